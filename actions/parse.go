@@ -1,0 +1,259 @@
+package actions
+
+import (
+	"errors"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"dowser/actions/script"
+	"dowser/session/page"
+)
+
+// Parse reads one step: a verb with its arguments, or a tool call in JSON or
+// call syntax. Its error is a [*SyntaxError].
+func Parse(line string) (Step, error) { return ParseLine(script.Line{Text: line}) }
+
+// ParseLine is [Parse] for a line of a script.
+func ParseLine(line script.Line) (Step, error) {
+	step, fault := parseStep(line.Text)
+	if fault != nil {
+		fault.Line = max(line.Number, 1)
+		return Step{}, &SyntaxError{Fault: fault, Text: HideSecrets(line.Text)}
+	}
+	step.Line, step.Comments, step.source = line.Number, line.Comments, line.Text
+	return step, nil
+}
+
+func parseStep(line string) (Step, *page.Error) {
+	words, fault := script.Scan(line)
+	if fault != nil {
+		return Step{}, fault
+	}
+	if words.AtCall() {
+		call, fault := words.Call()
+		if fault != nil {
+			return Step{}, fault
+		}
+		return bindCall(call)
+	}
+	if words.Done() {
+		return Step{}, script.Faultf(1, "the step is empty; try visit URL, click T or list")
+	}
+	name, fault := words.Word()
+	if fault != nil {
+		return Step{}, fault
+	}
+	verb, known := Lookup(name.Text)
+	switch {
+	case !known:
+		return Step{}, unknownVerb(name.Text, name.Column)
+	case verb.Tool && !words.Done():
+		return Step{}, script.Faultf(words.Column(), "a tool's arguments go in parentheses, by name: %s", verb.Usage()[0])
+	case verb.Tool:
+		return bindCall(script.Call{Name: verb.Name, Column: name.Column})
+	}
+	return parseForms(verb, words)
+}
+
+// parseForms returns the first form that fits, or else the fault of the one that
+// got furthest. A keyword binds: "scroll down x" is no selector.
+func parseForms(verb Verb, words script.Scanner) (Step, *page.Error) {
+	var best *formParser
+	for _, form := range verb.Forms {
+		p := &formParser{verb: verb, words: words, step: Step{Verb: verb.Name}}
+		p.fault = p.parse(form)
+		switch {
+		case best != nil && best.step.Mode != "" && p.step.Mode == "":
+		case p.fault == nil:
+			return p.step, nil
+		case best == nil, p.fault.Column > best.fault.Column, best.step.Mode == "" && p.fault.Column == best.fault.Column:
+			best = p
+		}
+	}
+	return Step{}, best.fault
+}
+
+// formParser reads a step's arguments as one form of its verb.
+type formParser struct {
+	verb  Verb
+	words script.Scanner
+	step  Step
+	fault *page.Error
+	// openEnded says that the last target may have been meant to go on past its space.
+	openEnded bool
+}
+
+func (p *formParser) parse(form Form) *page.Error {
+	for i, param := range form {
+		var fault *page.Error
+		switch {
+		case p.words.Done() && param.Optional:
+		case param.Kind == KeywordParam:
+			fault = p.keyword(param)
+		case p.words.Done():
+			fault = p.misuse(p.words.Column()+1, param.Name+" is missing")
+		case param.Kind == TargetParam, param.Kind == SelectorParam:
+			fault = p.target(param, form.takesRest(i))
+		case param.Kind == NumberParam, param.Kind == IntegerParam:
+			fault = p.number(param)
+		default:
+			fault = p.text(param, i == len(form)-1)
+		}
+		if fault != nil {
+			return fault
+		}
+	}
+	if p.words.Done() {
+		return nil
+	}
+	if len(p.step.Targets)+len(p.step.Texts) > 0 {
+		return p.misuse(p.words.Column(), "too many words (put quotes around a selector or text that has spaces)")
+	}
+	return p.misuse(p.words.Column(), "too many words")
+}
+
+func (p *formParser) misuse(column int, problem string) *page.Error {
+	return script.Faultf(column, "%s; write %s", problem, strings.Join(p.verb.Usage(), ", or "))
+}
+
+func (p *formParser) keyword(param Param) *page.Error {
+	ahead := p.words
+	word, fault := ahead.Word()
+	if mode := strings.ToLower(word.Text); fault == nil && word.Form == script.Bare && slices.Contains(param.Choices, mode) {
+		p.words, p.step.Mode = ahead, mode
+		return nil
+	}
+	if param.Optional {
+		return nil
+	}
+	return p.misuse(p.words.Column(), "a keyword is missing or misspelt")
+}
+
+func (p *formParser) number(param Param) *page.Error {
+	word, fault := p.words.Word()
+	if fault != nil {
+		return fault
+	}
+	n, ok := readNumber(word.Text, param.Kind == IntegerParam)
+	if !ok {
+		return p.misuse(word.Column, param.Name+" must be "+param.Kind.wants())
+	}
+	p.step.Numbers = append(p.step.Numbers, n)
+	return nil
+}
+
+// maxNumber bounds pixels, seconds and tab numbers, so that no sum overflows.
+const maxNumber = 1e9
+
+func readNumber(text string, whole bool) (float64, bool) {
+	n, err := strconv.ParseFloat(text, 64)
+	return n, err == nil && math.Abs(n) <= maxNumber && (!whole || n == math.Trunc(n))
+}
+
+func (k ParamKind) wants() string {
+	switch k {
+	case NumberParam:
+		return "a number, at most a billion"
+	case IntegerParam:
+		return "a whole number, at most a billion"
+	case BoolParam:
+		return "true or false"
+	default:
+		return "text in quotes"
+	}
+}
+
+var unquotedPhrase = regexp.MustCompile(`(?:^|\s)(?:text|link|link_text|partial_link|partial_link_text)=[^\s"'/]*$`)
+
+func (p *formParser) target(param Param, rest bool) *page.Error {
+	read := p.chain
+	if rest {
+		read = p.words.Rest
+	}
+	word, fault := read()
+	if fault != nil {
+		return fault
+	}
+	if word.Form == script.Secret {
+		return script.Faultf(word.Column, "a secret cannot be a target")
+	}
+	if index, ok := readIndex(word.Text); ok && param.Kind == TargetParam {
+		p.step.Targets = append(p.step.Targets, Number(index))
+		return nil
+	}
+	if word.Form == script.Bare && strings.HasPrefix(word.Text, "--") {
+		return p.misuse(word.Column, "no such option")
+	}
+	p.openEnded = word.Form == script.Bare && unquotedPhrase.MatchString(word.Text)
+	p.step.Targets = append(p.step.Targets, Selector(word.Text))
+	return checkSelector(word)
+}
+
+func checkSelector(word script.Word) *page.Error {
+	if strings.TrimSpace(word.Text) == "" {
+		return script.Faultf(word.Column, "the selector is empty")
+	}
+	return nil
+}
+
+// readIndex accepts any run of digits: one that is too large for an int is past
+// the end of every list all the same.
+func readIndex(text string) (int, bool) {
+	index, err := strconv.Atoi(text)
+	return index, err == nil || errors.Is(err, strconv.ErrRange) && strings.Trim(text, "+-0123456789") == ""
+}
+
+// chain reads one word, and with it those that ">>" or ">" join to it.
+func (p *formParser) chain() (script.Word, *page.Error) {
+	line := p.words.Peek()
+	word, fault := p.words.Word()
+	if _, number := readIndex(word.Text); number || word.Form != script.Bare {
+		return word, fault
+	}
+	for rest := p.words.Peek(); fault == nil && isCombinator(rest[:firstSpace(rest)]); rest = p.words.Peek() {
+		if _, fault = p.words.Word(); fault == nil {
+			_, fault = p.words.Word()
+		}
+		word.Text = strings.TrimSpace(line[:len(line)-len(p.words.Peek())])
+	}
+	return word, fault
+}
+
+func isCombinator(word string) bool { return word == ">>" || word == ">" }
+
+func firstSpace(text string) int {
+	if i := strings.IndexFunc(text, unicode.IsSpace); i >= 0 {
+		return i
+	}
+	return len(text)
+}
+
+func (p *formParser) text(param Param, last bool) *page.Error {
+	rest := p.words.Peek()
+	several := param.Repeats && (param.Kind == FileParam || script.StartsQuoted(rest) || script.IsSecret(rest[:firstSpace(rest)]))
+	read := p.words.Rest
+	switch {
+	case param.Kind == ProseParam:
+	case !last, several, param.Kind == WordParam, script.StartsQuoted(rest):
+		read = p.words.Word
+	case firstSpace(rest) == len(rest):
+	case p.openEnded:
+		return script.Faultf(p.words.Column(), "it is not clear where the selector ends and %s starts; put quotes around the one that has spaces", param.Name)
+	case slices.ContainsFunc(strings.Fields(rest), script.IsSecret):
+		return script.Faultf(p.words.Column(), "a $NAME secret must be all of %s; put the text in quotes to mean it as it stands", param.Name)
+	}
+	for {
+		word, fault := read()
+		if fault != nil {
+			return fault
+		}
+		p.step.Texts = append(p.step.Texts, Text{Value: word.Text, Secret: word.Form == script.Secret})
+		if !several || p.words.Done() {
+			return nil
+		}
+	}
+}

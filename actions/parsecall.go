@@ -1,0 +1,117 @@
+package actions
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"dowser/actions/script"
+	"dowser/session/page"
+)
+
+// ParseCall makes a step of a tool's name and its arguments in JSON, as they
+// come over MCP. Its error is a [*SyntaxError].
+func ParseCall(name string, arguments []byte) (Step, error) {
+	var step Step
+	args, fault := script.JSONArgs(arguments, 0)
+	if len(arguments) > script.MaxLineBytes {
+		fault = badArgument(0, "the arguments are longer than the limit of %d MiB", script.MaxLineBytes>>20)
+	}
+	if fault == nil {
+		step, fault = bindCall(script.Call{Name: name, Args: args})
+	}
+	if fault != nil {
+		return Step{}, &SyntaxError{Fault: fault, Text: HideSecrets(name + "(" + string(arguments) + ")")}
+	}
+	return step, nil
+}
+
+// bindCall checks a call's arguments against its tool's parameters.
+func bindCall(call script.Call) (Step, *page.Error) {
+	tool, known := Lookup(call.Name)
+	if !known {
+		return Step{}, unknownVerb(call.Name, call.Column)
+	}
+	if !tool.Tool {
+		return Step{}, script.Faultf(call.Column, "%s is a verb, not a tool; write %s", tool.Name, tool.Usage()[0])
+	}
+	step, params := Step{Verb: tool.Name, Args: map[string]any{}}, tool.Forms[0]
+	for _, arg := range call.Args {
+		i := slices.IndexFunc(params, func(p Param) bool { return p.Name == arg.Name })
+		switch {
+		case i < 0:
+			return Step{}, badArgument(arg.Column, "%s has no argument %q; it is %s", tool.Name, page.Shorten(arg.Name, 40), tool.Usage()[0])
+		case step.Args[arg.Name] != nil:
+			return Step{}, badArgument(arg.Column, "%s is given twice", arg.Name)
+		case arg.Value == nil, arg.Value == "" && params[i].Optional:
+			continue // models fill the arguments that they do not use with null or ""
+		}
+		value, problem := params[i].accept(arg.Value)
+		if problem != "" {
+			return Step{}, badArgument(arg.Column, "%s %s", arg.Name, problem)
+		}
+		step.Args[arg.Name] = value
+	}
+	if missing := step.missingArgument(tool); missing != "" {
+		return Step{}, badArgument(call.Column, "%s needs %s", tool.Name, missing)
+	}
+	return step, nil
+}
+
+func (s Step) missingArgument(tool Verb) string {
+	for _, param := range tool.Forms[0] {
+		if !param.Optional && s.Args[param.Name] == nil {
+			return param.Name
+		}
+	}
+	action, chosen := s.Args["action"].(Text)
+	switch {
+	case tool.Name == "browser_visit" && s.Args["url"] == nil && s.Args["citation_id"] == nil:
+		return "url or citation_id"
+	case chosen && action.Value != justHover && s.Args["secondary_selector"] == nil:
+		return "secondary_selector for " + action.Value
+	}
+	return ""
+}
+
+// accept gives a value the parameter's type, or says what is wrong with it.
+// Numbers and truth values may come in quotes, as models often send them.
+func (p Param) accept(value any) (accepted any, problem string) {
+	switch p.Kind {
+	case NumberParam, IntegerParam:
+		n, ok := readNumber(fmt.Sprint(value), p.Kind == IntegerParam)
+		if ok && p.NotNegative && n < 0 {
+			return nil, "must not be negative"
+		}
+		if ok {
+			return n, ""
+		}
+	case BoolParam:
+		if truth, err := strconv.ParseBool(fmt.Sprint(value)); err == nil {
+			return truth, ""
+		}
+	case KeywordParam:
+		if word, _ := value.(string); slices.Contains(p.Choices, word) {
+			return Text{Value: word}, ""
+		}
+		return nil, "must be one of " + strings.Join(p.Choices, ", ")
+	default:
+		if name, secret := value.(script.SecretName); secret && p.Kind != SelectorParam {
+			return Text{Value: string(name), Secret: true}, ""
+		}
+		if text, ok := value.(string); ok {
+			if strings.TrimSpace(text) == "" && !p.Private {
+				return nil, "must not be empty"
+			}
+			return Text{Value: text}, ""
+		}
+	}
+	return nil, "must be " + p.Kind.wants()
+}
+
+func badArgument(column int, format string, args ...any) *page.Error {
+	fault := script.Faultf(column, format, args...)
+	fault.Kind = page.InvalidArgument
+	return fault
+}

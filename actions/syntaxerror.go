@@ -1,0 +1,119 @@
+package actions
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"dowser/actions/script"
+	"dowser/session/page"
+)
+
+// SyntaxError is a step that cannot be read. [page.AsError] gives its Fault.
+type SyntaxError struct {
+	// File names the script, if the step is in one.
+	File  string
+	Fault *page.Error
+	// Text is the line, after [HideSecrets].
+	Text string
+}
+
+// Error gives the place and the fault, and shows the line with a caret.
+func (e *SyntaxError) Error() string {
+	message := fmt.Sprintf("line %d, column %d: %s", e.Fault.Line, e.Fault.Column, e.Fault.Message)
+	if e.File != "" {
+		message = fmt.Sprintf("%s:%d:%d: %s", e.File, e.Fault.Line, e.Fault.Column, e.Fault.Message)
+	}
+	if e.Text == "" {
+		return message
+	}
+	return message + "\n" + script.Caret(e.Text, e.Fault.Column)
+}
+
+func (e *SyntaxError) Unwrap() error { return e.Fault }
+
+var contentArgument = regexp.MustCompile(`(?s)browser_input.*?\b(?:content|text|value)\\?["']?\s*[=:]\s*|browser_input\s*[( ]`)
+
+// HideSecrets hides what may be a secret in a line that could not be parsed, where
+// there is no field to say whether it is one. Columns stay as they are.
+func HideSecrets(line string) string {
+	keep := privateFrom(line)
+	if script.IsSecret(strings.TrimSpace(line[keep:])) {
+		return line
+	}
+	return line[:keep] + strings.Repeat("•", utf8.RuneCountInString(line[keep:]))
+}
+
+// privateFrom returns the offset from which a line may hold a secret.
+func privateFrom(line string) int {
+	if found := contentArgument.FindStringIndex(line); found != nil {
+		return found[1]
+	}
+	rest := strings.TrimSpace(line)
+	name := rest[:firstSpace(rest)]
+	verb, _ := Lookup(nearestVerb(name))
+	if len(verb.Forms) == 0 || !slices.ContainsFunc(verb.Forms[0], func(p Param) bool { return p.Private }) {
+		return len(line)
+	}
+	rest = strings.TrimSpace(rest[len(name):])
+	if !verb.Forms[0][0].Private {
+		words, fault := script.Scan(rest)
+		if fault == nil {
+			_, fault = words.Word()
+		}
+		if rest = strings.TrimSpace(rest[firstSpace(rest):]); fault == nil {
+			rest = words.Peek()
+		}
+	}
+	return strings.LastIndex(line, rest)
+}
+
+func unknownVerb(name string, column int) *page.Error {
+	advice := "dowser help steps lists them"
+	if nearest := nearestVerb(name); nearest != "" {
+		advice = "did you mean " + nearest + "?"
+	}
+	return script.Faultf(column, "%q is no step or tool; %s", page.Shorten(name, 40), advice)
+}
+
+// nearestVerb finds the verb that name is a slip for, or that other tools call so.
+func nearestVerb(name string) string {
+	name = strings.ToLower(page.Shorten(name, 40))
+	switch name {
+	case "goto", "open", "navigate":
+		return "visit"
+	case "fill", "input", "enter":
+		return "type"
+	case "assert":
+		return "expect"
+	}
+	nearest, least := "", min(3, len(name)/2+1)
+	for _, verb := range Verbs() {
+		if distance := editDistance(name, verb.Name); distance < least {
+			nearest, least = verb.Name, distance
+		}
+	}
+	return nearest
+}
+
+// editDistance counts the insertions, deletions and substitutions between a and b.
+func editDistance(a, b string) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0]++
+		for j := range len(b) {
+			substitute := diagonal
+			if a[i] != b[j] {
+				substitute++
+			}
+			diagonal, row[j+1] = row[j+1], min(substitute, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}

@@ -1,0 +1,118 @@
+package actions
+
+import "slices"
+
+// The keywords of [Step.Mode].
+const (
+	ModeAll       = "all"
+	ModeNew       = "new"
+	ModeClose     = "close"
+	ModeForce     = "--force"
+	ModeBefore    = "before"
+	ModeOn        = "on"
+	ModeAfter     = "after"
+	ModeBy        = "by"
+	ModeDown      = "down"
+	ModeUp        = "up"
+	ModeAccept    = "accept"
+	ModeDismiss   = "dismiss"
+	ModeVisible   = "visible"
+	ModeHidden    = "hidden"
+	ModeChecked   = "checked"
+	ModeUnchecked = "unchecked"
+	ModeText      = "text"
+	ModeValue     = "value"
+	ModeURL       = "url"
+)
+
+func stepVerbs() []Verb {
+	return slices.Concat(navigationVerbs(), pointerVerbs(), inputVerbs(), readingVerbs())
+}
+
+func navigationVerbs() []Verb {
+	return []Verb{
+		{Name: "visit", Summary: "open a URL, a host or a file in the current tab", Forms: takes(param("URL", URLParam))},
+		{Name: "back", Summary: "go back in the tab's history", Forms: takes()},
+		{Name: "forward", Summary: "go forward in the tab's history", Forms: takes()},
+		{Name: "reload", Summary: "load the page again; also revives a crashed tab or browser", Forms: takes()},
+		{Name: "stop", Summary: "stop a load or an endless loop", Forms: takes()},
+		{
+			Name: "tab", Summary: "open a tab, close the current one, or switch to tab N",
+			Forms: []Form{{keyword(ModeNew, ModeClose)}, {param("N", IntegerParam)}},
+		},
+	}
+}
+
+func pointerVerbs() []Verb {
+	return []Verb{
+		{
+			Name: "click", Summary: "click; with --force, press there whatever covers it, and say what was hit",
+			Forms: takes(keyword(ModeForce).optional(), target()),
+		},
+		{Name: "double-click", Summary: "click twice", Forms: takes(target())},
+		{Name: "right-click", Summary: "click with the right button", Forms: takes(target())},
+		{Name: "hover", Summary: "move the pointer onto an element and leave it there", Forms: takes(target())},
+		{Name: "hover-click", Summary: "hover the first, let the page settle, click the second", Forms: takes(target(), target())},
+		{
+			Name: "drag", Summary: "drag by an offset in pixels, or to another element",
+			Forms: []Form{
+				{target(), keyword(ModeBy), param("X", NumberParam), param("Y", NumberParam)},
+				{target(), keyword(ModeBefore, ModeOn, ModeAfter).optional(), target()},
+			},
+		},
+		{
+			Name: "scroll", Summary: "scroll by most of a screen or by pixels, or bring an element into view",
+			Forms: []Form{{keyword(ModeDown, ModeUp), param("PIXELS", NumberParam).optional()}, {target()}},
+		},
+	}
+}
+
+func inputVerbs() []Verb {
+	return []Verb{
+		{
+			Name: "type", Summary: "replace a field's content or set a slider; never submits",
+			Forms: takes(target(), param("TEXT", TextParam).private()),
+		},
+		{Name: "press", Summary: "send a key or a chord: Enter, Escape, ctrl+a", Forms: takes(param("KEY", KeyParam))},
+		{
+			Name: "select", Summary: "choose an option; quote each to choose several",
+			Forms: takes(target(), param("OPTION", TextParam).repeats()),
+		},
+		{
+			Name: "upload", Summary: "give files to a file field, or to a button that asks for them",
+			Forms: takes(target(), param("FILE", FileParam).repeats()),
+		},
+		{
+			Name: "dialog", Summary: "answer the open dialog; TEXT is for a prompt, or is a file chooser's path",
+			Forms: []Form{{keyword(ModeAccept), param("TEXT", TextParam).optional()}, {keyword(ModeDismiss)}},
+		},
+		{
+			Name: "auth", Summary: "answer HTTP authentication",
+			Forms: takes(param("USER", TextParam).private(), param("PASSWORD", TextParam).private()),
+		},
+	}
+}
+
+func readingVerbs() []Verb {
+	return []Verb{
+		{
+			Name: "list", Summary: "list the controls; with all, text and containers after them",
+			Forms: takes(keyword(ModeAll).optional()), Passive: true,
+		},
+		{Name: "find", Summary: "scroll to a piece of text", Forms: takes(param("TEXT", ProseParam))},
+		{Name: "wait", Summary: "wait until an element is visible", Forms: takes(target()), Passive: true},
+		{
+			Name: "expect", Summary: "check the page, again and again until the timeout", Passive: true,
+			Forms: []Form{
+				{keyword(ModeVisible, ModeHidden, ModeChecked, ModeUnchecked), target()},
+				{keyword(ModeText, ModeValue), target(), param("TEXT", TextParam)},
+				{keyword(ModeText), param("TEXT", WordParam)},
+				{keyword(ModeURL), param("URL", URLParam)},
+			},
+		},
+		{Name: "screenshot", Summary: "save the viewport as a PNG file", Forms: takes(param("FILE", FileParam)), Passive: true},
+		{Name: "save-state", Summary: "save cookies and storage for --state", Forms: takes(param("FILE", FileParam)), Passive: true},
+		{Name: "note", Summary: "put a remark in the output and the journal", Forms: takes(param("TEXT", ProseParam)), Passive: true},
+		{Name: "bug", Summary: "like note, but reports show it as a bug", Forms: takes(param("TEXT", ProseParam)), Passive: true},
+	}
+}
