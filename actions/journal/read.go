@@ -1,0 +1,109 @@
+package journal
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// ErrNotJournal is the error for a file that does not start as a journal does.
+var ErrNotJournal = errors.New("not a dowser journal")
+
+// maxLine is far above an entry with the screenshot of a large display.
+const maxLine = 64 << 20
+
+// Run is a journal as read back.
+type Run struct {
+	Header
+	// Name is the journal's file name without its ending.
+	Name string
+	// Entries holds a KindBegin only for a step that never ended.
+	Entries []Entry
+}
+
+// Read reads a journal, which may still be growing. A last line that was cut
+// short is dropped; any other damaged line becomes a gap.
+func Read(path string) (*Run, error) {
+	run := &Run{Name: strings.TrimSuffix(filepath.Base(path), extension)}
+	var damaged *Entry
+	number := 1
+	header, err := scan(path, func(line []byte) bool {
+		if number++; len(bytes.TrimSpace(line)) == 0 {
+			return true
+		}
+		if damaged != nil {
+			run.Entries, damaged = append(run.Entries, *damaged), nil
+		}
+		var entry Entry
+		if err := json.Unmarshal(line, &entry); err != nil {
+			damaged = new(gap(fmt.Sprintf("line %d of the journal is damaged", number)))
+			return true
+		}
+		if last := len(run.Entries) - 1; last >= 0 && run.Entries[last].Kind == KindBegin && (entry.Kind == KindStep || entry.Kind == KindBegin) {
+			run.Entries = run.Entries[:last]
+		}
+		run.Entries = append(run.Entries, entry)
+		return true
+	})
+	if err != nil {
+		return nil, err
+	}
+	run.Header = header
+	return run, nil
+}
+
+// scan checks a journal's header, then hands over its lines until more returns false.
+func scan(path string, more func(line []byte) bool) (Header, error) {
+	var header Header
+	file, err := os.Open(path)
+	if err != nil {
+		return header, err
+	}
+	defer file.Close()
+	// A header is short, so a large file of another sort is turned down at once.
+	reader := bufio.NewReader(file)
+	first, err := reader.ReadSlice('\n')
+	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull) {
+		return header, err
+	}
+	if json.Unmarshal(bytes.TrimPrefix(first, []byte("\uFEFF")), &header) != nil || header.Version < 1 {
+		return header, fmt.Errorf("%s is %w", path, ErrNotJournal)
+	}
+	if header.Version > Version {
+		return header, fmt.Errorf("%s is in journal format %d, and this dowser reads up to %d: update dowser", path, header.Version, Version)
+	}
+	lines := bufio.NewScanner(reader)
+	lines.Buffer(nil, maxLine)
+	for lines.Scan() {
+		if !more(lines.Bytes()) {
+			break
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return header, fmt.Errorf("reading %s: %w", path, err)
+	}
+	return header, nil
+}
+
+// gap makes the entry for a stretch that a replay will miss.
+func gap(what string) Entry {
+	return Entry{Kind: KindGap, Text: what, Script: []string{"# gap: " + what}}
+}
+
+// Script is the script that replays the run.
+func (r *Run) Script() string {
+	var script strings.Builder
+	for i := range r.Entries {
+		for _, line := range r.Entries[i].Script {
+			script.WriteString(line)
+			script.WriteByte('\n')
+		}
+	}
+	return script.String()
+}

@@ -1,0 +1,100 @@
+// Package report turns a journal into a bug report: one self-contained HTML
+// file, or Markdown for a tracker.
+package report
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"dowser/actions/journal"
+)
+
+// Format is the language that a report is written in.
+type Format string
+
+// The formats. Each is its files' ending too.
+const (
+	HTML     Format = "html"
+	Markdown Format = "md"
+)
+
+// ParseFormat reads a format's name.
+func ParseFormat(name string) (Format, error) {
+	switch strings.ToLower(name) {
+	case "html":
+		return HTML, nil
+	case "markdown", "md":
+		return Markdown, nil
+	}
+	return "", fmt.Errorf("there is no report format %q: choose html or markdown", name)
+}
+
+// FormatOf is the format that a file's name calls for: HTML, unless it ends as Markdown does.
+func FormatOf(path string) Format {
+	if format, err := ParseFormat(strings.TrimPrefix(filepath.Ext(path), ".")); err == nil {
+		return format
+	}
+	return HTML
+}
+
+// Write writes the report on a run to w. Markdown then has no screenshots:
+// trackers show only images that are files.
+func Write(w io.Writer, run *journal.Run, format Format) error {
+	return write(w, summarize(run), format)
+}
+
+func write(w io.Writer, s *summary, format Format) error {
+	if format == Markdown {
+		return writeMarkdown(w, s)
+	}
+	return writeHTML(w, s)
+}
+
+// Save writes the report on a journal to a new file, in the format that its
+// name calls for, and returns its path. An empty name picks a free one.
+func Save(journalPath, name string) (string, error) {
+	run, err := journal.Read(journalPath)
+	if err != nil {
+		return "", err
+	}
+	return SaveRun(run, name, FormatOf(name))
+}
+
+// SaveRun is [Save] for a run that has been read, in a given format. The
+// screenshots of a Markdown report go in files beside it.
+func SaveRun(run *journal.Run, name string, format Format) (string, error) {
+	file, err := journal.Create(name, "report-"+run.Name, "."+string(format))
+	if err != nil {
+		return "", err
+	}
+	s := summarize(run)
+	if format == Markdown {
+		err = saveShots(s, strings.TrimSuffix(file.Name(), filepath.Ext(file.Name())))
+	}
+	if err == nil {
+		err = write(file, s, format)
+	}
+	if err = errors.Join(err, file.Close()); err != nil {
+		return "", errors.Join(err, os.Remove(file.Name()))
+	}
+	return file.Name(), nil
+}
+
+func saveShots(s *summary, stem string) error {
+	for i, shot := range s.shots {
+		file, err := journal.Create("", fmt.Sprintf("%s-shot%d", stem, i+1), ".png")
+		if err != nil {
+			return err
+		}
+		_, err = file.Write(shot.PNG)
+		if err = errors.Join(err, file.Close()); err != nil {
+			return err
+		}
+		shot.file = filepath.Base(file.Name())
+	}
+	return nil
+}
