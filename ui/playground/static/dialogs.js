@@ -1,4 +1,4 @@
-import {find, onClick, say} from './dom.js';
+import { find, onClick, say } from './dom.js';
 
 const modal = find('#modal', HTMLDialogElement);
 

@@ -17,7 +17,7 @@ export function find(selector, type, root = document) {
  * @returns {HTMLElement[]}
  */
 export function findAll(selector) {
-  return [...document.querySelectorAll(selector)].filter(element => element instanceof HTMLElement);
+  return [...document.querySelectorAll(selector)].filter((element) => element instanceof HTMLElement);
 }
 
 /**

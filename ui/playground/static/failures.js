@@ -1,4 +1,4 @@
-import {find, findAll, onClick, say} from './dom.js';
+import { find, findAll, onClick, say } from './dom.js';
 
 for (const button of findAll('[data-says]')) {
   button.addEventListener('click', () => say(button.dataset.says ?? ''));

@@ -1,4 +1,4 @@
-import {find, say} from './dom.js';
+import { find, say } from './dom.js';
 
 const form = find('#order', HTMLFormElement);
 const reveal = find('#reveal', HTMLInputElement);
@@ -7,7 +7,7 @@ reveal.addEventListener('change', () => {
   find('#password', HTMLInputElement).type = reveal.checked ? 'text' : 'password';
 });
 
-form.addEventListener('submit', async event => {
+form.addEventListener('submit', async (event) => {
   event.preventDefault();
   const order = new FormData(form);
   const photo = order.get('photo');
@@ -19,6 +19,6 @@ form.addEventListener('submit', async event => {
     order.get('day'),
     photo instanceof File && photo.name,
   ];
-  await fetch('/api/orders', {method: 'POST'});
+  await fetch('/api/orders', { method: 'POST' });
   say(`Thank you, ${order.get('name')}: ${details.filter(Boolean).join(', ')}`);
 });

@@ -1,5 +1,5 @@
-import {say} from './dom.js';
+import { say } from './dom.js';
 
-addEventListener('message', event => {
+addEventListener('message', (event) => {
   if (event.origin === location.origin) say(`The frame sent: ${event.data}`);
 });

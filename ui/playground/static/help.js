@@ -1,3 +1,3 @@
-import {onClick} from './dom.js';
+import { onClick } from './dom.js';
 
 onClick('#close', () => window.close());

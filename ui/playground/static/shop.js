@@ -1,4 +1,4 @@
-import {find, findAll, onClick, say} from './dom.js';
+import { find, findAll, onClick, say } from './dom.js';
 
 /** @typedef {{name: string, price: number, category: string, colour: string, art: string}} Product */
 
@@ -20,9 +20,9 @@ const products = [
     colour: 'red',
     art: 'M18 13h12l4 13H14zM19 13c0-10 10-10 10 0M16 19l-5-5',
   },
-  {name: 'Mug', price: 8, category: 'cups', colour: 'amber', art: 'M15 8h15v15l-3 3h-9l-3-3zM30 12c8-1 8 10 0 9'},
-  {name: 'Travel laptop', price: 640, category: 'laptops', colour: 'blue', art: laptopArt},
-  {name: 'Studio laptop', price: 1290, category: 'laptops', colour: 'violet', art: laptopArt},
+  { name: 'Mug', price: 8, category: 'cups', colour: 'amber', art: 'M15 8h15v15l-3 3h-9l-3-3zM30 12c8-1 8 10 0 9' },
+  { name: 'Travel laptop', price: 640, category: 'laptops', colour: 'blue', art: laptopArt },
+  { name: 'Studio laptop', price: 1290, category: 'laptops', colour: 'violet', art: laptopArt },
   {
     name: 'Keyboard',
     price: 55,
@@ -88,15 +88,15 @@ function cardOf(product) {
   return card;
 }
 
-const cards = products.map(product => ({product, card: cardOf(product)}));
+const cards = products.map((product) => ({ product, card: cardOf(product) }));
 
 function fillShelf() {
   const category = location.hash.slice(1) || 'all';
   const words = search.value.trim().toLowerCase();
   const shown = cards.filter(
-    ({product}) => ['all', product.category].includes(category) && product.name.toLowerCase().includes(words),
+    ({ product }) => ['all', product.category].includes(category) && product.name.toLowerCase().includes(words),
   );
-  shelf.replaceChildren(...shown.map(({card}) => card));
+  shelf.replaceChildren(...shown.map(({ card }) => card));
   return `Showing ${shown.length} of ${cards.length} in ${category}`;
 }
 
@@ -112,11 +112,11 @@ for (const button of findAll('[data-order]')) {
 }
 
 onClick('#pay', async () => {
-  await fetch('/api/orders', {method: 'POST'});
+  await fetch('/api/orders', { method: 'POST' });
   cart.replaceChildren();
   addUp();
   say('Paid. Thank you!');
 });
 
 fillShelf();
-for (const product of products.filter(({name}) => name === 'Teapot' || name === 'Mug')) addToCart(product);
+for (const product of products.filter(({ name }) => name === 'Teapot' || name === 'Mug')) addToCart(product);
