@@ -56,7 +56,7 @@ func (p *cssParser) list() []Complex {
 func (p *cssParser) complex() Complex {
 	var compounds Complex
 	if p.space(); p.at(">+~") {
-		compounds = append(compounds, Compound{Pseudos: []Pseudo{{Name: "scope"}}})
+		compounds = append(compounds, Compound{Pseudos: []Pseudo{{Name: "scope", implied: true}}})
 	} else {
 		compounds = append(compounds, p.compound(""))
 	}
@@ -186,6 +186,11 @@ func (p *cssParser) pseudo(start int) *Pseudo {
 	pseudo := arguments(name)
 	p.nested--
 	p.need(")")
+	if pseudo != nil && pseudo.List != nil && p.fault == nil {
+		if source := p.text[start:p.pos]; name != "nth-match" && browserTakes(pseudo.List, name == "has") {
+			pseudo.Native = source
+		}
+	}
 	return pseudo
 }
 
@@ -273,6 +278,22 @@ func insteadOf(name string) string {
 		return `; scope by a container, as in tr:has-text("Teapot") button`
 	}
 	return ""
+}
+
+// browserTakes reports whether a browser runs a selector list as dowser would.
+// Only the argument of :has may start with a combinator, and it cannot hold another :has.
+func browserTakes(list []Complex, inHas bool) bool {
+	for _, compounds := range list {
+		for i, compound := range compounds {
+			for _, pseudo := range compound.Pseudos {
+				relative := pseudo.implied && inHas && i == 0
+				if !relative && (pseudo.Native == "" || inHas && strings.Contains(pseudo.Native, ":has(")) {
+					return false
+				}
+			}
+		}
+	}
+	return true
 }
 
 // dialectOfCSS says whose additions to CSS a selector list uses.

@@ -18,7 +18,7 @@ func (s *Selector) Locator() string {
 	for i, p := range s.Parts {
 		switch {
 		case p.Kind == KindShadow: // Playwright enters shadow roots unasked
-		case p.Kind == KindFrame && i > 0 && s.Parts[i-1].Native():
+		case p.Kind == KindFrame && i > 0 && s.Parts[i-1].Source != "" && !strings.Contains(s.Parts[i-1].Source, ":contains"):
 			calls[len(calls)-1] = "frameL" + strings.TrimPrefix(calls[len(calls)-1], "l")
 		default:
 			calls = append(calls, p.call())
@@ -236,8 +236,11 @@ func regexpSource(source string) string {
 
 // isUnprintable reports whether r would break a line of code, or act on a terminal.
 func isUnprintable(r rune) bool {
-	return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
+	return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) || isIcon(r)
 }
+
+// isIcon reports whether r is in the private range that icon fonts use.
+func isIcon(r rune) bool { return r >= 0xE000 && r <= 0xF8FF }
 
 func jsString(text string) string { return quote(text, '\'', `\u%04x`) }
 

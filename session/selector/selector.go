@@ -9,7 +9,10 @@
 // are both a [KindCSS] part and then a [KindRole] part.
 package selector
 
-import "slices"
+import (
+	"encoding/json"
+	"slices"
+)
 
 // Dialect is the language that a selector is written in.
 type Dialect string
@@ -105,9 +108,19 @@ type Part struct {
 }
 
 // Native reports whether a browser's own querySelector or evaluate takes the
-// part's Source: it is XPath, or CSS without Playwright's or SeleniumBase's additions.
+// part's Source: it is XPath, or CSS without :scope and without
+// Playwright's or SeleniumBase's additions.
 func (p Part) Native() bool {
-	return p.Kind == KindXPath || p.Kind == KindCSS && dialectOfCSS(p.CSS) == CSS
+	return p.Kind == KindXPath || p.Kind == KindCSS && browserTakes(p.CSS, false)
+}
+
+// MarshalJSON adds Native to the fields, so that a page can leave such a part to the browser.
+func (p Part) MarshalJSON() ([]byte, error) {
+	type fields Part
+	return json.Marshal(struct {
+		fields
+		Native bool `json:"native,omitempty"`
+	}{fields(p), p.Native()})
 }
 
 // State is a condition on a role.
@@ -144,6 +157,8 @@ type Pattern struct {
 	// IgnoreCase is for every mode but Regexp, which has Flags.
 	IgnoreCase bool   `json:"ignoreCase,omitempty"`
 	Flags      string `json:"flags,omitempty"`
+	// Report asks the page for the text that fits. Only a [Variant] sets it.
+	Report bool `json:"report,omitempty"`
 }
 
 // loose is how Playwright compares a string unless told to be exact.
@@ -172,6 +187,11 @@ type Pseudo struct {
 	List []Complex `json:"list,omitempty"`
 	// Index is nth-match's, counted from 1.
 	Index int `json:"index,omitempty"`
+	// Native is the source of one with a List, if the browser could test it too.
+	Native string `json:"native,omitempty"`
+
+	// implied marks the :scope that a leading combinator stands for.
+	implied bool
 }
 
 // String returns the selector as it was written, without the space around it.
@@ -193,4 +213,6 @@ type Ranked struct {
 	Dialect  string `json:"dialect"`
 	// Basis says what the selector rests on: "test id", "role and name", "position".
 	Basis string `json:"basis"`
+	// ByOwnText is set if the selector would miss once the element's own text changed.
+	ByOwnText bool `json:"-"`
 }

@@ -1,0 +1,121 @@
+package selector
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+var (
+	// toolPrefix matches names that a build tool or a framework makes up, whatever follows.
+	toolPrefix = regexp.MustCompile(`^(?:css|sc|jsx|svelte|astro|emotion|styled|radix|headlessui|react-aria\d*|ng-tns|cdk)[-_:]` +
+		`|^(?:ember|jss|mui|mat|ext|yui|gwt|ui-id|el-id|rc|react|downshift|v|uid|id|input|field|j_idt?)(?:[-_][\w-]*?)?\d+` +
+		`|^_+[rR]_|[:«]`)
+	// moduleSuffix matches the hash that CSS modules put at the end: Card_title__x7Fq2.
+	moduleSuffix = regexp.MustCompile(`^([A-Za-z\d-]+_[A-Za-z\d-]+__|[\w-]+___)[\w-]{5,8}$`)
+	nameWord     = regexp.MustCompile(`[\pL\d]+`)
+	numberRun    = regexp.MustCompile(`\d+`)
+	// stateClass matches classes that come and go as the page is used.
+	stateClass = regexp.MustCompile(`(?i)(?:^|[-_])(?:is|has|ng|active|selected|current|open|opened|closed|show|shown|hidden|visible` +
+		`|hover|hovered|over|focus|focused|focusVisible|checked|disabled|expanded|collapsed|dragging|chosen|ghost|loading|error|invalid|valid` +
+		`|dirty|done|completed|editing|odd|even|first|last|hydrated)(?:$|[-_])`)
+	// utilityClass matches classes that only set a style, and so say nothing of what an element is.
+	utilityClass = regexp.MustCompile(`^-?(?:[mp][trblxyse]?|[whdz]|bg|text|font|flex|grid|gap|items|justify|border|rounded|shadow|min|max` +
+		`|overflow|cursor|inline|block|relative|absolute|fixed|float|align|transition|col|clearfix)(?:$|-)`)
+	plainName = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
+)
+
+// looksGenerated reports whether an id, a class or an attribute's value seems
+// to be made up by a program, and so may differ in the next build or page load.
+func looksGenerated(name string) bool {
+	return toolPrefix.MatchString(name) || moduleSuffix.MatchString(name) || hasHash(name)
+}
+
+func hasHash(name string) bool { return slices.ContainsFunc(nameWord.FindAllString(name, -1), isHash) }
+
+// isHash reports whether a word of letters and digits seems to be random.
+func isHash(word string) bool {
+	if word == "i18n" || word == "a11y" || len(word) < 4 {
+		return false
+	}
+	runs := numberRun.FindAllString(word, -1)
+	last := rune(word[len(word)-1])
+	if len(runs) > 1 || len(runs) == 1 && (len(runs[0]) > 3 || !isDigit(last)) {
+		return true
+	}
+	return len(word) >= 5 && (isUnspeakable(word) || hasRandomCase(word))
+}
+
+// isUnspeakable reports whether a word has more consonants in a row than words and their usual shortenings do.
+func isUnspeakable(word string) bool {
+	run := 0
+	for _, r := range word {
+		switch {
+		case r > unicode.MaxASCII || strings.ContainsRune("aeiouyAEIOUY", r) || isDigit(r):
+			run = 0
+		case unicode.IsUpper(r):
+			run = 1
+		default:
+			if run++; run >= 6 || run == len(word) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// hasRandomCase tells bdVaJa from camelCase, whose humps are words.
+func hasRandomCase(word string) bool {
+	humps, short, length := 1, 0, 0
+	for _, r := range word {
+		if unicode.IsUpper(r) && length > 0 {
+			if humps++; length <= 2 {
+				short++
+			}
+			length = 0
+		}
+		length++
+	}
+	if length <= 2 {
+		short++
+	}
+	return word != strings.ToUpper(word) && len(word) <= 10 && short >= 2 && short*2 > humps
+}
+
+// generatedShape returns a regular expression for the names that another build
+// might have in place of a generated one, or "" if the name does not look generated.
+func generatedShape(name string) string {
+	if m := moduleSuffix.FindStringSubmatch(name); m != nil {
+		return regexp.QuoteMeta(m[1]) + `[\w-]+`
+	}
+	var shape strings.Builder
+	kept, end := false, 0
+	words := nameWord.FindAllStringIndex(name, -1)
+	for i, at := range words {
+		word := name[at[0]:at[1]]
+		shape.WriteString(regexp.QuoteMeta(name[end:at[0]]))
+		end = at[1]
+		if isHash(word) || i > 0 && i == len(words)-1 && toolPrefix.MatchString(name) {
+			shape.WriteString(`[A-Za-z\d]+`)
+			continue
+		}
+		kept = true
+		shape.WriteString(numberRun.ReplaceAllLiteralString(word, `\d+`))
+	}
+	if !kept || !looksGenerated(name) && !numberRun.MatchString(name) {
+		return ""
+	}
+	return shape.String() + regexp.QuoteMeta(name[end:])
+}
+
+// stableClasses picks the classes that seem to say what an element is.
+func stableClasses(attribute string) []string {
+	classes := strings.Fields(attribute)
+	// Beside its sc- class, styled-components adds one of random letters, which may well be speakable.
+	styled := slices.ContainsFunc(classes, func(class string) bool { return strings.Contains(class, "sc-") && looksGenerated(class) })
+	return slices.DeleteFunc(classes, func(class string) bool {
+		return !plainName.MatchString(class) || looksGenerated(class) || numberRun.MatchString(class) ||
+			stateClass.MatchString(class) || utilityClass.MatchString(class) || styled && !strings.ContainsAny(class, "-_")
+	})
+}

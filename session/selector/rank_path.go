@@ -1,0 +1,114 @@
+package selector
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// pathBelow spells the way down to the subject from the ancestor at a level.
+// intoShadow joins a host to the first element inside its shadow root.
+func (s *Subject) pathBelow(level int, intoShadow string) string {
+	var path strings.Builder
+	for i, node := range slices.Backward(s.Lineage[:level]) {
+		switch {
+		case i == level-1:
+		case node.TopOfShadow:
+			path.WriteString(intoShadow)
+		default:
+			path.WriteString(" > ")
+		}
+		path.WriteString(node.tagCSS())
+		if node.Place > 0 {
+			fmt.Fprintf(&path, ":nth-of-type(%d)", node.Place)
+		}
+	}
+	return path.String()
+}
+
+// numberedID returns the CSS for an id such as order-417, which is likelier to last than a position.
+func (s *Subject) numberedID(level int) string {
+	id := s.Lineage[level].Attributes["id"]
+	if looksGenerated(id) || s.countsRows(id, level) {
+		return ""
+	}
+	return idCSS(id)
+}
+
+// byPath goes down from the nearest ancestor that has an id, or else from the
+// top. One of these always passes, but for a path that is past [MaxLength].
+func (s *Subject) byPath() []Proposal {
+	var paths []string
+	for _, intoShadow := range []string{" > ", "::shadow > "} {
+		for level, node := range s.Lineage {
+			start := s.numberedID(level)
+			if node.Tag == "body" || level == len(s.Lineage)-1 {
+				start = node.tagCSS()
+			}
+			switch {
+			case start == "" || len(paths) > mostScopeLevels && level < len(s.Lineage)-1:
+			case level == 0:
+				paths = append(paths, start)
+			case s.Lineage[level-1].TopOfShadow:
+				paths = append(paths, start+intoShadow+s.pathBelow(level, intoShadow))
+			default:
+				paths = append(paths, start+" > "+s.pathBelow(level, intoShadow))
+			}
+		}
+		if !s.inShadow() {
+			break
+		}
+		// A host's children and those of its shadow root share paths. Playwright can only tell them apart by counting.
+		if whole := paths[len(paths)-1]; intoShadow == " > " {
+			paths = append(paths, locatorCall(whole)+".first()", locatorCall(whole)+".last()")
+		}
+	}
+	return propose(paths...)
+}
+
+// byXPath proposes nothing inside a shadow root, which other tools' XPath does not enter.
+func (s *Subject) byXPath() []Proposal {
+	if s.inShadow() {
+		return nil
+	}
+	node := s.Lineage[0]
+	var proposals []Proposal
+	if node.stableID() != "" {
+		proposals = propose("//" + node.tagXPath() + "[@id=" + xpathString(node.Attributes["id"]) + "]")
+	}
+	if pattern := quotable(s.Text); pattern != nil && pattern.isExact() {
+		proposals = append(proposals, ownText(propose("//"+node.tagXPath()+"[normalize-space()="+xpathString(s.Text)+"]"))...)
+	}
+	path := ""
+	for _, node := range s.Lineage {
+		if node.stableID() != "" && path != "" && len(proposals) < mostScopeLevels {
+			proposals = append(proposals, propose("//*[@id="+xpathString(node.Attributes["id"])+"]"+path)...)
+		}
+		if node.Place > 0 {
+			path = fmt.Sprintf("[%d]%s", node.Place, path)
+		}
+		path = "/" + node.tagXPath() + path
+	}
+	return append(proposals, propose(path)...)
+}
+
+func (n Node) tagXPath() string {
+	if n.Foreign || !plainName.MatchString(n.Tag) {
+		return "*[local-name()=" + xpathString(n.Tag) + "]"
+	}
+	return n.Tag
+}
+
+// xpathString quotes a text for XPath, which has no escapes. One that cannot be
+// shown safely gives "", which does not parse.
+func xpathString(text string) string {
+	switch {
+	case strings.ContainsFunc(text, isUnprintable):
+		return ""
+	case !strings.Contains(text, `"`):
+		return `"` + text + `"`
+	case !strings.Contains(text, "'"):
+		return "'" + text + "'"
+	}
+	return `concat("` + strings.ReplaceAll(text, `"`, `", '"', "`) + `")`
+}

@@ -1,0 +1,101 @@
+package selector
+
+import (
+	"slices"
+	"strings"
+)
+
+// Reach says which of a tab's documents a selector starts in.
+type Reach int
+
+// The reaches.
+const (
+	// EveryDocument takes the matches of the page and of all its frames.
+	EveryDocument Reach = iota
+	// FirstDocument takes those of the first document that has any, the page
+	// first. A selector that counts or spells out a path means one document.
+	FirstDocument
+	// TopDocument is for a selector that starts with :root.
+	TopDocument
+)
+
+// Reach says where the selector starts.
+func (s *Selector) Reach() Reach {
+	first := s.Parts[0]
+	tag := ""
+	if len(first.CSS) == 1 {
+		plain := first.CSS[0][0].Plain
+		if plain == ":root" {
+			return TopDocument
+		}
+		tag = strings.ToLower(newScanner(plain).while(isNameChar))
+	}
+	anchored := first.Kind == KindXPath && !strings.HasPrefix(strings.TrimPrefix(first.Source, "."), "//")
+	if anchored || tag == "html" || tag == "body" || s.Has(KindNth) || s.Has(KindFrame) || s.hasPseudo("nth-match") {
+		return FirstDocument
+	}
+	return EveryDocument
+}
+
+func (s *Selector) hasPseudo(name string) bool {
+	return slices.ContainsFunc(s.Parts, func(p Part) bool {
+		return slices.ContainsFunc(slices.Concat(p.CSS...), func(c Compound) bool { return c.has(name) })
+	})
+}
+
+func (c Compound) has(name string) bool {
+	return slices.ContainsFunc(c.Pseudos, func(p Pseudo) bool { return p.Name == name })
+}
+
+// Legs splits the parts at each frame that they enter.
+func (s *Selector) Legs() [][]Part {
+	legs := [][]Part{nil}
+	for _, p := range s.Parts {
+		if p.Kind == KindFrame {
+			legs = append(legs, nil)
+		} else {
+			legs[len(legs)-1] = append(legs[len(legs)-1], p)
+		}
+	}
+	return legs
+}
+
+// FindsText reports whether the selector ends on whatever element holds a text.
+// That is often a span inside the control that is meant.
+func (s *Selector) FindsText() bool {
+	for _, p := range slices.Backward(s.Parts) {
+		if p.Kind == KindCSS && len(p.CSS) == 1 {
+			last := p.CSS[0][len(p.CSS[0])-1]
+			return last.Plain == "" && (last.has("text") || last.has("text-is") || last.has("text-matches"))
+		}
+		if p.searches() {
+			return p.Kind == KindText
+		}
+	}
+	return false
+}
+
+// Refusal says why the tool of a dialect, Playwright or SeleniumBase, would not
+// read the selector as dowser does. speaks is false if it cannot run it at all;
+// the reason is then empty for a pasted call, which plainly belongs to the other tool.
+func (s *Selector) Refusal(tool Dialect) (reason string, speaks bool) {
+	first := s.Parts[0]
+	switch {
+	case s.call:
+		return "", s.Dialect == tool
+	case tool == Playwright && s.Dialect == SeleniumBase:
+		return "does not read SeleniumBase's syntax; write " + s.Locator(), false
+	case tool == Playwright && first.Kind == KindXPath && needsEngineName(s.source):
+		return "reads this as CSS; put xpath= before it", false
+	case tool == SeleniumBase && s.Dialect == Playwright && len(s.Parts) == 1 && strings.HasPrefix(s.source, "text="):
+		return "reads text= as a link's whole text; use :contains(\"…\") for other elements", false
+	case tool == SeleniumBase && s.Dialect == Playwright:
+		return "does not read Playwright's syntax", false
+	}
+	return "", true
+}
+
+// needsEngineName reports whether Playwright fails to see that a text is XPath.
+func needsEngineName(text string) bool {
+	return !strings.HasPrefix(strings.TrimLeft(text, "("), "//") && !strings.HasPrefix(text, "..") && !strings.HasPrefix(text, "xpath")
+}
