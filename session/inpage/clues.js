@@ -1,0 +1,82 @@
+// Decides whether an element that is no control by its markup is one all the
+// same: by its handlers, its cursor, or what hovering it reveals.
+
+import {factsOf, Handles, markupOf, State, styleOf} from './facts.js';
+import {wordSet} from './roles.js';
+import {hoverTriggers} from './sheets.js';
+
+/** Why such an element is listed. The detail pane shows these words. */
+export const Why = {
+  click: 'click handler',
+  press: 'press handler',
+  cursor: 'pointer cursor',
+  drag: 'draggable',
+  hover: 'hover handler',
+  reveals: 'reveals something on hover',
+  delegated: 'its list has a click handler',
+};
+
+const listTags = wordSet('ul ol menu table tbody');
+const grabCursors = wordSet('grab grabbing move all-scroll -webkit-grab col-resize row-resize ew-resize ns-resize');
+/** An element with a handler and more than this inside it is a region that delegates, not a card. */
+const cardControls = 3;
+const cardTexts = 6;
+
+/**
+ * @param {Element} el
+ * @param {import('./facts.js').Facts} facts
+ * @param {string} cursor its cursor, if that is not its parent's
+ * @param {boolean} inControl
+ * @returns {string} why it might be a control, or ''
+ */
+export function clueOf(el, facts, cursor, inControl) {
+  if (facts.tag === 'body' || facts.tag === 'html') return '';
+  if (facts.handlers & Handles.click) return Why.click;
+  if (isDraggable(el, facts, cursor)) return Why.drag;
+  if (inControl) return '';
+  if (cursor === 'pointer') return Why.cursor;
+  if (facts.handlers & Handles.press) return Why.press;
+  if (hoverTriggers.has(el)) return Why.reveals;
+  if (facts.handlers & Handles.hover) return Why.hover;
+  return facts.tag === 'li' && el.parentElement && factsOf(el.parentElement).handlers & Handles.click ? Why.delegated : '';
+}
+
+/**
+ * @param {Element} el
+ * @param {import('./facts.js').Facts} facts
+ * @param {string} cursor
+ */
+export function isDraggable(el, facts, cursor) {
+  if (markupOf(el, facts).states & State.draggable) return true;
+  return cursor !== '' && grabCursors.has(cursor) && (facts.tag !== 'textarea' || styleOf(el).resize === 'none');
+}
+
+/** Whether an element's children are one thing repeated. @param {Element} el */
+function holdsRepeats(el) {
+  const first = el.firstElementChild;
+  const last = el.lastElementChild;
+  if (listTags.has(el.localName)) return true;
+  if (!first || !last || el.childElementCount < 3 || styleOf(first).display === 'inline') return false;
+  const middle = first.nextElementSibling;
+  /** @param {Element | null} other */
+  const alike = other => other?.localName === last.localName && other.classList[0] === last.classList[0];
+  return alike(middle) && alike(first);
+}
+
+/**
+ * Judges an element with a clue, once it is known what is inside it.
+ * @param {Element} el
+ * @param {string} why
+ * @param {boolean} pointer whether it has a pointer cursor of its own
+ * @param {number} controls how many controls it holds
+ * @param {number} texts how many pieces of text it holds outside those
+ */
+export function isControlAfterAll(el, why, pointer, controls, texts) {
+  if (why === Why.drag) return controls !== 1 || texts > 0;
+  if (controls > 0 && (texts === 0 || why === Why.reveals || why === Why.hover || why === Why.delegated)) return false;
+  if (pointer) return !(listTags.has(el.localName) && texts > 1);
+  if (controls > cardControls || texts > cardTexts || (controls + texts > 1 && holdsRepeats(el))) return false;
+  if (controls + texts < 2) return true;
+  const box = el.getBoundingClientRect();
+  return box.width * box.height < (innerWidth * innerHeight) / 2 && !['main', 'form'].includes(el.localName);
+}

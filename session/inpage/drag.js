@@ -1,0 +1,184 @@
+// Works out where a dragged element must be let go, and sees what the page makes of it.
+//
+// Sortable lists differ: some move the item as soon as the pointer is over a
+// neighbour, some once it is past the neighbour's middle, and some only at the
+// drop, by which half it is in. One rule suits them all: go to the far side of
+// the neighbour whose place is wanted. Where the page moves the item as the drag
+// goes on, the result is checked and corrected before the release.
+
+import {flatClosest, flatContains, flatParent, idOf, nodeOf} from './dom.js';
+import {markupOf, State, styleOf} from './facts.js';
+import {boxesOf, centreOf, hasRoom, visiblePart} from './hit.js';
+import {hasInk} from './names.js';
+import {hasOwnText, isControl, isShown} from './rows.js';
+import {pageVersion} from './watch.js';
+
+/**
+ * @typedef {import('./hit.js').Point} Point
+ * @typedef {'on' | 'before' | 'after'} Place
+ * @typedef {object} DropPlan
+ * @property {Element} area what to let go over
+ * @property {Place} place
+ * @property {number} offset how far from the middle "before" and "after" are, as a share of the area
+ * @property {Element | null} item the dragged item, when the area is a neighbour like it
+ * @property {Element | null} itemNext its next sibling when it was last looked at
+ * @property {boolean} aimed
+ */
+
+const itemRoles = ['listitem', 'row', 'option', 'treeitem', 'tab'];
+/** How far up from a handle or a label its item may be. */
+const itemDepth = 4;
+
+/** @type {DropPlan | null} */
+let dropPlan = null;
+/** @type {{start: Event | null, over: Event | null, dropped: boolean, version: number, slot: () => boolean}} */
+const dragging = {start: null, over: null, dropped: false, version: 0, slot: () => false};
+
+/** @param {Element | null} a @param {Element | null} b */
+function lookAlike(a, b) {
+  if (!a || !b || a === b || a.localName !== b.localName) return false;
+  return a.classList.length + b.classList.length === 0 || [...a.classList].some(name => b.classList.contains(name));
+}
+
+/** The item that an element is, or is the handle or the label of. @param {Element} el */
+function itemOf(el) {
+  const part = !hasInk(el.textContent.replace(/[^\p{L}\p{N}]/gu, '')) || styleOf(el).display.startsWith('inline');
+  let outer = /** @type {Element | null} */ (el);
+  for (let i = 0; outer && outer !== document.body && i < itemDepth; i++, outer = flatParent(outer)) {
+    if (outer.getAttribute('draggable') === 'true' || itemRoles.includes(markupOf(outer).role)) return outer;
+    if ((i === 0 || part) && (lookAlike(outer, outer.nextElementSibling) || lookAlike(outer, outer.previousElementSibling))) return outer;
+  }
+  return el;
+}
+
+/**
+ * The part of an element that starts a drag, if it has a handle; else the element.
+ * @param {number} id
+ */
+export function handleOf(id) {
+  const el = nodeOf(id);
+  if (!el || styleOf(el).cursor.includes('grab') || markupOf(el).states & State.draggable) return id;
+  /** @param {Element} inner */
+  const grips = inner => /grab|move/.test(styleOf(inner).cursor) && styleOf(inner).cursor !== styleOf(flatParent(inner) ?? inner).cursor;
+  const handles = /grab|move/.test(styleOf(el).cursor) ? [] : [...itemOf(el).querySelectorAll('*')].slice(0, 60).filter(inner => grips(inner) && isShown(inner));
+  return handles.length === 1 ? idOf(handles[0]) : id;
+}
+
+/** The list under a column's heading, if it is like the one that the item is in. @param {Element} heading @param {Element} item */
+function listUnder(heading, item) {
+  const home = item.parentElement;
+  if (!home || isControl(heading) || !hasOwnText(heading) || (!home.classList.length && home.localName === 'div')) return null;
+  for (let outer = heading.parentElement, i = 0; outer && i < 2; outer = outer.parentElement, i++) {
+    if (lookAlike(outer, home) || outer.contains(item)) return null;
+    const lists = [...outer.querySelectorAll(home.localName)].filter(list => lookAlike(list, home) && isShown(list));
+    if (lists.length === 1) return lists[0];
+  }
+  return null;
+}
+
+/** @param {Element} a @param {Element} b */
+function comesBefore(a, b) {
+  return (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
+}
+
+/**
+ * @param {number} targetId
+ * @param {number} sourceId 0 if the source is in another document
+ * @param {Place} place
+ */
+export function planDrop(targetId, sourceId, place) {
+  const [target, source] = [nodeOf(targetId), nodeOf(sourceId)];
+  watchDrag(sourceId);
+  if (!target) return;
+  dropPlan = {area: target, place, offset: 0.3, item: null, itemNext: null, aimed: false};
+  if (!source) return;
+  const item = itemOf(source);
+  const neighbour = flatClosest(target, el => el.parentNode === item.parentNode) ?? itemOf(target);
+  const standsForIt = neighbour === target || hasOwnText(target) || lookAlike(target, source);
+  if (!lookAlike(neighbour, item) || !standsForIt || neighbour !== itemOf(target)) {
+    dropPlan.area = (place === 'on' && listUnder(target, item)) || (place === 'on' ? target : itemOf(target));
+    return;
+  }
+  Object.assign(dropPlan, {area: neighbour, item, itemNext: item.nextElementSibling});
+  if (place === 'on') {
+    dropPlan.place = item.parentNode === neighbour.parentNode && comesBefore(item, neighbour) ? 'after' : 'before';
+    dropPlan.offset = 0.15; // still in the middle half, which in a tree means "into"
+  }
+}
+
+/** @param {Event} event */
+function noteDragEvent(event) {
+  if (event.type === 'dragstart') dragging.start = event;
+  else if (event.type === 'dragover') dragging.over = event;
+  else dragging.dropped = true;
+}
+
+/** Starts to watch a drag in this document. @param {number} sourceId */
+export function watchDrag(sourceId) {
+  const source = nodeOf(sourceId);
+  const item = source && itemOf(source);
+  const [parent, previous] = [item?.parentNode, item?.previousElementSibling];
+  const slot = () => item?.parentNode !== parent || item?.previousElementSibling !== previous;
+  Object.assign(dragging, {start: null, over: null, dropped: false, version: pageVersion(), slot});
+  dropPlan = null;
+  for (const type of ['dragstart', 'dragover', 'drop']) addEventListener(type, noteDragEvent, true);
+}
+
+/** What the page has made of the drag so far. */
+export function dragState() {
+  return {
+    native: dragging.start !== null && !dragging.start.defaultPrevented,
+    welcome: dragging.over?.defaultPrevented ?? false,
+    dropped: dragging.dropped,
+    moved: dragging.slot(),
+    reacted: pageVersion() !== dragging.version,
+    selected: getSelection()?.isCollapsed === false,
+  };
+}
+
+/** Whether an element's siblings are laid out beside it and not under it. @param {Element} el */
+function liesInRow(el) {
+  const box = el.getBoundingClientRect();
+  const others = [el.nextElementSibling, el.previousElementSibling].map(other => other?.getBoundingClientRect());
+  return others.some(other => other && hasRoom(other) && Math.abs(other.top - box.top) < 2 && other.left !== box.left);
+}
+
+/**
+ * The neighbour to go to, and which side of it; null if the item is in place.
+ * @param {DropPlan} plan
+ * @returns {{area: Element, side: number} | null}
+ */
+function approachOf({area, item, place, aimed}) {
+  const side = {before: -1, on: 0, after: 1}[place];
+  if (!item || item.parentNode !== area.parentNode) return {area, side};
+  const travel = comesBefore(item, area) ? 1 : -1;
+  const adjacent = side < 0 ? area.previousElementSibling : area.nextElementSibling;
+  if (adjacent === item) return aimed ? null : {area: item, side: 0};
+  return travel === side || !adjacent ? {area, side} : {area: adjacent, side: travel};
+}
+
+/**
+ * Where to take the pointer next. No points, and no problem, mean that it is where it should be let go.
+ * @returns {{points?: Point[], problem?: string, node?: number, heading?: Point}}
+ */
+export function dropPoint() {
+  const plan = dropPlan;
+  if (!plan?.area.isConnected) return plan?.aimed ? {} : {problem: 'gone'};
+  // A neighbour that was only slid aside must not be chased.
+  if (plan.aimed && plan.item && plan.item.nextElementSibling === plan.itemNext) return {};
+  plan.itemNext = plan.item?.nextElementSibling ?? null;
+  const approach = approachOf(plan);
+  if (!approach || (plan.aimed && plan.item && !flatContains(document.documentElement, plan.item))) return {};
+  const {area, side} = approach;
+  const whole = boxesOf(area)[0];
+  if (!whole) return plan.aimed ? {} : {problem: 'hidden'};
+  const box = visiblePart(area, whole);
+  const point = centreOf(side ? whole : box);
+  const heading = liesInRow(area) ? {x: side * (styleOf(area).direction === 'rtl' ? -1 : 1), y: 0} : {x: 0, y: side};
+  point.x += heading.x * plan.offset * (whole.right - whole.left);
+  point.y += heading.y * plan.offset * (whole.bottom - whole.top);
+  const inView = point.x >= box.left && point.x < box.right && point.y >= box.top && point.y < box.bottom;
+  if (!inView) return {problem: 'out of view', node: idOf(area)};
+  plan.aimed = true;
+  return {points: [point], heading};
+}

@@ -1,0 +1,225 @@
+// Finds a point at which a press reaches an element, as the page stands.
+
+import {deepHit, flatChildren, flatClosest, flatContains, flatParent} from './dom.js';
+import {markupOf, styleOf} from './facts.js';
+import {labelsOf} from './names.js';
+import {imageOf, isControl, isShown} from './rows.js';
+
+/**
+ * @typedef {{x: number, y: number}} Point
+ * @typedef {{left: number, top: number, right: number, bottom: number}} Box
+ */
+
+/** The grids that a box is sampled on, coarsest first. Each has the centre in it. */
+const samplingGrids = [1, 3, 7, 19];
+const mostBoxes = 12;
+
+/** @param {Box} a @param {Box} b @returns {Box} */
+function overlap(a, b) {
+  return {
+    left: Math.max(a.left, b.left),
+    top: Math.max(a.top, b.top),
+    right: Math.min(a.right, b.right),
+    bottom: Math.min(a.bottom, b.bottom),
+  };
+}
+
+/** @param {Box} box */
+export function hasRoom(box) {
+  return box.right - box.left >= 0.5 && box.bottom - box.top >= 0.5;
+}
+
+/** @returns {Box} */
+function viewportBox() {
+  return {left: 0, top: 0, right: innerWidth, bottom: innerHeight};
+}
+
+/** @param {Box} box @returns {Point} */
+export function centreOf(box) {
+  return {x: (box.left + box.right) / 2, y: (box.top + box.bottom) / 2};
+}
+
+/**
+ * The part of a box that is inside the viewport and the ancestors that clip an element.
+ * @param {Element} el
+ * @param {Box} box
+ */
+export function visiblePart(el, box) {
+  let part = overlap(box, viewportBox());
+  let position = styleOf(el).position;
+  for (let outer = flatParent(el); outer && position !== 'fixed'; outer = flatParent(outer)) {
+    const style = styleOf(outer);
+    if (position === 'absolute' && style.position === 'static' && style.transform === 'none') continue;
+    position = style.position;
+    const clips = style.overflow !== 'visible' && style.display !== 'inline' && style.display !== 'contents';
+    if (clips && outer !== document.body && outer !== document.documentElement) {
+      part = overlap(part, outer.getBoundingClientRect());
+    }
+  }
+  return part;
+}
+
+/** The bounds of an image map's area. @param {Element} area @returns {Box[]} */
+function areaBoxes(area) {
+  const image = imageOf(area)?.getBoundingClientRect();
+  if (!image) return [];
+  const numbers = (area.getAttribute('coords')?.match(/-?[\d.]+/g) ?? []).map(Number);
+  if (numbers.length < 3) return [image];
+  const radius = numbers.length === 3 ? (numbers.pop() ?? 0) : 0;
+  const xs = numbers.filter((_, i) => i % 2 === 0).map(x => image.left + x);
+  const ys = numbers.filter((_, i) => i % 2 === 1).map(y => image.top + y);
+  const [left, right] = [Math.min(...xs) - radius, Math.max(...xs) + radius];
+  return [{left, right, top: Math.min(...ys) - radius, bottom: Math.max(...ys) + radius}];
+}
+
+/**
+ * The boxes that an element is drawn in: its own, or failing those its content's.
+ * @param {Element} el
+ * @returns {Box[]}
+ */
+export function boxesOf(el) {
+  if (el.localName === 'area') return areaBoxes(el);
+  /** @type {Box[]} */
+  const own = [...el.getClientRects()].slice(0, mostBoxes);
+  if (el instanceof SVGGeometryElement) {
+    return own.map(box => ({left: box.left - 1, top: box.top - 1, right: box.right + 1, bottom: box.bottom + 1}));
+  }
+  if (own.some(hasRoom)) return own.filter(hasRoom);
+  const range = new Range();
+  return flatChildren(el)
+    .slice(0, mostBoxes)
+    .flatMap(child => {
+      if (child instanceof Element) return boxesOf(child);
+      range.selectNode(child);
+      return [...range.getClientRects()].filter(hasRoom);
+    });
+}
+
+/** An element, and the labels that pass a press on to it. @param {Element} el @returns {Element[]} */
+export function partsOf(el) {
+  const labels = markupOf(el).control ? (labelsOf(el) ?? []) : [];
+  return [el, ...labels].filter(isShown);
+}
+
+/** How a press that lands on one element relates to the element that it was meant for. */
+export const Reach = {none: 0, nestedControl: 1, direct: 2};
+
+/**
+ * @param {Element} el
+ * @param {Element | null} hit
+ */
+export function reachOf(el, hit) {
+  let nested = false;
+  const labels = labelsOf(el) ?? [];
+  for (let inner = hit; inner; inner = flatParent(inner)) {
+    if (inner === el || labels.some(label => label === inner)) return nested ? Reach.nestedControl : Reach.direct;
+    nested ||= isControl(inner);
+  }
+  // Text or an icon that takes no pointer events is pressed through what it is drawn on.
+  const passive = hit && !isControl(el) && styleOf(el).pointerEvents === 'none' && flatContains(hit, el);
+  return passive ? Reach.direct : Reach.none;
+}
+
+/**
+ * Points spread over a box, the middle ones first.
+ * @param {Box} box
+ * @param {number} grid
+ * @returns {Point[]}
+ */
+function samplesOf(box, grid) {
+  const [width, height] = [box.right - box.left, box.bottom - box.top];
+  /** @param {number} length */
+  const steps = length => {
+    const count = Math.min(grid, Math.max(1, Math.floor(length / 2)));
+    const inner = Array.from({length: count}, (_, i) => (i + 0.5) / count);
+    return grid > 3 && length > 8 ? [...inner, 2 / length, 1 - 2 / length] : inner;
+  };
+  const ys = steps(height);
+  return steps(width)
+    .flatMap(x => ys.map(y => ({x, y})))
+    .sort((a, b) => Math.hypot(a.x - 0.5, a.y - 0.5) - Math.hypot(b.x - 0.5, b.y - 0.5))
+    .map(({x, y}) => ({x: box.left + x * width, y: box.top + y * height}));
+}
+
+/** Points along an SVG shape's outline, which a grid can miss. @param {Element} el @returns {Point[]} */
+function outlinePoints(el) {
+  const matrix = el instanceof SVGGeometryElement && el.getScreenCTM();
+  if (!matrix) return [];
+  const length = el.getTotalLength();
+  return Array.from({length: 16}, (_, i) => {
+    const {x, y} = el.getPointAtLength((length * (i + 0.5)) / 16).matrixTransform(matrix);
+    return {x, y};
+  });
+}
+
+/**
+ * Looks for points that reach an element, without scrolling.
+ * @param {Element} el
+ * @param {{count?: number, throughControls?: boolean, grids?: number[]}} [options] how many points are wanted, and
+ *   whether one on a control inside the element will do if there is no other
+ * @returns {{points: Point[], cover: Element | null}} with no points, cover is what is in the way; null is out of view
+ */
+export function findPoints(el, {count = 1, throughControls = false, grids = samplingGrids} = {}) {
+  const viewport = viewportBox();
+  const boxes = partsOf(el).flatMap(part => boxesOf(part).map(box => ({part, box: overlap(box, viewport)})));
+  /** @type {Point[][]} */
+  const found = [[], [], []];
+  /** @type {Element | null} */
+  let cover = null;
+  for (const grid of grids) {
+    for (const entry of boxes) {
+      // Clipping is only worked out once the centre has failed.
+      if (grid > 1) entry.box = visiblePart(entry.part, entry.box);
+      if (!hasRoom(entry.box)) continue;
+      for (const point of [...samplesOf(entry.box, grid), ...(grid === 3 ? outlinePoints(entry.part) : [])]) {
+        const hit = deepHit(point.x, point.y);
+        const reach = reachOf(el, hit);
+        if (found[reach].push(point) >= count && reach === Reach.direct) return {points: found[reach], cover: null};
+        if (grid > 1 && reach !== Reach.direct && hit && (!cover || flatContains(cover, el))) cover = hit;
+      }
+    }
+    if (found[Reach.direct].length && grid > 1) break;
+  }
+  const fallback = throughControls ? found[Reach.nestedControl].slice(0, count) : [];
+  return {points: found[Reach.direct].length ? found[Reach.direct] : fallback, cover: cover && coverOf(el, cover)};
+}
+
+/** A point at which a press reaches an element without scrolling, or null. @param {Element} el */
+export function findPoint(el) {
+  return findPoints(el).points[0] ?? null;
+}
+
+/**
+ * The element to blame for a hit: the control or the named layer that it is part of.
+ * @param {Element} el
+ * @param {Element} hit
+ */
+function coverOf(el, hit) {
+  const named = flatClosest(hit, outer => isControl(outer) || outer.hasAttribute('id') || flatContains(outer, el));
+  return named && !flatContains(named, el) ? named : hit;
+}
+
+const plainSight = {offscreen: false, cover: null, tested: true};
+const outOfSight = {offscreen: true, cover: null, tested: false};
+
+/**
+ * A quick look at whether a row's element is off screen or covered.
+ * @param {Element} el
+ * @param {boolean} mayTest whether a hit test can be afforded
+ * @returns {{offscreen: boolean, cover: Element | null, tested: boolean}}
+ */
+export function glanceAt(el, mayTest) {
+  const box = el.getBoundingClientRect();
+  if (hasRoom(box)) {
+    if (box.top >= innerHeight || box.bottom <= 0 || box.left >= innerWidth || box.right <= 0) {
+      if (!labelsOf(el)) return outOfSight;
+    } else {
+      const {x, y} = centreOf(box);
+      if (!mayTest || reachOf(el, deepHit(x, y))) return plainSight;
+    }
+  }
+  const {points, cover} = findPoints(el, {throughControls: true, grids: [1, 2]});
+  // Where only an ancestor was hit, a coarse grid has missed an odd shape, or the element is clipped.
+  const covering = cover && !flatContains(cover, el) ? cover : null;
+  return {offscreen: !points.length && !cover, cover: points.length ? null : covering, tested: cover !== null};
+}

@@ -1,0 +1,29 @@
+// The isolated world's end of the line to the main world: see main/bridge.js.
+
+/**
+ * @param {string} name
+ * @param {(event: any) => void} handler
+ */
+export function onMain(name, handler) {
+  performance.addEventListener(`${channel}<${name}`, handler);
+}
+
+/**
+ * The main world has answered, if it does, by the time that this returns.
+ * @param {string} name
+ * @param {Node} [node]
+ */
+export function tellMain(name, node) {
+  performance.dispatchEvent(new FocusEvent(`${channel}>${name}`, { relatedTarget: node }));
+}
+
+/** Whether this document runs no listeners or timers, as in a sandbox without scripts. */
+export function isDeaf() {
+  let heard = false;
+  const probe = new EventTarget();
+  probe.addEventListener('probe', () => {
+    heard = true;
+  });
+  probe.dispatchEvent(new Event('probe'));
+  return !heard;
+}

@@ -1,0 +1,10 @@
+import { followCauses } from './causes.js';
+import { reportHandlers } from './handlers.js';
+import { wrapWork } from './work.js';
+
+/** Runs once a document, before the page's own scripts. */
+export function start() {
+  reportHandlers();
+  followCauses();
+  wrapWork();
+}

@@ -1,0 +1,83 @@
+// The page as text, and scrolling to read more of it.
+
+import {deepHit, flatChildren, flatClosest, idOf, isOverlay, selectEverywhere} from './dom.js';
+import {styleOf} from './facts.js';
+import {isInline, opaqueTags, tidy} from './names.js';
+import {isShown} from './rows.js';
+import {deepestNesting, topModal} from './walk.js';
+
+/** The most characters that are read of one document. */
+const longestReading = 5_000_000;
+
+/**
+ * The document's text in order: [node, text] for a block, and [node] for a frame.
+ * @returns {([number, string] | [number])[]}
+ */
+export function readBlocks() {
+  /** @type {([number, string] | [number])[]} */
+  const blocks = [];
+  let room = longestReading;
+  let run = '';
+  /** @param {Element} block */
+  const flush = block => {
+    const lines = styleOf(block).whiteSpace.startsWith('pre') ? run.split('\n') : [run];
+    for (const line of lines) {
+      const text = room > 0 ? tidy(line, room) : '';
+      room -= text.length;
+      if (text) blocks.push([idOf(block), text]);
+    }
+    run = '';
+  };
+  /** @param {Element} el @param {Element} outer @param {number} depth */
+  const visit = (el, outer, depth) => {
+    const display = styleOf(el).display;
+    if (display === 'none' || depth > deepestNesting || isOverlay(el)) return;
+    const frame = el.localName === 'iframe' || el.localName === 'frame';
+    const flows = !frame && el.localName !== 'br' && (isInline(display) || /^(inline|table-cell)/.test(display));
+    if (!flows && run) flush(outer);
+    if (frame && isShown(el)) blocks.push([idOf(el)]);
+    if (opaqueTags.has(el.localName)) return;
+    const block = flows ? outer : el;
+    const gap = isInline(display) ? '' : ' ';
+    const closed = el.localName === 'details' && !el.hasAttribute('open');
+    run += gap;
+    for (const child of flatChildren(el)) {
+      if (child instanceof Element) visit(child, block, depth + 1);
+      else if (child instanceof Text && !closed && (!child.data.trim() || isShown(el))) run += child.data;
+    }
+    run += gap;
+    if (!flows) flush(block);
+  };
+  if (document.documentElement) visit(document.documentElement, document.documentElement, 0);
+  return blocks;
+}
+
+/** @param {Element} el */
+function canScroll(el) {
+  return el.scrollHeight > el.clientHeight + 1 && /auto|scroll/.test(styleOf(el).overflowY) && el !== document.documentElement;
+}
+
+/** What a wheel would scroll in the middle of the window; else the page; else its largest scrolling part. */
+function mainScroller() {
+  const page = document.scrollingElement;
+  const locked = [document.documentElement, document.body].some(el => el && /hidden|clip/.test(styleOf(el).overflowY));
+  const modal = topModal();
+  if (page && !locked && !modal && page.scrollHeight > page.clientHeight + 1) return page;
+  const central = flatClosest(deepHit(innerWidth / 2, innerHeight / 2), canScroll);
+  /** @param {Element} el */
+  const area = el => el.clientWidth * el.clientHeight;
+  const largest = () => selectEverywhere('*').filter(el => el.clientHeight > 0 && canScroll(el) && isShown(el)).sort((a, b) => area(b) - area(a))[0];
+  return central ?? largest() ?? null;
+}
+
+/**
+ * Scrolls the page's main content, and returns how far it went, or null if nothing here scrolls.
+ * @param {number} pixels
+ */
+export function scrollMain(pixels) {
+  const scroller = mainScroller();
+  if (!scroller) return null;
+  const before = scroller.scrollTop;
+  scroller.scrollBy({top: pixels, behavior: 'instant'});
+  return scroller.scrollTop - before;
+}

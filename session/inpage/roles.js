@@ -1,0 +1,265 @@
+// What an element's tag and attributes say: its role, whether it is a control,
+// what input it takes, and the states that ARIA gives it.
+
+import { flatClosest } from './dom.js';
+import { factsOf, markupOf, State, styleOf, Takes } from './facts.js';
+
+/**
+ * @typedef {object} Markup
+ * @property {string} role the ARIA role, or '' for none
+ * @property {string} control why it is a control, or '' if its markup does not make it one
+ * @property {number} takes
+ * @property {number} states
+ * @property {string} label its aria-label
+ * @property {boolean} labelled it has aria-labelledby
+ * @property {boolean} ariaHidden
+ * @property {boolean} inert
+ * @property {string} type an input's type
+ */
+
+/** @param {string} words */
+export function wordSet(words) {
+  return new Set(words.trim().split(/\s+/));
+}
+
+const widgetRoles = wordSet(`button checkbox combobox link menuitem menuitemcheckbox menuitemradio option radio
+  searchbox slider spinbutton switch tab textbox treeitem doc-backlink doc-biblioref doc-glossref doc-noteref`);
+
+/** Roles that are controls only when they can take the focus. */
+const focusableRoles = wordSet('gridcell columnheader rowheader row separator scrollbar');
+
+const otherRoles = wordSet(`alert alertdialog application article banner blockquote caption cell code complementary
+  contentinfo definition deletion dialog directory document emphasis feed figure form generic grid group heading
+  image img insertion list listbox listitem log main mark marquee math menu menubar meter navigation none note
+  paragraph presentation progressbar radiogroup region rowgroup search status strong subscript superscript table
+  tablist tabpanel term time timer toolbar tooltip tree treegrid`);
+
+const roleByTag = new Map(
+  `article:article aside:complementary blockquote:blockquote button:button caption:caption code:code datalist:listbox
+  dd:definition del:deletion details:group dfn:term dialog:dialog dt:term em:emphasis fieldset:group figure:figure
+  h1:heading h2:heading h3:heading h4:heading h5:heading h6:heading hr:separator ins:insertion li:listitem main:main
+  mark:mark math:math menu:list meter:meter nav:navigation ol:list optgroup:group option:option output:status
+  p:paragraph progress:progressbar search:search strong:strong sub:subscript summary:button sup:superscript svg:img
+  table:table tbody:rowgroup td:cell textarea:textbox tfoot:rowgroup thead:rowgroup time:time tr:row ul:list`
+    .split(/\s+/)
+    .map((pair) => /** @type {[string, string]} */ (pair.split(':'))),
+);
+
+/** @type {Record<string, [string, number]>} */
+const inputKinds = {
+  button: ['button', Takes.nothing],
+  submit: ['button', Takes.nothing],
+  reset: ['button', Takes.nothing],
+  image: ['button', Takes.nothing],
+  checkbox: ['checkbox', Takes.nothing],
+  radio: ['radio', Takes.nothing],
+  file: ['button', Takes.file],
+  range: ['slider', Takes.range],
+  number: ['spinbutton', Takes.text],
+  search: ['searchbox', Takes.text],
+  hidden: ['', Takes.nothing],
+};
+
+/** @type {Record<string, Record<string, number>>} */
+const ariaStates = {
+  'aria-checked': { true: State.checked, mixed: State.mixed },
+  'aria-selected': { true: State.selected },
+  'aria-pressed': { true: State.pressed, mixed: State.mixed },
+  'aria-expanded': { true: State.expanded, false: State.collapsed },
+  'aria-disabled': { true: State.disabled },
+  'aria-readonly': { true: State.readOnly },
+  'aria-required': { true: State.required },
+  'aria-invalid': { true: State.invalid },
+  'aria-haspopup': { true: State.hoverMenu, menu: State.hoverMenu },
+  'aria-grabbed': { true: State.draggable, false: State.draggable },
+  draggable: { true: State.draggable },
+};
+
+/** How forms mark, or commonly name, the fields whose content must not be shown or stored. */
+const secretAutocomplete = /password|one-time-code|cc-(number|csc|exp)/i;
+const secretWords =
+  /pass(word|wd|code|phrase)|(^|[^a-z])(pwd|[th]?otp|cvv2?|cvc|csc|pin|2fa|mfa)([^a-z]|$)|(card|cc)[\s_-]?(num|no\b)|(one[\s_-]?time|security|verification)[\s_-]?code/i;
+
+/** @param {Element} el */
+function hasName(el) {
+  return el.hasAttribute('aria-label') || el.hasAttribute('aria-labelledby') || el.hasAttribute('title');
+}
+
+/**
+ * @param {Element} el
+ * @param {string} tag
+ */
+function implicitRole(el, tag) {
+  switch (tag) {
+    case 'a':
+    case 'area':
+      return el.hasAttribute('href') || el.hasAttribute('xlink:href') ? 'link' : '';
+    case 'select':
+      return el.hasAttribute('multiple') || Number(el.getAttribute('size')) > 1 ? 'listbox' : 'combobox';
+    case 'header':
+    case 'footer':
+      if (el.parentElement?.closest('article,aside,main,nav,section,dialog,[role=dialog]')) return '';
+      return tag === 'header' ? 'banner' : 'contentinfo';
+    case 'section':
+      return hasName(el) ? 'region' : '';
+    case 'form':
+      return hasName(el) ? 'form' : '';
+    case 'img':
+      return el.getAttribute('alt') === '' && !hasName(el) ? 'presentation' : 'img';
+    case 'th':
+      return el.getAttribute('scope') === 'row' ? 'rowheader' : 'columnheader';
+    default:
+      return roleByTag.get(tag) ?? '';
+  }
+}
+
+/**
+ * @param {Element} el
+ * @param {string} tag
+ * @param {Markup} markup
+ */
+function readNativeControl(el, tag, markup) {
+  if (tag === 'input' && el instanceof HTMLInputElement) {
+    markup.type = el.type;
+    [markup.role, markup.takes] = inputKinds[markup.type] ?? ['textbox', Takes.text];
+    if (markup.takes === Takes.text && el.list) markup.role = 'combobox';
+    if (markup.role) markup.control = 'input tag';
+  } else if (tag === 'textarea' || tag === 'select') {
+    markup.takes = tag === 'select' ? Takes.option : Takes.text;
+    markup.control = `${tag} tag`;
+  } else if (markup.role === 'link' || tag === 'button' || tag === 'option') {
+    markup.control = `${tag} tag`;
+  } else if (tag === 'summary' && el.parentElement?.localName === 'details') {
+    markup.control = 'summary tag';
+  } else if ((tag === 'video' || tag === 'audio') && el.hasAttribute('controls')) {
+    markup.role = tag;
+    markup.control = `${tag} controls`;
+  }
+}
+
+/**
+ * @param {Element} el
+ * @param {Markup} markup
+ */
+function readExplicitRole(el, markup) {
+  const role = (el.getAttribute('role') ?? '')
+    .toLowerCase()
+    .split(/\s+/)
+    .find((word) => widgetRoles.has(word) || focusableRoles.has(word) || otherRoles.has(word));
+  if (!role || (markup.control && (role === 'none' || role === 'presentation'))) return;
+  markup.role = role;
+  if (markup.control) return;
+  if (widgetRoles.has(role) || (focusableRoles.has(role) && el.hasAttribute('tabindex'))) {
+    markup.control = `role ${role}`;
+  }
+  if (role === 'slider' || role === 'spinbutton') markup.takes = Takes.range;
+  else if (role === 'combobox') markup.takes = Takes.option;
+  else if (role === 'textbox' || role === 'searchbox') markup.takes = Takes.text;
+}
+
+/**
+ * @param {Element} el
+ * @param {Markup} markup
+ * @param {string} attribute
+ */
+function readAttribute(el, markup, attribute) {
+  const value = el.getAttribute(attribute) ?? '';
+  switch (attribute) {
+    case 'aria-label':
+      markup.label = value.trim();
+      break;
+    case 'aria-labelledby':
+      markup.labelled = true;
+      break;
+    case 'aria-hidden':
+      markup.ariaHidden = value === 'true';
+      break;
+    case 'inert':
+      markup.inert = true;
+      break;
+    case 'readonly':
+      markup.states |= State.readOnly;
+      break;
+    case 'required':
+      markup.states |= State.required;
+      break;
+    case 'aria-roledescription':
+      if (/sortable|draggable/i.test(value)) markup.states |= State.draggable;
+      break;
+    case 'contenteditable':
+      if (!(el instanceof HTMLElement) || !el.isContentEditable || el.parentElement?.isContentEditable) break;
+      markup.takes = Takes.text;
+      markup.control ||= 'editable';
+      if (!widgetRoles.has(markup.role)) markup.role = 'textbox';
+      break;
+    default:
+      if (Object.hasOwn(ariaStates, attribute)) markup.states |= ariaStates[attribute][value.toLowerCase()];
+  }
+}
+
+/** @param {Element} el */
+function looksSecret(el) {
+  if (secretAutocomplete.test(el.getAttribute('autocomplete') ?? '')) return true;
+  const names = `${el.getAttribute('name') ?? ''} ${el.getAttribute('id') ?? ''}`;
+  return secretWords.test(names.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/pass (word|code|phrase)/i, 'password'));
+}
+
+/**
+ * @param {Element} el
+ * @param {string} tag
+ * @returns {Markup}
+ */
+export function readMarkup(el, tag) {
+  const markup = {
+    role: implicitRole(el, tag),
+    control: '',
+    takes: Takes.nothing,
+    states: 0,
+    label: '',
+    labelled: false,
+    ariaHidden: false,
+    inert: false,
+    type: '',
+  };
+  readNativeControl(el, tag, markup);
+  if (el.hasAttributes()) {
+    const attributes = el.getAttributeNames();
+    if (attributes.includes('role')) readExplicitRole(el, markup);
+    for (const attribute of attributes) readAttribute(el, markup, attribute);
+    if (tag === 'input' && markup.takes === Takes.text && (markup.type === 'password' || looksSecret(el))) {
+      factsOf(el).wasSecret = true;
+    }
+  }
+  if (tag === 'body' && document.designMode === 'on') {
+    Object.assign(markup, { role: 'textbox', control: 'editable', takes: Takes.text });
+  }
+  return markup;
+}
+
+/** An element's ARIA role, or '' if it has none. @param {Element} el */
+export function roleOf(el) {
+  return markupOf(el).role;
+}
+
+/** @param {Element} el */
+export function isDisabled(el) {
+  return el.matches(':disabled') || flatClosest(el, (outer) => markupOf(outer).states & State.disabled) !== null;
+}
+
+/**
+ * Whether a field holds a password, a one-time code or a card's details, or once did.
+ * @param {Element} el
+ * @param {string} [name] its accessible name
+ */
+export function isSecret(el, name = '') {
+  const facts = factsOf(el);
+  if (markupOf(el, facts).takes !== Takes.text) return false;
+  facts.wasSecret ||= facts.tag === 'input' && name.length < 40 && secretWords.test(name);
+  return facts.wasSecret;
+}
+
+/** Whether CSS draws a field's content as dots, which makes it a secret one. @param {Element} el */
+export function noteDrawnAsDots(el) {
+  const security = styleOf(el).getPropertyValue('-webkit-text-security');
+  if (security && security !== 'none') factsOf(el).wasSecret = true;
+}

@@ -1,0 +1,211 @@
+// One row of a list, and how it is sent to Go (see rows.go).
+
+import {deepFocus, flatClosest, idOf, nodeOf, tagOf} from './dom.js';
+import {factsOf, markupOf, State, styleOf, Takes} from './facts.js';
+import {hasInk, inlineText, labelsOf, nameOf, opaqueTags, shownWords, tidy} from './names.js';
+import {isDisabled, isSecret, noteDrawnAsDots} from './roles.js';
+import {isRevealedByHover} from './sheets.js';
+import {textsIn} from './twins.js';
+import {pageVersion} from './watch.js';
+
+/** The first three are page.Kind. A group heads other rows; a frame stands for another document's. */
+export const Kind = {control: 0, text: 1, container: 2, group: 3, frame: 4};
+/** The reach of a context that is a hint about the element itself, and not text near it. */
+export const noReach = 65535;
+const secretMask = '••••••';
+
+export class Row {
+  /**
+   * @param {Element} el
+   * @param {number} kind
+   * @param {string} role
+   * @param {string} name
+   */
+  constructor(el, kind, role, name) {
+    this.el = el;
+    this.id = idOf(el);
+    this.kind = kind;
+    this.group = 0;
+    this.states = 0;
+    this.takes = 0;
+    this.reach = 0;
+    this.role = role;
+    this.name = name;
+    this.value = '';
+    this.context = '';
+    this.cover = '';
+  }
+
+  /** @param {Row | undefined} other */
+  equals(other) {
+    return (
+      other !== undefined &&
+      this.id === other.id &&
+      this.kind === other.kind &&
+      this.group === other.group &&
+      this.states === other.states &&
+      this.takes === other.takes &&
+      this.reach === other.reach &&
+      this.role === other.role &&
+      this.name === other.name &&
+      this.value === other.value &&
+      this.context === other.context &&
+      this.cover === other.cover
+    );
+  }
+
+  /** No field holds a tab or a line break: all text has been through tidy(). */
+  encode() {
+    const numbers = `${this.id}\t${this.kind}\t${this.group}\t${this.states}\t${this.takes}\t${this.reach}`;
+    return `${numbers}\t${this.role}\t${this.name}\t${this.value}\t${this.context}\t${this.cover}`;
+  }
+}
+
+/** What a field holds, unshortened and unmasked. @param {Element} el */
+export function fieldValue(el) {
+  if (el instanceof HTMLInputElement) {
+    return el.type === 'file' ? [...(el.files ?? [])].map(file => file.name).join(', ') : el.value;
+  }
+  if (el instanceof HTMLTextAreaElement) return el.value;
+  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map(option => option.label).join(', ');
+  const aria = el.getAttribute('aria-valuetext') ?? el.getAttribute('aria-valuenow');
+  return aria ?? (el instanceof HTMLElement ? el.innerText.replace(/\n$/, '') : '');
+}
+
+/** @param {Element} el */
+function isOtherControl(el) {
+  return markupOf(el).control || isRevealedByHover(el);
+}
+
+/**
+ * A control's row, less what depends on its place in the page.
+ * @param {Element} el
+ * @param {import('./facts.js').Facts} [facts]
+ */
+export function controlRow(el, facts = factsOf(el)) {
+  const markup = markupOf(el, facts);
+  let name = markup.control || markup.label || markup.labelled || markup.role === 'img' ? nameOf(el) : '';
+  if (!name && markup.takes !== Takes.text && !opaqueTags.has(facts.tag)) {
+    name = shownWords(el, isOtherControl) || nameOf(el) || shownWords(el, () => false);
+  }
+  const row = new Row(el, Kind.control, markup.control ? markup.role : 'clickable', name);
+  row.states = markup.states;
+  row.takes = markup.takes;
+  if (markup.takes) readValue(row, facts);
+  else if (markup.type === 'checkbox' || markup.type === 'radio') {
+    const box = /** @type {HTMLInputElement} */ (el);
+    row.states |= box.indeterminate ? State.mixed : box.checked ? State.checked : 0;
+  } else if (facts.tag === 'summary') {
+    row.states |= el.parentElement?.hasAttribute('open') ? State.expanded : State.collapsed;
+  } else if (facts.tag === 'option' && /** @type {HTMLOptionElement} */ (el).selected) row.states |= State.selected;
+  return row;
+}
+
+/**
+ * @param {Row} row
+ * @param {import('./facts.js').Facts} facts
+ */
+function readValue(row, facts) {
+  const value = fieldValue(row.el);
+  if (row.takes === Takes.text && facts.checkedAs !== row.name) {
+    facts.checkedAs = row.name;
+    noteDrawnAsDots(row.el);
+    isSecret(row.el, row.name);
+  }
+  if (facts.wasSecret) row.states |= State.secret;
+  row.value = facts.wasSecret ? value && secretMask : tidy(value);
+}
+
+/** The row of an element that has text of its own. @param {Element} el @param {string} [text] */
+export function textRow(el, text = inlineText(el)) {
+  return new Row(el, Kind.text, markupOf(el).role === 'heading' ? 'heading' : 'text', tidy(text));
+}
+
+/** @param {Element} el */
+export function containerRow(el) {
+  const markup = markupOf(el);
+  const name = markup.label || markup.labelled || markup.role === 'img' ? nameOf(el) : '';
+  const row = new Row(el, Kind.container, (name && markup.role) || 'group', name || (textsIn(el, null, 1)[0] ?? ''));
+  row.context = tagOf(el);
+  row.reach = noReach;
+  return row;
+}
+
+/** @param {Element} el */
+export function hasOwnText(el) {
+  for (let child = el.firstChild; child; child = child.nextSibling) {
+    if (child instanceof Text && hasInk(child.data)) return true;
+  }
+  return false;
+}
+
+/**
+ * Whether an element is drawn, and not inert. It may yet be covered or scrolled away.
+ * @param {Element} el
+ * @returns {boolean}
+ */
+export function isShown(el) {
+  if (el.localName === 'area') return imageOf(el) !== null;
+  if (el.checkVisibility({visibilityProperty: true})) return true;
+  const style = styleOf(el);
+  const boxed = style.display === 'contents' && flatClosest(el, outer => styleOf(outer).display !== 'contents');
+  return !!boxed && style.visibility === 'visible' && boxed.checkVisibility();
+}
+
+/** The image that an area of a map lies on. @param {Element} area */
+export function imageOf(area) {
+  const name = area.closest('map')?.getAttribute('name');
+  const root = /** @type {Document | ShadowRoot} */ (area.getRootNode());
+  const images = name ? [...root.querySelectorAll(`img[usemap="#${CSS.escape(name)}"]`)] : [];
+  return images.find(isShown) ?? null;
+}
+
+/** The visible labels of a checkbox, radio or file input, which stand in for it when it is hidden. @param {Element} el */
+export function standInsFor(el) {
+  const type = markupOf(el).type;
+  return type === 'checkbox' || type === 'radio' || type === 'file' ? (labelsOf(el) ?? []).filter(isShown) : [];
+}
+
+/**
+ * The row of any element as it is now, outside a scan.
+ * @param {Element} el
+ * @param {number} [kind] the kind that it was listed as
+ */
+export function rowOf(el, kind = kindOf(el)) {
+  const row = kind === Kind.control ? controlRow(el) : kind === Kind.text ? textRow(el) : containerRow(el);
+  if (isDisabled(el)) row.states |= State.disabled;
+  if (!isShown(el) && !standInsFor(el).length) row.states |= State.hidden;
+  if (el === deepFocus()) row.states |= State.focused;
+  return row;
+}
+
+/** @param {Element} el */
+function kindOf(el) {
+  if (isControl(el)) return Kind.control;
+  return hasOwnText(el) && !opaqueTags.has(el.localName) ? Kind.text : Kind.container;
+}
+
+/** The number of the last scan. */
+export const scans = {count: 0};
+
+/** Whether the last scan listed an element as a control. @param {Element} el */
+export function isListed(el) {
+  return scans.count > 0 && factsOf(el).listedIn === scans.count;
+}
+
+/** Whether an element is a control: by the last scan or, if that did not meet it, by its markup. @param {Element} el */
+export function isControl(el) {
+  return isListed(el) || (markupOf(el).control !== '' && factsOf(el).listedIn !== -scans.count);
+}
+
+/**
+ * The encoded rows of any nodes. One that has left the page gives ''.
+ * @param {number[]} ids
+ */
+export function describeNodes(ids) {
+  pageVersion();
+  return ids.map(id => {
+    const el = nodeOf(id);
+    return el ? rowOf(el).encode() : '';
+  });
+}

@@ -1,0 +1,144 @@
+// Lists a document for Go, sending only what differs from the last list.
+
+import {allRoots, nodeOf, tagOf} from './dom.js';
+import {factsOf, markupOf, State, Takes} from './facts.js';
+import {glanceAt} from './hit.js';
+import {tellMain} from './link.js';
+import {tidy} from './names.js';
+import {isSecret} from './roles.js';
+import {fieldValue, isListed, Kind, rowOf, scans} from './rows.js';
+import {readSheets} from './sheets.js';
+import {addContexts} from './twins.js';
+import {Walk} from './walk.js';
+import {awaitChange, pageVersion, parsing} from './watch.js';
+
+/** @typedef {import('./rows.js').Row} Row */
+
+/** How many rows get a hit test. More than this on one screen are too small to tell apart anyway. */
+const mostGlances = 400;
+const longestDetail = 20_000;
+
+/** @type {Row[]} */
+let lastRows = [];
+
+/** Walks the document until no walk meets a shadow root that the one before did not know. @param {boolean} containers */
+function walkDocument(containers) {
+  for (let roots = allRoots(); ; ) {
+    pageVersion();
+    for (const root of roots) tellMain('handlers', root);
+    readSheets();
+    scans.count++;
+    const walk = new Walk(containers);
+    const rows = walk.run();
+    const known = roots.length;
+    roots = allRoots();
+    if (roots.length <= known) return {rows, limits: [...walk.limits]};
+  }
+}
+
+/** Marks the rows that are off screen or covered. @param {Row[]} rows */
+function placeRows(rows) {
+  let glances = mostGlances;
+  for (const row of rows) {
+    if (row.states & State.offscreen || (row.kind !== Kind.control && row.kind !== Kind.frame)) continue;
+    const {offscreen, cover, tested} = glanceAt(row.el, glances > 0);
+    if (tested) glances--;
+    if (offscreen) row.states |= State.offscreen;
+    else if (cover) {
+      row.states |= State.covered;
+      row.cover = tagOf(cover);
+    }
+  }
+}
+
+/** @param {Row} row */
+function rowKey(row) {
+  return row.id * 8 + row.kind;
+}
+
+/**
+ * Encodes rows as lines: "=START COUNT" copies a run of the old rows, and any other line is a row.
+ * @param {Row[]} rows
+ * @param {Row[]} old
+ */
+function encodeChanges(rows, old) {
+  const lines = [];
+  /** @type {Map<number, number> | undefined} */
+  let places;
+  for (let i = 0, next = 0; i < rows.length; ) {
+    let from = next;
+    if (old.length && (from >= old.length || rowKey(old[from]) !== rowKey(rows[i]))) {
+      places ??= new Map(old.map((row, place) => [rowKey(row), place]));
+      from = places.get(rowKey(rows[i])) ?? -1;
+    }
+    let count = 0;
+    while (from >= 0 && rows[i + count]?.equals(old[from + count])) count++;
+    lines.push(count ? `=${from} ${count}` : rows[i].encode());
+    i += count || 1;
+    if (from >= 0) next = from + (count || 1);
+  }
+  return lines.join('\n');
+}
+
+/** Returns a test of whether any of the fields on screen has changed without an event. @param {Row[]} rows */
+function valueWatcher(rows) {
+  const fields = rows.filter(row => markupOf(row.el).type && !(row.states & State.offscreen)).map(row => row.el);
+  const read = () => fields.map(el => `${fieldValue(el)}${/** @type {HTMLInputElement} */ (el).checked}`).join();
+  const before = read();
+  return fields.length ? () => read() !== before : null;
+}
+
+/**
+ * @param {number} held the number of the scan whose rows Go holds
+ * @param {boolean} containers
+ * @param {boolean} live whether someone is watching for changes
+ */
+export function scan(held, containers, live) {
+  const old = held === scans.count ? lastRows : [];
+  const {rows, limits} = walkDocument(containers);
+  addContexts(rows.filter(row => row.kind === Kind.control));
+  placeRows(rows);
+  lastRows = rows;
+  awaitChange(live ? valueWatcher(rows) : null);
+  const unchecked = parsing.unchecked && document.readyState !== 'loading';
+  if (unchecked) parsing.unchecked = false;
+  return {scan: scans.count, title: tidy(document.title), limits, unchecked, rows: encodeChanges(rows, old)};
+}
+
+/** How many closed shadow roots are known. */
+export function closedRootCount() {
+  return allRoots().filter(root => root instanceof ShadowRoot && root.mode === 'closed').length;
+}
+
+/** @param {Element} el */
+function rangeOf(el) {
+  const native = el instanceof HTMLInputElement;
+  const [min, max] = native ? [el.min, el.max] : [el.getAttribute('aria-valuemin'), el.getAttribute('aria-valuemax')];
+  return `${min || 0} to ${max || 100}`;
+}
+
+/**
+ * The fields of page.Detail, or null for a node that has left the page.
+ * @param {number} id
+ * @param {number} kind
+ */
+export function detailOf(id, kind) {
+  const el = nodeOf(id);
+  if (!el) return null;
+  pageVersion();
+  const row = rowOf(el, kind);
+  const box = el.getBoundingClientRect();
+  const secret = isSecret(el, row.name);
+  const text = el instanceof HTMLElement ? el.innerText : el.textContent;
+  return {
+    row: row.encode(),
+    tag: tagOf(el),
+    why: isListed(el) ? factsOf(el).why : markupOf(el).control || (kind === Kind.text ? 'has text' : 'holds other elements'),
+    box: {x: box.x, y: box.y, w: box.width, h: box.height},
+    href: el instanceof HTMLAnchorElement || el instanceof HTMLAreaElement ? el.href : '',
+    text: secret ? '' : tidy(text, longestDetail),
+    value: secret || !row.takes ? '' : fieldValue(el).slice(0, longestDetail),
+    options: el instanceof HTMLSelectElement ? [...el.options].map(option => tidy(option.label)) : [],
+    range: row.takes === Takes.range ? rangeOf(el) : '',
+  };
+}

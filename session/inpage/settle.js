@@ -1,0 +1,145 @@
+// Waits for the work that a step caused in this document: what main/causes.js
+// counts, the animations that began meanwhile, and the load of a new document.
+
+import {tagOf} from './dom.js';
+import {acting, armGuard, disarmGuard} from './guard.js';
+import {isDeaf, onMain, tellMain} from './link.js';
+import {animatedElement, isUnderWay, mayChangeList, runningAnimations, timeLeft} from './motion.js';
+import {pageVersion} from './watch.js';
+
+/** A frame that is off screen or in a hidden tab may get no frame callbacks at all. */
+const longestFrame = 100;
+const recheckInterval = 15;
+/** A longer animation is a progress bar or scenery, and is not waited for. */
+const longestEffect = 5000;
+/** How many frames in a row a scroll is followed for. */
+const mostScrollFrames = 90;
+
+/** Whether this document's load is the present step's doing. */
+let loadCounts = true;
+/** @type {WeakSet<Animation>} */
+let metAnimations = new WeakSet();
+/** @type {Set<Animation>} */
+const causedAnimations = new Set();
+/** The DOM's version when the page last had a frame to react to it. */
+let versionAtFrame = -1;
+let scrollsSeen = 0;
+let mainStatus = '';
+let wakeSettler = () => {};
+
+/** Resolves in a task that is queued behind those that are waiting. @returns {Promise<unknown>} */
+function nextTask() {
+  return new Promise(resolve => {
+    const {port1, port2} = new MessageChannel();
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(0);
+  });
+}
+
+/** Resolves once the page has had a frame, with its scroll events and observers. */
+export async function nextFrame() {
+  if (isDeaf()) return;
+  await new Promise(resolve => {
+    const timer = setTimeout(resolve, longestFrame);
+    requestAnimationFrame(() => resolve(clearTimeout(timer)));
+  });
+  await nextTask();
+}
+
+/** Takes note of the animations that have begun. @param {boolean} caused */
+function meetAnimations(caused) {
+  for (const animation of runningAnimations()) {
+    if (metAnimations.has(animation)) continue;
+    metAnimations.add(animation);
+    if (caused && timeLeft(animation) <= longestEffect && mayChangeList(animation)) causedAnimations.add(animation);
+  }
+}
+
+/** Starts a step: whatever the page is doing now is background. */
+export function beginStep() {
+  acting.now = true;
+  loadCounts = false;
+  metAnimations = new WeakSet();
+  causedAnimations.clear();
+  meetAnimations(false);
+  versionAtFrame = pageVersion();
+  tellMain('begin');
+}
+
+/** Has this document swallow any press, because the next one is meant for another. */
+export function refusePresses() {
+  armGuard('press');
+}
+
+export function endStep() {
+  acting.now = loadCounts = false;
+  causedAnimations.clear();
+  disarmGuard();
+  tellMain('end');
+}
+
+/** What is running, and whether the page needs a task or a frame before that can be trusted. */
+function takeStock() {
+  mainStatus = '000';
+  tellMain('status');
+  const [[stirred, scrolled, observing], ...pending] = mainStatus.split('\n');
+  meetAnimations(true);
+  let ended = false;
+  for (const animation of causedAnimations) {
+    const el = animatedElement(animation);
+    if (el?.isConnected && isUnderWay(animation)) pending.push(`an animation of ${tagOf(el)}`);
+    else ended = causedAnimations.delete(animation);
+  }
+  if (loadCounts && document.readyState !== 'complete') pending.push('the page load');
+  return {pending, stirred: stirred === '1', wantsFrame: ended || scrolled === '1', observing: observing === '1'};
+}
+
+/** Lets the page have frames for as long as it keeps scrolling. */
+async function followScrolling() {
+  for (let frames = 0, seen = -1; seen !== scrollsSeen && frames < mostScrollFrames; frames++) {
+    seen = scrollsSeen;
+    await nextFrame();
+  }
+}
+
+/**
+ * @param {number} limit in milliseconds
+ * @param {boolean} scrolled whether the step may have scrolled the page
+ * @returns {Promise<{pending: string[], worked: boolean}>} what is still running, and whether there was any work
+ */
+export async function settle(limit, scrolled) {
+  if (isDeaf()) return {pending: [], worked: false};
+  acting.now = true;
+  const end = performance.now() + limit;
+  let owesFrame = scrolled;
+  let unobserved = false;
+  for (let worked = false; ; worked = true) {
+    await nextTask();
+    const {pending, stirred, wantsFrame, observing} = takeStock();
+    owesFrame ||= wantsFrame;
+    unobserved ||= stirred && observing && pageVersion() !== versionAtFrame;
+    if (!pending.length && !stirred && !owesFrame && !unobserved) return {pending, worked};
+    if (performance.now() >= end) return {pending: [...new Set(pending)], worked: true};
+    if (pending.length) {
+      await new Promise(resolve => {
+        wakeSettler = () => resolve(0);
+        setTimeout(resolve, recheckInterval);
+      });
+    } else if (!stirred) {
+      versionAtFrame = pageVersion();
+      await (owesFrame ? followScrolling() : nextFrame());
+      owesFrame = unobserved = false;
+    }
+  }
+}
+
+export function followSteps() {
+  onMain('status', event => {
+    mainStatus = event.detail;
+  });
+  onMain('idle', () => wakeSettler());
+  // Animations cannot be traced to a cause, so they are sorted by when they appear.
+  onMain('background', () => acting.now && meetAnimations(true));
+  onMain('foreground', () => acting.now && meetAnimations(false));
+  addEventListener('scroll', () => scrollsSeen++, {capture: true, passive: true});
+}

@@ -1,0 +1,388 @@
+// The walk that lists a document: one pass over the flat tree, in page order.
+//
+// It costs a few style reads an element and skips what is not displayed. A row
+// is reserved on the way into an element, and confirmed or dropped on the way
+// out, when it is known what the element holds.
+
+import {clueOf, isControlAfterAll, isDraggable, Why} from './clues.js';
+import {deepFocus, flatChildren, idOf, overlayTag, selectEverywhere, tagOf} from './dom.js';
+import {factsOf, Handles, markupOf, State, styleOf, Takes} from './facts.js';
+import {hasInk, inlineText, isInline, nameOf, opaqueTags, tidy} from './names.js';
+import {wordSet} from './roles.js';
+import {containerRow, controlRow, hasOwnText, isShown, Kind, Row, scans, textRow} from './rows.js';
+import {hoverTriggers} from './sheets.js';
+import {adoptRoot} from './watch.js';
+
+/** @typedef {import('./facts.js').Facts} Facts */
+
+export const deepestNesting = 1500;
+export const mostRows = 250_000;
+/** Among this many siblings, one measurement tells whether all that is in one of them is off screen. */
+const manySiblings = 100;
+
+const groupRoles = wordSet(`alertdialog banner complementary contentinfo dialog form listbox main menu menubar
+  navigation radiogroup region search tablist toolbar tree`);
+
+/** What an element's ancestors pass down to it. */
+const In = {control: 1, text: 2, farAway: 4, collapsed: 8, disabled: 16, label: 32, editor: 64};
+
+/** The topmost modal dialog, which makes all else inert. */
+export function topModal() {
+  const modals = selectEverywhere('dialog:modal');
+  return modals.findLast(modal => modal.matches(':focus-within')) ?? modals.at(-1) ?? null;
+}
+
+export class Walk {
+  /** @param {boolean} containers whether to list containers too */
+  constructor(containers) {
+    this.containers = containers;
+    /** A dropped row leaves a null. @type {(Row | null)[]} */
+    this.rows = [];
+    /** The names of the limits that were reached. @type {Set<string>} */
+    this.limits = new Set();
+    this.group = 0;
+    this.depth = 0;
+    /** How many controls have been listed, and how many pieces of text met outside them. */
+    this.controls = 0;
+    this.texts = 0;
+    /** The innermost ancestor that clips its content to nothing. @type {Element | null} */
+    this.collapser = null;
+    this.focused = deepFocus();
+    this.disabled = new Set(selectEverywhere(':disabled'));
+  }
+
+  /** Lists the document. */
+  run() {
+    const top = topModal() ?? document.documentElement;
+    if (top) this.visit(top, 0, 'auto');
+    return /** @type {Row[]} */ (this.rows.filter(Boolean));
+  }
+
+  /** @param {Row} row */
+  add(row) {
+    row.group = this.group;
+    this.rows.push(row);
+    return row;
+  }
+
+  /**
+   * @param {Element} el
+   * @param {number} inherited a set of In
+   * @param {string} outerCursor
+   */
+  visit(el, inherited, outerCursor) {
+    const facts = factsOf(el);
+    const style = styleOf(el, facts);
+    const display = style.display;
+    if (facts.tag === 'map') this.visitMap(el, inherited);
+    const markup = markupOf(el, facts);
+    if (display === 'none' || markup.inert || facts.tag === overlayTag || facts.tag === 'map') return;
+    if (this.rows.length >= mostRows) return void this.limits.add('rows');
+
+    let flags = inherited;
+    if (flags & In.collapsed && this.escapesCollapse(el, style)) flags &= ~In.collapsed;
+    if (markup.states & State.disabled) flags |= In.disabled;
+    if (!isInline(display)) flags &= ~In.text;
+    const outerGroup = this.group;
+    const start = this.rows.length;
+
+    if (facts.tag === 'iframe' || facts.tag === 'frame') this.visitFrame(el, flags);
+    else if (markup.control) this.visitControl(el, facts, flags, display);
+    else {
+      if (markup.role && groupRoles.has(markup.role)) {
+        this.add(new Row(el, Kind.group, markup.role, nameOf(el)));
+        this.group = idOf(el);
+      }
+      this.visitOther(el, facts, flags, display, outerCursor);
+      this.group = outerGroup;
+    }
+    if (hoverTriggers.size && hoverTriggers.has(el)) this.markTrigger(start);
+  }
+
+  /** Marks the first control of an element that reveals something on hover. @param {number} start */
+  markTrigger(start) {
+    for (let i = start; i < this.rows.length; i++) {
+      const row = this.rows[i];
+      if (row?.kind !== Kind.control) continue;
+      row.states |= State.hoverMenu;
+      return;
+    }
+  }
+
+  /** @param {Element} el @param {CSSStyleDeclaration} style */
+  escapesCollapse(el, style) {
+    if (style.position !== 'absolute') return style.position === 'fixed';
+    return !(el instanceof HTMLElement && this.collapser?.contains(el.offsetParent));
+  }
+
+  /** @param {Element} el @param {number} flags */
+  visitFrame(el, flags) {
+    if (flags & In.collapsed || !isShown(el) || el.clientWidth < 2 || el.clientHeight < 2) return;
+    this.add(new Row(el, Kind.frame, 'frame', nameOf(el) || tidy(el.getAttribute('name') ?? '') || tagOf(el)));
+    this.controls += 2; // it holds controls of its own, so what is around it is no wrapper of one
+  }
+
+  /** @param {Element} map @param {number} flags */
+  visitMap(map, flags) {
+    for (const area of map.querySelectorAll('area')) {
+      const facts = factsOf(area);
+      const why = markupOf(area, facts).control || (facts.handlers & Handles.click ? Why.click : '');
+      if (why && isShown(area)) this.list(this.add(controlRow(area, facts)), facts, why, flags);
+    }
+  }
+
+  /**
+   * Confirms a control's row.
+   * @param {Row} row
+   * @param {Facts} facts
+   * @param {string} why
+   * @param {number} flags
+   */
+  list(row, facts, why, flags) {
+    facts.listedIn = scans.count;
+    facts.why = why;
+    this.controls++;
+    if (flags & In.disabled || (this.disabled.size && this.disabled.has(row.el))) row.states |= State.disabled;
+    if (flags & In.farAway) row.states |= State.offscreen;
+    if (row.el === this.focused) row.states |= State.focused;
+  }
+
+  /**
+   * Whether a person could see an element, or could find it with the pointer.
+   * @param {Element} el
+   * @param {Facts} facts
+   * @param {number} flags
+   */
+  isUsable(el, facts, flags) {
+    if (flags & In.collapsed || !isShown(el)) return false;
+    return styleOf(el, facts).pointerEvents !== 'none' || el.checkVisibility({opacityProperty: true});
+  }
+
+  /**
+   * @param {Element} el
+   * @param {Facts} facts
+   * @param {number} flags
+   * @param {string} display
+   */
+  visitControl(el, facts, flags, display) {
+    const markup = markupOf(el, facts);
+    const start = this.rows.length;
+    const usable = facts.listedIn !== scans.count && this.isUsable(el, facts, flags);
+    const row = usable ? this.add(controlRow(el, facts)) : null;
+    if (row && !markup.type && markup.role !== 'link' && !(flags & In.farAway)) {
+      if (isDraggable(el, facts, styleOf(el, facts).cursor)) row.states |= State.draggable;
+    }
+    const {controls, texts} = this;
+    const inside = flags | (row ? In.control | In.text : 0) | (markup.takes === Takes.text ? In.editor : 0);
+    const listbox = facts.tag === 'select' && markup.role === 'listbox';
+    if (facts.shadow || el.firstElementChild || el.shadowRoot) {
+      if (listbox || !opaqueTags.has(facts.tag)) this.visitChildren(el, facts, inside, display, 'pointer');
+    }
+    this.texts = texts;
+    if (!row) return;
+    if (this.controls === controls + 1 && this.dropDouble(row, start)) return;
+    if (!row.name && !markup.takes && !hasArea(el) && !markup.type) this.rows[start] = null;
+    else this.list(row, facts, markup.control, flags);
+  }
+
+  /**
+   * Keeps one row for a control and the only control in it, if they are one thing to a person.
+   * It returns whether the outer one was dropped.
+   * @param {Row} outer
+   * @param {number} start
+   */
+  dropDouble(outer, start) {
+    const at = this.rows.findLastIndex(row => row?.kind === Kind.control);
+    const inner = /** @type {Row} */ (this.rows[at]);
+    const wrapsField = inner.takes === Takes.text && outer.role === 'combobox';
+    if (!wrapsField && (inner.name !== outer.name || inner.takes || markupOf(inner.el).type)) return false;
+    const dropped = wrapsField ? outer : inner;
+    this.rows[wrapsField ? start : at] = null;
+    factsOf(dropped.el).listedIn = -scans.count;
+    if (!wrapsField) this.controls--;
+    return wrapsField;
+  }
+
+  /**
+   * @param {Element} el
+   * @param {Facts} facts
+   * @param {number} inherited
+   * @param {string} display
+   * @param {string} outerCursor
+   */
+  visitOther(el, facts, inherited, display, outerCursor) {
+    let flags = inherited;
+    const cursor = flags & In.control && !facts.handlers ? outerCursor : styleOf(el, facts).cursor;
+    const ownCursor = cursor === outerCursor || flags & In.editor ? '' : cursor;
+    if (facts.tag === 'label' && this.visitLabel(el, flags)) flags |= In.label;
+    let why = flags & In.label ? '' : clueOf(el, facts, ownCursor, (flags & In.control) !== 0);
+    // The items of a list that has a pointer cursor inherit it.
+    if (!why && cursor === 'pointer' && facts.tag === 'li' && !(flags & In.control)) why = Why.cursor;
+
+    const start = this.rows.length;
+    if (why || this.containers) this.rows.push(null);
+    const {controls, texts, group} = this;
+    const opaque = opaqueTags.has(facts.tag);
+    const ownText = !opaque && this.visitText(el, facts, flags);
+    if (!opaque) this.visitChildren(el, facts, ownText ? flags | In.text : flags, display, cursor);
+
+    const held = this.controls - controls;
+    if (why && isControlAfterAll(el, why, ownCursor === 'pointer', held, this.texts - texts)) {
+      if (this.confirm(el, facts, why, flags, start, ownCursor)) this.texts = texts;
+    } else if (why === Why.drag) this.markInner(start);
+    if (this.containers && !this.rows[start] && !ownText && this.isContainer(el, facts, flags, display, start)) {
+      this.rows[start] = containerRow(el);
+    }
+    const reserved = why || this.containers ? this.rows[start] : null;
+    if (reserved) reserved.group = group;
+  }
+
+  /** A draggable wrapper of one control makes that control draggable. @param {number} start */
+  markInner(start) {
+    const inner = this.rows.slice(start).find(row => row?.kind === Kind.control);
+    if (inner) inner.states |= State.draggable;
+  }
+
+  /**
+   * Lists an element that is a control by a clue, in the place reserved for it.
+   * @param {Element} el
+   * @param {Facts} facts
+   * @param {string} why
+   * @param {number} flags
+   * @param {number} start
+   * @param {string} ownCursor
+   */
+  confirm(el, facts, why, flags, start, ownCursor) {
+    if (!this.isUsable(el, facts, flags) || !hasArea(el)) return false;
+    const row = controlRow(el, facts);
+    if (isDraggable(el, facts, ownCursor)) row.states |= State.draggable;
+    this.rows[start] = row;
+    this.list(row, facts, why, flags);
+    // Its name says what its text rows would.
+    for (let i = start + 1; i < this.rows.length && i < start + 8; i++) {
+      const inner = this.rows[i];
+      if (inner?.kind === Kind.text && inner.name === row.name) this.rows[i] = null;
+    }
+    return true;
+  }
+
+  /**
+   * Lists the hidden checkbox, radio or file input that a label stands in for.
+   * It returns whether the label is a control's.
+   * @param {Element} label
+   * @param {number} flags
+   */
+  visitLabel(label, flags) {
+    const control = label instanceof HTMLLabelElement ? label.control : null;
+    if (!control) return false;
+    const facts = factsOf(control);
+    const standsIn = ['checkbox', 'radio', 'file'].includes(markupOf(control, facts).type);
+    if (standsIn && facts.listedIn !== scans.count && !this.isUsable(control, facts, flags)) {
+      if (this.isUsable(label, factsOf(label), flags)) this.list(this.add(controlRow(control, facts)), facts, 'its label', flags);
+    }
+    return true;
+  }
+
+  /**
+   * Lists an element's own text, unless it is part of the text around it. It returns whether it has any.
+   * @param {Element} el
+   * @param {Facts} facts
+   * @param {number} flags
+   */
+  visitText(el, facts, flags) {
+    if (flags & (In.control | In.collapsed)) return false;
+    const only = el.firstChild;
+    const lone = only instanceof Text && !only.nextSibling && !facts.shadow && facts.tag !== 'slot' ? only.data : null;
+    if (lone !== null ? !hasInk(lone) : !hasFlatText(el, facts)) return false;
+    if (flags & In.text) return true;
+    if (!isShown(el)) return false;
+    this.add(textRow(el, lone ?? inlineText(el)));
+    if (!(flags & In.label)) this.texts++;
+    return true;
+  }
+
+  /**
+   * @param {Element} el
+   * @param {Facts} facts
+   * @param {number} flags
+   * @param {string} display
+   * @param {number} start
+   */
+  isContainer(el, facts, flags, display, start) {
+    const markup = markupOf(el, facts);
+    if (flags & (In.control | In.collapsed) || facts.tag === 'html' || facts.tag === 'body') return false;
+    const drawn = markup.role === 'img' || facts.tag === 'canvas';
+    if (!drawn && (isInline(display) || display === 'table-cell' || el instanceof SVGElement)) return false;
+    const inside = this.rows.length - start - 1;
+    const style = styleOf(el, facts);
+    const marked = markup.role || markup.label || facts.handlers & Handles.drop || el.hasAttribute('id');
+    const painted = () => style.backgroundColor !== 'rgba(0, 0, 0, 0)' || style.borderTopWidth !== '0px';
+    if (!drawn && inside > 0 && !marked && !painted()) return false;
+    const box = el.getBoundingClientRect();
+    return box.width >= 8 && box.height >= 8 && isShown(el);
+  }
+
+  /**
+   * @param {Element} el
+   * @param {Facts} facts
+   * @param {number} inherited
+   * @param {string} display
+   * @param {string} cursor
+   */
+  visitChildren(el, facts, inherited, display, cursor) {
+    const open = facts.shadow ? null : el.shadowRoot;
+    if (open) adoptRoot(open);
+    const slotted = facts.tag === 'slot' ? flatChildren(el).filter(child => child instanceof Element) : null;
+    const parent = facts.shadow ?? el;
+    let child = slotted ? slotted[0] : parent.firstElementChild;
+    if (!child) return;
+    if (this.depth >= deepestNesting) return void this.limits.add('depth');
+
+    let flags = inherited;
+    const {collapser} = this;
+    if (!(flags & In.control) && isCollapsed(el, facts, display)) {
+      flags |= In.collapsed;
+      this.collapser = el;
+    }
+    const many = !(flags & In.farAway) && child.nextElementSibling && parent.childElementCount >= manySiblings;
+    this.depth++;
+    for (let i = 1; child; child = slotted ? slotted[i++] : child.nextElementSibling) {
+      this.visit(child, many && isFarAway(child) ? flags | In.farAway : flags, cursor);
+    }
+    this.depth--;
+    this.collapser = collapser;
+  }
+}
+
+/** @param {Element} el @param {Facts} facts */
+function hasFlatText(el, facts) {
+  if (facts.tag !== 'slot' && !facts.shadow && !el.shadowRoot) return hasOwnText(el);
+  return flatChildren(el).some(child => child instanceof Text && hasInk(child.data));
+}
+
+/**
+ * Whether an element clips its content to nothing, as a closed accordion does.
+ * @param {Element} el
+ * @param {Facts} facts
+ * @param {string} display
+ */
+function isCollapsed(el, facts, display) {
+  if (isInline(display) || display.startsWith('table') || facts.tag === 'html' || facts.tag === 'body') return false;
+  const style = styleOf(el, facts);
+  if (style.overflow === 'visible') return false;
+  return (el.clientHeight === 0 && style.overflowY !== 'visible') || (el.clientWidth === 0 && style.overflowX !== 'visible');
+}
+
+/** @param {Element} el */
+function isFarAway(el) {
+  const box = el.getBoundingClientRect();
+  return box.height > 0 && (box.top > 2 * innerHeight || box.bottom < -innerHeight);
+}
+
+/** Whether an element or one of its children takes up any room. @param {Element} el @returns {boolean} */
+function hasArea(el) {
+  const box = el.getBoundingClientRect();
+  if (box.width > 0 && box.height > 0) return true;
+  if (el instanceof SVGGeometryElement) return box.width + box.height > 0;
+  return flatChildren(el).some(child => (child instanceof Element ? hasArea(child) : false)) || (styleOf(el).display === 'contents' && hasOwnText(el));
+}
