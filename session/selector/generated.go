@@ -15,6 +15,7 @@ var (
 	// moduleSuffix matches the hash that CSS modules put at the end: Card_title__x7Fq2.
 	moduleSuffix = regexp.MustCompile(`^([A-Za-z\d-]+_[A-Za-z\d-]+__|[\w-]+___)[\w-]{5,8}$`)
 	nameWord     = regexp.MustCompile(`[\pL\d]+`)
+	camelHump    = regexp.MustCompile(`[A-Z]{3,}|\p{Lu}?\p{Ll}+|[A-Z]`)
 	numberRun    = regexp.MustCompile(`\d+`)
 	// stateClass matches classes that come and go as the page is used.
 	stateClass = regexp.MustCompile(`(?i)(?:^|[-_])(?:is|has|ng|active|selected|current|open|opened|closed|show|shown|hidden|visible` +
@@ -67,20 +68,10 @@ func isUnspeakable(word string) bool {
 
 // hasRandomCase tells bdVaJa from camelCase, whose humps are words.
 func hasRandomCase(word string) bool {
-	humps, short, length := 1, 0, 0
-	for _, r := range word {
-		if unicode.IsUpper(r) && length > 0 {
-			if humps++; length <= 2 {
-				short++
-			}
-			length = 0
-		}
-		length++
-	}
-	if length <= 2 {
-		short++
-	}
-	return word != strings.ToUpper(word) && len(word) <= 10 && short >= 2 && short*2 > humps
+	humps := camelHump.FindAllString(word, -1)
+	count := len(humps)
+	short := len(slices.DeleteFunc(humps, func(hump string) bool { return len(hump) > 2 }))
+	return len(word) <= 10 && short >= 2 && short*2 > count
 }
 
 // generatedShape returns a regular expression for the names that another build

@@ -17,7 +17,7 @@ func TestGeneratedNamesAreToldFromWrittenOnes(t *testing.T) {
 		}
 	}
 	written := `pay products search-input nav__link card__title--large btnSave signInForm MuiButton-root userId strengths
-		address2 order-417 identity2 main_menu i18n-picker todo-list btn htmlEditor fileURL video1 größe`
+		address2 order-417 identity2 main_menu i18n-picker todo-list btn htmlEditor fileURL myURL video1 größe`
 	for name := range strings.FieldsSeq(written) {
 		if looksGenerated(name) {
 			t.Errorf("%s is taken as generated", name)
