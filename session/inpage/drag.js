@@ -180,5 +180,5 @@ export function dropPoint() {
   const inView = point.x >= box.left && point.x < box.right && point.y >= box.top && point.y < box.bottom;
   if (!inView) return {problem: 'out of view', node: idOf(area)};
   plan.aimed = true;
-  return {points: [point], heading};
+  return {points: [point], heading, node: idOf(area)};
 }

@@ -11,6 +11,7 @@ const pickedTypes = wordSet('color date datetime-local month time week');
 
 /** Counts the input events that typing sets off. */
 let inputsSeen = 0;
+let valueAtFocus = '';
 const countInput = () => inputsSeen++;
 
 /** @param {Element} el @returns {Element[]} */
@@ -69,7 +70,8 @@ export function focusField(id) {
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) el.select();
   inputsSeen = 0;
   addEventListener('input', countInput, true);
-  return {empty: fieldValue(el) === ''};
+  valueAtFocus = fieldValue(el);
+  return {empty: valueAtFocus === ''};
 }
 
 /**
@@ -83,7 +85,7 @@ export function checkTyping(id, typed) {
   if (!el) return {same: true};
   const value = fieldValue(el);
   const same = tidy(value, value.length + 1) === tidy(typed, typed.length + 1);
-  return {same, heard: inputsSeen > 0, value: isSecret(el) ? null : tidy(value)};
+  return {same, heard: inputsSeen > 0 || value !== valueAtFocus, value: isSecret(el) ? null : tidy(value)};
 }
 
 /** @param {Element} el */

@@ -34,6 +34,24 @@ export function armGuard(event, target = null, throughControls = false) {
   if (target && isDeaf()) dowserNotify('reached');
 }
 
+/** Has this document swallow any press, because the next one is meant for another. */
+export function refusePresses() {
+  armGuard('press');
+}
+
+export function awaitsPress() {
+  return expected?.event === 'press' && !pressed;
+}
+
+/** A frame that appears under the pointer just before the press is in time to take it. */
+export function inheritGuard() {
+  try {
+    if (parent !== window && /** @type {any} */ (parent).dowser?.awaitsPress()) refusePresses();
+  } catch {
+    // The parent is of another origin. Such a frame takes long enough to load for Go to tell it.
+  }
+}
+
 export function disarmGuard() {
   expected = null;
   swallowing = false;

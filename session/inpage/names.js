@@ -71,6 +71,7 @@ function generatedText(el, pseudo) {
   const content = style.content;
   if (!content.includes('"') || style.display === 'none') return '';
   // What follows a slash is the alternative text.
+  /** @type {string[]} */
   const parts = content.match(/url\("[^"]*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
   const text = parts
     .slice(parts.indexOf('/') + 1)
@@ -91,6 +92,15 @@ function contentName(el, naming) {
     if (child.nodeType === Node.TEXT_NODE) text += /** @type {Text} */ (child).data;
     else if (child.nodeType === Node.ELEMENT_NODE) text += partName(/** @type {Element} */ (child), naming);
   }
+  return withGeneratedText(el, text);
+}
+
+/**
+ * Puts an element's ::before and ::after text around its content's.
+ * @param {Element} el
+ * @param {string} text
+ */
+export function withGeneratedText(el, text) {
   const facts = factsOf(el);
   if (!sheetFacts.generatesText || facts.plainUnder === sheetFacts.version) return text;
   const before = generatedText(el, '::before');

@@ -1,9 +1,9 @@
 // The page as text, and scrolling to read more of it.
 
-import {deepHit, flatChildren, flatClosest, idOf, isOverlay, selectEverywhere} from './dom.js';
+import {deepHit, flatChildren, flatClosest, idOf, isOverlay, nodeOf, selectEverywhere} from './dom.js';
 import {styleOf} from './facts.js';
 import {isInline, opaqueTags, tidy} from './names.js';
-import {isShown} from './rows.js';
+import {isControl, isShown} from './rows.js';
 import {deepestNesting, topModal} from './walk.js';
 
 /** The most characters that are read of one document. */
@@ -80,4 +80,18 @@ export function scrollMain(pixels) {
   const before = scroller.scrollTop;
   scroller.scrollBy({top: pixels, behavior: 'instant'});
   return scroller.scrollTop - before;
+}
+
+/**
+ * The innermost element of a block that still holds some words, or the control around that.
+ * @param {number} id
+ * @param {string} words
+ */
+export function narrowTo(id, words) {
+  const wanted = words.toLowerCase();
+  /** @param {Node} node @returns {node is Element} */
+  const holds = node => node instanceof Element && isShown(node) && node.textContent.replace(/\s+/g, ' ').toLowerCase().includes(wanted);
+  let el = nodeOf(id);
+  for (let inner = el; inner; inner = flatChildren(inner).filter(holds).find(child => /^(inline|table-cell)/.test(styleOf(child).display)) ?? null) el = inner;
+  return el ? idOf(flatClosest(el, isControl) ?? el) : id;
 }

@@ -137,7 +137,7 @@ export function detailOf(id, kind) {
     box: {x: box.x, y: box.y, w: box.width, h: box.height},
     href: el instanceof HTMLAnchorElement || el instanceof HTMLAreaElement ? el.href : '',
     text: secret ? '' : tidy(text, longestDetail),
-    value: secret || !row.takes ? '' : fieldValue(el).slice(0, longestDetail),
+    value: secret || !row.takes ? '' : fieldValue(el),
     options: el instanceof HTMLSelectElement ? [...el.options].map(option => tidy(option.label)) : [],
     range: row.takes === Takes.range ? rangeOf(el) : '',
   };

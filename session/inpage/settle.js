@@ -2,7 +2,7 @@
 // counts, the animations that began meanwhile, and the load of a new document.
 
 import {tagOf} from './dom.js';
-import {acting, armGuard, disarmGuard} from './guard.js';
+import {acting, disarmGuard} from './guard.js';
 import {isDeaf, onMain, tellMain} from './link.js';
 import {animatedElement, isUnderWay, mayChangeList, runningAnimations, timeLeft} from './motion.js';
 import {pageVersion} from './watch.js';
@@ -24,6 +24,8 @@ const causedAnimations = new Set();
 /** The DOM's version when the page last had a frame to react to it. */
 let versionAtFrame = -1;
 let scrollsSeen = 0;
+/** A wait that Go has given up on must not go on consuming the main world's reports. */
+let settleTurn = 0;
 let mainStatus = '';
 let wakeSettler = () => {};
 
@@ -57,6 +59,7 @@ function meetAnimations(caused) {
 
 /** Starts a step: whatever the page is doing now is background. */
 export function beginStep() {
+  settleTurn++;
   acting.now = true;
   loadCounts = false;
   metAnimations = new WeakSet();
@@ -66,12 +69,8 @@ export function beginStep() {
   tellMain('begin');
 }
 
-/** Has this document swallow any press, because the next one is meant for another. */
-export function refusePresses() {
-  armGuard('press');
-}
-
 export function endStep() {
+  settleTurn++;
   acting.now = loadCounts = false;
   causedAnimations.clear();
   disarmGuard();
@@ -111,10 +110,12 @@ export async function settle(limit, scrolled) {
   if (isDeaf()) return {pending: [], worked: false};
   acting.now = true;
   const end = performance.now() + limit;
+  const turn = ++settleTurn;
   let owesFrame = scrolled;
   let unobserved = false;
   for (let worked = false; ; worked = true) {
     await nextTask();
+    if (turn !== settleTurn) return {pending: [], worked};
     const {pending, stirred, wantsFrame, observing} = takeStock();
     owesFrame ||= wantsFrame;
     unobserved ||= stirred && observing && pageVersion() !== versionAtFrame;
@@ -141,5 +142,7 @@ export function followSteps() {
   // Animations cannot be traced to a cause, so they are sorted by when they appear.
   onMain('background', () => acting.now && meetAnimations(true));
   onMain('foreground', () => acting.now && meetAnimations(false));
+  // A download link starts no navigation that CDP reports, and the download is only announced later.
+  window.navigation?.addEventListener('navigate', event => event.downloadRequest !== null && dowserNotify('download'));
   addEventListener('scroll', () => scrollsSeen++, {capture: true, passive: true});
 }

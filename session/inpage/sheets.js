@@ -78,9 +78,9 @@ function reveals(style) {
  */
 function digestRules(rules, outer, digest, from = 0) {
   for (let i = from; i < rules.length; i++) {
+    const any = rules[i];
+    if (any instanceof CSSKeyframesRule || (any instanceof CSSMediaRule && !matchMedia(any.conditionText).matches)) continue;
     const rule = /** @type {Partial<CSSStyleRule & CSSImportRule>} */ (rules[i]);
-    if (rule instanceof CSSMediaRule && !matchMedia(rule.conditionText).matches) continue;
-    if (rule instanceof CSSKeyframesRule) continue;
     const parent = outer.includes(',') ? `:is(${outer})` : outer;
     const list = rule.selectorText?.replace(/(?<!\\)&/g, () => parent) ?? outer;
     digest.generatesText ||= /:(before|after)/.test(list);
@@ -98,7 +98,7 @@ function digestRules(rules, outer, digest, from = 0) {
 }
 
 /** A sheet from another origin cannot be read. @param {CSSStyleSheet} sheet */
-function readableRules(sheet) {
+export function readableRules(sheet) {
   try {
     return sheet.cssRules;
   } catch {

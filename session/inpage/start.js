@@ -1,4 +1,4 @@
-import { listenForPresses } from './guard.js';
+import { inheritGuard, listenForPresses } from './guard.js';
 import { followSteps } from './settle.js';
 import { watchPage } from './watch.js';
 
@@ -6,5 +6,6 @@ import { watchPage } from './watch.js';
 export function start() {
   watchPage();
   listenForPresses();
+  inheritGuard();
   followSteps();
 }

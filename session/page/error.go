@@ -42,6 +42,10 @@ type Error struct {
 	// Line and Column place a fault in a step or a selector, counted from 1.
 	Line   int `json:"line,omitempty"`
 	Column int `json:"column,omitempty"`
+	// Culprit is what covers the element, and Matches are an ambiguous
+	// selector's. The message names each by its String, which has no number yet.
+	Culprit Element   `json:"-"`
+	Matches []Element `json:"-"`
 }
 
 func (e *Error) Error() string { return e.Message }

@@ -46,3 +46,12 @@ func Shorten(s string, limit int) string {
 	}
 	return s
 }
+
+// DefuseLines is [Defuse] for text whose line breaks matter, such as a text area's.
+func DefuseLines(s string) string {
+	lines := strings.Split(s, "\n")
+	for i, line := range lines {
+		lines[i] = Defuse(line)
+	}
+	return strings.Join(lines, "\n")
+}

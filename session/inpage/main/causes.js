@@ -11,7 +11,7 @@
 // counting for a few turns, or for as long as an animation might take if it is
 // changing attributes; after that it is polling, and background.
 
-import { addListener, apply, getOwnPropertyDescriptor, onMessage, sendText } from './bridge.js';
+import { addListener, apply, getOwnPropertyDescriptor, onMessage, sendText, wrap } from './bridge.js';
 
 /**
  * @typedef {'timer' | 'frame' | 'message' | 'request'} WorkKind
@@ -218,6 +218,15 @@ export function followCauses() {
     restart(Number.POSITIVE_INFINITY);
     listenForInput(); // document.open() removes listeners
   });
+  // What a script does once its dialog is answered is the answer's doing, whatever opened the dialog.
+  for (const name of ['alert', 'confirm', 'prompt']) {
+    wrap(window, name, (native, self, args) => {
+      const answer = apply(native, self, args);
+      activeUntil = Math.max(activeUntil, clock() + unattendedLoad);
+      resume(firstCause());
+      return answer;
+    });
+  }
   onMessage('end', () => restart(0));
   onMessage('status', () => {
     let status = `${+stirred}${+needsFrame.scrolled}${+needsFrame.observing}`;

@@ -1,0 +1,264 @@
+package session
+
+import (
+	"context"
+	"slices"
+
+	"dowser/session/page"
+)
+
+// aiming says what an element is being aimed at for.
+type aiming struct {
+	// guard is the event that the page checks when it comes: "press", "move", or none.
+	guard string
+	// enabled refuses a disabled element.
+	enabled bool
+	// throughControls accepts a point on a control inside the element, if there is no other.
+	throughControls bool
+	// force takes the element's centre, whatever is over it.
+	force bool
+}
+
+// aimAnswer is what inpage/aim.js makes of one attempt.
+type aimAnswer struct {
+	Row      string
+	Contexts []string
+	Points   []page.Point
+	Problem  string
+	Culprit  *struct{ Tag, Row string }
+}
+
+// aimer aims at one element, over as many attempts as that takes.
+type aimer struct {
+	tab     *Tab
+	element page.Element
+	aiming
+	// scrolledFor is the obstacle that scrolling was last tried against.
+	scrolledFor string
+	// hovered is set once the pointer has been moved onto the element. Until then
+	// each attempt checks it against its row; afterwards that would be wrong, as a
+	// hover may rightly change a label.
+	hovered bool
+	// culprit is what a forced press will hit instead of the element.
+	culprit string
+}
+
+// look asks the page about an element, and fails if it is no longer what its row showed.
+func (t *Tab) look(ctx context.Context, e page.Element, how aiming) (*world, *aimAnswer, error) {
+	w, answer, err := t.glance(ctx, e, how)
+	if err != nil {
+		return nil, nil, err
+	}
+	return w, answer, answer.staleness(w, e)
+}
+
+func (t *Tab) glance(ctx context.Context, e page.Element, how aiming) (*world, *aimAnswer, error) {
+	w, err := t.worldOf(e.Ref)
+	answer := &aimAnswer{}
+	if err == nil {
+		count := 1
+		if w.parent != nil {
+			count = 9 // the documents around it may cover some
+		}
+		err = w.call(ctx, answer, "aim", map[string]any{
+			"node": e.Ref.Node, "kind": e.Kind, "reach": e.Reach, "hasContext": e.Context != "", "count": count,
+			"guard": how.guard, "throughControls": how.throughControls, "force": how.force,
+		})
+	}
+	if err != nil || answer.Problem == "gone" {
+		return nil, nil, orGone(err, e)
+	}
+	return w, answer, nil
+}
+
+// staleness compares an element with the row that showed it. Lists recycle their nodes.
+func (a *aimAnswer) staleness(w *world, shown page.Element) error {
+	now := w.decodeRow(a.Row).Element
+	if now.States.Has(page.Hidden) {
+		return nil // what is hidden has no name to compare, and takes no input
+	}
+	for i := range a.Contexts {
+		a.Contexts[i] = page.Defuse(a.Contexts[i])
+	}
+	if now.Context = shown.Context; shown.Context != "" && !slices.Contains(a.Contexts, shown.Context) {
+		now.Context = ""
+		if len(a.Contexts) > 0 {
+			now.Context = a.Contexts[0]
+		}
+	}
+	if now.Role == shown.Role && now.Name == shown.Name && now.Context == shown.Context {
+		return nil
+	}
+	return page.Errorf(page.Stale, "%s has become %s; choose again from the new list", shown, now)
+}
+
+// point makes one attempt to find where the element can be reached, in the tab's viewport, scrolling if it must.
+func (a *aimer) point(ctx context.Context) (page.Point, error) {
+	for scrolls := 0; ; scrolls++ {
+		w, answer, err := a.tab.glance(ctx, a.element, a.aiming)
+		if err == nil && !a.hovered {
+			err = answer.staleness(w, a.element)
+		}
+		if err != nil {
+			return page.Point{}, err
+		}
+		if a.enabled && !a.force && answer.Problem != "hidden" && w.decodeRow(answer.Row).States.Has(page.Disabled) {
+			return page.Point{}, errDisabled(a.element)
+		}
+		if a.culprit = ""; answer.Culprit != nil {
+			a.culprit = answer.culpritName(w)
+		}
+		at, answer, err := a.throughFrames(ctx, w, answer)
+		if err != nil {
+			return page.Point{}, orGone(err, a.element)
+		}
+		if len(answer.Points) > 0 {
+			return answer.Points[0], nil
+		}
+		failure := answer.failure(at, a.element)
+		if again, err := a.scroll(ctx, w, answer, failure.Error(), scrolls); err != nil {
+			return page.Point{}, orGone(err, a.element)
+		} else if !again {
+			return page.Point{}, failure
+		}
+	}
+}
+
+func errDisabled(e page.Element) error {
+	return page.Errorf(page.IsDisabled, "%s is disabled; do what the page needs first, such as filling in its form", e)
+}
+
+// throughFrames maps an answer's points out through the documents around w. It
+// returns the answer of the outermost, or of the one that is in the way.
+func (a *aimer) throughFrames(ctx context.Context, w *world, answer *aimAnswer) (*world, *aimAnswer, error) {
+	if a.force && len(answer.Points) > 0 {
+		points, err := w.pointsToTab(ctx, answer.Points)
+		if err != nil {
+			return nil, nil, err
+		}
+		unforced := *a
+		unforced.force = false
+		at, outer, err := unforced.throughFrames(ctx, w, answer)
+		if err == nil && outer.Problem == "covered" {
+			a.culprit, outer = outer.culpritName(at), &aimAnswer{Points: points}
+		}
+		return at, outer, err
+	}
+	for ; w.parent != nil && len(answer.Points) > 0; w = w.parent {
+		outer := &aimAnswer{}
+		if err := w.parent.call(ctx, outer, "aimThroughFrame", w.owner, answer.Points); err != nil {
+			return nil, nil, err
+		}
+		if answer = outer; answer.Problem == "gone" {
+			return nil, nil, errGone
+		}
+	}
+	return w, answer, nil
+}
+
+// scroll tries to get the element out from where it cannot be reached, and reports whether to look again.
+func (a *aimer) scroll(ctx context.Context, w *world, answer *aimAnswer, obstacle string, scrolls int) (bool, error) {
+	const alignments = 4 // as in inpage/aim.js
+	t, node := a.tab, a.element.Ref.Node
+	trail := locked(t.s, func() []page.Element { return t.trail })
+	switch {
+	case answer.Problem == "hidden" && scrolls == 1 && len(trail) > 0:
+		return true, t.retrace(ctx, trail) // the scroll closed the hover menu that it is in
+	case !slices.Contains([]string{"out of view", "covered", "clipped"}, answer.Problem):
+		return false, nil
+	case scrolls == 0 && obstacle == a.scrolledFor, scrolls > alignments, scrolls > 0 && w.parent == nil:
+		a.scrolledFor = obstacle
+		return false, nil
+	}
+	t.report(ctx, page.PhaseScroll, "")
+	if scrolls > 0 {
+		return true, w.call(ctx, nil, "align", node, scrolls-1)
+	}
+	if len(trail) > 0 {
+		var stones []page.Point
+		err := w.call(ctx, &stones, "steppingStones", node)
+		if err == nil && len(stones) > 0 {
+			if stones, err = w.pointsToTab(ctx, stones); err == nil {
+				err = t.moveTo(ctx, stones[0], released)
+			}
+		}
+		if err != nil {
+			return false, err
+		}
+	}
+	return true, w.call(ctx, nil, "reveal", node, len(trail) > 0)
+}
+
+// retrace hovers again what was hovered on the way into a menu.
+func (t *Tab) retrace(ctx context.Context, trail []page.Element) error {
+	t.s.update(func() { t.trail = nil })
+	defer t.s.update(func() { t.trail = trail })
+	if err := t.moveTo(ctx, page.Point{}, released); err != nil {
+		return err
+	}
+	for _, e := range trail {
+		a := aimer{tab: t, element: e, hovered: true, aiming: aiming{throughControls: true}}
+		at, err := a.point(ctx)
+		if err != nil {
+			continue // it may be no part of this menu
+		}
+		if err := t.moveTo(ctx, at, released); err != nil {
+			return err
+		}
+		if err := t.catchBreath(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// catchBreath waits, in the middle of an action, for what it has caused so far.
+func (t *Tab) catchBreath(ctx context.Context) error {
+	_, err := t.s.rest(ctx, locked(t.s, func() *step { return t.s.step }))
+	return err
+}
+
+// culpritName is the element to blame as a message names it.
+func (a *aimAnswer) culpritName(w *world) string {
+	culprit, tag := w.decodeRow(a.Culprit.Row).Element, page.Clean(a.Culprit.Tag)
+	if culprit.Kind == page.Container && culprit.Name == "" {
+		return tag
+	}
+	culprit.Context = ""
+	return tag + " (" + culprit.String() + ")"
+}
+
+// failure words why an element cannot be reached. w is the world that gave the answer.
+func (a *aimAnswer) failure(w *world, e page.Element) error {
+	culprit := ""
+	if a.Culprit != nil {
+		culprit = a.culpritName(w)
+	}
+	var err *page.Error
+	switch a.Problem {
+	case "covered":
+		err = page.Errorf(page.Intercepted, "%s is covered by %s; close or move that first, or press there anyway with `click --force`", e, culprit)
+	case "inert":
+		err = page.Errorf(page.Intercepted, "%s takes no input while %s is inert; close what is open over it first", e, culprit)
+	case "no pointer events":
+		err = page.Errorf(page.Intercepted, "%s has pointer-events: none, so a press would go to what is behind it; the page may mean it to be disabled", e)
+	case "hidden":
+		err = page.Errorf(page.NotVisible, "%s is hidden; open the menu or section that it is in first", e)
+		if culprit != "" {
+			err = page.Errorf(page.NotVisible, "%s shows only while %s is hovered; use hover-click", e, culprit)
+		}
+	case "moving":
+		err = page.Errorf(page.NotVisible, "%s keeps moving; wait for its animation to end", e)
+	case "no size":
+		err = page.Errorf(page.NotVisible, "%s has no size, so there is nowhere to press; try what it labels or wraps", e)
+	case "clipped":
+		err = page.Errorf(page.NotVisible, "%s is clipped away or lies behind %s; open or expand what it is in first", e, culprit)
+	default:
+		err = page.Errorf(page.NotVisible, "%s is out of view, and no scrolling brings it in; open the panel that it is in first", e)
+	}
+	if a.Culprit != nil {
+		err.Culprit = w.decodeRow(a.Culprit.Row).Element
+		err.Culprit.Context = ""
+	}
+	return err
+}

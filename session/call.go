@@ -1,0 +1,163 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"dowser/session/page"
+)
+
+// A page cannot always answer. A dialog, an endless loop, a crash or a pending
+// navigation each leave a call waiting for ever, and only events tell which it
+// is. So every call to a page is registered while it waits, and is ended with
+// the reason as soon as there is one.
+
+// errGone says that a document or frame went away while it was being asked.
+var errGone = page.Errorf(page.Stale, "the page changed while it was being read; try again")
+
+type pendingCall struct {
+	target *target
+	cancel context.CancelCauseFunc
+}
+
+// obstacle says why the target cannot answer, if that is known. It needs the lock.
+func (tg *target) obstacle() error {
+	t := tg.tab
+	switch {
+	case tg.conn.isLost():
+		return tg.conn.lostError()
+	case t.closed:
+		return page.Errorf(page.Stale, "tab %d has closed", t.number)
+	case tg.gone:
+		return errGone
+	case tg.crashed && tg == t.target:
+		return page.Errorf(page.Crashed, "the page has crashed; `reload` loads it again")
+	case tg.crashed:
+		return page.Errorf(page.Crashed, "the frame has crashed; `reload` loads the page again")
+	}
+	if err := t.dialogObstacle(); err != nil {
+		return err
+	}
+	if tg.stuck {
+		return errUnresponsive()
+	}
+	return nil
+}
+
+func errUnresponsive() error {
+	return page.Errorf(page.Unresponsive,
+		"the page does not answer: a script may be in an endless loop; `stop` ends the script, `reload` loads the page again")
+}
+
+// call asks a page, with the session's patience.
+func (tg *target) call(ctx context.Context, request proto.Request, out any) error {
+	return tg.callWithin(ctx, tg.tab.s.opts.patience(), request, out)
+}
+
+func (tg *target) callWithin(parent context.Context, limit time.Duration, request proto.Request, out any) error {
+	if parent.Err() != nil {
+		return cancelled(parent)
+	}
+	s := tg.tab.s
+	ctx, cancel := context.WithCancelCause(parent)
+	defer cancel(nil)
+	call := &pendingCall{target: tg, cancel: cancel}
+	s.mu.Lock()
+	err := tg.obstacle()
+	if err == nil {
+		s.calls[call] = struct{}{}
+	}
+	s.mu.Unlock()
+	if err != nil {
+		return err
+	}
+	timer := time.AfterFunc(limit, tg.giveUp(call))
+	err = tg.conn.call(ctx, tg.id, request, out)
+	timer.Stop()
+	s.mu.Lock()
+	delete(s.calls, call)
+	s.mu.Unlock()
+
+	var reason *page.Error
+	switch {
+	case err == nil:
+		return nil
+	case parent.Err() != nil:
+		return cancelled(parent)
+	case errors.As(context.Cause(ctx), &reason):
+		return reason
+	}
+	return err
+}
+
+// giveUp ends a call that has had no answer. Unless a navigation explains that,
+// the target counts as stuck, so that no other call waits, until it answers again.
+func (tg *target) giveUp(call *pendingCall) func() {
+	return func() {
+		s := tg.tab.s
+		s.update(func() {
+			if tg.tab.load.navigating {
+				call.cancel(tg.tab.loadingError())
+			} else if !tg.stuck && tg.obstacle() == nil {
+				tg.stuck = true
+				go tg.awaitRecovery()
+			}
+		})
+	}
+}
+
+func (tg *target) awaitRecovery() {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	go func() {
+		// A call to a target that has closed or crashed is never answered.
+		_, _ = tg.tab.s.await(ctx, time.Now().Add(24*time.Hour), func() bool {
+			return !tg.stuck || tg.gone || tg.conn.isLost()
+		})
+		cancel()
+	}()
+	_ = tg.conn.call(ctx, tg.id, ping(), nil) // even a refusal is an answer
+	tg.tab.s.update(func() { tg.stuck = false })
+	tg.tab.s.signalChange()
+}
+
+func ping() proto.Request { return proto.RuntimeEvaluate{Expression: "0"} }
+
+// order sends a request that the browser answers even when the page cannot.
+func (tg *target) order(ctx context.Context, request proto.Request, out any) error {
+	return tg.tab.s.callOn(ctx, tg.conn, tg.id, request, out)
+}
+
+func (tg *target) post(request proto.Request) { tg.conn.post(tg.id, request) }
+
+func (s *Session) callBrowser(ctx context.Context, request proto.Request, out any) error {
+	return s.callOn(ctx, s.connection(), "", request, out)
+}
+
+func (s *Session) callOn(parent context.Context, c *connection, id proto.TargetSessionID, request proto.Request, out any) error {
+	if c.isLost() {
+		return c.lostError()
+	}
+	ctx, cancel := context.WithTimeout(parent, max(s.opts.patience(), s.opts.LoadTimeout))
+	defer cancel()
+	err := c.call(ctx, id, request, out)
+	switch {
+	case err != nil && parent.Err() != nil:
+		return cancelled(parent)
+	case err != nil && ctx.Err() != nil:
+		return page.Errorf(page.Unresponsive, "the browser did not answer %s", request.ProtoReq())
+	}
+	return err
+}
+
+// delivered forgives the errors that input itself causes: it opened a dialog,
+// or closed the tab or the frame, before the page could acknowledge it.
+func delivered(err error) error {
+	if page.IsKind(err, page.DialogOpen) || page.IsKind(err, page.Stale) || page.IsKind(err, page.NavigationTimeout) || isRefusal(err) {
+		return nil
+	}
+	return err
+}

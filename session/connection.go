@@ -1,0 +1,144 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/go-rod/rod/lib/cdp"
+	"github.com/go-rod/rod/lib/proto"
+	"github.com/go-rod/rod/lib/utils"
+
+	"dowser/session/page"
+)
+
+// connection is the line to one run of a browser.
+type connection struct {
+	client *cdp.Client
+	line   io.Closer
+	// process is nil for an attached browser.
+	process *process
+	barrier chan struct{}
+	// lost is closed when the browser has gone, and its last event has been applied.
+	lost chan struct{}
+}
+
+// connect launches the browser or dials it, and starts to apply its events.
+func (s *Session) connect(ctx context.Context) error {
+	c := &connection{barrier: make(chan struct{}), lost: make(chan struct{})}
+	var socket cdp.WebSocketable
+	if s.attached() {
+		ws, err := dial(ctx, s.opts.Attach)
+		if err != nil {
+			return err
+		}
+		socket, c.line = ws, ws
+	} else {
+		p, err := launch(s.opts, cmp.Or(s.opts.Profile, s.scratch.profile()))
+		if err != nil {
+			return err
+		}
+		socket, c.line, c.process = p, p, p
+	}
+	c.client = cdp.New().Logger(utils.LoggerQuiet).Start(socket)
+	var closed bool
+	s.update(func() { s.conn, closed = c, s.closed })
+	go s.applyEvents(c)
+	if closed {
+		return errors.Join(errors.New("the session is closed"), c.close(false))
+	}
+	return nil
+}
+
+func (s *Session) applyEvents(c *connection) {
+	for {
+		select {
+		case <-c.barrier:
+		case event, ok := <-c.client.Event():
+			if !ok {
+				s.update(func() { close(c.lost) })
+				s.signalChange()
+				return
+			}
+			if apply := s.handlerOf(event); apply != nil {
+				s.update(apply)
+			}
+		}
+	}
+}
+
+// catchUp returns once every event that came before the last answer has been applied.
+func (c *connection) catchUp() {
+	select {
+	case c.barrier <- struct{}{}:
+	case <-c.lost:
+	}
+}
+
+func (c *connection) isLost() bool {
+	select {
+	case <-c.lost:
+		return true
+	default:
+		return false
+	}
+}
+
+// call sends a request and decodes its answer into out, which may be nil.
+func (c *connection) call(ctx context.Context, id proto.TargetSessionID, request proto.Request, out any) error {
+	answer, err := c.client.Call(ctx, string(id), request.ProtoReq(), request)
+	var refusal *cdp.Error
+	switch {
+	case err != nil && ctx.Err() == nil && !errors.As(err, &refusal):
+		select { // the line has broken: let the state say so before anyone looks
+		case <-c.lost:
+		case <-time.After(time.Second):
+		}
+		return c.lostError()
+	case err != nil || out == nil:
+		return err
+	}
+	return json.Unmarshal(answer, out)
+}
+
+// post sends a request and does not wait for its answer. Requests keep their order.
+func (c *connection) post(id proto.TargetSessionID, request proto.Request) {
+	// rod sends before it looks at the context, and then drops the answer.
+	ctx, cancel := context.WithCancel(context.Background())
+	cancel()
+	_, _ = c.client.Call(ctx, string(id), request.ProtoReq(), request) // a broken line shows in the next call
+}
+
+func (c *connection) lostError() *page.Error {
+	if c.process == nil {
+		return page.Errorf(page.Crashed, "the attached browser has gone; `reload` connects to it again")
+	}
+	return page.Errorf(page.Crashed, "the browser has ended; `reload` launches it again at the same address")
+}
+
+// close ends the connection. A profile that will be used again needs a clean exit, to keep its cookies.
+func (c *connection) close(cleanly bool) error {
+	if cleanly && c.process != nil {
+		c.post("", proto.BrowserClose{})
+		c.process.await(5 * time.Second)
+	}
+	wasLost := c.isLost()
+	err := c.line.Close()
+	<-c.lost
+	if wasLost {
+		return nil
+	}
+	return err
+}
+
+// command is a request that is newer than rod's protocol tables, or needs a field that they omit when zero.
+type command struct {
+	method string
+	params map[string]any
+}
+
+func (c command) ProtoReq() string             { return c.method }
+func (c command) MarshalJSON() ([]byte, error) { return json.Marshal(c.params) }

@@ -1,0 +1,167 @@
+package session
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"dowser/session/page"
+)
+
+const (
+	authDialog = "auth"
+	fileDialog = "file"
+)
+
+// dialog is a question that blocks a tab.
+type dialog struct {
+	page.Dialog
+	target *target
+	// request is the one that waits for a login.
+	request proto.FetchRequestID
+}
+
+// chooser is a file chooser that the page opened. It blocks nothing, and the next action dismisses it.
+type chooser struct {
+	target   *target
+	input    proto.DOMBackendNodeID
+	multiple bool
+}
+
+func (tg *target) onDialogOpened(e *proto.PageJavascriptDialogOpening) {
+	message := page.Clean(e.Message)
+	if e.Type == proto.PageDialogTypeBeforeunload {
+		message = "Leave this page? Changes may not be saved."
+	}
+	tg.tab.addDialog(dialog{target: tg, Dialog: page.Dialog{Type: string(e.Type), Message: message, Default: page.Clean(e.DefaultPrompt)}})
+}
+
+func (tg *target) onAuthRequired(e *proto.FetchAuthRequired) {
+	message := e.AuthChallenge.Origin + " asks for a user name and password"
+	if realm := e.AuthChallenge.Realm; realm != "" {
+		message += ": " + realm
+	}
+	tg.tab.addDialog(dialog{target: tg, request: e.RequestID, Dialog: page.Dialog{Type: authDialog, Message: page.Clean(message)}})
+}
+
+func (t *Tab) addDialog(d dialog) {
+	t.dialogs = append(t.dialogs, d)
+	t.s.record(t, page.Event{Kind: page.EventDialog, Level: d.Type, Text: d.Message})
+}
+
+func (tg *target) onDialogClosed(e *proto.PageJavascriptDialogClosed) {
+	t := tg.tab
+	at := slices.IndexFunc(t.dialogs, func(d dialog) bool { return d.Type != authDialog })
+	if at < 0 {
+		return
+	}
+	if st := t.s.step; t.dialogs[at].Type == string(proto.PageDialogTypeBeforeunload) {
+		t.load.navigating = t.load.navigating && e.Result
+		if st != nil && e.Result && !t.load.navigating {
+			st.expect(&st.navigationDue)
+		}
+	}
+	t.dialogs = slices.Delete(t.dialogs, at, at+1)
+	t.s.signalChange()
+}
+
+func (tg *target) onFileChooser(e *proto.PageFileChooserOpened) {
+	tg.tab.chooser = &chooser{target: tg, input: e.BackendNodeID, multiple: e.Mode == proto.PageFileChooserOpenedModeSelectMultiple}
+	tg.tab.s.signalChange()
+}
+
+// shownDialog returns the question that the user is to answer next, if any. It needs the lock.
+func (t *Tab) shownDialog() *page.Dialog {
+	if len(t.dialogs) > 0 {
+		shown := t.dialogs[0].Dialog
+		return &shown
+	}
+	if t.chooser != nil {
+		return &page.Dialog{Type: fileDialog, Message: "The page asks for a file."}
+	}
+	return nil
+}
+
+// dialogObstacle says which dialog blocks the tab, if one does. It needs the lock.
+func (t *Tab) dialogObstacle() error {
+	if len(t.dialogs) > 0 {
+		d := t.dialogs[0]
+		if d.Type == authDialog {
+			return page.Errorf(page.DialogOpen, "%s; answer with `auth USER PASSWORD` or `dialog dismiss`", d.Message)
+		}
+		return page.Errorf(page.DialogOpen, "a dialog is open (%s %q); answer it with `dialog accept` or `dialog dismiss`",
+			d.Type, page.Shorten(d.Message, 120))
+	}
+	for _, other := range t.s.tabs {
+		related := (other.opener == t && other.sharesProcess) || (t.opener == other && t.sharesProcess)
+		if related && len(other.dialogs) > 0 && other.dialogs[0].Type != authDialog {
+			return page.Errorf(page.DialogOpen, "a dialog in %s blocks this one too; go there with `%[1]s` and answer it", other.name())
+		}
+	}
+	return nil
+}
+
+// AnswerDialog accepts or dismisses the tab's dialog. The text is a prompt's answer, or the path for a file chooser.
+func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text string) error {
+	s := t.s
+	var open []dialog
+	var files *chooser
+	s.update(func() { open, files = slices.Clone(t.dialogs), t.chooser })
+	switch {
+	case len(open) == 0 && files != nil && accept:
+		return t.answerChooser(ctx, files, []string{text})
+	case len(open) == 0 && files != nil:
+		_, err := t.begin(ctx)
+		return err
+	case len(open) == 0:
+		return page.Errorf(page.InvalidArgument, "no dialog is open in this tab")
+	case open[0].Type == authDialog && accept:
+		return page.Errorf(page.InvalidArgument, "this dialog needs `auth USER PASSWORD`, or `dialog dismiss`")
+	case open[0].Type == authDialog:
+		t.answerLogin(&proto.FetchAuthChallengeResponse{Response: proto.FetchAuthChallengeResponseResponseCancelAuth})
+		return nil
+	}
+	if text == "" {
+		text = open[0].Default
+	}
+	t.openStep()
+	before := locked(s, func() uint64 { return s.log.total })
+	if err := open[0].target.order(ctx, proto.PageHandleJavaScriptDialog{Accept: accept, PromptText: text}, nil); err != nil {
+		return err
+	}
+	// The answer can overtake the event that says that the dialog has closed.
+	_, err := s.await(ctx, time.Now().Add(s.opts.patience()), func() bool { return len(t.dialogs) < len(open) || s.log.total > before })
+	return err
+}
+
+// Auth answers a server that asks for a login.
+func (t *Tab) Auth(_ context.Context, user, password string) error {
+	if !locked(t.s, func() bool { return len(t.dialogs) > 0 && t.dialogs[0].Type == authDialog }) {
+		return page.Errorf(page.InvalidArgument, "no server is asking for a login; visit the page first, then answer with `auth`")
+	}
+	t.answerLogin(&proto.FetchAuthChallengeResponse{
+		Response: proto.FetchAuthChallengeResponseResponseProvideCredentials,
+		Username: user,
+		Password: password,
+	})
+	return nil
+}
+
+// answerLogin answers the first login dialog, and the other requests that ask the same.
+func (t *Tab) answerLogin(answer *proto.FetchAuthChallengeResponse) {
+	t.openStep()
+	t.s.update(func() {
+		if len(t.dialogs) == 0 {
+			return
+		}
+		asked := t.dialogs[0].Dialog
+		t.dialogs = slices.DeleteFunc(t.dialogs, func(d dialog) bool {
+			if d.Dialog == asked {
+				d.target.post(proto.FetchContinueWithAuth{RequestID: d.request, AuthChallengeResponse: answer})
+			}
+			return d.Dialog == asked
+		})
+	})
+}

@@ -1,0 +1,169 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"dowser/session/page"
+)
+
+// topWorld returns the world of the tab's top document, waiting a moment for one that is being replaced.
+func (t *Tab) topWorld(ctx context.Context) (*world, error) {
+	var w *world
+	var obstacle error
+	found := func() bool {
+		w, obstacle = t.s.frames[t.target.frame], t.target.obstacle()
+		return w != nil || obstacle != nil
+	}
+	ok, err := t.s.await(ctx, time.Now().Add(200*time.Millisecond), found)
+	if err == nil && !ok {
+		tg := t.top()
+		if w, err = tg.createWorld(ctx, tg.frame); w == nil && err == nil {
+			err = errGone
+		}
+	}
+	if err = errors.Join(err, obstacle); err != nil {
+		return nil, page.AsError(err)
+	}
+	return w, nil
+}
+
+// createWorld makes the world of a document that ran no script when it began: the empty one that a frame starts with.
+func (tg *target) createWorld(ctx context.Context, frame proto.PageFrameID) (*world, error) {
+	s := tg.tab.s
+	var created proto.PageCreateIsolatedWorldResult
+	err := tg.call(ctx, proto.PageCreateIsolatedWorld{FrameID: frame, WorldName: worldName}, &created)
+	if err == nil {
+		err = tg.call(ctx, proto.RuntimeEvaluate{Expression: s.isolatedScript + "0", ContextID: created.ExecutionContextID}, nil)
+	}
+	if isRefusal(err) {
+		err = nil // the frame has gone, or is in another process and on its way
+	}
+	tg.conn.catchUp()
+	return locked(s, func() *world { return s.frames[frame] }), err
+}
+
+// child returns the world inside one of w's frame elements, or nil if it has none yet.
+func (w *world) child(ctx context.Context, node int32) (*world, error) {
+	s := w.target.tab.s
+	child := locked(s, func() *world { return s.frames[w.children[node]] })
+	if child == nil {
+		var described proto.DOMDescribeNodeResult
+		err := w.withObject(ctx, node, func(object proto.RuntimeRemoteObjectID) error {
+			return w.target.call(ctx, proto.DOMDescribeNode{ObjectID: object}, &described)
+		})
+		if err != nil || described.Node.FrameID == "" {
+			return nil, err
+		}
+		frame := described.Node.FrameID
+		child = locked(s, func() *world {
+			w.children[node] = frame
+			return s.frames[frame]
+		})
+		if child == nil {
+			if child, err = w.target.createWorld(ctx, frame); child == nil {
+				return nil, err
+			}
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if child.parent == nil {
+		child.parent, child.owner = w, node
+	}
+	return child, nil
+}
+
+// worlds returns the worlds of the tab's documents that answer, in page order, each before those inside it.
+func (t *Tab) worlds(ctx context.Context) ([]*world, error) {
+	top, err := t.topWorld(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return top.family(ctx)
+}
+
+func (w *world) family(ctx context.Context) ([]*world, error) {
+	// Shadow roots and the controls that have no markup are only known from a scan.
+	if !w.scanned.Load() {
+		if _, err := w.scan(ctx, false); err != nil {
+			return nil, err
+		}
+	}
+	if len(w.target.tab.knownWorlds()) == 1 {
+		return []*world{w}, nil
+	}
+	var nodes []int32
+	if err := w.call(ctx, &nodes, "frameElements"); err != nil {
+		return nil, err
+	}
+	families := make([][]*world, len(nodes))
+	each(nodes, func(i int, node int32) {
+		if child, _ := w.child(ctx, node); child != nil { // a frame that does not answer is left out
+			families[i], _ = child.family(ctx)
+		}
+	})
+	return append([]*world{w}, slices.Concat(families...)...), nil
+}
+
+// knownWorlds returns the tab's worlds in no order, without asking the page.
+func (t *Tab) knownWorlds() []*world {
+	t.s.mu.Lock()
+	defer t.s.mu.Unlock()
+	var worlds []*world
+	for _, w := range t.s.frames {
+		if w.target.tab == t {
+			worlds = append(worlds, w)
+		}
+	}
+	return worlds
+}
+
+// worldOf returns the world that a node is in. It is stale if that document has gone.
+func (t *Tab) worldOf(ref page.Ref) (*world, error) {
+	if err := locked(t.s, func() error { return t.target.obstacle() }); err != nil {
+		return nil, err
+	}
+	for _, w := range t.knownWorlds() {
+		if w.doc == ref.Doc {
+			return w, nil
+		}
+	}
+	return nil, errGone
+}
+
+// pointsToTab maps points in w's viewport to the tab's.
+func (w *world) pointsToTab(ctx context.Context, points []page.Point) ([]page.Point, error) {
+	for ; w.parent != nil; w = w.parent {
+		var mapped []page.Point
+		if err := w.parent.call(ctx, &mapped, "mapFromFrame", w.owner, points); err != nil {
+			return nil, err
+		}
+		if len(mapped) != len(points) {
+			return nil, errGone
+		}
+		points = mapped
+	}
+	return points, nil
+}
+
+// toTab returns the bounds, in the tab's viewport, of an area of w's.
+func (w *world) toTab(ctx context.Context, r page.Rect) (page.Rect, error) {
+	corners, err := w.pointsToTab(ctx, []page.Point{
+		{X: r.X, Y: r.Y}, {X: r.X + r.W, Y: r.Y}, {X: r.X, Y: r.Y + r.H}, {X: r.X + r.W, Y: r.Y + r.H},
+	})
+	if err != nil {
+		return page.Rect{}, err
+	}
+	low, high := corners[0], corners[0]
+	for _, p := range corners {
+		low = page.Point{X: math.Min(low.X, p.X), Y: math.Min(low.Y, p.Y)}
+		high = page.Point{X: math.Max(high.X, p.X), Y: math.Max(high.Y, p.Y)}
+	}
+	return page.Rect{X: low.X, Y: low.Y, W: high.X - low.X, H: high.Y - low.Y}, nil
+}

@@ -1,0 +1,178 @@
+package session
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"dowser/session/page"
+)
+
+// browserFlags are rod's launcher's job elsewhere. It is not used because it
+// opens a debugging port, turns off site isolation and deletes profiles.
+func browserFlags(o Options, profile string) []string {
+	flags := []string{
+		"--remote-debugging-pipe",
+		"--user-data-dir=" + profile,
+		"--no-first-run",
+		"--no-default-browser-check",
+		"--no-startup-window",
+		"--disable-background-networking",
+		"--disable-component-update",
+		"--disable-component-extensions-with-background-pages",
+		"--disable-default-apps",
+		"--disable-sync",
+		"--disable-breakpad",
+		"--disable-search-engine-choice-screen",
+		"--disable-auto-reload",
+		"--disable-smooth-scrolling",
+		"--disable-hang-monitor",
+		"--disable-prompt-on-repost",
+		"--disable-ipc-flooding-protection",
+		"--disable-background-timer-throttling",
+		"--disable-backgrounding-occluded-windows",
+		"--disable-renderer-backgrounding",
+		"--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,HttpsUpgrades,DeferRendererTasksAfterInput",
+		// Headless Chromium reports (hover: none), which switches off many sites' hover styles.
+		"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+	}
+	if o.Profile == "" {
+		// A keyring would prompt, and guards nothing in a profile that is about to be deleted.
+		flags = append(flags, "--password-store=basic", "--use-mock-keychain", "--disable-extensions")
+	}
+	if !o.Headed {
+		flags = append(flags, "--headless", "--mute-audio")
+	}
+	if os.Geteuid() == 0 {
+		flags = append(flags, "--no-sandbox") // Chromium will not start as root with its sandbox
+	}
+	return flags
+}
+
+// process is a browser that dowser launched. It speaks CDP over descriptors 3
+// and 4, so no port is open, and it exits by itself when dowser's end closes.
+type process struct {
+	cmd    *exec.Cmd
+	out    *os.File
+	in     *os.File
+	reader *bufio.Reader
+	stderr tail
+	exited chan struct{}
+}
+
+func launch(o Options, profile string) (*process, error) {
+	path, err := FindBrowser(o.Browser)
+	if err != nil {
+		return nil, err
+	}
+	if profile, err = filepath.Abs(profile); err != nil {
+		return nil, err
+	}
+	theirIn, out, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer theirIn.Close()
+	in, theirOut, err := os.Pipe()
+	if err != nil {
+		return nil, errors.Join(err, out.Close())
+	}
+	defer theirOut.Close()
+
+	p := &process{out: out, in: in, reader: bufio.NewReaderSize(in, 1<<16), exited: make(chan struct{})}
+	p.cmd = exec.Command(path, browserFlags(o, profile)...)
+	p.cmd.ExtraFiles = []*os.File{theirIn, theirOut}
+	p.cmd.Env = withoutSecrets(os.Environ())
+	p.cmd.Stderr = &p.stderr
+	p.cmd.WaitDelay = 100 * time.Millisecond // its helpers hold stderr open
+	// In a group of its own, it is spared the terminal's ctrl+c, and can be ended with all its helpers.
+	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if err := p.cmd.Start(); err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot start %s: %w", path, err), in.Close(), out.Close())
+	}
+	go func() {
+		_ = p.cmd.Wait() // how it ended shows in its stderr
+		close(p.exited)
+	}()
+	return p, nil
+}
+
+func withoutSecrets(env []string) []string {
+	var kept []string
+	for _, variable := range env {
+		if !strings.HasPrefix(variable, "DOWSER_SECRET_") {
+			kept = append(kept, variable)
+		}
+	}
+	return kept
+}
+
+// Send writes one NUL-ended message. A File's writes do not interleave.
+func (p *process) Send(message []byte) error {
+	_, err := p.out.Write(append(message, 0))
+	return err
+}
+
+// Read returns the next message.
+func (p *process) Read() ([]byte, error) {
+	message, err := p.reader.ReadBytes(0)
+	if err != nil {
+		return nil, io.EOF
+	}
+	return message[:len(message)-1], nil
+}
+
+// await waits up to grace for the browser to exit by itself.
+func (p *process) await(grace time.Duration) {
+	select {
+	case <-p.exited:
+	case <-time.After(grace):
+	}
+}
+
+// Close ends the browser and all its helpers.
+func (p *process) Close() error {
+	group := -p.cmd.Process.Pid
+	_ = syscall.Kill(group, syscall.SIGKILL) // fails if it has exited already
+	<-p.exited
+	return errors.Join(p.out.Close(), p.in.Close())
+}
+
+// failure explains a browser that ended before it answered: the pipe only shows EOF.
+func (p *process) failure() error {
+	p.await(time.Second)
+	said := p.stderr.String()
+	if said == "" {
+		said = "It printed nothing. If another browser has the same profile open, close that one."
+	}
+	return fmt.Errorf("%s ended as it started:\n%s", p.cmd.Path, said)
+}
+
+// tail keeps the end of what is written to it.
+type tail struct {
+	mu   sync.Mutex
+	kept []byte
+}
+
+func (t *tail) Write(data []byte) (int, error) {
+	const size = 2000
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.kept = append(t.kept, data...)
+	t.kept = t.kept[max(0, len(t.kept)-size):]
+	return len(data), nil
+}
+
+func (t *tail) String() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return page.DefuseLines(strings.TrimSpace(string(t.kept)))
+}

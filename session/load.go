@@ -1,0 +1,196 @@
+package session
+
+import (
+	"context"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"dowser/session/page"
+)
+
+// loadState follows the navigations of a tab's top frame.
+type loadState struct {
+	// navigating lasts from a navigation's start to its commit; calls to the page wait all that time.
+	navigating bool
+	// parsing lasts from the commit to DOMContentLoaded.
+	parsing bool
+	// ended is set once any load has stopped, and count is how many have committed.
+	ended bool
+	count int
+	// url is where the navigation in progress leads.
+	url string
+	// status is the document's HTTP status, and nextStatus that of the one on its way.
+	status, nextStatus int
+	failure            *page.Error
+}
+
+func (l *loadState) busy() bool { return l.navigating || l.parsing }
+
+// startNavigation needs the lock.
+func (t *Tab) startNavigation(address string) {
+	t.load.navigating, t.load.url, t.load.nextStatus, t.load.failure = true, address, 0, nil
+	if st := t.s.step; st != nil {
+		st.navigationDue = time.Time{}
+	}
+	t.s.signalChange()
+}
+
+func (tg *target) isTop(frame proto.PageFrameID) bool { return frame == tg.tab.target.frame }
+
+func (tg *target) onNavigationRequested(e *proto.PageFrameRequestedNavigation) {
+	st := tg.tab.s.step
+	scheme, _, _ := strings.Cut(e.URL, ":")
+	if st == nil || st.tab != tg.tab || (scheme != "http" && scheme != "https" && scheme != "file") {
+		return
+	}
+	switch e.Disposition {
+	case proto.PageClientNavigationDispositionCurrentTab:
+		// The browser's word that it has started can overtake the page's that it has asked.
+		if !tg.tab.load.navigating && (tg.isTop(e.FrameID) || e.Reason != "initialFrameNavigation") {
+			st.expect(&st.navigationDue)
+		}
+	case proto.PageClientNavigationDispositionDownload:
+		st.expect(&st.downloadDue)
+	default:
+		tg.onWindowOpen(&proto.PageWindowOpen{URL: e.URL})
+	}
+}
+
+func (tg *target) onWindowOpen(e *proto.PageWindowOpen) {
+	if st := tg.tab.s.step; st != nil && st.tab == tg.tab {
+		st.windowURL = e.URL
+		st.expect(&st.windowDue)
+	}
+}
+
+func (tg *target) onNavigationStarted(e *struct {
+	FrameID             proto.PageFrameID
+	URL, NavigationType string
+},
+) {
+	if tg.isTop(e.FrameID) && !strings.Contains(strings.ToLower(e.NavigationType), "samedocument") {
+		tg.tab.startNavigation(e.URL)
+	}
+}
+
+func (tg *target) onNavigated(e *proto.PageFrameNavigated) {
+	t, s, frame := tg.tab, tg.tab.s, e.Frame
+	if origin, err := url.Parse(frame.URL); err == nil && strings.HasPrefix(origin.Scheme, "http") && t.number > 0 {
+		s.origins[origin.Scheme+"://"+origin.Host] = true
+	}
+	if frame.ID == tg.frame {
+		tg.crashed, tg.stuck = false, false
+	}
+	if s.step != nil {
+		s.step.navigationDue = time.Time{}
+	}
+	if !tg.isTop(frame.ID) {
+		return
+	}
+	t.url = frame.URL + frame.URLFragment
+	if frame.UnreachableURL != "" {
+		t.url = frame.UnreachableURL
+	}
+	t.load.navigating, t.load.status = false, t.load.nextStatus
+	t.load.parsing = e.Type != proto.PageNavigationTypeBackForwardCacheRestore
+	t.load.count++
+	t.chooser, t.trail, t.dialogs = nil, nil, nil
+	s.dropRequests(func(r *request) bool { return r.target.tab == t && !r.isNavigation() })
+	if t.number > 0 {
+		s.record(t, page.Event{Kind: page.EventNavigation, URL: t.url, Status: t.load.status})
+	}
+}
+
+func (tg *target) onNavigatedWithin(e *proto.PageNavigatedWithinDocument) {
+	t := tg.tab
+	if st := t.s.step; st != nil {
+		st.navigationDue = time.Time{}
+		st.loads++
+	}
+	if tg.isTop(e.FrameID) && e.URL != t.url {
+		t.url = e.URL
+		t.s.record(t, page.Event{Kind: page.EventNavigation, URL: t.url})
+	}
+}
+
+func (tg *target) onParsed(*struct{}) {
+	if tg == tg.tab.target {
+		tg.tab.load.parsing = false
+		tg.tab.s.signalChange()
+	}
+}
+
+func (tg *target) onStoppedLoading(e *proto.PageFrameStoppedLoading) {
+	t := tg.tab
+	// A frame that moves to another process, or is removed, does not always end its request.
+	t.s.dropRequests(func(r *request) bool {
+		return r.frame == e.FrameID && r.kind == proto.NetworkResourceTypeDocument && r.status != 0
+	})
+	if tg.isTop(e.FrameID) {
+		t.load.navigating, t.load.parsing, t.load.ended = false, false, true
+		t.s.signalChange()
+	}
+}
+
+// loadingError says that a navigation keeps the page from being read. It needs the lock.
+func (t *Tab) loadingError() *page.Error {
+	return page.Errorf(page.NavigationTimeout, "the page is still waiting for %s; `stop` gives up on it", shortURL(t.load.url))
+}
+
+// awaitLoad waits until the tab's document has been parsed, and reports whether
+// it had to. Images and the like only get the settle limit, so one that never
+// arrives does not fail the load.
+func (t *Tab) awaitLoad(ctx context.Context, deadline time.Time) (waited bool, err error) {
+	s := t.s
+	if waited = locked(s, t.load.busy); waited {
+		t.report(ctx, page.PhaseLoad, locked(s, func() string { return shortURL(t.load.url) }))
+	}
+	var obstacle error
+	done, err := s.await(ctx, deadline, func() bool {
+		obstacle = t.target.obstacle()
+		replacing := t.load.navigating && (t.target.crashed || t.target.stuck) && !t.target.conn.isLost() && !t.closed
+		return !replacing && (obstacle != nil || !t.load.busy())
+	})
+	switch {
+	case err != nil:
+		return waited, err
+	case !done:
+		return waited, t.timeOutLoad(ctx)
+	case obstacle != nil:
+		return waited, obstacle
+	}
+	if failure := locked(s, func() *page.Error { return t.load.failure }); failure != nil {
+		return waited, failure
+	}
+	return waited, nil
+}
+
+// timeOutLoad stops a load that has run past its limit, so that the page can be read again.
+func (t *Tab) timeOutLoad(ctx context.Context) error {
+	load := locked(t.s, func() loadState { return t.load })
+	tg := t.top()
+	tg.post(proto.PageStopLoading{})
+	t.s.update(func() { t.load.navigating, t.load.parsing = false, false })
+	if load.navigating {
+		return page.Errorf(page.NavigationTimeout, "%s did not answer within %s, so the load was stopped; check the server, or raise --load-timeout",
+			shortURL(load.url), t.s.opts.LoadTimeout)
+	}
+	if err := tg.callWithin(ctx, time.Second, ping(), nil); page.IsKind(err, page.Unresponsive) {
+		return err
+	}
+	return page.Errorf(page.NavigationTimeout, "%s did not finish loading within %s, so the load was stopped and the list shows what arrived; raise --load-timeout to wait longer",
+		shortURL(load.url), t.s.opts.LoadTimeout)
+}
+
+// abandonNavigation gives up a navigation that has not committed, which would keep the page from being read.
+func (t *Tab) abandonNavigation() {
+	t.s.update(func() {
+		if t.load.navigating && len(t.dialogs) == 0 {
+			t.load.navigating = false
+			t.target.post(proto.PageStopLoading{})
+		}
+	})
+}

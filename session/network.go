@@ -1,0 +1,141 @@
+package session
+
+import (
+	"cmp"
+	"maps"
+	"strings"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"dowser/session/page"
+)
+
+// request is one that has not ended.
+type request struct {
+	target *target
+	frame  proto.PageFrameID
+	kind   proto.NetworkResourceType
+	method string
+	url    string
+	began  time.Time
+	status int
+	// step is the one that waits for it, if any.
+	step *step
+}
+
+// networkEvent is what dowser reads of the Network domain's events. Headers and bodies are never decoded.
+type networkEvent struct {
+	RequestID proto.NetworkRequestID
+	FrameID   proto.PageFrameID
+	Type      proto.NetworkResourceType
+	Request   struct{ URL, Method string }
+
+	Response, RedirectResponse struct{ Status int }
+	ErrorText, BlockedReason   string
+	Canceled                   bool
+}
+
+func (tg *target) onRequest(e *networkEvent) {
+	s := tg.tab.s
+	if earlier := s.requests[e.RequestID]; earlier != nil && e.RedirectResponse.Status != 0 {
+		earlier.status = e.RedirectResponse.Status
+		s.recordRequest(earlier, "")
+	}
+	if strings.HasPrefix(e.Request.URL, "data:") || strings.HasSuffix(e.Request.URL, "/favicon.ico") {
+		return
+	}
+	r := &request{target: tg, frame: e.FrameID, kind: e.Type, method: e.Request.Method, url: e.Request.URL, began: time.Now()}
+	s.requests[e.RequestID] = r
+	switch {
+	case r.isNavigation():
+		tg.tab.startNavigation(r.url)
+	case s.step == nil || s.step.tab != tg.tab:
+	// The page's own script follows fetches to their cause. It cannot see these begin.
+	case e.Type == proto.NetworkResourceTypeDocument, e.Type == proto.NetworkResourceTypeStylesheet,
+		e.Type == proto.NetworkResourceTypeScript && e.FrameID != "":
+		r.step = s.step
+		s.step.loads++
+		s.step.navigationDue = time.Time{}
+	}
+}
+
+func (r *request) isNavigation() bool {
+	return r.kind == proto.NetworkResourceTypeDocument && r.frame == r.target.tab.target.frame
+}
+
+func (tg *target) onResponse(e *networkEvent) {
+	r := tg.tab.s.requests[e.RequestID]
+	if r == nil {
+		return
+	}
+	r.status = e.Response.Status
+	if r.isNavigation() {
+		tg.tab.load.nextStatus = r.status
+	}
+	tg.tab.s.recordRequest(r, "")
+}
+
+func (tg *target) onRequestEnded(e *networkEvent) {
+	s := tg.tab.s
+	r := s.requests[e.RequestID]
+	if r == nil {
+		return
+	}
+	delete(s.requests, e.RequestID)
+	// An error status with no body fails like a broken connection, but the server did answer.
+	if e.ErrorText == "" || e.Canceled || r.status >= 400 {
+		return
+	}
+	s.recordRequest(r, cmp.Or(e.BlockedReason, e.ErrorText))
+	if r.isNavigation() && s.step != nil {
+		tg.tab.load.failure = navigationFailure(r.url, e.ErrorText)
+	}
+}
+
+func (s *Session) recordRequest(r *request, failure string) {
+	s.record(r.target.tab, page.Event{
+		Kind:    page.EventRequest,
+		Method:  page.Clean(r.method),
+		URL:     r.url,
+		Status:  r.status,
+		Text:    failure,
+		MS:      int(time.Since(r.began).Milliseconds()),
+		Problem: failure != "" || r.status >= 400,
+	})
+}
+
+func (s *Session) dropRequests(gone func(*request) bool) {
+	maps.DeleteFunc(s.requests, func(_ proto.NetworkRequestID, r *request) bool { return gone(r) })
+}
+
+func (tg *target) onRequestPaused(e *struct{ RequestID proto.FetchRequestID }) {
+	if tg.tab.number == 0 {
+		tg.post(emptyPage(e.RequestID))
+		return
+	}
+	tg.post(proto.FetchContinueRequest{RequestID: e.RequestID})
+}
+
+func navigationFailure(url, code string) *page.Error {
+	advice := "check the address, or `reload` to try again"
+	switch {
+	case strings.Contains(code, "CERT_"):
+		advice = "its certificate is not trusted; for a test server, start dowser with --insecure"
+	case strings.Contains(code, "CONNECTION_REFUSED"):
+		advice = "nothing listens there; start the server, then `reload`"
+	case strings.Contains(code, "NAME_NOT_RESOLVED"):
+		advice = "that host name is not known; check its spelling"
+	case strings.Contains(code, "FILE_NOT_FOUND"):
+		advice = "there is no such file"
+	}
+	return page.Errorf(page.NavigationFailed, "cannot load %s (%s): %s", shortURL(url), page.Clean(code), advice)
+}
+
+// shortURL is an address for a message, without the query, which may hold a token.
+func shortURL(url string) string {
+	if at := strings.IndexAny(url, "?#"); at >= 0 {
+		url = url[:at]
+	}
+	return page.Shorten(page.Clean(url), 200)
+}

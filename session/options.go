@@ -1,0 +1,50 @@
+package session
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/adrg/xdg"
+)
+
+// The viewport's size, unless the options give one.
+const (
+	DefaultWidth  = 1280
+	DefaultHeight = 720
+)
+
+// Options say which browser to drive and how long to wait. A zero value means the default.
+type Options struct {
+	// Browser is the program to launch. It may be a wrapper script.
+	Browser string
+	// Attach is the http or ws address of a running browser, which is then not launched.
+	Attach string
+	// Profile is a profile folder to use and keep, in place of a temporary one.
+	Profile string
+	// State is a file of cookies and local storage to start with, in Playwright's format.
+	State  string
+	Headed bool
+	// Insecure accepts bad certificates.
+	Insecure bool
+	// Downloads is the folder that downloads are saved in.
+	Downloads     string
+	Width, Height int
+	// Timeout is the wait for an element, LoadTimeout that for a page to load,
+	// and SettleTimeout that for the work that an action causes.
+	Timeout, LoadTimeout, SettleTimeout time.Duration
+}
+
+func (o Options) withDefaults() Options {
+	o.Downloads = cmp.Or(o.Downloads, xdg.UserDirs.Download)
+	o.Width = cmp.Or(o.Width, DefaultWidth)
+	o.Height = cmp.Or(o.Height, DefaultHeight)
+	o.Timeout = cmp.Or(o.Timeout, 5*time.Second)
+	o.LoadTimeout = cmp.Or(o.LoadTimeout, 30*time.Second)
+	o.SettleTimeout = cmp.Or(o.SettleTimeout, 3*time.Second)
+	return o
+}
+
+// patience is how long a page may take to answer before it is called
+// unresponsive. It has a floor because a short Timeout is a wish about
+// elements, and a healthy page can be busy for a second or two.
+func (o Options) patience() time.Duration { return max(o.Timeout, 3*time.Second) }

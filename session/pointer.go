@@ -1,0 +1,241 @@
+package session
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"dowser/session/page"
+)
+
+// button is a mouse button, or none.
+type button proto.InputMouseButton
+
+const (
+	released = button(proto.InputMouseButtonNone)
+	left     = button(proto.InputMouseButtonLeft)
+	right    = button(proto.InputMouseButtonRight)
+)
+
+// longestTrail is how many levels of hover menu are remembered.
+const longestTrail = 8
+
+func mouseEvent(kind proto.InputDispatchMouseEventType, at page.Point, b button, count int) proto.InputDispatchMouseEvent {
+	event := proto.InputDispatchMouseEvent{Type: kind, X: at.X, Y: at.Y, Button: proto.InputMouseButton(b), ClickCount: count}
+	if b != released && kind != proto.InputDispatchMouseEventTypeMouseReleased {
+		held := map[button]int{left: 1, right: 2}[b]
+		event.Buttons, event.Force = &held, 0.5
+	}
+	return event
+}
+
+// travel notes that the pointer goes to a point, and returns the move that takes it there.
+func (t *Tab) travel(to page.Point, held button) proto.Request {
+	t.s.mu.Lock()
+	defer t.s.mu.Unlock()
+	t.pointer = to
+	return mouseEvent(proto.InputDispatchMouseEventTypeMouseMoved, to, held, 0)
+}
+
+// moveTo moves the pointer, and waits until the page has had the move.
+func (t *Tab) moveTo(ctx context.Context, to page.Point, held button) error {
+	return t.top().call(ctx, t.travel(to, held), nil)
+}
+
+// glide shows the pointer on its way, if the action is being watched. The page
+// gets none of it: the straight way to a menu's item often leads out of the menu.
+func (t *Tab) glide(ctx context.Context, to page.Point) error {
+	const frame = 30 * time.Millisecond
+	manner, from := MannerOf(ctx), t.Pointer()
+	if manner.Progress == nil {
+		return nil
+	}
+	top, err := t.topWorld(ctx)
+	for elapsed := time.Duration(0); elapsed < manner.Glide && err == nil; elapsed += frame {
+		at := between(from, to, float64(elapsed)/float64(manner.Glide))
+		manner.Progress(page.Progress{Phase: page.PhaseMove, Pointer: at})
+		if t.s.opts.Headed {
+			top.post("showPointer", at)
+		}
+		err = pause(ctx, frame)
+	}
+	manner.Progress(page.Progress{Phase: page.PhaseMove, Pointer: to})
+	return err
+}
+
+func between(from, to page.Point, share float64) page.Point {
+	return page.Point{X: from.X + (to.X-from.X)*share, Y: from.Y + (to.Y-from.Y)*share}
+}
+
+// Click says how to click.
+type Click struct {
+	Right, Double bool
+	// Force presses at the element's centre, whatever covers it and even if it is disabled.
+	Force bool
+}
+
+// Click clicks an element. The remark says what a forced click hit, if that was something else.
+func (t *Tab) Click(ctx context.Context, e page.Element, how Click) (remark string, err error) {
+	if _, err := t.begin(ctx); err != nil {
+		return "", err
+	}
+	return t.click(ctx, e, how)
+}
+
+func (t *Tab) click(ctx context.Context, e page.Element, how Click) (remark string, err error) {
+	b, clicks := left, 1
+	if how.Right {
+		b = right
+	}
+	if how.Double {
+		clicks = 2
+	}
+	a := &aimer{tab: t, element: e, aiming: aiming{enabled: true, force: how.Force}}
+	missed, err := t.press(ctx, a, func(at page.Point) []proto.Request {
+		var events []proto.Request
+		for count := 1; count <= clicks; count++ {
+			events = append(events,
+				mouseEvent(proto.InputDispatchMouseEventTypeMousePressed, at, b, count),
+				mouseEvent(proto.InputDispatchMouseEventTypeMouseReleased, at, b, count))
+		}
+		return events
+	})
+	switch {
+	case err != nil:
+		return "", err
+	case how.Force && a.culprit != "":
+		return "the press went to " + a.culprit, nil
+	case missed != "":
+		return "", page.Errorf(page.Intercepted, "%s took the first click, but then %s was in its place, so the second was held back", e, missed)
+	}
+	return "", nil
+}
+
+// press aims, moves the pointer and sends events that start with a press, until
+// that press reaches the element. The page's guard swallows one that does not
+// (see inpage/guard.js). If a later press was swallowed, missed says what it hit.
+func (t *Tab) press(ctx context.Context, a *aimer, events func(page.Point) []proto.Request) (missed string, err error) {
+	s := t.s
+	st := locked(s, func() *step { return s.step })
+	if !a.force {
+		a.guard = "press"
+	}
+	defer s.update(func() { st.pressDue = false })
+	err = t.Retry(ctx, func(ctx context.Context) error {
+		s.update(func() { st.pressDue, st.reached, st.missed = !a.force, 0, "" })
+		if worlds := t.knownWorlds(); len(worlds) > 1 && !a.force {
+			tell(ctx, worlds, "refusePresses")
+		}
+		at, err := a.point(ctx)
+		if err == nil {
+			err = t.glide(ctx, at)
+		}
+		if err != nil {
+			return err
+		}
+		t.report(ctx, page.PhasePress, "")
+		// Waiting for the move's answer would cost up to a frame; the guard covers what it can change.
+		sequence := append([]proto.Request{t.travel(at, released)}, events(at)...)
+		if err := t.send(ctx, sequence); err != nil || a.force {
+			return delivered(err)
+		}
+		a.hovered = true
+		var reached bool
+		if reached, missed, err = t.verdict(ctx, st, a.element); err != nil || reached {
+			return err
+		}
+		if missed == "" {
+			return lasting{page.Errorf(page.Intercepted, "the page never saw the press on %s: something that dowser cannot see into took it; look at the page before you try again", a.element)}
+		}
+		// A drag's press is still held.
+		t.top().post(mouseEvent(proto.InputDispatchMouseEventTypeMouseReleased, at, left, 0))
+		return page.Errorf(page.Intercepted, "%s is covered by %s as soon as the pointer comes; nothing was pressed", a.element, missed)
+	})
+	if err == nil {
+		s.update(func() { t.trail = nil })
+	}
+	return missed, err
+}
+
+// send sends input events in order, and waits for the last only. Once begun they
+// are all sent, so that a cancellation cannot leave a button or a key held.
+func (t *Tab) send(ctx context.Context, events []proto.Request) error {
+	tg := t.top()
+	if ctx.Err() != nil {
+		return cancelled(ctx)
+	}
+	if err := locked(t.s, tg.obstacle); err != nil {
+		return lasting{err}
+	}
+	last := len(events) - 1
+	for _, event := range events[:last] {
+		tg.post(event)
+	}
+	limit := t.s.opts.patience() + time.Duration(last)*10*time.Millisecond
+	done := make(chan error, 1)
+	go func() { done <- tg.callWithin(context.WithoutCancel(ctx), limit, events[last], nil) }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return cancelled(ctx)
+	}
+}
+
+// verdict waits for the guard's word on the input that was just acknowledged.
+func (t *Tab) verdict(ctx context.Context, st *step, e page.Element) (reached bool, missed string, err error) {
+	s := t.s
+	heard := func() bool {
+		reached, missed = st.reached > 0, st.missed
+		return reached || missed != ""
+	}
+	// The word comes by another way than the acknowledgement, and may be a little later.
+	if ok, err := s.await(ctx, time.Now().Add(50*time.Millisecond), heard); ok || err != nil {
+		return reached, missed, err
+	}
+	w, err := t.worldOf(e.Ref)
+	if err == nil {
+		err = w.target.call(ctx, ping(), nil)
+	}
+	s.connection().catchUp()
+	if !locked(s, heard) && err != nil {
+		return true, "", delivered(err) // the input took the document away, and the word with it
+	}
+	return reached, missed, nil
+}
+
+// Hover moves the pointer onto an element, where it stays.
+func (t *Tab) Hover(ctx context.Context, e page.Element) error {
+	st, err := t.begin(ctx)
+	if err != nil {
+		return err
+	}
+	a := &aimer{tab: t, element: e, aiming: aiming{guard: "move", throughControls: true}}
+	err = t.Retry(ctx, func(ctx context.Context) error {
+		t.s.update(func() { st.reached = 0 })
+		at, err := a.point(ctx)
+		if err == nil {
+			err = t.glide(ctx, at)
+		}
+		if err != nil {
+			return err
+		}
+		if err := t.moveTo(ctx, at, released); err != nil {
+			return delivered(err)
+		}
+		a.hovered = true
+		if reached, _, err := t.verdict(ctx, st, e); err != nil || reached {
+			return err
+		}
+		return page.Errorf(page.Intercepted, "%s moves away, or is covered, as soon as the pointer comes", e)
+	})
+	if err == nil {
+		t.s.update(func() {
+			trail := slices.DeleteFunc(slices.Clone(t.trail), func(old page.Element) bool { return old.Ref == e.Ref })
+			t.trail = append(trail[max(0, len(trail)-longestTrail+1):], e)
+		})
+	}
+	return err
+}

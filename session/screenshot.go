@@ -1,0 +1,48 @@
+package session
+
+import (
+	"bytes"
+	"context"
+	"image"
+	"image/png"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+	"golang.org/x/image/draw"
+)
+
+// Screenshot returns a PNG of the viewport, one pixel to a CSS pixel.
+func (t *Tab) Screenshot(ctx context.Context) ([]byte, error) {
+	var shot proto.PageCaptureScreenshotResult
+	limit := max(t.s.opts.patience(), 10*time.Second)
+	err := t.top().callWithin(ctx, limit, proto.PageCaptureScreenshot{OptimizeForSpeed: true}, &shot)
+	if err != nil || !t.s.attached() {
+		return shot.Data, err
+	}
+	// An attached browser has its own pixel ratio. Asking it for another scale would resize the page.
+	var ratio proto.RuntimeEvaluateResult
+	top, err := t.topWorld(ctx)
+	if err == nil {
+		err = top.target.call(ctx, proto.RuntimeEvaluate{Expression: "devicePixelRatio", UniqueContextID: top.unique}, &ratio)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return shrinkPNG(shot.Data, ratio.Result.Value.Num())
+}
+
+func shrinkPNG(data []byte, ratio float64) ([]byte, error) {
+	if ratio == 1 || ratio <= 0 {
+		return data, nil
+	}
+	large, err := png.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	size := large.Bounds().Size()
+	small := image.NewRGBA(image.Rect(0, 0, int(float64(size.X)/ratio), int(float64(size.Y)/ratio)))
+	draw.BiLinear.Scale(small, small.Bounds(), large, large.Bounds(), draw.Src, nil)
+	var out bytes.Buffer
+	err = png.Encode(&out, small)
+	return out.Bytes(), err
+}

@@ -1,0 +1,103 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"dowser/session/page"
+)
+
+// Upload gives files to a file input, which may be hidden, or to the chooser that clicking an element opens.
+func (t *Tab) Upload(ctx context.Context, e page.Element, paths ...string) error {
+	if _, err := t.begin(ctx); err != nil {
+		return err
+	}
+	if _, _, err := t.look(ctx, e, aiming{throughControls: true}); err != nil {
+		return err
+	}
+	f, err := t.inspect(ctx, e)
+	if err != nil {
+		return err
+	}
+	files, err := filesFor(paths, f.Multiple || f.Takes != page.TakesFile)
+	if err != nil {
+		return err
+	}
+	if f.Takes == page.TakesFile {
+		return delivered(f.world.withObject(ctx, f.Node, func(input proto.RuntimeRemoteObjectID) error {
+			return f.world.target.call(ctx, proto.DOMSetFileInputFiles{Files: files, ObjectID: input}, nil)
+		}))
+	}
+	if t.s.attached() {
+		f.world.target.post(proto.PageSetInterceptFileChooserDialog{Enabled: true})
+		defer f.world.target.post(proto.PageSetInterceptFileChooserDialog{Enabled: false})
+	}
+	if _, err := t.click(ctx, e, Click{}); err != nil {
+		return err
+	}
+	var opened *chooser
+	if _, err := t.s.await(ctx, time.Now().Add(announcementDelay), func() bool { opened = t.chooser; return opened != nil }); err != nil {
+		return err
+	}
+	if opened == nil {
+		return page.Errorf(page.NotEditable, "%s was clicked, but opened no file chooser; choose the file input, or the button that opens one", e)
+	}
+	return opened.give(ctx, paths)
+}
+
+func (t *Tab) answerChooser(ctx context.Context, c *chooser, paths []string) error {
+	if _, err := filesFor(paths, c.multiple); err != nil {
+		return err // and the chooser stays open
+	}
+	if _, err := t.begin(ctx); err != nil {
+		return err
+	}
+	return c.give(ctx, paths)
+}
+
+func (c *chooser) give(ctx context.Context, paths []string) error {
+	files, err := filesFor(paths, c.multiple)
+	if err != nil {
+		return err
+	}
+	t := c.target.tab
+	t.s.update(func() { t.chooser = nil })
+	err = c.target.call(ctx, proto.DOMSetFileInputFiles{Files: files, BackendNodeID: c.input}, nil)
+	if isRefusal(err) {
+		return page.Errorf(page.Stale, "the page no longer waits for that file; open the chooser again")
+	}
+	return delivered(err)
+}
+
+// filesFor checks paths and makes them absolute: the browser takes a missing file for an empty one.
+func filesFor(paths []string, multiple bool) ([]string, error) {
+	if len(paths) == 0 || paths[0] == "" {
+		return nil, page.Errorf(page.InvalidArgument, "give the path of the file to upload")
+	}
+	if len(paths) > 1 && !multiple {
+		return nil, page.Errorf(page.InvalidArgument, "this field takes one file, and %d were given", len(paths))
+	}
+	files := make([]string, len(paths))
+	for i, path := range paths {
+		info, err := os.Stat(path)
+		if err == nil && !info.Mode().IsRegular() {
+			err = errors.New("it is not a plain file")
+		}
+		if err == nil {
+			files[i], err = filepath.Abs(path)
+		}
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathErr.Err
+		}
+		if err != nil {
+			return nil, page.Errorf(page.InvalidArgument, "cannot upload %s: %v", page.Clean(path), err)
+		}
+	}
+	return files, nil
+}

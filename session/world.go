@@ -1,0 +1,158 @@
+package session
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-rod/rod/lib/cdp"
+	"github.com/go-rod/rod/lib/proto"
+
+	"dowser/session/page"
+)
+
+// world is dowser's isolated JavaScript world in one document.
+type world struct {
+	target  *target
+	frame   proto.PageFrameID
+	context proto.RuntimeExecutionContextID
+	// unique names the context; its plain id is reused by the next renderer process.
+	unique string
+	// doc is the Ref.Doc of its nodes.
+	doc int32
+
+	// parent is the world of the document around this one, and owner the node
+	// there that holds it. Both are set once, under the session's lock, before
+	// the world is handed to anyone who follows them.
+	parent *world
+	owner  int32
+	// children are the frames that this document's frame elements hold. The session's lock guards it.
+	children map[int32]proto.PageFrameID
+
+	// scanning lets one scan run at a time, and guards lastScan.
+	scanning sync.Mutex
+	lastScan documentScan
+	scanned  atomic.Bool
+}
+
+func (tg *target) onContextCreated(e *proto.RuntimeExecutionContextCreated) {
+	if e.Context.Name != worldName {
+		return
+	}
+	s := tg.tab.s
+	s.lastDoc++
+	w := &world{
+		target:   tg,
+		frame:    proto.PageFrameID(e.Context.AuxData["frameId"].Str()),
+		context:  e.Context.ID,
+		unique:   e.Context.UniqueID,
+		doc:      s.lastDoc,
+		children: map[int32]proto.PageFrameID{},
+	}
+	s.frames[w.frame] = w
+	if s.step != nil && s.step.pressDue && w.frame != tg.tab.target.frame {
+		w.post("refusePresses")
+	}
+	s.signalChange()
+}
+
+func (tg *target) onContextDestroyed(e *proto.RuntimeExecutionContextDestroyed) {
+	tg.tab.s.dropWorlds(func(w *world) bool { return w.unique == e.ExecutionContextUniqueID })
+}
+
+func (tg *target) onContextsCleared(*struct{}) {
+	tg.tab.s.dropWorlds(func(w *world) bool { return w.target == tg })
+}
+
+func (s *Session) dropWorlds(gone func(*world) bool) {
+	maps.DeleteFunc(s.frames, func(_ proto.PageFrameID, w *world) bool { return gone(w) })
+}
+
+// invocation is a call of one of the in-page functions. Values cross as
+// arguments, never as source text.
+func (w *world) invocation(function string, args []any) command {
+	return command{"Runtime.callFunctionOn", map[string]any{
+		"functionDeclaration": "(name, args) => dowser[name](...args)",
+		"arguments":           []map[string]any{{"value": function}, {"value": append([]any{}, args...)}},
+		"uniqueContextId":     w.unique,
+		"awaitPromise":        true,
+		"returnByValue":       true,
+	}}
+}
+
+type evaluation struct {
+	Result struct {
+		Value    any
+		ObjectID proto.RuntimeRemoteObjectID
+	}
+	ExceptionDetails *proto.RuntimeExceptionDetails
+}
+
+// call runs an in-page function, and decodes what it returns into out, which may be nil.
+func (w *world) call(ctx context.Context, out any, function string, args ...any) error {
+	return w.callWithin(ctx, w.target.tab.s.opts.patience(), out, function, args...)
+}
+
+func (w *world) callWithin(ctx context.Context, limit time.Duration, out any, function string, args ...any) error {
+	var answer evaluation
+	if answer.Result.Value = out; out == nil {
+		answer.Result.Value = &json.RawMessage{}
+	}
+	return w.evaluate(ctx, limit, w.invocation(function, args), &answer)
+}
+
+func (w *world) evaluate(ctx context.Context, limit time.Duration, request proto.Request, answer *evaluation) error {
+	err := w.target.callWithin(ctx, limit, request, answer)
+	if isRefusal(err) {
+		return errGone // every way of saying so is a plain protocol error
+	}
+	if details := answer.ExceptionDetails; err == nil && details != nil {
+		text := details.Text
+		if details.Exception != nil {
+			text = details.Exception.Description
+		}
+		return page.Errorf(page.BrowserError, "dowser's script failed in the page: %s", page.Clean(text))
+	}
+	return err
+}
+
+// isRefusal reports whether the browser answered a request with an error.
+func isRefusal(err error) bool {
+	var refusal *cdp.Error
+	return errors.As(err, &refusal)
+}
+
+// post runs an in-page function without waiting for it.
+func (w *world) post(function string, args ...any) { w.target.post(w.invocation(function, args)) }
+
+// withObject lends use the handle by which CDP knows a node.
+func (w *world) withObject(ctx context.Context, node int32, use func(proto.RuntimeRemoteObjectID) error) error {
+	request := w.invocation("nodeOf", []any{node})
+	request.params["returnByValue"] = false
+	var answer evaluation
+	if err := w.evaluate(ctx, w.target.tab.s.opts.patience(), request, &answer); err != nil {
+		return err
+	}
+	if answer.Result.ObjectID == "" {
+		return errGone
+	}
+	defer w.target.post(proto.RuntimeReleaseObject{ObjectID: answer.Result.ObjectID})
+	return use(answer.Result.ObjectID)
+}
+
+// each runs do for every item at once, and waits for them all.
+func each[T any](items []T, do func(i int, item T)) {
+	if len(items) == 1 {
+		do(0, items[0])
+		return
+	}
+	var all sync.WaitGroup
+	for i, item := range items {
+		all.Go(func() { do(i, item) })
+	}
+	all.Wait()
+}
