@@ -1,17 +1,17 @@
 // One attempt to find where an element can be pressed, and the scrolling that
 // may make the next attempt work. Go owns the retrying: see aim.go.
 
-import {deepHit, flatClosest, flatContains, flatParent, nodeOf, tagOf} from './dom.js';
-import {markupOf, State, styleOf} from './facts.js';
-import {armGuard} from './guard.js';
-import {boxesOf, centreOf, findPoints, hasRoom, partsOf, visiblePart} from './hit.js';
-import {isMoving} from './motion.js';
-import {imageOf, isControl, rowOf} from './rows.js';
-import {nextFrame} from './settle.js';
-import {hoverTriggerOf} from './sheets.js';
-import {contextsOf} from './twins.js';
-import {topModal} from './walk.js';
-import {pageVersion} from './watch.js';
+import { deepHit, flatClosest, flatContains, flatParent, nodeOf, tagOf } from './dom.js';
+import { markupOf, State, styleOf } from './facts.js';
+import { armGuard } from './guard.js';
+import { boxesOf, centreOf, findPoints, hasRoom, partsOf, visiblePart } from './hit.js';
+import { isMoving } from './motion.js';
+import { imageOf, isControl, rowOf } from './rows.js';
+import { nextFrame } from './settle.js';
+import { hoverTriggerOf } from './sheets.js';
+import { contextsOf } from './twins.js';
+import { topModal } from './walk.js';
+import { pageVersion } from './watch.js';
 
 /**
  * @typedef {import('./hit.js').Point} Point
@@ -31,13 +31,13 @@ const alignments = ['center', 'nearest', 'start', 'end'];
 
 /** What stands for an element in a message. @param {Element} el */
 function culpritOf(el) {
-  return {tag: tagOf(el), row: rowOf(el).encode()};
+  return { tag: tagOf(el), row: rowOf(el).encode() };
 }
 
 /** The element that makes another inert, if one does. @param {Element} el */
 function inertCause(el) {
   const modal = topModal();
-  return modal && !flatContains(modal, el) ? modal : flatClosest(el, outer => markupOf(outer).inert);
+  return modal && !flatContains(modal, el) ? modal : flatClosest(el, (outer) => markupOf(outer).inert);
 }
 
 /**
@@ -45,25 +45,28 @@ function inertCause(el) {
  * @param {AimRequest} request
  */
 function findOpening(el, request) {
-  if (isMoving(el)) return {problem: 'moving'};
+  if (isMoving(el)) return { problem: 'moving' };
   if (request.force) {
     const box = partsOf(el)
-      .flatMap(part => boxesOf(part).map(whole => visiblePart(part, whole)))
+      .flatMap((part) => boxesOf(part).map((whole) => visiblePart(part, whole)))
       .find(hasRoom);
     const point = box && centreOf(box);
     const hit = point && deepHit(point.x, point.y);
-    if (!hit) return {problem: 'out of view'};
-    return {points: [point], culprit: flatContains(el, hit) ? undefined : culpritOf(flatClosest(hit, isControl) ?? hit)};
+    if (!hit) return { problem: 'out of view' };
+    return {
+      points: [point],
+      culprit: flatContains(el, hit) ? undefined : culpritOf(flatClosest(hit, isControl) ?? hit),
+    };
   }
-  const {points, cover} = findPoints(el, request);
-  if (points.length) return {points};
+  const { points, cover } = findPoints(el, request);
+  if (points.length) return { points };
   const inert = inertCause(el);
-  if (inert) return {problem: inert.localName === 'dialog' ? 'covered' : 'inert', culprit: culpritOf(inert)};
-  if (!partsOf(el).some(part => boxesOf(part).length)) return {problem: 'no size'};
-  if (!cover) return {problem: 'out of view'};
-  if (!flatContains(cover, el)) return {problem: 'covered', culprit: culpritOf(cover)};
-  if (styleOf(el).pointerEvents === 'none') return {problem: 'no pointer events'};
-  return {problem: 'clipped', culprit: culpritOf(cover)};
+  if (inert) return { problem: inert.localName === 'dialog' ? 'covered' : 'inert', culprit: culpritOf(inert) };
+  if (!partsOf(el).some((part) => boxesOf(part).length)) return { problem: 'no size' };
+  if (!cover) return { problem: 'out of view' };
+  if (!flatContains(cover, el)) return { problem: 'covered', culprit: culpritOf(cover) };
+  if (styleOf(el).pointerEvents === 'none') return { problem: 'no pointer events' };
+  return { problem: 'clipped', culprit: culpritOf(cover) };
 }
 
 /**
@@ -72,26 +75,27 @@ function findOpening(el, request) {
  */
 export function aim(request) {
   const el = nodeOf(request.node);
-  if (!el) return {problem: 'gone'};
+  if (!el) return { problem: 'gone' };
   pageVersion();
   const row = rowOf(el, request.kind);
-  const now = {row: row.encode(), contexts: request.hasContext ? contextsOf(el, request.reach) : []};
+  const now = { row: row.encode(), contexts: request.hasContext ? contextsOf(el, request.reach) : [] };
   if (row.states & State.hidden) {
     const trigger = hoverTriggerOf(el);
-    return {...now, problem: 'hidden', culprit: trigger && culpritOf(trigger)};
+    return { ...now, problem: 'hidden', culprit: trigger && culpritOf(trigger) };
   }
   const opening = findOpening(el, request);
   if (opening.points && request.guard) armGuard(request.guard, el, request.throughControls);
-  return {...now, ...opening};
+  return { ...now, ...opening };
 }
 
 /** Returns a function that puts back the scroll positions around an element. @param {Element} el */
 function scrollRestorer(el) {
   /** @type {[Element, number, number][]} */
   const positions = [];
-  for (let outer = flatParent(el); outer; outer = flatParent(outer)) positions.push([outer, outer.scrollLeft, outer.scrollTop]);
+  for (let outer = flatParent(el); outer; outer = flatParent(outer))
+    positions.push([outer, outer.scrollLeft, outer.scrollTop]);
   return () => {
-    for (const [outer, left, top] of positions) outer.scrollTo({left, top, behavior: 'instant'});
+    for (const [outer, left, top] of positions) outer.scrollTo({ left, top, behavior: 'instant' });
   };
 }
 
@@ -102,9 +106,13 @@ function scrollRestorer(el) {
 export function scrollInto(el, alignment) {
   const image = el.localName === 'area' ? imageOf(el) : null;
   // A hidden input may be parked far from the label that stands in for it.
-  const drawn = image ?? partsOf(el).find(part => boxesOf(part).some(box => box.right - box.left > 2)) ?? el;
-  const boxed = flatClosest(drawn, outer => outer.getClientRects().length > 0) ?? drawn;
-  boxed.scrollIntoView({block: alignment, inline: alignment === 'center' ? 'nearest' : alignment, behavior: 'instant'});
+  const drawn = image ?? partsOf(el).find((part) => boxesOf(part).some((box) => box.right - box.left > 2)) ?? el;
+  const boxed = flatClosest(drawn, (outer) => outer.getClientRects().length > 0) ?? drawn;
+  boxed.scrollIntoView({
+    block: alignment,
+    inline: alignment === 'center' ? 'nearest' : alignment,
+    behavior: 'instant',
+  });
 }
 
 /**
@@ -115,12 +123,12 @@ export function scrollInto(el, alignment) {
 export async function reveal(id, gently) {
   const el = nodeOf(id);
   if (!el) return;
-  const covered = findPoints(el, {grids: [1, 3]}).cover !== null;
+  const covered = findPoints(el, { grids: [1, 3] }).cover !== null;
   const restore = scrollRestorer(el);
   const order = gently ? ['nearest', ...alignments] : alignments;
-  const helped = /** @type {ScrollLogicalPosition[]} */ (order).some(alignment => {
+  const helped = /** @type {ScrollLogicalPosition[]} */ (order).some((alignment) => {
     scrollInto(el, alignment);
-    return findPoints(el, {grids: [1, 3]}).points.length > 0;
+    return findPoints(el, { grids: [1, 3] }).points.length > 0;
   });
   if (!helped) {
     if (covered) restore();
@@ -149,11 +157,16 @@ export async function align(id, n) {
 export function steppingStones(id) {
   const el = nodeOf(id);
   const trigger = el && hoverTriggerOf(el);
-  const popup = el && flatClosest(flatParent(el), outer => styleOf(outer).position === 'absolute' || flatParent(outer) === trigger);
+  const popup =
+    el &&
+    flatClosest(flatParent(el), (outer) => styleOf(outer).position === 'absolute' || flatParent(outer) === trigger);
   if (!el || !popup || popup === document.documentElement) return [];
   const part = visiblePart(popup, popup.getBoundingClientRect());
   if (!hasRoom(part)) return [];
-  const {x, y} = centreOf(el.getBoundingClientRect());
-  const point = {x: Math.min(Math.max(x, part.left + 4), part.right - 4), y: Math.min(Math.max(y, part.top + 4), part.bottom - 4)};
+  const { x, y } = centreOf(el.getBoundingClientRect());
+  const point = {
+    x: Math.min(Math.max(x, part.left + 4), part.right - 4),
+    y: Math.min(Math.max(y, part.top + 4), part.bottom - 4),
+  };
   return flatContains(popup, deepHit(point.x, point.y)) ? [point] : [];
 }

@@ -1,9 +1,9 @@
 // Decides whether an element that is no control by its markup is one all the
 // same: by its handlers, its cursor, or what hovering it reveals.
 
-import {factsOf, Handles, markupOf, State, styleOf} from './facts.js';
-import {wordSet} from './roles.js';
-import {hoverTriggers} from './sheets.js';
+import { factsOf, Handles, markupOf, State, styleOf } from './facts.js';
+import { wordSet } from './roles.js';
+import { hoverTriggers } from './sheets.js';
 
 /** Why such an element is listed. The detail pane shows these words. */
 export const Why = {
@@ -38,7 +38,9 @@ export function clueOf(el, facts, cursor, inControl) {
   if (facts.handlers & Handles.press) return Why.press;
   if (hoverTriggers.has(el)) return Why.reveals;
   if (facts.handlers & Handles.hover) return Why.hover;
-  return facts.tag === 'li' && el.parentElement && factsOf(el.parentElement).handlers & Handles.click ? Why.delegated : '';
+  return facts.tag === 'li' && el.parentElement && factsOf(el.parentElement).handlers & Handles.click
+    ? Why.delegated
+    : '';
 }
 
 /**
@@ -59,7 +61,7 @@ function holdsRepeats(el) {
   if (!first || !last || el.childElementCount < 3 || styleOf(first).display === 'inline') return false;
   const middle = first.nextElementSibling;
   /** @param {Element | null} other */
-  const alike = other => other?.localName === last.localName && other.classList[0] === last.classList[0];
+  const alike = (other) => other?.localName === last.localName && other.classList[0] === last.classList[0];
   return alike(middle) && alike(first);
 }
 

@@ -6,12 +6,12 @@
 // the neighbour whose place is wanted. Where the page moves the item as the drag
 // goes on, the result is checked and corrected before the release.
 
-import {flatClosest, flatContains, flatParent, idOf, nodeOf} from './dom.js';
-import {markupOf, State, styleOf} from './facts.js';
-import {boxesOf, centreOf, hasRoom, visiblePart} from './hit.js';
-import {hasInk} from './names.js';
-import {hasOwnText, isControl, isShown} from './rows.js';
-import {pageVersion} from './watch.js';
+import { flatClosest, flatContains, flatParent, idOf, nodeOf } from './dom.js';
+import { markupOf, State, styleOf } from './facts.js';
+import { boxesOf, centreOf, hasRoom, visiblePart } from './hit.js';
+import { hasInk } from './names.js';
+import { hasOwnText, isControl, isShown } from './rows.js';
+import { pageVersion } from './watch.js';
 
 /**
  * @typedef {import('./hit.js').Point} Point
@@ -32,12 +32,12 @@ const itemDepth = 4;
 /** @type {DropPlan | null} */
 let dropPlan = null;
 /** @type {{start: Event | null, over: Event | null, dropped: boolean, version: number, slot: () => boolean}} */
-const dragging = {start: null, over: null, dropped: false, version: 0, slot: () => false};
+const dragging = { start: null, over: null, dropped: false, version: 0, slot: () => false };
 
 /** @param {Element | null} a @param {Element | null} b */
 function lookAlike(a, b) {
   if (!a || !b || a === b || a.localName !== b.localName) return false;
-  return a.classList.length + b.classList.length === 0 || [...a.classList].some(name => b.classList.contains(name));
+  return a.classList.length + b.classList.length === 0 || [...a.classList].some((name) => b.classList.contains(name));
 }
 
 /** The item that an element is, or is the handle or the label of. @param {Element} el */
@@ -46,7 +46,11 @@ function itemOf(el) {
   let outer = /** @type {Element | null} */ (el);
   for (let i = 0; outer && outer !== document.body && i < itemDepth; i++, outer = flatParent(outer)) {
     if (outer.getAttribute('draggable') === 'true' || itemRoles.includes(markupOf(outer).role)) return outer;
-    if ((i === 0 || part) && (lookAlike(outer, outer.nextElementSibling) || lookAlike(outer, outer.previousElementSibling))) return outer;
+    if (
+      (i === 0 || part) &&
+      (lookAlike(outer, outer.nextElementSibling) || lookAlike(outer, outer.previousElementSibling))
+    )
+      return outer;
   }
   return el;
 }
@@ -59,18 +63,22 @@ export function handleOf(id) {
   const el = nodeOf(id);
   if (!el || styleOf(el).cursor.includes('grab') || markupOf(el).states & State.draggable) return id;
   /** @param {Element} inner */
-  const grips = inner => /grab|move/.test(styleOf(inner).cursor) && styleOf(inner).cursor !== styleOf(flatParent(inner) ?? inner).cursor;
-  const handles = /grab|move/.test(styleOf(el).cursor) ? [] : [...itemOf(el).querySelectorAll('*')].slice(0, 60).filter(inner => grips(inner) && isShown(inner));
+  const grips = (inner) =>
+    /grab|move/.test(styleOf(inner).cursor) && styleOf(inner).cursor !== styleOf(flatParent(inner) ?? inner).cursor;
+  const handles = /grab|move/.test(styleOf(el).cursor)
+    ? []
+    : [...itemOf(el).querySelectorAll('*')].slice(0, 60).filter((inner) => grips(inner) && isShown(inner));
   return handles.length === 1 ? idOf(handles[0]) : id;
 }
 
 /** The list under a column's heading, if it is like the one that the item is in. @param {Element} heading @param {Element} item */
 function listUnder(heading, item) {
   const home = item.parentElement;
-  if (!home || isControl(heading) || !hasOwnText(heading) || (!home.classList.length && home.localName === 'div')) return null;
+  if (!home || isControl(heading) || !hasOwnText(heading) || (!home.classList.length && home.localName === 'div'))
+    return null;
   for (let outer = heading.parentElement, i = 0; outer && i < 2; outer = outer.parentElement, i++) {
     if (lookAlike(outer, home) || outer.contains(item)) return null;
-    const lists = [...outer.querySelectorAll(home.localName)].filter(list => lookAlike(list, home) && isShown(list));
+    const lists = [...outer.querySelectorAll(home.localName)].filter((list) => lookAlike(list, home) && isShown(list));
     if (lists.length === 1) return lists[0];
   }
   return null;
@@ -90,16 +98,16 @@ export function planDrop(targetId, sourceId, place) {
   const [target, source] = [nodeOf(targetId), nodeOf(sourceId)];
   watchDrag(sourceId);
   if (!target) return;
-  dropPlan = {area: target, place, offset: 0.3, item: null, itemNext: null, aimed: false};
+  dropPlan = { area: target, place, offset: 0.3, item: null, itemNext: null, aimed: false };
   if (!source) return;
   const item = itemOf(source);
-  const neighbour = flatClosest(target, el => el.parentNode === item.parentNode) ?? itemOf(target);
+  const neighbour = flatClosest(target, (el) => el.parentNode === item.parentNode) ?? itemOf(target);
   const standsForIt = neighbour === target || hasOwnText(target) || lookAlike(target, source);
   if (!lookAlike(neighbour, item) || !standsForIt || neighbour !== itemOf(target)) {
     dropPlan.area = (place === 'on' && listUnder(target, item)) || (place === 'on' ? target : itemOf(target));
     return;
   }
-  Object.assign(dropPlan, {area: neighbour, item, itemNext: item.nextElementSibling});
+  Object.assign(dropPlan, { area: neighbour, item, itemNext: item.nextElementSibling });
   if (place === 'on') {
     dropPlan.place = item.parentNode === neighbour.parentNode && comesBefore(item, neighbour) ? 'after' : 'before';
     dropPlan.offset = 0.15; // still in the middle half, which in a tree means "into"
@@ -119,7 +127,7 @@ export function watchDrag(sourceId) {
   const item = source && itemOf(source);
   const [parent, previous] = [item?.parentNode, item?.previousElementSibling];
   const slot = () => item?.parentNode !== parent || item?.previousElementSibling !== previous;
-  Object.assign(dragging, {start: null, over: null, dropped: false, version: pageVersion(), slot});
+  Object.assign(dragging, { start: null, over: null, dropped: false, version: pageVersion(), slot });
   dropPlan = null;
   for (const type of ['dragstart', 'dragover', 'drop']) addEventListener(type, noteDragEvent, true);
 }
@@ -139,8 +147,10 @@ export function dragState() {
 /** Whether an element's siblings are laid out beside it and not under it. @param {Element} el */
 function liesInRow(el) {
   const box = el.getBoundingClientRect();
-  const others = [el.nextElementSibling, el.previousElementSibling].map(other => other?.getBoundingClientRect());
-  return others.some(other => other && hasRoom(other) && Math.abs(other.top - box.top) < 2 && other.left !== box.left);
+  const others = [el.nextElementSibling, el.previousElementSibling].map((other) => other?.getBoundingClientRect());
+  return others.some(
+    (other) => other && hasRoom(other) && Math.abs(other.top - box.top) < 2 && other.left !== box.left,
+  );
 }
 
 /**
@@ -148,13 +158,13 @@ function liesInRow(el) {
  * @param {DropPlan} plan
  * @returns {{area: Element, side: number} | null}
  */
-function approachOf({area, item, place, aimed}) {
-  const side = {before: -1, on: 0, after: 1}[place];
-  if (!item || item.parentNode !== area.parentNode) return {area, side};
+function approachOf({ area, item, place, aimed }) {
+  const side = { before: -1, on: 0, after: 1 }[place];
+  if (!item || item.parentNode !== area.parentNode) return { area, side };
   const travel = comesBefore(item, area) ? 1 : -1;
   const adjacent = side < 0 ? area.previousElementSibling : area.nextElementSibling;
-  if (adjacent === item) return aimed ? null : {area: item, side: 0};
-  return travel === side || !adjacent ? {area, side} : {area: adjacent, side: travel};
+  if (adjacent === item) return aimed ? null : { area: item, side: 0 };
+  return travel === side || !adjacent ? { area, side } : { area: adjacent, side: travel };
 }
 
 /**
@@ -163,22 +173,24 @@ function approachOf({area, item, place, aimed}) {
  */
 export function dropPoint() {
   const plan = dropPlan;
-  if (!plan?.area.isConnected) return plan?.aimed ? {} : {problem: 'gone'};
+  if (!plan?.area.isConnected) return plan?.aimed ? {} : { problem: 'gone' };
   // A neighbour that was only slid aside must not be chased.
   if (plan.aimed && plan.item && plan.item.nextElementSibling === plan.itemNext) return {};
   plan.itemNext = plan.item?.nextElementSibling ?? null;
   const approach = approachOf(plan);
   if (!approach || (plan.aimed && plan.item && !flatContains(document.documentElement, plan.item))) return {};
-  const {area, side} = approach;
+  const { area, side } = approach;
   const whole = boxesOf(area)[0];
-  if (!whole) return plan.aimed ? {} : {problem: 'hidden'};
+  if (!whole) return plan.aimed ? {} : { problem: 'hidden' };
   const box = visiblePart(area, whole);
   const point = centreOf(side ? whole : box);
-  const heading = liesInRow(area) ? {x: side * (styleOf(area).direction === 'rtl' ? -1 : 1), y: 0} : {x: 0, y: side};
+  const heading = liesInRow(area)
+    ? { x: side * (styleOf(area).direction === 'rtl' ? -1 : 1), y: 0 }
+    : { x: 0, y: side };
   point.x += heading.x * plan.offset * (whole.right - whole.left);
   point.y += heading.y * plan.offset * (whole.bottom - whole.top);
   const inView = point.x >= box.left && point.x < box.right && point.y >= box.top && point.y < box.bottom;
-  if (!inView) return {problem: 'out of view', node: idOf(area)};
+  if (!inView) return { problem: 'out of view', node: idOf(area) };
   plan.aimed = true;
-  return {points: [point], heading, node: idOf(area)};
+  return { points: [point], heading, node: idOf(area) };
 }

@@ -1,10 +1,10 @@
 // Readies fields for the keys that Go sends, and sets those that no key can.
 
-import {deepFocus, flatChildren, flatContains, idOf, nodeOf} from './dom.js';
-import {markupOf, Takes} from './facts.js';
-import {tidy} from './names.js';
-import {isDisabled, isSecret, wordSet} from './roles.js';
-import {fieldValue, isShown} from './rows.js';
+import { deepFocus, flatChildren, flatContains, idOf, nodeOf } from './dom.js';
+import { markupOf, Takes } from './facts.js';
+import { tidy } from './names.js';
+import { isDisabled, isSecret, wordSet } from './roles.js';
+import { fieldValue, isShown } from './rows.js';
 
 /** Inputs whose keys depend on the locale, or that open a picker. */
 const pickedTypes = wordSet('color date datetime-local month time week');
@@ -19,7 +19,7 @@ function fieldsIn(el) {
   if (el.matches('input,textarea,select') || markupOf(el).control === 'editable') {
     return markupOf(el).takes && (isShown(el) || markupOf(el).takes === Takes.file) ? [el] : [];
   }
-  return flatChildren(el).flatMap(child => (child instanceof Element ? fieldsIn(child) : []));
+  return flatChildren(el).flatMap((child) => (child instanceof Element ? fieldsIn(child) : []));
 }
 
 /** The field that an element is, labels, or wraps. @param {Element} el */
@@ -37,7 +37,7 @@ export function inspectField(id) {
   const given = nodeOf(id);
   if (!given) return null;
   const el = fieldOf(given);
-  const {takes, type, role} = markupOf(el);
+  const { takes, type, role } = markupOf(el);
   const editable = el instanceof HTMLElement && el.isContentEditable;
   return {
     node: idOf(el),
@@ -59,19 +59,25 @@ export function inspectField(id) {
  */
 export function focusField(id) {
   const el = nodeOf(id);
-  if (!(el instanceof HTMLElement || el instanceof SVGElement)) return {problem: 'gone'};
-  el.focus({preventScroll: true});
+  if (!(el instanceof HTMLElement || el instanceof SVGElement)) return { problem: 'gone' };
+  el.focus({ preventScroll: true });
   const focused = deepFocus();
-  if (!focused || !(flatContains(el, focused) || (focused instanceof HTMLElement && focused.isContentEditable && flatContains(focused, el)))) {
-    return {problem: 'does not keep the focus'};
+  if (
+    !focused ||
+    !(
+      flatContains(el, focused) ||
+      (focused instanceof HTMLElement && focused.isContentEditable && flatContains(focused, el))
+    )
+  ) {
+    return { problem: 'does not keep the focus' };
   }
   // Some fields are read-only only until they are focused.
-  if (el.hasAttribute('readonly') || el.getAttribute('aria-readonly') === 'true') return {problem: 'is read-only'};
+  if (el.hasAttribute('readonly') || el.getAttribute('aria-readonly') === 'true') return { problem: 'is read-only' };
   if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) el.select();
   inputsSeen = 0;
   addEventListener('input', countInput, true);
   valueAtFocus = fieldValue(el);
-  return {empty: valueAtFocus === ''};
+  return { empty: valueAtFocus === '' };
 }
 
 /**
@@ -82,16 +88,16 @@ export function focusField(id) {
 export function checkTyping(id, typed) {
   removeEventListener('input', countInput, true);
   const el = nodeOf(id);
-  if (!el) return {same: true};
+  if (!el) return { same: true };
   const value = fieldValue(el);
   const same = tidy(value, value.length + 1) === tidy(typed, typed.length + 1);
-  return {same, heard: inputsSeen > 0 || value !== valueAtFocus, value: isSecret(el) ? null : tidy(value)};
+  return { same, heard: inputsSeen > 0 || value !== valueAtFocus, value: isSecret(el) ? null : tidy(value) };
 }
 
 /** @param {Element} el */
 function announceChange(el) {
-  el.dispatchEvent(new Event('input', {bubbles: true, composed: true}));
-  el.dispatchEvent(new Event('change', {bubbles: true}));
+  el.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  el.dispatchEvent(new Event('change', { bubbles: true }));
 }
 
 /**
@@ -118,11 +124,13 @@ export function setPicked(id, value) {
  */
 export function approachValue(id, value) {
   const el = nodeOf(id);
-  if (!(el instanceof HTMLInputElement)) return {problem: 'gone'};
+  if (!(el instanceof HTMLInputElement)) return { problem: 'gone' };
   const trial = /** @type {HTMLInputElement} */ (el.cloneNode());
   trial.valueAsNumber = value;
   if (Math.abs(trial.valueAsNumber - value) > 1e-9) {
-    return {problem: `takes ${el.min || 0} to ${el.max || 100} in steps of ${el.step || 1}; the nearest is ${trial.value}`};
+    return {
+      problem: `takes ${el.min || 0} to ${el.max || 100} in steps of ${el.step || 1}; the nearest is ${trial.value}`,
+    };
   }
   if (el.value === trial.value) return {};
   const rising = value > el.valueAsNumber;
@@ -132,7 +140,7 @@ export function approachValue(id, value) {
     return {};
   }
   el.stepUp(rising ? -1 : 1);
-  return {key: rising ? 'ArrowUp' : 'ArrowDown'};
+  return { key: rising ? 'ArrowUp' : 'ArrowDown' };
 }
 
 /** A slider's value, or null if it has none. @param {number} id */
@@ -148,7 +156,7 @@ export function sliderValue(id) {
 export function optionsOf(id) {
   const el = nodeOf(id);
   const options = el instanceof HTMLSelectElement ? [...el.options] : [];
-  return options.map(option => ({label: tidy(option.label), value: option.value, disabled: !isChoosable(option)}));
+  return options.map((option) => ({ label: tidy(option.label), value: option.value, disabled: !isChoosable(option) }));
 }
 
 /** @param {HTMLOptionElement} option */

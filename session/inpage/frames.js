@@ -1,10 +1,10 @@
 // Maps points from a frame's own coordinates to those of the document around it.
 
-import {deepHit, flatParent, nodeOf, tagOf} from './dom.js';
-import {styleOf} from './facts.js';
-import {centreOf} from './hit.js';
-import {isMoving} from './motion.js';
-import {rowOf} from './rows.js';
+import { deepHit, flatParent, nodeOf, tagOf } from './dom.js';
+import { styleOf } from './facts.js';
+import { centreOf } from './hit.js';
+import { isMoving } from './motion.js';
+import { rowOf } from './rows.js';
 
 /** @typedef {import('./hit.js').Point} Point */
 
@@ -12,7 +12,7 @@ import {rowOf} from './rows.js';
 function linearTransform(el) {
   let total = new DOMMatrix().scale(el.currentCSSZoom ?? 1);
   for (let outer = /** @type {Element | null} */ (el); outer; outer = flatParent(outer)) {
-    const {rotate, scale, transform} = styleOf(outer);
+    const { rotate, scale, transform } = styleOf(outer);
     const own = new DOMMatrix();
     if (/^[-\d.e]+deg$/.test(rotate)) own.rotateSelf(Number.parseFloat(rotate));
     if (scale !== 'none') own.scaleSelf(...scale.split(' ').map(Number));
@@ -30,12 +30,12 @@ function linearTransform(el) {
 export function mapFromFrame(id, points) {
   const frame = nodeOf(id);
   if (!(frame instanceof HTMLElement)) return [];
-  const {a, b, c, d} = linearTransform(frame);
+  const { a, b, c, d } = linearTransform(frame);
   const centre = centreOf(frame.getBoundingClientRect());
   const style = styleOf(frame);
   const left = frame.clientLeft + Number.parseFloat(style.paddingLeft) - frame.offsetWidth / 2;
   const top = frame.clientTop + Number.parseFloat(style.paddingTop) - frame.offsetHeight / 2;
-  return points.map(({x, y}) => ({
+  return points.map(({ x, y }) => ({
     x: centre.x + a * (left + x) + c * (top + y),
     y: centre.y + b * (left + x) + d * (top + y),
   }));
@@ -48,13 +48,15 @@ export function mapFromFrame(id, points) {
  */
 export function aimThroughFrame(id, points) {
   const frame = nodeOf(id);
-  if (!frame) return {problem: 'gone'};
-  if (!frame.checkVisibility({visibilityProperty: true})) return {problem: 'hidden'};
-  if (isMoving(frame)) return {problem: 'moving'};
+  if (!frame) return { problem: 'gone' };
+  if (!frame.checkVisibility({ visibilityProperty: true })) return { problem: 'hidden' };
+  if (isMoving(frame)) return { problem: 'moving' };
   const mapped = mapFromFrame(id, points);
-  const hits = mapped.map(({x, y}) => deepHit(x, y));
+  const hits = mapped.map(({ x, y }) => deepHit(x, y));
   const clear = mapped.filter((_, i) => hits[i] === frame);
-  if (clear.length) return {points: clear};
-  const cover = hits.find(hit => hit && !hit.contains(frame));
-  return cover ? {problem: 'covered', culprit: {tag: tagOf(cover), row: rowOf(cover).encode()}} : {problem: 'out of view'};
+  if (clear.length) return { points: clear };
+  const cover = hits.find((hit) => hit && !hit.contains(frame));
+  return cover
+    ? { problem: 'covered', culprit: { tag: tagOf(cover), row: rowOf(cover).encode() } }
+    : { problem: 'out of view' };
 }

@@ -5,12 +5,21 @@
 // real event before any handler of the page's sees it. A press on anything else
 // is swallowed whole, and Go aims again.
 
-import {deepHit, flatClosest, tagOf} from './dom.js';
-import {Reach, reachOf} from './hit.js';
-import {isDeaf} from './link.js';
-import {isControl, rowOf} from './rows.js';
+import { deepHit, flatClosest, tagOf } from './dom.js';
+import { Reach, reachOf } from './hit.js';
+import { isDeaf } from './link.js';
+import { isControl, rowOf } from './rows.js';
 
-const pressEvents = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick', 'auxclick', 'contextmenu'];
+const pressEvents = [
+  'pointerdown',
+  'mousedown',
+  'pointerup',
+  'mouseup',
+  'click',
+  'dblclick',
+  'auxclick',
+  'contextmenu',
+];
 /** A guard that Go never stood down must not block a person at a headed window. */
 const guardLifetime = 10_000;
 
@@ -20,7 +29,7 @@ let swallowing = false;
 /** Whether a press has reached the expected element. */
 let pressed = false;
 /** Whether dowser is acting; any other trusted input is a person's or another tool's. */
-export const acting = {now: false};
+export const acting = { now: false };
 
 /**
  * @param {'press' | 'move'} event
@@ -29,7 +38,13 @@ export const acting = {now: false};
  */
 export function armGuard(event, target = null, throughControls = false) {
   listenForPresses(); // document.open() removes listeners
-  expected = {event, target, name: target?.textContent ?? '', throughControls, until: performance.now() + guardLifetime};
+  expected = {
+    event,
+    target,
+    name: target?.textContent ?? '',
+    throughControls,
+    until: performance.now() + guardLifetime,
+  };
   swallowing = pressed = false;
   if (target && isDeaf()) dowserNotify('reached');
 }
@@ -59,7 +74,13 @@ export function disarmGuard() {
 
 /** Has the click that would follow a release swallowed, as when a drag is given up. */
 export function swallowClick() {
-  expected = {event: 'click', target: null, name: '', throughControls: false, until: performance.now() + guardLifetime};
+  expected = {
+    event: 'click',
+    target: null,
+    name: '',
+    throughControls: false,
+    until: performance.now() + guardLifetime,
+  };
 }
 
 /** @param {MouseEvent} event */
@@ -72,12 +93,12 @@ function landingOf(event) {
  * @param {NonNullable<typeof expected>} guard
  * @param {Element | null} hit
  */
-function isExpected({target, name, throughControls}, hit) {
+function isExpected({ target, name, throughControls }, hit) {
   if (!target) return false;
   if (reachOf(target, hit) >= (throughControls ? Reach.nestedControl : Reach.direct)) return true;
   // The first click of two may have had the element drawn again.
   if (!pressed || target.isConnected) return false;
-  return flatClosest(hit, el => el.localName === target.localName && el.textContent === name) !== null;
+  return flatClosest(hit, (el) => el.localName === target.localName && el.textContent === name) !== null;
 }
 
 /** @param {Event} event */
@@ -121,6 +142,6 @@ function onKey(event) {
 
 export function listenForPresses() {
   for (const type of pressEvents) addEventListener(type, onPress, true);
-  addEventListener('pointermove', onMove, {capture: true, passive: true});
+  addEventListener('pointermove', onMove, { capture: true, passive: true });
   addEventListener('keydown', onKey, true);
 }

@@ -1,9 +1,9 @@
 // Finds a point at which a press reaches an element, as the page stands.
 
-import {deepHit, flatChildren, flatClosest, flatContains, flatParent} from './dom.js';
-import {markupOf, styleOf} from './facts.js';
-import {labelsOf} from './names.js';
-import {imageOf, isControl, isShown} from './rows.js';
+import { deepHit, flatChildren, flatClosest, flatContains, flatParent } from './dom.js';
+import { markupOf, styleOf } from './facts.js';
+import { labelsOf } from './names.js';
+import { imageOf, isControl, isShown } from './rows.js';
 
 /**
  * @typedef {{x: number, y: number}} Point
@@ -31,12 +31,12 @@ export function hasRoom(box) {
 
 /** @returns {Box} */
 function viewportBox() {
-  return {left: 0, top: 0, right: innerWidth, bottom: innerHeight};
+  return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
 }
 
 /** @param {Box} box @returns {Point} */
 export function centreOf(box) {
-  return {x: (box.left + box.right) / 2, y: (box.top + box.bottom) / 2};
+  return { x: (box.left + box.right) / 2, y: (box.top + box.bottom) / 2 };
 }
 
 /**
@@ -66,10 +66,10 @@ function areaBoxes(area) {
   const numbers = (area.getAttribute('coords')?.match(/-?[\d.]+/g) ?? []).map(Number);
   if (numbers.length < 3) return [image];
   const radius = numbers.length === 3 ? (numbers.pop() ?? 0) : 0;
-  const xs = numbers.filter((_, i) => i % 2 === 0).map(x => image.left + x);
-  const ys = numbers.filter((_, i) => i % 2 === 1).map(y => image.top + y);
+  const xs = numbers.filter((_, i) => i % 2 === 0).map((x) => image.left + x);
+  const ys = numbers.filter((_, i) => i % 2 === 1).map((y) => image.top + y);
   const [left, right] = [Math.min(...xs) - radius, Math.max(...xs) + radius];
-  return [{left, right, top: Math.min(...ys) - radius, bottom: Math.max(...ys) + radius}];
+  return [{ left, right, top: Math.min(...ys) - radius, bottom: Math.max(...ys) + radius }];
 }
 
 /**
@@ -82,13 +82,13 @@ export function boxesOf(el) {
   /** @type {Box[]} */
   const own = [...el.getClientRects()].slice(0, mostBoxes);
   if (el instanceof SVGGeometryElement) {
-    return own.map(box => ({left: box.left - 1, top: box.top - 1, right: box.right + 1, bottom: box.bottom + 1}));
+    return own.map((box) => ({ left: box.left - 1, top: box.top - 1, right: box.right + 1, bottom: box.bottom + 1 }));
   }
   if (own.some(hasRoom)) return own.filter(hasRoom);
   const range = new Range();
   return flatChildren(el)
     .slice(0, mostBoxes)
-    .flatMap(child => {
+    .flatMap((child) => {
       if (child instanceof Element) return boxesOf(child);
       range.selectNode(child);
       return [...range.getClientRects()].filter(hasRoom);
@@ -102,7 +102,7 @@ export function partsOf(el) {
 }
 
 /** How a press that lands on one element relates to the element that it was meant for. */
-export const Reach = {none: 0, nestedControl: 1, direct: 2};
+export const Reach = { none: 0, nestedControl: 1, direct: 2 };
 
 /**
  * @param {Element} el
@@ -112,7 +112,7 @@ export function reachOf(el, hit) {
   let nested = false;
   const labels = labelsOf(el) ?? [];
   for (let inner = hit; inner; inner = flatParent(inner)) {
-    if (inner === el || labels.some(label => label === inner)) return nested ? Reach.nestedControl : Reach.direct;
+    if (inner === el || labels.some((label) => label === inner)) return nested ? Reach.nestedControl : Reach.direct;
     nested ||= isControl(inner);
   }
   // Text or an icon that takes no pointer events is pressed through what it is drawn on.
@@ -129,16 +129,16 @@ export function reachOf(el, hit) {
 function samplesOf(box, grid) {
   const [width, height] = [box.right - box.left, box.bottom - box.top];
   /** @param {number} length */
-  const steps = length => {
+  const steps = (length) => {
     const count = Math.min(grid, Math.max(1, Math.floor(length / 2)));
-    const inner = Array.from({length: count}, (_, i) => (i + 0.5) / count);
+    const inner = Array.from({ length: count }, (_, i) => (i + 0.5) / count);
     return grid > 3 && length > 8 ? [...inner, 2 / length, 1 - 2 / length] : inner;
   };
   const ys = steps(height);
   return steps(width)
-    .flatMap(x => ys.map(y => ({x, y})))
+    .flatMap((x) => ys.map((y) => ({ x, y })))
     .sort((a, b) => Math.hypot(a.x - 0.5, a.y - 0.5) - Math.hypot(b.x - 0.5, b.y - 0.5))
-    .map(({x, y}) => ({x: box.left + x * width, y: box.top + y * height}));
+    .map(({ x, y }) => ({ x: box.left + x * width, y: box.top + y * height }));
 }
 
 /** Points along an SVG shape's outline, which a grid can miss. @param {Element} el @returns {Point[]} */
@@ -146,9 +146,9 @@ function outlinePoints(el) {
   const matrix = el instanceof SVGGeometryElement && el.getScreenCTM();
   if (!matrix) return [];
   const length = el.getTotalLength();
-  return Array.from({length: 16}, (_, i) => {
-    const {x, y} = el.getPointAtLength((length * (i + 0.5)) / 16).matrixTransform(matrix);
-    return {x, y};
+  return Array.from({ length: 16 }, (_, i) => {
+    const { x, y } = el.getPointAtLength((length * (i + 0.5)) / 16).matrixTransform(matrix);
+    return { x, y };
   });
 }
 
@@ -159,9 +159,9 @@ function outlinePoints(el) {
  *   whether one on a control inside the element will do if there is no other
  * @returns {{points: Point[], cover: Element | null}} with no points, cover is what is in the way; null is out of view
  */
-export function findPoints(el, {count = 1, throughControls = false, grids = samplingGrids} = {}) {
+export function findPoints(el, { count = 1, throughControls = false, grids = samplingGrids } = {}) {
   const viewport = viewportBox();
-  const boxes = partsOf(el).flatMap(part => boxesOf(part).map(box => ({part, box: overlap(box, viewport)})));
+  const boxes = partsOf(el).flatMap((part) => boxesOf(part).map((box) => ({ part, box: overlap(box, viewport) })));
   /** @type {Point[][]} */
   const found = [[], [], []];
   /** @type {Element | null} */
@@ -174,14 +174,14 @@ export function findPoints(el, {count = 1, throughControls = false, grids = samp
       for (const point of [...samplesOf(entry.box, grid), ...(grid === 3 ? outlinePoints(entry.part) : [])]) {
         const hit = deepHit(point.x, point.y);
         const reach = reachOf(el, hit);
-        if (found[reach].push(point) >= count && reach === Reach.direct) return {points: found[reach], cover: null};
+        if (found[reach].push(point) >= count && reach === Reach.direct) return { points: found[reach], cover: null };
         if (grid > 1 && reach !== Reach.direct && hit && (!cover || flatContains(cover, el))) cover = hit;
       }
     }
     if (found[Reach.direct].length && grid > 1) break;
   }
   const fallback = throughControls ? found[Reach.nestedControl].slice(0, count) : [];
-  return {points: found[Reach.direct].length ? found[Reach.direct] : fallback, cover: cover && coverOf(el, cover)};
+  return { points: found[Reach.direct].length ? found[Reach.direct] : fallback, cover: cover && coverOf(el, cover) };
 }
 
 /** A point at which a press reaches an element without scrolling, or null. @param {Element} el */
@@ -195,12 +195,12 @@ export function findPoint(el) {
  * @param {Element} hit
  */
 function coverOf(el, hit) {
-  const named = flatClosest(hit, outer => isControl(outer) || outer.hasAttribute('id') || flatContains(outer, el));
+  const named = flatClosest(hit, (outer) => isControl(outer) || outer.hasAttribute('id') || flatContains(outer, el));
   return named && !flatContains(named, el) ? named : hit;
 }
 
-const plainSight = {offscreen: false, cover: null, tested: true};
-const outOfSight = {offscreen: true, cover: null, tested: false};
+const plainSight = { offscreen: false, cover: null, tested: true };
+const outOfSight = { offscreen: true, cover: null, tested: false };
 
 /**
  * A quick look at whether a row's element is off screen or covered.
@@ -214,12 +214,12 @@ export function glanceAt(el, mayTest) {
     if (box.top >= innerHeight || box.bottom <= 0 || box.left >= innerWidth || box.right <= 0) {
       if (!labelsOf(el)) return outOfSight;
     } else {
-      const {x, y} = centreOf(box);
+      const { x, y } = centreOf(box);
       if (!mayTest || reachOf(el, deepHit(x, y))) return plainSight;
     }
   }
-  const {points, cover} = findPoints(el, {throughControls: true, grids: [1, 2]});
+  const { points, cover } = findPoints(el, { throughControls: true, grids: [1, 2] });
   // Where only an ancestor was hit, a coarse grid has missed an odd shape, or the element is clipped.
   const covering = cover && !flatContains(cover, el) ? cover : null;
-  return {offscreen: !points.length && !cover, cover: points.length ? null : covering, tested: cover !== null};
+  return { offscreen: !points.length && !cover, cover: points.length ? null : covering, tested: cover !== null };
 }

@@ -1,10 +1,11 @@
 // The animations that are worth waiting for.
 
-import {allRoots, flatContains} from './dom.js';
-import {factsOf, Handles} from './facts.js';
+import { allRoots, flatContains } from './dom.js';
+import { factsOf, Handles } from './facts.js';
 
 /** Properties that change how an element is painted, and neither where it is nor whether it shows. */
-const cosmetic = /color$|^(background|boxShadow|textShadow|outline|textDecoration|fill|stroke|filter|backdropFilter)|Radius$/i;
+const cosmetic =
+  /color$|^(background|boxShadow|textShadow|outline|textDecoration|fill|stroke|filter|backdropFilter)|Radius$/i;
 const keyframeFields = new Set(['offset', 'computedOffset', 'easing', 'composite']);
 /** An animation with longer than this to run is scenery; the press guard copes with it. */
 const longestMove = 2000;
@@ -12,13 +13,17 @@ const longestMove = 2000;
 /** Finite animations that are running, in every root. */
 export function runningAnimations() {
   return allRoots()
-    .flatMap(root => root.getAnimations())
+    .flatMap((root) => root.getAnimations())
     .filter(isUnderWay);
 }
 
 /** @param {Animation} animation */
 export function isUnderWay(animation) {
-  return animation.playState === 'running' && animation.timeline instanceof DocumentTimeline && timeLeft(animation) < Infinity;
+  return (
+    animation.playState === 'running' &&
+    animation.timeline instanceof DocumentTimeline &&
+    timeLeft(animation) < Infinity
+  );
 }
 
 /** @param {Animation} animation */
@@ -34,7 +39,7 @@ export function animatedElement(animation) {
 /** The properties that an animation changes, less the cosmetic ones. @param {Animation} animation */
 function weightyProperties(animation) {
   const frames = animation.effect instanceof KeyframeEffect ? animation.effect.getKeyframes() : [];
-  return frames.flatMap(Object.keys).filter(name => !keyframeFields.has(name) && !cosmetic.test(name));
+  return frames.flatMap(Object.keys).filter((name) => !keyframeFields.has(name) && !cosmetic.test(name));
 }
 
 /** Whether an animation's end could change the list. @param {Animation} animation */
@@ -46,9 +51,12 @@ export function mayChangeList(animation) {
 
 /** Whether an animation that will soon end is moving an element. @param {Element} el */
 export function isMoving(el) {
-  return runningAnimations().some(animation => {
+  return runningAnimations().some((animation) => {
     const moved = animatedElement(animation);
     if (!moved || timeLeft(animation) > longestMove || !flatContains(moved, el)) return false;
-    return !(/** @type {KeyframeEffect} */ (animation.effect).pseudoElement) && weightyProperties(animation).some(name => name !== 'opacity');
+    return (
+      !(/** @type {KeyframeEffect} */ (animation.effect).pseudoElement) &&
+      weightyProperties(animation).some((name) => name !== 'opacity')
+    );
   });
 }

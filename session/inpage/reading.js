@@ -1,10 +1,10 @@
 // The page as text, and scrolling to read more of it.
 
-import {deepHit, flatChildren, flatClosest, idOf, isOverlay, nodeOf, selectEverywhere} from './dom.js';
-import {styleOf} from './facts.js';
-import {isInline, opaqueTags, tidy} from './names.js';
-import {isControl, isShown} from './rows.js';
-import {deepestNesting, topModal} from './walk.js';
+import { deepHit, flatChildren, flatClosest, idOf, isOverlay, nodeOf, selectEverywhere } from './dom.js';
+import { styleOf } from './facts.js';
+import { isInline, opaqueTags, tidy } from './names.js';
+import { isControl, isShown } from './rows.js';
+import { deepestNesting, topModal } from './walk.js';
 
 /** The most characters that are read of one document. */
 const longestReading = 5_000_000;
@@ -19,7 +19,7 @@ export function readBlocks() {
   let room = longestReading;
   let run = '';
   /** @param {Element} block */
-  const flush = block => {
+  const flush = (block) => {
     const lines = styleOf(block).whiteSpace.startsWith('pre') ? run.split('\n') : [run];
     for (const line of lines) {
       const text = room > 0 ? tidy(line, room) : '';
@@ -54,19 +54,28 @@ export function readBlocks() {
 
 /** @param {Element} el */
 function canScroll(el) {
-  return el.scrollHeight > el.clientHeight + 1 && /auto|scroll/.test(styleOf(el).overflowY) && el !== document.documentElement;
+  return (
+    el.scrollHeight > el.clientHeight + 1 &&
+    /auto|scroll/.test(styleOf(el).overflowY) &&
+    el !== document.documentElement
+  );
 }
 
 /** What a wheel would scroll in the middle of the window; else the page; else its largest scrolling part. */
 function mainScroller() {
   const page = document.scrollingElement;
-  const locked = [document.documentElement, document.body].some(el => el && /hidden|clip/.test(styleOf(el).overflowY));
+  const locked = [document.documentElement, document.body].some(
+    (el) => el && /hidden|clip/.test(styleOf(el).overflowY),
+  );
   const modal = topModal();
   if (page && !locked && !modal && page.scrollHeight > page.clientHeight + 1) return page;
   const central = flatClosest(deepHit(innerWidth / 2, innerHeight / 2), canScroll);
   /** @param {Element} el */
-  const area = el => el.clientWidth * el.clientHeight;
-  const largest = () => selectEverywhere('*').filter(el => el.clientHeight > 0 && canScroll(el) && isShown(el)).sort((a, b) => area(b) - area(a))[0];
+  const area = (el) => el.clientWidth * el.clientHeight;
+  const largest = () =>
+    selectEverywhere('*')
+      .filter((el) => el.clientHeight > 0 && canScroll(el) && isShown(el))
+      .sort((a, b) => area(b) - area(a))[0];
   return central ?? largest() ?? null;
 }
 
@@ -78,7 +87,7 @@ export function scrollMain(pixels) {
   const scroller = mainScroller();
   if (!scroller) return null;
   const before = scroller.scrollTop;
-  scroller.scrollBy({top: pixels, behavior: 'instant'});
+  scroller.scrollBy({ top: pixels, behavior: 'instant' });
   return scroller.scrollTop - before;
 }
 
@@ -90,8 +99,17 @@ export function scrollMain(pixels) {
 export function narrowTo(id, words) {
   const wanted = words.toLowerCase();
   /** @param {Node} node @returns {node is Element} */
-  const holds = node => node instanceof Element && isShown(node) && node.textContent.replace(/\s+/g, ' ').toLowerCase().includes(wanted);
+  const holds = (node) =>
+    node instanceof Element && isShown(node) && node.textContent.replace(/\s+/g, ' ').toLowerCase().includes(wanted);
   let el = nodeOf(id);
-  for (let inner = el; inner; inner = flatChildren(inner).filter(holds).find(child => /^(inline|table-cell)/.test(styleOf(child).display)) ?? null) el = inner;
+  for (
+    let inner = el;
+    inner;
+    inner =
+      flatChildren(inner)
+        .filter(holds)
+        .find((child) => /^(inline|table-cell)/.test(styleOf(child).display)) ?? null
+  )
+    el = inner;
   return el ? idOf(flatClosest(el, isControl) ?? el) : id;
 }

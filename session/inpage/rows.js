@@ -1,15 +1,15 @@
 // One row of a list, and how it is sent to Go (see rows.go).
 
-import {deepFocus, flatClosest, idOf, nodeOf, tagOf} from './dom.js';
-import {factsOf, markupOf, State, styleOf, Takes} from './facts.js';
-import {hasInk, inlineText, labelsOf, nameOf, opaqueTags, shownWords, tidy} from './names.js';
-import {isDisabled, isSecret, noteDrawnAsDots} from './roles.js';
-import {isRevealedByHover} from './sheets.js';
-import {textsIn} from './twins.js';
-import {pageVersion} from './watch.js';
+import { deepFocus, flatClosest, idOf, nodeOf, tagOf } from './dom.js';
+import { factsOf, markupOf, State, styleOf, Takes } from './facts.js';
+import { hasInk, inlineText, labelsOf, nameOf, opaqueTags, shownWords, tidy } from './names.js';
+import { isDisabled, isSecret, noteDrawnAsDots } from './roles.js';
+import { isRevealedByHover } from './sheets.js';
+import { textsIn } from './twins.js';
+import { pageVersion } from './watch.js';
 
 /** The first three are page.Kind. A group heads other rows; a frame stands for another document's. */
-export const Kind = {control: 0, text: 1, container: 2, group: 3, frame: 4};
+export const Kind = { control: 0, text: 1, container: 2, group: 3, frame: 4 };
 /** The reach of a context that is a hint about the element itself, and not text near it. */
 export const noReach = 65535;
 const secretMask = '••••••';
@@ -64,10 +64,10 @@ export class Row {
 /** What a field holds, unshortened and unmasked. @param {Element} el */
 export function fieldValue(el) {
   if (el instanceof HTMLInputElement) {
-    return el.type === 'file' ? [...(el.files ?? [])].map(file => file.name).join(', ') : el.value;
+    return el.type === 'file' ? [...(el.files ?? [])].map((file) => file.name).join(', ') : el.value;
   }
   if (el instanceof HTMLTextAreaElement) return el.value;
-  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map(option => option.label).join(', ');
+  if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(', ');
   const aria = el.getAttribute('aria-valuetext') ?? el.getAttribute('aria-valuenow');
   return aria ?? (el instanceof HTMLElement ? el.innerText.replace(/\n$/, '') : '');
 }
@@ -146,9 +146,9 @@ export function hasOwnText(el) {
  */
 export function isShown(el) {
   if (el.localName === 'area') return imageOf(el) !== null;
-  if (el.checkVisibility({visibilityProperty: true})) return true;
+  if (el.checkVisibility({ visibilityProperty: true })) return true;
   const style = styleOf(el);
-  const boxed = style.display === 'contents' && flatClosest(el, outer => styleOf(outer).display !== 'contents');
+  const boxed = style.display === 'contents' && flatClosest(el, (outer) => styleOf(outer).display !== 'contents');
   return !!boxed && style.visibility === 'visible' && boxed.checkVisibility();
 }
 
@@ -186,7 +186,7 @@ function kindOf(el) {
 }
 
 /** The number of the last scan. */
-export const scans = {count: 0};
+export const scans = { count: 0 };
 
 /** Whether the last scan listed an element as a control. @param {Element} el */
 export function isListed(el) {
@@ -204,7 +204,7 @@ export function isControl(el) {
  */
 export function describeNodes(ids) {
   pageVersion();
-  return ids.map(id => {
+  return ids.map((id) => {
     const el = nodeOf(id);
     return el ? rowOf(el).encode() : '';
   });

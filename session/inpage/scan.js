@@ -1,16 +1,16 @@
 // Lists a document for Go, sending only what differs from the last list.
 
-import {allRoots, nodeOf, tagOf} from './dom.js';
-import {factsOf, markupOf, State, Takes} from './facts.js';
-import {glanceAt} from './hit.js';
-import {tellMain} from './link.js';
-import {tidy} from './names.js';
-import {isSecret} from './roles.js';
-import {fieldValue, isListed, Kind, rowOf, scans} from './rows.js';
-import {readSheets} from './sheets.js';
-import {addContexts} from './twins.js';
-import {Walk} from './walk.js';
-import {awaitChange, pageVersion, parsing} from './watch.js';
+import { allRoots, nodeOf, tagOf } from './dom.js';
+import { factsOf, markupOf, State, Takes } from './facts.js';
+import { glanceAt } from './hit.js';
+import { tellMain } from './link.js';
+import { tidy } from './names.js';
+import { isSecret } from './roles.js';
+import { fieldValue, isListed, Kind, rowOf, scans } from './rows.js';
+import { readSheets } from './sheets.js';
+import { addContexts } from './twins.js';
+import { Walk } from './walk.js';
+import { awaitChange, pageVersion, parsing } from './watch.js';
 
 /** @typedef {import('./rows.js').Row} Row */
 
@@ -32,7 +32,7 @@ function walkDocument(containers) {
     const rows = walk.run();
     const known = roots.length;
     roots = allRoots();
-    if (roots.length <= known) return {rows, limits: [...walk.limits]};
+    if (roots.length <= known) return { rows, limits: [...walk.limits] };
   }
 }
 
@@ -41,7 +41,7 @@ function placeRows(rows) {
   let glances = mostGlances;
   for (const row of rows) {
     if (row.states & State.offscreen || (row.kind !== Kind.control && row.kind !== Kind.frame)) continue;
-    const {offscreen, cover, tested} = glanceAt(row.el, glances > 0);
+    const { offscreen, cover, tested } = glanceAt(row.el, glances > 0);
     if (tested) glances--;
     if (offscreen) row.states |= State.offscreen;
     else if (cover) {
@@ -82,8 +82,8 @@ function encodeChanges(rows, old) {
 
 /** Returns a test of whether any of the fields on screen has changed without an event. @param {Row[]} rows */
 function valueWatcher(rows) {
-  const fields = rows.filter(row => markupOf(row.el).type && !(row.states & State.offscreen)).map(row => row.el);
-  const read = () => fields.map(el => `${fieldValue(el)}${/** @type {HTMLInputElement} */ (el).checked}`).join();
+  const fields = rows.filter((row) => markupOf(row.el).type && !(row.states & State.offscreen)).map((row) => row.el);
+  const read = () => fields.map((el) => `${fieldValue(el)}${/** @type {HTMLInputElement} */ (el).checked}`).join();
   const before = read();
   return fields.length ? () => read() !== before : null;
 }
@@ -95,19 +95,19 @@ function valueWatcher(rows) {
  */
 export function scan(held, containers, live) {
   const old = held === scans.count ? lastRows : [];
-  const {rows, limits} = walkDocument(containers);
-  addContexts(rows.filter(row => row.kind === Kind.control));
+  const { rows, limits } = walkDocument(containers);
+  addContexts(rows.filter((row) => row.kind === Kind.control));
   placeRows(rows);
   lastRows = rows;
   awaitChange(live ? valueWatcher(rows) : null);
   const unchecked = parsing.unchecked && document.readyState !== 'loading';
   if (unchecked) parsing.unchecked = false;
-  return {scan: scans.count, title: tidy(document.title), limits, unchecked, rows: encodeChanges(rows, old)};
+  return { scan: scans.count, title: tidy(document.title), limits, unchecked, rows: encodeChanges(rows, old) };
 }
 
 /** How many closed shadow roots are known. */
 export function closedRootCount() {
-  return allRoots().filter(root => root instanceof ShadowRoot && root.mode === 'closed').length;
+  return allRoots().filter((root) => root instanceof ShadowRoot && root.mode === 'closed').length;
 }
 
 /** @param {Element} el */
@@ -133,12 +133,14 @@ export function detailOf(id, kind) {
   return {
     row: row.encode(),
     tag: tagOf(el),
-    why: isListed(el) ? factsOf(el).why : markupOf(el).control || (kind === Kind.text ? 'has text' : 'holds other elements'),
-    box: {x: box.x, y: box.y, w: box.width, h: box.height},
+    why: isListed(el)
+      ? factsOf(el).why
+      : markupOf(el).control || (kind === Kind.text ? 'has text' : 'holds other elements'),
+    box: { x: box.x, y: box.y, w: box.width, h: box.height },
     href: el instanceof HTMLAnchorElement || el instanceof HTMLAreaElement ? el.href : '',
     text: secret ? '' : tidy(text, longestDetail),
     value: secret || !row.takes ? '' : fieldValue(el),
-    options: el instanceof HTMLSelectElement ? [...el.options].map(option => tidy(option.label)) : [],
+    options: el instanceof HTMLSelectElement ? [...el.options].map((option) => tidy(option.label)) : [],
     range: row.takes === Takes.range ? rangeOf(el) : '',
   };
 }

@@ -1,11 +1,11 @@
 // Waits for the work that a step caused in this document: what main/causes.js
 // counts, the animations that began meanwhile, and the load of a new document.
 
-import {tagOf} from './dom.js';
-import {acting, disarmGuard} from './guard.js';
-import {isDeaf, onMain, tellMain} from './link.js';
-import {animatedElement, isUnderWay, mayChangeList, runningAnimations, timeLeft} from './motion.js';
-import {pageVersion} from './watch.js';
+import { tagOf } from './dom.js';
+import { acting, disarmGuard } from './guard.js';
+import { isDeaf, onMain, tellMain } from './link.js';
+import { animatedElement, isUnderWay, mayChangeList, runningAnimations, timeLeft } from './motion.js';
+import { pageVersion } from './watch.js';
 
 /** A frame that is off screen or in a hidden tab may get no frame callbacks at all. */
 const longestFrame = 100;
@@ -31,8 +31,8 @@ let wakeSettler = () => {};
 
 /** Resolves in a task that is queued behind those that are waiting. @returns {Promise<unknown>} */
 function nextTask() {
-  return new Promise(resolve => {
-    const {port1, port2} = new MessageChannel();
+  return new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => resolve(port1.close());
     port2.postMessage(0);
   });
@@ -41,7 +41,7 @@ function nextTask() {
 /** Resolves once the page has had a frame, with its scroll events and observers. */
 export async function nextFrame() {
   if (isDeaf()) return;
-  await new Promise(resolve => {
+  await new Promise((resolve) => {
     const timer = setTimeout(resolve, longestFrame);
     requestAnimationFrame(() => resolve(clearTimeout(timer)));
   });
@@ -90,7 +90,7 @@ function takeStock() {
     else ended = causedAnimations.delete(animation);
   }
   if (loadCounts && document.readyState !== 'complete') pending.push('the page load');
-  return {pending, stirred: stirred === '1', wantsFrame: ended || scrolled === '1', observing: observing === '1'};
+  return { pending, stirred: stirred === '1', wantsFrame: ended || scrolled === '1', observing: observing === '1' };
 }
 
 /** Lets the page have frames for as long as it keeps scrolling. */
@@ -107,7 +107,7 @@ async function followScrolling() {
  * @returns {Promise<{pending: string[], worked: boolean}>} what is still running, and whether there was any work
  */
 export async function settle(limit, scrolled) {
-  if (isDeaf()) return {pending: [], worked: false};
+  if (isDeaf()) return { pending: [], worked: false };
   acting.now = true;
   const end = performance.now() + limit;
   const turn = ++settleTurn;
@@ -115,14 +115,14 @@ export async function settle(limit, scrolled) {
   let unobserved = false;
   for (let worked = false; ; worked = true) {
     await nextTask();
-    if (turn !== settleTurn) return {pending: [], worked};
-    const {pending, stirred, wantsFrame, observing} = takeStock();
+    if (turn !== settleTurn) return { pending: [], worked };
+    const { pending, stirred, wantsFrame, observing } = takeStock();
     owesFrame ||= wantsFrame;
     unobserved ||= stirred && observing && pageVersion() !== versionAtFrame;
-    if (!pending.length && !stirred && !owesFrame && !unobserved) return {pending, worked};
-    if (performance.now() >= end) return {pending: [...new Set(pending)], worked: true};
+    if (!pending.length && !stirred && !owesFrame && !unobserved) return { pending, worked };
+    if (performance.now() >= end) return { pending: [...new Set(pending)], worked: true };
     if (pending.length) {
-      await new Promise(resolve => {
+      await new Promise((resolve) => {
         wakeSettler = () => resolve(0);
         setTimeout(resolve, recheckInterval);
       });
@@ -135,7 +135,7 @@ export async function settle(limit, scrolled) {
 }
 
 export function followSteps() {
-  onMain('status', event => {
+  onMain('status', (event) => {
     mainStatus = event.detail;
   });
   onMain('idle', () => wakeSettler());
@@ -143,6 +143,9 @@ export function followSteps() {
   onMain('background', () => acting.now && meetAnimations(true));
   onMain('foreground', () => acting.now && meetAnimations(false));
   // A download link starts no navigation that CDP reports, and the download is only announced later.
-  window.navigation?.addEventListener('navigate', event => event.downloadRequest !== null && dowserNotify('download'));
-  addEventListener('scroll', () => scrollsSeen++, {capture: true, passive: true});
+  window.navigation?.addEventListener(
+    'navigate',
+    (event) => event.downloadRequest !== null && dowserNotify('download'),
+  );
+  addEventListener('scroll', () => scrollsSeen++, { capture: true, passive: true });
 }

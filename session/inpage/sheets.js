@@ -79,7 +79,8 @@ function reveals(style) {
 function digestRules(rules, outer, digest, from = 0) {
   for (let i = from; i < rules.length; i++) {
     const any = rules[i];
-    if (any instanceof CSSKeyframesRule || (any instanceof CSSMediaRule && !matchMedia(any.conditionText).matches)) continue;
+    if (any instanceof CSSKeyframesRule || (any instanceof CSSMediaRule && !matchMedia(any.conditionText).matches))
+      continue;
     const rule = /** @type {Partial<CSSStyleRule & CSSImportRule>} */ (rules[i]);
     const parent = outer.includes(',') ? `:is(${outer})` : outer;
     const list = rule.selectorText?.replace(/(?<!\\)&/g, () => parent) ?? outer;
@@ -149,7 +150,11 @@ function findTrigger(revealed, trigger) {
 function applyHoverRule(root, rule) {
   for (const el of root.querySelectorAll(rule.revealed)) {
     // A lone sign, such as the link mark beside a heading, is not worth a row for its heading.
-    if (hoverRevealed.has(el) || (/^\s*[^\p{L}\p{N}\s]?\s*$/u.test(el.textContent) && !el.closest('button') && !el.querySelector('button,a,input'))) continue;
+    if (
+      hoverRevealed.has(el) ||
+      (/^\s*[^\p{L}\p{N}\s]?\s*$/u.test(el.textContent) && !el.closest('button') && !el.querySelector('button,a,input'))
+    )
+      continue;
     const trigger = (el.matches(rule.selector) || isTuckedAway(el)) && findTrigger(el, rule.trigger);
     if (!trigger) continue;
     hoverRevealed.set(el, trigger);

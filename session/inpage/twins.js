@@ -4,11 +4,11 @@
 // table row, a card. Its context is the first text there that fewest of the
 // other twins also have. Finding the territories costs one visit an ancestor.
 
-import {flatChildren, flatParent, tagOf} from './dom.js';
-import {markupOf, styleOf, Takes} from './facts.js';
-import {hasInk, opaqueTags, tidy} from './names.js';
-import {isSecret} from './roles.js';
-import {fieldValue, noReach} from './rows.js';
+import { flatChildren, flatParent, tagOf } from './dom.js';
+import { markupOf, styleOf, Takes } from './facts.js';
+import { hasInk, opaqueTags, tidy } from './names.js';
+import { isSecret } from './roles.js';
+import { fieldValue, noReach } from './rows.js';
 
 /** @typedef {import('./rows.js').Row} Row */
 
@@ -50,8 +50,8 @@ export function textsIn(outer, except, count = contextChoices) {
     if (hasInk(run)) into.push(run);
   };
   visit(outer, texts);
-  const worded = [...headings, ...texts].filter(text => /[\p{L}\p{N}]/u.test(text));
-  return worded.slice(0, count).map(text => tidy(text, longestContext));
+  const worded = [...headings, ...texts].filter((text) => /[\p{L}\p{N}]/u.test(text));
+  return worded.slice(0, count).map((text) => tidy(text, longestContext));
 }
 
 /** The nearest text before an element, for controls that sit side by side with their labels. @param {Element} el */
@@ -59,7 +59,8 @@ function textBefore(el) {
   let node = el.previousSibling;
   for (let steps = 0; node && steps < 8; steps++, node = node.previousSibling) {
     if (node instanceof Text && /[\p{L}\p{N}]/u.test(node.data)) return [tidy(node.data, longestContext)];
-    const texts = node instanceof Element && !markupOf(node).control && node.checkVisibility() ? textsIn(node, null) : [];
+    const texts =
+      node instanceof Element && !markupOf(node).control && node.checkVisibility() ? textsIn(node, null) : [];
     if (texts.length) return texts;
   }
   return [];
@@ -91,7 +92,7 @@ function isRecord(el) {
 function measureReach(twins) {
   /** Whether an ancestor holds more than one twin. @type {Map<Element, boolean>} */
   const shared = new Map();
-  for (const {el} of twins) {
+  for (const { el } of twins) {
     for (let outer = flatParent(el); outer; outer = flatParent(outer)) {
       const met = shared.has(outer);
       shared.set(outer, met);
@@ -111,7 +112,7 @@ function measureReach(twins) {
 /** @param {Row[]} twins */
 function tellApart(twins) {
   measureReach(twins);
-  const choices = twins.map(row => contextsOf(row.el, row.reach));
+  const choices = twins.map((row) => contextsOf(row.el, row.reach));
   /** @type {Map<string, number>} */
   const uses = new Map();
   for (const texts of choices) for (const text of new Set(texts)) uses.set(text, (uses.get(text) ?? 0) + 1);
@@ -134,7 +135,7 @@ export function addContexts(controls) {
   /** @type {Map<string, Row[]>} */
   const alike = new Map();
   /** @param {Row} row */
-  const add = row => {
+  const add = (row) => {
     const key = `${row.role} ${row.name}`;
     if (alike.get(key)?.push(row) === undefined) alike.set(key, [row]);
   };

@@ -4,14 +4,14 @@
 // is reserved on the way into an element, and confirmed or dropped on the way
 // out, when it is known what the element holds.
 
-import {clueOf, isControlAfterAll, isDraggable, Why} from './clues.js';
-import {deepFocus, flatChildren, idOf, overlayTag, selectEverywhere, tagOf} from './dom.js';
-import {factsOf, Handles, markupOf, State, styleOf, Takes} from './facts.js';
-import {hasInk, inlineText, isInline, nameOf, opaqueTags, tidy} from './names.js';
-import {wordSet} from './roles.js';
-import {containerRow, controlRow, hasOwnText, isShown, Kind, Row, scans, textRow} from './rows.js';
-import {hoverTriggers} from './sheets.js';
-import {adoptRoot} from './watch.js';
+import { clueOf, isControlAfterAll, isDraggable, Why } from './clues.js';
+import { deepFocus, flatChildren, idOf, overlayTag, selectEverywhere, tagOf } from './dom.js';
+import { factsOf, Handles, markupOf, State, styleOf, Takes } from './facts.js';
+import { hasInk, inlineText, isInline, nameOf, opaqueTags, tidy } from './names.js';
+import { wordSet } from './roles.js';
+import { containerRow, controlRow, hasOwnText, isShown, Kind, Row, scans, textRow } from './rows.js';
+import { hoverTriggers } from './sheets.js';
+import { adoptRoot } from './watch.js';
 
 /** @typedef {import('./facts.js').Facts} Facts */
 
@@ -24,12 +24,12 @@ const groupRoles = wordSet(`alertdialog banner complementary contentinfo dialog 
   navigation radiogroup region search tablist toolbar tree`);
 
 /** What an element's ancestors pass down to it. */
-const In = {control: 1, text: 2, farAway: 4, collapsed: 8, disabled: 16, label: 32, editor: 64};
+const In = { control: 1, text: 2, farAway: 4, collapsed: 8, disabled: 16, label: 32, editor: 64 };
 
 /** The topmost modal dialog, which makes all else inert. */
 export function topModal() {
   const modals = selectEverywhere('dialog:modal');
-  return modals.findLast(modal => modal.matches(':focus-within')) ?? modals.at(-1) ?? null;
+  return modals.findLast((modal) => modal.matches(':focus-within')) ?? modals.at(-1) ?? null;
 }
 
 export class Walk {
@@ -155,7 +155,7 @@ export class Walk {
    */
   isUsable(el, facts, flags) {
     if (flags & In.collapsed || !isShown(el)) return false;
-    return styleOf(el, facts).pointerEvents !== 'none' || el.checkVisibility({opacityProperty: true});
+    return styleOf(el, facts).pointerEvents !== 'none' || el.checkVisibility({ opacityProperty: true });
   }
 
   /**
@@ -172,7 +172,7 @@ export class Walk {
     if (row && !markup.type && markup.role !== 'link' && !(flags & In.farAway)) {
       if (isDraggable(el, facts, styleOf(el, facts).cursor)) row.states |= State.draggable;
     }
-    const {controls, texts} = this;
+    const { controls, texts } = this;
     const inside = flags | (row ? In.control | In.text : 0) | (markup.takes === Takes.text ? In.editor : 0);
     const listbox = facts.tag === 'select' && markup.role === 'listbox';
     if (facts.shadow || el.firstElementChild || el.shadowRoot) {
@@ -192,7 +192,7 @@ export class Walk {
    * @param {number} start
    */
   dropDouble(outer, start) {
-    const at = this.rows.findLastIndex(row => row?.kind === Kind.control);
+    const at = this.rows.findLastIndex((row) => row?.kind === Kind.control);
     const inner = /** @type {Row} */ (this.rows[at]);
     const wrapsField = inner.takes === Takes.text && outer.role === 'combobox';
     if (!wrapsField && (inner.name !== outer.name || inner.takes || markupOf(inner.el).type)) return false;
@@ -221,7 +221,7 @@ export class Walk {
 
     const start = this.rows.length;
     if (why || this.containers) this.rows.push(null);
-    const {controls, texts, group} = this;
+    const { controls, texts, group } = this;
     const opaque = opaqueTags.has(facts.tag);
     const ownText = !opaque && this.visitText(el, facts, flags);
     if (!opaque) this.visitChildren(el, facts, ownText ? flags | In.text : flags, display, cursor);
@@ -239,7 +239,7 @@ export class Walk {
 
   /** A draggable wrapper of one control makes that control draggable. @param {number} start */
   markInner(start) {
-    const inner = this.rows.slice(start).find(row => row?.kind === Kind.control);
+    const inner = this.rows.slice(start).find((row) => row?.kind === Kind.control);
     if (inner) inner.states |= State.draggable;
   }
 
@@ -278,7 +278,8 @@ export class Walk {
     const facts = factsOf(control);
     const standsIn = ['checkbox', 'radio', 'file'].includes(markupOf(control, facts).type);
     if (standsIn && facts.listedIn !== scans.count && !this.isUsable(control, facts, flags)) {
-      if (this.isUsable(label, factsOf(label), flags)) this.list(this.add(controlRow(control, facts)), facts, 'its label', flags);
+      if (this.isUsable(label, factsOf(label), flags))
+        this.list(this.add(controlRow(control, facts)), facts, 'its label', flags);
     }
     return true;
   }
@@ -332,14 +333,14 @@ export class Walk {
   visitChildren(el, facts, inherited, display, cursor) {
     const open = facts.shadow ? null : el.shadowRoot;
     if (open) adoptRoot(open);
-    const slotted = facts.tag === 'slot' ? flatChildren(el).filter(child => child instanceof Element) : null;
+    const slotted = facts.tag === 'slot' ? flatChildren(el).filter((child) => child instanceof Element) : null;
     const parent = facts.shadow ?? el;
     let child = slotted ? slotted[0] : parent.firstElementChild;
     if (!child) return;
     if (this.depth >= deepestNesting) return void this.limits.add('depth');
 
     let flags = inherited;
-    const {collapser} = this;
+    const { collapser } = this;
     if (!(flags & In.control) && isCollapsed(el, facts, display)) {
       flags |= In.collapsed;
       this.collapser = el;
@@ -357,7 +358,7 @@ export class Walk {
 /** @param {Element} el @param {Facts} facts */
 function hasFlatText(el, facts) {
   if (facts.tag !== 'slot' && !facts.shadow && !el.shadowRoot) return hasOwnText(el);
-  return flatChildren(el).some(child => child instanceof Text && hasInk(child.data));
+  return flatChildren(el).some((child) => child instanceof Text && hasInk(child.data));
 }
 
 /**
@@ -370,7 +371,9 @@ function isCollapsed(el, facts, display) {
   if (isInline(display) || display.startsWith('table') || facts.tag === 'html' || facts.tag === 'body') return false;
   const style = styleOf(el, facts);
   if (style.overflow === 'visible') return false;
-  return (el.clientHeight === 0 && style.overflowY !== 'visible') || (el.clientWidth === 0 && style.overflowX !== 'visible');
+  return (
+    (el.clientHeight === 0 && style.overflowY !== 'visible') || (el.clientWidth === 0 && style.overflowX !== 'visible')
+  );
 }
 
 /** @param {Element} el */
@@ -384,5 +387,8 @@ function hasArea(el) {
   const box = el.getBoundingClientRect();
   if (box.width > 0 && box.height > 0) return true;
   if (el instanceof SVGGeometryElement) return box.width + box.height > 0;
-  return flatChildren(el).some(child => (child instanceof Element ? hasArea(child) : false)) || (styleOf(el).display === 'contents' && hasOwnText(el));
+  return (
+    flatChildren(el).some((child) => (child instanceof Element ? hasArea(child) : false)) ||
+    (styleOf(el).display === 'contents' && hasOwnText(el))
+  );
 }

@@ -27,7 +27,7 @@ function noteChange() {
 
 /** @param {MutationRecord} record */
 function isOverlayChange(record) {
-  const {addedNodes, removedNodes} = record;
+  const { addedNodes, removedNodes } = record;
   return isOverlay(addedNodes.length + removedNodes.length === 1 ? (addedNodes[0] ?? removedNodes[0]) : record.target);
 }
 

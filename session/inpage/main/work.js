@@ -147,13 +147,22 @@ function wrapLocalWork() {
   const local = () => beginWork('request', 'work in the browser');
   wrapPromises(Blob.prototype, 'text arrayBuffer bytes', local);
   wrapPromises(HTMLImageElement.prototype, 'decode', local);
-  wrapPromises(globals.SubtleCrypto?.prototype, 'digest encrypt decrypt sign verify deriveKey deriveBits importKey', local);
+  wrapPromises(
+    globals.SubtleCrypto?.prototype,
+    'digest encrypt decrypt sign verify deriveKey deriveBits importKey',
+    local,
+  );
   wrapPromises(globals.Clipboard?.prototype, 'writeText write', local);
   wrapPromises(globals.Scheduler?.prototype, 'postTask', (_, [, options]) => {
     const delay = Number(options?.delay) || 0;
     return delay <= longestTimer ? beginWork('timer', 'a scheduled task', delay) : null;
   });
-  wrapEventWork(FileReader.prototype, 'readAsText readAsDataURL readAsArrayBuffer', ['loadend'], () => 'reading a file');
+  wrapEventWork(
+    FileReader.prototype,
+    'readAsText readAsDataURL readAsArrayBuffer',
+    ['loadend'],
+    () => 'reading a file',
+  );
   const database = () => 'a database';
   wrapEventWork(IDBFactory.prototype, 'open', ['success', 'error', 'blocked'], database);
   wrapEventWork(IDBDatabase.prototype, 'transaction', ['complete', 'abort'], database);
