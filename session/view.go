@@ -1,0 +1,128 @@
+package session
+
+import (
+	"context"
+	"image/color"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+	"golang.org/x/sync/errgroup"
+
+	"dowser/session/page"
+)
+
+// View reads what the viewport shows, frames included, without disturbing the
+// page. It works in short slices that a step can get between, and stops as soon
+// as ctx is cancelled.
+func (t *Tab) View(ctx context.Context) (*View, error) {
+	top, err := t.topWorld(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var view *View
+	var shot proto.PageCaptureScreenshotResult
+	both, ctx := errgroup.WithContext(ctx)
+	both.Go(func() (err error) {
+		view, err = top.view(ctx)
+		return err
+	})
+	both.Go(func() error {
+		// The browser could scale it down, but it does so by resizing the page's view.
+		quality := 80
+		return top.target.callWithin(ctx, max(t.s.opts.patience(), 10*time.Second), proto.PageCaptureScreenshot{
+			Format: proto.PageCaptureScreenshotFormatJpeg, Quality: &quality, OptimizeForSpeed: true,
+		}, &shot)
+	})
+	if err = both.Wait(); err == nil {
+		err = view.setBackdrop(shot.Data)
+	}
+	if err != nil {
+		return nil, page.AsError(err)
+	}
+	return view, nil
+}
+
+// scene is one document's part of a view, as view.js gives it.
+type scene struct {
+	Width, Height float64
+	Runs          []struct {
+		Text   string
+		Rect   page.Rect
+		Ink    [3]uint8
+		Bold   bool
+		Within int32
+	}
+	Boxes []struct {
+		Node, Within int32
+		Rect         page.Rect
+	}
+	Frames []int32
+}
+
+// view returns what w's document and its frames show, in w's coordinates.
+func (w *world) view(ctx context.Context) (*View, error) {
+	var read *scene
+	for fresh := true; read == nil; fresh = false {
+		if err := w.call(ctx, &read, "viewSlice", fresh); err != nil {
+			return nil, err
+		}
+	}
+	ref := func(node int32) page.Ref {
+		if node == 0 {
+			return page.Ref{}
+		}
+		return page.Ref{Doc: w.doc, Node: node}
+	}
+	view := &View{Width: read.Width, Height: read.Height, Boxes: make(map[page.Ref]Box, len(read.Boxes))}
+	for _, run := range read.Runs {
+		ink := color.RGBA{R: run.Ink[0], G: run.Ink[1], B: run.Ink[2], A: 0xff}
+		view.Runs = append(view.Runs, Run{Text: page.Clean(run.Text), Rect: run.Rect, Ink: ink, Bold: run.Bold, Within: ref(run.Within)})
+	}
+	for _, box := range read.Boxes {
+		view.Boxes[ref(box.Node)] = Box{Rect: box.Rect, Within: ref(box.Within)}
+	}
+	for _, frame := range read.Frames {
+		// A frame that does not answer shows only in the backdrop.
+		if child, _ := w.child(ctx, frame); child != nil {
+			if inner, err := child.view(ctx); err == nil {
+				w.addFrame(ctx, view, inner, frame)
+			}
+		}
+	}
+	if ctx.Err() != nil {
+		return nil, cancelled(ctx)
+	}
+	return view, nil
+}
+
+// addFrame adds to w's view what can be seen, from w, of the view inside one of its frames.
+func (w *world) addFrame(ctx context.Context, view, inner *View, frame int32) {
+	refs := slices.Collect(maps.Keys(inner.Boxes))
+	var corners []page.Point
+	add := func(r page.Rect) {
+		corners = append(corners, page.Point{X: r.X, Y: r.Y}, page.Point{X: r.X + r.W, Y: r.Y + r.H})
+	}
+	for _, ref := range refs {
+		add(inner.Boxes[ref].Rect)
+	}
+	for _, run := range inner.Runs {
+		add(run.Rect)
+	}
+	var places []*page.Rect
+	if err := w.call(ctx, &places, "placeInView", frame, corners); err != nil || 2*len(places) != len(corners) {
+		return
+	}
+	for i, ref := range refs {
+		if places[i] != nil {
+			view.Boxes[ref] = Box{Rect: *places[i], Within: inner.Boxes[ref].Within}
+		}
+	}
+	for i, run := range inner.Runs {
+		if place := places[len(refs)+i]; place != nil {
+			run.Rect = *place
+			view.Runs = append(view.Runs, run)
+		}
+	}
+}
