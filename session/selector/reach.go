@@ -28,6 +28,9 @@ func (s *Selector) Reach() Reach {
 		if plain == ":root" {
 			return TopDocument
 		}
+		if first.CSS[0][0].has("scope") {
+			return FirstDocument
+		}
 		tag = strings.ToLower(newScanner(plain).while(isNameChar))
 	}
 	anchored := first.Kind == KindXPath && !strings.HasPrefix(strings.TrimPrefix(first.Source, "."), "//")

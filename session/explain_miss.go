@@ -1,0 +1,149 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"dowser/session/page"
+	"dowser/session/selector"
+)
+
+// Each near miss that is given a better selector costs several searches of the page.
+const (
+	mostNearMisses    = 5
+	nearMissesWithTry = 2
+)
+
+// nearMisses finds the step at which a selector stops matching, and what it
+// nearly matches there. The selector must have no match.
+func (f finder) nearMisses(ctx context.Context, sel *selector.Selector) (*Partial, []NearMiss, error) {
+	steps := sel.Steps()
+	var partial *Partial
+	// A step only narrows what the steps before it found, so the failing one can be found by halving.
+	low, high := 0, len(steps)-1
+	for low < high {
+		middle := (low + high) / 2
+		prefix := steps[middle].Prefix()
+		set, err := f.findLoosely(ctx, prefix, 0)
+		if err != nil {
+			return nil, nil, err
+		}
+		if set.Total == 0 {
+			high = middle
+		} else {
+			low, partial = middle+1, &Partial{Selector: page.Clean(prefix.String()), Total: set.Total}
+		}
+	}
+	// The first way to loosen it that finds anything is the likeliest, and the later ones mostly repeat it.
+	for _, variant := range steps[low].Variants() {
+		set, err := f.findLoosely(ctx, variant.Selector, mostNearMisses)
+		if err != nil {
+			return nil, nil, err
+		}
+		if set.Total > 0 {
+			near, err := f.describeNear(ctx, variant, set.Hits[:min(len(set.Hits), mostNearMisses)], partial)
+			return partial, near, err
+		}
+	}
+	return partial, nil, nil
+}
+
+// findLoosely runs a selector that dowser made. One that the browser refuses has no matches.
+func (f finder) findLoosely(ctx context.Context, sel *selector.Selector, limit int) (*matchSet, error) {
+	set, err := f.find(ctx, sel, searchRequest{Limit: limit, ToControls: limit > 0 && sel.FindsText()})
+	if page.IsKind(err, page.InvalidSelector) {
+		return &matchSet{}, nil
+	}
+	return set, err
+}
+
+func (f finder) describeNear(ctx context.Context, variant selector.Variant, hits []hit, partial *Partial) ([]NearMiss, error) {
+	matches, err := explainHits(ctx, hits, false)
+	if err != nil {
+		return nil, err
+	}
+	near := make([]NearMiss, len(matches))
+	for i := range matches {
+		x := &matches[i]
+		near[i] = NearMiss{Match: x.Match, Reason: page.Clean(x.difference(variant, partial))}
+		if i >= nearMissesWithTry {
+			continue
+		}
+		ranked, err := f.rank(ctx, x.hit.world, x.hit.ID, 1)
+		if err != nil && !errors.Is(err, errGone) {
+			return nil, err
+		}
+		if len(ranked) > 0 {
+			near[i].Try = ranked[0].Selector
+		}
+	}
+	return near, nil
+}
+
+// difference says how a near miss differs from what the selector asked for.
+func (x *explained) difference(v selector.Variant, partial *Partial) string {
+	switch v.Difference {
+	case selector.InText, selector.InGeneratedName:
+		return v.Compare(x.hit.Seen)
+	case selector.InRole:
+		return x.roleDifference(v)
+	case selector.InState:
+		states := slices.DeleteFunc(x.States.Names(), func(name string) bool { return name == "off screen" })
+		if len(states) == 0 {
+			return "it is not in that state, or at that level"
+		}
+		return "its state differs: it is " + strings.Join(states, ", ")
+	case selector.InVisibility:
+		if x.hit.Visible && x.facts.AriaHider != "" {
+			return "a role does not find it under aria-hidden on " + x.facts.AriaHider
+		}
+		return "a role does not find hidden elements"
+	case selector.InTag:
+		return "another tag: it is " + x.Tag + ", not " + v.Wanted
+	case selector.InDialect:
+		return "it has these words, but without text= they are read as CSS tags"
+	}
+	if x.frame != "" {
+		return "the rest of the selector matches in frame " + x.frame + ", which only frameLocator() enters"
+	}
+	if partial == nil {
+		return "the rest of the selector matches it"
+	}
+	return "the rest of the selector matches it, but not at that place from " + partial.Selector
+}
+
+func (x *explained) roleDifference(v selector.Variant) string {
+	switch {
+	case v.What != "role":
+		return fmt.Sprintf("these words are the name of a %s, but not its %s", x.Role, v.What)
+	case x.Role == v.Wanted:
+		return "Playwright gives " + x.Tag + " another role or name than the list shows"
+	case x.Role == "clickable" || x.Role == "text":
+		return "another role: " + x.Tag + " has the text, but is no " + v.Wanted
+	}
+	return "another role: it is a " + x.Role + ", not a " + v.Wanted
+}
+
+// explainMiss makes the error for a selector that has been waited for in vain.
+func (t *Tab) explainMiss(ctx context.Context, sel *selector.Selector) error {
+	failure := notFound(sel)
+	// The hints are a courtesy: if the page cannot give them, the plain failure stands.
+	if m, err := t.Match(ctx, sel); err == nil {
+		if m.Partial != nil {
+			failure.Message += fmt.Sprintf("; its start, %s, matches %d", m.Partial.Selector, m.Partial.Total)
+		}
+		if len(m.Near) > 0 {
+			near := m.Near[0]
+			failure.Message += fmt.Sprintf("; nearest is %s (%s)", near.Element, near.Reason)
+			if near.Try != "" {
+				failure.Message += "; try " + near.Try
+			}
+			return failure
+		}
+	}
+	failure.Message += "; `list` shows what the page has"
+	return failure
+}

@@ -1,0 +1,165 @@
+package session
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"dowser/session/selector"
+)
+
+// otherTool is a tool whose selectors dowser reads.
+type otherTool struct {
+	name     string
+	dialect  selector.Dialect
+	piercing piercing
+	// missed says why the tool does not find a match of dowser's.
+	missed func(sel *selector.Selector, x *explained) string
+	// stops lists what goes wrong with the matches that the tool does find.
+	stops func(set *matchSet, first *explained) []string
+}
+
+// stops runs a selector again as each other tool would, and says where that
+// ends badly. ours are dowser's own matches.
+func (f finder) stops(ctx context.Context, sel *selector.Selector, ours []explained) ([]Stop, error) {
+	var stops []Stop
+	for _, tool := range []otherTool{
+		{"Playwright", selector.Playwright, openShadows, missedByPlaywright, playwrightStops},
+		{"SeleniumBase", selector.SeleniumBase, noShadows, missedBySeleniumBase, seleniumBaseStops},
+	} {
+		refusal, speaks := sel.Refusal(tool.dialect)
+		if refusal != "" {
+			stops = append(stops, Stop{Tool: tool.name, Reason: refusal, Syntax: true})
+		}
+		if !speaks || len(ours) == 0 {
+			continue
+		}
+		reasons, err := f.tryAs(ctx, tool, sel, &ours[0])
+		if err != nil {
+			return nil, err
+		}
+		for _, reason := range reasons {
+			stops = append(stops, Stop{Tool: tool.name, Reason: reason})
+		}
+	}
+	return stops, nil
+}
+
+func (f finder) tryAs(ctx context.Context, tool otherTool, sel *selector.Selector, ours *explained) ([]string, error) {
+	set, err := f.findFrom(ctx, f.worlds[:1], sel, searchRequest{Piercing: tool.piercing, Limit: 1, Census: true})
+	if err != nil {
+		return nil, err
+	}
+	if set.Total == 0 {
+		return []string{"finds nothing: " + tool.missed(sel, ours)}, nil
+	}
+	first, err := explainHits(ctx, set.Hits[:1], true)
+	if err != nil || len(first) == 0 {
+		return nil, err
+	}
+	return tool.stops(set, &first[0]), nil
+}
+
+func missedByPlaywright(sel *selector.Selector, x *explained) string {
+	switch {
+	case x.facts.Shadow == "closed":
+		return "the match is in a closed shadow root, which it cannot enter"
+	case x.facts.Shadow == "open" && sel.Has(selector.KindXPath):
+		return "the match is in a shadow root, which its XPath does not enter; use CSS or a getBy call"
+	case x.frame != "":
+		return "the match is in frame " + x.frame + ", which it enters only through frameLocator()"
+	}
+	return "the match depends on a closed shadow root, which it cannot enter"
+}
+
+func missedBySeleniumBase(_ *selector.Selector, x *explained) string {
+	switch {
+	case x.facts.Shadow == "closed":
+		return "the match is in a closed shadow root, which it cannot enter"
+	case x.frame != "":
+		return "the match is in frame " + x.frame + ", which it enters only after switch_to_frame()"
+	case x.facts.Shadow == "open":
+		return "the match is in the shadow root of " + x.facts.Host + ", which it enters only through ::shadow"
+	case !x.hit.Visible:
+		return "the link is hidden, and WebDriver goes by drawn text"
+	}
+	return "the match depends on a shadow root, which it enters only through ::shadow"
+}
+
+func playwrightStops(set *matchSet, first *explained) []string {
+	if set.Total > 1 {
+		reason := fmt.Sprintf("strict mode violation: %d elements match", set.Total)
+		if hidden := set.Total - set.Visible; hidden > 0 {
+			reason += fmt.Sprintf(", %d of them hidden, and hidden ones count", hidden)
+		}
+		if !first.hit.Visible && set.Visible > 0 {
+			reason += "; first() would take a hidden one"
+		}
+		return []string{reason}
+	}
+	var reasons []string
+	switch cover := first.coverOfCentre(); {
+	case first.facts.Boxless || !first.hit.Visible:
+		reasons = append(reasons, "waits until its timeout for the element to be visible")
+	case cover != "":
+		reasons = append(reasons, "presses the centre, where "+cover+" intercepts pointer events")
+	}
+	if first.facts.Disabled {
+		reasons = append(reasons, "waits until its timeout for the element to be enabled")
+	}
+	return reasons
+}
+
+func seleniumBaseStops(set *matchSet, first *explained) []string {
+	var reasons []string
+	// WebDriver, unlike Playwright, does not count a transparent element as displayed.
+	hidden := first.facts.Boxless || first.facts.Transparent || !first.hit.Visible
+	switch cover := first.coverOfCentre(); {
+	case hidden && set.Total > 1:
+		reasons = append(reasons, fmt.Sprintf("takes the first of %d matches, which is hidden, and waits for it until its timeout", set.Total))
+	case hidden:
+		reasons = append(reasons, "waits until its timeout for the element to be visible")
+	case cover != "":
+		reasons = append(reasons, "presses the centre, which is covered by "+cover+"; it then falls back on a JavaScript click, which no user could make")
+	}
+	if set.Total > 1 && !hidden {
+		reasons = append(reasons, fmt.Sprintf("takes the first of %d matches without a warning", set.Total))
+	}
+	if first.facts.Disabled {
+		reasons = append(reasons, "the element is disabled, so a click does nothing")
+	}
+	return reasons
+}
+
+// coverOfCentre names what another tool's press would land on instead, if anything.
+func (x *explained) coverOfCentre() string {
+	if x.facts.Problem == "covered" {
+		return x.facts.By
+	}
+	return x.facts.CentreCover
+}
+
+// Caveats says in a line what would stop other tools that speak a selector's
+// dialect, so that a step which succeeds does not hide it. It is "" if nothing would.
+func (t *Tab) Caveats(ctx context.Context, sel *selector.Selector) (string, error) {
+	f, err := t.finder(ctx)
+	if err != nil {
+		return "", err
+	}
+	set, err := f.find(ctx, sel, searchRequest{Limit: 1})
+	if err != nil {
+		return "", err
+	}
+	ours, err := explainHits(ctx, set.Hits[:min(len(set.Hits), 1)], false)
+	if err != nil {
+		return "", err
+	}
+	stops, err := f.stops(ctx, sel, ours)
+	var lines []string
+	for _, stop := range stops {
+		if !stop.Syntax {
+			lines = append(lines, stop.String())
+		}
+	}
+	return strings.Join(lines, ". "), err
+}

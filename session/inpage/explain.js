@@ -1,0 +1,209 @@
+// Why a press would or would not reach a selector's match, as the page stands.
+// Nothing here scrolls or moves the pointer. Go puts it into words: see explain.go.
+
+import { deepHit, flatClosest, flatContains, flatParent, idOf, nodeOf, shadowOf, tagOf } from './dom.js';
+import { markupOf, styleOf } from './facts.js';
+import { boxesOf, centreOf, findPoints, hasRoom, partsOf, visiblePart } from './hit.js';
+import { isMatchVisible } from './query.js';
+import { hasVisibleBox } from './query-css.js';
+import { elementAbove } from './query-search.js';
+import { isDisabled } from './roles.js';
+import { isShown } from './rows.js';
+import { hoverTriggerOf, readableRules } from './sheets.js';
+import { topModal } from './walk.js';
+import { pageVersion } from './watch.js';
+
+/**
+ * @typedef {{ selector: string, style: CSSStyleDeclaration }} HidingRule
+ * @typedef {{ by: Element, rule: string }} Hiding
+ * @typedef {Map<Node, HidingRule[]>} RulesByRoot
+ */
+
+/**
+ * @param {CSSRuleList | null} rules
+ * @param {string} outer the selector that these rules are nested in
+ * @param {HidingRule[]} into
+ */
+function collectHidingRules(rules, outer, into) {
+  for (const any of rules ?? []) {
+    if (any instanceof CSSMediaRule && !matchMedia(any.conditionText).matches) continue;
+    const rule = /** @type {Partial<CSSStyleRule & CSSImportRule>} */ (any);
+    const selector = rule.selectorText?.replaceAll('&', () => `:is(${outer})`) ?? outer;
+    if (selector && rule.style && (rule.style.display === 'none' || rule.style.visibility)) {
+      into.push({ selector, style: rule.style });
+    }
+    collectHidingRules(rule.styleSheet ? readableRules(rule.styleSheet) : (rule.cssRules ?? null), selector, into);
+  }
+}
+
+/**
+ * Names the declaration that gives an element a hiding value, and where it stands.
+ * @param {Element} el
+ * @param {'display' | 'visibility'} property
+ * @param {RulesByRoot} known
+ */
+function hidingRule(el, property, known) {
+  const value = styleOf(el)[property];
+  const declaration = `${property}: ${value}`;
+  if (/** @type {HTMLElement} */ (el).style?.[property] === value) return `style="${declaration}"`;
+  const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
+  const rules = known.get(root) ?? [];
+  if (!known.has(root)) {
+    known.set(root, rules);
+    for (const sheet of [...root.styleSheets, ...root.adoptedStyleSheets]) {
+      if (!sheet.disabled && matchMedia(sheet.media.mediaText).matches)
+        collectHidingRules(readableRules(sheet), '', rules);
+    }
+  }
+  const rule = rules.findLast(
+    ({ selector, style }) =>
+      style[property] === value && CSS.supports(`selector(:is(${selector}))`) && el.matches(selector),
+  );
+  return rule ? `${rule.selector.slice(0, 120)} { ${declaration} }` : declaration;
+}
+
+/**
+ * Why an element draws nothing of itself or of the child that it is asked about, or ''.
+ * @param {Element} el
+ * @param {Element | null} child
+ * @param {RulesByRoot} known
+ */
+function whyUndrawn(el, child, known) {
+  if (el instanceof HTMLSelectElement && child) return 'a closed list; use select';
+  if (el instanceof HTMLDetailsElement && !el.open && child && child.localName !== 'summary') return 'it is closed';
+  if (child?.parentNode === el && shadowOf(el)) return 'no slot takes it';
+  if (styleOf(el).contentVisibility === 'hidden' && child) return 'content-visibility: hidden';
+  if (styleOf(el).display !== 'none') return '';
+  if (el.hasAttribute('hidden')) return 'the hidden attribute';
+  if (markupOf(el).type === 'hidden') return 'type="hidden"';
+  return el.matches('dialog:not([open]),[popover]:not(:popover-open)')
+    ? 'it is closed'
+    : hidingRule(el, 'display', known);
+}
+
+/**
+ * The outermost element that hides another, and how.
+ * @param {Element} el
+ * @param {RulesByRoot} known
+ * @returns {Hiding}
+ */
+function hidingOf(el, known) {
+  if (isShown(el)) return { by: el, rule: 'it has no size' };
+  /** @type {Hiding | null} */
+  let hiding = null;
+  let child = null;
+  for (let outer = /** @type {Element | null} */ (el); outer; child = outer, outer = flatParent(outer)) {
+    const rule = whyUndrawn(outer, child, known);
+    if (rule) hiding = { by: outer, rule };
+  }
+  if (hiding) return hiding;
+  if (styleOf(el).visibility === 'visible') return { by: el, rule: 'it is not drawn' };
+  const by = flatClosest(el, (outer) => styleOf(flatParent(outer) ?? outer).visibility === 'visible') ?? el;
+  return { by, rule: hidingRule(by, 'visibility', known) };
+}
+
+/**
+ * The ancestor that clips an element away with no means to scroll to it.
+ * @param {Element} el
+ */
+function collapsedAround(el) {
+  return flatClosest(flatParent(el), (outer) => {
+    const { overflow, display } = styleOf(outer);
+    return /hidden|clip/.test(overflow) && display !== 'contents' && !hasRoom(outer.getBoundingClientRect());
+  });
+}
+
+/**
+ * What is in the way of dowser's press on a visible element.
+ * @param {Element} el
+ * @param {Element | null} modal
+ * @returns {{ problem: string, by?: Element | null, point?: import('./hit.js').Point }}
+ */
+function obstacleOf(el, modal) {
+  if (modal && !flatContains(modal, el)) return { problem: 'covered', by: modal };
+  const inert = flatClosest(el, (outer) => markupOf(outer).inert);
+  if (inert) return { problem: 'inert', by: inert };
+  const { points, cover } = findPoints(el, { throughControls: true, grids: [1, 3, 7] });
+  if (points.length) return { problem: '', point: points[0] };
+  if (cover && !flatContains(cover, el)) return { problem: 'covered', by: cover };
+  if (styleOf(el).pointerEvents === 'none') return { problem: 'no pointer events' };
+  const clip = cover ?? collapsedAround(el);
+  if (clip) return { problem: 'clipped', by: clip };
+  const beforePage = partsOf(el)
+    .flatMap(boxesOf)
+    .every((box) => box.bottom + scrollY <= 0 || (box.right + scrollX <= 0 && styleOf(el).direction === 'ltr'));
+  const scrolled = flatClosest(
+    flatParent(el),
+    (outer) => outer !== document.scrollingElement && outer.scrollTop + outer.scrollLeft,
+  );
+  return { problem: beforePage && !scrolled ? 'outside' : 'off screen' };
+}
+
+/**
+ * What lies over the centre of an element, which is where other tools press.
+ * @param {Element} el
+ */
+function centreCover(el) {
+  const [box] = [...el.getClientRects()].map((whole) => visiblePart(el, whole)).filter(hasRoom);
+  if (!box) return null;
+  const { x, y } = centreOf(box);
+  const hit = deepHit(x, y);
+  return flatContains(el.closest('button,a,[role=button],[role=link]') ?? el, hit) ? null : hit;
+}
+
+/** "closed" if any shadow root around an element is, else "open", or '' outside all. @param {Element} el */
+function shadowModeOf(el) {
+  let mode = '';
+  for (let root = el.getRootNode(); root instanceof ShadowRoot && mode !== 'closed'; root = root.host.getRootNode()) {
+    mode = root.mode;
+  }
+  return mode;
+}
+
+/** The element whose aria-hidden keeps another from getByRole. @param {Element} el */
+function ariaHiderOf(el) {
+  let outer = /** @type {Element | null} */ (el);
+  while (outer && !markupOf(outer).ariaHidden) outer = elementAbove(outer);
+  return outer;
+}
+
+/**
+ * The facts of each element, or null for one that has left the page.
+ * @param {number[]} ids
+ * @param {boolean} forTools whether to add what only matters to other tools
+ */
+export function explainNodes(ids, forTools) {
+  pageVersion();
+  /** @type {RulesByRoot} */
+  const known = new Map();
+  const modal = topModal();
+  /** @param {Element | null | undefined} el */
+  const tag = (el) => (el ? tagOf(el) : '');
+  return ids.map(nodeOf).map((el) => {
+    if (!el) return null;
+    const hiding = isMatchVisible(el) ? null : hidingOf(el, known);
+    const { problem, by, point } = hiding
+      ? { problem: 'hidden', by: hiding.by, point: undefined }
+      : obstacleOf(el, modal);
+    const trigger = hoverTriggerOf(el);
+    const root = el.getRootNode();
+    return {
+      tag: tagOf(el),
+      problem,
+      by: tag(by),
+      bySelf: by === el,
+      rule: hiding?.rule,
+      point,
+      disabled: isDisabled(el),
+      trigger: trigger ? idOf(trigger) : 0,
+      shadow: shadowModeOf(el),
+      host: root instanceof ShadowRoot ? tagOf(root.host) : '',
+      ariaHider: tag(ariaHiderOf(el)),
+      ...(forTools && {
+        boxless: !hasVisibleBox(el),
+        transparent: !el.checkVisibility({ opacityProperty: true }),
+        centreCover: tag(centreCover(el)),
+      }),
+    };
+  });
+}

@@ -1,0 +1,182 @@
+// What Go needs to propose selectors for an element, and the check of its
+// proposals. The choosing and ranking are in the selector package.
+
+import { nodeOf } from './dom.js';
+import { markupOf, Takes } from './facts.js';
+import { opaqueTags } from './names.js';
+import { controlAround, hasLookalike, runParts, runRequest, searchMaker } from './query.js';
+import { isHiddenFromRoles, locatorName, locatorRole } from './query-role.js';
+import { elementAbove, SelectorFault } from './query-search.js';
+import { evenSpaces, labelTexts, ownTexts, textReader } from './query-text.js';
+
+/**
+ * @typedef {import('./query-search.js').Search} Search
+ * @typedef {object} Proposal
+ * @property {import('./query.js').Part[]} parts
+ * @property {boolean} pinned
+ * @property {boolean} toControls
+ * @property {number} tail how many of its last parts search inside an ancestor
+ * @property {number} within how many levels up that ancestor is
+ */
+
+/** The attributes that selectors are made of. A field's value is never among them. */
+const tellingAttributes = /^(id|class|name|type|title|alt|placeholder|href|src|for|aria-label|data-[a-z-]+)$/;
+const longestTellingText = 200;
+/** How many levels up an element's row or card may be, and how much of each is read. */
+const scopeLevels = 12;
+const elementsPerScope = 80;
+const textsPerScope = 6;
+
+/** Whether an element's text is what a user typed or chose. @param {Element} el */
+function holdsInput(el) {
+  const takes = markupOf(el).takes;
+  return takes === Takes.text || takes === Takes.option;
+}
+
+/** An element's whole text, unless it is long or a field's content is in it. @param {Search} search @param {Element} el */
+function fixedText(search, el) {
+  if (el.childElementCount > 20 || holdsInput(el) || (el instanceof HTMLElement && el.isContentEditable)) return '';
+  // Playwright's versions disagree on whether a reset button's value is its text.
+  if (markupOf(el).type === 'reset') return '';
+  if (el.querySelector('textarea,select,[contenteditable],[role=textbox]')) return '';
+  return evenSpaces(textReader(search)(el).slice(0, 20 * longestTellingText))
+    .slice(0, longestTellingText)
+    .toWellFormed();
+}
+
+/**
+ * The first texts in a row or card that may tell it from the others.
+ * @param {Search} search
+ * @param {Element} scope
+ * @param {Element} subject whose own text is the same in each
+ */
+function tellingTexts(search, scope, subject) {
+  /** @type {{ text: string, whole: boolean, heading: boolean, path: string[] }[]} */
+  const texts = [];
+  let budget = elementsPerScope;
+  /** @param {Element} el @param {string[]} path @param {boolean} inHeading */
+  const visit = (el, path, inHeading) => {
+    const { role } = markupOf(el);
+    if (el !== scope && (el === subject || role === 'button')) return;
+    if (
+      opaqueTags.has(el.localName) ||
+      el.localName === 'input' ||
+      holdsInput(el) ||
+      (el instanceof HTMLElement && el.isContentEditable)
+    )
+      return;
+    const heading = inHeading || role === 'heading' || /^(legend|caption|th|summary)$/.test(el.localName);
+    const text = ownTexts(el).map(evenSpaces).find(Boolean);
+    if (text && text.length < longestTellingText)
+      texts.push({ text, whole: text === fixedText(search, el), heading, path });
+    for (const parent of [el, search.shadows.get(el)]) {
+      for (let child = parent?.firstElementChild; child; child = child.nextElementSibling) {
+        if (budget-- <= 0 || texts.length >= textsPerScope) return;
+        visit(child, [...path, child.localName], heading);
+      }
+    }
+  };
+  visit(scope, [], false);
+  return texts;
+}
+
+/** An element's place among the siblings of its tag, from 1, or 0 if it has none. @param {Element} el */
+function placeOfType(el) {
+  const tag = el.localName;
+  let place = 1;
+  for (let other = el.previousElementSibling; other; other = other.previousElementSibling) {
+    if (other.localName === tag) place++;
+  }
+  for (let other = el.nextElementSibling; other && place === 1; other = other.nextElementSibling) {
+    if (other.localName === tag) return 1;
+  }
+  return place > 1 ? place : 0;
+}
+
+/**
+ * The fields of selector.Node.
+ * @param {Search} search
+ * @param {Element} el
+ * @param {Element} subject
+ * @param {boolean} near whether it is near enough to be the subject's row or card
+ */
+function lineageFacts(search, el, subject, near) {
+  /** @type {Record<string, string>} */
+  const attributes = {};
+  const choice = /^(radio|checkbox)$/.test(markupOf(el).type);
+  // A page may copy what is typed into a data attribute of the field or of its wrapper.
+  const typed = 'value' in subject && markupOf(subject).takes ? String(subject.value) : '';
+  for (const { name, value } of el.attributes) {
+    const telling = tellingAttributes.test(name) || (choice && name === 'value');
+    if (!telling || value.length > longestTellingText || (typed && name.startsWith('data-') && value === typed))
+      continue;
+    attributes[name] = value.toWellFormed();
+  }
+  const role = isHiddenFromRoles(el) ? '' : locatorRole(el);
+  const markup = markupOf(el);
+  const values = { used: false };
+  const named = role && (el === subject || markup.label || markup.labelled || el.localName === 'fieldset');
+  const name = named ? locatorName(el, false, values) : '';
+  return {
+    tag: el.localName,
+    foreign: !(el instanceof HTMLElement),
+    attributes,
+    role,
+    name: values.used ? '' : name.slice(0, longestTellingText).toWellFormed(),
+    place: placeOfType(el),
+    repeats: hasLookalike(el),
+    topOfShadow: el.parentNode instanceof ShadowRoot,
+    texts: near ? tellingTexts(search, el, subject) : [],
+  };
+}
+
+/**
+ * The fields of selector.Subject, or null for an element that has left the page.
+ * @param {number} id
+ */
+export function describeLineage(id) {
+  const subject = nodeOf(id);
+  if (!subject) return null;
+  const search = searchMaker(false)('all');
+  const lineage = [];
+  for (let el = /** @type {Element | null} */ (subject); el; el = elementAbove(el)) {
+    const ofPage = el === document.body || el === document.documentElement;
+    lineage.push(lineageFacts(search, el, subject, !ofPage && lineage.length <= scopeLevels));
+  }
+  const wrapper = subject.closest('label');
+  const label = wrapper && !fixedText(search, wrapper) ? '' : (labelTexts(search, subject)[0] ?? '');
+  return {
+    lineage,
+    text: fixedText(search, subject),
+    label: evenSpaces(label).slice(0, longestTellingText).toWellFormed(),
+  };
+}
+
+/**
+ * The index of the first proposal that matches an element alone, hidden elements counted, or -1.
+ * @param {number} id
+ * @param {Proposal[]} proposals
+ */
+export function firstUnique(id, proposals) {
+  const subject = nodeOf(id);
+  if (!subject) return -1;
+  const searchFor = searchMaker(true);
+  /** @param {Proposal} proposal @param {Element[]} found */
+  const isAlone = (proposal, found) =>
+    found.length === 1 && (proposal.toControls ? controlAround(found[0]) : found[0]) === subject;
+  /** @param {Proposal} proposal */
+  const passes = (proposal) => {
+    const { parts, pinned, tail, within } = proposal;
+    let scope = subject;
+    for (let level = 0; level < within; level++) scope = elementAbove(scope) ?? scope;
+    // A look inside the one ancestor rules most proposals out without a search of the page.
+    if (tail && !isAlone(proposal, runParts(searchFor('all'), parts.slice(-tail), scope, 2))) return false;
+    return isAlone(proposal, runRequest({ parts, pinned, piercing: 'all' }, searchFor, 2).found);
+  };
+  try {
+    return proposals.findIndex(passes);
+  } catch (error) {
+    if (error instanceof SelectorFault) return -1;
+    throw error;
+  }
+}
