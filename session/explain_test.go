@@ -174,7 +174,7 @@ func TestAllMatchesAreCountedThoughFewerAreDescribed(t *testing.T) {
 
 func TestAPagesControlCharactersStayOutOfAMatching(t *testing.T) {
 	tab, _ := listedTab(t, "<div hidden id='a\x1b[2J'><button class='b\x07'>Sa\x1bve</button></div>")
-	for _, text := range []string{"button", `button:has-text("Save")`} {
+	for _, text := range []string{"button", `button:contains("sa")`} {
 		m := matchNow(t, tab, text)
 		said := fmt.Sprint(verdictsOf(m), m.Stops)
 		for _, near := range m.Near {
