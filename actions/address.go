@@ -17,7 +17,7 @@ const PlaygroundScheme = "playground:"
 
 var (
 	urlSchemePattern = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*:`)
-	portPattern   = regexp.MustCompile(`^[^:/]+:\d+([/?#]|$)`)
+	portPattern      = regexp.MustCompile(`^[^:/]+:\d+([/?#]|$)`)
 )
 
 // FullURL turns what a person types into a URL: example.com, localhost:3000, or
@@ -34,6 +34,11 @@ func FullURL(typed string) (string, error) {
 	if looksLikeFile(typed) {
 		return "", page.Errorf(page.InvalidArgument, "there is no file %s", page.Clean(typed))
 	}
+	return hostURL(typed)
+}
+
+// hostURL gives a scheme to an address that starts with its host.
+func hostURL(typed string) (string, error) {
 	address, err := url.Parse("//" + typed[:strings.IndexAny(typed+"/", "/?#")])
 	if err != nil || address.Host == "" {
 		return "", page.Errorf(page.InvalidArgument, "%q is no URL, host or file; try https://example.com or localhost:3000", page.Clean(typed))

@@ -122,14 +122,14 @@ func (p Param) candidates(typed string) []string {
 	case KeyParam:
 		return strings.Fields("Enter Escape Tab Space Backspace Delete ArrowDown ArrowUp ArrowLeft ArrowRight Home End PageDown PageUp")
 	case FileParam:
-		return filesBeside(typed)
+		return CompleteFile(typed)
 	default:
 		return nil
 	}
 }
 
-// filesBeside lists the folder of a half-typed path. Hidden files wait for their dot.
-func filesBeside(typed string) []string {
+// CompleteFile lists the paths that start with a half-typed one. Hidden files wait for their dot.
+func CompleteFile(typed string) []string {
 	folder, start := filepath.Split(typed)
 	entries, _ := os.ReadDir(filepath.Join(expandHome(folder), "."))
 	var paths []string
@@ -138,7 +138,7 @@ func filesBeside(typed string) []string {
 		if entry.IsDir() {
 			path += "/"
 		}
-		if (start != "" || entry.Name()[0] != '.') && path == page.Defuse(path) {
+		if hasPrefixFold(path, typed) && (start != "" || entry.Name()[0] != '.') && path == page.Defuse(path) {
 			paths = append(paths, path)
 		}
 	}

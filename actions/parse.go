@@ -11,6 +11,7 @@ import (
 
 	"dowser/actions/script"
 	"dowser/session/page"
+	"dowser/session/selector"
 )
 
 // Parse reads one step: a verb with its arguments, or a tool call in JSON or
@@ -190,14 +191,19 @@ func (p *formParser) target(param Param, rest bool) *page.Error {
 	}
 	p.openEnded = word.Form == script.Bare && unquotedPhrase.MatchString(word.Text)
 	p.step.Targets = append(p.step.Targets, Selector(word.Text))
-	return checkSelector(word)
+	if fault = checkSelector(word.Text); fault != nil {
+		// Past an escape this is a little off, but still inside the word.
+		fault.Column = word.Column + max(fault.Column, 1) - 1
+		if word.Form == script.Quoted {
+			fault.Column++
+		}
+	}
+	return fault
 }
 
-func checkSelector(word script.Word) *page.Error {
-	if strings.TrimSpace(word.Text) == "" {
-		return script.Faultf(word.Column, "the selector is empty")
-	}
-	return nil
+func checkSelector(text string) *page.Error {
+	_, err := selector.Parse(text)
+	return page.AsError(err)
 }
 
 // readIndex accepts any run of digits: one that is too large for an int is past

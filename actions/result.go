@@ -43,6 +43,13 @@ type Result struct {
 	// Events are what happened in the browser since the step before.
 	Events   []page.Event
 	Settling page.Settling
+	// Found is the element around the text that a find came to.
+	Found page.Element
+	// From is the number from which a tool call asked to see the list, if it did.
+	From *int
+
+	// compared says that there was an earlier list to take Diff from.
+	compared bool
 }
 
 // OK reports whether the step succeeded.

@@ -203,11 +203,20 @@ func (s Step) callString(tool Verb) string {
 	return s.Verb + "(" + strings.Join(args, ", ") + ")"
 }
 
-// echo is the step as it was typed, unless it has been changed since.
-func (s Step) echo() string {
-	written := s.String()
-	if typed, err := Parse(s.source); err == nil && typed.String() == written {
-		return page.Defuse(strings.TrimSpace(s.source))
+// typed is the step as it was typed, or nothing if it has been changed since.
+func (s Step) typed() string {
+	if s.source != "" {
+		if original, err := Parse(s.source); err == nil && original.String() == s.String() {
+			return s.source
+		}
 	}
-	return written
+	return ""
+}
+
+// echo is how a result shows the step.
+func (s Step) echo() string {
+	if typed := s.typed(); typed != "" {
+		return page.Defuse(strings.TrimSpace(typed))
+	}
+	return s.String()
 }

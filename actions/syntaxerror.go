@@ -34,7 +34,10 @@ func (e *SyntaxError) Error() string {
 
 func (e *SyntaxError) Unwrap() error { return e.Fault }
 
-var contentArgument = regexp.MustCompile(`(?s)browser_input.*?\b(?:content|text|value)\\?["']?\s*[=:]\s*|browser_input\s*[( ]`)
+var (
+	contentArgument = regexp.MustCompile(`\bcontent\\?["']?\s*[=:]\s*`)
+	inputCall       = regexp.MustCompile(`(?i)browser_input["']?[(,]?`)
+)
 
 // HideSecrets hides what may be a secret in a line that could not be parsed, where
 // there is no field to say whether it is one. Columns stay as they are.
@@ -48,8 +51,10 @@ func HideSecrets(line string) string {
 
 // privateFrom returns the offset from which a line may hold a secret.
 func privateFrom(line string) int {
-	if found := contentArgument.FindStringIndex(line); found != nil {
-		return found[1]
+	for _, pattern := range []*regexp.Regexp{contentArgument, inputCall} {
+		if found := pattern.FindStringIndex(line); found != nil {
+			return found[1]
+		}
 	}
 	rest := strings.TrimSpace(line)
 	name := rest[:firstSpace(rest)]
@@ -58,7 +63,8 @@ func privateFrom(line string) int {
 		return len(line)
 	}
 	rest = strings.TrimSpace(rest[len(name):])
-	if !verb.Forms[0][0].Private {
+	// A lone word after the verb may be the text, with its target forgotten.
+	if !verb.Forms[0][0].Private && firstSpace(rest) < len(rest) {
 		words, fault := script.Scan(rest)
 		if fault == nil {
 			_, fault = words.Word()

@@ -37,29 +37,38 @@ func onTab(params ...Param) []Form {
 func actingTools() []Verb {
 	index := Param{Name: "element_index", Kind: IntegerParam, Summary: "The element's number, from 0, in the last list that you were given of that tab."}
 	amount := Param{Name: "scroll_amount", Kind: NumberParam, NotNegative: true, Summary: "How far to scroll, in pixels."}
-	const scrolling = "Use it to make a page load more content, or before a screenshot. " +
+	const guidance = "Use it to make a page load more content, or before a screenshot. " +
 		"Do not use it to reach an element: the list covers the whole page, and a click scrolls by itself."
 	return []Verb{
 		{
 			Name: "browser_visit", Summary: "open a page, or return to an open tab, and list its elements",
+			run: runBrowserVisit,
 			Guidance: "Use it first, and with citation_id to get a tab's list again without reloading. " +
 				"Do not use it to follow a link that is in the list: click that.",
 			Forms: onTab(Param{Name: "need_screenshot", Kind: BoolParam, Optional: true, Default: false, Summary: "Also return a picture of the viewport."}),
 		},
 		{
 			Name: "browser_click", Summary: "click an element of the list, wait for the page to settle, and list it again",
+			run: inTab(runBrowserClick),
 			Guidance: "Use it for links, buttons, checkboxes and menu items, with a number from your latest list; numbers change when the page does. " +
-				"While a dialog is open, the list holds its answers. Do not use it to fill a field (browser_input) or to open a hover menu (hover_action).",
+				"It also answers a dialog, with the numbers that the result gives. Do not use it to fill a field (browser_input) or to open a hover menu (hover_action).",
 			Forms: onTab(index),
 		},
 		{
 			Name: "browser_input", Summary: "replace the content of a field, choose an option or set a slider",
+			run: inTab(runBrowserInput),
 			Guidance: "Use it for text fields, selects, sliders and dates. It never submits: click the form's button afterwards. " +
 				"Do not use it for checkboxes or buttons (browser_click).",
 			Forms: onTab(index, Param{Name: "content", Kind: TextParam, Private: true, Summary: "The text to type, the option's label or the slider's value."}),
 		},
-		{Name: "browser_scroll_down", Summary: "scroll the page down", Guidance: scrolling, Forms: onTab(amount)},
-		{Name: "browser_scroll_up", Summary: "scroll the page up", Guidance: scrolling, Forms: onTab(amount)},
+		{
+			Name: "browser_scroll_down", Summary: "scroll the page down",
+			Guidance: guidance, Forms: onTab(amount), run: inTab(scrolling(ModeDown)),
+		},
+		{
+			Name: "browser_scroll_up", Summary: "scroll the page up",
+			Guidance: guidance, Forms: onTab(amount), run: inTab(scrolling(ModeUp)),
+		},
 	}
 }
 
@@ -67,15 +76,17 @@ func lookingTools() []Verb {
 	return []Verb{
 		{
 			Name: "browser_find", Summary: "find text on the page, scroll to it and return the words around it",
+			run: inTab(runBrowserFind),
 			Guidance: "Use it to read a message or a result, and to reach the part of a long list that was left out. " +
 				"Do not use it to search the web or a site: it looks at the open page only.",
 			Forms: onTab(
-				Param{Name: "keyword", Kind: TextParam, Summary: "The text to look for, in any letter case."},
+				Param{Name: "keyword", Kind: TextParam, Summary: "The text to look for, in any letter case. \"list:300\" returns a long list from element 300 on."},
 				Param{Name: "skip", Kind: IntegerParam, Optional: true, NotNegative: true, Default: 0.0, Summary: "How many matches to pass over."},
 			),
 		},
 		{
 			Name: "browser_screenshot", Summary: "take a picture of the viewport", Passive: true,
+			run:      inTab(runBrowserScreenshot),
 			Guidance: "Use it when layout, colour or a canvas matters. Do not use it to find elements or read text: the list and browser_find are exact and cheaper.",
 			Forms: onTab(Param{
 				Name: "download_screenshot_path", Kind: FileParam, Optional: true,
@@ -84,6 +95,7 @@ func lookingTools() []Verb {
 		},
 		{
 			Name: "browser_state", Summary: "list the open tabs with their citation_id", Passive: true,
+			run:      runBrowserState,
 			Guidance: "Use it to find a tab's number, or to see the current page again. There is no need for it after another tool, which already returns the page.",
 			Forms:    takes(),
 		},
@@ -93,6 +105,7 @@ func lookingTools() []Verb {
 func hoverActionTool() Verb {
 	return Verb{
 		Name: HoverAction, Summary: "hover an element, hover it and click another, or drag it onto another, by selector",
+		run: inTab(runHoverAction),
 		Guidance: "Use it for hover menus, tooltips and drag-and-drop in the current tab. It takes a selector's first match, and returns no list: " +
 			"call browser_state for that. Do not use it for a plain click (browser_click).",
 		Forms: takes(
@@ -106,7 +119,7 @@ func hoverActionTool() Verb {
 				Choices: []string{justHover, hoverAndClick, dragAndDrop}, Summary: "What to do.",
 			},
 			Param{
-				Name: "timeout", Kind: NumberParam, Optional: true, NotNegative: true, Default: 5.0,
+				Name: "timeout", Kind: NumberParam, Optional: true, NotNegative: true, Default: hoverActionTimeout.Seconds(),
 				Summary: "Seconds to wait for selector, and in drag_and_drop for the target too. hover_and_click waits 2.5 s for its second element, whatever this says.",
 			},
 		),

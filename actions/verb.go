@@ -6,6 +6,7 @@
 package actions
 
 import (
+	"context"
 	"slices"
 	"strings"
 )
@@ -22,7 +23,12 @@ type Verb struct {
 	Guidance string
 	// Passive marks a verb that leaves the page as it is.
 	Passive bool
+
+	run runFunc
 }
+
+// runFunc does a verb's work. What it does not say in the call's result, it returns as a page.Error.
+type runFunc func(ctx context.Context, c *call) error
 
 // Form is one way to write a verb's arguments. It has at most one Keyword.
 type Form []Param

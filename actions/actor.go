@@ -1,0 +1,174 @@
+package actions
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"dowser/actions/script"
+	"dowser/session/page"
+)
+
+// Actor is someone who gives steps: the user, or one agent. Each has its own
+// memory of the lists that it was shown, which is what its numbers mean.
+type Actor struct {
+	// Name is "user" or "agent".
+	Name string
+
+	x     *Executor
+	agent bool
+	// folder is where an agent may write.
+	folder string
+
+	mu    sync.Mutex
+	views map[int]view
+	// tab is the tab of the last list shown.
+	tab int
+}
+
+// view is what an actor last saw of a tab.
+type view struct {
+	// list is the last one that could be read: a dialog does not renumber the page.
+	list   *page.Snapshot
+	dialog *page.Dialog
+	// asked and landed are the URL that a tool opened the tab with, and where that led.
+	asked, landed string
+}
+
+// User returns a new actor with no limits.
+func (x *Executor) User() *Actor { return &Actor{Name: "user", x: x, views: map[int]view{}} }
+
+// Agent returns a new actor that may only call tools, stays on the web, cannot
+// use the user's secrets, and writes only inside folder.
+func (x *Executor) Agent(folder string) *Actor {
+	return &Actor{Name: "agent", x: x, agent: true, folder: folder, views: map[int]view{}}
+}
+
+// Shown says that the actor now sees this list. Results are shown by themselves.
+func (a *Actor) Shown(list *page.Snapshot) {
+	if list == nil {
+		return
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	seen := a.views[list.Tab]
+	// A scrubbed copy has its original's Seq, and the session knows only the original's names.
+	if list.Blocked == nil && (seen.list == nil || seen.list.Seq != list.Seq) {
+		seen.list = list
+	}
+	seen.dialog = list.Dialog
+	a.views[list.Tab], a.tab = seen, list.Tab
+}
+
+func (a *Actor) view(tab int) view {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.views[tab]
+}
+
+// opened notes where a tool's URL led, so that it goes on naming that tab.
+func (a *Actor) opened(tab int, asked, landed string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	seen := a.views[tab]
+	seen.asked, seen.landed = asked, landed
+	a.views[tab] = seen
+}
+
+// forgetClosed drops the lists of tabs that are gone.
+func (a *Actor) forgetClosed(open []page.Tab) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	maps.DeleteFunc(a.views, func(tab int, _ view) bool {
+		return !slices.ContainsFunc(open, func(t page.Tab) bool { return t.Number == tab })
+	})
+}
+
+// memory copies the actor's views, and gives the tab that a tool call without one
+// acts in. An agent's is the one it saw last, so that a user who looks at another
+// tab does not redirect its clicks.
+func (a *Actor) memory() (views map[int]view, home int) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if home = a.tab; !a.agent || home == 0 {
+		home = a.x.session.Current().Number()
+	}
+	return maps.Clone(a.views), home
+}
+
+// DoLine parses a line and runs it. A syntax error is a result like any other.
+func (a *Actor) DoLine(ctx context.Context, line script.Line) *Result {
+	step, err := ParseLine(line)
+	if err != nil {
+		return a.reject(ctx, "", err)
+	}
+	return a.Do(ctx, step)
+}
+
+// DoCall runs a tool call whose arguments are in JSON.
+func (a *Actor) DoCall(ctx context.Context, tool string, arguments []byte) *Result {
+	step, err := ParseCall(tool, arguments)
+	if err != nil {
+		return a.reject(ctx, tool, err)
+	}
+	return a.Do(ctx, step)
+}
+
+// Do runs a step once the executor is free, and returns the page as it then is.
+// Cancelling ctx ends the step early.
+func (a *Actor) Do(ctx context.Context, step Step) *Result {
+	c := a.newCall(step)
+	safe := c.preview()
+	request := Request{Actor: a.Name, Agent: a.agent, Step: safe.echo(), Source: safe}
+	if err := a.admit(ctx, request); err != nil {
+		return c.finish(ctx, err)
+	}
+	defer func() { <-a.x.turn }()
+	c.hasTurn, c.result.Started = true, time.Now()
+	for _, hook := range a.x.starts.all() {
+		hook(ctx, request)
+	}
+	return c.finish(ctx, c.dispatch(ctx))
+}
+
+// admit takes an agent's call through the gates, and then waits for the turn.
+func (a *Actor) admit(ctx context.Context, request Request) error {
+	if a.agent {
+		for _, gate := range a.x.gates.all() {
+			if err := gate(ctx, request); err != nil {
+				return refusal(err)
+			}
+		}
+	}
+	if ctx.Err() == nil {
+		select {
+		case a.x.turn <- struct{}{}:
+			return nil
+		case <-ctx.Done():
+		}
+	}
+	return page.Errorf(page.Cancelled, "cancelled before it started")
+}
+
+func refusal(err error) error {
+	if _, classed := errors.AsType[*page.Error](err); classed || errors.Is(err, context.Canceled) {
+		return err
+	}
+	return page.Errorf(page.Forbidden, "%s", err)
+}
+
+// reject answers a step that could not be parsed.
+func (a *Actor) reject(ctx context.Context, tool string, err error) *Result {
+	c := a.newCall(Step{})
+	c.verb, _ = Lookup(tool)
+	if syntax, ok := errors.AsType[*SyntaxError](err); ok {
+		c.result.Step = page.Clean(syntax.Text)
+		if tool == "" {
+			c.verb, _ = Lookup(hoverActionPattern.FindString(syntax.Text))
+		}
+	}
+	return c.finish(ctx, err)
+}

@@ -1,0 +1,178 @@
+package actions
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"dowser/session"
+	"dowser/session/page"
+)
+
+// call is one run of a step. A verb's run function works through it.
+type call struct {
+	x      *Executor
+	actor  *Actor
+	verb   Verb
+	result *Result
+	// source is what was asked; step is the plain step that is being run for it.
+	source, step Step
+	tab          *session.Tab
+	hasTurn      bool
+	// seen and home are what the actor had been shown when it asked. A step that
+	// waits for its turn must not take its numbers from a list that came meanwhile.
+	seen map[int]view
+	home int
+
+	// listAll asks for text and containers in the result's list.
+	listAll bool
+	listed  *page.Snapshot
+	// waited is how much of the timeout went on finding the next action's element.
+	waited time.Duration
+}
+
+func (a *Actor) newCall(step Step) *call {
+	verb, _ := Lookup(step.Verb)
+	c := &call{x: a.x, actor: a, verb: verb, source: step, tab: a.x.session.Current()}
+	c.seen, c.home = a.memory()
+	c.result = &Result{Actor: a.Name, Started: time.Now(), Settling: page.Settling{Settled: true}}
+	return c
+}
+
+// dispatch runs the step, which may have been built in code and so never checked.
+func (c *call) dispatch(ctx context.Context) error {
+	c.tab = c.x.session.Current()
+	switch {
+	case c.verb.Name == "":
+		return unknownVerb(c.source.Verb, 0)
+	case c.verb.Tool:
+		if missing := c.source.missingArgument(c.verb); missing != "" {
+			return badArgument(0, "%s needs %s", c.verb.Name, missing)
+		}
+		return c.verb.run(ctx, c)
+	case c.actor.agent:
+		return page.Errorf(page.Forbidden, "%s is a step for the user; an agent calls tools", c.verb.Name)
+	}
+	return c.perform(ctx, c.source)
+}
+
+// perform runs a plain step, for itself or as part of a tool call.
+func (c *call) perform(ctx context.Context, step Step) error {
+	verb, _ := Lookup(step.Verb)
+	if _, fits := step.form(verb); !fits {
+		return page.Errorf(page.InvalidStep, "the arguments do not fit; write %s", verb.Usage()[0])
+	}
+	c.begin(step)
+	return verb.run(ctx, c)
+}
+
+// begin makes step the one that targets, texts and the message belong to.
+func (c *call) begin(step Step) {
+	c.step = step
+	c.result.Plain = append(c.result.Plain, step)
+	c.result.Targets, c.result.Message = nil, ""
+}
+
+// act does something to the page and waits for the work that it causes. The
+// message is what the result says once the input has been delivered.
+func (c *call) act(ctx context.Context, message string, action func(context.Context) error) error {
+	err := action(c.remaining(ctx))
+	settling, settleErr := c.x.session.Settle(ctx)
+	c.listed, c.waited = nil, 0
+	if err != nil {
+		return err
+	}
+	c.result.Message, c.result.Settling = message, settling
+	if settleErr != nil && len(c.result.Targets) > 0 {
+		return after(message, settleErr)
+	}
+	return settleErr
+}
+
+// after makes a failure say what had been done by then.
+func after(done string, err error) error {
+	failure := *page.AsError(err)
+	failure.Message = done + ", but then: " + failure.Message
+	return &failure
+}
+
+// actRemarking is act for an action that has something to add to the message.
+func (c *call) actRemarking(ctx context.Context, message string, action func(context.Context) (string, error)) error {
+	var remark string
+	err := c.act(ctx, message, func(ctx context.Context) (err error) {
+		remark, err = action(ctx)
+		return err
+	})
+	if remark != "" {
+		c.result.Message += "; " + remark
+	}
+	return err
+}
+
+// remaining takes the wait for a selector off the wait for obstacles, so that
+// both fit in one timeout. An element that came late still gets a moment.
+func (c *call) remaining(ctx context.Context) context.Context {
+	const moment = 500 * time.Millisecond
+	if c.waited < moment {
+		return ctx
+	}
+	timeout := c.x.session.Options().Timeout
+	if given := session.MannerOf(ctx).Timeout; given != nil {
+		timeout = *given
+	}
+	return withTimeout(ctx, max(timeout-c.waited, min(timeout, moment)))
+}
+
+// withTimeout sets how long the actions under ctx wait for an element.
+func withTimeout(ctx context.Context, timeout time.Duration) context.Context {
+	manner := session.MannerOf(ctx)
+	manner.Timeout = &timeout
+	return session.With(ctx, manner)
+}
+
+// list returns the list that the result will carry, unless the step acts again.
+func (c *call) list(ctx context.Context) *page.Snapshot {
+	if c.listed == nil {
+		c.listed = c.x.session.Current().List(ctx, c.listAll)
+	}
+	return c.listed
+}
+
+// say sets the result's message.
+func (c *call) say(format string, args ...any) { c.result.Message = fmt.Sprintf(format, args...) }
+
+// detail adds a line below the message.
+func (c *call) detail(format string, args ...any) {
+	c.result.Details = append(c.result.Details, fmt.Sprintf(format, args...))
+}
+
+// attach adds a field to the result's JSON.
+func (c *call) attach(name string, value any) {
+	if c.result.Fields == nil {
+		c.result.Fields = map[string]any{}
+	}
+	c.result.Fields[name] = value
+}
+
+// target finds the step's target in the given slot.
+func (c *call) target(ctx context.Context, slot int) (page.Element, error) {
+	return c.resolve(ctx, slot, session.Want{})
+}
+
+// resolve is target with a say in which of a selector's matches will do.
+func (c *call) resolve(ctx context.Context, slot int, want session.Want) (page.Element, error) {
+	e, _, err := c.find(ctx, c.step.Targets[slot], want)
+	if err == nil {
+		c.aim(ctx, slot, e)
+	}
+	return e, err
+}
+
+// aim notes the element that a target came to, and tells the hooks.
+func (c *call) aim(ctx context.Context, slot int, e page.Element) {
+	c.result.Targets = append(slices.Clip(c.result.Targets), e)
+	for _, hook := range c.x.aims.all() {
+		hook(ctx, Aim{Actor: c.actor.Name, Step: c.mask(c.step, &c.result.Targets[0]), Tab: c.tab, Slot: slot, Element: e})
+	}
+}

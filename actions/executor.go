@@ -1,0 +1,116 @@
+package actions
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"dowser/session"
+	"dowser/session/page"
+)
+
+// Config is what an executor needs beside its session.
+type Config struct {
+	// BaseURL moves the first site that is visited to another origin, and gives
+	// paths such as /cart something to be relative to.
+	BaseURL string
+	// Playground returns the origin of the embedded site, which it may start then.
+	Playground func() (origin string, err error)
+	// AgentFiles lets agents open file: URLs.
+	AgentFiles bool
+}
+
+// Executor runs steps on one session, one at a time, for any number of actors.
+// It is safe for concurrent use.
+type Executor struct {
+	session *session.Session
+	config  Config
+	sites   sites
+	secrets secrets
+
+	// turn holds a token while a step runs. It also guards the next two fields.
+	turn chan struct{}
+	// cursor is how far the session's events have been handed out.
+	cursor uint64
+	// unloaded is the tab that a tool opened for a page that failed to load.
+	unloaded int
+
+	// reporting keeps results in order: a refusal is reported without the turn.
+	reporting sync.Mutex
+
+	gates     hooks[func(context.Context, Request) error]
+	starts    hooks[func(context.Context, Request)]
+	aims      hooks[func(context.Context, Aim)]
+	observers hooks[func(context.Context, *Result)]
+}
+
+// Request is a step that is about to run. Text that may be a secret is masked in it.
+type Request struct {
+	Actor  string
+	Agent  bool
+	Step   string
+	Source Step
+}
+
+// Aim is a target that has been resolved and not yet acted on.
+type Aim struct {
+	Actor string
+	// Step is the plain step that the target belongs to, masked as in a Request.
+	Step Step
+	Tab  *session.Tab
+	// Slot is the target's place in Step.Targets.
+	Slot int
+	// Element is as the session knows it, so secrets are not scrubbed from it.
+	Element page.Element
+}
+
+// NewExecutor wraps a session, which stays the caller's to close.
+func NewExecutor(s *session.Session, config Config) *Executor {
+	return &Executor{
+		session: s, config: config, turn: make(chan struct{}, 1),
+		sites: sites{base: config.BaseURL, servePlayground: config.Playground},
+	}
+}
+
+// Session is the session that steps run on.
+func (x *Executor) Session() *session.Session { return x.session }
+
+// Gate adds a check of each call by an agent. It may block to hold the call, and
+// the user can act meanwhile; an error refuses it.
+func (x *Executor) Gate(gate func(context.Context, Request) error) { x.gates.add(gate) }
+
+// OnStart adds a hook that runs when a step gets its turn.
+func (x *Executor) OnStart(hook func(context.Context, Request)) { x.starts.add(hook) }
+
+// OnTarget adds a hook that runs for each target, before the step acts on it.
+func (x *Executor) OnTarget(hook func(context.Context, Aim)) { x.aims.add(hook) }
+
+// OnResult adds an observer of every result, refusals and syntax errors included.
+// It runs before the next step starts, and its context is never cancelled.
+func (x *Executor) OnResult(observer func(context.Context, *Result)) { x.observers.add(observer) }
+
+func (x *Executor) report(ctx context.Context, result *Result) {
+	x.reporting.Lock()
+	defer x.reporting.Unlock()
+	for _, observe := range x.observers.all() {
+		observe(ctx, result)
+	}
+}
+
+// hooks is a list that may grow while it is being run.
+type hooks[F any] struct {
+	mu    sync.Mutex
+	funcs []F
+}
+
+func (h *hooks[F]) add(f F) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.funcs = append(h.funcs, f)
+}
+
+func (h *hooks[F]) all() []F {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return slices.Clip(h.funcs)
+}

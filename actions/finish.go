@@ -1,0 +1,73 @@
+package actions
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"dowser/session/page"
+)
+
+// finish completes the result with the page as it now is, and reports it.
+func (c *call) finish(ctx context.Context, err error) *Result {
+	// Over MCP hover_action returns no list, and a cancelled call returns nothing,
+	// so the agent's numbers must go on meaning what they did.
+	shown := !c.actor.agent || c.verb.Name != HoverAction && ctx.Err() == nil
+	if ctx.Err() != nil {
+		c.listed = nil
+	}
+	ctx = context.WithoutCancel(ctx)
+	r := c.result
+	r.Tab, r.Page = c.tab.Number(), c.actor.censor(c.list(ctx))
+	numbering := c.actor.view(r.Page.Tab).list
+	r.Diff, r.compared = page.Compare(numbering, r.Page), numbering != nil
+	if shown {
+		numbering = r.Page
+		c.actor.Shown(r.Page)
+		c.actor.forgetClosed(c.x.session.Tabs())
+	}
+	if c.hasTurn {
+		r.Events, c.x.cursor = c.x.session.Events(c.x.cursor)
+		r.Events = c.censorEvents(r.Events)
+	}
+	if err != nil {
+		r.Error, r.Message = renumber(*page.AsError(err), numbering), ""
+		if r.Error.Line == 0 {
+			r.Error.Line = c.source.Line
+		}
+		if c.verb.Name == HoverAction {
+			r.Message = ErrorSentence(r.Error)
+		}
+	}
+	c.offerAnswers()
+	c.maskSteps()
+	c.x.scrubResult(r)
+	r.Duration = time.Since(r.Started)
+	c.x.report(ctx, r)
+	return r
+}
+
+// renumber gives the elements that a failure names, which the session knows
+// without numbers, the ones that the actor can use next.
+func renumber(failure page.Error, list *page.Snapshot) *page.Error {
+	var message strings.Builder
+	rest := failure.Message
+	number := func(e page.Element, find func(s, sub string) int) page.Element {
+		name := e.String()
+		e = list.Number(e)
+		if at := find(rest, name); at >= 0 {
+			message.WriteString(rest[:at] + e.String())
+			rest = rest[at+len(name):]
+		}
+		return e
+	}
+	matches := make([]page.Element, len(failure.Matches))
+	for i, match := range failure.Matches {
+		matches[i] = number(match, strings.Index)
+	}
+	if failure.Culprit.Ref != (page.Ref{}) {
+		failure.Culprit = number(failure.Culprit, strings.LastIndex)
+	}
+	failure.Matches, failure.Message = matches, message.String()+rest
+	return &failure
+}

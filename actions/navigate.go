@@ -1,0 +1,69 @@
+package actions
+
+import (
+	"context"
+	"fmt"
+
+	"dowser/session"
+	"dowser/session/page"
+)
+
+const blankURL = "about:blank"
+
+func runVisit(ctx context.Context, c *call) error {
+	address, err := c.address(c.step.Texts[0])
+	if err != nil {
+		return err
+	}
+	shown := page.Shorten(page.Defuse(c.x.ShortURL(address)), 200)
+	if c.step.Texts[0].Secret {
+		shown = c.step.Texts[0].String()
+	}
+	c.x.unloaded = 0
+	return c.act(ctx, "Visited "+shown, func(ctx context.Context) error { return c.tab.Visit(ctx, address) })
+}
+
+// onPage makes the run function of a verb that needs nothing but its tab.
+func onPage(message string, action func(*session.Tab, context.Context) error) runFunc {
+	return func(ctx context.Context, c *call) error {
+		return c.act(ctx, message, func(ctx context.Context) error { return action(c.tab, ctx) })
+	}
+}
+
+func runTab(ctx context.Context, c *call) error {
+	s, before := c.x.session, c.tab.Number()
+	var err error
+	switch c.step.Mode {
+	case ModeNew:
+		_, err = s.NewTab(ctx)
+		c.say("Opened tab %d", s.Current().Number())
+	case ModeClose:
+		err = c.act(ctx, fmt.Sprintf("Closed tab %d", before), c.tab.Close)
+	default:
+		err = s.Switch(ctx, int(c.step.Numbers[0]))
+		c.say("Switched to tab %d", s.Current().Number())
+	}
+	if c.step.Mode != ModeClose {
+		c.tab = s.Current()
+	}
+	c.listed = nil
+	if !c.verb.Tool {
+		c.listTabs()
+	}
+	return err
+}
+
+func (c *call) listTabs() {
+	tabs := c.tabs()
+	c.attach("tabs", tabs)
+	for _, tab := range tabs {
+		mark := ""
+		if tab.Current {
+			mark = " (current)"
+		}
+		c.detail("tab %d%s: %s %s", tab.Number, mark, quote(tab.Title), page.Shorten(tab.URL, 200))
+	}
+}
+
+// quote puts text in a message.
+func quote(text string) string { return `"` + page.Defuse(page.Shorten(text, 200)) + `"` }

@@ -1,0 +1,113 @@
+package actions
+
+import (
+	"strings"
+	"sync"
+
+	"dowser/session/page"
+)
+
+// sites maps the addresses in steps to the ones that the browser gets.
+type sites struct {
+	base            string
+	servePlayground func() (string, error)
+
+	mu sync.Mutex
+	// first is the origin that base replaces. Other sites, such as a sign-in
+	// provider's, stay where they are.
+	first string
+	// playground is its origin, once it runs.
+	playground string
+}
+
+// live turns a full URL into the one to load.
+func (s *sites) live(address string) (string, error) {
+	origin, rest := SplitOrigin(address)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.first == "" {
+		s.first = origin
+	}
+	if origin != "" && origin == s.first && s.base != "" {
+		origin, rest = SplitOrigin(JoinBase(s.base, rest))
+	}
+	if origin != PlaygroundScheme {
+		return origin + rest, nil
+	}
+	if s.servePlayground == nil {
+		return "", page.Errorf(page.InvalidArgument, "there is no playground here")
+	}
+	var err error
+	s.playground, err = s.servePlayground()
+	return s.playground + rest, err
+}
+
+// JoinBase puts a path under base, unless it starts with base's own path already.
+func JoinBase(base, path string) string {
+	origin, prefix := SplitOrigin(base)
+	prefix = strings.TrimRight(prefix, "/")
+	if rest, ok := strings.CutPrefix(path, prefix); ok && (rest == "" || strings.ContainsAny(rest[:1], "/?#")) {
+		return origin + path
+	}
+	return origin + prefix + path
+}
+
+// ShortURL gives a page of the playground its playground: address, which outlives
+// the port that it is served on. Other URLs stay as they are.
+func (x *Executor) ShortURL(live string) string {
+	x.sites.mu.Lock()
+	defer x.sites.mu.Unlock()
+	if origin, rest := SplitOrigin(live); origin != "" && origin == x.sites.playground {
+		return PlaygroundScheme + rest
+	}
+	return live
+}
+
+// address turns a step's URL into the one to load, if the actor may.
+func (c *call) address(text Text) (string, error) {
+	typed, err := c.value(text)
+	if err != nil {
+		return "", err
+	}
+	typed = strings.TrimSpace(typed)
+	full := typed
+	switch {
+	case c.x.sites.base != "" && strings.HasPrefix(typed, "/"):
+		origin, rest := SplitOrigin(JoinBase(c.x.sites.base, typed))
+		if origin != PlaygroundScheme {
+			return origin + rest, nil
+		}
+		full = origin + rest
+	case c.actor.confined() && !hasScheme(typed):
+		// An agent is not told which files exist.
+		if looksLikeFile(typed) {
+			return "", forbiddenURL("file:")
+		}
+		full, err = hostURL(typed)
+	default:
+		full, err = FullURL(typed)
+	}
+	if err != nil {
+		return "", err
+	}
+	if !c.actor.mayOpen(full) {
+		return "", forbiddenURL(full)
+	}
+	return c.x.sites.live(full)
+}
+
+// sameURL allows for what a browser does to a URL that it is given.
+func sameURL(a, b string) bool { return normalURL(a) == normalURL(b) }
+
+func normalURL(address string) string {
+	origin, rest := SplitOrigin(address)
+	if origin == "" {
+		return unescape(address)
+	}
+	if strings.HasPrefix(origin, "https:") {
+		origin = strings.TrimSuffix(origin, ":443")
+	} else {
+		origin = strings.TrimSuffix(origin, ":80")
+	}
+	return strings.ToLower(origin) + "/" + unescape(strings.TrimPrefix(rest, "/"))
+}

@@ -1,0 +1,53 @@
+package actions
+
+import (
+	"context"
+	"time"
+
+	"dowser/session"
+	"dowser/session/page"
+	"dowser/session/selector"
+)
+
+// find turns a target into an element, and counts a selector's other matches.
+// A number or a pinned row costs no call to the page: the action checks that it
+// is not stale.
+func (c *call) find(ctx context.Context, t Target, want session.Want) (e page.Element, others int, err error) {
+	seen := c.seen[c.tab.Number()].list
+	switch {
+	case t.Element != nil:
+		return c.x.secrets.restore(*t.Element), 0, nil
+	case t.Selector == "":
+		if e, listed := numbered(seen, t.Index); listed {
+			return c.x.secrets.restore(e), 0, nil
+		}
+		return e, 0, c.badIndex(ctx, seen, t.Index)
+	}
+	parsed, err := selector.Parse(t.Selector)
+	if err != nil {
+		return e, 0, err
+	}
+	started := time.Now()
+	e, others, err = c.tab.Resolve(ctx, parsed, want)
+	c.waited = time.Since(started)
+	return seen.Number(e), others, err
+}
+
+func numbered(list *page.Snapshot, index int) (page.Element, bool) {
+	if list == nil || index < 0 || index >= len(list.Elements) {
+		return page.Element{}, false
+	}
+	return list.Elements[index], true
+}
+
+func (c *call) badIndex(ctx context.Context, seen *page.Snapshot, index int) error {
+	switch blocked := c.list(ctx).Blocked; {
+	case blocked != nil:
+		return blocked
+	case seen == nil:
+		return page.Errorf(page.InvalidIndex, "there is no element %d: tab %d had not been listed yet; choose from the list that comes with this", index, c.tab.Number())
+	case len(seen.Elements) == 0:
+		return page.Errorf(page.InvalidIndex, "there is no element %d: the list is empty", index)
+	}
+	return page.Errorf(page.InvalidIndex, "there is no element %d: the valid range is 0 to %d", index, len(seen.Elements)-1)
+}
