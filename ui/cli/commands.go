@@ -1,0 +1,11 @@
+package cli
+
+import "github.com/spf13/cobra"
+
+func addCommands(root *cobra.Command, app *app) {
+	root.AddCommand(runCommand(app))
+
+	root.AddCommand(mcpCommand(app))
+
+	root.AddCommand(stepsTopic())
+}

@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"dowser/actions"
+	"dowser/ui/line"
+)
+
+func runCommand(app *app) *cobra.Command {
+	runner := &line.Runner{}
+	cmd := &cobra.Command{
+		Use:   "run FILE",
+		Short: "Run a script without the TUI",
+		Long: "Run a script, one step a line. A file is checked whole before anything runs.\n" +
+			"With - for FILE, each step on stdin is answered before the next is read.\n" +
+			"'dowser help steps' lists the steps.",
+		Example: "  dowser run checkout.dowser --base-url localhost:3000\n" +
+			"  echo 'visit playground:/shop' | dowser run --json -",
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return usageError(cmd, errors.New("run takes one script file, or - for stdin"))
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error { return runScript(cmd, app, runner, args[0]) },
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&runner.JSON, "json", false, "print a line of JSON for each step")
+	flags.BoolVarP(&runner.KeepGoing, "keep-going", "k", false, "go on after a step fails")
+	flags.BoolVarP(&runner.Quiet, "quiet", "q", false, "print the list of elements only for a list step")
+	cmd.MarkFlagsMutuallyExclusive("json", "quiet")
+	app.browserFlags(cmd)
+	return cmd
+}
+
+func runScript(cmd *cobra.Command, app *app, runner *line.Runner, file string) error {
+	// Stdin needs no head start: it waits in its pipe while the browser comes up.
+	run := func(ctx context.Context) error { return runner.Converse(ctx, cmd.InOrStdin()) }
+	if file != "-" {
+		steps, err := actions.ParseFile(file)
+		if err != nil {
+			return err
+		}
+		runner.File, run = file, func(ctx context.Context) error { return runner.Run(ctx, steps) }
+	}
+	x, err := app.start(cmd.Context())
+	if err != nil {
+		return err
+	}
+	runner.Actor, runner.Out = x.User(), cmd.OutOrStdout()
+	if err := run(cmd.Context()); err != nil {
+		return err
+	}
+	if failures := runner.Failures(); failures != "" {
+		_, _ = fmt.Fprintln(cmd.ErrOrStderr(), "dowser: "+failures)
+		return errStepFailed
+	}
+	return nil
+}
+
+// stepsTopic is a page of help: a command that runs nothing.
+func stepsTopic() *cobra.Command {
+	long := "One step a line. T is an element's number in the last list, or a selector: CSS, XPath,\n" +
+		"or the syntax of Playwright or SeleniumBase. $NAME is a secret, read from " + actions.SecretPrefix + "NAME.\n"
+	for _, verb := range actions.Verbs() {
+		for _, usage := range verb.Usage() {
+			long += "\n  " + usage
+		}
+		long += "\n        " + verb.Summary
+	}
+	return &cobra.Command{Use: "steps", Short: "The steps and agent tools of scripts and of the : prompt", Long: long}
+}

@@ -1,0 +1,112 @@
+// Package line runs steps without the TUI, and prints each result as text or as a line of JSON.
+package line
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"dowser/actions"
+	"dowser/actions/script"
+	"dowser/session/page"
+)
+
+// Runner runs one script or one conversation.
+type Runner struct {
+	Actor *actions.Actor
+	Out   io.Writer
+	// File names the script in failures. It is empty for stdin.
+	File string
+
+	JSON      bool
+	KeepGoing bool
+	// Quiet leaves the list out of the text, unless a step asks for it.
+	Quiet bool
+
+	failed int
+	first  *page.Error
+	// printed is the last list that the text showed in full.
+	printed *page.Snapshot
+	buffer  []byte
+}
+
+// Run runs steps in order. A step that fails is no error: see [Runner.Failures].
+func (r *Runner) Run(ctx context.Context, steps []actions.Step) error {
+	for _, step := range steps {
+		if more, err := r.answer(ctx, r.Actor.Do(ctx, step)); !more {
+			return err
+		}
+	}
+	return nil
+}
+
+// Converse answers each line of in before it reads the next.
+func (r *Runner) Converse(ctx context.Context, in io.Reader) error {
+	lines := script.NewReader(in)
+	for {
+		line, err := next(ctx, lines)
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		if more, err := r.answer(ctx, r.Actor.DoLine(ctx, line)); !more {
+			return err
+		}
+	}
+}
+
+// next gives up on a read when ctx ends, since nothing can interrupt one on stdin.
+func next(ctx context.Context, lines *script.Reader) (script.Line, error) {
+	var line script.Line
+	read := make(chan error, 1)
+	go func() {
+		var err error
+		line, err = lines.Next()
+		read <- err
+	}()
+	select {
+	case err := <-read:
+		return line, err
+	case <-ctx.Done():
+		return script.Line{}, ctx.Err()
+	}
+}
+
+// answer prints a result in one write, and reports whether to go on.
+func (r *Runner) answer(ctx context.Context, result *actions.Result) (more bool, err error) {
+	if r.JSON {
+		r.buffer = append(result.AppendJSON(r.buffer[:0]), '\n')
+	} else {
+		r.buffer = append(r.buffer[:0], r.text(result)...)
+	}
+	if _, err := r.Out.Write(r.buffer); err != nil {
+		return false, fmt.Errorf("cannot print the result: %w", err)
+	}
+	if !result.OK() {
+		if r.failed++; r.first == nil {
+			r.first = result.Error
+		}
+	}
+	return ctx.Err() == nil && (result.OK() || r.KeepGoing), ctx.Err()
+}
+
+// Failures sums up the steps that failed, or is empty if none did.
+func (r *Runner) Failures() string {
+	switch r.failed {
+	case 0:
+		return ""
+	case 1:
+		return fmt.Sprintf("the step at %s failed (%s)", r.place(r.first), r.first.Kind)
+	}
+	return fmt.Sprintf("%d steps failed, the first at %s (%s)", r.failed, r.place(r.first), r.first.Kind)
+}
+
+func (r *Runner) place(failure *page.Error) string {
+	if r.File == "" {
+		return fmt.Sprintf("line %d", failure.Line)
+	}
+	return fmt.Sprintf("%s:%d", page.Clean(r.File), failure.Line)
+}
