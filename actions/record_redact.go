@@ -32,15 +32,26 @@ var (
 func Redact(text string) string {
 	text = headerPattern.ReplaceAllStringFunc(text, redactHeader)
 	text = schemePattern.ReplaceAllStringFunc(text, redactScheme)
+	return redactAround(text, redactBindings)
+}
+
+// RedactURLs is [Redact] for a person's own words, of which only URLs and
+// unmistakable tokens may be touched.
+func RedactURLs(text string) string {
+	return redactAround(text, func(prose string) string { return prose })
+}
+
+// redactAround redacts the URLs in text, and gives what lies between them to rest.
+func redactAround(text string, rest func(string) string) string {
 	var out strings.Builder
 	done := 0
 	for _, at := range urlPattern.FindAllStringIndex(text, -1) {
 		end := at[0] + len(strings.TrimRight(text[at[0]:at[1]], ".,:;!?')]}"))
-		out.WriteString(redactBindings(text[done:at[0]]))
+		out.WriteString(rest(text[done:at[0]]))
 		out.WriteString(redactURL(text[at[0]:end]))
 		done = end
 	}
-	out.WriteString(redactBindings(text[done:]))
+	out.WriteString(rest(text[done:]))
 	return tokenPattern.ReplaceAllString(out.String(), Redacted)
 }
 
@@ -79,8 +90,9 @@ func redactBindings(text string) string {
 			continue
 		}
 		inQuery := assigned && at[0] > 0 && strings.ContainsRune("?&#", rune(text[at[0]-1]))
-		// After a colon, a lone word is mostly prose: "Password: required".
-		prose := at[2]+len(name) == at[4] && text[at[4]] == ':' && isPlainWord(value)
+		// After a colon, a lone word is mostly prose: "Password: required". In an object as a console prints it, it is not.
+		inObject := strings.HasSuffix(text[:at[0]], "{") || strings.HasSuffix(text[:at[0]], ", ")
+		prose := at[2]+len(name) == at[4] && text[at[4]] == ':' && isPlainWord(value) && !inObject
 		if namesCredential(name, inQuery) && !prose || looksRandom(value) {
 			out.WriteString(text[done:at[1]] + Redacted)
 			done = at[1] + len(value)

@@ -31,6 +31,7 @@ func TestRedactTakesCredentialsOut(t *testing.T) {
 		`{"Authorization":"Digest a b","ok":1}`:                        `{"Authorization":REDACTED,"ok":1}`,
 		"using Bearer abc.def-123":                                     "using Bearer REDACTED",
 		`{"password": "correct horse", "user": "ada"}`:                 `{"password": REDACTED, "user": "ada"}`,
+		"{user: ada, password: teapot}":                                "{user: ada, password: REDACTED}",
 		"login failed: token: t0k3n, retrying":                         "login failed: token: REDACTED, retrying",
 		"got eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOjF9.c2ln back":              "got REDACTED back",
 		"key sk_live_" + "abcdefgh1234 refused":                        "key REDACTED refused",

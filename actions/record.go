@@ -1,0 +1,271 @@
+package actions
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"dowser/session/page"
+)
+
+// Recorded is a step as a recording has it. It holds no secret and no token.
+type Recorded struct {
+	// Result is nil for a step that is about to act. It comes again once it has ended.
+	Result *Result
+	// Step is the plain step, with selectors in place of numbers.
+	Step Step
+	// Words say what it does: Click the “Save” button.
+	Words string
+	// Lines are what it adds to a script. A step that failed adds only a comment.
+	Lines []string
+	// Lost says that the step worked, but no selector was found to replay it with.
+	Lost bool
+}
+
+// recorder turns results into a script that a fresh browser can replay.
+type recorder struct {
+	x    *Executor
+	sink func(context.Context, Recorded)
+
+	// mu orders the hooks: a refusal is reported while another step runs.
+	mu sync.Mutex
+	// start is the tab that the running step began in, and aims its targets so far.
+	// aims is nil until a step starts: one may be under way when the recording begins.
+	start page.Tab
+	aims  map[int]aimed
+	// takesFirst says that the running step takes the first of a selector's matches.
+	takesFirst bool
+	tabs       replayTabs
+	// left is where the last step left off; byHand is set if someone has clicked or typed since.
+	left   page.Tab
+	byHand bool
+	// links are the secrets that stand for URLs, and explained the comments that have been written on secrets.
+	links     []string
+	explained []string
+}
+
+// Record hands sink each step that x runs from now on, but for those that only look at the page.
+func Record(x *Executor, sink func(context.Context, Recorded)) {
+	r := &recorder{x: x, sink: sink, tabs: newReplayTabs(x.session.Tabs())}
+	x.OnStart(r.started)
+	x.OnTarget(r.aimed)
+	x.OnResult(r.ended)
+}
+
+// RecordTo writes the steps that x runs to a script file, each as it ends. The
+// function that it returns closes the file, and says if the script is not whole.
+func RecordTo(x *Executor, path string) (done func() error, err error) {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return nil, fmt.Errorf("cannot record: %w", err)
+	}
+	var mu sync.Mutex
+	var failure error
+	Record(x, func(_ context.Context, step Recorded) {
+		mu.Lock()
+		defer mu.Unlock()
+		if step.Result == nil || len(step.Lines) == 0 {
+			return
+		}
+		_, err := file.WriteString(strings.Join(step.Lines, "\n") + "\n")
+		if err == nil && step.Lost {
+			err = fmt.Errorf("no selector was found for %q", step.Result.Step)
+		}
+		if err != nil && failure == nil {
+			failure = fmt.Errorf("the recording in %s is not whole: %w", path, err)
+		}
+	})
+	return func() error {
+		mu.Lock()
+		defer mu.Unlock()
+		return errors.Join(failure, file.Close())
+	}, nil
+}
+
+func isRecorded(step Step) bool {
+	verb, known := Lookup(step.Verb)
+	return known && !verb.Tool && !slices.Contains([]string{"list", "match", "selectors"}, step.Verb)
+}
+
+func (r *recorder) started(ctx context.Context, request Request) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.start, r.aims = r.tab(r.x.session.Current().Number()), map[int]aimed{}
+	r.takesFirst = request.Source.Verb == HoverAction
+	if len(request.Source.Targets) == 0 {
+		r.announce(ctx, request.Source)
+	}
+}
+
+func (r *recorder) aimed(ctx context.Context, aim Aim) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.aims == nil || !isRecorded(aim.Step) {
+		return
+	}
+	found := aimed{element: aim.Element}
+	if aim.Step.Targets[aim.Slot].Selector == "" || r.takesFirst {
+		found.selector = r.selectorFor(ctx, aim)
+	}
+	if r.aims[aim.Slot] = found; aim.Slot == len(aim.Step.Targets)-1 {
+		r.announce(ctx, aim.Step)
+	}
+}
+
+// announce tells of a step before it acts, so that a journal has it even if dowser is killed while the page works.
+func (r *recorder) announce(ctx context.Context, step Step) {
+	verb, _ := Lookup(step.Verb)
+	if _, fits := step.form(verb); !fits || verb.Passive || !isRecorded(step) || step.Verb == "tab" {
+		return
+	}
+	replay, _, whole := r.replayable(step)
+	recorded := Recorded{Step: replay, Words: r.words(step)}
+	if whole {
+		recorded.Lines = []string{"# the run ended before this step did", replay.String()}
+	}
+	r.sink(ctx, recorded)
+}
+
+func (r *recorder) ended(ctx context.Context, result *Result) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.byHand = r.byHand || slices.ContainsFunc(result.Events, func(e page.Event) bool { return e.Kind == page.EventManual })
+	if len(result.Plain) == 0 || r.aims == nil || !isRecorded(result.Plain[len(result.Plain)-1]) {
+		return
+	}
+	recorded := Recorded{Result: result}
+	for _, comment := range result.Source.Comments {
+		recorded.Lines = append(recorded.Lines, strings.TrimSpace("# "+RedactURLs(r.x.Scrub(comment))))
+	}
+	r.explained = append(r.explained, recorded.Lines...)
+	recorded.Lines = append(recorded.Lines, r.catchUp(result.Plain[0])...)
+	var words []string
+	for i, step := range result.Plain {
+		words = append(words, r.words(step))
+		r.write(&recorded, step, i == len(result.Plain)-1 && !result.OK())
+	}
+	recorded.Words = strings.Join(words, ". ")
+	// A replay follows a new tab by itself, but a reader and an exported test must be told.
+	r.tabs.notice(r.x.session.Tabs())
+	recorded.Lines = append(recorded.Lines, r.enter(r.tab(result.Page.Tab), "")...)
+	r.left = r.tab(result.Page.Tab)
+	r.sink(ctx, recorded)
+}
+
+// catchUp brings a replay to where the step began, which is not where the last
+// one ended if it is the first, or someone else has had the browser.
+func (r *recorder) catchUp(next Step) []string {
+	var lines []string
+	options := r.x.session.Options()
+	moved := (options.Headed || options.Attach != "") && r.start.Number == r.left.Number && r.start.URL != r.left.URL
+	if r.byHand || moved {
+		r.byHand, lines = false, []string{"# gap: something was done here that dowser did not do"}
+	}
+	if moved && next.Verb != "visit" {
+		lines = append(lines, r.visit(r.start.URL)...)
+	}
+	return append(lines, r.enter(r.start, next.Verb)...)
+}
+
+// write adds one plain step to a recorded one.
+func (r *recorder) write(recorded *Recorded, step Step, failed bool) {
+	replay, comments, whole := r.replayable(step)
+	recorded.Step = replay
+	var lines []string
+	switch {
+	case failed:
+		lines = []string{fmt.Sprintf("# failed (%s): %s", recorded.Result.Error.Kind, replay)}
+	case !whole:
+		recorded.Lost, lines = true, []string{"# gap: no selector was found for this step: " + r.words(step)}
+	case step.Verb == "tab" && step.Mode == "":
+		lines = r.enter(r.tab(int(step.Numbers[0])), "")
+	default:
+		if step.Verb == "tab" {
+			r.tabs.changed(step.Mode, recorded.Result.Tab)
+		}
+		lines = append(r.explain(comments), replay.String())
+	}
+	recorded.Lines = append(recorded.Lines, lines...)
+}
+
+// explain returns those of the comments that the script does not have yet.
+func (r *recorder) explain(comments []string) []string {
+	comments = slices.DeleteFunc(comments, func(comment string) bool { return slices.Contains(r.explained, comment) })
+	r.explained = append(r.explained, comments...)
+	return comments
+}
+
+// replayable rewrites a step so that it means the same in another browser on
+// another day. The comments say what its secrets are; whole is false if a number is left.
+func (r *recorder) replayable(step Step) (replay Step, comments []string, whole bool) {
+	replay = Step{Verb: step.Verb, Mode: step.Mode, Targets: slices.Clone(step.Targets), Texts: slices.Clone(step.Texts), Numbers: step.Numbers}
+	whole = true
+	for slot, target := range step.Targets {
+		// An agent's selector that had several matches comes with the element that it took.
+		if target.Selector == "" || target.Element != nil {
+			if found := r.aims[slot].selector; found != "" {
+				replay.Targets[slot] = Selector(found)
+			} else {
+				whole = false
+			}
+		}
+	}
+	switch {
+	case step.Verb == "type" && r.aims[0].element.Takes == page.TakesOption:
+		replay.Verb = "select"
+	case step.Verb == "note", step.Verb == "bug":
+		replay.Texts[0].Value = RedactURLs(step.Texts[0].Value)
+	case (step.Verb == "visit" || step.Mode == ModeURL) && !step.Texts[0].Secret:
+		replay.Texts[0], comments = r.address(step)
+	}
+	for _, text := range replay.Texts {
+		if text.Secret {
+			comments = append(comments, "# "+text.String()+" is read from "+SecretPrefix+text.Value)
+		}
+	}
+	return replay, comments, whole
+}
+
+// address rewrites a step's URL. One that holds a token becomes a secret.
+func (r *recorder) address(step Step) (Text, []string) {
+	address := r.x.ShortURL(step.Texts[0].Value)
+	if step.Verb == "visit" && strings.HasPrefix(address, "/") && r.x.config.BaseURL != "" {
+		address = JoinBase(r.x.config.BaseURL, address)
+	}
+	safe := redactAddress(address)
+	if safe == address {
+		return Text{Value: address}, nil
+	}
+	if step.Mode == ModeURL {
+		// What comes before the token is still worth expecting.
+		_, path := SplitOrigin(safe)
+		path, _, _ = strings.Cut(path, Redacted)
+		return Text{Value: path}, nil
+	}
+	if !slices.Contains(r.links, address) {
+		r.links = append(r.links, address)
+	}
+	link := Text{Value: "URL", Secret: true}
+	if n := slices.Index(r.links, address); n > 0 {
+		link.Value += "_" + strconv.Itoa(n+1)
+	}
+	return link, []string{"# " + link.String() + " stands for " + page.Clean(safe)}
+}
+
+// redactAddress is Redact for a URL as it may be typed, without a scheme.
+func redactAddress(address string) string {
+	if hasScheme(address) && !strings.Contains(strings.SplitN(address, "/", 2)[0], "@") {
+		return Redact(address)
+	}
+	return strings.TrimPrefix(Redact("http://"+address), "http://")
+}
+
+func (r *recorder) visit(address string) []string {
+	replay, comments, _ := r.replayable(Step{Verb: "visit", Texts: []Text{{Value: r.x.secrets.scrubber().url(address)}}})
+	return append(r.explain(comments), replay.String())
+}
