@@ -48,7 +48,7 @@ type Entry struct {
 	Time time.Time `json:"time"`
 	// Text is a step in plain words, a note as it was written, or what a gap was.
 	Text string `json:"text,omitempty"`
-	// Step is the step as it was run, numbers included.
+	// Step is the step in the language of scripts, even if it failed.
 	Step string `json:"step,omitempty"`
 	// Script is what the entry adds to the script that replays the run.
 	Script []string    `json:"script,omitempty"`

@@ -32,7 +32,7 @@ type Run struct {
 func Read(path string) (*Run, error) {
 	run := &Run{Name: strings.TrimSuffix(filepath.Base(path), extension)}
 	var damaged *Entry
-	number := 1
+	number, begun := 1, -1
 	header, err := scan(path, func(line []byte) bool {
 		if number++; len(bytes.TrimSpace(line)) == 0 {
 			return true
@@ -42,13 +42,19 @@ func Read(path string) (*Run, error) {
 		}
 		var entry Entry
 		if err := json.Unmarshal(line, &entry); err != nil {
-			damaged = new(gap(fmt.Sprintf("line %d of the journal is damaged", number)))
+			what := fmt.Sprintf("line %d of the journal is damaged", number)
+			damaged = &Entry{Kind: KindGap, Text: what, Script: []string{"# gap: " + what}}
 			return true
 		}
-		if last := len(run.Entries) - 1; last >= 0 && run.Entries[last].Kind == KindBegin && (entry.Kind == KindStep || entry.Kind == KindBegin) {
-			run.Entries = run.Entries[:last]
+		// A step takes the place of its beginning, ahead of any note that was made while it ran.
+		if begun >= 0 && (entry.Kind == KindStep || entry.Kind == KindBegin) {
+			run.Entries[begun] = entry
+		} else if run.Entries = append(run.Entries, entry); entry.Kind == KindBegin {
+			begun = len(run.Entries) - 1
 		}
-		run.Entries = append(run.Entries, entry)
+		if entry.Kind == KindStep {
+			begun = -1
+		}
 		return true
 	})
 	if err != nil {
@@ -89,11 +95,6 @@ func scan(path string, more func(line []byte) bool) (Header, error) {
 		return header, fmt.Errorf("reading %s: %w", path, err)
 	}
 	return header, nil
-}
-
-// gap makes the entry for a stretch that a replay will miss.
-func gap(what string) Entry {
-	return Entry{Kind: KindGap, Text: what, Script: []string{"# gap: " + what}}
 }
 
 // Script is the script that replays the run.

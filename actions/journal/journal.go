@@ -1,0 +1,262 @@
+package journal
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	"dowser/actions"
+	"dowser/session/page"
+)
+
+// pace is how often what the page does between steps is written down.
+const pace = 500 * time.Millisecond
+
+// maxNewText is how many blocks of a step's new text are kept.
+const maxNewText = 3
+
+// Journal is the open journal of a run. It is safe for concurrent use.
+type Journal struct {
+	x    *actions.Executor
+	path string
+	stop chan struct{}
+
+	mu sync.Mutex
+	// file is nil once the journal is closed.
+	file    *os.File
+	failure error
+	// running is set while a step runs: the events of that time are the step's.
+	running bool
+	events  eventLog
+	// last is the element that the last step acted on.
+	last *page.Element
+}
+
+// Open starts a journal in dir, and from then on appends every step that x runs.
+// It also prunes the old journals there to [DiskLimit].
+func Open(dir string, x *actions.Executor) (*Journal, error) {
+	started := time.Now()
+	file, err := create(dir, started)
+	if err != nil {
+		return nil, fmt.Errorf("cannot start the journal: %w", err)
+	}
+	j := &Journal{x: x, path: file.Name(), file: file, stop: make(chan struct{}), events: newEventLog(x)}
+	if j.writeLine(header(x, started)) != nil {
+		return nil, errors.Join(j.Close(), os.Remove(j.path))
+	}
+	_ = Prune(dir, DiskLimit) // a journal that will not go is no reason to do without a new one
+	x.OnStart(func(context.Context, actions.Request) { j.setRunning(true) })
+	actions.Record(x, j.record)
+	x.OnResult(func(context.Context, *actions.Result) { j.setRunning(false) })
+	go j.watch()
+	return j, nil
+}
+
+func create(dir string, started time.Time) (*os.File, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	file, err := Create("", filepath.Join(dir, started.Format("20060102-150405")), extension)
+	if err == nil {
+		_ = lock(file) // where there are no locks, pruning cannot take one either, and removes nothing
+	}
+	return file, err
+}
+
+func header(x *actions.Executor, started time.Time) Header {
+	options := x.Session().Options()
+	h := Header{
+		Version: Version, Started: started, Dowser: actions.Version(),
+		Browser: x.Session().Version(context.Background()), System: runtime.GOOS + "/" + runtime.GOARCH,
+	}
+	switch {
+	case options.Attach != "":
+		h.Setup = []string{"attached"}
+	case !options.Headed:
+		h.Setup = []string{"headless"}
+	}
+	if options.Attach == "" {
+		h.Viewport = fmt.Sprintf("%dx%d", options.Width, options.Height)
+	}
+	if options.State != "" || options.Profile != "" {
+		h.Setup = append(h.Setup, "with saved cookies and storage")
+	}
+	return h
+}
+
+// Path is the journal's file.
+func (j *Journal) Path() string { return j.path }
+
+// Err returns the first failure to write, after which the journal is not whole.
+func (j *Journal) Err() error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.failure
+}
+
+// Close ends the journal. It may be called more than once.
+func (j *Journal) Close() error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.file == nil {
+		return nil
+	}
+	j.flushIdle()
+	close(j.stop)
+	err := j.file.Close()
+	j.file = nil
+	return errors.Join(j.failure, err)
+}
+
+func (j *Journal) watch() {
+	ticker := time.NewTicker(pace)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-j.stop:
+			return
+		case <-ticker.C:
+			j.mu.Lock()
+			j.flushIdle()
+			j.mu.Unlock()
+		}
+	}
+}
+
+func (j *Journal) setRunning(running bool) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.flushIdle()
+	j.running = running
+}
+
+// flushIdle writes what has happened since the last step ended.
+func (j *Journal) flushIdle() {
+	if !j.running {
+		for _, entry := range j.events.idle() {
+			_ = j.append(entry) // kept for Err
+		}
+	}
+}
+
+func (j *Journal) record(ctx context.Context, step actions.Recorded) {
+	entry := Entry{Kind: KindBegin, Text: step.Words, Script: step.Lines}
+	result := step.Result
+	if result != nil && result.OK() && (step.Step.Verb == string(KindNote) || step.Step.Verb == string(KindBug)) {
+		entry.Kind, entry.Text = Kind(step.Step.Verb), page.Defuse(step.Step.Texts[0].String())
+		_ = j.note(ctx, entry, nil) // kept for Err
+		return
+	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if result != nil {
+		j.complete(ctx, &entry, step)
+	}
+	_ = j.append(entry) // kept for Err
+}
+
+func (j *Journal) complete(ctx context.Context, entry *Entry, step actions.Recorded) {
+	result := step.Result
+	entry.Kind, entry.Step, entry.MS = KindStep, step.Step.String(), int(result.Duration.Milliseconds())
+	entry.URL = safeURL(j.x, result.Page.URL)
+	for _, text := range result.Diff.NewText[:min(len(result.Diff.NewText), maxNewText)] {
+		entry.NewText = append(entry.NewText, actions.Redact(page.Shorten(text, 200)))
+	}
+	if j.last = nil; len(result.Targets) > 0 {
+		j.last = &result.Targets[len(result.Targets)-1]
+	}
+	fresh := j.events.during(entry, step.Step)
+	if !result.OK() {
+		entry.Error = &page.Error{Kind: result.Error.Kind, Message: actions.Redact(result.Error.Message)}
+		fresh = result.Error.Kind != page.Cancelled && j.events.isNew(entry.Error.Message) || fresh
+	}
+	// Only a new fault earns a picture: it costs time, and a page may log the same error at every click.
+	if fresh {
+		entry.Shot = shoot(ctx, j.x, j.last)
+	}
+}
+
+// Note adds a note or a bug, with a screenshot in which target is outlined: if
+// that is nil, the last step's. On a page that cannot be read it has no screenshot.
+func (j *Journal) Note(ctx context.Context, kind Kind, text string, target *page.Element) error {
+	text = page.Defuse(actions.RedactURLs(j.x.Scrub(strings.TrimSpace(text))))
+	step := actions.Step{Verb: string(kind), Texts: []actions.Text{{Value: text}}}
+	return j.note(ctx, Entry{Kind: kind, Text: text, Script: []string{step.String()}}, target)
+}
+
+func (j *Journal) note(ctx context.Context, entry Entry, target *page.Element) error {
+	j.mu.Lock()
+	if j.flushIdle(); target == nil {
+		target = j.last
+	}
+	j.mu.Unlock()
+	for _, tab := range j.x.Session().Tabs() {
+		if tab.Current {
+			entry.URL = safeURL(j.x, tab.URL)
+		}
+	}
+	entry.Shot = shoot(ctx, j.x, target)
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if err := j.append(entry); err != nil {
+		return err
+	}
+	// A step outlives a killed process without this; a person's words should outlive a power cut.
+	return j.file.Sync()
+}
+
+func (j *Journal) append(entry Entry) error {
+	entry.Time = time.Now()
+	return j.writeLine(entry)
+}
+
+func (j *Journal) writeLine(value any) error {
+	if j.file == nil {
+		return errors.New("the journal is closed")
+	}
+	line, err := json.Marshal(value)
+	if j.failure != nil {
+		line = append([]byte{'\n'}, line...) // the write that failed may have left half a line
+	}
+	if err == nil {
+		_, err = j.file.Write(append(line, '\n'))
+	}
+	if err != nil && j.failure == nil {
+		j.failure = fmt.Errorf("cannot write the journal: %w", err)
+	}
+	return err
+}
+
+// SaveScript writes the script that replays the run so far to a new file, and
+// returns its path. An empty name picks a free one in the working folder.
+func (j *Journal) SaveScript(name string) (string, error) {
+	run, err := Read(j.path)
+	if err != nil {
+		return "", err
+	}
+	// The step that is running now has not ended, but nor has the run.
+	if last := len(run.Entries) - 1; last >= 0 && run.Entries[last].Kind == KindBegin {
+		run.Entries = run.Entries[:last]
+	}
+	script := run.Script()
+	if script == "" {
+		return "", errors.New("there is no step to save yet")
+	}
+	file, err := Create(name, "script-"+run.Name, ".dowser")
+	if err != nil {
+		return "", err
+	}
+	_, err = file.WriteString(script)
+	return file.Name(), errors.Join(err, file.Close())
+}
+
+func safeURL(x *actions.Executor, address string) string {
+	return actions.Redact(x.Scrub(x.ShortURL(address)))
+}
