@@ -1,0 +1,113 @@
+// biome-ignore-all lint/correctness/noUnusedVariables: exports call these, and are given each piece under a "//-" heading as they need it.
+import { type Dialog, expect, type FileChooser, type Locator, type Page } from '@playwright/test';
+
+declare const process: { env: Record<string, string | undefined> };
+
+//- drag needs lift drop pointOn
+/** Drags source to a point part of the way across and down target. */
+async function drag(source: Locator, target: Locator, part: number) {
+  await lift(source);
+  await target.scrollIntoViewIfNeeded();
+  await drop(source.page(), await pointOn(target, part));
+}
+
+//- dragBy needs lift drop
+async function dragBy(source: Locator, x: number, y: number) {
+  const from = await lift(source);
+  await drop(source.page(), { x: from.x + x, y: from.y + y });
+}
+
+//- lift needs pointOn
+/** Unlike dragTo, this passes the delay and the distance that drag libraries wait for. */
+async function lift(source: Locator) {
+  const page = source.page();
+  await source.hover();
+  const from = await pointOn(source, 0.5);
+  await page.mouse.down();
+  await page.waitForTimeout(350);
+  await page.mouse.move(from.x + 8, from.y + 8, { steps: 4 });
+  await page.waitForTimeout(50);
+  return from;
+}
+
+//- drop
+/** A page takes a drop only after it has seen the pointer rest and move on the spot. */
+async function drop(page: Page, to: { x: number; y: number }) {
+  await page.mouse.move(to.x, to.y, { steps: 12 });
+  for (const nudge of [1, 0]) {
+    await page.waitForTimeout(100);
+    await page.mouse.move(to.x + nudge, to.y);
+  }
+  await page.mouse.up();
+  await page.waitForTimeout(100);
+}
+
+//- pointOn
+async function pointOn(locator: Locator, part: number) {
+  const box = await locator.boundingBox();
+  if (!box) throw new Error(`${locator} is not visible`);
+  return { x: box.x + box.width * part, y: box.y + box.height * part };
+}
+
+//- answering
+/** Runs action, answers the dialogs that it opens in order, and fails if one does not come. */
+async function answering(page: Page, answers: { accept: boolean; text?: string }[], action: () => Promise<void>) {
+  const given: Promise<void>[] = [];
+  const onDialog = (dialog: Dialog) => {
+    const answer = answers[given.length];
+    given.push(answer?.accept ? dialog.accept(answer.text ?? dialog.defaultValue()) : dialog.dismiss());
+  };
+  const onChooser = (chooser: FileChooser) => given.push(chooser.setFiles(answers[given.length]?.text ?? []));
+  page.context().on('dialog', onDialog);
+  page.on('filechooser', onChooser);
+  await action();
+  await expect.poll(() => given.length, { message: 'dialogs opened' }).toBe(answers.length);
+  await Promise.all(given);
+  page.context().off('dialog', onDialog);
+  page.off('filechooser', onChooser);
+}
+
+//- upload
+/** Gives files to a file field, or to a button that asks for them. */
+async function upload(locator: Locator, files: string[]) {
+  if (await locator.evaluate((element) => element.matches('input[type=file]'))) return locator.setInputFiles(files);
+  const [chooser] = await Promise.all([locator.page().waitForEvent('filechooser'), locator.click()]);
+  await chooser.setFiles(files);
+}
+
+//- numberTabs
+/** Numbers tabs from 1 as they open, and returns a function that waits for one. */
+function numberTabs(first: Page) {
+  const tabs = [first];
+  first.context().on('page', (opened) => tabs.push(opened));
+  return async (number: number) => {
+    await expect.poll(() => tabs.length, { message: 'tabs opened' }).toBeGreaterThanOrEqual(number);
+    await tabs[number - 1].bringToFront();
+    return tabs[number - 1];
+  };
+}
+
+//- closeTab
+/** Closes a tab and returns the one to go on in. */
+async function closeTab(page: Page) {
+  const opener = await page.opener();
+  await page.close();
+  return opener ?? page.context().pages().slice(-1)[0];
+}
+
+//- shownValue
+/** A field's value, or the labels of a drop-down's chosen options. */
+function shownValue(locator: Locator) {
+  return locator.evaluate((field: HTMLInputElement | HTMLSelectElement) =>
+    'selectedOptions' in field
+      ? [...field.selectedOptions].map((option) => option.label).join(', ')
+      : (field.value ?? field.textContent),
+  );
+}
+
+//- env
+function env(name: string) {
+  const value = process.env[name];
+  if (value === undefined) throw new Error(`set ${name} in the environment`);
+  return value;
+}

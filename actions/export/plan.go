@@ -1,0 +1,228 @@
+package export
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"dowser/actions"
+	"dowser/session"
+	"dowser/session/page"
+	"dowser/session/selector"
+)
+
+// plan is a script in terms that suit every target.
+type plan struct {
+	Options
+	actions []*action
+	// site is the origin of the script's first site. A test keeps it in one
+	// place, so that it can run against another.
+	site string
+	// closing are the comments after the last action.
+	closing []string
+	faults  []fault
+
+	// relative is set once a step has visited a path under Options.BaseURL.
+	relative bool
+	// manyTabs is set once a step has named a second tab.
+	manyTabs bool
+	// chosen are the selectors that a select step has used.
+	chosen []string
+}
+
+// action is a step with its arguments parsed.
+type action struct {
+	actions.Step
+	selectors []*selector.Selector
+	// answers are the dialog steps, and login the auth step, that follow it. The
+	// targets have to be told of them before they act, as the action blocks until then.
+	answers []actions.Step
+	login   []actions.Text
+	// keys are a press's DOM key names, modifiers first.
+	keys []string
+	// onSite says that the URL in Texts is a path on the plan's site.
+	onSite bool
+	// wholeURL says that an expected URL must be equal, not just contained.
+	wholeURL bool
+	// dropDown says that an expected value may be an option's label.
+	dropDown bool
+}
+
+const recordFirst = "`dowser run --record NEW SCRIPT` writes the script in a form that can be exported"
+
+func newPlan(steps []actions.Step, options Options) *plan {
+	p := &plan{Options: options}
+	for _, step := range steps {
+		p.closing = append(p.closing, step.Comments...)
+		if err := p.add(step); err != nil {
+			p.faults = append(p.faults, fault{step.Line, err})
+		}
+	}
+	return p
+}
+
+func (p *plan) add(step actions.Step) error {
+	if verb, _ := actions.Lookup(step.Verb); verb.Tool {
+		return fmt.Errorf("%s is an agent's tool; %s", step.Verb, recordFirst)
+	}
+	switch step.Verb {
+	case "list", "match", "selectors":
+		return nil // they only print
+	case "note", "bug":
+		p.closing = append(p.closing, step.Verb+": "+step.Texts[0].String())
+		return nil
+	case "dialog", "auth":
+		return p.attach(step)
+	}
+	a := &action{Step: step}
+	for _, target := range step.Targets {
+		if target.Selector == "" {
+			return fmt.Errorf("the number %d means something only in dowser's list; %s", target.Index, recordFirst)
+		}
+		parsed, err := selector.Parse(target.Selector)
+		if err != nil {
+			return err
+		}
+		a.selectors = append(a.selectors, parsed)
+	}
+	if err := p.complete(a); err != nil {
+		return err
+	}
+	a.Comments, p.closing = p.closing, nil
+	if a.Verb == "hover-click" {
+		// Every target waits for the second element, which is all that the pause between them is for.
+		hover := *a
+		hover.Verb, hover.selectors = "hover", a.selectors[:1]
+		a.Verb, a.selectors, a.Comments = "click", a.selectors[1:], nil
+		p.actions = append(p.actions, &hover)
+	}
+	p.actions = append(p.actions, a)
+	return nil
+}
+
+// attach gives an answer to the action that raised the question.
+func (p *plan) attach(step actions.Step) error {
+	for _, a := range slices.Backward(p.actions) {
+		if verb, _ := actions.Lookup(a.Verb); verb.Passive {
+			continue
+		}
+		if step.Verb == "auth" {
+			a.login = step.Texts
+		} else {
+			a.answers = append(a.answers, step)
+		}
+		return nil
+	}
+	return fmt.Errorf("no step before this one could have opened what %s answers", step.Verb)
+}
+
+func (p *plan) complete(a *action) (err error) {
+	switch {
+	case a.Verb == "visit", a.Mode == actions.ModeURL:
+		return p.address(a)
+	case a.Verb == "press" && a.Texts[0].Secret:
+		return errors.New("a key that is a secret cannot be exported")
+	case a.Verb == "press":
+		a.keys, err = session.ChordKeys(a.Texts[0].Value)
+	case a.Verb == "select":
+		p.chosen = append(p.chosen, a.Targets[0].Selector)
+	case a.Mode == actions.ModeValue:
+		a.dropDown = slices.Contains(p.chosen, a.Targets[0].Selector) || slices.ContainsFunc(a.selectors[0].Parts, isDropDown)
+	case a.Mode == actions.ModeClose && !p.manyTabs:
+		return errors.New("a test does not follow a new tab by itself: write `tab 2` after the step that opens it")
+	case a.Verb == "tab":
+		p.manyTabs = p.manyTabs || a.Mode == actions.ModeNew || a.Mode == "" && a.Numbers[0] > 1
+	}
+	return err
+}
+
+func isDropDown(part selector.Part) bool {
+	return part.Role == "combobox" || part.Role == "listbox" || strings.Contains(part.Source, "select")
+}
+
+// address spells out an action's URL, as a path if it is on the plan's site.
+func (p *plan) address(a *action) (err error) {
+	if a.Texts[0].Secret {
+		return nil
+	}
+	address, visit := a.Texts[0].Value, a.Verb == "visit"
+	if visit && p.BaseURL != "" && strings.HasPrefix(address, "/") {
+		p.relative = true
+		p.putOnSite(a, address)
+		return nil
+	}
+	if visit {
+		if address, err = actions.FullURL(address); err != nil {
+			return err
+		}
+	}
+	origin, rest := actions.SplitOrigin(address)
+	if visit {
+		p.site = cmp.Or(p.site, origin)
+	}
+	if origin != "" && !strings.HasPrefix(rest, "/") {
+		rest = "/" + rest
+	}
+	a.wholeURL, a.Texts = origin != "" || strings.Contains(address, "://"), []actions.Text{{Value: origin + rest}}
+	switch {
+	case origin != "" && origin == p.site:
+		p.putOnSite(a, rest)
+	case origin == actions.PlaygroundScheme:
+		return errors.New("a test can use the playground only as its first site")
+	}
+	return nil
+}
+
+func (p *plan) putOnSite(a *action, path string) {
+	if p.BaseURL != "" {
+		_, path = actions.SplitOrigin(actions.JoinBase(p.BaseURL, path))
+	}
+	if strings.HasPrefix(path, "//") {
+		path = "/." + path // or it would be read as a host
+	}
+	a.onSite, a.Texts = true, []actions.Text{{Value: path}}
+}
+
+// base returns the origin at which a test finds its site unless told otherwise,
+// and whether it has a site at all. The playground has no fixed origin.
+func (p *plan) base() (origin string, needed bool) {
+	if origin, _ = actions.SplitOrigin(cmp.Or(p.BaseURL, p.site)); origin == actions.PlaygroundScheme {
+		origin = ""
+	}
+	return origin, p.site != "" || p.relative
+}
+
+// title is the test's name.
+func (p *plan) title() string {
+	name := filepath.Base(p.Name)
+	return page.Clean(cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name))
+}
+
+// scrollBy is how far a scroll step goes, in pixels down.
+func (p *plan) scrollBy(a *action) float64 {
+	pixels := float64(p.Height * 4 / 5)
+	if len(a.Numbers) > 0 {
+		pixels = a.Numbers[0]
+	}
+	if a.Mode == actions.ModeUp {
+		return -pixels
+	}
+	return pixels
+}
+
+// dropAt is how far across and down its target a drag lets go. Going by both
+// axes suits rows and columns alike.
+func (a *action) dropAt() string {
+	switch a.Mode {
+	case actions.ModeBefore:
+		return "0.25"
+	case actions.ModeAfter:
+		return "0.75"
+	}
+	return "0.5"
+}
+
+func unknownVerb(a *action) error { return fmt.Errorf("%s cannot be exported", a.Verb) }

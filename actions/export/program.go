@@ -1,0 +1,154 @@
+package export
+
+import (
+	_ "embed"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"dowser/actions"
+	"dowser/session/page"
+)
+
+// The variables that a test reads, which are those of a script.
+const (
+	secretPrefix    = actions.SecretPrefix
+	baseURLVariable = "DOWSER_BASE_URL"
+)
+
+//go:embed helpers/locate.js
+var locateSource string
+
+// language is how a target spells the things that all of them have.
+type language struct {
+	comment, indent string
+	quote           func(string) string
+	// secret is the format of an expression that reads a variable.
+	secret string
+	// helpers are definitions, each under a line such as "//- name". They are in the order to print.
+	helpers string
+}
+
+// program collects the body of a test.
+type program struct {
+	language
+	*plan
+	body  strings.Builder
+	depth int
+	// used are the names of the helpers that the body calls.
+	used []string
+}
+
+// line prints a line of code. The format is ours; all that comes from a script must be quoted in args.
+func (p *program) line(format string, args ...any) {
+	p.body.WriteString(strings.Repeat(p.indent, p.depth))
+	fmt.Fprintf(&p.body, format, args...)
+	p.body.WriteByte('\n')
+}
+
+// remarks prints comments, after a blank line.
+func (p *program) remarks(comments []string) {
+	if len(comments) > 0 && p.body.Len() > 0 {
+		p.body.WriteByte('\n')
+	}
+	for _, comment := range comments {
+		p.line("%s", strings.TrimSpace(p.comment+" "+inert(comment)))
+	}
+}
+
+// inert makes text fit for a one-line comment. Go refuses a byte order mark
+// even there, and reads "+build" as an instruction.
+func inert(text string) string {
+	text = strings.TrimSpace(strings.ReplaceAll(page.Defuse(text), "\uFEFF", ""))
+	if strings.HasPrefix(text, "+build") {
+		return "`" + text + "`"
+	}
+	return text
+}
+
+// use notes that the body calls a helper, and returns its name.
+func (p *program) use(name string) string {
+	if !slices.Contains(p.used, name) {
+		p.used = append(p.used, name)
+	}
+	return name
+}
+
+func (p *program) text(t actions.Text) string {
+	if !t.Secret {
+		return p.quote(t.Value)
+	}
+	return p.variable(secretPrefix + t.Value)
+}
+
+func (p *program) variable(name string) string {
+	p.use("env")
+	return fmt.Sprintf(p.secret, p.quote(name))
+}
+
+func (p *program) texts(texts []actions.Text) string {
+	printed := make([]string, len(texts))
+	for i, t := range texts {
+		printed[i] = p.text(t)
+	}
+	return strings.Join(printed, ", ")
+}
+
+// url is an action's address, for a target that has the site in a variable of the given name.
+func (p *program) url(a *action, base string) string {
+	if a.onSite {
+		return base + " + " + p.text(a.Texts[0])
+	}
+	return p.text(a.Texts[0])
+}
+
+var helperHeading = regexp.MustCompile(`(?m)^ *(?://|#)- (\w+)(?: needs (.+))?\n`)
+
+// definitions returns the helpers that the body uses, and those that they need.
+// A helper stands above all that it needs, so one pass finds them.
+func (p *program) definitions() string {
+	var out strings.Builder
+	texts := helperHeading.Split(p.helpers, -1)[1:]
+	for i, heading := range helperHeading.FindAllStringSubmatch(p.helpers, -1) {
+		if slices.Contains(p.used, heading[1]) {
+			p.used = append(p.used, strings.Fields(heading[2])...)
+			out.WriteString("\n" + strings.TrimRight(texts[i], "\n") + "\n")
+		}
+	}
+	return out.String()
+}
+
+// locateFunction is the function in locate.js, without the comments that only our checks need.
+func locateFunction() string {
+	_, source, _ := strings.Cut(locateSource, "export ")
+	return strings.TrimSpace(regexp.MustCompile(`(?m)^ */\*\*.*\*/\n`).ReplaceAllString(source, ""))
+}
+
+func number(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
+
+// quoteIn writes a string literal that JavaScript and Python both read, in the
+// given quotes unless the other kind needs fewer escapes.
+func quoteIn(mark, other rune, text string) string {
+	if strings.ContainsRune(text, mark) && !strings.ContainsRune(text, other) {
+		mark = other
+	}
+	var out strings.Builder
+	out.WriteRune(mark)
+	for _, r := range text {
+		switch {
+		case r == mark, r == '\\':
+			out.WriteString(`\` + string(r))
+		case r == '\n':
+			out.WriteString(`\n`)
+		case r <= 0xFFFF && !unicode.IsPrint(r):
+			fmt.Fprintf(&out, `\u%04x`, r)
+		default:
+			out.WriteRune(r)
+		}
+	}
+	out.WriteRune(mark)
+	return out.String()
+}

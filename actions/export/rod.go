@@ -1,0 +1,267 @@
+package export
+
+import (
+	_ "embed"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/format"
+	"go/parser"
+	"go/token"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"dowser/actions"
+)
+
+//go:embed helpers/rod.go.txt
+var rodHelpers string
+
+type rod struct {
+	program
+	query query
+}
+
+func newRod(p *plan) *rod {
+	w := &rod{program: program{plan: p, depth: 1, language: language{
+		comment: "//", indent: "\t", secret: "env(%s)", helpers: rodHelpers, quote: strconv.Quote,
+	}}}
+	w.query = query{queryLanguage{"by{", "[]by{", "}", "true", "false"}, &w.program}
+	return w
+}
+
+func (w *rod) action(a *action) error {
+	w.remarks(a.Comments)
+	if a.login != nil {
+		w.line("go browser.MustHandleAuth(%s)()", w.texts(a.login))
+	}
+	if len(a.answers) == 0 {
+		return w.act(a)
+	}
+	answers := make([]string, len(a.answers))
+	for i, answer := range a.answers {
+		answers[i] = fmt.Sprintf("{accept: %t}", answer.Mode == actions.ModeAccept)
+		if len(answer.Texts) > 0 {
+			answers[i] = "{accept: true, text: " + w.text(answer.Texts[0]) + "}"
+		}
+	}
+	w.line("%s(page, []answer{%s}, func() {", w.use("answering"), strings.Join(answers, ", "))
+	err := w.act(a)
+	w.line("})")
+	return err
+}
+
+// place is where a selector looks, and what for: the first and the last arguments of the helpers.
+type place struct{ page, steps string }
+
+func (p place) element() string { return "find(" + p.page + ", " + p.steps + ")" }
+
+func (w *rod) places(a *action) ([]place, error) {
+	places := make([]place, len(a.selectors))
+	for i, s := range a.selectors {
+		w.use("find")
+		for _, piece := range byFrame(s) {
+			steps, err := w.query.steps(piece)
+			if err != nil {
+				return nil, err
+			}
+			if places[i].page == "" {
+				places[i] = place{"page", steps}
+			} else {
+				places[i] = place{places[i].element() + ".MustFrame()", steps}
+			}
+		}
+	}
+	return places, nil
+}
+
+func (w *rod) act(a *action) error {
+	places, err := w.places(a)
+	if err != nil {
+		return err
+	}
+	on := make([]string, len(places))
+	for i, p := range places {
+		on[i] = p.element()
+	}
+	switch a.Verb {
+	case "visit":
+		w.line("page.Timeout(timeout).MustNavigate(%s).MustWaitLoad()", w.url(a, "baseURL"))
+	case "back":
+		w.line("%s(page, -1)", w.use("travel"))
+	case "forward":
+		w.line("%s(page, 1)", w.use("travel"))
+	case "reload":
+		w.line("page.Timeout(timeout).MustReload().MustWaitLoad()")
+	case "stop":
+		w.line("page.MustStopLoading()")
+	case "tab":
+		w.tab(a)
+	case "click":
+		if a.Mode == actions.ModeForce {
+			w.line("%s(%s)", w.use("forceClick"), on[0])
+		} else {
+			w.line("%s.MustClick()", on[0])
+		}
+	case "double-click":
+		w.line("%s.MustDoubleClick()", on[0])
+	case "right-click":
+		w.line("utils.E(%s.Click(proto.InputMouseButtonRight, 1))", on[0])
+	case "hover":
+		w.line("%s.MustHover()", on[0])
+	case "drag":
+		if a.Mode == actions.ModeBy {
+			w.line("%s(%s, %s, %s)", w.use("dragBy"), on[0], number(a.Numbers[0]), number(a.Numbers[1]))
+		} else {
+			w.line("%s(%s, %s, %s)", w.use("drag"), on[0], on[1], a.dropAt())
+		}
+	case "scroll":
+		if len(on) > 0 {
+			w.line("%s.MustScrollIntoView()", on[0])
+		} else {
+			w.line("page.Mouse.MustScroll(0, %s)", number(w.scrollBy(a)))
+		}
+	case "type":
+		w.line("%s(%s, %s)", w.use("fill"), on[0], w.text(a.Texts[0]))
+	case "press":
+		return w.press(a.keys)
+	case "select":
+		w.line("%s(%s, %s)", w.use("choose"), on[0], w.texts(a.Texts))
+	case "upload":
+		w.line("%s(page, %s, %s)", w.use("upload"), on[0], w.texts(a.Texts))
+	case "find":
+		w.line(`%s(page, by{"text": %s(%s), "visible": true, "nth": 0}).MustScrollIntoView()`, w.use("find"), w.use("like"), w.text(a.Texts[0]))
+	case "wait":
+		w.line("%s", on[0])
+	case "expect":
+		w.expect(a, append(places, place{"page", `by{"css": "body"}`})[0])
+	case "screenshot":
+		w.line("page.MustScreenshot(%s)", w.text(a.Texts[0]))
+	case "save-state":
+		return errors.New("rod has no file of cookies and storage to write: run save-state with dowser, and export with --state")
+	default:
+		return unknownVerb(a)
+	}
+	return nil
+}
+
+func (w *rod) tab(a *action) {
+	switch a.Mode {
+	case actions.ModeNew:
+		w.line("page = prepare(browser.MustPage())")
+	case actions.ModeClose:
+		w.line("page = %s(page)", w.use("closeTab"))
+	default:
+		w.use("numberTabs")
+		w.line("page = tab(%s)", number(a.Numbers[0]))
+	}
+}
+
+func (w *rod) press(keys []string) error {
+	names := make([]string, len(keys))
+	for i, key := range keys {
+		switch r := rune(key[0]); {
+		case key == "Shift", key == "Control", key == "Alt", key == "Meta":
+			names[i] = "input." + key + "Left"
+		case key == " ":
+			names[i] = "input.Space"
+		case r > unicode.MaxASCII:
+			return fmt.Errorf("rod can press only the keys of a US keyboard, and %q is none", key)
+		case len(key) == 1:
+			names[i] = strconv.QuoteRune(r)
+		default:
+			names[i] = "input." + key
+		}
+	}
+	if last := len(names) - 1; last > 0 {
+		w.line("page.KeyActions().Press(%s).Type(%s).MustDo()", strings.Join(names[:last], ", "), names[last])
+	} else {
+		w.line("page.Keyboard.MustType(%s)", names[0])
+	}
+	return nil
+}
+
+func (w *rod) expect(a *action, at place) {
+	switch a.Mode {
+	case actions.ModeVisible:
+		w.line("%s", at.element())
+	case actions.ModeHidden:
+		w.line("%s(%s, %s)", w.use("expectHidden"), at.page, at.steps)
+	case actions.ModeChecked, actions.ModeUnchecked:
+		w.line(`find(%s, %s, by{"checked": "%t"})`, at.page, at.steps, a.Mode == actions.ModeChecked)
+	case actions.ModeText:
+		w.line("%s(%s, %s, %s)", w.use("expectText"), at.page, w.text(a.Texts[0]), at.steps)
+	case actions.ModeValue:
+		w.line("%s(%s, %s, %s)", w.use("expectValue"), at.page, w.text(a.Texts[0]), at.steps)
+	default:
+		helper := "expectInURL"
+		if a.wholeURL {
+			helper = "expectURL"
+		}
+		w.line("%s(page, %s)", w.use(helper), w.url(a, "baseURL"))
+	}
+}
+
+func (w *rod) finish() (string, error) {
+	w.remarks(w.closing)
+	var start strings.Builder
+	switch base, needed := w.base(); {
+	case !needed:
+	case base == "":
+		fmt.Fprintf(&start, "baseURL := %s\n", w.variable(baseURLVariable))
+	default:
+		fmt.Fprintf(&start, "baseURL := cmp.Or(os.Getenv(%q), %q)\n", baseURLVariable, base)
+	}
+	fmt.Fprintf(&start, "browser, quit := %s()\ndefer quit()\npage := prepare(browser.MustPage())\n", w.use("launch"))
+	if w.State != "" {
+		fmt.Fprintf(&start, "%s(page, %q)\n", w.use("loadState"), w.State)
+	}
+	if slices.Contains(w.used, "numberTabs") {
+		start.WriteString("tab := numberTabs(page)\n")
+	}
+	code := fmt.Sprintf("const (\nwidth, height = %d, %d\ntimeout = 10 * time.Second\n)\n\nfunc main() {\n%s\n%s}\n%s",
+		w.Width, w.Height, start.String(), w.body.String(), w.definitions())
+	if slices.Contains(w.used, "find") {
+		code += "\n// locateJS finds elements by role, label and text, as Playwright does.\nconst locateJS = `" + locateFunction() + "`\n"
+	}
+	imports, err := importsOf(code)
+	if err != nil {
+		return "", err
+	}
+	source, err := format.Source(fmt.Appendf(nil, "// This program replays %q, and panics at the first step that fails.\npackage main\n\nimport (\n%s)\n\n%s",
+		w.title(), imports, code))
+	return string(source), err
+}
+
+// importsOf lists the packages that code uses, since Go refuses one too many.
+func importsOf(code string) (string, error) {
+	file, err := parser.ParseFile(token.NewFileSet(), "", "package main\n"+code, parser.SkipObjectResolution)
+	if err != nil {
+		return "", fmt.Errorf("the generated program does not parse: %w", err)
+	}
+	used := map[string]bool{}
+	for node := range ast.Preorder(file) {
+		if dotted, ok := node.(*ast.SelectorExpr); ok {
+			if name, ok := dotted.X.(*ast.Ident); ok {
+				used[name.Name] = true
+			}
+		}
+	}
+	const module = "github.com/go-rod/rod"
+	var imports strings.Builder
+	for _, group := range [][]string{
+		{"cmp", "encoding/json", "fmt", "os", "strings", "time"},
+		{module, module + "/lib/input", module + "/lib/launcher", module + "/lib/proto", module + "/lib/utils"},
+	} {
+		imports.WriteByte('\n')
+		for _, name := range group {
+			if used[path.Base(name)] {
+				fmt.Fprintf(&imports, "%q\n", name)
+			}
+		}
+	}
+	return imports.String(), nil
+}

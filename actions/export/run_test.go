@@ -1,0 +1,146 @@
+package export_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"dowser/actions/export"
+	"dowser/session/sessiontest"
+	"dowser/ui/playground"
+)
+
+const password = "correct horse"
+
+func TestMain(m *testing.M) { sessiontest.Main(m) }
+
+// place is where a tool runs: its folder, and what it has in its environment.
+type place struct {
+	dir string
+	env []string
+}
+
+func here() place { return place{dir: "."} }
+
+func (p place) run(t *testing.T, name string, args ...string) (string, error) {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), name, args...)
+	cmd.Dir = p.dir
+	cmd.Env = append(cmd.Environ(), p.env...)
+	out, err := cmd.CombinedOutput()
+	return string(out), err
+}
+
+// runners run an export with the real tool, and return what it printed.
+func runners() map[string]func(p place, t *testing.T, source string) (string, error) {
+	return map[string]func(place, *testing.T, string) (string, error){"playwright": place.playwright, "rod": place.rod}
+}
+
+func (p place) playwright(t *testing.T, source string) (string, error) {
+	t.Helper()
+	modules := must(filepath.Abs("../../node_modules"))
+	if _, err := os.Stat(modules); err != nil {
+		t.Fatal("Playwright is not installed: run `make test`, or `npm ci` at the root")
+	}
+	if err := os.Symlink(modules, filepath.Join(p.dir, "node_modules")); err != nil {
+		t.Fatal(err)
+	}
+	write(t, p.dir, "script.spec.ts", source)
+	write(t, p.dir, "playwright.config.js",
+		"module.exports = {timeout: 180000, use: {actionTimeout: 20000, launchOptions: {executablePath: process.env.DOWSER_BROWSER}}};")
+	return p.run(t, "node", filepath.Join(modules, "@playwright/test/cli.js"), "test", "--reporter=line")
+}
+
+// rod builds in this module, which has the rod that users get.
+func (p place) rod(t *testing.T, source string) (string, error) {
+	t.Helper()
+	binary := filepath.Join(p.dir, "replay")
+	if out, err := here().run(t, "go", "build", "-o", binary, write(t, p.dir, "main.go", source)); err != nil {
+		t.Fatalf("%s\n%s", out, source)
+	}
+	return p.run(t, binary)
+}
+
+func write(t *testing.T, dir, name, text string) string {
+	t.Helper()
+	path := filepath.Join(dir, name)
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func servePlayground(t *testing.T) string {
+	t.Helper()
+	server := must(playground.Serve())
+	t.Cleanup(server.Close)
+	return server.Origin
+}
+
+func serveDialects(t *testing.T) string {
+	t.Helper()
+	mux := http.NewServeMux()
+	mux.HandleFunc("/{$}", func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, "testdata/dialects.html") })
+	mux.HandleFunc("/state", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `<body><script>document.write(document.cookie + ' storage=' + localStorage.storage)</script>`)
+	})
+	mux.HandleFunc("/guarded", func(w http.ResponseWriter, r *http.Request) {
+		if user, given, _ := r.BasicAuth(); user != "ada" || given != password {
+			w.Header().Set("WWW-Authenticate", `Basic realm="test"`)
+			w.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		fmt.Fprint(w, "<p>Welcome ada")
+	})
+	server := httptest.NewServer(mux)
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+// furnish makes a place with the files and the secret that the scripts name.
+func furnish(t *testing.T, origin string, env ...string) place {
+	t.Helper()
+	dir := t.TempDir()
+	write(t, dir, "photo.txt", "a photo")
+	write(t, dir, "state.json", `{
+		"cookies": [{"name": "cookie", "value": "saved", "domain": "127.0.0.1", "path": "/", "expires": -1, "httpOnly": false, "secure": false, "sameSite": "Lax"}],
+		"origins": [{"origin": `+strconv.Quote(origin)+`, "localStorage": [{"name": "storage", "value": "kept"}]}]}`)
+	return place{dir, append(env, "DOWSER_BROWSER="+sessiontest.Browser(t), "DOWSER_SECRET_TOUR_PASSWORD="+password)}
+}
+
+// The scripts check, step by step, what the page received.
+func TestExportsRunForReal(t *testing.T) {
+	t.Parallel()
+	for name, options := range map[string]export.Options{
+		"tour":     {BaseURL: servePlayground(t)},
+		"dialects": {BaseURL: serveDialects(t)},
+		"private":  {BaseURL: serveDialects(t), State: "state.json"},
+	} {
+		for target, run := range runners() {
+			t.Run(name+"/"+target, func(t *testing.T) {
+				t.Parallel()
+				source := must(export.Test(target, sample(name), options))
+				if out, err := run(furnish(t, options.BaseURL), t, source); err != nil {
+					t.Errorf("%v\n%s", err, out)
+				}
+			})
+		}
+	}
+}
+
+func TestAnExportFailsWhenThePageIsWrong(t *testing.T) {
+	t.Parallel()
+	origin := servePlayground(t)
+	for target, run := range runners() {
+		source := must(export.Test(target, parse("visit playground:/shop\nexpect text #total 99"), export.Options{}))
+		if out, err := run(furnish(t, origin, "DOWSER_BASE_URL="+origin), t, source); err == nil || !strings.Contains(out, "99") || !strings.Contains(out, "Total £32") {
+			t.Errorf("%s: %v\n%s", target, err, out)
+		}
+	}
+}

@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"dowser/actions"
+	"dowser/actions/export"
+	"dowser/actions/journal"
+)
+
+func exportCommand(app *app) *cobra.Command {
+	var target string
+	targets := strings.Join(export.Targets(), "|")
+	cmd := &cobra.Command{
+		Use:   "export --to " + targets + " [FILE]",
+		Short: "Print a script as a Playwright, rod or SeleniumBase test",
+		Long: "Print a script as a Playwright test (TypeScript), a rod program (Go) or a SeleniumBase test (Python).\n" +
+			"FILE is a script, - for stdin, a journal or a run's name. Without it, the last run of the TUI is exported.",
+		Example: "  dowser export --to playwright checkout.dowser > checkout.spec.ts",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if target == "" {
+				return usageError(cmd, errors.New("say what to write with --to "+targets))
+			}
+			name, steps, err := stepsToExport(strings.Join(args, ""), cmd.InOrStdin())
+			if err != nil {
+				return err
+			}
+			source, err := export.Test(target, steps, export.Options{
+				Name: name, BaseURL: app.config.BaseURL, State: app.options.State, Width: app.options.Width, Height: app.options.Height,
+			})
+			if err == nil {
+				_, err = io.WriteString(cmd.OutOrStdout(), source)
+			}
+			return err
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&target, "to", "", "the `TOOL` to write for: "+targets)
+	flags.Var(value{"URL", app.setBaseURL}, "base-url", "run on this origin in place of the first one visited")
+	flags.StringVar(&app.options.State, "state", "", "start the test with the cookies and storage in `FILE`")
+	flags.Var(value{"WxH", app.setViewport}, "viewport", "size of the page in pixels (default 1280x720)")
+	_ = cmd.RegisterFlagCompletionFunc("to", cobra.FixedCompletions(export.Targets(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	return cmd
+}
+
+// stepsToExport reads a script, or the script of a run.
+func stepsToExport(file string, stdin io.Reader) (name string, steps []actions.Step, err error) {
+	if file == "-" {
+		steps, err = actions.ParseScript("stdin", stdin)
+		return "stdin", steps, err
+	}
+	path, err := journal.Find(journal.Dir(), file)
+	if err != nil {
+		return "", nil, err
+	}
+	// A pipe can be read only once, so it is never tried as a journal.
+	var run *journal.Run
+	if info, statErr := os.Stat(path); statErr == nil && info.Mode().IsRegular() {
+		if run, err = journal.Read(path); err != nil && !errors.Is(err, journal.ErrNotJournal) {
+			return "", nil, err
+		}
+	}
+	if run == nil {
+		steps, err = actions.ParseFile(path)
+		return path, steps, err
+	}
+	name = fmt.Sprintf("run %s", run.Name)
+	steps, err = actions.ParseScript(name, strings.NewReader(run.Script()))
+	return name, steps, err
+}
