@@ -5,6 +5,8 @@ import "github.com/spf13/cobra"
 func addCommands(root *cobra.Command, app *app) {
 	root.AddCommand(runCommand(app))
 
+	root.AddCommand(exportCommand(app), reportCommand())
+
 	root.AddCommand(mcpCommand(app))
 
 	root.AddCommand(stepsTopic())

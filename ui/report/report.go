@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"dowser/actions/journal"
+	"dowser/session/page"
 )
 
 // Format is the language that a report is written in.
@@ -97,4 +98,10 @@ func saveShots(s *summary, stem string) error {
 		shot.file = filepath.Base(file.Name())
 	}
 	return nil
+}
+
+// Headline sums a run up in a line that is safe on a terminal.
+func Headline(run *journal.Run) string {
+	s := summarize(run)
+	return page.Clean(strings.Join(s.Totals, ", ") + "  " + s.Title)
 }
