@@ -21,6 +21,8 @@ type list struct {
 	selected bool
 
 	filter filter
+	// passing counts the elements among the rows.
+	passing int
 	// revealed rows belong to a menu or dialog that opened, and pass the filter.
 	revealed map[page.Ref]bool
 
@@ -151,7 +153,7 @@ func (l *list) mark() {
 // the rows, it stays where it was and selects nothing.
 func (l *list) rebuild(keep page.Ref, selected bool) {
 	line := l.cursor - l.top
-	l.rows, l.selected = l.rows[:0], false
+	l.rows, l.passing, l.selected = l.rows[:0], 0, false
 	var last *page.Element
 	for i := range l.snap.Elements {
 		e := &l.snap.Elements[i]
@@ -166,6 +168,7 @@ func (l *list) rebuild(keep page.Ref, selected bool) {
 			l.top = l.cursor - line
 		}
 		l.rows, last = append(l.rows, row{e, false}), e
+		l.passing++
 	}
 	l.cursor = min(l.cursor, len(l.rows))
 	l.clamp(len(l.rows))

@@ -22,3 +22,12 @@ func (w *window) scroll(by, total int) {
 
 // end is the line after the last one in sight.
 func (w *window) end(total int) int { return min(w.top+w.height, total) }
+
+// resize changes the height, and keeps the line at cursor in sight if it was.
+func (w *window) resize(height, cursor, total int) {
+	inSight := w.top <= cursor && cursor < w.top+w.height
+	w.height = height
+	if w.clamp(total); inSight {
+		w.bring(cursor, cursor, total)
+	}
+}

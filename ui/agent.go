@@ -1,0 +1,123 @@
+package ui
+
+import (
+	"context"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"dowser/actions"
+	"dowser/keymap"
+	"dowser/session/page"
+)
+
+// agent is what the user sees of an agent at work, and their hold on it.
+type agent struct {
+	paused bool
+	// held are the calls that wait for the user, oldest first.
+	held []*heldCall
+	// running is the call that has the browser, if one has.
+	running string
+	// targets are what the latest call acted on.
+	targets []page.Ref
+}
+
+type heldCall struct {
+	step    string
+	verdict chan error
+}
+
+// watchAgents hooks into the executor. The hooks run on the agent's goroutine, and post to the UI's.
+func (a *app) watchAgents(b *browser) {
+	update := func(f func()) { a.post(func() tea.Cmd { f(); return nil }) }
+	b.Gate(func(ctx context.Context, request actions.Request) error {
+		call := &heldCall{request.Step, make(chan error, 1)}
+		update(func() { a.agent.hold(call) })
+		select {
+		case verdict := <-call.verdict:
+			return verdict
+		case <-ctx.Done():
+			update(func() { a.agent.held = slices.DeleteFunc(a.agent.held, func(c *heldCall) bool { return c == call }) })
+			return ctx.Err()
+		case <-a.ctx.Done():
+			return page.Errorf(page.Cancelled, "the user has quit dowser")
+		}
+	})
+	b.OnStart(func(_ context.Context, request actions.Request) {
+		if request.Agent {
+			update(func() {
+				a.agent.running, a.agent.targets = request.Step, nil
+				a.list.beginAction()
+			})
+		}
+	})
+	b.OnTarget(func(_ context.Context, aim actions.Aim) {
+		if aim.Actor != b.user.Name {
+			update(func() {
+				a.agent.targets = append(a.agent.targets, aim.Element.Ref)
+				a.list.reveal([]page.Element{aim.Element})
+			})
+		}
+	})
+	b.OnResult(func(ctx context.Context, r *actions.Result) {
+		if r.Actor == b.user.Name {
+			return
+		}
+		seen := b.look(ctx, r.Page)
+		update(func() {
+			if a.agent.running = ""; a.browser == nil {
+				return
+			}
+			a.show(seen)
+			a.showResult(r)
+			a.status.notice.text, a.status.notice.more = "agent: "+r.Step+" → "+a.status.notice.text, nil
+		})
+	})
+}
+
+func (g *agent) hold(call *heldCall) {
+	if g.paused {
+		g.held = append(g.held, call)
+	} else {
+		call.verdict <- nil
+	}
+}
+
+// release ends the wait of the oldest held call.
+func (g *agent) release(verdict error) {
+	g.held[0].verdict <- verdict
+	g.held = g.held[1:]
+}
+
+func (a *app) steerAgent(command keymap.Command) tea.Cmd {
+	g := &a.agent
+	switch {
+	case !a.options.Agent:
+		a.status.set(dim, "No agent can join this run: start dowser with --agent")
+	case command == keymap.Pause:
+		g.paused = !g.paused
+		for len(g.held) > 0 {
+			g.release(nil)
+		}
+	case len(g.held) == 0:
+		a.status.set(dim, "No call is held")
+	case command == keymap.Allow:
+		g.release(nil)
+	default:
+		g.release(page.Errorf(page.Forbidden, "the user who is watching refused this call"))
+	}
+	return nil
+}
+
+// draw shows the call that waits for the user, or nothing while the agent runs free.
+func (g *agent) draw(t *theme, width int) []string {
+	if !g.paused {
+		return nil
+	}
+	f := frame{title: line{{warn, "The agent is paused"}}, tone: warn}
+	if len(g.held) == 0 {
+		return t.panel(f, width, []line{{{dim, "Its next call will wait here. You can act by hand meanwhile."}}})
+	}
+	f.corner = line{{warn, count(len(g.held), "call waits", "calls wait")}}
+	return t.panel(f, width, atMost(t.wrap(width-6, say(strong, g.held[0].step)), 4))
+}

@@ -1,0 +1,180 @@
+package ui
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
+	"pgregory.net/rapid"
+
+	"dowser/actions"
+	"dowser/keymap"
+	"dowser/session/page"
+	"dowser/session/sessiontest"
+)
+
+// The stories that need a page are told to the built binary, in ui/cli/e2e. These
+// tests give the app lists and keys directly, and run none of its commands.
+
+func TestMain(m *testing.M) { sessiontest.Main(m) }
+
+func testBrowser(tb testing.TB) *browser {
+	tb.Helper()
+	x := actions.NewExecutor(sessiontest.Start(tb), actions.Config{})
+	return &browser{Executor: x, user: x.User()}
+}
+
+func appShowing(tb testing.TB, b *browser, screen size, snap *page.Snapshot) *app {
+	tb.Helper()
+	a := newApp(tb.Context(), Options{Keys: keymap.Default()})
+	a.browser, a.screen, snap.Seq = b, screen, 1
+	a.theme = newTheme(terminal{profile: colorprofile.TrueColor, answered: true, dark: true})
+	a.Update(then(func() tea.Cmd {
+		a.show(look{page: snap, tabs: []page.Tab{{Number: 1, Current: true}, {Number: 2, Title: snap.Title}}})
+		return nil
+	}))
+	return a
+}
+
+func press(a *app, keys string) {
+	for _, key := range keys {
+		switch key {
+		case '\r', '\t', '\x1b', '\x7f':
+			a.Update(tea.KeyPressMsg{Code: key})
+		default:
+			a.Update(tea.KeyPressMsg{Code: key, Text: string(key)})
+		}
+	}
+}
+
+func screenText(a *app) string {
+	return strings.Join(strings.Fields(ansi.Strip(a.View().Content)), " ")
+}
+
+func wantOnScreen(t *testing.T, a *app, want string) {
+	t.Helper()
+	if !strings.Contains(screenText(a), want) {
+		t.Errorf("%q is not on the screen:\n%s", want, ansi.Strip(a.View().Content))
+	}
+}
+
+func TestAJustRenumberedNumberTakesASecondPress(t *testing.T) {
+	a := appShowing(t, testBrowser(t), size{80, 24}, snapshot(button(1, "Save")))
+	next := snapshot(button(2, "Delete"), button(1, "Save"))
+	next.Seq = 2
+	a.show(look{page: next})
+	a.list.recent[len(a.list.recent)-1].at = time.Now().Add(time.Hour) // however slow the machine
+	if press(a, "0c"); a.job != nil {
+		t.Fatal("the first press acted")
+	}
+	wantOnScreen(t, a, `renumbered: [0] button "Save" is now [0] button "Delete"`)
+	a.input.deafUntil = time.Time{}
+	if press(a, "c"); a.job == nil || a.job.label != `click [0] button "Delete"` {
+		t.Errorf("the second press did not click: %v", a.job)
+	}
+}
+
+func TestAStepIsRefusedIfItsNumberChangedHandsWhileItWasTyped(t *testing.T) {
+	a := appShowing(t, testBrowser(t), size{80, 24}, snapshot(button(1, "Save")))
+	press(a, ":click 0")
+	next := snapshot(button(2, "Delete"), button(1, "Save"))
+	next.Seq = 2
+	a.show(look{page: next})
+	if press(a, "\r"); a.job != nil {
+		t.Error("the step ran")
+	}
+	wantOnScreen(t, a, "The page renumbered while you typed")
+}
+
+func TestAKeyDoesNotAnswerADialogThatThePageHasJustOpened(t *testing.T) {
+	snap := snapshot()
+	snap.Dialog, snap.Blocked = &page.Dialog{Type: "confirm", Message: "Delete all?"}, page.Errorf(page.DialogOpen, "a dialog is open")
+	a := appShowing(t, testBrowser(t), size{80, 24}, snap)
+	a.dialog.shown = time.Now().Add(time.Hour)
+	if press(a, "y"); a.job != nil {
+		t.Error("the dialog was answered")
+	}
+	wantOnScreen(t, a, "Delete all?")
+}
+
+func TestEscapeAndAKeyTypedFastAreTwoKeys(t *testing.T) {
+	a := appShowing(t, testBrowser(t), size{80, 24}, snapshot(button(1, "Save"), button(2, "Pay")))
+	press(a, "/save")
+	a.Update(tea.KeyPressMsg{Code: '1', Mod: tea.ModAlt})
+	wantOnScreen(t, a, "0 button Save │ │ ▸ 1 button Pay")
+}
+
+func TestAListThatIsOutOfDateIsDropped(t *testing.T) {
+	a := appShowing(t, testBrowser(t), size{80, 24}, snapshot(button(1, "Save")))
+	a.show(look{page: snapshot(button(2, "Older"))})
+	wantOnScreen(t, a, "0 button Save")
+}
+
+func TestALimitIsStatedOnTheScreen(t *testing.T) {
+	snap := snapshot(button(1, "Save"))
+	snap.Limit = "only the first 100 frames are listed"
+	wantOnScreen(t, appShowing(t, testBrowser(t), size{80, 24}, snap), snap.Limit)
+}
+
+func TestEveryFrameFillsTheScreenExactly(t *testing.T) {
+	b := testBrowser(t)
+	text := rapid.StringOfN(rapid.RuneFrom([]rune("ab 日本é\u0301👍\x1b\n")), 0, 90, -1)
+	rapid.Check(t, func(r *rapid.T) {
+		var rows []page.Element
+		for i, name := range rapid.SliceOfN(text, 0, 12).Draw(r, "names") {
+			e := button(int32(i+1), name)
+			e.States, e.Value = page.States(rapid.Uint16().Draw(r, "states")), text.Draw(r, "value")
+			rows = append(rows, e)
+		}
+		snap := snapshot(rows...)
+		snap.Title, snap.Limit = text.Draw(r, "title"), text.Draw(r, "limit")
+		screen := size{rapid.IntRange(leastWidth, 200).Draw(r, "width"), rapid.IntRange(leastHeight, 60).Draw(r, "height")}
+		a := appShowing(t, b, screen, snap)
+		for _, key := range rapid.StringOfN(rapid.RuneFrom([]rune("jkG19/:?lstvpod日\t\r\x1b")), 1, 12, -1).Draw(r, "keys") {
+			press(a, string(key))
+			lines := strings.Split(a.View().Content, "\n")
+			if len(lines) != screen.h {
+				r.Fatalf("%d lines:\n%s", len(lines), a.View().Content)
+			}
+			for _, l := range lines {
+				if width := ansi.StringWidthWc(l); width != screen.w {
+					r.Fatalf("a line of %d cells: %q", width, ansi.Strip(l))
+				}
+			}
+		}
+	})
+}
+
+// BenchmarkKeystroke times a key from its message to its frame, at 20,000 rows.
+func BenchmarkKeystroke(b *testing.B) {
+	rows := make([]page.Element, 20000)
+	for i := range rows {
+		rows[i] = button(int32(i+1), fmt.Sprintf("Remove · Product number %d of the catalogue", i))
+	}
+	browser := testBrowser(b)
+	for _, c := range []struct {
+		name, first, keys string
+		newList           bool
+	}{
+		{"cursor", "G", "kj", false},
+		{"number", "1999", "9\x7f", false},
+		{"filter", "/catalogue 1", "2\x7f", false},
+		{"filter on a new list", "/catalogue 1", "2\x7f", true},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			a := appShowing(b, browser, size{160, 45}, snapshot(rows...))
+			press(a, c.first)
+			for i := 0; b.Loop(); i++ {
+				if c.newList {
+					a.list.filter.texts = nil
+				}
+				press(a, c.keys[i%2:][:1])
+				a.View()
+			}
+		})
+	}
+}

@@ -1,0 +1,184 @@
+package ui
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"dowser/actions"
+	"dowser/keymap"
+	"dowser/session/page"
+)
+
+// maxNoticeLines leaves the list most of a small screen; the log has the whole text.
+const maxNoticeLines = 5
+
+// status is what the lines under the panes have to say.
+type status struct {
+	notice notice
+	// dropped counts the keys that the failure in the notice took with it.
+	dropped int
+	// problems are the page's exceptions, errors and failed requests since the
+	// last action, or since the log was opened: the latest, and how many.
+	problems *problems
+	download string
+}
+
+type problems struct {
+	latest string
+	count  int
+}
+
+type notice struct {
+	tone         tone
+	text, detail string
+	// more are further lines: a selector's matches, the tabs.
+	more []string
+	// unsettled is set if the step ended with work still running.
+	unsettled bool
+}
+
+func (s *status) set(t tone, text string) { s.notice, s.dropped = notice{tone: t, text: text}, 0 }
+
+func (s *status) result(r *actions.Result) { s.notice, s.dropped = noticeOf(r), 0 }
+
+// noticeOf says what a step hit and what changed, or why it failed.
+func noticeOf(r *actions.Result) notice {
+	n := notice{tone: good, text: r.Message, more: r.Details}
+	if !r.OK() {
+		n.tone, n.text = bad, r.Error.Message
+		if r.Error.Kind != page.Cancelled {
+			n.text = string(r.Error.Kind) + ": " + n.text
+		}
+	} else if verb, _ := actions.Lookup(r.Source.Verb); !verb.Passive {
+		n.detail = r.Summary() + "   "
+	}
+	if r.OK() && len(r.Settling.Pending) > 0 {
+		n.tone, n.unsettled, n.detail = warn, true, n.detail+"still busy: "+strings.Join(r.Settling.Pending, ", ")+"   "
+	}
+	if r.OK() {
+		n.detail += elapsed(r.Duration)
+	}
+	return n
+}
+
+func elapsed(d time.Duration) string {
+	if d < time.Second {
+		return fmt.Sprintf("%d ms", d.Milliseconds())
+	}
+	return fmt.Sprintf("%.1f s", d.Seconds())
+}
+
+func (s *status) flag(events []page.Event) {
+	for _, event := range events {
+		switch {
+		case event.Problem:
+			if s.problems == nil {
+				s.problems = &problems{}
+			}
+			s.problems.latest = actions.EventLine(event)
+			s.problems.count++
+		case event.Kind == page.EventDownload:
+			s.download = actions.EventLine(event)
+		}
+	}
+}
+
+func sign(t tone) line {
+	return line{{t, map[tone]string{good: " ✓ ", bad: " ✗ ", warn: " ! ", dim: " · ", plain: " "}[t]}}
+}
+
+func (n notice) lines(t *theme, width int) []line {
+	words := plain
+	if n.tone == dim {
+		words = dim
+	}
+	var lines []line
+	for i, text := range append(strings.Split(n.text, "\n"), n.more...) {
+		if i > maxNoticeLines {
+			break
+		}
+		lead := sign(n.tone)
+		if i > 0 {
+			lead = line{{plain, "   "}}
+		}
+		lines = append(lines, t.wrap(width-1, paragraph{lead, span{words, text}})...)
+		if last := len(lines) - 1; i == 0 && n.detail != "" {
+			if joined := append(lines[last], span{dim, "   " + n.detail}); t.width(joined) < width {
+				lines[last] = joined
+			} else {
+				lines = append(lines, atMost(t.wrap(width-3, paragraph{line{{plain, "   "}}, span{dim, n.detail}}), 2)...)
+			}
+		}
+	}
+	return atMost(lines, maxNoticeLines)
+}
+
+func spinner() string {
+	frames := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
+	return string(frames[time.Now().UnixMilli()/spinInterval.Milliseconds()%int64(len(frames))])
+}
+
+// statusLines are the lines between the panes and the prompt or footer.
+func (a *app) statusLines() []line {
+	t, width := a.theme, a.screen.w
+	lines := a.standingWarnings()
+	switch n := a.input.number; {
+	case a.job != nil && (a.job.shown || a.browser == nil):
+		lines = append(lines, a.job.lines(t, width, len(a.input.queue))...)
+	case a.prompt != nil && a.dialog == nil:
+	case n != nil && n.objection != "" && !a.list.selected:
+		lines = append(lines, notice{tone: warn, text: n.objection}.lines(t, width)...)
+	case n != nil:
+		lines = append(lines, line{{accent, " Number " + n.digits}, {dim, "  another digit, or a key to act"}})
+	case a.agent.running != "":
+		lines = append(lines, line{{accent, " " + spinner() + " agent: "}, {plain, a.agent.running}})
+	case a.status.notice.text != "" || a.mode.kind == choosing:
+		shown := a.status.notice
+		if a.status.dropped > 0 {
+			shown.detail += "(" + count(a.status.dropped, "key", "keys") + " typed ahead dropped)"
+		}
+		lines = append(lines, shown.lines(t, width)...)
+	}
+	if banner := a.mode.banner(); banner != nil {
+		lines = append(lines, append(line{{plain, " "}}, banner...))
+	}
+	return lines
+}
+
+// standingWarnings hold until their cause is gone, whatever else the status says.
+func (a *app) standingWarnings() []line {
+	var lines []line
+	if a.page.Limit != "" {
+		lines = atMost(a.theme.wrap(a.screen.w-1, paragraph{sign(warn), span{warn, a.page.Limit}}), 2)
+	}
+	if err := a.browser.journalFault(); err != nil {
+		lines = append(lines, append(sign(warn), span{warn, "Steps are not being journalled: " + err.Error()}))
+	}
+	if a.status.download != "" {
+		lines = append(lines, a.theme.wrap(a.screen.w-1, paragraph{line{{good, " ↓ "}}, span{plain, a.status.download}})...)
+	}
+	if p := a.status.problems; p != nil {
+		tally := line{{warn, count(p.count, "problem", "problems")}, {dim, " · " + a.keys.Key(keymap.Log) + " log"}}
+		lines = append(lines, a.theme.spread(append(sign(warn), span{warn, p.latest}), tally, a.screen.w-1))
+	}
+	return lines
+}
+
+// lines say what the job is doing or waiting for.
+func (j *job) lines(t *theme, width, waitingKeys int) []line {
+	progress, _ := j.state()
+	text := j.label
+	if progress.Detail != "" {
+		text += ": waiting: " + progress.Detail
+	} else if progress.Phase != "" {
+		text += ": " + string(progress.Phase)
+	}
+	lines := atMost(t.wrap(width-10, paragraph{line{{accent, " " + spinner() + " "}}, span{plain, text}}), 2)
+	note := fmt.Sprintf("   %.1f s", time.Since(j.started).Seconds())
+	if waitingKeys > 0 {
+		note += ", " + count(waitingKeys, "key waits", "keys wait")
+	}
+	lines[len(lines)-1] = append(lines[len(lines)-1], span{dim, note})
+	return lines
+}
