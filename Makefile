@@ -4,9 +4,11 @@
 CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/dowser-dev
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := $(CACHE)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+PEER_VERSIONS := agent-browser@0.41.2 @playwright/mcp@0.0.83
+PEERS := $(CACHE)/peers-$(firstword $(shell echo $(PEER_VERSIONS) | cksum))/node_modules
 NPM_PACKAGES := node_modules/.package-lock.json
 
-.PHONY: build run test lint format
+.PHONY: build run test lint format bench soak
 
 build:
 	go build -o dowser .
@@ -29,6 +31,20 @@ lint: $(NPM_PACKAGES) $(GOLANGCI)
 format: $(NPM_PACKAGES) $(GOLANGCI)
 	"$(GOLANGCI)" fmt
 	node_modules/.bin/biome format --write
+
+# For a part of it: make bench ARGS="-pages 1,000 peers". ARGS=-h lists the parts.
+bench: build $(NPM_PACKAGES) $(PEERS)
+	@.ci/need browser
+	@go run ./ui/cli/bench -peers "$(PEERS)" $(ARGS)
+
+# For another seed or length: make soak ARGS="-seed 7 -steps 500".
+soak:
+	@.ci/need browser
+	go test -tags soak -run Soak -v -count 1 -timeout 1h ./ui/playground $(ARGS)
+
+$(PEERS):
+	@.ci/need node
+	npm install --ignore-scripts --prefix "$(@D)" $(PEER_VERSIONS)
 
 # Playwright is held at the last release that runs on Node 18, which is what
 # Debian 12 and Ubuntu 24.04 install.

@@ -5,9 +5,7 @@ import (
 	"image/color"
 	"maps"
 	"slices"
-	"time"
 
-	"github.com/go-rod/rod/lib/proto"
 	"golang.org/x/sync/errgroup"
 
 	"dowser/session/page"
@@ -22,21 +20,19 @@ func (t *Tab) View(ctx context.Context) (*View, error) {
 		return nil, err
 	}
 	var view *View
-	var shot proto.PageCaptureScreenshotResult
+	var shot []byte
 	both, ctx := errgroup.WithContext(ctx)
 	both.Go(func() (err error) {
 		view, err = top.view(ctx)
 		return err
 	})
-	both.Go(func() error {
+	both.Go(func() (err error) {
 		// The browser could scale it down, but it does so by resizing the page's view.
-		quality := 80
-		return top.target.callWithin(ctx, max(t.s.opts.patience(), 10*time.Second), proto.PageCaptureScreenshot{
-			Format: proto.PageCaptureScreenshotFormatJpeg, Quality: &quality, OptimizeForSpeed: true,
-		}, &shot)
+		shot, err = t.Screenshot(ctx)
+		return err
 	})
 	if err = both.Wait(); err == nil {
-		err = view.setBackdrop(shot.Data)
+		err = view.setBackdrop(shot)
 	}
 	if err != nil {
 		return nil, page.AsError(err)

@@ -6,7 +6,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
-	"image/jpeg"
+	"image/png"
 	"slices"
 )
 
@@ -45,12 +45,15 @@ const backdropScale = 4
 // setBackdrop takes the view's colours from a screenshot. The words are painted
 // out, since they are drawn again as characters and would show through as smudges.
 func (v *View) setBackdrop(screenshot []byte) error {
-	decoded, err := jpeg.Decode(bytes.NewReader(screenshot))
+	decoded, err := png.Decode(bytes.NewReader(screenshot))
 	if err != nil {
 		return fmt.Errorf("cannot read the browser's screenshot: %w", err)
 	}
-	img := image.NewRGBA(decoded.Bounds())
-	draw.Draw(img, img.Rect, decoded, image.Point{}, draw.Src)
+	img, opaque := decoded.(*image.RGBA)
+	if !opaque {
+		img = image.NewRGBA(decoded.Bounds())
+		draw.Draw(img, img.Rect, decoded, image.Point{}, draw.Src)
+	}
 	scale := float64(img.Rect.Dx()) / v.Width // device pixels to a CSS pixel
 	for i := range v.Runs {
 		r := v.Runs[i].Rect

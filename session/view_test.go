@@ -110,6 +110,11 @@ func TestViewFindsItsPlaceInALongText(t *testing.T) {
 	d.sees("line 15000", "line 15001", "line 15002")
 }
 
+func TestViewOfALargePageFindsWhatIsFixedOnScreen(t *testing.T) {
+	drive(t, `<p style="height: 1000px">top</p>`+strings.Repeat(`<p>row</p>`, 3000)+
+		`<footer>end<p style="position: fixed; bottom: 0; height: 60px; width: 300px">cookies</p></footer>`).sees("top", "cookies")
+}
+
 func TestViewDefusesWords(t *testing.T) {
 	drive(t, `<p id="p"></p><script>p.textContent = 'a\x1b[2Jb'</script>`).sees("a\ufffd[2Jb")
 }

@@ -165,7 +165,7 @@ func (p picture) paint(grid pictureGrid) *uv.Buffer {
 		}
 		canvas.outline(outline.Union(words).Inset(-1))
 	}
-	if p.pointer != nil {
+	if p.pointer != nil && *p.pointer != (page.Point{}) { // the corner is where it rests until it is first moved
 		canvas.point(image.Pt(grid.col(p.pointer.X-grid.cellW/2), grid.row(p.pointer.Y)))
 	}
 	return canvas.Buffer

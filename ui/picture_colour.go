@@ -27,6 +27,10 @@ func (p picturePalette) plain() bool {
 func (p picturePalette) nearest(c color.RGBA) color.Color {
 	switch p.profile {
 	case colorprofile.ANSI256:
+		// The palette has fine greys but coarse hues: a slate would become navy.
+		if high, low := max(c.R, c.G, c.B), min(c.R, c.G, c.B); high-low < 28 {
+			c = pictureGrey(low + (high-low)/2)
+		}
 		return ansi.Convert256(c)
 	case colorprofile.ANSI:
 		return pictureBasicColour(c)
@@ -38,7 +42,7 @@ func (p picturePalette) nearest(c color.RGBA) color.Color {
 // pictureBasicColour picks one of the 16 colours. The library's choice turns
 // a page's pale tints into loud ones, so here only a strong colour keeps its hue.
 func pictureBasicColour(c color.RGBA) ansi.BasicColor {
-	const strong, light = 48, 200
+	const strong, light = 72, 200
 	high, low := int(max(c.R, c.G, c.B)), int(min(c.R, c.G, c.B))
 	if high-low < strong {
 		greys := [...]ansi.BasicColor{ansi.Black, ansi.Black, ansi.BrightBlack, ansi.BrightBlack, ansi.White, ansi.White, ansi.BrightWhite}
@@ -94,7 +98,7 @@ func pictureSelection() color.RGBA       { return color.RGBA{0xc0, 0x1c, 0x8c, 0
 
 func (p picturePalette) number(selected bool) uv.Style {
 	if selected {
-		return p.mark(pictureSelection(), pictureGrey(0xff), uv.Style{Attrs: uv.AttrReverse | uv.AttrBold})
+		return p.mark(pictureGrey(0xff), color.RGBA{0x50, 0x08, 0x3c, 0xff}, uv.Style{Attrs: uv.AttrReverse | uv.AttrBold})
 	}
 	return p.mark(pictureGrey(0), color.RGBA{0xff, 0xd7, 0x4a, 0xff}, uv.Style{Attrs: uv.AttrReverse})
 }

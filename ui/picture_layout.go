@@ -85,7 +85,7 @@ func (p picture) pieces(grid pictureGrid, numbers map[page.Ref]int) []picturePie
 	for _, number := range slices.Sorted(maps.Values(waiting)) {
 		ref := p.list.Elements[number].Ref
 		corner := p.view.Boxes[ref].Rect
-		if corner.H > 2*grid.cellH {
+		if corner.H > 3*grid.cellH {
 			corner.H = grid.cellH
 		}
 		corner.W = min(corner.W, corner.H)
@@ -193,12 +193,10 @@ func (f *picturePhrase) setInto(placed []picturePiece, room int) []picturePiece 
 	}
 	col := f.col
 	for _, piece := range f.pieces {
-		const shortestWithEllipsis = 5
-		tail := ""
-		if limit >= shortestWithEllipsis {
-			tail = "…"
+		// A cut is always marked, or 1290 would read as 12.
+		if piece.text = ansi.Truncate(piece.text, limit, "…"); limit == 0 {
+			piece.text = ""
 		}
-		piece.text = ansi.Truncate(piece.text, limit, tail)
 		width := len(piece.number) + ansi.StringWidth(piece.text)
 		piece.spaced = col > f.col && (piece.spaced || limit == 0)
 		start := col

@@ -82,7 +82,7 @@ func TestPictureCutsWordsButNeverNumbers(t *testing.T) {
 	for i, name := range []string{"Products", "Services", "Contacts"} {
 		p.addControl(name, float64(40+100*i), 32)
 	}
-	p.wantText(t, 40, 10, "0Pro 1Ser 2Contacts")
+	p.wantText(t, 40, 10, "0Pr… 1Se… 2Contacts")
 }
 
 func TestPictureShowsTheSelectedElementInACrowd(t *testing.T) {

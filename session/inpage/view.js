@@ -3,7 +3,7 @@
 // walk runs in short slices that Go asks for one by one, so that on a large
 // page a step never queues behind it.
 
-import { deepHit, flatChildren, flatClosest, flatContains, idOf, knownId, nodeOf } from './dom.js';
+import { deepHit, flatChildren, flatClosest, flatContains, flatParent, idOf, knownId, nodeOf } from './dom.js';
 import { styleOf } from './facts.js';
 import { mapFromFrame } from './frames.js';
 import { boxesOf, hasRoom, partsOf } from './hit.js';
@@ -19,6 +19,10 @@ import { isSecret } from './roles.js';
 const viewSliceMs = 3;
 /** More than any terminal has room for. */
 const mostViewRuns = 4000;
+/** Past this many elements, the walk skips what lies outside the viewport without looking inside it. */
+const mostViewedInFull = 2000;
+/** How far apart the hit tests are that find what is fixed on screen inside such an element. */
+const strayTestSpacing = 60;
 /** Words on a line that are closer than this share one hit test. */
 const coverTestSpacing = 64;
 /** The units in which text is measured. Scripts without spaces can wrap after any letter. */
@@ -77,6 +81,9 @@ function* walkViewport() {
   const inkOf = inkReader();
   /** @type {ViewLevel[]} */
   const stack = [{ nodes: [...document.children], holder: null, within: 0 }];
+  let entered = 0;
+  /** @type {Set<Element> | null} */
+  let onScreen = null;
   for (let level = stack.at(-1); level && scene.runs.length < mostViewRuns; level = stack.at(-1)) {
     const node = level.nodes.pop();
     /** @type {Iterable<ViewLine | null>} */
@@ -86,7 +93,8 @@ function* walkViewport() {
     } else if (node instanceof Text && level.holder) {
       lines = linesOf(node, level.holder);
     } else if (node instanceof Element) {
-      level = enterView(node, level, scene);
+      if (++entered === mostViewedInFull) onScreen = yield* sampleScreen();
+      level = enterView(node, level, scene, onScreen);
       const own = level.holder === node && fieldLines(node);
       if (own) lines = own;
       else stack.push(level);
@@ -104,17 +112,36 @@ function* walkViewport() {
 }
 
 /**
+ * Finds the elements at a grid of points, with all their ancestors.
+ * @returns {Generator<undefined, Set<Element>>}
+ */
+function* sampleScreen() {
+  /** @type {Set<Element>} */
+  const found = new Set();
+  for (let y = strayTestSpacing / 2; y < innerHeight; y += strayTestSpacing) {
+    for (let x = strayTestSpacing / 2; x < innerWidth; x += strayTestSpacing) {
+      for (let el = deepHit(x, y); el && !found.has(el); el = flatParent(el)) found.add(el);
+      yield;
+    }
+  }
+  return found;
+}
+
+/**
  * Adds an element's box to the scene, if it has one, and returns the level inside it.
  * @param {Element} el
  * @param {ViewLevel} outer
  * @param {Scene} scene
+ * @param {Set<Element> | null} onScreen if given, the only elements outside the viewport that are worth entering
  * @returns {ViewLevel}
  */
-function enterView(el, outer, scene) {
+function enterView(el, outer, scene, onScreen) {
   // Asked first, since measuring what content-visibility skips would lay it out.
   const boxed = el.checkVisibility({ contentVisibilityAuto: true });
   if (!boxed && el.localName !== 'area' && styleOf(el).display !== 'contents') return { ...outer, nodes: [] };
-  const near = boxed && isNearViewport(el.getBoundingClientRect());
+  const box = el.getBoundingClientRect();
+  const near = boxed && isNearViewport(box);
+  if (!near && onScreen?.has(el) === false && hasRoom(box)) return { ...outer, nodes: [] };
   const isFrame = el.localName === 'iframe' || el.localName === 'frame';
   const node = isFrame ? idOf(el) : knownId(el);
   const rect = node && (near || !boxed || el instanceof HTMLInputElement) ? sightOf(el) : null;
