@@ -29,7 +29,8 @@ type call struct {
 	listAll bool
 	listed  *page.Snapshot
 	// waited is how much of the timeout went on finding the next action's element.
-	waited time.Duration
+	waited  time.Duration
+	caveats []string
 }
 
 func (a *Actor) newCall(step Step) *call {

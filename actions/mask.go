@@ -122,6 +122,8 @@ func (c *call) secretField(step Step, i int, field *page.Element) string {
 		return field.Name + " "
 	case step.Verb == "type" && (field == nil || field.Takes == page.TakesNothing):
 		return unknownSecret
+	case field == nil && !c.hasTurn:
+		return unknownSecret // a failed expect must say what it expected, but one that has not run need not
 	}
 	return ""
 }

@@ -30,7 +30,20 @@ func (c *call) find(ctx context.Context, t Target, want session.Want) (e page.El
 	started := time.Now()
 	e, others, err = c.tab.Resolve(ctx, parsed, want)
 	c.waited = time.Since(started)
+	if err == nil && !c.verb.Passive {
+		c.noteCaveats(ctx, parsed)
+	}
 	return seen.Number(e), others, err
+}
+
+// noteCaveats keeps a step that succeeds from hiding why another tool's would fail.
+func (c *call) noteCaveats(ctx context.Context, parsed *selector.Selector) {
+	// What keeps this from being worked out will also stop the action, which says so.
+	if line, _ := c.tab.Caveats(ctx, parsed); line != "" {
+		c.caveats = append(c.caveats, line)
+		c.attach("caveats", c.caveats)
+		c.detail("%s", line)
+	}
 }
 
 func numbered(list *page.Snapshot, index int) (page.Element, bool) {

@@ -1,0 +1,116 @@
+package actions_test
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"dowser/actions"
+	"dowser/session/page"
+)
+
+const signIn = `<form><input id=user name=user aria-label=User onchange="log(value)">
+	<input id=pw name=pw type=password aria-label=Password onchange="log(value)">
+	<button type=button onclick="pw.type = 'text'; echo.textContent = 'Got ' + pw.value; document.title = pw.value; console.log(pw.value)">Show</button>
+	<button id=echo type=button onclick="log('echo')">None</button><button>Send</button></form>`
+
+// neverShown fails the test if a hook or a result ever holds one of the texts.
+func (f *fixture) neverShown(texts ...string) {
+	check := func(shown ...any) {
+		for _, text := range texts {
+			if all := fmt.Sprintf("%s", shown); strings.Contains(all, text) {
+				f.t.Errorf("%q is in %s", text, all)
+			}
+		}
+	}
+	f.x.OnStart(func(_ context.Context, r actions.Request) { check(r.Step, fmt.Sprintf("%#v", r.Source)) })
+	f.x.OnTarget(func(_ context.Context, aim actions.Aim) { check(fmt.Sprintf("%#v", aim.Step)) })
+	f.x.OnResult(func(_ context.Context, r *actions.Result) { check(r.AppendJSON(nil), fmt.Sprintf("%#v", *r)) })
+}
+
+func TestATypedPasswordBecomesItsName(t *testing.T) {
+	for step, echo := range map[string]string{
+		`type 1 "hunter2 &!'"`:                                  "type 1 $PASSWORD",
+		`type #pw hunter2 &!'`:                                  "type #pw $PASSWORD",
+		`browser_input(element_index=1, content="hunter2 &!'")`: "browser_input(element_index=1, content=$PASSWORD)",
+	} {
+		t.Run(echo, func(t *testing.T) {
+			f := open(t, signIn)
+			f.neverShown("hunter2")
+			wantEqual(t, f.ok(step).Step, echo)
+			wantEqual(t, f.ok("click text=Show").Page.Elements[3].Name, "Got $PASSWORD")
+			f.site.Expect(t, "hunter2 &!'")
+			wantParts(t, f.ok("click text=Send").Page.URL, "pw=$PASSWORD")
+		})
+	}
+}
+
+func TestARowThatShowsASecretCanStillBeChosen(t *testing.T) {
+	f := open(t, signIn)
+	f.ok("type 1 hunter2")
+	row := f.ok("click 2").Page.Elements[3]
+	f.user.Shown(f.x.ScrubPage(f.x.Session().Current().List(t.Context(), false)))
+	f.ok("click 3")
+	f.user.Do(t.Context(), actions.Step{Verb: "click", Targets: []actions.Target{actions.Pinned(row)}})
+	f.site.Expect(t, "hunter2", "echo", "echo")
+}
+
+func TestTextThatFindsNoFieldIsNotShown(t *testing.T) {
+	f := open(t, signIn)
+	f.neverShown("hunter2")
+	wantEqual(t, f.fails("type #password hunter2", page.NotFound).Step, "type #password $TEXT")
+	f.fails("type 9 hunter2", page.InvalidIndex)
+	f.fails("type 2 hunter2", page.NotEditable)
+	f.fails(`type 1 "hunter2`, page.InvalidStep)
+	f.fails(`browser_input(element_index=1, content="hunter2", citation_id=9999)`, page.InvalidArgument)
+	f.fails("expect value #pw hunter2", page.InvalidArgument)
+}
+
+func TestOrdinaryTextStaysAsItIs(t *testing.T) {
+	r := open(t, signIn).ok("type #user Ada")
+	wantEqual(t, r.Step, "type #user Ada")
+	wantEqual(t, r.Message, `Typed "Ada" into [0] textbox "User"`)
+}
+
+func TestANamedSecretComesFromItsOwnVariableAndIsScrubbed(t *testing.T) {
+	long := "tok" + strings.Repeat("en12", 200)
+	t.Setenv("DOWSER_SECRET_TOKEN", long)
+	f := open(t, signIn)
+	f.neverShown("token12")
+	f.fails("type 0 $HOME", page.InvalidArgument, "DOWSER_SECRET_HOME")
+	wantParts(t, f.ok("type 0 $TOKEN").Page.Elements[0].Value, "$TOKEN")
+	f.ok("press Tab")
+	f.site.Expect(t, long)
+}
+
+func TestKeysPressedInAPasswordFieldAreNotShown(t *testing.T) {
+	f := open(t, signIn)
+	f.ok("click 1")
+	wantEqual(t, f.ok("press x").Step, "press $KEY")
+	wantEqual(t, f.ok("press Tab").Step, "press Tab")
+	wantEqual(t, f.ok("press x").Step, "press x")
+}
+
+func TestACommonWordAsPasswordLeavesSelectorsAlone(t *testing.T) {
+	f := open(t, signIn)
+	wantEqual(t, f.ok("type [type=password] password").Step, "type [type=password] $PASSWORD")
+}
+
+func TestAuthHidesThePassword(t *testing.T) {
+	f := open(t, "")
+	f.neverShown("hunter2")
+	f.site.Mux.HandleFunc("/private", func(w http.ResponseWriter, r *http.Request) {
+		if user, password, _ := r.BasicAuth(); user != "ada" || password != "hunter2" {
+			w.Header().Set("WWW-Authenticate", "Basic")
+			w.WriteHeader(http.StatusUnauthorized)
+		}
+		fmt.Fprint(w, "<title>Inside</title>")
+	})
+	origin, _ := actions.SplitOrigin(f.site.URL)
+	wantEqual(t, f.ok("visit "+origin+"/private").Page.Dialog.Type, "auth")
+	r := f.ok("auth ada hunter2")
+	wantEqual(t, r.Step, `auth "ada" $AUTH_PASSWORD`)
+	wantEqual(t, r.Page.Title+fmt.Sprint(r.Page.Status), "Inside0")
+}
