@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +14,7 @@ import (
 
 func runCommand(app *app) *cobra.Command {
 	runner := &line.Runner{}
+	var record string
 	cmd := &cobra.Command{
 		Use:   "run FILE",
 		Short: "Run a script without the TUI",
@@ -27,18 +29,22 @@ func runCommand(app *app) *cobra.Command {
 			}
 			return nil
 		},
-		RunE: func(cmd *cobra.Command, args []string) error { return runScript(cmd, app, runner, args[0]) },
+		RunE: func(cmd *cobra.Command, args []string) error { return runScript(cmd, app, runner, args[0], record) },
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&runner.JSON, "json", false, "print a line of JSON for each step")
 	flags.BoolVarP(&runner.KeepGoing, "keep-going", "k", false, "go on after a step fails")
 	flags.BoolVarP(&runner.Quiet, "quiet", "q", false, "print the list of elements only for a list step")
+	flags.StringVar(&record, "record", "", "write the steps to `FILE`, with selectors in place of numbers")
 	cmd.MarkFlagsMutuallyExclusive("json", "quiet")
 	app.browserFlags(cmd)
 	return cmd
 }
 
-func runScript(cmd *cobra.Command, app *app, runner *line.Runner, file string) error {
+func runScript(cmd *cobra.Command, app *app, runner *line.Runner, file, record string) (err error) {
+	if isScript(record, file) {
+		return fmt.Errorf("--record %s would overwrite the script that is being run; record to another file", record)
+	}
 	// Stdin needs no head start: it waits in its pipe while the browser comes up.
 	run := func(ctx context.Context) error { return runner.Converse(ctx, cmd.InOrStdin()) }
 	if file != "-" {
@@ -52,6 +58,17 @@ func runScript(cmd *cobra.Command, app *app, runner *line.Runner, file string) e
 	if err != nil {
 		return err
 	}
+	if record != "" {
+		done, recordErr := actions.RecordTo(x, record)
+		if recordErr != nil {
+			return recordErr
+		}
+		defer func() {
+			if recordErr := done(); recordErr != nil {
+				err = recordErr
+			}
+		}()
+	}
 	runner.Actor, runner.Out = x.User(), cmd.OutOrStdout()
 	if err := run(cmd.Context()); err != nil {
 		return err
@@ -61,6 +78,15 @@ func runScript(cmd *cobra.Command, app *app, runner *line.Runner, file string) e
 		return errStepFailed
 	}
 	return nil
+}
+
+func isScript(path, file string) bool {
+	script, scriptErr := os.Stat(file)
+	if file == "-" {
+		script, scriptErr = os.Stdin.Stat()
+	}
+	other, err := os.Stat(path)
+	return scriptErr == nil && err == nil && other.Mode().IsRegular() && os.SameFile(script, other)
 }
 
 // stepsTopic is a page of help: a command that runs nothing.
