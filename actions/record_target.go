@@ -2,6 +2,7 @@ package actions
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"dowser/session/page"
@@ -35,7 +36,8 @@ func (r *recorder) selectorFor(ctx context.Context, aim Aim) string {
 	others, _ := aim.Tab.Selectors(ctx, aim.Element) // with none, best is all there is
 	for _, other := range others {
 		// Rows move, so a position is worse than circular words, and only better than nothing.
-		if r.isSafe(other.Selector) && (best == "" || !other.ByOwnText && other.Basis != "position") {
+		positional := slices.Contains([]string{"scoped position", "CSS path", "XPath"}, other.Basis)
+		if r.isSafe(other.Selector) && (best == "" || !other.ByOwnText && !positional) {
 			return other.Selector
 		}
 	}

@@ -185,7 +185,7 @@ func TestAVisitWithATokenIsRecordedAsASecret(t *testing.T) {
 
 func TestARecordingKeepsCommentsAndSelectorsAndOnlyMentionsFailures(t *testing.T) {
 	r := startRecording(blank(t, `<button id=a>A</button><button disabled data-testid=b>B</button><select aria-label=Tea><option>Assam<option>Green</select>`, actions.Config{}))
-	r.replay("# Start here.\nvisit " + r.site.URL + "\nlist\nmatch button\nclick #a\nnote so far so good")
+	r.replay("# Start here.\nvisit " + r.site.URL + "\nlist\nclick #a\nnote so far so good")
 	r.fails("click 1", page.IsDisabled)
 	r.ok("type 2 Green")
 	wantEqual(t, r.script(), "# Start here.\nvisit "+r.site.URL+`
@@ -221,4 +221,10 @@ func TestAnElementThatHasGoneIsExpectedHiddenByItsName(t *testing.T) {
 	r.ok("click 0")
 	r.user.Do(t.Context(), actions.Step{Verb: "expect", Mode: actions.ModeHidden, Targets: []actions.Target{actions.Pinned(row)}})
 	wantParts(t, r.script(), "\nexpect hidden getByRole('button', { name: 'Dismiss', exact: true })\n")
+}
+
+func TestATextCheckRestsOnItsWordsRatherThanOnAPosition(t *testing.T) {
+	r := startRecording(open(t, `<p>Kettle added</p><p>Teapot added</p>`))
+	r.byNumber("expect text %d Teapot", "Teapot")
+	wantParts(t, r.script(), "\nexpect text getByText('Teapot added'")
 }

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"dowser/actions"
@@ -27,11 +28,12 @@ type Journal struct {
 	x    *actions.Executor
 	path string
 	stop chan struct{}
+	// failure is read without the lock, so that a screen never waits for the disk.
+	failure atomic.Pointer[error]
 
 	mu sync.Mutex
 	// file is nil once the journal is closed.
-	file    *os.File
-	failure error
+	file *os.File
 	// running is set while a step runs: the events of that time are the step's.
 	running bool
 	events  eventLog
@@ -96,9 +98,10 @@ func (j *Journal) Path() string { return j.path }
 
 // Err returns the first failure to write, after which the journal is not whole.
 func (j *Journal) Err() error {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	return j.failure
+	if failure := j.failure.Load(); failure != nil {
+		return *failure
+	}
+	return nil
 }
 
 // Close ends the journal. It may be called more than once.
@@ -112,7 +115,7 @@ func (j *Journal) Close() error {
 	close(j.stop)
 	err := j.file.Close()
 	j.file = nil
-	return errors.Join(j.failure, err)
+	return errors.Join(j.Err(), err)
 }
 
 func (j *Journal) watch() {
@@ -154,15 +157,21 @@ func (j *Journal) record(ctx context.Context, step actions.Recorded) {
 		_ = j.note(ctx, entry, nil) // kept for Err
 		return
 	}
+	if result != nil {
+		// Only a new fault earns a picture: it costs time, and a page may log the same error at every click.
+		if target, newFault := j.complete(&entry, step); newFault {
+			entry.Shot = shoot(ctx, j.x, target)
+		}
+	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if result != nil {
-		j.complete(ctx, &entry, step)
-	}
 	_ = j.append(entry) // kept for Err
 }
 
-func (j *Journal) complete(ctx context.Context, entry *Entry, step actions.Recorded) {
+// complete fills in the entry of a step that has ended, and returns what the step acted on.
+func (j *Journal) complete(entry *Entry, step actions.Recorded) (target *page.Element, newFault bool) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
 	result := step.Result
 	entry.Kind, entry.Step, entry.MS = KindStep, step.Step.String(), int(result.Duration.Milliseconds())
 	entry.URL = safeURL(j.x, result.Page.URL)
@@ -172,15 +181,12 @@ func (j *Journal) complete(ctx context.Context, entry *Entry, step actions.Recor
 	if j.last = nil; len(result.Targets) > 0 {
 		j.last = &result.Targets[len(result.Targets)-1]
 	}
-	fresh := j.events.during(entry, step.Step)
+	newFault = j.events.during(entry, step.Step)
 	if !result.OK() {
 		entry.Error = &page.Error{Kind: result.Error.Kind, Message: actions.Redact(result.Error.Message)}
-		fresh = result.Error.Kind != page.Cancelled && j.events.isNew(entry.Error.Message) || fresh
+		newFault = result.Error.Kind != page.Cancelled && j.events.isNew(entry.Error.Message) || newFault
 	}
-	// Only a new fault earns a picture: it costs time, and a page may log the same error at every click.
-	if fresh {
-		entry.Shot = shoot(ctx, j.x, j.last)
-	}
+	return j.last, newFault
 }
 
 // Note adds a note or a bug, with a screenshot in which target is outlined: if
@@ -222,14 +228,14 @@ func (j *Journal) writeLine(value any) error {
 		return errors.New("the journal is closed")
 	}
 	line, err := json.Marshal(value)
-	if j.failure != nil {
+	if j.Err() != nil {
 		line = append([]byte{'\n'}, line...) // the write that failed may have left half a line
 	}
 	if err == nil {
 		_, err = j.file.Write(append(line, '\n'))
 	}
-	if err != nil && j.failure == nil {
-		j.failure = fmt.Errorf("cannot write the journal: %w", err)
+	if err != nil {
+		j.failure.CompareAndSwap(nil, new(fmt.Errorf("cannot write the journal: %w", err)))
 	}
 	return err
 }

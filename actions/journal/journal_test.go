@@ -149,11 +149,12 @@ func TestNoSecretOrTokenReachesTheFile(t *testing.T) {
 	}
 }
 
-func TestAScreenshotHidesSecretFieldsAndTextThatRepeatsThem(t *testing.T) {
+func TestAScreenshotHidesSecretsEvenBehindAModalDialog(t *testing.T) {
 	const place = "position: absolute; left: 0; width: 200px; height: 40px; margin: 0; "
-	u := explore(t, `<input type=password aria-label=Password style="`+place+`top: 0" oninput="echo.textContent = 'Yours is ' + value">
-		<p id=echo style="`+place+`top: 60px"></p><p style="`+place+`top: 120px">Plain words</p>
-		<button style="`+place+`top: 300px" onclick="document.querySelector('input').type = 'text'">Show</button>`)
+	u := explore(t, `<input type=password aria-label=Password style="`+place+`top: 0" oninput="echo.textContent = 'Yours '.repeat(99) + value">
+		<p id=echo style="`+place+`top: 60px; overflow: hidden"></p><p style="`+place+`top: 120px">Plain words</p>
+		<button style="`+place+`top: 300px" onclick="document.querySelector('input').type = 'text'; modal.showModal()">Show</button>
+		<dialog id=modal>Declined</dialog>`)
 	u.do("type 0 xyzzy-plugh", "click 1")
 	_, picture := u.bug(nil)
 	for top, want := range map[int]bool{0: true, 60: true, 120: false} {

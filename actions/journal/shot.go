@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"dowser/actions"
-	"dowser/session"
 	"dowser/session/page"
 )
 
@@ -26,13 +25,16 @@ func shoot(ctx context.Context, x *actions.Executor, target *page.Element) *Shot
 	defer cancel()
 	tab := x.Session().Current()
 	// Looking before and after covers a field that moves or appears meanwhile.
-	before, sure := secretBoxes(ctx, x, tab)
-	if !sure {
+	before, err := x.SecretBoxes(ctx, tab)
+	if err != nil {
 		return nil
 	}
 	picture, err := tab.Screenshot(ctx)
-	after, sure := secretBoxes(ctx, x, tab)
-	if err != nil || !sure {
+	if err != nil {
+		return nil
+	}
+	after, err := x.SecretBoxes(ctx, tab)
+	if err != nil {
 		return nil
 	}
 	shot := &Shot{PNG: picture}
@@ -45,22 +47,6 @@ func shoot(ctx context.Context, x *actions.Executor, target *page.Element) *Shot
 		return nil
 	}
 	return shot
-}
-
-// secretBoxes finds the fields that hold a secret, and the text that repeats one.
-func secretBoxes(ctx context.Context, x *actions.Executor, tab *session.Tab) (boxes []page.Rect, sure bool) {
-	list := tab.List(ctx, false)
-	for _, e := range slices.Concat(list.Elements, list.Texts) {
-		if words := e.Name + " " + e.Value; x.Scrub(words) == words && (!e.States.Has(page.Secret) || e.Value == "") {
-			continue
-		}
-		detail, err := tab.Detail(ctx, e)
-		if err != nil {
-			return nil, false
-		}
-		boxes = append(boxes, detail.Box)
-	}
-	return boxes, list.Blocked == nil
 }
 
 // paint draws on the picture itself, so that what it hides is in no file.
