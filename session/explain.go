@@ -24,8 +24,8 @@ type matchFacts struct {
 	Rule     string      `json:"rule"`
 	Point    *page.Point `json:"point"`
 	Disabled bool        `json:"disabled"`
-	// Trigger is the node whose hover shows it.
-	Trigger int32 `json:"trigger"`
+	// Trigger is the encoded row of what must be hovered to show it.
+	Trigger string `json:"trigger"`
 	// Shadow is "open" or "closed" inside a shadow root, and Host is that root's.
 	Shadow    string `json:"shadow"`
 	Host      string `json:"host"`
@@ -152,14 +152,10 @@ func (x *explained) judge(ctx context.Context, throughFrames bool) error {
 	case x.facts.Problem == "covered":
 		x.States, x.Cover = x.States|page.Covered, x.facts.By
 	}
-	if x.facts.Trigger != 0 {
-		triggers, err := elementsOf(ctx, []hit{{world: x.hit.world, ID: x.facts.Trigger, Visible: true}})
-		if err != nil {
-			return err
-		}
-		for _, trigger := range triggers {
-			obstacles = append(obstacles, "shown only on hover over "+trigger.String())
-		}
+	if x.facts.Trigger != "" {
+		trigger := x.hit.world.decodeRow(x.facts.Trigger).Element
+		trigger.Index = page.Unlisted
+		obstacles = append(obstacles, "shown only on hover over "+trigger.String())
 	}
 	x.Verdict = strings.Join(append(obstacles, x.whereabouts()...), "; ")
 	return nil

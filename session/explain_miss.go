@@ -51,9 +51,10 @@ func (f finder) nearMisses(ctx context.Context, sel *selector.Selector) (*Partia
 	return partial, nil, nil
 }
 
-// findLoosely runs a selector that dowser made. One that the browser refuses has no matches.
+// findLoosely runs a selector that dowser made, for its first few matches or, with a limit of 0, their count.
+// One that the browser refuses has no matches.
 func (f finder) findLoosely(ctx context.Context, sel *selector.Selector, limit int) (*matchSet, error) {
-	set, err := f.find(ctx, sel, searchRequest{Limit: limit, ToControls: limit > 0 && sel.FindsText()})
+	set, err := f.find(ctx, sel, searchRequest{Limit: limit, Enough: limit, ToControls: limit > 0 && sel.FindsText()})
 	if page.IsKind(err, page.InvalidSelector) {
 		return &matchSet{}, nil
 	}

@@ -8,6 +8,9 @@ import (
 	"dowser/session/selector"
 )
 
+// toolMatchesSeen is how many of another tool's matches are looked at for hidden ones.
+const toolMatchesSeen = 50
+
 // otherTool is a tool whose selectors dowser reads.
 type otherTool struct {
 	name     string
@@ -46,7 +49,7 @@ func (f finder) stops(ctx context.Context, sel *selector.Selector, ours []explai
 }
 
 func (f finder) tryAs(ctx context.Context, tool otherTool, sel *selector.Selector, ours *explained) ([]string, error) {
-	set, err := f.findFrom(ctx, f.worlds[:1], sel, searchRequest{Piercing: tool.piercing, Limit: 1, Census: true})
+	set, err := f.findFrom(ctx, f.worlds[:1], sel, searchRequest{Piercing: tool.piercing, Limit: toolMatchesSeen})
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +92,7 @@ func missedBySeleniumBase(_ *selector.Selector, x *explained) string {
 func playwrightStops(set *matchSet, first *explained) []string {
 	if set.Total > 1 {
 		reason := fmt.Sprintf("strict mode violation: %d elements match", set.Total)
-		if hidden := set.Total - set.Visible; hidden > 0 {
+		if hidden := len(set.Hits) - set.Visible; hidden > 0 && len(set.Hits) == set.Total {
 			reason += fmt.Sprintf(", %d of them hidden, and hidden ones count", hidden)
 		}
 		if !first.hit.Visible && set.Visible > 0 {

@@ -9,7 +9,7 @@ import (
 // catalogue is a page of 10,000 controls: rows with a link of their own and a button that all share.
 func catalogue() string {
 	var html strings.Builder
-	html.WriteString(`<style>td::after { content: "" }</style><button id="pay">Pay</button><table>`)
+	html.WriteString(`<style>h1::after { content: "!" }</style><button id="pay">Pay</button><table>`)
 	for i := range 5000 {
 		fmt.Fprintf(&html, `<tr><td><a href="#%d">Item %d</a></td><td><button class="remove"><span>Remove</span></button></td></tr>`, i, i)
 	}

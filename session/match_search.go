@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math/rand/v2"
 	"slices"
 
 	"dowser/session/page"
@@ -21,6 +22,8 @@ const (
 
 // searchRequest is the Request of inpage/query.js.
 type searchRequest struct {
+	Round        uint32          `json:"round"`
+	Enough       int             `json:"enough"`
 	Parts        []selector.Part `json:"parts"`
 	Piercing     piercing        `json:"piercing"`
 	Pinned       bool            `json:"pinned"`
@@ -56,11 +59,13 @@ func (m *matchSet) visibleHits() []hit {
 type finder struct {
 	// worlds has the top document first.
 	worlds []*world
+	// round lets the page reuse, from one of this finder's searches to the next, what it has worked out.
+	round uint32
 }
 
 func (t *Tab) finder(ctx context.Context) (finder, error) {
 	worlds, err := t.worlds(ctx)
-	return finder{worlds}, err
+	return finder{worlds: worlds, round: rand.Uint32()}, err
 }
 
 // find runs a selector as dowser does.
@@ -85,7 +90,7 @@ func (f finder) findFrom(ctx context.Context, worlds []*world, sel *selector.Sel
 	request.Pinned = sel.Reach() == selector.FirstDocument
 	legs := sel.Legs()
 	for _, leg := range legs[:len(legs)-1] {
-		frames, err := searchAll(ctx, worlds, searchRequest{Parts: leg, Piercing: request.Piercing, Pinned: true, Limit: len(f.worlds) + MaxMatches})
+		frames, err := f.searchAll(ctx, worlds, searchRequest{Parts: leg, Piercing: request.Piercing, Pinned: true, Limit: len(f.worlds) + MaxMatches})
 		if err != nil {
 			return nil, err
 		}
@@ -97,7 +102,7 @@ func (f finder) findFrom(ctx context.Context, worlds []*world, sel *selector.Sel
 		}
 	}
 	request.Parts = legs[len(legs)-1]
-	return searchAll(ctx, worlds, request)
+	return f.searchAll(ctx, worlds, request)
 }
 
 // frameOf returns the document inside a match that is a frame element, or nil.
@@ -111,7 +116,8 @@ func (f finder) frameOf(h hit) *world {
 }
 
 // searchAll runs one request in several documents at once, and joins the answers in their order.
-func searchAll(ctx context.Context, worlds []*world, request searchRequest) (*matchSet, error) {
+func (f finder) searchAll(ctx context.Context, worlds []*world, request searchRequest) (*matchSet, error) {
+	request.Round = f.round
 	sets := make([]matchSet, len(worlds))
 	errs := make([]error, len(worlds))
 	each(worlds, func(i int, w *world) {

@@ -45,13 +45,13 @@ func (t *Tab) rankElement(ctx context.Context, e page.Element, most int) ([]sele
 
 // rank returns up to most selectors for a node; a negative most is no limit.
 func (f finder) rank(ctx context.Context, w *world, node int32, most int) ([]selector.Ranked, error) {
-	choices, err := w.uniqueSelectors(ctx, node, most)
+	choices, err := f.uniqueSelectors(ctx, w, node, most)
 	if err != nil {
 		return nil, err
 	}
 	// Other tools do not enter frames by themselves, so the selectors name each frame on the way.
 	for inner := w; inner.parent != nil; inner = inner.parent {
-		frame, err := inner.parent.uniqueSelectors(ctx, inner.owner, 1)
+		frame, err := f.uniqueSelectors(ctx, inner.parent, inner.owner, 1)
 		if err != nil || len(frame) == 0 {
 			return nil, err
 		}
@@ -62,7 +62,7 @@ func (f finder) rank(ctx context.Context, w *world, node int32, most int) ([]sel
 	ranked := make([]selector.Ranked, len(choices))
 	for i, c := range choices {
 		if len(f.worlds) > 1 && c.Reach() == selector.EveryDocument {
-			twins, err := f.findFrom(ctx, f.worlds[1:], c.Selector, searchRequest{Piercing: allShadows, CountsHidden: true})
+			twins, err := f.findFrom(ctx, f.worlds[1:], c.Selector, searchRequest{Piercing: allShadows, CountsHidden: true, Enough: 1})
 			if err != nil {
 				return nil, err
 			}
@@ -82,9 +82,9 @@ type choice struct {
 }
 
 // uniqueSelectors returns up to most selectors that match a node alone in its own document.
-func (w *world) uniqueSelectors(ctx context.Context, node int32, most int) ([]choice, error) {
+func (f finder) uniqueSelectors(ctx context.Context, w *world, node int32, most int) ([]choice, error) {
 	var subject *selector.Subject
-	if err := w.call(ctx, &subject, "describeLineage", node); err != nil {
+	if err := w.call(ctx, &subject, "describeLineage", f.round, node); err != nil {
 		return nil, err
 	}
 	if subject == nil {
@@ -92,7 +92,7 @@ func (w *world) uniqueSelectors(ctx context.Context, node int32, most int) ([]ch
 	}
 	var choices []choice
 	for basis, proposals := range subject.Proposals() {
-		passed, err := w.firstUnique(ctx, node, proposals)
+		passed, err := f.firstUnique(ctx, w, node, proposals)
 		if err != nil {
 			return nil, err
 		}
@@ -107,7 +107,7 @@ func (w *world) uniqueSelectors(ctx context.Context, node int32, most int) ([]ch
 }
 
 // firstUnique returns the index of the first proposal that matches a node alone, or -1.
-func (w *world) firstUnique(ctx context.Context, node int32, proposals []selector.Proposal) (int, error) {
+func (f finder) firstUnique(ctx context.Context, w *world, node int32, proposals []selector.Proposal) (int, error) {
 	type check struct {
 		searchRequest
 		Within int `json:"within"`
@@ -123,7 +123,7 @@ func (w *world) firstUnique(ctx context.Context, node int32, proposals []selecto
 			checks = append(checks, check{searchRequest{Parts: p.Parts, Pinned: pinned, ToControls: p.FindsText()}, p.Within, p.Tail})
 		}
 		var passed int
-		if err := w.call(ctx, &passed, "firstUnique", node, checks); err != nil || passed >= 0 {
+		if err := w.call(ctx, &passed, "firstUnique", f.round, node, checks); err != nil || passed >= 0 {
 			return start + passed, err
 		}
 	}

@@ -1,14 +1,14 @@
 // Why a press would or would not reach a selector's match, as the page stands.
 // Nothing here scrolls or moves the pointer. Go puts it into words: see explain.go.
 
-import { deepHit, flatClosest, flatContains, flatParent, idOf, nodeOf, shadowOf, tagOf } from './dom.js';
+import { deepHit, flatClosest, flatContains, flatParent, nodeOf, shadowOf, tagOf } from './dom.js';
 import { markupOf, styleOf } from './facts.js';
-import { boxesOf, centreOf, findPoints, hasRoom, partsOf, visiblePart } from './hit.js';
+import { boxesOf, centreOf, findPoints, glanceAt, hasRoom, partsOf, visiblePart } from './hit.js';
 import { isMatchVisible } from './query.js';
 import { hasVisibleBox } from './query-css.js';
 import { elementAbove } from './query-search.js';
 import { isDisabled } from './roles.js';
-import { isShown } from './rows.js';
+import { isShown, rowOf } from './rows.js';
 import { hoverTriggerOf, readableRules } from './sheets.js';
 import { topModal } from './walk.js';
 import { pageVersion } from './watch.js';
@@ -123,7 +123,9 @@ function obstacleOf(el, modal) {
   if (modal && !flatContains(modal, el)) return { problem: 'covered', by: modal };
   const inert = flatClosest(el, (outer) => markupOf(outer).inert);
   if (inert) return { problem: 'inert', by: inert };
-  const { points, cover } = findPoints(el, { throughControls: true, grids: [1, 3, 7] });
+  const { points, cover } = glanceAt(el, false).offscreen
+    ? { points: [], cover: null }
+    : findPoints(el, { throughControls: true, grids: [1, 3, 7] });
   if (points.length) return { problem: '', point: points[0] };
   if (cover && !flatContains(cover, el)) return { problem: 'covered', by: cover };
   if (styleOf(el).pointerEvents === 'none') return { problem: 'no pointer events' };
@@ -195,7 +197,7 @@ export function explainNodes(ids, forTools) {
       rule: hiding?.rule,
       point,
       disabled: isDisabled(el),
-      trigger: trigger ? idOf(trigger) : 0,
+      trigger: trigger ? rowOf(trigger).encode() : '',
       shadow: shadowModeOf(el),
       host: root instanceof ShadowRoot ? tagOf(root.host) : '',
       ariaHider: tag(ariaHiderOf(el)),

@@ -3,13 +3,14 @@
 // text, gives a summary no role, and so on. A selector must follow Playwright,
 // or it would match here and fail there.
 
-import { flatChildren, shadowOf } from './dom.js';
+import { allRoots, flatChildren, shadowOf } from './dom.js';
 import { factsOf, markupOf, State, styleOf, Takes } from './facts.js';
 import { labelsOf, withGeneratedText } from './names.js';
 import { hasVisibleBox } from './query-css.js';
 import { elementAbove } from './query-search.js';
 import { evenSpaces, patternTest } from './query-text.js';
 import { isDisabled, isSecret } from './roles.js';
+import { sheetFacts } from './sheets.js';
 
 /**
  * @typedef {import('./query-search.js').Search} Search
@@ -54,6 +55,7 @@ const tagsByRole = new Map(
     region: 'section',
     menuitem: '[role]',
     tab: '[role]',
+    '*': 'a,area,button,input,select,textarea,summary,h1,h2,h3,h4,h5,h6',
   }),
 );
 
@@ -281,6 +283,43 @@ function roleState(el, name) {
 }
 
 /**
+ * Whether all of an element's name, if it has one, comes from its text nodes.
+ * @param {Element} el
+ * @returns {boolean}
+ */
+function isNamedByTextAlone(el) {
+  const facts = factsOf(el);
+  const markup = markupOf(el, facts);
+  if (markup.label || markup.labelled || markup.takes || facts.shadow || el.hasAttribute('title')) return false;
+  if (facts.tag === 'img' || facts.tag === 'input' || facts.tag === 'slot' || facts.tag === 'area') return false;
+  if (sheetFacts.generatesText && facts.plainUnder !== sheetFacts.version) return false;
+  for (let child = el.firstElementChild; child; child = child.nextElementSibling) {
+    if (!isNamedByTextAlone(child)) return false;
+  }
+  return true;
+}
+
+/**
+ * Makes a test that rules most elements out without a look at any style: a name
+ * that is made of text nodes has no letters that they lack, and none out of order.
+ * @param {import('./query-text.js').Pattern} pattern
+ * @returns {(el: Element) => boolean}
+ */
+function spellingTest(pattern) {
+  const letters = [...evenSpaces(pattern.text).toLowerCase().replaceAll(' ', '')];
+  const anyLabel = document.getElementsByTagName('label').length > 0 || allRoots().length > 1;
+  return (el) => {
+    const text = el.textContent.toLowerCase();
+    let at = 0;
+    for (let i = 0; i < letters.length && at >= 0; i++) {
+      at = text.indexOf(letters[i], at);
+      if (at >= 0) at++;
+    }
+    return at >= 0 || !isNamedByTextAlone(el) || (anyLabel && labelsOf(el) !== undefined);
+  };
+}
+
+/**
  * Makes the search for a role. The role "*", which only near misses ask for, is any.
  * @param {Search} search
  * @param {import('./query.js').Part} part
@@ -293,19 +332,23 @@ export function roleFinder(search, part) {
   const states = (part.states ?? []).filter((state) => state.name !== 'includeHidden');
   const withHidden = part.states?.some((state) => state.name === 'includeHidden' && state.value === 'true') ?? false;
   const fits = text && patternTest(search, text);
+  const maySpell = text && text.mode !== 'regexp' ? spellingTest(text) : () => true;
   /** @param {Element} el */
   const isNamed = (el) => {
+    if (!maySpell(el)) return false;
     // A hidden element's content is all hidden, so it would have no name.
-    const evenHidden =
-      withHidden ||
-      (search.countsHidden && !!el.firstElementChild && !el.checkVisibility({ visibilityProperty: true }));
-    return fits(locatorName(el, evenHidden), el);
+    const evenHidden = withHidden || (search.countsHidden && !el.checkVisibility({ visibilityProperty: true }));
+    /** @type {Map<Element, string>} */
+    const names = search.once(evenHidden ? 'all names' : 'names', () => new Map());
+    const name = names.get(el) ?? locatorName(el, evenHidden);
+    names.set(el, name);
+    return fits(name, el);
   };
   return (scope, enough) => {
     const found = [];
     for (const el of search.select(scope, css)) {
       search.step();
-      if (role === '*' ? !markupOf(el).control && !/^h\d$/.test(el.localName) : locatorRole(el) !== role) continue;
+      if (role === '*' ? !markupOf(el).control && markupOf(el).role !== 'heading' : locatorRole(el) !== role) continue;
       if ((text && !isNamed(el)) || states.some((state) => roleState(el, state.name) !== state.value)) continue;
       if (!withHidden && !search.countsHidden && isHiddenFromRoles(el)) continue;
       if (found.push(el) >= enough) break;

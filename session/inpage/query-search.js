@@ -59,6 +59,16 @@ export function selectIn(root, css, into = []) {
   return into;
 }
 
+/**
+ * Each selector of a list costs a pass over the document, whereas the browser keeps count of a tag.
+ * @param {string} css
+ */
+function withoutAbsentTags(css) {
+  if (!/^[\w,[\]-]+$/.test(css)) return css;
+  const present = css.split(',').filter((tag) => tag.includes('[') || document.getElementsByTagName(tag).length);
+  return present.join() || css;
+}
+
 let parsedRootsAdopted = false;
 
 /** A scan does not go into hidden parts of the page, but a hidden match in a shadow root there counts. */
@@ -79,8 +89,6 @@ function adoptParsedRoots() {
 export class Search {
   /** @param {Piercing} piercing */
   constructor(piercing) {
-    adoptParsedRoots();
-    pageVersion();
     this.piercing = piercing;
     /** Whether a role also finds hidden elements, to tell if a selector will stay unique when they show. */
     this.countsHidden = false;
@@ -92,7 +100,7 @@ export class Search {
     this.reported = new Map();
     /** @type {Map<unknown, any>} */
     this.memos = new Map();
-    this.deadline = performance.now() + searchBudget;
+    this.deadline = 0;
     this.steps = 0;
     /** Where the part that is being run starts, for a fault's message. */
     this.column = 1;
@@ -158,7 +166,7 @@ export class Search {
     const collect = () => {
       /** @type {Element[]} */
       const found = [];
-      for (const tree of this.treesIn(scope)) selectIn(tree, css, found);
+      for (const tree of this.treesIn(scope)) selectIn(tree, tree === document ? withoutAbsentTags(css) : css, found);
       return found;
     };
     return scope === document ? this.once(`select ${css}`, collect) : collect();
@@ -191,4 +199,45 @@ export class Search {
     visit(siblings ? parent : document);
     return sorted;
   }
+}
+
+/**
+ * The searches that Go makes to answer one question, such as a keystroke in the
+ * lab. They share what they have worked out for as long as the DOM stays the same.
+ */
+export class Round {
+  /** @param {string} key */
+  constructor(key) {
+    this.key = key;
+    /** @type {Map<Piercing, Search>} */
+    this.searches = new Map();
+    const roots = allRoots();
+    this.hasShadows = roots.length > 1;
+    this.hasClosedShadows = roots.some((root) => root instanceof ShadowRoot && root.mode === 'closed');
+    /** Whole results, by request. @type {Map<string, Element[]>} */
+    this.results = new Map();
+  }
+
+  /**
+   * @param {Piercing} piercing
+   * @param {boolean} countsHidden
+   */
+  search(piercing, countsHidden) {
+    const search = this.searches.get(piercing) ?? new Search(piercing);
+    this.searches.set(piercing, search);
+    return Object.assign(search, { countsHidden, reported: new Map(), deadline: performance.now() + searchBudget });
+  }
+}
+
+/** Held weakly, so that it keeps no removed element alive. @type {WeakRef<Round> | undefined} */
+let lastRound;
+
+/** @param {number} id Go's number for the round */
+export function roundOf(id) {
+  adoptParsedRoots();
+  const key = `${id} ${pageVersion()}`;
+  const last = lastRound?.deref();
+  const round = last?.key === key ? last : new Round(key);
+  lastRound = new WeakRef(round);
+  return round;
 }

@@ -2,7 +2,7 @@
 // or not, and those of its shadow root, with a button input's value.
 
 import { labelsOf } from './names.js';
-import { markUpward, selectIn } from './query-search.js';
+import { markUpward } from './query-search.js';
 
 /**
  * @typedef {import('./query-search.js').Search} Search
@@ -15,7 +15,6 @@ import { markUpward, selectIn } from './query-search.js';
  * @property {boolean} [report]
  */
 
-const textlessTags = 'head,script,style,noscript';
 const buttonInputs = 'input[type=submit i],input[type=button i],input[type=reset i]';
 
 /** Makes runs of white space one space, and drops what has no width. @param {string} text */
@@ -28,27 +27,25 @@ export function evenSpaces(text) {
 }
 
 /**
+ * One regular expression does for every mode, and saves making an even copy of each text.
  * @param {Pattern} pattern
- * @param {(text: string) => string} even
+ * @param {boolean} verbatim
  * @returns {(text: string) => boolean}
  */
-function compilePattern(pattern, even) {
-  if (pattern.mode === 'regexp') {
+function compilePattern(pattern, verbatim) {
+  const { mode } = pattern;
+  if (mode === 'regexp') {
     const regexp = new RegExp(pattern.text, pattern.flags);
     return (text) => text.search(regexp) >= 0;
   }
-  const plain = pattern.ignoreCase ? (/** @type {string} */ text) => even(text).toLowerCase() : even;
-  const wanted = plain(pattern.text);
-  switch (pattern.mode) {
-    case 'substring':
-      return (text) => plain(text).includes(wanted);
-    case 'prefix':
-      return (text) => plain(text).startsWith(wanted);
-    case 'suffix':
-      return (text) => plain(text).endsWith(wanted);
-    default:
-      return (text) => text.length >= wanted.length && plain(text) === wanted;
-  }
+  const [unseen, blank] = verbatim ? ['', ''] : ['[\\u200b\\u00ad]*', '[\\s\\u200b\\u00ad]*'];
+  const letters = [...(verbatim ? pattern.text : evenSpaces(pattern.text))].map((letter) =>
+    letter === ' ' && !verbatim ? `\\s${blank}` : letter.replace(/[$()*+./?[\\\]^{|}]/, '\\$&') + unseen,
+  );
+  const start = mode === 'substring' || mode === 'suffix' ? '' : `^${blank}`;
+  const end = mode === 'substring' || mode === 'prefix' ? '' : `${blank}$`;
+  const regexp = new RegExp(start + letters.join('') + end, pattern.ignoreCase ? 'i' : '');
+  return (text) => regexp.test(text);
 }
 
 /**
@@ -60,7 +57,7 @@ function compilePattern(pattern, even) {
  */
 export function patternTest(search, pattern, verbatim = false) {
   return search.once(pattern, () => {
-    const test = compilePattern(pattern, verbatim ? String : evenSpaces);
+    const test = compilePattern(pattern, verbatim);
     if (!pattern.report) return test;
     return (/** @type {string} */ text, /** @type {Element} */ owner) => {
       const fits = test(text);
@@ -78,7 +75,10 @@ export function patternTest(search, pattern, verbatim = false) {
 export function textReader(search) {
   return search.once(textReader, () => {
     const irregular = new Set(search.aboveShadows);
-    for (const el of selectIn(document, `${textlessTags},head *,${buttonInputs}`)) markUpward(irregular, el);
+    for (const el of search.select(document, 'head,script,style,noscript,input')) {
+      if (el.localName !== 'input' || el.matches(buttonInputs)) markUpward(irregular, el);
+    }
+    for (const el of document.head?.querySelectorAll('*') ?? []) irregular.add(el);
     /** @type {Map<Node, string>} */
     const known = new Map();
     /** @param {Element | ShadowRoot} node @returns {string} */
@@ -106,7 +106,7 @@ export function textReader(search) {
 
 /** @param {Element | ShadowRoot} node */
 export function isTextless(node) {
-  return node instanceof Element && (node.matches(textlessTags) || document.head?.contains(node));
+  return node instanceof Element && (/^((no)?script|style)$/.test(node.localName) || document.head?.contains(node));
 }
 
 /** The runs of text that stand directly in an element. @param {Element} el */
@@ -136,12 +136,12 @@ export function smallestTextTest(search, pattern) {
   }
   const read = textReader(search);
   return (el) => {
-    if (!fits(read(el), el) || isTextless(el)) return false;
+    if (!fits(read(el), el)) return false;
     for (let child = el.firstElementChild; child; child = child.nextElementSibling) {
       if (fits(read(child), child)) return false;
     }
     const root = search.shadows.get(el);
-    return !root || !fits(read(root), el);
+    return !(root && fits(read(root), el)) && !isTextless(el);
   };
 }
 
@@ -150,10 +150,10 @@ export function smallestTextTest(search, pattern) {
  * @param {Pattern} pattern
  * @returns {(text: string) => boolean}
  */
-function mayHoldTest(pattern) {
-  if (pattern.mode !== 'regexp') return compilePattern({ ...pattern, mode: 'substring' }, evenSpaces);
+export function mayHoldTest(pattern) {
+  if (pattern.mode !== 'regexp') return compilePattern({ ...pattern, mode: 'substring' }, false);
   const looksAround = /[$^]|\\b|\(\?<?[=!]/i.test(pattern.text) || pattern.flags?.includes('y');
-  return looksAround ? () => true : compilePattern(pattern, String);
+  return looksAround ? () => true : compilePattern(pattern, true);
 }
 
 /**
@@ -161,18 +161,18 @@ function mayHoldTest(pattern) {
  * a pattern. It goes down only where the text is, so it reads few elements.
  * @param {Search} search
  * @param {Pattern} pattern
- * @returns {(scope: Scope) => Element[]}
+ * @returns {(scope: Scope, enough: number) => Element[]}
  */
 export function textFinder(search, pattern) {
   const read = textReader(search);
   const mayHold = mayHoldTest(pattern);
   const isSmallest = smallestTextTest(search, pattern);
-  return (scope) => {
+  return (scope, enough) => {
     /** @type {Element[]} */
     const found = [];
     /** @param {Scope} node */
     const visitChildren = (node) => {
-      for (let child = node.firstElementChild; child; child = child.nextElementSibling) visit(child);
+      for (let el = node.firstElementChild; el && found.length < enough; el = el.nextElementSibling) visit(el);
     };
     /** @param {Element} el */
     const visit = (el) => {

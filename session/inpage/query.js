@@ -6,11 +6,12 @@ import { markupOf, Takes } from './facts.js';
 import { boxesOf, partsOf } from './hit.js';
 import { hasVisibleBox, selectCSS } from './query-css.js';
 import { roleFinder } from './query-role.js';
-import { elementAbove, Search, SelectorFault } from './query-search.js';
-import { labelledElements, labelTexts, patternTest, textFinder, textReader } from './query-text.js';
+import { elementAbove, roundOf, SelectorFault } from './query-search.js';
+import { labelledElements, labelTexts, mayHoldTest, patternTest, textFinder, textReader } from './query-text.js';
 import { isControl, isShown, standInsFor } from './rows.js';
 
 /**
+ * @typedef {import('./query-search.js').Search} Search
  * @typedef {import('./query-search.js').Scope} Scope
  * @typedef {object} Part selector.Part; its kind says which fields are set
  * @property {string} kind
@@ -26,11 +27,13 @@ import { isControl, isShown, standInsFor } from './rows.js';
  * @property {{ parts: Part[] }} inner
  * @property {number} [column]
  * @typedef {object} Request
+ * @property {number} round
  * @property {Part[]} parts
  * @property {import('./query-search.js').Piercing} piercing
  * @property {boolean} pinned closed shadow roots are only entered if there is no match outside them
  * @property {boolean} toControls a match inside a control stands for that control
  * @property {number} limit how many matches to return, and how many visible ones besides
+ * @property {number} enough the search may stop at this many matches, unless it is 0
  * @property {boolean} census whether to count the visible matches
  * @property {boolean} countsHidden whether a role also finds hidden elements
  */
@@ -120,8 +123,13 @@ function partFinder(search, part) {
       const read = textReader(search);
       return keeping((el) => fits(read(el), el));
     }
-    case 'has':
-      return keeping((el) => runParts(search, part.inner.parts, el, 1).length > 0);
+    case 'has': {
+      // Rows are mostly told apart by a text, and its absence is quick to see.
+      const [first, second] = part.inner.parts;
+      const mayHold = first.kind === 'text' && !second ? mayHoldTest(first.text) : null;
+      const read = textReader(search);
+      return keeping((el) => (!mayHold || mayHold(read(el))) && runParts(search, part.inner.parts, el, 1).length > 0);
+    }
     default:
       return (host) => {
         const root = search.piercing === 'light' ? /** @type {Element} */ (host).shadowRoot : search.shadows.get(host);
@@ -235,21 +243,24 @@ export function isNodeVisible(id) {
 
 /**
  * Runs a request's parts over the document, and returns the search that found something.
- * @param {Pick<Request, 'parts' | 'piercing' | 'pinned'>} request
- * @param {(piercing: import('./query-search.js').Piercing) => Search} searchFor
+ * @param {import('./query-search.js').Round} round
+ * @param {Pick<Request, 'parts' | 'piercing' | 'pinned' | 'countsHidden'>} request
  * @param {number} [enough]
  */
-export function runRequest({ parts, piercing, pinned }, searchFor, enough) {
-  let search = searchFor(piercing);
+export function runRequest(round, { parts, piercing, pinned, countsHidden }, enough = Infinity) {
   // What Playwright finds must be found here too, though a closed root's text or elements would change the outcome.
-  const closed = piercing === 'all' && search.once(runRequest, () => [...search.shadows.values()].some(isClosedRoot));
+  const twice = piercing === 'all' && round.hasClosedShadows;
   /** @type {import('./query-search.js').Piercing[]} */
-  const order = !closed ? [piercing] : pinned ? ['open', 'all'] : ['all', 'open'];
+  const order = !twice ? [piercing] : pinned ? ['open', 'all'] : ['all', 'open'];
+  const alike = !round.hasShadows && !parts.some((part) => part.kind === 'link');
+  let search = round.search(piercing, countsHidden);
   for (const next of order) {
-    search = searchFor(next);
+    search = round.search(next, countsHidden);
+    const key = JSON.stringify([alike || next, countsHidden, enough, parts]);
     try {
       compilePatterns(search, parts);
-      const found = runParts(search, parts, document, enough);
+      const found = round.results.get(key) ?? runParts(search, parts, document, enough);
+      round.results.set(key, found);
       if (found.length) return { search, found };
     } catch (error) {
       throw faultOf(error, search);
@@ -269,11 +280,6 @@ function compilePatterns(search, value) {
   for (const inner of Object.values(value)) if (typeof inner === 'object') compilePatterns(search, inner);
 }
 
-/** @param {ShadowRoot} root */
-function isClosedRoot(root) {
-  return root.mode === 'closed';
-}
-
 /**
  * The browser refuses a bad regular expression, CSS or XPath by throwing.
  * @param {unknown} error
@@ -285,17 +291,6 @@ function faultOf(error, search) {
   if (!(error instanceof SelectorFault) && !refused && !wrongType) return error;
   const reason = wrongType ? 'it gives a value, not elements' : error.message.replace(/^Failed to execute .*?: /, '');
   return Object.assign(new SelectorFault(reason), { column: search.column });
-}
-
-/** Makes the function that gives one search for each way to pierce. @param {boolean} countsHidden */
-export function searchMaker(countsHidden) {
-  /** @type {Map<string, Search>} */
-  const searches = new Map();
-  return (/** @type {import('./query-search.js').Piercing} */ piercing) => {
-    const search = searches.get(piercing) ?? Object.assign(new Search(piercing), { countsHidden });
-    searches.set(piercing, search);
-    return search;
-  };
 }
 
 /**
@@ -318,7 +313,7 @@ function reportedText(search, el) {
  */
 export function queryDocument(request) {
   try {
-    const { search, found } = runRequest(request, searchMaker(request.countsHidden));
+    const { search, found } = runRequest(roundOf(request.round), request, request.enough || Infinity);
     const standsFor = new Map(request.toControls ? found.map((el) => [controlAround(el), el]) : []);
     const matches = request.toControls ? [...standsFor.keys()] : found;
     const hits = [];

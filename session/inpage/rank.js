@@ -4,9 +4,9 @@
 import { nodeOf } from './dom.js';
 import { markupOf, Takes } from './facts.js';
 import { opaqueTags } from './names.js';
-import { controlAround, hasLookalike, runParts, runRequest, searchMaker } from './query.js';
+import { controlAround, hasLookalike, runParts, runRequest } from './query.js';
 import { isHiddenFromRoles, locatorName, locatorRole } from './query-role.js';
-import { elementAbove, SelectorFault } from './query-search.js';
+import { elementAbove, roundOf, SelectorFault } from './query-search.js';
 import { evenSpaces, labelTexts, ownTexts, textReader } from './query-text.js';
 
 /**
@@ -132,12 +132,13 @@ function lineageFacts(search, el, subject, near) {
 
 /**
  * The fields of selector.Subject, or null for an element that has left the page.
+ * @param {number} roundId
  * @param {number} id
  */
-export function describeLineage(id) {
+export function describeLineage(roundId, id) {
   const subject = nodeOf(id);
   if (!subject) return null;
-  const search = searchMaker(false)('all');
+  const search = roundOf(roundId).search('all', false);
   const lineage = [];
   for (let el = /** @type {Element | null} */ (subject); el; el = elementAbove(el)) {
     const ofPage = el === document.body || el === document.documentElement;
@@ -154,13 +155,14 @@ export function describeLineage(id) {
 
 /**
  * The index of the first proposal that matches an element alone, hidden elements counted, or -1.
+ * @param {number} roundId
  * @param {number} id
  * @param {Proposal[]} proposals
  */
-export function firstUnique(id, proposals) {
+export function firstUnique(roundId, id, proposals) {
   const subject = nodeOf(id);
   if (!subject) return -1;
-  const searchFor = searchMaker(true);
+  const round = roundOf(roundId);
   /** @param {Proposal} proposal @param {Element[]} found */
   const isAlone = (proposal, found) =>
     found.length === 1 && (proposal.toControls ? controlAround(found[0]) : found[0]) === subject;
@@ -170,8 +172,8 @@ export function firstUnique(id, proposals) {
     let scope = subject;
     for (let level = 0; level < within; level++) scope = elementAbove(scope) ?? scope;
     // A look inside the one ancestor rules most proposals out without a search of the page.
-    if (tail && !isAlone(proposal, runParts(searchFor('all'), parts.slice(-tail), scope, 2))) return false;
-    return isAlone(proposal, runRequest({ parts, pinned, piercing: 'all' }, searchFor, 2).found);
+    if (tail && !isAlone(proposal, runParts(round.search('all', true), parts.slice(-tail), scope, 2))) return false;
+    return isAlone(proposal, runRequest(round, { parts, pinned, piercing: 'all', countsHidden: true }, 2).found);
   };
   try {
     return proposals.findIndex(passes);
