@@ -1,0 +1,85 @@
+package actions_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"dowser/actions"
+	"dowser/session/page"
+)
+
+const labPage = `<ul><li>Mug <button>Remove</button></li><li>Teapot <button id="last" disabled>Remove</button></li></ul>
+	<div hidden id="undo"><button>Remove again</button></div>`
+
+// labJSON is what outside tools read of the two steps' results.
+type labJSON struct {
+	Total   int
+	Matches []struct {
+		Index      int
+		Role, Name string
+		Reachable  bool
+	}
+	Selectors []struct{ Selector, Dialect string }
+}
+
+func decodeLab(t *testing.T, result *actions.Result) labJSON {
+	t.Helper()
+	var decoded labJSON
+	encoded, err := json.Marshal(result)
+	if err == nil {
+		err = json.Unmarshal(encoded, &decoded)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return decoded
+}
+
+func TestMatchGivesEachMatchItsNumberAndVerdict(t *testing.T) {
+	result := open(t, labPage).ok("match text=remove")
+	wantEqual(t, result.Message, "3 matches, 1 hidden, for text=remove (playwright)")
+	wantParts(t, strings.Join(result.Details, "\n"),
+		`✓ [0] button "Remove · Mug" <button>: a click reaches it`,
+		`✗ [1] button "Remove · Teapot" <button#last>: disabled`,
+		`hidden by div#undo (the hidden attribute)`,
+		"Playwright: strict mode violation")
+	matches := decodeLab(t, result).Matches
+	wantEqual(t, len(matches), 3)
+	for i, index := range []int{0, 1, page.Unlisted} {
+		wantEqual(t, matches[i].Index, index)
+		wantEqual(t, matches[i].Reachable, i == 0)
+	}
+}
+
+func TestMatchSucceedsWithNoMatchAndSaysWhatIsNear(t *testing.T) {
+	result := open(t, labPage).ok("match ul #Last")
+	wantParts(t, strings.Join(result.Details, "\n"),
+		"longest part that matches: ul (1 match)", `near miss: [1] button "Remove · Teapot"`, "the case differs", "try #last")
+	if matches := decodeLab(t, result).Matches; matches == nil || len(matches) > 0 {
+		t.Errorf("matches is %v, want an empty list", matches)
+	}
+}
+
+func TestMatchRefusesUnsupportedSyntax(t *testing.T) {
+	open(t, labPage).fails("match li:eq(1)", page.InvalidSelector, ":eq is not supported")
+}
+
+func TestEachOfTheSelectorsForANumberCanBePastedIntoAStep(t *testing.T) {
+	f := open(t, labPage)
+	selectors := decodeLab(t, f.ok("selectors 0")).Selectors
+	if len(selectors) < 3 {
+		t.Fatalf("got %v", selectors)
+	}
+	wantParts(t, selectors[0].Selector, "Mug")
+	for _, ranked := range selectors {
+		found := decodeLab(t, f.ok("match "+ranked.Selector))
+		if found.Total != 1 || found.Matches[0].Index != 0 || ranked.Dialect == "" {
+			t.Errorf("%+v finds %+v", ranked, found.Matches)
+		}
+	}
+}
+
+func TestAnAmbiguousSelectorListsItsMatchesByNumber(t *testing.T) {
+	open(t, labPage).fails("click text=Remove", page.Ambiguous, `[0] button "Remove`, `[1] button "Remove`)
+}
