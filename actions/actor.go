@@ -69,6 +69,13 @@ func (a *Actor) view(tab int) view {
 	return a.views[tab]
 }
 
+// follow takes the actor to the tab that its step led to, without a list of it.
+func (a *Actor) follow(tab int) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.tab = tab
+}
+
 // opened notes where a tool's URL led, so that it goes on naming that tab.
 func (a *Actor) opened(tab int, asked, landed string) {
 	a.mu.Lock()

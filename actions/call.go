@@ -84,6 +84,7 @@ func (c *call) act(ctx context.Context, message string, action func(context.Cont
 	if err != nil {
 		return err
 	}
+	c.noteLoad(settleErr)
 	c.result.Message, c.result.Settling = message, settling
 	if settleErr != nil && len(c.result.Targets) > 0 {
 		return after(message, settleErr)

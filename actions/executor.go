@@ -32,8 +32,9 @@ type Executor struct {
 	turn chan struct{}
 	// cursor is how far the session's events have been handed out.
 	cursor uint64
-	// unloaded is the tab that a tool opened for a page that failed to load.
-	unloaded int
+	// unloaded holds, by tab, the URL that failed to load there. Such a tab shows
+	// the browser's error page under that URL.
+	unloaded map[int]string
 
 	// reporting keeps results in order: a refusal is reported without the turn.
 	reporting sync.Mutex
@@ -67,7 +68,7 @@ type Aim struct {
 // NewExecutor wraps a session, which stays the caller's to close.
 func NewExecutor(s *session.Session, config Config) *Executor {
 	return &Executor{
-		session: s, config: config, turn: make(chan struct{}, 1),
+		session: s, config: config, turn: make(chan struct{}, 1), unloaded: map[int]string{},
 		sites: sites{base: config.BaseURL, servePlayground: config.Playground},
 	}
 }

@@ -25,6 +25,8 @@ func (c *call) finish(ctx context.Context, err error) *Result {
 		numbering = r.Page
 		c.actor.Shown(r.Page)
 		c.actor.forgetClosed(c.x.session.Tabs())
+	} else if r.Page.Tab != r.Tab {
+		c.actor.follow(r.Page.Tab)
 	}
 	if c.hasTurn {
 		r.Events, c.x.cursor = c.x.session.Events(c.x.cursor)
@@ -54,7 +56,9 @@ func renumber(failure page.Error, list *page.Snapshot) *page.Error {
 	rest := failure.Message
 	number := func(e page.Element, find func(s, sub string) int) page.Element {
 		name := e.String()
-		e = list.Number(e)
+		if row, listed := list.Find(e.Ref); listed {
+			e = row // which also has what tells it from its twins
+		}
 		if at := find(rest, name); at >= 0 {
 			message.WriteString(rest[:at] + e.String())
 			rest = rest[at+len(name):]

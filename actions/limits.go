@@ -60,13 +60,3 @@ func (c *call) tabs() []page.Tab {
 		return tab
 	})
 }
-
-// tabURL is the address of the tab that the step acts in.
-func (c *call) tabURL() string {
-	for _, tab := range c.x.session.Tabs() {
-		if tab.Number == c.tab.Number() {
-			return tab.URL
-		}
-	}
-	return ""
-}

@@ -19,7 +19,6 @@ func runVisit(ctx context.Context, c *call) error {
 	if c.step.Texts[0].Secret {
 		shown = c.step.Texts[0].String()
 	}
-	c.x.unloaded = 0
 	return c.act(ctx, "Visited "+shown, func(ctx context.Context) error { return c.tab.Visit(ctx, address) })
 }
 
@@ -29,6 +28,28 @@ func onPage(message string, action func(*session.Tab, context.Context) error) ru
 		return c.act(ctx, message, func(ctx context.Context) error { return action(c.tab, ctx) })
 	}
 }
+
+// noteLoad keeps track of which tabs hold a page that failed to load.
+func (c *call) noteLoad(settleErr error) {
+	switch tab := c.x.session.Current().Number(); {
+	case page.IsKind(settleErr, page.NavigationFailed):
+		c.x.unloaded[tab] = c.x.tabURL(tab)
+	case c.step.Verb == "visit", c.step.Verb == "reload":
+		delete(c.x.unloaded, tab)
+	}
+}
+
+func (x *Executor) tabURL(number int) string {
+	for _, tab := range x.session.Tabs() {
+		if tab.Number == number {
+			return tab.URL
+		}
+	}
+	return ""
+}
+
+// tabURL is the address of the tab that the step acts in.
+func (c *call) tabURL() string { return c.x.tabURL(c.tab.Number()) }
 
 func runTab(ctx context.Context, c *call) error {
 	s, before := c.x.session, c.tab.Number()
@@ -47,7 +68,7 @@ func runTab(ctx context.Context, c *call) error {
 		c.tab = s.Current()
 	}
 	c.listed = nil
-	if !c.verb.Tool {
+	if err == nil && !c.verb.Tool {
 		c.listTabs()
 	}
 	return err

@@ -11,8 +11,11 @@ import (
 	"dowser/session/page"
 )
 
-// maxFaults is how many of a script's faults are reported at once.
-const maxFaults = 10
+const (
+	maxSteps = 100_000
+	// maxFaults is how many of a script's faults are reported at once.
+	maxFaults = 10
+)
 
 // ParseFile reads a script file with [ParseScript].
 func ParseFile(path string) ([]Step, error) {
@@ -44,6 +47,9 @@ func ParseScript(name string, source io.Reader) ([]Step, error) {
 		if err != nil {
 			faults = append(faults, &SyntaxError{File: name, Fault: page.AsError(err)})
 			break
+		}
+		if len(steps) == maxSteps {
+			return nil, fmt.Errorf("%s has more than a script's limit of %d steps", name, maxSteps)
 		}
 		step, err := ParseLine(line)
 		if fault, failed := errors.AsType[*SyntaxError](err); failed {

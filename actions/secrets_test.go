@@ -74,6 +74,13 @@ func TestOrdinaryTextStaysAsItIs(t *testing.T) {
 	wantEqual(t, r.Message, `Typed "Ada" into [0] textbox "User"`)
 }
 
+func TestTextForALabelIsJudgedByItsField(t *testing.T) {
+	f := open(t, `<label for=a>Name</label><input id=a><label for=b>Password</label><input id=b type=password oninput="document.title = value">`)
+	f.neverShown("hunter2")
+	wantEqual(t, f.ok("type text=Name Ada").Step, "type text=Name Ada")
+	wantEqual(t, f.ok("type text=Password hunter2").Step, "type text=Password $PASSWORD")
+}
+
 func TestANamedSecretComesFromItsOwnVariableAndIsScrubbed(t *testing.T) {
 	long := "tok" + strings.Repeat("en12", 200)
 	t.Setenv("DOWSER_SECRET_TOKEN", long)

@@ -1,10 +1,6 @@
 package actions
 
-import (
-	"slices"
-
-	"dowser/session"
-)
+import "dowser/session"
 
 // The keywords of [Step.Mode].
 const (
@@ -28,10 +24,6 @@ const (
 	ModeValue     = "value"
 	ModeURL       = "url"
 )
-
-func stepVerbs() []Verb {
-	return slices.Concat(navigationVerbs(), pointerVerbs(), inputVerbs(), readingVerbs())
-}
 
 func navigationVerbs() []Verb {
 	return []Verb{

@@ -29,6 +29,9 @@ func inTab(run runFunc) runFunc {
 // chooseTab goes to the tab that citation_id or url names, and reports whether it had to load a page.
 func (c *call) chooseTab(ctx context.Context) (loaded bool, err error) {
 	tab, address := c.home, ""
+	if _, closed := c.x.session.Tab(tab); closed != nil && c.source.Args["element_index"] == nil {
+		tab = c.tab.Number() // but a number from the closed tab's list must not be taken to another
+	}
 	if c.source.Args["url"] != nil {
 		if address, err = c.address(c.source.text("url")); err != nil {
 			return false, err
@@ -74,7 +77,7 @@ func (c *call) tabAt(address string) int {
 	for _, tab := range c.x.session.Tabs() {
 		seen := c.actor.view(tab.Number)
 		at := sameURL(tab.URL, address) || seen.asked == address && seen.landed == tab.URL
-		if at && tab.Number != c.x.unloaded && (found == 0 || tab.Current) {
+		if at && tab.URL != c.x.unloaded[tab.Number] && (found == 0 || tab.Current) {
 			found = tab.Number
 		}
 	}
@@ -83,7 +86,7 @@ func (c *call) tabAt(address string) int {
 
 // openTab loads address in a new tab, unless the current one holds nothing.
 func (c *call) openTab(ctx context.Context, address string) error {
-	if now := c.tabURL(); now != "" && now != blankURL && c.tab.Number() != c.x.unloaded {
+	if now := c.tabURL(); now != "" && now != blankURL && now != c.x.unloaded[c.tab.Number()] {
 		if err := c.perform(ctx, Step{Verb: "tab", Mode: ModeNew}); err != nil {
 			return err
 		}
@@ -93,9 +96,6 @@ func (c *call) openTab(ctx context.Context, address string) error {
 
 func (c *call) visit(ctx context.Context, address string) error {
 	if err := c.perform(ctx, Step{Verb: "visit", Texts: []Text{c.source.text("url")}}); err != nil {
-		if page.IsKind(err, page.NavigationFailed) {
-			c.x.unloaded = c.tab.Number()
-		}
 		return err
 	}
 	c.actor.opened(c.tab.Number(), address, c.tabURL())

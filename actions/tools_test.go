@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -41,6 +42,30 @@ func TestAURLGoesOnNamingTheTabThatItRedirectedTo(t *testing.T) {
 	_, f, _ := agentAt(t, `<script>history.replaceState(0, '', '/home')</script>`+twoButtons)
 	f.ok(fmt.Sprintf("browser_click(element_index=0, url=%q)", f.site.URL))
 	f.site.Expect(t, "a")
+}
+
+func TestAPageThatFailedToLoadIsTriedAgainInItsTab(t *testing.T) {
+	_, f, _ := agentAt(t, twoButtons)
+	down := httptest.NewServer(nil)
+	down.Close()
+	for range 2 {
+		f.fails(fmt.Sprintf("browser_visit(url=%q)", down.URL), page.NavigationFailed)
+	}
+	wantEqual(t, len(f.x.Session().Tabs()), 2)
+}
+
+func TestAnAgentFollowsTheTabThatItsHoverActionOpens(t *testing.T) {
+	_, f, _ := agentAt(t, `<p>Menu</p><a href="/" target=_blank>Help</a>`)
+	opened := f.ok(`hover_action(selector="p", secondary_selector="a", action="hover_and_click")`).Page.Tab
+	wantEqual(t, f.fails("browser_click(element_index=0)", page.InvalidIndex).Page.Tab, opened)
+}
+
+func TestAnAgentRevivesAPageThatHangs(t *testing.T) {
+	_, f, _ := agentAt(t, `<button onclick="for (;;);">Spin</button>`)
+	r := f.fails("browser_click(element_index=0)", page.Unresponsive)
+	revive := fmt.Sprintf("browser_visit(citation_id=%d)", r.Page.Tab)
+	wantParts(t, r.Details[0], revive)
+	wantEqual(t, len(f.ok(revive).Page.Elements), 1)
 }
 
 func TestAnAgentStaysInItsTabWhenTheUserLooksElsewhere(t *testing.T) {

@@ -7,7 +7,6 @@ package actions
 
 import (
 	"context"
-	"slices"
 	"strings"
 )
 
@@ -75,15 +74,29 @@ type Param struct {
 }
 
 // Verbs returns the table: the verbs of the step language, then the agent tools.
-func Verbs() []Verb { return slices.Concat(stepVerbs(), labVerbs(), tools()) }
+func Verbs() []Verb {
+	var verbs []Verb
+	for _, section := range sections() {
+		verbs = append(verbs, section()...)
+	}
+	return verbs
+}
+
+// sections are the parts of the table. Each is built when it is needed: as a
+// variable it would depend on itself, through the rows' run functions.
+func sections() []func() []Verb {
+	return []func() []Verb{navigationVerbs, pointerVerbs, inputVerbs, readingVerbs, labVerbs, tools}
+}
 
 // Lookup finds a row by name, in any letter case, with or without the
 // "mshtools-" that some agents put before a tool's.
 func Lookup(name string) (Verb, bool) {
 	name, prefixed := strings.CutPrefix(strings.ToLower(name), ToolPrefix)
-	for _, verb := range Verbs() {
-		if verb.Name == name && (verb.Tool || !prefixed) {
-			return verb, true
+	for _, section := range sections() {
+		for _, verb := range section() {
+			if verb.Name == name && (verb.Tool || !prefixed) {
+				return verb, true
+			}
 		}
 	}
 	return Verb{}, false

@@ -49,6 +49,9 @@ func (r *Runner) Converse(ctx context.Context, in io.Reader) error {
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
+		if fault, ok := errors.AsType[*page.Error](err); ok {
+			return &actions.SyntaxError{Fault: fault}
+		}
 		if err != nil {
 			return err
 		}
