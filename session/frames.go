@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -33,7 +34,8 @@ func (t *Tab) topWorld(ctx context.Context) (*world, error) {
 	return w, nil
 }
 
-// createWorld makes the world of a document that ran no script when it began: the empty one that a frame starts with.
+// createWorld makes the world of a document that ran no script when it began: a sandboxed one, or the
+// empty one that a frame starts with.
 func (tg *target) createWorld(ctx context.Context, frame proto.PageFrameID) (*world, error) {
 	s := tg.tab.s
 	var created proto.PageCreateIsolatedWorldResult
@@ -61,12 +63,14 @@ func (w *world) child(ctx context.Context, node int32) (*world, error) {
 			return nil, err
 		}
 		frame := described.Node.FrameID
+		host := w.target
 		child = locked(s, func() *world {
 			w.children[node] = frame
+			host = cmp.Or(s.targetOfFrame(frame), host)
 			return s.frames[frame]
 		})
 		if child == nil {
-			if child, err = w.target.createWorld(ctx, frame); child == nil {
+			if child, err = host.createWorld(ctx, frame); child == nil {
 				return nil, err
 			}
 		}

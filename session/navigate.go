@@ -212,4 +212,4 @@ func (tg *target) breakLoop(ctx context.Context) error {
 }
 
 // clearAllTimers relies on timers being numbered in order.
-const clearAllTimers = "for (let id = setTimeout(''); id > 0; id--) clearTimeout(id)"
+const clearAllTimers = "for (let id = setTimeout(() => {}); id > 0; id--) clearTimeout(id)"

@@ -115,11 +115,7 @@ func (s *Session) createTarget(ctx context.Context, request proto.TargetCreateTa
 	}
 	var found *target
 	_, err := s.await(ctx, time.Now().Add(s.opts.LoadTimeout), func() bool {
-		for _, tg := range s.targets {
-			if tg.frame == proto.PageFrameID(created.TargetID) {
-				found = tg
-			}
-		}
+		found = s.targetOfFrame(proto.PageFrameID(created.TargetID))
 		return found != nil || s.conn.isLost()
 	})
 	if err == nil && found == nil {

@@ -123,6 +123,16 @@ func (s *Session) addTab(tg *target, info *proto.TargetTargetInfo) {
 	s.signalChange()
 }
 
+// targetOfFrame returns the target that a frame is the root of, if any. It needs the lock.
+func (s *Session) targetOfFrame(frame proto.PageFrameID) *target {
+	for _, tg := range s.targets {
+		if tg.frame == frame {
+			return tg
+		}
+	}
+	return nil
+}
+
 func (s *Session) tabOfTarget(id proto.TargetTargetID) *Tab {
 	for _, t := range s.tabs {
 		if t.target.frame == proto.PageFrameID(id) {

@@ -20,6 +20,9 @@ export const mostRows = 250_000;
 /** Among this many siblings, one measurement tells whether all that is in one of them is off screen. */
 const manySiblings = 100;
 
+/** What a landmark, or a container that delegates, counts for as text: whatever is around it is no card. */
+const regionWeight = 100;
+
 const groupRoles = wordSet(`alertdialog banner complementary contentinfo dialog form listbox main menu menubar
   navigation radiogroup region search tablist toolbar tree`);
 
@@ -92,6 +95,7 @@ export class Walk {
       if (markup.role && groupRoles.has(markup.role)) {
         this.add(new Row(el, Kind.group, markup.role, nameOf(el)));
         this.group = idOf(el);
+        this.texts += regionWeight;
       }
       this.visitOther(el, facts, flags, display, outerCursor);
       this.group = outerGroup;
@@ -230,6 +234,7 @@ export class Walk {
     if (why && isControlAfterAll(el, why, ownCursor === 'pointer', held, this.texts - texts)) {
       if (this.confirm(el, facts, why, flags, start, ownCursor)) this.texts = texts;
     } else if (why === Why.drag) this.markInner(start);
+    else if (why && held + this.texts - texts > 1) this.texts += regionWeight;
     if (this.containers && !this.rows[start] && !ownText && this.isContainer(el, facts, flags, display, start)) {
       this.rows[start] = containerRow(el);
     }

@@ -1,0 +1,138 @@
+package session_test
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"dowser/session"
+	"dowser/session/page"
+	"dowser/session/sessiontest"
+)
+
+const (
+	parcel = `<div draggable="true" style="width:99px;padding:20px" ondragstart="event.dataTransfer.setData('text/x-id', 'parcel')">Parcel</div>`
+	van    = `<div style="width:99px;padding:40px" ondragover="event.preventDefault()" ondrop="log(event.dataTransfer.getData('text/x-id'))">Van</div>`
+	// knob logs what it is let go over, if its page's script has set `lifted`.
+	knob = `<div id="k" style="width:60px;padding:20px;user-select:none">Parcel</div><div id="s" style="margin:99px 300px;padding:40px">Van</div>
+		<script>let lifted = false; addEventListener('pointerup', e => log(lifted && document.elementsFromPoint(e.x, e.y).includes(s) ? 'parcel' : 'lost'))</script>`
+)
+
+func TestDragDelivers(t *testing.T) {
+	for name, html := range map[string]string{
+		"HTML5":                                 parcel + van,
+		"HTML5, far down a pane":                parcel + `<div style="margin-top:1500px;height:200px;overflow:auto"><div style="height:2000px"></div>` + van + `</div>`,
+		"HTML5, when the lift moves the target": `<div id="gap"></div><div ondragstart="setTimeout(() => spacer.style.height = '200px')">` + parcel + `</div><div id="spacer"></div>` + van,
+		"pointer capture":                       knob + `<script>let moves = 0; k.onpointerdown = e => k.setPointerCapture(e.pointerId); k.onpointermove = e => lifted = e.buttons === 1 && ++moves > 3</script>`,
+		"a distance threshold":                  knob + `<script>k.onmousedown = d => onmousemove = e => lifted ||= e.target === k && Math.hypot(e.x - d.x, e.y - d.y) > 15</script>`,
+		"a long press":                          knob + `<script>k.onmousedown = () => { const t = setTimeout(() => lifted = true, 500); onmousemove = () => clearTimeout(t) }</script>`,
+		"a delay without a timer":               knob + `<script>k.onmousedown = () => { const t = Date.now(); k.onmousemove = () => lifted = Date.now() - t > 250 }</script>`,
+		"a pause over the target":               knob + `<script>s.onmouseenter = () => setTimeout(() => lifted = true, 300)</script>`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := drive(t, html)
+			d.must(d.drag("Parcel", session.On, "Van"))
+			d.Expect(t, "parcel")
+		})
+	}
+}
+
+func TestDragCrossesFrames(t *testing.T) {
+	const after = `<button onclick="log('alive')">After</button>`
+	frame := func(url string) string { return `<iframe style="height:250px" src="` + url + `"></iframe>` }
+	for name, html := range map[string]func(*sessiontest.Site) string{
+		"into a frame":              func(s *sessiontest.Site) string { return parcel + after + frame(s.Page(van)) },
+		"into a cross-site frame":   func(s *sessiontest.Site) string { return parcel + after + frame(s.CrossPage(van)) },
+		"out of a cross-site frame": func(s *sessiontest.Site) string { return frame(s.CrossPage(parcel+after)) + van },
+		"within a cross-site frame": func(s *sessiontest.Site) string { return frame(s.CrossPage(parcel + van + after)) },
+		"to a frame far below": func(s *sessiontest.Site) string {
+			return frame(s.Page(parcel+after)) + `<div style="height:2000px"></div>` + frame(s.CrossPage(van))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := driveFrames(t, html)
+			d.must(d.drag("Parcel", session.On, "Van"))
+			d.must(d.click("After"))
+			d.Expect(t, "parcel", "alive")
+		})
+	}
+}
+
+// sortables are the ways in which lists reorder. Each is given `lists`, and calls report() at the end.
+var sortables = map[string]string{
+	"at the drop, by the half": `for (const li of document.querySelectorAll('li')) { li.draggable = true; li.ondragstart = () => held = li; li.ondragover = e => e.preventDefault();
+		li.ondrop = e => { const r = li.getBoundingClientRect(); li[e.y < r.top + r.height / 2 ? 'before' : 'after'](held); report() } }`,
+	"as soon as it is over a neighbour": `for (const li of document.querySelectorAll('li')) { li.draggable = true; li.ondragstart = () => held = li; li.ondragend = report;
+		li.ondragenter = () => li !== held && li[li.compareDocumentPosition(held) & 2 ? 'after' : 'before'](held) }`,
+	"past the middle, with the pointer": `onpointerdown = e => { held = e.target.closest('li'); e.preventDefault() }; onpointerup = report;
+		onpointermove = e => { const li = held && e.target.closest('li'), r = li?.getBoundingClientRect(); if (li && li !== held) li[e.y < r.top + r.height / 2 ? 'before' : 'after'](held) }`,
+}
+
+func TestDragSortsLists(t *testing.T) {
+	moves := []struct {
+		from     string
+		place    session.Place
+		to, want string
+	}{
+		{"A", session.On, "C", "BCAD|XY"},
+		{"D", session.On, "B", "ADBC|XY"},
+		{"A", session.Before, "D", "BCAD|XY"},
+		{"D", session.After, "A", "ADBC|XY"},
+		{"B", session.On, "Y", "ACD|XBY"},
+		{"B", session.After, "Y", "ACD|XYB"},
+	}
+	for name, script := range sortables {
+		t.Run(name, func(t *testing.T) {
+			d := drive(t, `<style>li {padding:12px;user-select:none}</style><ul><li><span>A</span><li><span>B</span><li><span>C</span><li><span>D</span></ul><ul><li><span>X</span><li><span>Y</span></ul>
+				<script>let held; const report = () => log([...document.querySelectorAll('ul')].map(ul => ul.textContent).join('|'));`+script+`</script>`)
+			for _, move := range moves {
+				d.must(d.visit(d.URL))
+				d.must(d.drag(move.from, move.place, move.to))
+				d.Expect(t, move.want)
+			}
+		})
+	}
+}
+
+func TestDragByAnOffset(t *testing.T) {
+	d := drive(t, `<div style="cursor:grab;padding:20px;margin:99px;user-select:none" onpointerdown="from = event">Knob</div><script>onpointerup = e => log([e.x - from.x, e.y - from.y])</script>`)
+	d.must(d.remarked(d.tab().Drag(d.ctx, d.row("Knob"), session.Drop{By: page.Point{X: 120, Y: -30}})))
+	d.Expect(t, "120,-30")
+}
+
+func TestDragSaysWhetherThePageTookIt(t *testing.T) {
+	d := drive(t, parcel+van+`<p>Wall</p><p>Just words to select</p><script>ondragend = () => log('ended')</script>`)
+	d.must(d.drag("Parcel", session.On, "Van"))
+	if !strings.Contains(d.remark, "took the drop") {
+		t.Errorf("the remark is %q", d.remark)
+	}
+	d.fails(d.drag("Parcel", session.On, "Wall"), page.DropRejected, "Wall")
+	d.Expect(t, "parcel", "ended", "ended")
+	d.must(d.visit(d.Page(`<span>Just words to select</span><p style="margin-top:99px">Wall</p>`)))
+	d.fails(d.drag("Just words to select", session.On, "Wall"), page.DropRejected, "did not lift")
+}
+
+func TestADragThatEndsEarlyLetsGo(t *testing.T) {
+	const report = `<button onclick="log('free')" onpointermove="event.buttons && log('held')">After</button>`
+	t.Run("cancelled", func(t *testing.T) {
+		for _, html := range []string{parcel + van, `<div onclick="log('clicked')" style="padding:30px">Parcel</div><p onpointerup="log('dropped')">Van</p>`} {
+			d := drive(t, html+report)
+			ctx, cancel := context.WithCancel(d.ctx)
+			d.ctx = session.With(ctx, session.Manner{Progress: func(p page.Progress) {
+				if p.Phase == page.PhaseMove && d.tab().Pointer() != (page.Point{}) {
+					cancel()
+				}
+			}})
+			d.fails(d.drag("Parcel", session.On, "Van"), page.Cancelled)
+			d.ctx = t.Context()
+			d.must(d.click("After"))
+			d.Expect(t, "free")
+		}
+	})
+	t.Run("the target goes away", func(t *testing.T) {
+		d := drive(t, `<div ondragstart="gone.remove()">`+parcel+`</div><div id="gone">`+van+`</div>`+report)
+		d.fails(d.drag("Parcel", session.On, "Van"), page.Stale, "Van")
+		d.must(d.click("After"))
+		d.Expect(t, "free")
+	})
+}

@@ -1,0 +1,111 @@
+package session_test
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"dowser/session"
+	"dowser/session/sessiontest"
+)
+
+const settleHelpers = addButton + `<script>const done = () => add('Done'), get = (ms = 60) => fetch('/slow?ms=' + ms).then(r => r.json()),
+	sleep = ms => new Promise(r => setTimeout(r, ms))</script><div id="box" style="height:9px"></div>`
+
+func TestAStepWaitsForTheWorkThatItCaused(t *testing.T) {
+	for name, code := range map[string]string{
+		"a chain of requests and timers":        `await get(); await sleep(150); await get(); await sleep(150); done()`,
+		"a loop of requests":                    `for (let i = 0; i < 5; i++) await get(20); done()`,
+		"an XMLHttpRequest and its timer":       `const x = new XMLHttpRequest(); x.onload = () => setTimeout(done, 99); x.open('GET', '/slow?ms=99'); x.send()`,
+		"a failed request":                      `fetch('http://127.0.0.1:1/').catch(() => setTimeout(done, 99))`,
+		"frame callbacks":                       `requestAnimationFrame(() => requestAnimationFrame(done))`,
+		"a scripted animation":                  `const t0 = Date.now(); (function f() { box.style.width = Date.now() - t0 + 'px'; Date.now() - t0 < 500 ? requestAnimationFrame(f) : done() })()`,
+		"an interval's animation":               `const t0 = Date.now(), i = setInterval(() => { box.style.width = Date.now() - t0 + 'px'; if (Date.now() - t0 > 400) { clearInterval(i); done() } }, 13)`,
+		"a transition, then a request":          `box.ontransitionend = () => get().then(done); box.style.transition = 'height .3s'; box.offsetTop; box.style.height = '99px'`,
+		"a web animation":                       `await box.animate({opacity: 0}, 300).finished; done()`,
+		"a message channel":                     `const c = new MessageChannel(); let n = 0; c.port1.onmessage = () => n++ < 30 ? c.port2.postMessage(0) : get().then(done); c.port2.postMessage(0)`,
+		"a module, then its request":            `(await import('/module.js')).default.then(done)`,
+		"a script element":                      `document.head.append(Object.assign(document.createElement('script'), {src: '/slow?ms=200', onload: () => get().then(done)}))`,
+		"an observer":                           `new IntersectionObserver(() => get().then(done)).observe(box); box.className = 'x'`,
+		"a database":                            `indexedDB.open('x' + Math.random()).onsuccess = () => setTimeout(done, 50)`,
+		"a hash change":                         `onhashchange = () => get().then(done); location.hash = 'x'`,
+		"a frame that loads and reports":        `onmessage = () => setTimeout(done, 99); document.body.append(Object.assign(document.createElement('iframe'), {src: 'http://localhost:' + location.port + '/reporter'}))`,
+		"a redirect and the new page's request": `setTimeout(() => location = '/redirect', 99)`,
+		"a form":                                `document.body.appendChild(Object.assign(document.createElement('form'), {action: '/redirect'})).submit()`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			site := sessiontest.Serve(t, settleHelpers+`<button id="go">Go</button><script>go.onclick = async () => {`+code+`}</script>`)
+			site.Mux.Handle("/redirect", http.RedirectHandler(site.CrossPage(settleHelpers+`<script>onload = () => get().then(done)</script>`), http.StatusFound))
+			site.Mux.Handle("/reporter", http.RedirectHandler(site.CrossPage(settleHelpers+`<script>get(150).then(() => top.postMessage(1, '*'))</script>`), http.StatusFound))
+			site.Mux.HandleFunc("/module.js", func(w http.ResponseWriter, _ *http.Request) {
+				w.Header().Set("Content-Type", "text/javascript")
+				fmt.Fprint(w, `export default get(99)`)
+			})
+			d := driveSite(t, sessiontest.Start(t), site)
+			d.must(d.click("Go"))
+			if !has("Done")(d.list) || !d.settling.Settled {
+				t.Errorf("the list is %q, and settling is %+v", labels(d.list), d.settling)
+			}
+		})
+	}
+}
+
+// None of this work ever ends, so a step that waited for it would not be settled.
+func TestAStepWaitsForNoBackgroundWork(t *testing.T) {
+	for name, code := range map[string]string{
+		"a clock":               `setInterval(() => box.textContent = Date.now(), 50)`,
+		"a clock of timeouts":   `(function tick() { box.textContent = Date.now(); setTimeout(() => tick(), 1000) })()`,
+		"polling":               `(async () => { for (;;) { await get(30); await sleep(30) } })()`,
+		"a frame loop":          `(function paint() { requestAnimationFrame(paint) })()`,
+		"an endless animation":  `box.animate({rotate: '1turn'}, {duration: 500, iterations: Infinity})`,
+		"a long timer":          `setTimeout(done, 60000)`,
+		"a beacon and a stream": `navigator.sendBeacon('/hang'); fetch('/hang', {keepalive: true}); new EventSource('/hang')`,
+		"a carousel":            `box.style.transition = 'height .4s'; setInterval(() => box.style.height = Math.random() * 99 + 'px', 300)`,
+	} {
+		for _, when := range []string{"begun on load", "begun by the click"} {
+			t.Run(name+", "+when, func(t *testing.T) {
+				onLoad, onClick := code, ""
+				if when == "begun by the click" {
+					onLoad, onClick = "", code
+				}
+				d := drive(t, settleHelpers+`<button id="go">Go</button><script>go.onclick = () => { done(); `+onClick+`};`+onLoad+`</script>`)
+				loaded := d.settling
+				d.must(d.click("Go"))
+				if !loaded.Settled || !d.settling.Settled || !has("Done")(d.list) {
+					t.Errorf("the load came to %+v, and the click to %+v", loaded, d.settling)
+				}
+			})
+		}
+	}
+}
+
+func TestTheSettleLimitSaysWhatIsPending(t *testing.T) {
+	s := sessiontest.Launch(t, session.Options{SettleTimeout: 300e6})
+	d := driveSite(t, s, sessiontest.Serve(t, `<button onclick="fetch('/hang?token=secret')">Hang</button><button>Idle</button>`))
+	d.must(d.click("Hang"))
+	if d.settling.Settled || strings.Join(d.settling.Pending, ",") != "a request for /hang" {
+		t.Errorf("settling is %+v", d.settling)
+	}
+	d.must(d.click("Idle"))
+	if !d.settling.Settled {
+		t.Errorf("the next step waited too: %+v", d.settling)
+	}
+}
+
+func TestTypingWaitsOutADebounce(t *testing.T) {
+	d := drive(t, settleHelpers+`<input aria-label="Search" oninput="clearTimeout(this.t); this.t = setTimeout(() => get().then(() => add(this.value)), 300)">`)
+	d.must(d.typeIn("Search", "a long query"))
+	d.lists("textbox Search", "button a long query")
+}
+
+func TestFollowingCausesLeavesThePageAsItWas(t *testing.T) {
+	d := drive(t, `<script>
+		onunhandledrejection = e => log('unhandled ' + e.reason.name);
+		log([setTimeout, fetch, Element.prototype.attachShadow].map(f => f.name + f.length + /native code/.test(f)));
+		log(Object.keys(window).filter(name => /dowser/i.test(name)).length + ' ' + typeof getEventListeners);
+		clearTimeout(setTimeout(() => log('cleared'), 0));
+		setTimeout(function (a, b) { 'use strict'; log([a, b, this === window]); fetch('http://127.0.0.1:1/') }, 0, 'x', 'y');
+	</script>`)
+	d.Expect(t, "setTimeout1true,fetch1true,attachShadow1true", "0 undefined", "x,y,true", "unhandled TypeError")
+}
