@@ -1,0 +1,68 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+)
+
+func headerOf(contenders []contender) []string {
+	header := []string{"page", "step"}
+	for _, c := range contenders {
+		header = append(header, c.name)
+	}
+	return header
+}
+
+func cellsOf(page, step string, figures []figure) []string {
+	cells := []string{page, step}
+	for _, f := range figures {
+		cells = append(cells, f.String())
+	}
+	return cells
+}
+
+func (b *bench) comparePeers(ctx context.Context) (*table, error) {
+	if b.peers == "" {
+		return nil, errors.New("say with -peers where they are installed, or use `make bench`")
+	}
+	contenders := []contender{{"dowser", b.startRun}, {"agent-browser", b.startAgentBrowser}, {"Playwright MCP", b.startPlaywright}}
+	result := &table{
+		title:  "Beside the peers",
+		method: "Median ms from sending a step to holding the refreshed list. Lead is the time of the fastest peer whose list was right, over dowser's.",
+		header: append(headerOf(contenders), "lead"),
+	}
+	pages := b.chosen(stockPage(40), stockPage(1000), stockPage(10000))
+	return result, b.race(ctx, contenders, pages, func(page, step string, figures []figure) {
+		result.add(append(cellsOf(page, step, figures), lead(figures[0], figures[1:]))...)
+	})
+}
+
+func lead(own figure, peers []figure) string {
+	var times []time.Duration
+	for _, peer := range peers {
+		if peer.valid() {
+			times = append(times, peer.median())
+		}
+	}
+	if !own.valid() || len(times) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%.1fx", slices.Min(times).Seconds()/own.median().Seconds())
+}
+
+func (b *bench) compareInterfaces(ctx context.Context) (*table, error) {
+	contenders := []contender{{"run", b.startRun}, {"MCP", b.startMCP}, {"attached", b.startAttached}, {"TUI", b.startTUI}}
+	result := &table{
+		title: "Through each interface",
+		method: "Median ms from sending a step to holding the refreshed list; in the TUI, at 160x45 with the journal and the page pane on, " +
+			"from the last keystroke to the frame that shows it. The attached start includes the browser's.",
+		header: headerOf(contenders),
+	}
+	pages := b.chosen(append([]benchPage{stockPage(40), stockPage(1000), stockPage(10000)}, variedPages()...)...)
+	return result, b.race(ctx, contenders, pages, func(page, step string, figures []figure) {
+		result.add(cellsOf(page, step, figures)...)
+	})
+}

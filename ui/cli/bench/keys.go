@@ -1,0 +1,154 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+)
+
+// timeEach returns a figure of one sample a round.
+func (b *bench) timeEach(sample func(round int) (time.Duration, error)) (figure, error) {
+	var f figure
+	for round := range b.rounds {
+		took, err := sample(round)
+		if err != nil {
+			return f, err
+		}
+		f.samples = append(f.samples, took)
+	}
+	return f, nil
+}
+
+// tuiOn opens the TUI on a page.
+func (b *bench) tuiOn(ctx context.Context, p benchPage) (*tuiTool, *outing, error) {
+	t, err := b.openTUI(ctx, "about:blank")
+	if err != nil {
+		return nil, nil, err
+	}
+	o := &outing{bench: b, tool: t, page: p}
+	if err := o.arrive(); err != nil {
+		t.close()
+		return nil, nil, err
+	}
+	return t, o, nil
+}
+
+// keyTrial is a keystroke to time: the keys that lead up to it, the key, and a pattern for the frame that answers it.
+type keyTrial func(round int) (lead []string, key, pattern string)
+
+func (b *bench) timeKey(ctx context.Context, p benchPage, opening string, trial keyTrial) (figure, error) {
+	t, _, err := b.tuiOn(ctx, p)
+	if err != nil {
+		return figure{}, err
+	}
+	defer t.close()
+	time.Sleep(time.Second) // for the page pane to be drawn
+	if err := t.lead(opening); err != nil {
+		return figure{}, err
+	}
+	return b.timeEach(func(round int) (time.Duration, error) {
+		lead, key, pattern := trial(round)
+		if err := t.lead(lead...); err != nil {
+			return 0, err
+		}
+		return t.press(key, pattern)
+	})
+}
+
+func (b *bench) timeFirstFrame(ctx context.Context) (figure, error) {
+	return b.timeEach(func(int) (time.Duration, error) {
+		began := time.Now()
+		t, err := b.openTUI(ctx, "about:blank")
+		if err != nil {
+			return 0, err
+		}
+		defer t.close()
+		err = t.await(func(screen string) bool { return strings.Contains(screen, "Elements") })
+		return t.shown.at.Sub(began), err
+	})
+}
+
+func (b *bench) timeRanking(ctx context.Context, p benchPage) (figure, error) {
+	t, err := b.openRun(ctx)
+	if err != nil {
+		return figure{}, err
+	}
+	defer t.close()
+	if err := (&outing{bench: b, tool: t, page: p}).arrive(); err != nil {
+		return figure{}, err
+	}
+	return b.timeEach(func(round int) (time.Duration, error) {
+		_, took, err := t.step(fmt.Sprint("selectors ", p.controls/2+round))
+		return took, err
+	})
+}
+
+func (b *bench) timeKeys(ctx context.Context) (*table, error) {
+	const clearLine = "\x15"
+	result := &table{title: "Keystrokes", method: "Median ms from a keystroke to the frame that answers it, at 160x45.", header: []string{"what", "ms"}}
+	for _, row := range []struct {
+		name string
+		time func() (figure, error)
+	}{
+		{"start to first frame", func() (figure, error) { return b.timeFirstFrame(ctx) }},
+		{"cursor move, 20,000 rows", func() (figure, error) {
+			return b.timeKey(ctx, stockPage(20000), "g", func(round int) ([]string, string, string) {
+				return []string{""}, "j", fmt.Sprintf(`▸[ +~]*%d `, round+1)
+			})
+		}},
+		{"filter keystroke, 20,000 rows", func() (figure, error) {
+			return b.timeKey(ctx, stockPage(20000), "/", func(round int) ([]string, string, string) {
+				digit := fmt.Sprint(1 + round%9)
+				return []string{clearLine + "book "}, digit, `Elements \d+ of \d+ +/book ` + digit
+			})
+		}},
+		{"lab keystroke, 10,000 controls", func() (figure, error) {
+			return b.timeKey(ctx, stockPage(10000), "s", func(round int) ([]string, string, string) {
+				digit := fmt.Sprint(round % 10)
+				return []string{clearLine + "text=Book 210", ""}, digit, `(?s)\b1 match.*Book 210` + digit
+			})
+		}},
+		{"`selectors` step with its list, 10,000 controls", func() (figure, error) { return b.timeRanking(ctx, stockPage(10000)) }},
+	} {
+		f, err := row.time()
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", row.name, err)
+		}
+		result.add(row.name, f.String())
+	}
+	return result, nil
+}
+
+// timeJournal makes a journal as a user would, and times what is made from it.
+func (b *bench) timeJournal(ctx context.Context) (*table, error) {
+	const steps = 1000
+	t, o, err := b.tuiOn(ctx, stockPage(40))
+	if err != nil {
+		return nil, err
+	}
+	err = t.lead(o.last.ref(moveOf("click", 0).target))
+	for step := 1; step <= steps && err == nil; step++ {
+		_, err = t.press("c", fmt.Sprintf(`Tally %d\.`, o.tally+step))
+	}
+	t.close()
+	if err != nil {
+		return nil, err
+	}
+	result := &table{title: "Evidence", method: "Median ms for a journal of 1,000 steps.", header: []string{"command", "ms"}}
+	for _, command := range []string{"report", "export --to playwright"} {
+		f, err := b.timeEach(func(int) (time.Duration, error) {
+			began := time.Now()
+			out, err := b.command(ctx, b.dowser, strings.Fields(command)...).CombinedOutput()
+			if err != nil {
+				return 0, fmt.Errorf("%s: %w: %s", command, err, out)
+			}
+			return time.Since(began), nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		result.add("`dowser "+command+"`", f.String())
+	}
+	return result, nil
+}

@@ -1,0 +1,139 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/vt"
+	"github.com/creack/pty"
+)
+
+// tuiTool is the TUI in a pseudo-terminal, and an emulator of its screen.
+type tuiTool struct {
+	cmd      *exec.Cmd
+	terminal *os.File
+	// frames holds the latest screen that has not been looked at.
+	frames chan frame
+	shown  frame
+}
+
+// frame is the screen's text, and when the bytes that made it arrived.
+type frame struct {
+	text string
+	at   time.Time
+}
+
+func (b *bench) startTUI(ctx context.Context) (tool, error) { return b.openTUI(ctx, "about:blank") }
+
+func (b *bench) openTUI(ctx context.Context, args ...string) (*tuiTool, error) {
+	const cols, rows = 160, 45
+	cmd := b.command(ctx, b.dowser, args...)
+	cmd.Env = append(cmd.Env, "TERM=xterm-256color", "COLORTERM=truecolor", "NO_COLOR=")
+	terminal, err := pty.StartWithSize(cmd, &pty.Winsize{Cols: cols, Rows: rows})
+	if err != nil {
+		return nil, err
+	}
+	t := &tuiTool{cmd: cmd, terminal: terminal, frames: make(chan frame, 1)}
+	go t.watch(vt.NewEmulator(cols, rows))
+	return t, nil
+}
+
+func (t *tuiTool) watch(screen *vt.Emulator) {
+	defer close(t.frames)
+	go func() { _, _ = io.Copy(t.terminal, screen) }() // the terminal's answers to queries
+	output := make([]byte, 1<<18)
+	for {
+		n, err := t.terminal.Read(output)
+		if err != nil {
+			return
+		}
+		at := time.Now()
+		_, _ = screen.Write(output[:n]) // it fails only once closed
+		select {
+		case <-t.frames:
+		default:
+		}
+		t.frames <- frame{screen.String(), at}
+	}
+}
+
+// await waits for a screen that passes a test.
+func (t *tuiTool) await(test func(screen string) bool) error {
+	limit := time.After(patience)
+	for !test(t.shown.text) {
+		select {
+		case next, open := <-t.frames:
+			if !open {
+				return fmt.Errorf("the TUI ended:\n%s", t.shown.text)
+			}
+			t.shown = next
+		case <-limit:
+			return fmt.Errorf("the screen stayed:\n%s", t.shown.text)
+		}
+	}
+	return nil
+}
+
+// press types keys, and returns the time until the screen matches a pattern.
+func (t *tuiTool) press(keys, pattern string) (time.Duration, error) {
+	wanted := regexp.MustCompile(pattern)
+	began := time.Now()
+	if _, err := t.terminal.WriteString(keys); err != nil {
+		return 0, err
+	}
+	err := t.await(func(screen string) bool { return t.shown.at.After(began) && wanted.MatchString(screen) })
+	return t.shown.at.Sub(began), err
+}
+
+// lead types keys that only lead up to the timed one, and lets the TUI come to rest.
+func (t *tuiTool) lead(keys ...string) error {
+	for _, each := range keys {
+		if _, err := t.terminal.WriteString(each); err != nil {
+			return err
+		}
+		time.Sleep(150 * time.Millisecond)
+	}
+	return nil
+}
+
+func (t *tuiTool) do(m move, last listing) (listing, time.Duration, error) {
+	const clearLine = "\x15"
+	key := "\r"
+	var err error
+	switch m.verb {
+	case "visit":
+		_, err = t.terminal.WriteString("o" + clearLine + m.text)
+		if err == nil {
+			_, query, _ := strings.Cut(m.text, "?")
+			err = t.await(func(screen string) bool { return strings.Contains(screen, query) })
+		}
+	case "hover":
+		key, err = "h", t.lead(last.ref(m.target))
+	case "type":
+		err = t.lead(last.ref(m.target)+"i", clearLine+m.text)
+	case "drag":
+		err = t.lead(last.ref(m.target)+"d", last.ref(m.onto))
+	default:
+		err = t.lead(last.ref(m.target))
+	}
+	if err != nil {
+		return listing{}, 0, err
+	}
+	took, err := t.press(key, `button +`+regexp.QuoteMeta(m.tally))
+	if err == nil {
+		err = t.await(func(screen string) bool { return strings.Contains(screen, "Token tray") })
+	}
+	row := regexp.MustCompile(`(?P<ref>\d+) (?:button|textbox) +(?P<name>\w+(?: \w+)*)`)
+	return listing{text: t.shown.text, row: row, excerpt: true}, took, err
+}
+
+func (t *tuiTool) close() {
+	stop(t.cmd)
+	t.terminal.Close()
+}
