@@ -31,6 +31,8 @@ type call struct {
 	// waited is how much of the timeout went on finding the next action's element.
 	waited  time.Duration
 	caveats []string
+	// field takes the step's text, if the target is only its label or a wrapper.
+	field *page.Element
 }
 
 func (a *Actor) newCall(step Step) *call {

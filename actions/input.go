@@ -32,18 +32,25 @@ func (c *call) shownTexts(field *page.Element) string {
 }
 
 func runType(ctx context.Context, c *call) error {
-	field, values, err := c.input(ctx)
+	target, values, err := c.input(ctx)
 	if err != nil {
 		return err
 	}
-	message := "Typed " + c.shownTexts(&field) + " into " + field.String()
-	switch {
+	field := target
+	if target.Takes == page.TakesNothing {
+		field = c.seen[c.tab.Number()].list.Number(c.tab.FieldOf(ctx, target))
+		c.field = &field
+	}
+	var message string
+	switch shown := c.shownTexts(&field); {
 	case field.Takes == page.TakesOption, field.Takes == page.TakesRange:
-		message = "Set " + field.String() + " to " + c.shownTexts(&field)
+		message = "Set " + field.String() + " to " + shown
 	case values[0] == "":
 		message = "Cleared " + field.String()
+	default:
+		message = "Typed " + shown + " into " + field.String()
 	}
-	return c.actRemarking(ctx, message, func(ctx context.Context) (string, error) { return c.tab.Type(ctx, field, values[0]) })
+	return c.actRemarking(ctx, message, func(ctx context.Context) (string, error) { return c.tab.Type(ctx, target, values[0]) })
 }
 
 func runSelect(ctx context.Context, c *call) error {

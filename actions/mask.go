@@ -71,8 +71,8 @@ func (c *call) maskSteps() {
 		r.Step = c.x.Scrub(r.Step)
 		return
 	}
-	var field *page.Element
-	if len(r.Targets) > 0 && (r.OK() || r.Error.Kind != page.Stale) {
+	field := c.field
+	if field == nil && len(r.Targets) > 0 && (r.OK() || r.Error.Kind != page.Stale) {
 		field = &r.Targets[0]
 	}
 	r.Source = c.mask(c.source, field)

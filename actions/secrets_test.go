@@ -74,11 +74,14 @@ func TestOrdinaryTextStaysAsItIs(t *testing.T) {
 	wantEqual(t, r.Message, `Typed "Ada" into [0] textbox "User"`)
 }
 
-func TestTextForALabelIsJudgedByItsField(t *testing.T) {
-	f := open(t, `<label for=a>Name</label><input id=a><label for=b>Password</label><input id=b type=password oninput="document.title = value">`)
+func TestTextForALabelOrAWrapperIsJudgedByItsField(t *testing.T) {
+	f := open(t, `<p id=name><label for=a>Name</label><input id=a>
+		<p id=pw><label for=b>Password</label><input id=b type=password oninput="document.title = value">`)
 	f.neverShown("hunter2")
+	wantParts(t, f.ok("type #name Grace").Message, `Typed "Grace" into`)
+	wantEqual(t, f.ok("type #pw hunter2!").Step, "type #pw $PASSWORD")
 	wantEqual(t, f.ok("type text=Name Ada").Step, "type text=Name Ada")
-	wantEqual(t, f.ok("type text=Password hunter2").Step, "type text=Password $PASSWORD")
+	wantEqual(t, f.ok("type text=Password hunter2").Step, "type text=Password $PASSWORD_2")
 }
 
 func TestANamedSecretComesFromItsOwnVariableAndIsScrubbed(t *testing.T) {

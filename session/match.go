@@ -47,6 +47,17 @@ func (t *Tab) Resolve(ctx context.Context, sel *selector.Selector, want Want) (e
 	return e, others, err
 }
 
+// FieldOf returns the field that a label or a wrapper stands for in [Tab.Type], or else e.
+func (t *Tab) FieldOf(ctx context.Context, e page.Element) page.Element {
+	// Whatever keeps the field from being found also stops the typing, which says so.
+	if f, err := t.inspect(ctx, e); err == nil {
+		if rows, _ := elementsOf(ctx, []hit{{world: f.world, ID: f.Node, Visible: true}}); len(rows) == 1 {
+			return rows[0]
+		}
+	}
+	return e
+}
+
 func notFound(sel *selector.Selector) *page.Error {
 	return page.Errorf(page.NotFound, "nothing matches %s", shownSelector(sel))
 }
