@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -107,7 +108,7 @@ func TestEveryRankedSelectorFindsItsElementAloneInPlaywright(t *testing.T) {
 				t.Fatalf("%s, for %s, finds %v", r.Selector, tag, found)
 			}
 			if r.Dialect != "seleniumbase" {
-				asked, wanted = append(asked, "page."+sel.Locator()), append(wanted, found[0])
+				asked, wanted = append(asked, asPasted(r.Selector)), append(wanted, found[0])
 			}
 		}
 	}
@@ -116,4 +117,12 @@ func TestEveryRankedSelectorFindsItsElementAloneInPlaywright(t *testing.T) {
 			t.Errorf("%s is for %s, but Playwright finds %v", asked[i], wanted[i], theirs)
 		}
 	}
+}
+
+// asPasted is a ranked selector as a user would put it in a Playwright test.
+func asPasted(text string) string {
+	if regexp.MustCompile(`^\w+\(`).MatchString(text) {
+		return "page." + text
+	}
+	return text
 }

@@ -69,11 +69,17 @@ const rolesByState = {
   selected: /^(columnheader|gridcell|option|row|rowheader|tab|treeitem)$/,
 };
 
+/** Inside these, a header or a footer is no landmark. */
+const sectioning =
+  ':is(article,aside,main,nav,section):not([role]),[role=article],[role=complementary],[role=main],[role=navigation],[role=region]';
+
 /** @param {Element} th */
 function headerRole(th) {
   const scope = th.getAttribute('scope') ?? '';
   if (/^(row|col)(group)?$/.test(scope)) return scope.startsWith('row') ? 'rowheader' : 'columnheader';
-  const besideData = [th.previousElementSibling, th.nextElementSibling].some(
+  const beside = [th.previousElementSibling, th.nextElementSibling];
+  if (!beside.some(Boolean) && th.closest('table')?.rows.length === 1) return '';
+  const besideData = beside.some(
     (cell) => cell?.localName === 'td' && (cell.textContent.trim() || cell.firstElementChild),
   );
   return besideData ? 'rowheader' : 'columnheader';
@@ -82,35 +88,59 @@ function headerRole(th) {
 /** An element's role for getByRole, or ''. @param {Element} el */
 export function locatorRole(el) {
   const facts = factsOf(el);
-  const { role, control } = markupOf(el, facts);
-  switch (facts.tag) {
-    case 'summary':
-    case 'video':
-    case 'audio':
-    case 'html':
-    case 'td':
-    case 'th':
-    case 'tr':
-    case 'li':
-      return el.hasAttribute('role') ? role : structuralRole(el, facts.tag, role);
-    default:
-      return control === 'editable' && !el.hasAttribute('role') ? '' : role;
-  }
+  const markup = markupOf(el, facts);
+  const { role } = markup;
+  const words = el.getAttribute('role');
+  if (words === null || !words.toLowerCase().includes(role)) return roleOfTag(el, facts.tag, markup);
+  // Playwright knows only the roles of ARIA 1.2 itself, and only in lower case.
+  if (words.includes(role) && role !== 'image' && !role.startsWith('doc-')) return role;
+  if (el.matches(':any-link')) return 'link';
+  return { button: 'button', img: 'img', svg: 'img' }[facts.tag] ?? '';
 }
 
 /**
  * @param {Element} el
  * @param {string} tag
+ * @param {import('./roles.js').Markup} markup
+ */
+function roleOfTag(el, tag, { role, control }) {
+  switch (tag) {
+    case 'html':
+      return 'document';
+    case 'summary':
+    case 'video':
+    case 'audio':
+      return '';
+    case 'header':
+    case 'footer':
+      return el.closest(sectioning) ? '' : { header: 'banner', footer: 'contentinfo' }[tag];
+    case 'section':
+    case 'form':
+      return el.matches('[aria-label],[aria-labelledby]') ? role : '';
+    case 'li':
+      return roleUnder(el.parentElement, role);
+    case 'th':
+      return roleUnder(el.closest('table'), headerRole(el));
+    case 'td':
+    case 'tr':
+    case 'tbody':
+    case 'thead':
+    case 'tfoot':
+      return roleUnder(el.closest('table'), role);
+    default:
+      return control === 'editable' ? '' : role;
+  }
+}
+
+/**
+ * The role of a part of a list or a table, which depends on that of the whole.
+ * @param {Element | null} whole
  * @param {string} role
  */
-function structuralRole(el, tag, role) {
-  if (tag === 'html') return 'document';
-  if (!/^(td|th|tr|li)$/.test(tag)) return '';
-  const owner = tag === 'li' ? el.parentElement : el.closest('table');
-  const ownerRole = owner ? markupOf(owner).role : '';
-  if (ownerRole === 'none' || ownerRole === 'presentation') return ownerRole;
-  if (tag === 'td' && ownerRole.endsWith('grid')) return 'gridcell';
-  return tag === 'th' ? headerRole(el) : role;
+function roleUnder(whole, role) {
+  const outer = whole ? markupOf(whole).role : '';
+  if (outer === 'none' || outer === 'presentation') return outer;
+  return role === 'cell' && outer.endsWith('grid') ? 'gridcell' : role;
 }
 
 /**
@@ -140,6 +170,10 @@ function nameFromContent(el, walk) {
   for (const child of plain ? [] : flatChildren(el)) {
     if (child.nodeType === Node.TEXT_NODE) text += child.nodeValue;
     else if (child.nodeType === Node.ELEMENT_NODE) text += nameOfChild(/** @type {Element} */ (child), walk);
+  }
+  for (const id of (el === walk.subject && el.getAttribute('aria-owns')?.split(' ')) || []) {
+    const owned = /** @type {Document} */ (el.getRootNode()).getElementById(id);
+    if (owned && !el.contains(owned)) text += nameOfChild(owned, walk);
   }
   return withGeneratedText(el, text);
 }
@@ -213,7 +247,7 @@ function nameFromHTML(el, tag, walk) {
       return attribute('alt', 'title');
     default: {
       const caption = el.querySelector(':scope > :is(legend,caption,figcaption,title)');
-      return caption && nameFromContent(caption, { ...walk, evenHidden: true });
+      return caption ? nameFromContent(caption, { ...walk, evenHidden: true }) : attribute('summary') || null;
     }
   }
 }
@@ -238,7 +272,8 @@ function textAlternative(el, walk, isLabel) {
   const given = byHTML || (facts.tag === 'button' && labelsOf(el)) ? nameFromHTML(el, facts.tag, walk) : null;
   if (given !== null) return given;
   const open =
-    isLabel || (inner ? walk.visited || !rolesKeptOutOfNames.test(markup.role) : rolesNamedByContent.test(markup.role));
+    isLabel ||
+    (inner ? walk.visited || !rolesKeptOutOfNames.test(markup.role) : rolesNamedByContent.test(locatorRole(el)));
   const text = open ? nameFromContent(el, walk) : '';
   return (inner ? text : text.trim()) || (el.getAttribute('title') ?? '');
 }
@@ -290,7 +325,8 @@ function roleState(el, name) {
 function isNamedByTextAlone(el) {
   const facts = factsOf(el);
   const markup = markupOf(el, facts);
-  if (markup.label || markup.labelled || markup.takes || facts.shadow || el.hasAttribute('title')) return false;
+  if (markup.label || markup.labelled || markup.takes || facts.shadow) return false;
+  if (el.hasAttributes() && el.matches('[title],[summary],[aria-owns]')) return false;
   if (facts.tag === 'img' || facts.tag === 'input' || facts.tag === 'slot' || facts.tag === 'area') return false;
   if (sheetFacts.generatesText && facts.plainUnder !== sheetFacts.version) return false;
   for (let child = el.firstElementChild; child; child = child.nextElementSibling) {

@@ -190,7 +190,7 @@ export function runParts(search, parts, scope, enough = Infinity) {
   if (at < 0) return runEach(search, parts, [scope], enough);
   const { kind, index = 0, inner } = parts[at];
   let found = runParts(search, parts.slice(0, at), scope, kind === 'nth' && index >= 0 ? index + 1 : Infinity);
-  if (kind === 'nth') found = index >= -1 ? found.slice(index, index + 1 || undefined) : [];
+  if (kind === 'nth') found = found.slice(index, index + 1 || undefined);
   else if (kind === 'or') found = search.inPageOrder(new Set([...found, ...runParts(search, inner.parts, scope)]));
   else {
     const both = new Set(found);

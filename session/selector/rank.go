@@ -322,7 +322,7 @@ func (s *Selector) Rooted() *Selector {
 	if s.call {
 		text = locatorCall(":root") + "." + s.source
 	} else if s.Dialect == XPath {
-		text = "/html" + s.source
+		text = "//html" + s.source
 	}
 	return reparsed(text, s)
 }

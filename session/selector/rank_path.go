@@ -89,7 +89,7 @@ func (s *Subject) byXPath() []Proposal {
 		}
 		path = "/" + node.tagXPath() + path
 	}
-	return append(proposals, propose(path)...)
+	return append(proposals, propose("/"+path)...) // Playwright reads a single slash as CSS
 }
 
 func (n Node) tagXPath() string {

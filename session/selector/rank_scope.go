@@ -35,6 +35,9 @@ func (s *Subject) anchors() []anchor {
 			add(&anchors, false, s.ownLocators(level))
 		}
 		for _, text := range node.tellingTexts() {
+			if level == 0 && text.Text == s.Text {
+				continue // all of the subject's text is no scope: it is byText
+			}
 			// A wrapper that does not repeat is seldom the row, and a bare number may be the row's place.
 			if (node.Repeats || text.Heading || level == 0) && hasLetters(text.Text) {
 				add(&anchors, true, s.locatorsByText(level, text))

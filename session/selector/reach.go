@@ -33,7 +33,8 @@ func (s *Selector) Reach() Reach {
 		}
 		tag = strings.ToLower(newScanner(plain).while(isNameChar))
 	}
-	anchored := first.Kind == KindXPath && !strings.HasPrefix(strings.TrimPrefix(first.Source, "."), "//")
+	path, descends := strings.CutPrefix(strings.TrimPrefix(first.Source, "."), "//")
+	anchored := first.Kind == KindXPath && (!descends || strings.HasPrefix(path, "html/"))
 	if anchored || tag == "html" || tag == "body" || s.Has(KindNth) || s.Has(KindFrame) || s.hasPseudo("nth-match") {
 		return FirstDocument
 	}

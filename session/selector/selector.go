@@ -61,7 +61,7 @@ const (
 
 // The kinds that filter or combine the elements found so far.
 const (
-	// KindNth keeps the element at Index, from 0; -1 is the last.
+	// KindNth keeps the element at Index, from 0; a negative one counts from the end.
 	KindNth Kind = "nth"
 	// KindVisible keeps visible elements, or with Not the hidden ones.
 	KindVisible Kind = "visible"
