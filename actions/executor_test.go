@@ -206,3 +206,9 @@ func TestAGateHoldsAnAgentWhileTheUserActs(t *testing.T) {
 	agent.ok("browser_click(element_index=0)")
 	f.site.Expect(t, "b", "b", "a")
 }
+
+func TestAnObstacleThatGoesAwayIsNoCaveat(t *testing.T) {
+	f := open(t, `<button id=go disabled>Go</button><script>new EventSource('/poke').onmessage = () => go.disabled = false</script>`)
+	f.x.OnTarget(func(context.Context, actions.Aim) { f.site.Poke() })
+	wantEqual(t, len(f.ok("click #go").Details), 0)
+}

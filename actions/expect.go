@@ -72,7 +72,8 @@ func runExpect(ctx context.Context, c *call) error {
 // claim words what is expected, with the given forms of "be" and "have".
 func (x *expectation) claim(is, has string) string {
 	subject := "the page"
-	if x.element != nil {
+	// A piece of text is named by its words, which may be what is in doubt.
+	if x.element != nil && (x.element.Kind == page.Control || x.step.Targets[0].Selector == "") {
 		subject = x.element.String()
 	} else if len(x.step.Targets) > 0 {
 		subject = page.Clean(x.step.Targets[0].String())

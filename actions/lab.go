@@ -27,22 +27,67 @@ func labVerbs() []Verb {
 
 // runMatch succeeds with no match too: that is an answer, and `expect` is the step that asserts.
 func runMatch(ctx context.Context, c *call) error {
-	sel, err := selector.Parse(c.step.Targets[0].Selector)
-	if err != nil {
-		return err
+	texts := CallSelectors(c.step.Targets[0].Selector)
+	if texts == nil {
+		texts = []string{c.step.Targets[0].Selector}
 	}
 	// The list comes first, because which elements are controls is known from it.
 	list := c.list(ctx)
-	m, err := c.tab.Match(ctx, sel)
-	if err != nil {
-		return err
+	for i, text := range texts {
+		sel, err := selector.Parse(text)
+		if err != nil {
+			return err
+		}
+		m, err := c.tab.Match(ctx, sel)
+		if err != nil {
+			return err
+		}
+		m.Number(list)
+		headline := fmt.Sprintf("%s for %s (%s)", countMatches(m.Total, m.Total-m.Visible), page.Clean(sel.String()), m.Dialect)
+		if i == 0 {
+			c.say("%s", headline)
+			attachMatching(c, m)
+		} else {
+			c.detail("secondary_selector: %s", headline)
+			c.attach("secondary", m)
+		}
+		describeMatching(c, m)
 	}
-	m.Number(list)
+	return nil
+}
+
+// CallSelectors returns the selectors of a pasted hover_action call, or nil for any other text.
+func CallSelectors(text string) []string {
+	if !hoverActionPattern.MatchString(text) {
+		return nil
+	}
+	step, err := Parse(text)
+	if err != nil || step.Verb != HoverAction {
+		return nil
+	}
+	texts := []string{step.text("selector").Value}
+	if second := step.text("secondary_selector").Value; second != "" {
+		texts = append(texts, second)
+	}
+	return texts
+}
+
+func attachMatching(c *call, m *session.Matching) {
 	c.attach("dialect", m.Dialect)
 	c.attach("total", m.Total)
 	c.attach("matches", m.Matches)
-	c.say("%s for %s (%s)", countMatches(m.Total, m.Total-m.Visible), page.Clean(sel.String()), m.Dialect)
+	if len(m.Stops) > 0 {
+		c.attach("stops", m.Stops)
+	}
+	if m.Partial != nil {
+		c.attach("partial", m.Partial)
+	}
+	if len(m.Near) > 0 {
+		c.attach("near", m.Near)
+	}
+}
 
+func describeMatching(c *call, m *session.Matching) {
 	printed := m.Matches[:min(len(m.Matches), printedMatches)]
 	for _, match := range printed {
 		c.detail("%s", describeMatch(match))
@@ -50,14 +95,10 @@ func runMatch(ctx context.Context, c *call) error {
 	if more := m.Total - len(printed); more > 0 {
 		c.detail("and %d more", more)
 	}
-	reportMiss(c, m)
-	if len(m.Stops) > 0 {
-		c.attach("stops", m.Stops)
-	}
+	describeMiss(c, m)
 	for _, stop := range m.Stops {
 		c.detail("%s", stop)
 	}
-	return nil
 }
 
 func countMatches(total, hidden int) string {
@@ -82,13 +123,9 @@ func describeMatch(match session.Match) string {
 	return fmt.Sprintf("%s %s <%s>: %s", mark, match.Element, match.Tag, match.Verdict)
 }
 
-func reportMiss(c *call, m *session.Matching) {
+func describeMiss(c *call, m *session.Matching) {
 	if m.Partial != nil {
-		c.attach("partial", m.Partial)
 		c.detail("longest part that matches: %s (%s)", m.Partial.Selector, countMatches(m.Partial.Total, 0))
-	}
-	if len(m.Near) > 0 {
-		c.attach("near", m.Near)
 	}
 	for _, near := range m.Near {
 		c.detail("near miss: %s <%s>: %s", near.Element, near.Tag, near.Reason)

@@ -83,3 +83,15 @@ func TestEachOfTheSelectorsForANumberCanBePastedIntoAStep(t *testing.T) {
 func TestAnAmbiguousSelectorListsItsMatchesByNumber(t *testing.T) {
 	open(t, labPage).fails("click text=Remove", page.Ambiguous, `[0] button "Remove`, `[1] button "Remove`)
 }
+
+func TestMatchTakesAWholeToolCall(t *testing.T) {
+	f := open(t, `<button id=menu>Menu</button><a href="#" hidden>Laptops</a>`)
+	for _, call := range []string{
+		`hover_action(selector="#menu", secondary_selector="a:contains('Laptops')", action="hover_and_click")`,
+		`{"name": "hover_action", "arguments": {"selector": "#menu", "secondary_selector": "a"}}`,
+	} {
+		r := f.ok("match " + call)
+		wantEqual(t, r.Message, "1 match for #menu (css)")
+		wantParts(t, strings.Join(r.Details, "\n"), "secondary_selector: 1 match, 1 hidden", "hidden (the hidden attribute)")
+	}
+}

@@ -191,6 +191,9 @@ func (p *formParser) target(param Param, rest bool) *page.Error {
 	}
 	p.openEnded = word.Form == script.Bare && unquotedPhrase.MatchString(word.Text)
 	p.step.Targets = append(p.step.Targets, Selector(word.Text))
+	if param.Kind == SelectorParam && CallSelectors(word.Text) != nil {
+		return nil
+	}
 	if fault = checkSelector(word.Text); fault != nil {
 		// Past an escape this is a little off, but still inside the word.
 		fault.Column = word.Column + max(fault.Column, 1) - 1

@@ -39,10 +39,11 @@ func (c *call) find(ctx context.Context, t Target, want session.Want) (e page.El
 // noteCaveats keeps a step that succeeds from hiding why another tool's would fail.
 func (c *call) noteCaveats(ctx context.Context, parsed *selector.Selector) {
 	// What keeps this from being worked out will also stop the action, which says so.
-	if line, _ := c.tab.Caveats(ctx, parsed); line != "" {
-		c.caveats = append(c.caveats, line)
+	stops, _ := c.tab.Caveats(ctx, parsed)
+	for _, stop := range stops {
+		c.caveats = append(c.caveats, stop.String())
 		c.attach("caveats", c.caveats)
-		c.detail("%s", line)
+		c.detail("%s", stop)
 	}
 }
 

@@ -44,7 +44,8 @@ func (f finder) nearMisses(ctx context.Context, sel *selector.Selector) (*Partia
 			return nil, nil, err
 		}
 		if set.Total > 0 {
-			near, err := f.describeNear(ctx, variant, set.Hits[:min(len(set.Hits), mostNearMisses)], partial)
+			hits := slices.Concat(set.visibleHits(), slices.DeleteFunc(set.Hits, func(h hit) bool { return h.Visible }))
+			near, err := f.describeNear(ctx, variant, hits[:min(len(hits), mostNearMisses)], partial)
 			return partial, near, err
 		}
 	}
@@ -104,6 +105,8 @@ func (x *explained) difference(v selector.Variant, partial *Partial) string {
 		return "a role does not find hidden elements"
 	case selector.InTag:
 		return "another tag: it is " + x.Tag + ", not " + v.Wanted
+	case selector.InAttribute:
+		return "another attribute: that is its " + v.What
 	case selector.InDialect:
 		return "it has these words, but without text= they are read as CSS tags"
 	}

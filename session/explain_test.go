@@ -148,6 +148,10 @@ func TestAMissShowsItsLongestMatchingPartAndNearMisses(t *testing.T) {
 		{`getByLabel('Search')`, ``, "Search", "but not its label"},
 		{`getByRole('row').filter({ hasText: 'Tea pot' }).getByRole('button')`, `getByRole('row')`, "Remove", "white space"},
 		{`#pay >> #go`, `#pay`, "Pay", "frameLocator"},
+		{`#pay button`, `#pay`, "Pay", "frameLocator"},
+		{`//nav/button[@id='checkout']`, `//nav`, "Check out", "not at that place from //nav"},
+		{`getByTestId('checkout')`, ``, "Check out", "that is its id"},
+		{`input[title="Search"]`, `input`, "Search", "that is its placeholder"},
 	} {
 		m := matchNow(t, tab, c.selector)
 		partial := ""

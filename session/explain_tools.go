@@ -3,7 +3,7 @@ package session
 import (
 	"context"
 	"fmt"
-	"strings"
+	"slices"
 
 	"dowser/session/selector"
 )
@@ -19,7 +19,7 @@ type otherTool struct {
 	// missed says why the tool does not find a match of dowser's.
 	missed func(sel *selector.Selector, x *explained) string
 	// stops lists what goes wrong with the matches that the tool does find.
-	stops func(set *matchSet, first *explained) []string
+	stops func(set *matchSet, first *explained) []Stop
 }
 
 // stops runs a selector again as each other tool would, and says where that
@@ -37,24 +37,25 @@ func (f finder) stops(ctx context.Context, sel *selector.Selector, ours []explai
 		if !speaks || len(ours) == 0 {
 			continue
 		}
-		reasons, err := f.tryAs(ctx, tool, sel, &ours[0])
+		found, err := f.tryAs(ctx, tool, sel, &ours[0])
 		if err != nil {
 			return nil, err
 		}
-		for _, reason := range reasons {
-			stops = append(stops, Stop{Tool: tool.name, Reason: reason})
+		for _, stop := range found {
+			stop.Tool = tool.name
+			stops = append(stops, stop)
 		}
 	}
 	return stops, nil
 }
 
-func (f finder) tryAs(ctx context.Context, tool otherTool, sel *selector.Selector, ours *explained) ([]string, error) {
+func (f finder) tryAs(ctx context.Context, tool otherTool, sel *selector.Selector, ours *explained) ([]Stop, error) {
 	set, err := f.findFrom(ctx, f.worlds[:1], sel, searchRequest{Piercing: tool.piercing, Limit: toolMatchesSeen})
 	if err != nil {
 		return nil, err
 	}
 	if set.Total == 0 {
-		return []string{"finds nothing: " + tool.missed(sel, ours)}, nil
+		return []Stop{{Reason: "finds nothing: " + tool.missed(sel, ours)}}, nil
 	}
 	first, err := explainHits(ctx, set.Hits[:1], true)
 	if err != nil || len(first) == 0 {
@@ -89,7 +90,9 @@ func missedBySeleniumBase(_ *selector.Selector, x *explained) string {
 	return "the match depends on a shadow root, which it enters only through ::shadow"
 }
 
-func playwrightStops(set *matchSet, first *explained) []string {
+const waitsForVisible = "waits until its timeout for the element to be visible"
+
+func playwrightStops(set *matchSet, first *explained) []Stop {
 	if set.Total > 1 {
 		reason := fmt.Sprintf("strict mode violation: %d elements match", set.Total)
 		if hidden := len(set.Hits) - set.Visible; hidden > 0 && len(set.Hits) == set.Total {
@@ -98,71 +101,61 @@ func playwrightStops(set *matchSet, first *explained) []string {
 		if !first.hit.Visible && set.Visible > 0 {
 			reason += "; first() would take a hidden one"
 		}
-		return []string{reason}
+		return []Stop{{Reason: reason}}
 	}
-	var reasons []string
-	switch cover := first.coverOfCentre(); {
-	case first.facts.Boxless || !first.hit.Visible:
-		reasons = append(reasons, "waits until its timeout for the element to be visible")
-	case cover != "":
-		reasons = append(reasons, "presses the centre, where "+cover+" intercepts pointer events")
+	stops := first.centreStop("presses the centre, where %s intercepts pointer events")
+	if first.facts.Boxless || !first.hit.Visible {
+		stops = []Stop{{Reason: waitsForVisible}}
 	}
 	if first.facts.Disabled {
-		reasons = append(reasons, "waits until its timeout for the element to be enabled")
+		stops = append(stops, Stop{Reason: "waits until its timeout for the element to be enabled", shared: true})
 	}
-	return reasons
+	return stops
 }
 
-func seleniumBaseStops(set *matchSet, first *explained) []string {
-	var reasons []string
+func seleniumBaseStops(set *matchSet, first *explained) []Stop {
+	stops := first.centreStop("presses the centre, which is covered by %s; it then falls back on a JavaScript click, which no user could make")
 	// WebDriver, unlike Playwright, does not count a transparent element as displayed.
-	hidden := first.facts.Boxless || first.facts.Transparent || !first.hit.Visible
-	switch cover := first.coverOfCentre(); {
+	switch hidden := first.facts.Boxless || first.facts.Transparent || !first.hit.Visible; {
 	case hidden && set.Total > 1:
-		reasons = append(reasons, fmt.Sprintf("takes the first of %d matches, which is hidden, and waits for it until its timeout", set.Total))
+		stops = []Stop{{Reason: fmt.Sprintf("takes the first of %d matches, which is hidden, and waits for it until its timeout", set.Total)}}
 	case hidden:
-		reasons = append(reasons, "waits until its timeout for the element to be visible")
-	case cover != "":
-		reasons = append(reasons, "presses the centre, which is covered by "+cover+"; it then falls back on a JavaScript click, which no user could make")
-	}
-	if set.Total > 1 && !hidden {
-		reasons = append(reasons, fmt.Sprintf("takes the first of %d matches without a warning", set.Total))
+		stops = []Stop{{Reason: waitsForVisible}}
+	case set.Total > 1:
+		stops = append(stops, Stop{Reason: fmt.Sprintf("takes the first of %d matches without a warning", set.Total)})
 	}
 	if first.facts.Disabled {
-		reasons = append(reasons, "the element is disabled, so a click does nothing")
+		stops = append(stops, Stop{Reason: "the element is disabled, so a click does nothing", shared: true})
 	}
-	return reasons
+	return stops
 }
 
-// coverOfCentre names what another tool's press would land on instead, if anything.
-func (x *explained) coverOfCentre() string {
-	if x.facts.Problem == "covered" {
-		return x.facts.By
+// centreStop names, in the given words, what another tool's press would land on instead, if anything.
+func (x *explained) centreStop(format string) []Stop {
+	switch {
+	case x.facts.Problem == "covered":
+		return []Stop{{Reason: fmt.Sprintf(format, x.facts.By), shared: true}}
+	case x.facts.CentreCover != "":
+		return []Stop{{Reason: fmt.Sprintf(format, x.facts.CentreCover)}}
 	}
-	return x.facts.CentreCover
+	return nil
 }
 
-// Caveats says in a line what would stop other tools that speak a selector's
-// dialect, so that a step which succeeds does not hide it. It is "" if nothing would.
-func (t *Tab) Caveats(ctx context.Context, sel *selector.Selector) (string, error) {
+// Caveats says what would stop other tools that speak a selector's dialect and
+// would not stop dowser, so that a step which succeeds does not hide it.
+func (t *Tab) Caveats(ctx context.Context, sel *selector.Selector) ([]Stop, error) {
 	f, err := t.finder(ctx)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	set, err := f.find(ctx, sel, searchRequest{Limit: 1})
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	ours, err := explainHits(ctx, set.Hits[:min(len(set.Hits), 1)], false)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	stops, err := f.stops(ctx, sel, ours)
-	var lines []string
-	for _, stop := range stops {
-		if !stop.Syntax {
-			lines = append(lines, stop.String())
-		}
-	}
-	return strings.Join(lines, ". "), err
+	return slices.DeleteFunc(stops, func(stop Stop) bool { return stop.Syntax || stop.shared }), err
 }

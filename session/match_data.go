@@ -41,6 +41,9 @@ type Stop struct {
 	Reason string `json:"reason"`
 	// Syntax is set when the tool does not speak the selector's dialect.
 	Syntax bool `json:"-"`
+
+	// shared is set when the obstacle holds dowser up too.
+	shared bool
 }
 
 // String is the stop as a line of text: "Playwright: strict mode …".

@@ -14,9 +14,22 @@ const actionMethods = " all allInnerTexts allTextContents blur boundingBox check
 	" setChecked setInputFiles tap textContent type uncheck waitFor "
 
 // callStart tells a call from CSS, in which a bracket only ever follows a pseudo-class.
-var callStart = regexp.MustCompile(`^(?:await\s+)?(?:[\w$]+\s*\.\s*)*(?:[\w$]+)\(`)
+var callStart = regexp.MustCompile(`^(?:[\w$]+\s*\.\s*)*(?:[\w$]+)\(`)
+
+// leadIn is what may stand before the call in a line of a test, or of Playwright's error log.
+var leadIn = regexp.MustCompile(`^(?:(?:const|let|var)\s+[\w$]+\s*=\s*|[\w$.]+\s+=\s+|(?:-\s+)?waiting for\s+|Locator:\s+|return\s+)?(?:await\s+)?`)
+
+// logTail ends a line of Playwright's error log.
+var logTail = regexp.MustCompile(`^to be (?:visible|hidden|attached|detached)$`)
 
 func atCall(text string) bool { return callStart.MatchString(text) }
+
+// atPastedCall is atCall for a whole line. In "text = Save(s)" the name is an engine's, and no variable's.
+func atPastedCall(text string) bool {
+	lead := leadIn.FindString(text)
+	head := callStart.FindString(text[len(lead):])
+	return head != "" && (!strings.Contains(lead, "=") || strings.Contains(head, "."))
+}
 
 // argument is one value in a call. One field other than at and name is set.
 type argument struct {
@@ -40,13 +53,15 @@ type call struct {
 
 // pastedCall reads a line of a Playwright or SeleniumBase test.
 func pastedCall(s *scanner) ([]Part, Dialect) {
-	s.eat("await ")
+	s.eat(leadIn.FindString(s.rest()))
 	asserted := s.token("expect(")
 	parts, dialect := locator(s)
 	if asserted {
 		s.need(")")
 		return parts, dialect // the assertion that follows selects nothing
 	}
+	s.space()
+	s.eat(logTail.FindString(s.rest()))
 	s.token(";")
 	s.end()
 	return parts, dialect
@@ -98,9 +113,17 @@ func (c *call) takesSelector(receiver string) (Dialect, bool) {
 func (c *call) selectorArgument(dialect Dialect) ([]Part, Dialect) {
 	c.need("(")
 	text := stringLiteral(c.scanner)
+	c.pos = len(c.text)
+	// SeleniumBase's click_link and its like take a link's text in place of a selector.
+	if dialect == SeleniumBase && strings.Contains(c.method, "Link") {
+		mode := Whole
+		if strings.Contains(c.method, "Partial") {
+			mode = Substring
+		}
+		return []Part{{Kind: KindLink, Text: &Pattern{Mode: mode, Text: text.text}, Column: c.place(c.start)}}, dialect
+	}
 	parts, _ := chain(text)
 	c.adopt(text)
-	c.pos = len(c.text)
 	return parts, dialect
 }
 

@@ -28,6 +28,8 @@ const (
 	InPlace
 	// InTag is a match for all but the tag.
 	InTag
+	// InAttribute is the value that was asked for, in another attribute.
+	InAttribute
 	// InDialect is a text that was written without text=, and so was read as CSS.
 	InDialect
 )
@@ -66,7 +68,31 @@ func (st Step) Variants() []Variant {
 		variants[i].Selector = built(before, slices.Concat(v.Parts, after)...)
 	}
 	if st.part > 0 && p.searches() {
-		variants = slices.Insert(variants, 0, Variant{Selector: built(parts[st.part:]), Difference: InPlace})
+		variants = append(elsewhere(before, parts[st.part:]), variants...)
+	}
+	return variants
+}
+
+// elsewhere looks for the rest of a selector in the frame that its start may be, and then anywhere.
+func elsewhere(start, rest []Part) []Variant {
+	return []Variant{
+		{Selector: built(start, append([]Part{{Kind: KindFrame}}, rest...)...), Difference: InPlace},
+		{Selector: built(rest), Difference: InPlace},
+	}
+}
+
+// inOtherAttributes looks for an attribute's value in those that are often mistaken for it.
+func inOtherAttributes(attr string, value *Pattern) []Variant {
+	var variants []Variant
+	for _, alike := range [][]string{
+		{"id", "name", testID, "data-test-id", "data-test", "data-cy", "data-qa"},
+		{"aria-label", "placeholder", "title", "alt"},
+	} {
+		for _, other := range alike {
+			if other != attr && slices.Contains(alike, attr) {
+				variants = append(variants, Variant{Selector: built(nil, Part{Kind: KindAttr, Attr: other, Text: value}), Difference: InAttribute, What: other})
+			}
+		}
 	}
 	return variants
 }
@@ -91,7 +117,10 @@ func textVariants(p Part) []Variant {
 		variants = slices.Insert(variants, min(1, len(variants)),
 			Variant{Selector: built(nil, Part{Kind: KindRole, Role: "*", Text: p.Text}), Difference: InRole, What: what})
 	}
-	return variants
+	if p.Kind == KindLabel {
+		p.Attr = "aria-label"
+	}
+	return append(variants, inOtherAttributes(p.Attr, p.Text)...)
 }
 
 func roleVariants(p Part) []Variant {
@@ -161,6 +190,8 @@ var (
 	xpathLiteral   = regexp.MustCompile(`(?:@([\w-]+)\s*[=,]\s*)?(?:"([^"]+)"|'([^']+)')`)
 )
 
+const combinators = " \t\r\n>+~"
+
 // cssVariants swaps the step's piece of CSS for a looser filter, and goes on from there with :scope.
 func (st Step) cssVariants() []Variant {
 	parts := st.of.Parts
@@ -168,7 +199,7 @@ func (st Step) cssVariants() []Variant {
 	if len(p.CSS) > 1 {
 		return nil
 	}
-	piece := strings.TrimLeft(p.Source[st.from:st.to], " \t\r\n>+~")
+	piece := strings.TrimLeft(p.Source[st.from:st.to], combinators)
 	head, tail := p.Source[:st.to-len(piece)], p.Source[st.to:]
 	startsCompound := st.from == 0 || len(head) > st.from
 	if startsCompound {
@@ -192,8 +223,11 @@ func (st Step) cssVariants() []Variant {
 	// The compound that holds the piece may match elsewhere, or with another tag.
 	start := compoundStart(p, st.to)
 	rest := p.Source[start:]
-	if start > 0 || st.part > 0 {
-		variants = append(variants, Variant{Selector: built([]Part{cssPart(newScanner(rest))}, after...), Difference: InPlace})
+	if start > 0 {
+		before := append(slices.Clip(before), cssPart(newScanner(strings.TrimRight(p.Source[:start], combinators))))
+		variants = append(variants, elsewhere(before, append([]Part{cssPart(newScanner(rest))}, after...))...)
+	} else if st.part > 0 {
+		variants = append(variants, elsewhere(before, parts[st.part:])...)
 	}
 	tag := newScanner(rest).while(isNameChar)
 	if others := rest[len(tag):]; tag != "" && strings.IndexAny(others, "#.[:") == 0 {
@@ -210,7 +244,7 @@ func (st Step) cssVariants() []Variant {
 func compoundStart(p Part, end int) int {
 	start := 0
 	for _, cut := range p.cuts {
-		if rest := strings.TrimLeft(p.Source[cut:], " \t\r\n>+~"); cut < end && len(rest) < len(p.Source)-cut {
+		if rest := strings.TrimLeft(p.Source[cut:], combinators); cut < end && len(rest) < len(p.Source)-cut {
 			start = len(p.Source) - len(rest)
 		}
 	}
@@ -243,7 +277,7 @@ func pieceVariants(piece string) []Variant {
 }
 
 func onlyText(variants []Variant) []Variant {
-	return slices.DeleteFunc(variants, func(v Variant) bool { return v.Difference != InText })
+	return slices.DeleteFunc(variants, func(v Variant) bool { return v.Difference != InText && v.Difference != InAttribute })
 }
 
 func attributeVariants(attr, value string) []Variant {
@@ -267,8 +301,14 @@ func (st Step) xpathVariants() []Variant {
 	p := parts[st.part]
 	piece := strings.TrimSpace(p.Source[st.from:st.to])
 	literals := xpathLiteral.FindAllStringSubmatch(piece, -1)
+	// A step that is in the wrong place fails at its name, or at a predicate that its neighbours there lack.
+	var moved []Variant
+	if start := xpathStepStart(p, st.to); start > 0 && p.Source[0] == '/' {
+		rest := Part{Kind: KindXPath, Source: "//" + strings.TrimLeft(p.Source[start:], "/")}
+		moved = []Variant{{Selector: built([]Part{rest}, parts[st.part+1:]...), Difference: InPlace}}
+	}
 	if st.from == 0 || piece[0] != '[' || literals == nil {
-		return nil
+		return moved
 	}
 	m := literals[len(literals)-1]
 	variants := textVariants(Part{Kind: KindHasText, Text: exact(m[2] + m[3])})
@@ -287,7 +327,18 @@ func (st Step) xpathVariants() []Variant {
 		}
 		variants[i].Selector = built(parts[:st.part], slices.Concat(middle, parts[st.part+1:])...)
 	}
-	return variants
+	return append(variants, moved...)
+}
+
+// xpathStepStart returns the offset of the step in which a piece of the part's XPath ends.
+func xpathStepStart(p Part, end int) int {
+	start := 0
+	for _, cut := range p.cuts {
+		if cut < end && p.Source[cut] == '/' {
+			start = cut
+		}
+	}
+	return start
 }
 
 // Compare says how the text that a variant found in the page differs from the one that was wanted.

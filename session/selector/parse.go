@@ -23,7 +23,7 @@ func Parse(text string) (*Selector, error) {
 		s.failAt(0, "longer than %d bytes", MaxLength)
 	case !utf8.ValidString(text):
 		s.failAt(strings.IndexRune(text, utf8.RuneError), "not valid UTF-8")
-	case atCall(s.rest()):
+	case atPastedCall(s.rest()):
 		sel.call = true
 		sel.Parts, sel.Dialect = pastedCall(s)
 	default:
@@ -41,7 +41,7 @@ func Parse(text string) (*Selector, error) {
 
 // Fault makes the error for a selector that is invalid at a column.
 func Fault(column int, message string) *page.Error {
-	err := page.Errorf(page.InvalidSelector, "invalid selector at column %d: %s", column, page.Clean(message))
+	err := page.Errorf(page.InvalidSelector, "the selector is invalid at its column %d: %s", column, page.Clean(message))
 	err.Column = column
 	return err
 }

@@ -51,6 +51,10 @@ func TestEachDialectReadsAsALocator(t *testing.T) {
 			{`locator('text=Save', { "hasNot": page.getByTitle('t') })`, `getByText('Save').filter({ hasNot: page.getByTitle('t') })`},
 			{`await expect(page.getByText('a').or(page.getByText('b'))).toBeVisible()`, `getByText('a').or(page.getByText('b'))`},
 			{`page.click("text=Go", timeout=5)`, `getByText('Go')`},
+			{`const go = await page.getByText('Go');`, `getByText('Go')`},
+			{`self.go = page.get_by_text('Go')`, `getByText('Go')`},
+			{`- waiting for getByText('Go') to be visible`, `getByText('Go')`},
+			{`text = Save(s)`, `getByText('Save(s)')`},
 		},
 		selector.SeleniumBase: {
 			{`nav a:contains('A (b)')`, `locator('nav a').filter({ hasText: /A\s+\(b\)/ })`},
@@ -60,6 +64,7 @@ func TestEachDialectReadsAsALocator(t *testing.T) {
 			{`name=q`, `locator('[name="q"]')`},
 			{`x-app::shadow x-bar::shadow #go`, `locator('x-app').locator('x-bar').locator('#go')`},
 			{`self.click("#go")`, `locator('#go')`},
+			{`self.click_partial_link("Go")`, `locator('a').filter({ hasText: /Go/ })`},
 		},
 	} {
 		for _, c := range cases {
