@@ -44,6 +44,8 @@ type recorder struct {
 	// left is where the last step left off; byHand is set if someone has clicked or typed since.
 	left   page.Tab
 	byHand bool
+	// unloaded holds, by tab, a visit that has just failed there. A replay skips it, so it is not on its error page.
+	unloaded map[int]Step
 	// links are the secrets that stand for URLs, and explained the comments that have been written on secrets.
 	links     []string
 	explained []string
@@ -51,7 +53,7 @@ type recorder struct {
 
 // Record hands sink each step that x runs from now on, but for those that only look at the page.
 func Record(x *Executor, sink func(context.Context, Recorded)) {
-	r := &recorder{x: x, sink: sink, tabs: newReplayTabs(x.session.Tabs())}
+	r := &recorder{x: x, sink: sink, tabs: newReplayTabs(x.session.Tabs()), unloaded: map[int]Step{}}
 	x.OnStart(r.started)
 	x.OnTarget(r.aimed)
 	x.OnResult(r.ended)
@@ -176,10 +178,22 @@ func (r *recorder) catchUp(next Step) []string {
 func (r *recorder) write(recorded *Recorded, step Step, failed bool) {
 	replay, comments, whole := r.replayable(step)
 	recorded.Step = replay
+	tab := recorded.Result.Tab
+	visit, onErrorPage := r.unloaded[tab]
+	if !failed && slices.Contains([]string{"visit", "reload", "back", "forward", "click"}, step.Verb) {
+		delete(r.unloaded, tab)
+	}
 	var lines []string
 	switch {
 	case failed:
 		lines = []string{fmt.Sprintf("# failed (%s): %s", recorded.Result.Error.Kind, replay)}
+		if step.Verb == "visit" && recorded.Result.Error.Kind == page.NavigationFailed {
+			r.unloaded[tab] = step
+		}
+	case onErrorPage && step.Verb == "back":
+	case onErrorPage && (step.Verb == "reload" || step.Verb == "click"):
+		replay, comments, _ = r.replayable(visit)
+		lines = append(r.explain(comments), replay.String())
 	case !whole:
 		recorded.Lost, lines = true, []string{"# gap: no selector was found for this step: " + r.words(step)}
 	case step.Verb == "tab" && step.Mode == "":

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"dowser/session"
 	"dowser/session/page"
 	"dowser/session/selector"
 )
@@ -31,7 +32,7 @@ func (r *recorder) selectorFor(ctx context.Context, aim Aim) string {
 		best = ""
 	}
 	if best != "" && !checksText {
-		return best
+		return r.clickable(ctx, aim, best)
 	}
 	others, _ := aim.Tab.Selectors(ctx, aim.Element) // with none, best is all there is
 	for _, other := range others {
@@ -44,6 +45,38 @@ func (r *recorder) selectorFor(ctx context.Context, aim Aim) string {
 	return best
 }
 
+// clickable returns best, or the element's label if it is a checkbox or a radio
+// button that the page hides behind one. dowser would find the label by itself, but an exported test would not.
+func (r *recorder) clickable(ctx context.Context, aim Aim, best string) string {
+	if aim.Step.Verb == "expect" || !slices.Contains([]string{"checkbox", "radio", "switch"}, aim.Element.Role) {
+		return best
+	}
+	input, err := selector.Parse(best)
+	if err != nil {
+		return best
+	}
+	if caveats, err := aim.Tab.Caveats(ctx, input); err != nil || caveats == "" {
+		return best
+	}
+	isUnique := func(text string) bool {
+		found, err := queryVisible(ctx, aim.Tab, text)
+		return err == nil && len(found) == 1
+	}
+	// Words stand for the control that they label. Those in a frame would need the frame's selector too.
+	if words := exactly(selector.Part{Kind: selector.KindText}, aim.Element.Name); !input.Has(selector.KindFrame) && r.isSafe(words) && isUnique(words) {
+		parsed, _ := selector.Parse(words) // it has just matched
+		if found, others, err := aim.Tab.Resolve(ctx, parsed, session.Want{}); err == nil && others == 0 && found.Ref == aim.Element.Ref {
+			return words
+		}
+	}
+	for _, path := range []string{"ancestor::label[1]", "following-sibling::label[1][@for = preceding-sibling::input[1]/@id]"} {
+		if label := input.Locator() + ".locator('xpath=" + path + "')"; isUnique(label) {
+			return label
+		}
+	}
+	return best
+}
+
 // isSafe reports whether a selector is free of secrets and tokens, which a page may put in names and links.
 func (r *recorder) isSafe(text string) bool {
 	return r.x.Scrub(text) == text && RedactURLs(text) == text && (!strings.Contains(text, "href") || Redact(text) == text)
@@ -51,14 +84,18 @@ func (r *recorder) isSafe(text string) bool {
 
 // selectorByWords describes an element that has left the page, and so can only be expected to be hidden.
 func selectorByWords(e page.Element) string {
-	words := &selector.Pattern{Mode: selector.Whole, Text: e.Name}
-	part := selector.Part{Kind: selector.KindText, Text: words}
-	if e.Kind == page.Control && e.Role != "clickable" {
-		part = selector.Part{Kind: selector.KindRole, Role: e.Role, Text: words}
-	}
 	// A twin's or a shortened name would match the wrong elements, or none, and the check would prove nothing.
 	if e.Name == "" || e.Context != "" || strings.HasSuffix(e.Name, "…") {
 		return ""
 	}
-	return (&selector.Selector{Parts: []selector.Part{part}}).Locator()
+	if e.Kind == page.Control && e.Role != "clickable" {
+		return exactly(selector.Part{Kind: selector.KindRole, Role: e.Role}, e.Name)
+	}
+	return exactly(selector.Part{Kind: selector.KindText}, e.Name)
+}
+
+// exactly writes a search for the whole of some words.
+func exactly(search selector.Part, words string) string {
+	search.Text = &selector.Pattern{Mode: selector.Whole, Text: words}
+	return (&selector.Selector{Parts: []selector.Part{search}}).Locator()
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"dowser/actions"
@@ -227,4 +228,38 @@ func TestATextCheckRestsOnItsWordsRatherThanOnAPosition(t *testing.T) {
 	r := startRecording(open(t, `<p>Kettle added</p><p>Teapot added</p>`))
 	r.byNumber("expect text %d Teapot", "Teapot")
 	wantParts(t, r.script(), "\nexpect text getByText('Teapot added'")
+}
+
+func TestAVisitThatFailedIsRecordedOnceAReloadHasMadeItGood(t *testing.T) {
+	r := startRecording(blank(t, "", actions.Config{}))
+	var up atomic.Bool
+	r.site.Mux.HandleFunc("/late", func(w http.ResponseWriter, _ *http.Request) {
+		if !up.Load() {
+			panic(http.ErrAbortHandler)
+		}
+		fmt.Fprint(w, "<p>Up")
+	})
+	origin, _ := actions.SplitOrigin(r.site.URL)
+	late := "visit " + origin + "/late"
+	r.ok("visit " + r.site.URL)
+	r.fails(late, page.NavigationFailed)
+	r.ok("back")
+	r.fails(late, page.NavigationFailed)
+	up.Store(true)
+	r.replay("reload\nreload")
+	failure := "# failed (navigation_failed): " + late + "\n"
+	wantEqual(t, r.script(), "visit "+r.site.URL+"\n"+failure+failure+late+"\nreload\n")
+}
+
+func TestACheckboxThatHidesBehindItsLabelIsRecordedByTheLabel(t *testing.T) {
+	const hidden = `type=checkbox style="display: none" onchange="log(name)"`
+	r := startRecording(open(t, `<label><input type=checkbox name=plain onchange="log(name)">Plain</label>
+		<label><input name=dark `+hidden+`>Dark</label>
+		<p id=tea><label><input name=tea `+hidden+`>Hot</label>
+		<p id=milk><input id=m1 name=milk `+hidden+`><label for=m1>Hot</label>`))
+	r.replay("click 0\nclick 1\nclick 2\nclick 3")
+	script := r.script()
+	wantParts(t, script, "click getByRole('checkbox', { name: 'Plain'", "click getByText('Dark'", "ancestor::label", "following-sibling::label")
+	blank(t, "", actions.Config{}).replay(script)
+	r.site.Expect(t, "plain", "dark", "tea", "milk", "plain", "dark", "tea", "milk")
 }

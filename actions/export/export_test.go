@@ -133,7 +133,7 @@ import ast, builtins, sys
 api = dict(open=1, click=1, double_click=1, context_click=1, type=2, refresh=0, go_back=0, go_forward=0, hover=1, find_element=1,
     select_option_by_text=2, choose_file=2, execute_script=3, set_window_size=2, frame_switch=1, open_new_tab=0, switch_to_tab=1,
     switch_to_newest_tab=0, save_screenshot=1, scroll_into_view=1, wait_for_element=1, wait_for_ready_state_complete=0, assert_element=1,
-    assert_element_not_visible=1, assert_text=2, assert_url=1, assert_url_contains=1, accept_alert=0, dismiss_alert=0, switch_to_alert=0)
+    assert_element_present=1, assert_element_not_visible=1, assert_text=2, assert_url=1, assert_url_contains=1, accept_alert=0, dismiss_alert=0, switch_to_alert=0)
 nodes = list(ast.walk(ast.parse(open(sys.argv[1], "rb").read())))
 api.update({n.name: 99 for n in nodes if isinstance(n, ast.FunctionDef)})
 names = {*api, *dir(builtins), "__file__", *(n.arg for n in nodes if isinstance(n, ast.arg)), *(n.name for n in nodes if isinstance(n, ast.alias)),

@@ -213,16 +213,7 @@ func (p *plan) scrollBy(a *action) float64 {
 	return pixels
 }
 
-// dropAt is how far across and down its target a drag lets go. Going by both
-// axes suits rows and columns alike.
-func (a *action) dropAt() string {
-	switch a.Mode {
-	case actions.ModeBefore:
-		return "0.25"
-	case actions.ModeAfter:
-		return "0.75"
-	}
-	return "0.5"
-}
+// place is where a drag ends, relative to its target.
+func (a *action) place() string { return cmp.Or(a.Mode, actions.ModeOn) }
 
 func unknownVerb(a *action) error { return fmt.Errorf("%s cannot be exported", a.Verb) }

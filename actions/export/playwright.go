@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"dowser/actions"
@@ -86,7 +85,7 @@ func (w *playwright) act(a *action) error {
 		if a.Mode == actions.ModeBy {
 			w.line("await %s(%s, %s, %s);", w.use("dragBy"), on[0], number(a.Numbers[0]), number(a.Numbers[1]))
 		} else {
-			w.line("await %s(%s, %s, %s);", w.use("drag"), on[0], on[1], a.dropAt())
+			w.line("await %s(%s, %s, %s);", w.use("drag"), on[0], w.quote(a.place()), on[1])
 		}
 	case "scroll":
 		if len(on) > 0 {
@@ -161,6 +160,10 @@ func (w *playwright) finish() (string, error) {
 	w.remarks(w.closing)
 	settings := w.settings()
 	helpers := w.definitions()
+	if w.uses("drag") {
+		const typed = "(target: Element, { place, dx, dy }: { place: string; dx: number; dy: number })"
+		helpers += "\n/** This " + dropPurpose + ". */\n" + strings.Replace(pageFunction(dropSource), "(target, { place, dx, dy })", typed, 1) + "\n"
+	}
 	imports := "expect, test"
 	for _, name := range []string{"Dialog", "FileChooser", "Locator", "Page"} {
 		if strings.Contains(helpers, ": "+name) {
@@ -168,7 +171,7 @@ func (w *playwright) finish() (string, error) {
 		}
 	}
 	start := ""
-	if slices.Contains(w.used, "numberTabs") {
+	if w.uses("numberTabs") {
 		start = "  const tab = numberTabs(page);\n"
 	}
 	return fmt.Sprintf("import { %s } from '@playwright/test';\n\ntest.use({\n  %s,\n});\n\ntest(%s, async ({ page }) => {\n%s%s});\n%s",

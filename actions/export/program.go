@@ -13,14 +13,22 @@ import (
 	"dowser/session/page"
 )
 
-// The variables that a test reads, which are those of a script.
-const (
-	secretPrefix    = actions.SecretPrefix
-	baseURLVariable = "DOWSER_BASE_URL"
+// baseURLVariable moves a test to another origin.
+const baseURLVariable = "DOWSER_BASE_URL"
+
+// The functions that a test runs in the page.
+var (
+	//go:embed helpers/locate.js
+	locateSource string
+	//go:embed helpers/drop.js
+	dropSource string
 )
 
-//go:embed helpers/locate.js
-var locateSource string
+// What a test says of them.
+const (
+	locatePurpose = "finds elements by role, label and text, as Playwright does"
+	dropPurpose   = "says where to let go of a drag, from the middle of its target"
+)
 
 // language is how a target spells the things that all of them have.
 type language struct {
@@ -71,17 +79,19 @@ func inert(text string) string {
 
 // use notes that the body calls a helper, and returns its name.
 func (p *program) use(name string) string {
-	if !slices.Contains(p.used, name) {
+	if !p.uses(name) {
 		p.used = append(p.used, name)
 	}
 	return name
 }
 
+func (p *program) uses(name string) bool { return slices.Contains(p.used, name) }
+
 func (p *program) text(t actions.Text) string {
 	if !t.Secret {
 		return p.quote(t.Value)
 	}
-	return p.variable(secretPrefix + t.Value)
+	return p.variable(actions.SecretPrefix + t.Value)
 }
 
 func (p *program) variable(name string) string {
@@ -113,7 +123,7 @@ func (p *program) definitions() string {
 	var out strings.Builder
 	texts := helperHeading.Split(p.helpers, -1)[1:]
 	for i, heading := range helperHeading.FindAllStringSubmatch(p.helpers, -1) {
-		if slices.Contains(p.used, heading[1]) {
+		if p.uses(heading[1]) {
 			p.used = append(p.used, strings.Fields(heading[2])...)
 			out.WriteString("\n" + strings.TrimRight(texts[i], "\n") + "\n")
 		}
@@ -121,9 +131,9 @@ func (p *program) definitions() string {
 	return out.String()
 }
 
-// locateFunction is the function in locate.js, without the comments that only our checks need.
-func locateFunction() string {
-	_, source, _ := strings.Cut(locateSource, "export ")
+// pageFunction is the function that a file exports, without the comments that only our checks need.
+func pageFunction(file string) string {
+	_, source, _ := strings.Cut(file, "\nexport ")
 	return strings.TrimSpace(regexp.MustCompile(`(?m)^ */\*\*.*\*/\n`).ReplaceAllString(source, ""))
 }
 

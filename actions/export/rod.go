@@ -9,7 +9,6 @@ import (
 	"go/parser"
 	"go/token"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -116,7 +115,7 @@ func (w *rod) act(a *action) error {
 		if a.Mode == actions.ModeBy {
 			w.line("%s(%s, %s, %s)", w.use("dragBy"), on[0], number(a.Numbers[0]), number(a.Numbers[1]))
 		} else {
-			w.line("%s(%s, %s, %s)", w.use("drag"), on[0], on[1], a.dropAt())
+			w.line("%s(%s, %s, %s)", w.use("drag"), on[0], w.quote(a.place()), on[1])
 		}
 	case "scroll":
 		if len(on) > 0 {
@@ -219,13 +218,16 @@ func (w *rod) finish() (string, error) {
 	if w.State != "" {
 		fmt.Fprintf(&start, "%s(page, %q)\n", w.use("loadState"), w.State)
 	}
-	if slices.Contains(w.used, "numberTabs") {
+	if w.uses("numberTabs") {
 		start.WriteString("tab := numberTabs(page)\n")
 	}
 	code := fmt.Sprintf("const (\nwidth, height = %d, %d\ntimeout = 10 * time.Second\n)\n\nfunc main() {\n%s\n%s}\n%s",
 		w.Width, w.Height, start.String(), w.body.String(), w.definitions())
-	if slices.Contains(w.used, "find") {
-		code += "\n// locateJS finds elements by role, label and text, as Playwright does.\nconst locateJS = `" + locateFunction() + "`\n"
+	if w.uses("find") {
+		code += "\n// locateJS " + locatePurpose + ".\nconst locateJS = `" + pageFunction(locateSource) + "`\n"
+	}
+	if w.uses("drag") {
+		code += "\n// dropOffsetJS " + dropPurpose + ".\nconst dropOffsetJS = `" + pageFunction(dropSource) + "`\n"
 	}
 	imports, err := importsOf(code)
 	if err != nil {

@@ -86,7 +86,11 @@ func servePlayground(t *testing.T) string {
 func serveDialects(t *testing.T) string {
 	t.Helper()
 	mux := http.NewServeMux()
-	mux.HandleFunc("/{$}", func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, "testdata/dialects.html") })
+	for pattern, file := range map[string]string{
+		"/{$}": "testdata/dialects.html", "/sortable": "testdata/sortable.html", "/sortable.js": "../../node_modules/sortablejs/Sortable.js",
+	} {
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, file) })
+	}
 	mux.HandleFunc("/state", func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprint(w, `<body><script>document.write(document.cookie + ' storage=' + localStorage.storage)</script>`)
 	})

@@ -160,7 +160,7 @@ func (w *seleniumBase) act(a *action, spots []spot) (err error) {
 		if a.Mode == actions.ModeBy {
 			w.line("self.%s(%s, %.0f, %.0f)", w.use("drag_by"), on[0], a.Numbers[0], a.Numbers[1])
 		} else {
-			w.line("self.%s(%s, %s, %s)", w.use("drag"), on[0], on[1], a.dropAt())
+			w.line("self.%s(%s, %s, %s)", w.use("drag"), on[0], w.quote(a.place()), on[1])
 		}
 	case "scroll":
 		if len(on) > 0 {
@@ -266,6 +266,8 @@ func (w *seleniumBase) expect(a *action, at spot) error {
 	switch {
 	case a.Mode == actions.ModeHidden:
 		w.line("self.assert_element_not_visible(%s)", on)
+	case len(further) > 0:
+		w.line("self.assert_element_present(%s)", on) // a styled checkbox hides behind its label
 	case a.Mode == actions.ModeText:
 		w.line("self.assert_text(%s, %s)", w.text(a.Texts[0]), on)
 	case a.wholeURL:
@@ -295,10 +297,19 @@ func (w *seleniumBase) finish() (string, error) {
 	code := fmt.Sprintf("%s\n\nclass RecordedTest(BaseCase):\n    def test_%s(self) -> None:\n        self.set_window_size(%d, %d)\n%s%s",
 		constants, name, w.Width, w.Height, w.body.String(), w.definitions())
 	header := pythonImports(code)
-	if slices.Contains(w.used, "locate") || slices.Contains(w.used, "assert_no_match") {
-		code += "\n\n# Finds elements by role, label and text, as Playwright does.\nLOCATE = r\"\"\"\nreturn (" + locateFunction() + ")(arguments[0]);\n\"\"\"\n"
+	if w.uses("locate") || w.uses("assert_no_match") {
+		code += pythonScript("LOCATE", locatePurpose, locateSource)
+	}
+	if w.uses("drag") {
+		code += pythonScript("DROP_OFFSET", dropPurpose, dropSource)
 	}
 	return header + code + "\n\nBaseCase.main(__name__, __file__)\n", nil
+}
+
+// pythonScript defines a constant that runs a function in the page through execute_script.
+func pythonScript(name, purpose, source string) string {
+	const quotes = `"""`
+	return fmt.Sprintf("\n\n# This %s.\n%s = r%s\nreturn (%s)(...arguments);\n%[3]s\n", purpose, name, quotes, pageFunction(source))
 }
 
 // pythonImports lists what code uses. A script's own text can at worst add one that is not needed.

@@ -178,5 +178,7 @@ export function locate(steps) {
     }
     return found;
   };
-  return document.readyState === 'loading' ? [] : run(steps, document).filter((e) => isVisible(e) || e.type === 'file');
+  /** @type {(e: any) => boolean} */
+  const isUsable = (e) => e.type === 'file' || [e, ...(e.labels ?? [])].some(isVisible);
+  return document.readyState === 'loading' ? [] : run(steps, document).filter(isUsable);
 }

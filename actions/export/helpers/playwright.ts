@@ -1,14 +1,18 @@
 // biome-ignore-all lint/correctness/noUnusedVariables: exports call these, and are given each piece under a "//-" heading as they need it.
 import { type Dialog, expect, type FileChooser, type Locator, type Page } from '@playwright/test';
+import { dropOffset } from './drop.js';
 
 declare const process: { env: Record<string, string | undefined> };
 
-//- drag needs lift drop pointOn
-/** Drags source to a point part of the way across and down target. */
-async function drag(source: Locator, target: Locator, part: number) {
+//- drag needs lift drop middleOf
+async function drag(source: Locator, place: 'before' | 'on' | 'after', target: Locator) {
+  await source.scrollIntoViewIfNeeded();
+  const [from, to] = [await middleOf(source), await middleOf(target)];
+  const [x, y] = await target.evaluate(dropOffset, { place, dx: from.x - to.x, dy: from.y - to.y });
   await lift(source);
   await target.scrollIntoViewIfNeeded();
-  await drop(source.page(), await pointOn(target, part));
+  const middle = await middleOf(target);
+  await drop(source.page(), { x: middle.x + x, y: middle.y + y });
 }
 
 //- dragBy needs lift drop
@@ -17,12 +21,12 @@ async function dragBy(source: Locator, x: number, y: number) {
   await drop(source.page(), { x: from.x + x, y: from.y + y });
 }
 
-//- lift needs pointOn
+//- lift needs middleOf
 /** Unlike dragTo, this passes the delay and the distance that drag libraries wait for. */
 async function lift(source: Locator) {
   const page = source.page();
   await source.hover();
-  const from = await pointOn(source, 0.5);
+  const from = await middleOf(source);
   await page.mouse.down();
   await page.waitForTimeout(350);
   await page.mouse.move(from.x + 8, from.y + 8, { steps: 4 });
@@ -39,14 +43,14 @@ async function drop(page: Page, to: { x: number; y: number }) {
     await page.mouse.move(to.x + nudge, to.y);
   }
   await page.mouse.up();
-  await page.waitForTimeout(100);
+  await page.waitForTimeout(600); // an item may glide into its place before the page takes note
 }
 
-//- pointOn
-async function pointOn(locator: Locator, part: number) {
+//- middleOf
+async function middleOf(locator: Locator) {
   const box = await locator.boundingBox();
   if (!box) throw new Error(`${locator} is not visible`);
-  return { x: box.x + box.width * part, y: box.y + box.height * part };
+  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
 }
 
 //- answering

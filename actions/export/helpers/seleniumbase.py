@@ -6,22 +6,24 @@ from selenium.webdriver import ActionChains
 from selenium.webdriver.support.wait import WebDriverWait
 from seleniumbase import BaseCase
 
-LOCATE = "locate.js"
+LOCATE, DROP_OFFSET = "locate.js", "drop.js"
 
 
 class RecordedTest(BaseCase):
     #- drag needs lift drop
-    def drag(self, source: str, target: str, part: float) -> None:
-        """Drags source to a point part of the way across and down target."""
+    def drag(self, source: str, place: str, target: str) -> None:
+        """Drops source before, on or after target."""
         chain = self.lift(source)
         element = self.find_element(target)
+        start, end = self.find_element(source).rect, element.rect
+        dx, dy = (start[at] - end[at] + (start[size] - end[size]) / 2 for at, size in (("x", "width"), ("y", "height")))
+        x, y = self.execute_script(DROP_OFFSET, element, {"place": place, "dx": dx, "dy": dy})
         in_view = "const box = arguments[0].getBoundingClientRect(); return box.top >= 0 && box.bottom <= innerHeight"
         # A page loses its pointer capture between two chains, so only a scroll may come between.
         if not self.execute_script(in_view, element):
             chain.perform()
             self.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
-        x, y = (round(element.size[side] * (part - 0.5)) for side in ("width", "height"))
-        self.drop(chain.move_to_element_with_offset(element, x, y))
+        self.drop(chain.move_to_element_with_offset(element, round(x), round(y)))
 
     #- drag_by needs lift drop
     def drag_by(self, source: str, x: int, y: int) -> None:
@@ -40,7 +42,7 @@ class RecordedTest(BaseCase):
     #- drop
     def drop(self, chain: ActionChains) -> None:
         """A page takes a drop only after it has seen the pointer rest and move on the spot."""
-        chain.pause(0.1).move_by_offset(1, 0).pause(0.1).move_by_offset(-1, 0).release().pause(0.1).perform()
+        chain.pause(0.1).move_by_offset(1, 0).pause(0.1).move_by_offset(-1, 0).release().pause(0.6).perform()
 
     #- enter
     def enter(self, selector: str, text: str) -> None:
