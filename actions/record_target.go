@@ -55,7 +55,7 @@ func (r *recorder) clickable(ctx context.Context, aim Aim, best string) string {
 	if err != nil {
 		return best
 	}
-	if caveats, err := aim.Tab.Caveats(ctx, input); err != nil || caveats == "" {
+	if caveats, err := aim.Tab.Caveats(ctx, input); err != nil || len(caveats) == 0 {
 		return best
 	}
 	isUnique := func(text string) bool {
