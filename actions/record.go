@@ -111,7 +111,8 @@ func (r *recorder) aimed(ctx context.Context, aim Aim) {
 		return
 	}
 	found := aimed{element: aim.Element}
-	if aim.Step.Targets[aim.Slot].Selector == "" || r.takesFirst {
+	written := aim.Step.Targets[aim.Slot].Selector
+	if written == "" || r.takesFirst || aim.Step.Mode != ModeHidden && stopsOthers(ctx, aim.Tab, written) {
 		found.selector = r.selectorFor(ctx, aim)
 	}
 	if r.aims[aim.Slot] = found; aim.Slot == len(aim.Step.Targets)-1 {
@@ -221,12 +222,11 @@ func (r *recorder) replayable(step Step) (replay Step, comments []string, whole 
 	whole = true
 	for slot, target := range step.Targets {
 		// An agent's selector that had several matches comes with the element that it took.
-		if target.Selector == "" || target.Element != nil {
-			if found := r.aims[slot].selector; found != "" {
-				replay.Targets[slot] = Selector(found)
-			} else {
-				whole = false
-			}
+		pinned := target.Selector == "" || target.Element != nil
+		if found := r.aims[slot].selector; found != "" && (pinned || !r.takesFirst) {
+			replay.Targets[slot] = Selector(found)
+		} else if pinned {
+			whole = false
 		}
 	}
 	switch {

@@ -12,10 +12,12 @@ import (
 const Redacted = "REDACTED"
 
 var (
-	urlPattern = regexp.MustCompile("(?i)\\b(?:https?|wss?|ftp|file|playground):/[^\\s\"<>`]+")
+	urlPattern = regexp.MustCompile("(?i)\\b(?:https?|wss?|ftp|file|playground):/[^\\s\"<>`”]+")
 	// A header's value runs to the end of its line, or of its string in JSON.
 	headerPattern = regexp.MustCompile(`(?i)\b((?:cookies?|authorization)["']?\s*[:=]\s*)("(?:[^"\\]|\\.)*"|'[^']*'|[^\n]+)`)
 	schemePattern = regexp.MustCompile(`(?i)\b(bearer|basic) +([\w.~+/=-]{8,})`)
+	// Cookies as a page reads them, with no header's name to go by.
+	cookiesPattern = regexp.MustCompile(`[\w.-]+=[^\s;"']*(?:; [\w.-]+=[^\s;"']*)+`)
 	// A name with what binds it to a value: token=, "token": and the like.
 	bindingPattern = regexp.MustCompile(`([\w.-]+)\\?["']?(\s*[:=]\s*)`)
 	valuePattern   = regexp.MustCompile(`^(?:\\?"(?:[^"\\]|\\[^"])*\\?"|'[^']*'|[^\s&,;"'{}\[\]()]+)`)
@@ -32,7 +34,37 @@ var (
 func Redact(text string) string {
 	text = headerPattern.ReplaceAllStringFunc(text, redactHeader)
 	text = schemePattern.ReplaceAllStringFunc(text, redactScheme)
-	return redactAround(text, redactBindings)
+	return redactAround(text, func(prose string) string {
+		return redactBindings(cookiesPattern.ReplaceAllStringFunc(prose, redactCookies))
+	})
+}
+
+// RedactRequest is [Redact] for a URL that the page made up and no replay needs.
+// There a parameter is also taken for a token if it only might be one.
+func RedactRequest(address string) string {
+	const minSuspect = 8
+	address = Redact(address)
+	end := strings.IndexAny(address+"?", "?#;")
+	return address[:end] + paramPattern.ReplaceAllStringFunc(address[end:], func(param string) string {
+		name, value, _ := strings.Cut(param, "=")
+		plain := unescape(value)
+		mixed := slices.ContainsFunc(runPattern.FindAllString(plain, -1), func(run string) bool {
+			return len(run) >= minSuspect && strings.ContainsFunc(run, unicode.IsDigit) && strings.ContainsFunc(run, unicode.IsLetter)
+		})
+		if (mixed || uuidPattern.MatchString(plain)) && !hasWord(name, "id") {
+			return name + "=" + Redacted
+		}
+		return param
+	})
+}
+
+func redactCookies(match string) string {
+	cookies := strings.Split(match, "; ")
+	for i, cookie := range cookies {
+		name, _, _ := strings.Cut(cookie, "=")
+		cookies[i] = name + "=" + Redacted
+	}
+	return strings.Join(cookies, "; ")
 }
 
 // RedactURLs is [Redact] for a person's own words, of which only URLs and

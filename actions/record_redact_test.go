@@ -29,6 +29,8 @@ func TestRedactTakesCredentialsOut(t *testing.T) {
 		"fetch 'https://a.test/?token=abc' failed.":                    "fetch 'https://a.test/?token=REDACTED' failed.",
 		"sent Cookie: theme=dark; id=42":                               "sent Cookie: REDACTED",
 		`{"Authorization":"Digest a b","ok":1}`:                        `{"Authorization":REDACTED,"ok":1}`,
+		"jar: theme=dark; cart=42 was read":                            "jar: theme=REDACTED; cart=REDACTED was read",
+		"the “https://a.test/?token=abc” link":                         "the “https://a.test/?token=REDACTED” link",
 		"using Bearer abc.def-123":                                     "using Bearer REDACTED",
 		`{"password": "correct horse", "user": "ada"}`:                 `{"password": REDACTED, "user": "ada"}`,
 		"{user: ada, password: teapot}":                                "{user: ada, password: REDACTED}",
@@ -62,6 +64,12 @@ func TestRedactKeepsWhatABugReportNeeds(t *testing.T) {
 			t.Errorf("Redact(%q) = %q", text, got)
 		}
 	}
+}
+
+func TestARequestAlsoLosesWhatOnlyMightBeAToken(t *testing.T) {
+	const uuid = "3f2a1b4c-1111-2222-3333-444455556666"
+	const kept = "&orderId=" + uuid + "&q=green+tea&from=2024-01-02T10:00:00Z&_=1700000000000&pw=$PASSWORD_2"
+	wantEqual(t, actions.RedactRequest("https://a.test/v20240102?t=abcd1234&s="+uuid+kept), "https://a.test/v20240102?t=REDACTED&s=REDACTED"+kept)
 }
 
 func TestRedactLeavesNothingOfANamedToken(t *testing.T) {

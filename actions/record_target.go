@@ -45,6 +45,17 @@ func (r *recorder) selectorFor(ctx context.Context, aim Aim) string {
 	return best
 }
 
+// stopsOthers reports whether a selector works in dowser and would not in an
+// exported test: its match is in a frame, say, or has a hidden twin.
+func stopsOthers(ctx context.Context, tab *session.Tab, text string) bool {
+	parsed, err := selector.Parse(text)
+	if err != nil {
+		return false
+	}
+	stops, err := tab.Caveats(ctx, parsed)
+	return err == nil && len(stops) > 0
+}
+
 // clickable returns best, or the element's label if it is a checkbox or a radio
 // button that the page hides behind one. dowser would find the label by itself, but an exported test would not.
 func (r *recorder) clickable(ctx context.Context, aim Aim, best string) string {
@@ -52,10 +63,7 @@ func (r *recorder) clickable(ctx context.Context, aim Aim, best string) string {
 		return best
 	}
 	input, err := selector.Parse(best)
-	if err != nil {
-		return best
-	}
-	if caveats, err := aim.Tab.Caveats(ctx, input); err != nil || len(caveats) == 0 {
+	if err != nil || !stopsOthers(ctx, aim.Tab, best) {
 		return best
 	}
 	isUnique := func(text string) bool {

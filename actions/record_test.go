@@ -263,3 +263,10 @@ func TestACheckboxThatHidesBehindItsLabelIsRecordedByTheLabel(t *testing.T) {
 	blank(t, "", actions.Config{}).replay(script)
 	r.site.Expect(t, "plain", "dark", "tea", "milk", "plain", "dark", "tea", "milk")
 }
+
+func TestAWrittenSelectorIsReplacedOnlyIfNoOtherToolCouldUseIt(t *testing.T) {
+	r := startRecording(open(t, `<button>One</button><button hidden>Two</button><button data-testid=two>Two</button>
+		<iframe id=inner srcdoc="<button data-testid=three>Three</button>"></iframe>`))
+	r.replay("click text=One\nclick text=Two\nclick text=Three")
+	wantParts(t, r.script(), "\nclick text=One\nclick getByTestId('two')\nclick frameLocator('#inner').getByTestId('three')\n")
+}

@@ -264,5 +264,5 @@ func (j *Journal) SaveScript(name string) (string, error) {
 }
 
 func safeURL(x *actions.Executor, address string) string {
-	return actions.Redact(x.Scrub(x.ShortURL(address)))
+	return actions.RedactRequest(x.Scrub(x.ShortURL(address)))
 }

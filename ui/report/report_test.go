@@ -108,7 +108,7 @@ func TestMarkdown(t *testing.T) {
 
 After step 3, at 'http://shop.test/cart'
 
-### Note 2: Only with one item
+### Note 1: Only with one item
 
 After step 3, at 'http://shop.test/cart'
 
@@ -123,7 +123,7 @@ After step 3, at 'http://shop.test/cart'
    - **Failed request:** 'POST http://shop.test/api?token=REDACTED → 500'
    - **Uncaught exception:** 'TypeError: total is undefined'
    - **Bug 1:** The total is NaN
-   - **Note 2:** Only with one item
+   - **Note 1:** Only with one item
 4. Reload the page
    - **Failed:** the journal ends before this step does
 

@@ -33,6 +33,7 @@ type summary struct {
 type fact struct{ Name, Value string }
 
 type note struct {
+	// Number counts notes and bugs apart.
 	Number int
 	Bug    bool
 	Text   string
@@ -49,6 +50,9 @@ func (n *note) Label() string {
 	}
 	return "Note " + strconv.Itoa(n.Number)
 }
+
+// Anchor is the note's id in the page: bug-2.
+func (n *note) Anchor() string { return strings.ToLower(strings.ReplaceAll(n.Label(), " ", "-")) }
 
 // step is a repro step, with all that came between it and the next.
 type step struct {
@@ -87,6 +91,7 @@ func (s *shot) Caption() string {
 func summarize(run *journal.Run) *summary {
 	s := &summary{Script: run.Script(), known: map[[2]string]*problem{}}
 	current, address, firstAddress := &s.Before, "", ""
+	remarks := map[journal.Kind]int{}
 	for i := range run.Entries {
 		entry := &run.Entries[i]
 		switch entry.Kind {
@@ -95,7 +100,8 @@ func summarize(run *journal.Run) *summary {
 			address = cmp.Or(entry.URL, address)
 			firstAddress = cmp.Or(firstAddress, address)
 		case journal.KindNote, journal.KindBug:
-			n := &note{len(s.Notes) + 1, entry.Kind == journal.KindBug, entry.Text, entry.URL, current.Number, s.addShot(entry.Shot)}
+			remarks[entry.Kind]++
+			n := &note{remarks[entry.Kind], entry.Kind == journal.KindBug, entry.Text, entry.URL, current.Number, s.addShot(entry.Shot)}
 			s.Notes, current.Notes = append(s.Notes, n), append(current.Notes, n)
 		case journal.KindGap:
 			current.Gaps = append(current.Gaps, entry.Text)
