@@ -11,6 +11,7 @@ const (
 	Drag        Command = "drag"
 	DropBefore  Command = "drop-before"
 	DropAfter   Command = "drop-after"
+	DropBy      Command = "drop-by"
 	Type        Command = "type"
 	Press       Command = "press"
 	DoubleClick Command = "double-click"
@@ -118,10 +119,11 @@ func defaults() []Section {
 			{Click, keys("enter", "c"), "click", "click; in a drag, drop on the target", InList},
 			{Hover, keys("h"), "hover", "hover; the pointer stays there", InList},
 			{HoverClick, keys("H"), "hover+click", "hover, then choose among what appeared", InList},
-			{Drag, keys("d"), "drag", "drag: mark the source, then choose a target", InList},
-			{DropBefore, keys("<"), "drop before", "in a drag, drop before the target", InList},
-			{DropAfter, keys(">"), "drop after", "in a drag, drop after the target", InList},
-			{Type, keys("i"), "type", "type, choose an option or a file, set a slider", InList},
+			{Drag, keys("d"), "drag", "drag: mark the source, choose a target", InList},
+			{DropBefore, keys("<"), "before", "in a drag, drop before the target", InList},
+			{DropAfter, keys(">"), "after", "in a drag, drop after the target", InList},
+			{DropBy, keys("+"), "by pixels", "in a drag, move by so many pixels", InList},
+			{Type, keys("i"), "type", "type; set an option, file or slider", InList},
 			{Press, keys("p"), "press", "send a key to the page", InList},
 			{DoubleClick, keys("C"), "double-click", "double-click", InList},
 			{RightClick, keys("m"), "right-click", "right-click, for a context menu", InList},
@@ -158,7 +160,7 @@ func defaults() []Section {
 			{Copy, keys("y"), "copy", "copy the element's best selector", InList},
 			{CopyOther, keys("Y"), "copy…", "choose which selector to copy", InList},
 			{Text, keys("t"), "text", "read the page's text", inViews},
-			{Log, keys("l"), "log", "see what each step set off", inViews},
+			{Log, keys("l"), "log", "see what each step set off", inViews | InDialog},
 			{Expand, keys("enter"), "open", "in the log, open or close a step", InReader},
 			{Picture, keys("v"), "page", "show the page on the whole screen", InList},
 			{Panes, keys("tab"), "details", "show or hide the side panes", InList},
@@ -190,7 +192,7 @@ func defaults() []Section {
 			{Dismiss, keys("n"), "dismiss", "dismiss a dialog", InDialog},
 		}},
 		{"General", []Binding{
-			{Help, keys("?"), "help", "show this help", inViews},
+			{Help, keys("?"), "help", "show this help", inViews | InDialog},
 			{Cancel, keys("esc"), "cancel", "cancel a prompt, a mode or a running action", inViews | InPrompt | InDialog},
 			{Suspend, keys("ctrl+z"), "suspend", "go to the shell; fg returns", inViews | InPrompt | InDialog},
 			{Quit, keys("q"), "quit", "quit; ctrl+c quits from anywhere", inViews | InDialog},

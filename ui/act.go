@@ -2,6 +2,7 @@ package ui
 
 import (
 	"slices"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -58,9 +59,9 @@ func (a *app) actOnTarget(command keymap.Command) tea.Cmd {
 	e, ok := a.target()
 	switch {
 	case a.page.Blocked != nil:
-		return a.refuse(a.page.Blocked.Message)
+		return a.refuseKey(command, a.page.Blocked.Message)
 	case !ok:
-		return a.refuse("Nothing is selected: type a number, or move with " + a.keys.Key(keymap.Down) + " and " + a.keys.Key(keymap.Up))
+		return a.refuseKey(command, "Nothing is selected: type a number, or move with "+a.keys.Key(keymap.Down)+" and "+a.keys.Key(keymap.Up))
 	}
 	target := a.pin(e)
 	switch command {
@@ -75,7 +76,7 @@ func (a *app) actOnTarget(command keymap.Command) tea.Cmd {
 	if a.mode.kind == dragging {
 		return a.drop(command, target)
 	}
-	a.mode.kind = choosing
+	a.leaveMode()
 	switch command {
 	case keymap.HoverClick:
 		return a.hover(target, func() { a.chooseAmongAppeared(target) })
@@ -92,8 +93,12 @@ func (a *app) actOnTarget(command keymap.Command) tea.Cmd {
 	case keymap.RightClick:
 		return a.do(stepOn("right-click", "", target))
 	default:
-		return a.refuse("Nothing is being dragged: mark the source with " + a.keys.Key(keymap.Drag) + " first")
+		return a.refuseDrop()
 	}
+}
+
+func (a *app) refuseDrop() tea.Cmd {
+	return a.refuse("Nothing is being dragged: mark the source with " + a.keys.Key(keymap.Drag) + " first")
 }
 
 // hover notes what appears. Hovering the same element again adds nothing, so
@@ -138,22 +143,49 @@ func (a *app) drop(command keymap.Command, target actions.Target) tea.Cmd {
 	}[command]
 	source := a.mode.first
 	if !drops || target.Element.Ref == source.Element.Ref {
-		return a.refuse("Choose where to drop " + source.Element.String() + ", or cancel the drag with " + a.keys.Key(keymap.Cancel))
+		return a.refuseKey(command, "Choose where to drop "+source.Element.String()+", or cancel the drag with "+a.keys.Key(keymap.Cancel))
 	}
-	a.mode.kind = choosing
-	a.browser.all.Store(a.mode.wasAll)
-	a.list.setFilter("")
-	a.list.choose(source.Element.Ref)
-	return a.do(stepOn("drag", place, source, target))
+	return a.endDrag(stepOn("drag", place, source, target))
 }
 
-func (a *app) endMode() tea.Cmd {
-	was := a.mode.kind
-	if a.mode.kind = choosing; was != dragging {
-		return nil
+// askOffset asks how far to drag the source.
+func (a *app) askOffset() tea.Cmd {
+	if a.mode.kind != dragging {
+		return a.refuseDrop()
 	}
-	a.list.setFilter("")
-	return a.listAll(a.mode.wasAll)
+	p := &prompt{label: "Drag by", hint: "pixels right and down, such as 120 -20", does: "drag"}
+	p.submit = unlessBlank(func(offset string) tea.Cmd {
+		step, err := actions.Parse("drag 0 by " + strings.ReplaceAll(offset, ",", " "))
+		if err != nil || step.Mode != actions.ModeBy {
+			return a.refuse("An offset is two numbers, such as 120 -20, and not " + offset)
+		}
+		drag := stepOn("drag", actions.ModeBy, a.mode.first)
+		drag.Numbers = step.Numbers
+		return a.endDrag(drag)
+	})
+	a.prompt = p.start("")
+	return nil
+}
+
+// endDrag runs the drag, with the cursor back on its source.
+func (a *app) endDrag(step actions.Step) tea.Cmd {
+	a.leaveMode()
+	a.list.choose(a.mode.first.Element.Ref)
+	return a.do(step)
+}
+
+// leaveMode ends the mode. The next list is as it was before a drag.
+func (a *app) leaveMode() {
+	if a.mode.kind == dragging {
+		a.list.setFilter("")
+		a.browser.all.Store(a.mode.wasAll)
+	}
+	a.mode.kind = choosing
+}
+
+// keepsMode reports whether a step is a way to look for the mode's second element.
+func keepsMode(step actions.Step) bool {
+	return slices.Contains([]string{"hover", "scroll", "find", "dialog", "stop"}, step.Verb)
 }
 
 // banner says what the mode is waiting for.

@@ -29,15 +29,14 @@ type heldCall struct {
 
 // watchAgents hooks into the executor. The hooks run on the agent's goroutine, and post to the UI's.
 func (a *app) watchAgents(b *browser) {
-	update := func(f func()) { a.post(func() tea.Cmd { f(); return nil }) }
 	b.Gate(func(ctx context.Context, request actions.Request) error {
 		call := &heldCall{request.Step, make(chan error, 1)}
-		update(func() { a.agent.hold(call) })
+		a.post(func() { a.agent.hold(call) })
 		select {
 		case verdict := <-call.verdict:
 			return verdict
 		case <-ctx.Done():
-			update(func() { a.agent.held = slices.DeleteFunc(a.agent.held, func(c *heldCall) bool { return c == call }) })
+			a.post(func() { a.agent.held = slices.DeleteFunc(a.agent.held, func(c *heldCall) bool { return c == call }) })
 			return ctx.Err()
 		case <-a.ctx.Done():
 			return page.Errorf(page.Cancelled, "the user has quit dowser")
@@ -45,17 +44,9 @@ func (a *app) watchAgents(b *browser) {
 	})
 	b.OnStart(func(_ context.Context, request actions.Request) {
 		if request.Agent {
-			update(func() {
+			a.post(func() {
 				a.agent.running, a.agent.targets = request.Step, nil
-				a.list.beginAction()
-			})
-		}
-	})
-	b.OnTarget(func(_ context.Context, aim actions.Aim) {
-		if aim.Actor != b.user.Name {
-			update(func() {
-				a.agent.targets = append(a.agent.targets, aim.Element.Ref)
-				a.list.reveal([]page.Element{aim.Element})
+				a.beginAction()
 			})
 		}
 	})
@@ -64,7 +55,7 @@ func (a *app) watchAgents(b *browser) {
 			return
 		}
 		seen := b.look(ctx, r.Page)
-		update(func() {
+		a.post(func() {
 			if a.agent.running = ""; a.browser == nil {
 				return
 			}

@@ -18,7 +18,7 @@ type app struct {
 	options Options
 	keys    *keymap.Map
 	// post runs a function on the UI's goroutine, from any other.
-	post func(then)
+	post func(func())
 	// fatal is why the TUI gave up.
 	fatal error
 
@@ -34,7 +34,8 @@ type app struct {
 	mode    mode
 	prompt  *prompt
 	dialog  *dialog
-	history []string
+	// What up recalls: the steps typed, and the URLs opened.
+	steps, addresses history
 
 	// A reader or the lab, if open, takes the list's place.
 	reader *reader
@@ -108,6 +109,8 @@ func (a *app) learnTerminal(msg tea.Msg) {
 
 // show takes in a new look at the browser, unless a later one is on the screen.
 func (a *app) show(seen look) {
+	a.status.flag(seen.events)
+	a.log.addBackground(seen.events)
 	if seen.page.Seq < a.page.Seq {
 		return
 	}
@@ -117,6 +120,19 @@ func (a *app) show(seen look) {
 	a.page, a.tabs = seen.page, seen.tabs
 	if seen.page.Blocked == nil || seen.page.Tab != a.list.snap.Tab {
 		a.list.show(seen.page, a.job.cause(), time.Now())
+	}
+}
+
+// showTarget points out what an agent or a playing script is about to act on.
+// An agent never moves the cursor, which the user may be about to act on.
+func (a *app) showTarget(e page.Element, byAgent bool) {
+	_, listed := a.list.snap.Find(e.Ref)
+	switch {
+	case byAgent:
+		a.agent.targets = append(a.agent.targets, e.Ref)
+		a.list.reveal([]page.Element{e})
+	case listed && a.playing():
+		a.list.choose(e.Ref)
 	}
 }
 

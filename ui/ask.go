@@ -12,8 +12,6 @@ import (
 	"dowser/session/page"
 )
 
-const maxHistory = 500
-
 func texts(values ...string) []actions.Text {
 	all := make([]actions.Text, len(values))
 	for i, value := range values {
@@ -61,18 +59,21 @@ func (a *app) askFilter() {
 	}
 	p.submit = func(string) tea.Cmd { a.list.filter.editing = false; return nil }
 	p.cancelled = func() tea.Cmd { p.changed(""); return p.submit("") }
-	p.changed("")
 	a.prompt = p.start("")
 }
 
 func (a *app) askURL() {
 	p := &prompt{label: "Open", hint: "a URL, a host such as localhost:3000, or a file", does: "open"}
-	if a.page.URL != "" {
-		p.history = []string{a.browser.ShortURL(a.page.URL)}
+	if p.history = a.addresses.scrubbed(a.browser.Scrub); a.page.URL != "" {
+		p.history.add(a.browser.ShortURL(a.page.URL))
 	}
 	p.submit = unlessBlank(func(url string) tea.Cmd {
 		a.reader = nil
-		return a.do(actions.Step{Verb: "visit", Texts: texts(url)})
+		step := actions.Step{Verb: "visit", Texts: texts(url)}
+		return a.run(stepJob(step), step, func(r *actions.Result) tea.Cmd {
+			a.addresses.add(r.Source.Texts[0].String())
+			return nil
+		})
 	})
 	a.prompt = p.start("")
 }
@@ -92,22 +93,25 @@ func (a *app) askKey() {
 // askValue asks for whatever the element takes, starting from what it holds.
 func (a *app) askValue(target actions.Target) tea.Cmd {
 	e := *target.Element
+	if e.Takes == page.TakesNothing {
+		return a.refuseKey(keymap.Type, e.String()+" takes no text: click it with "+a.keys.Key(keymap.Click)+
+			", or send a key with "+a.keys.Key(keymap.Press))
+	}
 	return a.attempt("Reading "+e.String(), func(ctx context.Context) (then, error) {
 		detail, err := a.browser.tab().Detail(ctx, e)
 		return func() tea.Cmd {
-			if e.Takes == page.TakesNothing {
-				return a.refuse(e.String() + " takes no text: click it with " + a.keys.Key(keymap.Click) +
-					", or send a key with " + a.keys.Key(keymap.Press))
+			if err != nil {
+				return a.refuseKey(keymap.Type, a.browser.Scrub(page.AsError(err).Message))
 			}
 			a.prompt = a.valuePrompt(target, detail)
 			return nil
-		}, err
+		}, nil
 	})
 }
 
 func (a *app) valuePrompt(target actions.Target, detail page.Detail) *prompt {
 	e := *target.Element
-	p := &prompt{label: e.String() + " =", does: "set", secret: e.States.Has(page.Secret)}
+	p := &prompt{label: e.String() + " =", does: "set"}
 	verb := "type"
 	p.submit = func(text string) tea.Cmd {
 		return a.do(actions.Step{Verb: verb, Targets: []actions.Target{target}, Texts: texts(text)})
@@ -124,76 +128,13 @@ func (a *app) valuePrompt(target actions.Target, detail page.Detail) *prompt {
 		verb, p.hint, p.does, p.offer, p.picks = "select", "type to narrow the options", "choose", among(options), true
 		p.start("").highlight(max(slices.Index(detail.Options, e.Value), 0))
 		return p
-	case p.secret || a.browser.Scrub(detail.Value) != detail.Value:
-		p.secret, p.hint = true, "hidden as you type, and never recorded"
+	case e.States.Has(page.Secret) || a.browser.Scrub(detail.Value) != detail.Value:
+		p.hide, p.hint = bullets, "hidden as you type, and never recorded"
 		return p.start("")
 	case detail.Range != "":
 		p.label = e.String() + " (" + detail.Range + ") ="
 	}
 	return p.start(detail.Value)
-}
-
-func (a *app) askStep() {
-	p := &prompt{label: ":", hint: "a step or a tool call", does: "run", offer: completing("")}
-	seen := a.list.snap
-	for _, earlier := range a.history {
-		p.history = append(p.history, a.browser.Scrub(earlier))
-	}
-	p.submit = unlessBlank(func(text string) tea.Cmd {
-		a.reader = nil
-		steps, err := actions.ParseScript("", strings.NewReader(text))
-		if err != nil {
-			for typed := range strings.Lines(text) {
-				a.remember(actions.HideSecrets(strings.TrimSpace(typed)))
-			}
-			return a.refuse(a.browser.Scrub(err.Error()))
-		}
-		if len(steps) > 0 {
-			if objection := renumbered(steps[0], seen, a.list.snap); objection != "" {
-				return a.refuse(objection)
-			}
-		}
-		return a.runTyped(steps)
-	})
-	a.prompt = p.start("")
-}
-
-// renumbered objects to a step if the page gave one of its numbers to another
-// element while it was being typed: there is no telling which the user meant.
-func renumbered(step actions.Step, before, now *page.Snapshot) string {
-	targets := step.Targets
-	if index, ok := step.Args["element_index"].(float64); ok {
-		targets = []actions.Target{actions.Number(int(index))}
-	}
-	for _, t := range targets {
-		if t.Selector == "" && t.Index >= 0 && t.Index < min(len(before.Elements), len(now.Elements)) {
-			if was, is := before.Elements[t.Index], now.Elements[t.Index]; !sameLabel(was, is) {
-				return "The page renumbered while you typed: " + was.String() + " is now " + is.String() + ". Nothing was done"
-			}
-		}
-	}
-	return ""
-}
-
-// runTyped runs steps until one fails. The history keeps their echo, which holds no secret.
-func (a *app) runTyped(steps []actions.Step) tea.Cmd {
-	if len(steps) == 0 {
-		return nil
-	}
-	if steps[0].Verb == "list" {
-		a.browser.all.Store(steps[0].Mode == actions.ModeAll)
-	}
-	return a.run(stepJob(steps[0]), steps[0], func(r *actions.Result) tea.Cmd {
-		if a.remember(r.Step); !r.OK() {
-			return nil
-		}
-		return a.runTyped(steps[1:])
-	})
-}
-
-func (a *app) remember(step string) {
-	a.history = append(slices.DeleteFunc(a.history, func(earlier string) bool { return earlier == step }), step)
-	a.history = a.history[max(len(a.history)-maxHistory, 0):]
 }
 
 // copySelector copies the element's best selector, or asks which to copy. It

@@ -3,6 +3,7 @@ package ui
 import (
 	"context"
 	"fmt"
+	"sync"
 	"sync/atomic"
 
 	tea "charm.land/bubbletea/v2"
@@ -25,6 +26,10 @@ type browser struct {
 	agents    *mcpserver.Listener
 	// all is set while the list includes text and containers.
 	all atomic.Bool
+
+	// cursor is how far the session's events have been taken.
+	mu     sync.Mutex
+	cursor uint64
 }
 
 // look is the browser at one moment.
@@ -32,6 +37,8 @@ type look struct {
 	page *page.Snapshot
 	all  bool
 	tabs []page.Tab
+	// events are those since the look before.
+	events []page.Event
 }
 
 func (b *browser) tab() *session.Tab { return b.Session().Current() }
@@ -42,7 +49,18 @@ func (b *browser) look(ctx context.Context, controls *page.Snapshot) look {
 	if seen.all || controls == nil || len(controls.Elements) > controls.Controls {
 		seen.page = b.ScrubPage(b.tab().List(ctx, seen.all))
 	}
+	seen.events = b.takeEvents()
 	return seen
+}
+
+func (b *browser) takeEvents() (events []page.Event) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	events, b.cursor = b.Session().Events(b.cursor)
+	for i := range events {
+		events[i].Text, events[i].URL = b.safe(events[i].Text), b.safe(events[i].URL)
+	}
+	return events
 }
 
 // safe takes secrets and credentials out of text that did not come through a result.
@@ -67,7 +85,7 @@ func (a *app) launch() tea.Cmd {
 		}
 		return func() tea.Cmd {
 			a.browser = b
-			return tea.Batch(a.watch(0), a.openFirst())
+			return tea.Batch(a.watch(), a.openFirst())
 		}
 	})
 }
@@ -81,7 +99,12 @@ func (a *app) connect(ctx context.Context) (*browser, error) {
 	b.journal, b.noJournal = journal.Open(journal.Dir(), x)
 	x.OnResult(func(_ context.Context, r *actions.Result) {
 		entry := newLogEntry(r)
-		a.post(func() tea.Cmd { a.log.add(entry); return nil })
+		a.post(func() { a.log.add(entry) })
+	})
+	x.OnTarget(func(_ context.Context, aim actions.Aim) {
+		if byAgent := aim.Actor != b.user.Name; byAgent || len(a.options.Scripts) > 0 {
+			a.post(func() { a.showTarget(aim.Element, byAgent) })
+		}
 	})
 	if a.options.Agent {
 		a.watchAgents(b)
@@ -110,8 +133,8 @@ func (a *app) selectFirst() {
 	}
 }
 
-// watch follows what the page does by itself, from a place in its events on.
-func (a *app) watch(cursor uint64) tea.Cmd {
+// watch follows what the page does by itself.
+func (a *app) watch() tea.Cmd {
 	b := a.browser
 	return func() tea.Msg {
 		controls := b.Session().NextList(a.ctx)
@@ -119,16 +142,7 @@ func (a *app) watch(cursor uint64) tea.Cmd {
 			return nil
 		}
 		seen := b.look(a.ctx, b.ScrubPage(controls))
-		events, next := b.Session().Events(cursor)
-		for i := range events {
-			events[i].Text, events[i].URL = b.safe(events[i].Text), b.safe(events[i].URL)
-		}
-		return then(func() tea.Cmd {
-			a.show(seen)
-			a.status.flag(events)
-			a.log.addBackground(events)
-			return a.watch(next)
-		})
+		return then(func() tea.Cmd { a.show(seen); return a.watch() })
 	}
 }
 

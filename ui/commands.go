@@ -29,6 +29,8 @@ func (a *app) command(command keymap.Command) tea.Cmd {
 		if a.lab = nil; !a.list.nextChange() {
 			a.status.set(dim, "No row is new or changed")
 		}
+	case keymap.DropBy:
+		return a.askOffset()
 	case keymap.Filter:
 		a.askFilter()
 	case keymap.Everything:
@@ -124,7 +126,10 @@ func (a *app) cancel() tea.Cmd {
 		a.closeLab()
 	case a.mode.kind != choosing:
 		a.status.set(dim, "Cancelled")
-		return a.endMode()
+		all := a.browser.all.Load()
+		if a.leaveMode(); all != a.browser.all.Load() {
+			return a.relist(func() {})
+		}
 	case a.list.filter.active():
 		a.list.setFilter("")
 	default:

@@ -10,9 +10,6 @@ import (
 	"dowser/session/page"
 )
 
-// reactionTime is the least time in which a key can be an answer to what has come on the screen.
-const reactionTime = 400 * time.Millisecond
-
 // dialog is a question from the page that is on the screen.
 type dialog struct {
 	page.Dialog
@@ -79,7 +76,7 @@ func (a *app) askDialog() bool {
 }
 
 func (a *app) askPassword(user string) tea.Cmd {
-	p := &prompt{label: "Password", does: "sign in", secret: true, touched: true, cancelled: a.dismissDialog}
+	p := &prompt{label: "Password", does: "sign in", hide: bullets, touched: true, cancelled: a.dismissDialog}
 	p.submit = func(password string) tea.Cmd {
 		return a.answer(actions.Step{Verb: "auth", Texts: texts(user, password)})
 	}

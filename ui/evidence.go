@@ -58,7 +58,7 @@ func (a *app) askFile(label, hint string, write func(name string) (string, error
 	p.submit = func(name string) tea.Cmd {
 		return a.attempt("Writing", func(context.Context) (then, error) {
 			path, err := write(strings.TrimSpace(name))
-			return func() tea.Cmd { a.status.set(good, "Wrote "+path); return nil }, err
+			return func() tea.Cmd { a.status.set(good, "Wrote "+fromHome(path)); return nil }, err
 		})
 	}
 	a.prompt = p.start("")

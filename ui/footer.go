@@ -30,7 +30,7 @@ func (a *app) footer() line {
 		if h.label == "" {
 			h.label = a.keys.Label(h.command)
 		}
-		return line{{accent, " " + a.keys.Key(h.command)}, {dim, " " + h.label + " "}}
+		return line{{accent, " " + a.keys.Key(h.command)}, {dim, " " + h.label}}
 	}
 	all := a.hints()
 	var text line
@@ -38,10 +38,12 @@ func (a *app) footer() line {
 	room := a.screen.w - a.theme.width(last)
 	for _, h := range all[:len(all)-1] {
 		next := word(h)
-		if room -= a.theme.width(next); room < -1 {
+		if room -= a.theme.width(next) + 1; room < 0 {
 			break
 		}
-		text = append(text, next...)
+		if next != nil {
+			text = slices.Concat(text, next, line{{plain, " "}})
+		}
 	}
 	return append(text, last...)
 }
@@ -83,22 +85,21 @@ func (a *app) showHints() []hint {
 	case p.failed:
 		return []hint{{keymap.PlayStep, "try again"}, {command: keymap.PlaySkip}, {command: keymap.PlayRestart}}
 	default:
-		return hints(keymap.PlayStep, keymap.PlayAuto, keymap.PlayRestart, keymap.Picture)
+		return hints(keymap.PlayStep, keymap.PlayAuto, keymap.PlayRestart)
 	}
 }
 
 func (a *app) listHints() []hint {
-	e, selected := a.target()
 	var first []hint
 	switch {
 	case a.dialog != nil && a.dialog.Type == "alert":
-		return hints(keymap.Submit)
+		return hints(keymap.Submit, keymap.Help)
 	case a.dialog != nil:
-		return hints(keymap.Accept, keymap.Dismiss)
+		return hints(keymap.Accept, keymap.Dismiss, keymap.Help)
 	case a.page.Blocked != nil:
 		return hints(keymap.Stop, keymap.Reload, keymap.Open, keymap.Back, keymap.Log, keymap.Quit, keymap.Help)
 	case a.mode.kind == dragging:
-		return append([]hint{{keymap.Click, "drop on"}}, hints(keymap.DropBefore, keymap.DropAfter, keymap.Filter, keymap.Lab, keymap.Cancel)...)
+		return append([]hint{{keymap.Click, "drop on"}}, hints(keymap.DropBefore, keymap.DropAfter, keymap.DropBy, keymap.Filter, keymap.Lab, keymap.Cancel)...)
 	case a.mode.kind == hovering:
 		return []hint{{command: keymap.Click}, {keymap.HoverClick, "go deeper"}, {command: keymap.Down}, {command: keymap.Up}, {command: keymap.Cancel}}
 	case a.lab != nil:
@@ -108,25 +109,40 @@ func (a *app) listHints() []hint {
 		first = []hint{{keymap.Picture, "list"}}
 	case a.list.filter.active():
 		first = []hint{{keymap.Cancel, "unfilter"}}
+	case a.player != nil:
+		first = hints(keymap.Picture)
 	}
-	rest := hints(keymap.Filter, keymap.Lab, keymap.Picture, keymap.Text, keymap.Log, keymap.Panes, keymap.Open, keymap.Back, keymap.Step, keymap.Quit, keymap.Help)
+	all := slices.Concat(first, elementHints(a.target()), hints(keymap.Filter, keymap.Lab, keymap.Picture, keymap.Text, keymap.Log,
+		keymap.Panes, keymap.Open, keymap.Back, keymap.Step, keymap.Quit, keymap.Help))
+	seen := map[keymap.Command]bool{}
+	return slices.DeleteFunc(all, func(h hint) bool {
+		repeated := seen[h.command]
+		seen[h.command] = true
+		return repeated
+	})
+}
+
+// elementHints are for what can be done to the selected element.
+func elementHints(e page.Element, selected bool) []hint {
 	switch {
 	case !selected:
-		return slices.Concat(first, hints(keymap.Down, keymap.Up), rest)
+		return hints(keymap.Down, keymap.Up)
 	case e.Takes != page.TakesNothing:
-		return slices.Concat(first, hints(keymap.Type, keymap.Press, keymap.Click, keymap.Hover, keymap.Drag), rest)
+		return hints(keymap.Type, keymap.Press, keymap.Click, keymap.Hover, keymap.Drag)
+	case e.States.Has(page.Covered):
+		return hints(keymap.Click, keymap.ForceClick, keymap.Hover, keymap.HoverClick, keymap.Drag)
 	default:
-		return slices.Concat(first, hints(keymap.Click, keymap.Hover, keymap.HoverClick, keymap.Drag, keymap.Type), rest)
+		return hints(keymap.Click, keymap.Hover, keymap.HoverClick, keymap.Drag)
 	}
 }
 
 func (p *prompt) hints() []hint {
 	all := []hint{{keymap.Submit, p.does}}
-	switch {
-	case p.picks || p.step != nil:
-		all = append(all, hints(keymap.NextChoice, keymap.PrevChoice)...)
-	case len(p.choices) > 0:
+	if len(p.choices) > 0 && !p.picks {
 		all = append(all, hint{command: keymap.Complete})
+	}
+	if p.picks || p.step != nil {
+		all = append(all, hints(keymap.NextChoice, keymap.PrevChoice)...)
 	}
 	if len(p.history) > 0 {
 		all = append(all, hint{keymap.PrevChoice, "earlier"})

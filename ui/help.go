@@ -14,7 +14,7 @@ func newHelp(keys *keymap.Map) *reader {
 	add := func(paragraphs ...paragraph) { blocks = append(blocks, block{paragraphs: paragraphs}) }
 	heading := func(title string) { add(say(plain, ""), say(strong, title)) }
 	entry := func(key, name, text string) {
-		add(paragraph{line{{accent, fmt.Sprintf("  %-15s ", key)}, {dim, fmt.Sprintf("%-16s", name)}}, span{plain, text}})
+		add(paragraph{line{{accent, fmt.Sprintf("  %-14s ", key)}, {dim, fmt.Sprintf("%-16s", name)}}, span{plain, text}})
 	}
 
 	add(say(plain, "Type a number, then a key: 12"+keys.Key(keymap.Hover)+" hovers element 12. "+

@@ -12,6 +12,8 @@ const (
 	// burstGap is the most time between keys that were sent as one burst, and so
 	// cannot be an answer to anything on the screen.
 	burstGap = 8 * time.Millisecond
+	// reactionTime is the least time in which a key can be an answer to what has come on the screen.
+	reactionTime = 400 * time.Millisecond
 	// numberPause ends a number: a digit after it starts a new one.
 	numberPause = 2500 * time.Millisecond
 )
@@ -19,8 +21,10 @@ const (
 // input is the keys on their way to being obeyed.
 type input struct {
 	queue []keystroke
-	// Keys that arrive before deafUntil belong to a burst that has failed.
+	// Keys that arrive before deafUntil belong to a burst that has failed, and
+	// each of them puts it off by deafGap.
 	deafUntil time.Time
+	deafGap   time.Duration
 	number    *number
 }
 
@@ -60,7 +64,7 @@ func (a *app) receive(msg tea.Msg, now time.Time) tea.Cmd {
 	case k.name() == "ctrl+c":
 		return tea.Interrupt
 	case working && command == keymap.Cancel:
-		a.input.queue = nil
+		a.input.queue, a.input.number = nil, nil
 		a.job.cancel()
 		a.player.breakOff()
 	case working && a.job.shown && (command == keymap.Stop || command == keymap.Reload) && len(a.input.queue) == 0:
@@ -68,9 +72,11 @@ func (a *app) receive(msg tea.Msg, now time.Time) tea.Cmd {
 		a.job.cancel()
 		a.job.superseded = true
 		a.input.queue = append(a.input.queue, k)
-	case now.Before(a.input.deafUntil):
-		a.input.deafUntil = now.Add(burstGap)
+	case now.Before(a.input.deafUntil) && command != keymap.Cancel:
+		a.input.deafUntil = now.Add(a.input.deafGap)
+		a.status.dropped++
 	default:
+		a.input.deafUntil = time.Time{}
 		a.input.queue = append(a.input.queue, k)
 	}
 	return nil
@@ -113,20 +119,21 @@ func (a *app) drain() tea.Cmd {
 	return tea.Batch(cmds...)
 }
 
-// mustWait reports whether a key has to wait for the job. While a slow job is
-// on the screen the user can still look around, but not act.
+// mustWait reports whether a key has to wait for the job. Once a slow job is on
+// the screen the user can look around, but not act; keys from before then keep their turn.
 func (a *app) mustWait(k keystroke) bool {
 	if a.job == nil {
-		return false
+		return a.browser == nil // the launch has failed
 	}
+	early := !a.job.shown || k.at.Sub(a.job.started) < patience
 	switch command := a.keys.Lookup(a.scope(), k.name()); command {
 	case keymap.Pause, keymap.Allow, keymap.Refuse, keymap.PlayAuto, keymap.Suspend:
 		return false
 	case keymap.Help, keymap.Log, keymap.Text, keymap.Picture, keymap.Panes, keymap.Quit, keymap.Cancel, keymap.Expand:
-		return !a.job.shown
+		return early
 	default:
 		moves := k.isDigit() || a.stride(command) != 0
-		return !moves || !a.job.shown || (a.job.decides && a.reader == nil)
+		return !moves || early || (a.job.decides && a.reader == nil)
 	}
 }
 
@@ -136,13 +143,22 @@ func (a *app) dropTypedAhead() {
 		return
 	}
 	a.status.dropped = len(a.input.queue)
-	a.input.queue, a.input.deafUntil = nil, time.Now().Add(burstGap)
+	a.input = input{deafUntil: time.Now().Add(burstGap), deafGap: burstGap}
 }
 
 // refuse says why a key cannot be obeyed. That is a failure like any other.
 func (a *app) refuse(why string) tea.Cmd {
 	a.status.set(bad, why)
 	a.dropTypedAhead()
+	return nil
+}
+
+// refuseKey refuses a command. The text that a user goes on to type for a
+// prompt that never opened must not run as keys.
+func (a *app) refuseKey(command keymap.Command, why string) tea.Cmd {
+	if a.refuse(why); command == keymap.Type {
+		a.input.deafUntil, a.input.deafGap = time.Now().Add(reactionTime), reactionTime
+	}
 	return nil
 }
 
@@ -178,7 +194,7 @@ func (a *app) obey(k keystroke) tea.Cmd {
 	typed := a.input.number
 	a.input.number = nil
 	if typed != nil && typed.objection != "" && needsTarget(command) {
-		return a.refuse(typed.objection)
+		return a.refuseKey(command, typed.objection)
 	}
 	if typed != nil && command == keymap.Cancel {
 		return nil

@@ -146,8 +146,9 @@ func stepJob(step actions.Step) *job {
 // run does a step as the job j, shows how it went, and then calls done.
 func (a *app) run(j *job, step actions.Step, done func(*actions.Result) tea.Cmd) tea.Cmd {
 	if j.acts {
-		a.list.beginAction()
-		a.status.problems, a.status.download = nil, ""
+		if a.beginAction(); !keepsMode(step) {
+			a.leaveMode()
+		}
 	}
 	b := a.browser
 	b.user.Shown(a.list.snap)
@@ -164,9 +165,15 @@ func (a *app) run(j *job, step actions.Step, done func(*actions.Result) tea.Cmd)
 	})
 }
 
+// beginAction makes the screen tell of what anyone's coming step does.
+func (a *app) beginAction() {
+	a.list.beginAction()
+	a.status.beginAction(a.page.URL)
+}
+
 // showResult says how anyone's step went, and brings what it opened into view.
 func (a *app) showResult(r *actions.Result) {
-	a.status.result(r)
+	a.status.result(r, a.browser.ShortURL)
 	a.side.steps++
 	if opensSomething(r) {
 		a.list.reveal(r.Diff.Added)
@@ -177,6 +184,9 @@ func (a *app) showResult(r *actions.Result) {
 // they may lack a menu's role.
 func opensSomething(r *actions.Result) bool {
 	if r.Source.Verb == "hover" || r.Source.Verb == "right-click" {
+		return true
+	}
+	if d := r.Diff; len(d.Added) > 0 && len(d.Removed) == 0 && len(r.Targets) == 1 && d.Added[0].Index == r.Targets[0].Index+1 {
 		return true
 	}
 	return slices.ContainsFunc(r.Diff.Changed, func(e page.Element) bool { return e.States.Has(page.Expanded) })

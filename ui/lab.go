@@ -39,11 +39,28 @@ type trial struct {
 	fault    *page.Error
 }
 
-// try matches a selector, or the one in a pasted hover_action call.
+// callSelectors returns the selectors of a tool call. ok is false for any other text.
+func callSelectors(text string) (selectors []choice, ok bool) {
+	step, err := actions.Parse(strings.TrimSpace(text))
+	if verb, _ := actions.Lookup(step.Verb); err != nil || !verb.Tool {
+		return nil, false
+	}
+	for _, name := range []string{"selector", "secondary_selector"} {
+		if arg, given := step.Args[name].(actions.Text); given && arg.Value != "" {
+			selectors = append(selectors, choice{arg.Value, arg.Value, name})
+		}
+	}
+	return selectors, true
+}
+
+// try matches a selector, or the first one in a pasted tool call.
 func (b *browser) try(ctx context.Context, text string) trial {
 	t := trial{text: strings.TrimSpace(text)}
-	if step, err := actions.Parse(t.text); err == nil && step.Verb == actions.HoverAction {
-		t.text = fmt.Sprint(step.Args["selector"])
+	if selectors, isCall := callSelectors(text); len(selectors) > 0 {
+		t.text = selectors[0].value
+	} else if isCall {
+		t.fault = page.Errorf(page.InvalidSelector, "this tool call has no selector; run it at the step prompt")
+		return t
 	}
 	if t.text == "" {
 		return t
@@ -64,6 +81,7 @@ func (a *app) openLab() {
 	a.reader = nil
 	a.mainFeed.stop()
 	p := &prompt{label: "Selector", hint: "type or paste one", does: "go to the matches", step: l.move}
+	p.offer = func(text string) []choice { selectors, _ := callSelectors(text); return selectors }
 	p.changed = func(text string) { l.text = text }
 	p.cancelled = func() tea.Cmd { a.closeLab(); return nil }
 	p.submit = func(text string) tea.Cmd {

@@ -21,14 +21,17 @@ type list struct {
 	selected bool
 
 	filter filter
-	// passing counts the elements among the rows.
-	passing int
+	// passing counts the elements among the rows, and marked those with a mark.
+	passing, marked int
 	// revealed rows belong to a menu or dialog that opened, and pass the filter.
 	revealed map[page.Ref]bool
 
 	// Marks show the change since baseline, the list before the last action.
 	baseline *page.Snapshot
 	marks    map[page.Ref]mark
+	// arriving is set while the action that brought a new page still runs. What
+	// that page fills in meanwhile is part of it, and no change.
+	arriving bool
 
 	// recent are the lists that the page replaced by itself in the last second.
 	recent []replaced
@@ -72,19 +75,24 @@ func (l *list) show(snap *page.Snapshot, by cause, now time.Time) {
 	l.remember(old, by, now)
 
 	added := page.Compare(old, snap).Added
-	if old.Tab != snap.Tab || (len(added) == snap.Controls && !sameDocument(old, snap)) {
-		l.baseline, l.marks, l.revealed, l.cursor, l.top = snap, nil, nil, 0, 0
+	fresh := old.Tab != snap.Tab || (len(added) == snap.Controls && !sameDocument(old, snap))
+	if fresh {
+		l.revealed, l.cursor, l.top, selected = nil, 0, 0, false
 		if !l.filter.editing {
 			l.filter.set("")
 		}
-		selected = false
+	}
+	l.arriving = by.user && (l.arriving || fresh || len(old.Elements) == 0)
+	if fresh = fresh || l.arriving; fresh {
+		l.baseline = snap
 	}
 	l.mark()
 
 	is, present := snap.Find(was.Ref)
 	selected = selected && present && stillMeans(was, is, old, snap, by)
 	l.rebuild(is.Ref, selected)
-	l.reveal(slices.DeleteFunc(added, func(e page.Element) bool { return !opened(e, l.baseline == snap) }))
+	covering := len(added) > 0 && !fresh && covered(snap) > covered(old)
+	l.reveal(slices.DeleteFunc(added, func(e page.Element) bool { return !opened(e, fresh, covering) }))
 }
 
 func sameDocument(a, b *page.Snapshot) bool {
@@ -95,10 +103,11 @@ func sameDocument(a, b *page.Snapshot) bool {
 }
 
 // opened reports whether a new row is part of something that popped up. The
-// menus that a page loads with are part of the page; its dialogs are not.
-func opened(e page.Element, newPage bool) bool {
+// menus that a page loads with are part of the page; its dialogs are not. Many
+// a dialog has no role, and is known only by covering what was there.
+func opened(e page.Element, newPage, covering bool) bool {
 	if !newPage {
-		return e.Group.Popup()
+		return e.Group.Popup() || (covering && !e.States.Has(page.Covered|page.Offscreen))
 	}
 	for g := e.Group; g != nil; g = g.Parent {
 		if g.Role == "dialog" || g.Role == "alertdialog" {
@@ -106,6 +115,16 @@ func opened(e page.Element, newPage bool) bool {
 		}
 	}
 	return false
+}
+
+func covered(snap *page.Snapshot) int {
+	total := 0
+	for i := range snap.Controls {
+		if snap.Elements[i].States.Has(page.Covered) {
+			total++
+		}
+	}
+	return total
 }
 
 // stillMeans reports whether a node is still the element that the user chose.
@@ -135,7 +154,7 @@ func sameButForDigits(a, b string) bool {
 }
 
 // beginAction makes the marks show what the coming action changes.
-func (l *list) beginAction() { l.baseline, l.marks = l.snap, nil }
+func (l *list) beginAction() { l.baseline, l.marks, l.marked, l.arriving = l.snap, nil, 0, false }
 
 func (l *list) mark() {
 	diff := page.Compare(l.baseline, l.snap)
@@ -153,7 +172,7 @@ func (l *list) mark() {
 // the rows, it stays where it was and selects nothing.
 func (l *list) rebuild(keep page.Ref, selected bool) {
 	line := l.cursor - l.top
-	l.rows, l.passing, l.selected = l.rows[:0], 0, false
+	l.rows, l.passing, l.marked, l.selected = l.rows[:0], 0, 0, false
 	var last *page.Element
 	for i := range l.snap.Elements {
 		e := &l.snap.Elements[i]
@@ -168,7 +187,9 @@ func (l *list) rebuild(keep page.Ref, selected bool) {
 			l.top = l.cursor - line
 		}
 		l.rows, last = append(l.rows, row{e, false}), e
-		l.passing++
+		if l.passing++; l.marks[e.Ref] != 0 {
+			l.marked++
+		}
 	}
 	l.cursor = min(l.cursor, len(l.rows))
 	l.clamp(len(l.rows))

@@ -28,6 +28,7 @@ func listOf(elements ...page.Element) *list {
 	l := newList()
 	l.height = 5
 	l.show(snapshot(elements...), cause{user: true}, moment(0))
+	l.beginAction()
 	return l
 }
 
@@ -160,6 +161,25 @@ func TestANumberThatWasJustGivenAwayOnlySelects(t *testing.T) {
 				t.Errorf("objection: %q", n.objection)
 			}
 		})
+	}
+}
+
+func TestAChangeByThePageThatKeptTheNumbersIsNoObjection(t *testing.T) {
+	l := listOf(button(1, "Remove · Teapot"), button(2, "Remove · Mug"))
+	l.show(snapshot(button(1, "Remove · Teapot"), button(2, "Remove · Mug")), cause{}, moment(5000))
+	l.show(snapshot(button(2, "Remove · Mug")), cause{user: true}, moment(5100))
+	if n := typeNumber(l, "0", moment(5200)); n.objection != "" {
+		t.Error(n.objection)
+	}
+}
+
+func TestRowsThatANewPageFillsInWhileItLoadsAreNotMarked(t *testing.T) {
+	l := listOf()
+	l.show(snapshot(button(1, "Home")), cause{user: true}, moment(1))
+	l.show(snapshot(button(1, "Home"), button(2, "Pay")), cause{user: true}, moment(2))
+	l.show(snapshot(button(1, "Home"), button(2, "Pay"), button(3, "Advert")), cause{}, moment(3))
+	if len(l.marks) != 1 || l.marks[button(3, "").Ref] != markAdded {
+		t.Errorf("marks: %v", l.marks)
 	}
 }
 

@@ -140,3 +140,14 @@ func (l *list) title() line {
 	}
 	return title
 }
+
+// marksOutOfSight counts the new and changed rows that are above or below the screen.
+func (l *list) marksOutOfSight() int {
+	total := l.marked
+	for _, r := range l.rows[l.top:l.end(len(l.rows))] {
+		if !r.heading && l.marks[r.element.Ref] != 0 {
+			total--
+		}
+	}
+	return total
+}

@@ -12,10 +12,18 @@ import (
 // readingTime is how long a user may take from reading a number to typing it.
 const readingTime = time.Second
 
-// replaced is a list that the page changed by itself, and when.
+// replaced is a change of list that the page made by itself.
 type replaced struct {
-	snap *page.Snapshot
-	at   time.Time
+	before, after []page.Element
+	at            time.Time
+}
+
+// took returns the element from which the change took a number, if it did.
+func (r replaced) took(index int) (page.Element, bool) {
+	if index >= len(r.before) || (index < len(r.after) && sameLabel(r.before[index], r.after[index])) {
+		return page.Element{}, false
+	}
+	return r.before[index], true
 }
 
 // sight is what the screen showed when a key was pressed, and just before.
@@ -27,7 +35,7 @@ type sight struct {
 func (l *list) remember(old *page.Snapshot, by cause, now time.Time) {
 	l.recent = l.sight(now).earlier
 	if !by.user {
-		l.recent = append(l.recent, replaced{old, now})
+		l.recent = append(l.recent, replaced{old.Elements, l.snap.Elements, now})
 	}
 }
 
@@ -68,9 +76,8 @@ func (n *number) seek(l *list) {
 	}
 	l.choose(meant.Ref)
 	for _, r := range n.sight.earlier {
-		if index < len(r.snap.Elements) && !sameLabel(r.snap.Elements[index], meant) {
-			n.objection = fmt.Sprintf("The page has just renumbered: %s is now %s. Only selected; press the key again to act on it",
-				r.snap.Elements[index], meant)
+		if was, taken := r.took(index); taken && !sameLabel(was, meant) {
+			n.objection = fmt.Sprintf("The page has just renumbered: %s is now %s. Only selected; press the key again to act on it", was, meant)
 			return
 		}
 	}

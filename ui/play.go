@@ -82,6 +82,9 @@ func (p *player) breakOff() {
 
 func (p *player) finished() bool { return p.next >= len(p.Steps) }
 
+// playing reports whether the running job is a step of the script.
+func (a *app) playing() bool { return a.player != nil && a.job != nil && a.job == a.player.job }
+
 func (a *app) steerPlayer(command keymap.Command) tea.Cmd {
 	p := a.player
 	switch {
@@ -147,7 +150,7 @@ func (a *app) playLater() tea.Cmd {
 	turn := p.turn
 	return after(pace, func() tea.Cmd {
 		switch {
-		case a.player != p || p.turn != turn || a.job == p.job:
+		case a.player != p || p.turn != turn || a.playing():
 		case a.job != nil || a.prompt != nil || a.reader != nil || a.lab != nil || a.mode.kind != choosing:
 			p.breakOff()
 		default:

@@ -1,7 +1,9 @@
 package ui
 
 import (
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
@@ -9,10 +11,33 @@ import (
 	"dowser/keymap"
 )
 
-// lineBreak stands for a line break on the prompt's one line.
-const lineBreak = "␤"
+// These stand for a line break and a tab on the prompt's one line.
+const lineBreak, tabSign = "␤", "␉"
 
-const maxChoicesShown = 8
+const (
+	maxChoicesShown = 8
+	maxHistory      = 500
+)
+
+// history is what was entered at a prompt, oldest first.
+type history []string
+
+func (h *history) add(entry string) {
+	*h = append(slices.DeleteFunc(*h, func(earlier string) bool { return earlier == entry }), entry)
+	*h = (*h)[max(len(*h)-maxHistory, 0):]
+}
+
+// scrubbed returns the entries without the secrets that have become known since.
+func (h history) scrubbed(scrub func(string) string) history {
+	safe := make(history, len(h))
+	for i, entry := range h {
+		safe[i] = scrub(entry)
+	}
+	return safe
+}
+
+// bullets hides all of a text.
+func bullets(text string) string { return strings.Repeat("•", utf8.RuneCountInString(text)) }
 
 // prompt is a line of input, with the choices that go with it.
 type prompt struct {
@@ -26,8 +51,10 @@ type prompt struct {
 	// takes the highlighted one; otherwise they only complete the line.
 	offer func(text string) []choice
 	picks bool
-	// history is what up and down go through, oldest first.
-	history []string
+	// history is what up and down go through.
+	history history
+	// hide, if set, gives the text as it may be shown, character for character.
+	hide func(text string) string
 	// step, if set, takes up and down.
 	step func(by int)
 
@@ -36,7 +63,7 @@ type prompt struct {
 	cancelled func() tea.Cmd
 
 	input   textinput.Model
-	secret  bool
+	shown   []rune
 	choices []choice
 	at      int // the highlighted choice, or -1
 	window
@@ -65,14 +92,28 @@ func (p *prompt) start(text string) *prompt {
 }
 
 func oneLine(text string) string {
-	return strings.NewReplacer("\r\n", lineBreak, "\n", lineBreak, "\r", lineBreak).Replace(text)
+	return strings.NewReplacer("\r\n", lineBreak, "\n", lineBreak, "\r", lineBreak, "\t", tabSign).Replace(text)
 }
 
-func (p *prompt) text() string { return strings.ReplaceAll(p.input.Value(), lineBreak, "\n") }
+func (p *prompt) text() string {
+	return strings.NewReplacer(lineBreak, "\n", tabSign, "\t").Replace(p.input.Value())
+}
 
 func (p *prompt) setText(text string) {
 	p.input.SetValue(oneLine(text))
 	p.input.CursorEnd()
+	p.textChanged()
+}
+
+func (p *prompt) textChanged() {
+	text := p.text()
+	if p.changed != nil {
+		p.changed(text)
+	}
+	if p.hide != nil {
+		text = p.hide(text)
+	}
+	p.shown = []rune(oneLine(text))
 }
 
 func (p *prompt) refresh() {
@@ -119,9 +160,8 @@ func (p *prompt) edit(command keymap.Command, msg tea.Msg) {
 			return
 		}
 		p.back = 0
-		if p.refresh(); p.changed != nil {
-			p.changed(p.text())
-		}
+		p.refresh()
+		p.textChanged()
 	}
 	p.touched = true
 }
@@ -169,12 +209,9 @@ func (p *prompt) recall(back int) {
 // line returns the prompt's line, scrolled so that the caret is in sight, and the caret's column.
 func (p *prompt) line(t *theme, width int) (line, int) {
 	label := t.cut(line{{accent, " " + p.label + " "}}, width/2)
-	text, caret := []rune(p.input.Value()), p.input.Position()
+	text, caret := p.shown, min(p.input.Position(), len(p.shown))
 	if len(text) == 0 {
 		return append(label, span{dim, p.hint}), t.width(label)
-	}
-	if p.secret {
-		text = []rune(strings.Repeat("•", len(text)))
 	}
 	room := width - t.width(label) - 2
 	from := max(caret-max(room, 0), 0)

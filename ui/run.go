@@ -45,7 +45,7 @@ func Run(ctx context.Context, options Options) error {
 	work, stop := context.WithCancel(ctx)
 	a := newApp(work, options)
 	program := tea.NewProgram(a, tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond))
-	a.post = func(f then) { program.Send(f) }
+	a.post = func(f func()) { program.Send(then(func() tea.Cmd { f(); return nil })) }
 	_, err := program.Run()
 	stop()
 	if a.browser != nil {

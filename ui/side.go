@@ -164,6 +164,9 @@ func (a *app) refreshOverlay() tea.Cmd {
 func (a *app) drawPicture(outer size) []string {
 	s, in := &a.side, outer.inner()
 	e, selected := a.target()
+	if a.page.Blocked != nil && a.page.Dialog == nil {
+		s.picture.view = nil // it may be of another page
+	}
 	s.picture.list, s.picture.selected, s.picture.profile, s.picture.pointer = a.list.snap, e.Ref, a.theme.profile, nil
 	if a.job != nil {
 		a.notePointer(a.job)
@@ -233,11 +236,14 @@ func (d elementDetail) lines(t *theme, e page.Element, room size, safe func(stri
 		if i == 0 {
 			look = linkTone
 		}
-		text, basis := line{{look, safe(ranked.Selector)}}, line{{dim, ranked.Basis}}
-		if t.width(text)+t.width(basis)+2 <= room.w {
-			text = t.spread(text, basis, room.w)
+		switch text, basis := (span{look, safe(ranked.Selector)}), (span{dim, ranked.Basis}); {
+		case t.width(line{text, basis})+2 <= room.w:
+			lines = append(lines, t.spread(line{text}, line{basis}, room.w))
+		case i == 0:
+			lines = append(lines, atMost(t.wrap(room.w, paragraph{span: text}), 3)...)
+		default:
+			lines = append(lines, line{text})
 		}
-		lines = append(lines, text)
 	}
 	return lines
 }

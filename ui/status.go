@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -10,8 +11,11 @@ import (
 	"dowser/session/page"
 )
 
-// maxNoticeLines leaves the list most of a small screen; the log has the whole text.
-const maxNoticeLines = 5
+// These leave the list most of a small screen; the log has the whole text.
+const (
+	maxNoticeLines = 5
+	maxNoticeURL   = 48
+)
 
 // status is what the lines under the panes have to say.
 type status struct {
@@ -21,7 +25,10 @@ type status struct {
 	// problems are the page's exceptions, errors and failed requests since the
 	// last action, or since the log was opened: the latest, and how many.
 	problems *problems
-	download string
+	// news is the latest download, or action by hand in the browser's window.
+	news paragraph
+	// origin is the page's when the last action began.
+	origin string
 }
 
 type problems struct {
@@ -40,27 +47,43 @@ type notice struct {
 
 func (s *status) set(t tone, text string) { s.notice, s.dropped = notice{tone: t, text: text}, 0 }
 
-func (s *status) result(r *actions.Result) { s.notice, s.dropped = noticeOf(r), 0 }
+func (s *status) beginAction(url string) {
+	s.problems, s.news = nil, paragraph{}
+	s.origin, _ = actions.SplitOrigin(url)
+}
+
+// result shows how a step went. A new URL on the same site is given by its path, to leave room for the rest.
+func (s *status) result(r *actions.Result, shortURL func(string) string) {
+	brief := *r
+	if origin, path := actions.SplitOrigin(r.Diff.URL); origin == s.origin && path != "" {
+		brief.Diff.URL = path
+	}
+	brief.Diff.URL = page.Shorten(shortURL(brief.Diff.URL), maxNoticeURL)
+	s.notice, s.dropped = noticeOf(&brief), 0
+}
 
 // noticeOf says what a step hit and what changed, or why it failed.
 func noticeOf(r *actions.Result) notice {
-	n := notice{tone: good, text: r.Message, more: r.Details}
 	if !r.OK() {
-		n.tone, n.text = bad, r.Error.Message
+		n := notice{tone: bad, text: r.Error.Message, more: r.Details}
 		if r.Error.Kind != page.Cancelled {
 			n.text = string(r.Error.Kind) + ": " + n.text
 		}
-	} else if verb, _ := actions.Lookup(r.Source.Verb); !verb.Passive {
-		n.detail = r.Summary() + "   "
+		return n
 	}
-	if r.OK() && len(r.Settling.Pending) > 0 {
-		n.tone, n.unsettled, n.detail = warn, true, n.detail+"still busy: "+strings.Join(r.Settling.Pending, ", ")+"   "
+	n := notice{tone: good, text: r.Message, more: r.Details}
+	if verb, _ := actions.Lookup(r.Source.Verb); !verb.Passive {
+		n.detail = r.Summary()
 	}
-	if r.OK() {
-		n.detail += elapsed(r.Duration)
+	if pending := r.Settling.Pending; len(pending) > 0 {
+		n.tone, n.unsettled, n.detail = warn, true, apart("still busy: "+strings.Join(pending, ", "), n.detail)
 	}
+	n.detail = apart(n.detail, elapsed(r.Duration))
 	return n
 }
+
+// apart joins two remarks, of which either may be empty.
+func apart(first, second string) string { return strings.TrimSpace(first + "   " + second) }
 
 func elapsed(d time.Duration) string {
 	if d < time.Second {
@@ -79,9 +102,20 @@ func (s *status) flag(events []page.Event) {
 			s.problems.latest = actions.EventLine(event)
 			s.problems.count++
 		case event.Kind == page.EventDownload:
-			s.download = actions.EventLine(event)
+			event.Text = fromHome(event.Text)
+			s.news = paragraph{line{{good, " ↓ "}}, span{plain, actions.EventLine(event)}}
+		case event.Kind == page.EventManual:
+			s.news = paragraph{sign(dim), span{plain, "By hand, a gap in the journal: " + event.Text}}
 		}
 	}
+}
+
+// fromHome writes a path in the home folder with ~, so that it is less likely to wrap.
+func fromHome(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, home+"/") {
+		return "~" + path[len(home):]
+	}
+	return path
 }
 
 func sign(t tone) line {
@@ -125,7 +159,7 @@ func (a *app) statusLines() []line {
 	lines := a.standingWarnings()
 	switch n := a.input.number; {
 	case a.job != nil && (a.job.shown || a.browser == nil):
-		lines = append(lines, a.job.lines(t, width, len(a.input.queue))...)
+		lines = append(lines, a.jobLines()...)
 	case a.prompt != nil && a.dialog == nil:
 	case n != nil && n.objection != "" && !a.list.selected:
 		lines = append(lines, notice{tone: warn, text: n.objection}.lines(t, width)...)
@@ -136,7 +170,7 @@ func (a *app) statusLines() []line {
 	case a.status.notice.text != "" || a.mode.kind == choosing:
 		shown := a.status.notice
 		if a.status.dropped > 0 {
-			shown.detail += "(" + count(a.status.dropped, "key", "keys") + " typed ahead dropped)"
+			shown.detail = apart(shown.detail, "("+count(a.status.dropped, "key", "keys")+" typed ahead dropped)")
 		}
 		lines = append(lines, shown.lines(t, width)...)
 	}
@@ -155,8 +189,8 @@ func (a *app) standingWarnings() []line {
 	if err := a.browser.journalFault(); err != nil {
 		lines = append(lines, append(sign(warn), span{warn, "Steps are not being journalled: " + err.Error()}))
 	}
-	if a.status.download != "" {
-		lines = append(lines, a.theme.wrap(a.screen.w-1, paragraph{line{{good, " ↓ "}}, span{plain, a.status.download}})...)
+	if a.status.news.text != "" {
+		lines = append(lines, a.theme.wrap(a.screen.w-1, a.status.news)...)
 	}
 	if p := a.status.problems; p != nil {
 		tally := line{{warn, count(p.count, "problem", "problems")}, {dim, " · " + a.keys.Key(keymap.Log) + " log"}}
@@ -165,20 +199,22 @@ func (a *app) standingWarnings() []line {
 	return lines
 }
 
-// lines say what the job is doing or waiting for.
-func (j *job) lines(t *theme, width, waitingKeys int) []line {
-	progress, _ := j.state()
-	text := j.label
-	if progress.Detail != "" {
-		text += ": waiting: " + progress.Detail
-	} else if progress.Phase != "" {
+// jobLines say what the job is doing or waiting for.
+func (a *app) jobLines() []line {
+	text := a.job.label
+	switch progress, _ := a.job.state(); {
+	case progress.Phase == page.PhaseWait:
+		text = "Waiting: " + a.browser.safe(progress.Detail)
+	case progress.Phase == page.PhaseLoad:
+		text = "Loading " + a.browser.safe(progress.Detail)
+	case progress.Phase != "":
 		text += ": " + string(progress.Phase)
 	}
-	lines := atMost(t.wrap(width-10, paragraph{line{{accent, " " + spinner() + " "}}, span{plain, text}}), 2)
-	note := fmt.Sprintf("   %.1f s", time.Since(j.started).Seconds())
-	if waitingKeys > 0 {
-		note += ", " + count(waitingKeys, "key waits", "keys wait")
+	note := fmt.Sprintf("   %.1f s", time.Since(a.job.started).Seconds())
+	if waiting := len(a.input.queue); waiting > 0 {
+		note += ", " + count(waiting, "key waits", "keys wait")
 	}
+	lines := atMost(a.theme.wrap(a.screen.w-len(note)-3, paragraph{line{{accent, " " + spinner() + " "}}, span{plain, text}}), 2)
 	lines[len(lines)-1] = append(lines[len(lines)-1], span{dim, note})
 	return lines
 }

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ const (
 	// The least that a screen can be used at.
 	leastWidth, leastHeight = 30, 8
 	// The detail pane's height, where there is room for more or only for less.
-	detailRows, leastDetailRows = 13, 6
+	detailRows, leastDetailRows = 12, 6
 )
 
 // area is a pane's place on the screen. A pane that is not shown has none.
@@ -64,7 +65,7 @@ func (a *app) arrangeBelow() {
 	t, width := a.theme, a.screen.w
 	below := a.agent.draw(t, width)
 	if p := a.player; p != nil {
-		below = append(below, p.draw(t, width, a.job != nil && a.job == p.job, a.browser.Scrub)...)
+		below = append(below, p.draw(t, width, a.playing(), a.browser.Scrub)...)
 	}
 	if a.dialog != nil {
 		below = append(below, a.dialog.draw(t, a.screen)...)
@@ -97,7 +98,7 @@ func (a *app) arrangePanes(body area) {
 		l.main.w = min(max(body.w*46/100, 56), 90)
 		// The picture goes by the screen's height, so that it keeps its size when the status takes another line.
 		width := body.w - l.main.w
-		rows := min(a.side.picture.rowsFor(width-2)+2, (a.screen.h-3)*3/5, body.h-leastDetailRows)
+		rows := min(a.side.picture.rowsFor(width-2)+2, (a.screen.h-3)*5/8, body.h-leastDetailRows)
 		if rows < 4 {
 			rows = 0
 		}
@@ -115,7 +116,7 @@ func (a *app) View() tea.View {
 	v := tea.View{AltScreen: true, MouseMode: tea.MouseModeCellMotion, Cursor: a.layout.caret}
 	if a.layout.below == nil {
 		if a.screen.w > 0 {
-			v.Content = a.theme.draw(line{{plain, "The terminal is too small"}}, a.screen.w, false)
+			v.Content = a.theme.draw(line{{plain, fmt.Sprintf("Too small: %dx%d is needed", leastWidth, leastHeight)}}, a.screen.w, false)
 		}
 		return v
 	}
@@ -153,7 +154,9 @@ func (a *app) drawMain(outer size) []string {
 		return a.lab.draw(t, outer)
 	}
 	f := frame{title: a.list.title(), view: a.list.window, total: len(a.list.rows)}
-	if a.browser != nil && a.browser.all.Load() {
+	if n := a.list.marksOutOfSight(); n > 0 {
+		f.corner = line{{dim, count(n, "change", "changes") + " out of sight · "}, {accent, a.keys.Key(keymap.NextChange)}, {dim, " next"}}
+	} else if a.browser != nil && a.browser.all.Load() {
 		f.corner = line{{dim, "with text"}}
 	}
 	if a.mode.kind != choosing {
@@ -161,7 +164,7 @@ func (a *app) drawMain(outer size) []string {
 	}
 	if instead := a.insteadOfRows(); instead != nil {
 		if f.total = 0; a.page.Blocked != nil || a.page.Seq == 0 {
-			f.title = f.title[:1]
+			f.title = line{{strong, "Elements"}}
 		}
 		return t.box(f, outer, t.drawAll(inset(inset(t.wrap(in.w-4, instead...))), in.w, -1))
 	}
@@ -195,6 +198,8 @@ func (a *app) insteadOfRows() []paragraph {
 		return []paragraph{gap, say(dim, "Waiting for the page…")}
 	case a.list.filter.active() && len(a.list.snap.Elements) > 0:
 		return []paragraph{gap, say(dim, "No row matches the filter.")}
+	case a.player == nil && len(a.options.Scripts) > 0:
+		return []paragraph{gap, say(plain, "A lesson drives the practice site a step at a time, and says what happens.")}
 	case a.player != nil && a.player.next == 0:
 		return []paragraph{gap, way(keymap.PlayStep, "run the first step"), way(keymap.PlayAuto, "play it all at a set pace")}
 	default:

@@ -1,0 +1,105 @@
+package ui
+
+import (
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"dowser/actions"
+	"dowser/session/page"
+)
+
+// askStep opens the prompt that runs steps and tool calls.
+func (a *app) askStep() {
+	seen := a.list.snap
+	p := &prompt{label: ":", hint: "a step or a tool call", does: "run", offer: completing(""), history: a.steps.scrubbed(a.browser.Scrub)}
+	p.hide = func(text string) string {
+		lines := strings.Split(text, "\n")
+		for i, typed := range lines {
+			if holdsSecret(typed, seen) {
+				lines[i] = actions.HideSecrets(typed)
+			}
+		}
+		return strings.Join(lines, "\n")
+	}
+	p.submit = unlessBlank(func(text string) tea.Cmd {
+		a.reader = nil
+		steps, err := actions.ParseScript("", strings.NewReader(text))
+		objection := ""
+		if err != nil {
+			objection = a.browser.Scrub(err.Error())
+		} else if len(steps) > 0 {
+			objection = renumbered(steps[0], seen, a.list.snap)
+		}
+		if objection == "" {
+			return a.runTyped(steps)
+		}
+		for typed := range strings.Lines(text) {
+			a.steps.add(actions.HideSecrets(strings.TrimSpace(typed)))
+		}
+		return a.refuse(objection)
+	})
+	a.prompt = p.start("")
+}
+
+// numbersIn returns the element numbers that a step or a tool call goes by.
+func numbersIn(step actions.Step) []int {
+	if index, ok := step.Args["element_index"].(float64); ok {
+		return []int{int(index)}
+	}
+	var numbers []int
+	for _, t := range step.Targets {
+		if t.Selector == "" {
+			numbers = append(numbers, t.Index)
+		}
+	}
+	return numbers
+}
+
+// holdsSecret reports whether a line, which may be half typed, gives text to
+// a secret field. A selector may stand for any field of the page.
+func holdsSecret(typed string, list *page.Snapshot) bool {
+	for _, ending := range []string{"", `"`, `'`, `)`, `")`, `')`} {
+		step, err := actions.Parse(typed + ending)
+		if err != nil {
+			continue
+		}
+		numbers := numbersIn(step)
+		return step.Verb == "auth" || slices.ContainsFunc(list.Elements, func(e page.Element) bool {
+			return e.States.Has(page.Secret) && (len(numbers) == 0 || numbers[0] == e.Index)
+		})
+	}
+	return false
+}
+
+// renumbered objects to a step if the page gave one of its numbers to another
+// element while it was being typed: there is no telling which the user meant.
+func renumbered(step actions.Step, before, now *page.Snapshot) string {
+	for _, n := range numbersIn(step) {
+		if n >= 0 && n < min(len(before.Elements), len(now.Elements)) && !sameLabel(before.Elements[n], now.Elements[n]) {
+			return "The page renumbered while you typed: " + before.Elements[n].String() + " is now " + now.Elements[n].String() + ". Nothing was done"
+		}
+	}
+	return ""
+}
+
+// runTyped runs steps until one fails. The history keeps their echo, which holds no secret.
+func (a *app) runTyped(steps []actions.Step) tea.Cmd {
+	if len(steps) == 0 {
+		return nil
+	}
+	step, rest := steps[0], steps[1:]
+	if step.Verb == "list" {
+		a.browser.all.Store(step.Mode == actions.ModeAll)
+	}
+	return a.run(stepJob(step), step, func(r *actions.Result) tea.Cmd {
+		if a.steps.add(r.Step); r.OK() {
+			return a.runTyped(rest)
+		}
+		if len(rest) > 0 {
+			a.status.notice.detail = "(" + count(len(rest), "later step was", "later steps were") + " not run)"
+		}
+		return nil
+	})
+}
