@@ -41,12 +41,7 @@ func (b *bench) comparePeers(ctx context.Context) (*table, error) {
 }
 
 func lead(own figure, peers []figure) string {
-	var times []time.Duration
-	for _, peer := range peers {
-		if peer.valid() {
-			times = append(times, peer.median())
-		}
-	}
+	times := medians(peers)
 	if !own.valid() || len(times) == 0 {
 		return ""
 	}
@@ -58,11 +53,30 @@ func (b *bench) compareInterfaces(ctx context.Context) (*table, error) {
 	result := &table{
 		title: "Through each interface",
 		method: "Median ms from sending a step to holding the refreshed list; in the TUI, at 160x45 with the journal and the page pane on, " +
-			"from the last keystroke to the frame that shows it. The attached start includes the browser's.",
-		header: headerOf(contenders),
+			"from the last keystroke to the frame that shows it. The attached start includes the browser's. The gap is the slowest less `run`.",
+		header: append(headerOf(contenders), "gap"),
 	}
 	pages := b.chosen(append([]benchPage{stockPage(40), stockPage(1000), stockPage(10000)}, variedPages()...)...)
 	return result, b.race(ctx, contenders, pages, func(page, step string, figures []figure) {
-		result.add(cellsOf(page, step, figures)...)
+		result.add(append(cellsOf(page, step, figures), gap(figures[0], figures[1:]))...)
 	})
+}
+
+func gap(run figure, others []figure) string {
+	times := medians(others)
+	if !run.valid() || len(times) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%+d", (slices.Max(times) - run.median()).Milliseconds())
+}
+
+// medians leaves out the figures that are not valid.
+func medians(figures []figure) []time.Duration {
+	var times []time.Duration
+	for _, f := range figures {
+		if f.valid() {
+			times = append(times, f.median())
+		}
+	}
+	return times
 }

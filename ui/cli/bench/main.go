@@ -18,6 +18,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 )
 
 // bench is what every part needs.
@@ -102,10 +103,12 @@ func (b *bench) run(only []string) (err error) {
 		if len(only) > 0 && !slices.Contains(only, p.name) {
 			continue
 		}
+		began := time.Now()
 		result, err := p.run(b, ctx)
 		if err != nil {
 			return fmt.Errorf("%s: %w", p.name, err)
 		}
+		fmt.Fprintf(os.Stderr, "%s took %s\n", p.name, time.Since(began).Round(time.Second))
 		fmt.Print("\n", result)
 	}
 	return nil

@@ -46,8 +46,8 @@ type listing struct {
 
 // ref returns the tool's handle on a control.
 func (l listing) ref(c control) string {
-	const panelLength = 1 << 13 // the panel comes first
-	for _, match := range l.row.FindAllStringSubmatch(l.text[:min(len(l.text), panelLength)], -1) {
+	// The panel comes first.
+	for _, match := range l.row.FindAllStringSubmatch(l.text, 2*panelControls) {
 		if match[l.row.SubexpIndex("name")] == c.name {
 			return match[l.row.SubexpIndex("ref")]
 		}
