@@ -52,7 +52,7 @@ func TestTUIDragsOntoText(t *testing.T) {
 }
 
 func TestTUIDropsBeforeOrAfterATargetOrByAnOffset(t *testing.T) {
-	u, site := browse(t, `<button onpointerdown="window.from = event">Knob</button><p>Gap</p><button style="display: block; height: 200px">Rail</button><script>
+	u, site := browse(t, `<button onpointerdown="window.from = event">Knob</button><p><button style="height: 200px">Rail</button></p><script>
 		onpointerup = e => log(e.target.textContent != 'Rail' ? e.x - from.x + ',' + (e.y - from.y) : e.offsetY < 100 ? 'upper' : 'lower')</script>`)
 	u.types("0d1<").sees(`before [1] button "Rail"`)
 	u.types("0d1>").sees(`after [1] button "Rail"`)
