@@ -17,6 +17,8 @@ type aiming struct {
 	throughControls bool
 	// force takes the element's centre, whatever is over it.
 	force bool
+	// grip is set for the press that starts a drag.
+	grip bool
 }
 
 // aimAnswer is what inpage/aim.js makes of one attempt.
@@ -62,7 +64,7 @@ func (t *Tab) glance(ctx context.Context, e page.Element, how aiming) (*world, *
 		}
 		err = w.call(ctx, answer, "aim", map[string]any{
 			"node": e.Ref.Node, "kind": e.Kind, "reach": e.Reach, "hasContext": e.Context != "", "count": count,
-			"guard": how.guard, "throughControls": how.throughControls, "force": how.force,
+			"guard": how.guard, "throughControls": how.throughControls, "force": how.force, "grip": how.grip,
 		})
 	}
 	if err != nil || answer.Problem == "gone" {

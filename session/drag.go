@@ -121,7 +121,7 @@ func (d *drag) prepare(ctx context.Context) (*aimer, error) {
 	} else {
 		d.from.post("watchDrag", source.Ref.Node)
 	}
-	grip := &aimer{tab: t, element: source, aiming: aiming{enabled: true, throughControls: true}}
+	grip := &aimer{tab: t, element: source, aiming: aiming{enabled: true, throughControls: true, grip: true}}
 	var handle int32
 	if err := d.from.call(ctx, &handle, "handleOf", source.Ref.Node); err != nil {
 		return nil, orGone(err, source)

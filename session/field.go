@@ -4,10 +4,9 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/go-rod/rod/lib/proto"
 
 	"dowser/session/page"
 )
@@ -92,7 +91,7 @@ func (t *Tab) Type(ctx context.Context, e page.Element, text string) (remark str
 	switch {
 	case err != nil:
 		return "", err
-	case f.Takes == page.TakesOption:
+	case f.Takes == page.TakesOption, f.Role == "combobox" && e.States.Has(page.ReadOnly):
 		return "", f.choose(ctx, []string{text})
 	case f.Takes == page.TakesRange:
 		return "", f.slide(ctx, text)
@@ -117,16 +116,17 @@ func (f *field) typeKeys(ctx context.Context, text string) (remark string, err e
 	if err != nil || (empty && text == "") {
 		return "", err
 	}
-	var events []proto.Request
+	var keys []keystroke
 	if !f.Native {
 		// An editor keeps a selection of its own, which only the key is sure to change.
-		events, _ = chordEvents("ControlOrMeta+a")
+		selectAll, _ := chordEvents("ControlOrMeta+a")
+		keys = append(keys, selectAll)
 	}
 	if text == "" || (!f.Native && !empty) {
 		erase, _ := chordEvents("Backspace")
-		events = append(events, erase...)
+		keys = append(keys, erase)
 	}
-	if err := f.tab.send(ctx, append(events, typingEvents(text)...)); err != nil {
+	if err := f.sendKeys(ctx, append(keys, keystrokesOf(text)...)); err != nil {
 		return "", delivered(err)
 	}
 	var typed struct {
@@ -142,6 +142,26 @@ func (f *field) typeKeys(ctx context.Context, text string) (remark string, err e
 		return "the page changed what was typed", nil
 	}
 	return fmt.Sprintf("the field now holds %q", page.Shorten(page.Defuse(*typed.Value), 80)), nil
+}
+
+// sendKeys sends keys as fast as the page can take them. Input goes ahead of a
+// page's other tasks, so a burst starves those: a mask that moves the caret in
+// a timer scrambles the text, and React takes fifty such updates for a loop.
+func (f *field) sendKeys(ctx context.Context, keys []keystroke) error {
+	const longestBurst = 24
+	for burst := 1; ; {
+		burst = min(burst, len(keys))
+		if err := f.tab.send(ctx, slices.Concat(keys[:burst]...)); err != nil || burst == len(keys) {
+			return err
+		}
+		var deferred bool
+		if err := f.world.call(ctx, &deferred, "digestKeys", f.Native); err != nil {
+			return err
+		}
+		if keys, burst = keys[burst:], longestBurst; deferred {
+			burst = 1
+		}
+	}
 }
 
 // pick sets a date, time or colour input, whose keys depend on the locale.
@@ -211,11 +231,7 @@ func (f *field) step(ctx context.Context, wanted float64) error {
 			}
 		}
 		key, _ := chordEvents(map[bool]string{true: "ArrowUp", false: "ArrowDown"}[wanted > *now])
-		var events []proto.Request
-		for range count {
-			events = append(events, key...)
-		}
-		if err := f.tab.send(ctx, events); err != nil {
+		if err := f.sendKeys(ctx, slices.Repeat([]keystroke{key}, count)); err != nil {
 			return delivered(err)
 		}
 		if err := f.tab.catchBreath(ctx); err != nil {

@@ -156,25 +156,28 @@ func chordEvents(chord string) ([]proto.Request, error) {
 	return events, err
 }
 
-// typingEvents types a text. Line breaks and tabs are inserted: as keys they would submit, or leave the field.
-func typingEvents(text string) []proto.Request {
-	var events []proto.Request
+// keystroke is the events of one key, or of one insertion.
+type keystroke = []proto.Request
+
+// keystrokesOf types a text. Line breaks and tabs are inserted: as keys they would submit, or leave the field.
+func keystrokesOf(text string) []keystroke {
+	var keys []keystroke
 	runes := []rune(text)
 	if bulk := len(runes) - mostKeystrokes; bulk > 0 {
-		events, runes = append(events, proto.InputInsertText{Text: string(runes[:bulk])}), runes[bulk:]
+		keys, runes = append(keys, keystroke{proto.InputInsertText{Text: string(runes[:bulk])}}), runes[bulk:]
 	}
 	for _, r := range runes {
 		if unicode.IsControl(r) {
-			events = append(events, proto.InputInsertText{Text: string(r)})
+			keys = append(keys, keystroke{proto.InputInsertText{Text: string(r)}})
 			continue
 		}
 		s, shift := strokeOfRune(r), 0
 		if unicode.IsUpper(r) || strings.ContainsRune(`~!@#$%^&*()_+{}|:"<>?`, r) {
 			shift = input.ModifierShift
 		}
-		events = append(events, s.event(proto.InputDispatchKeyEventTypeKeyDown, shift), s.event(proto.InputDispatchKeyEventTypeKeyUp, shift))
+		keys = append(keys, keystroke{s.event(proto.InputDispatchKeyEventTypeKeyDown, shift), s.event(proto.InputDispatchKeyEventTypeKeyUp, shift)})
 	}
-	return events
+	return keys
 }
 
 // Press sends a key or a chord, such as "Enter" or "ctrl+a", to whatever has the focus.

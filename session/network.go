@@ -28,8 +28,10 @@ type request struct {
 type networkEvent struct {
 	RequestID proto.NetworkRequestID
 	FrameID   proto.PageFrameID
-	Type      proto.NetworkResourceType
-	Request   struct{ URL, Method string }
+	// LoaderID is empty for a worker's script, whose end is told to the worker's target only.
+	LoaderID proto.NetworkLoaderID
+	Type     proto.NetworkResourceType
+	Request  struct{ URL, Method string }
 
 	Response, RedirectResponse struct{ Status int }
 	ErrorText, BlockedReason   string
@@ -42,7 +44,7 @@ func (tg *target) onRequest(e *networkEvent) {
 		earlier.status = e.RedirectResponse.Status
 		s.recordRequest(earlier, "")
 	}
-	if strings.HasPrefix(e.Request.URL, "data:") || strings.HasSuffix(e.Request.URL, "/favicon.ico") {
+	if e.LoaderID == "" || strings.HasPrefix(e.Request.URL, "data:") || strings.HasSuffix(e.Request.URL, "/favicon.ico") {
 		return
 	}
 	r := &request{target: tg, frame: e.FrameID, kind: e.Type, method: e.Request.Method, url: e.Request.URL, began: time.Now()}
@@ -52,8 +54,7 @@ func (tg *target) onRequest(e *networkEvent) {
 		tg.tab.startNavigation(r.url)
 	case s.step == nil || s.step.tab != tg.tab:
 	// The page's own script follows fetches to their cause. It cannot see these begin.
-	case e.Type == proto.NetworkResourceTypeDocument, e.Type == proto.NetworkResourceTypeStylesheet,
-		e.Type == proto.NetworkResourceTypeScript && e.FrameID != "":
+	case e.Type == proto.NetworkResourceTypeDocument, e.Type == proto.NetworkResourceTypeStylesheet, e.Type == proto.NetworkResourceTypeScript:
 		r.step = s.step
 		s.step.loads++
 		s.step.navigationDue = time.Time{}

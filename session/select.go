@@ -109,7 +109,11 @@ func (f *field) chooseByClicks(ctx context.Context, wanted string) error {
 		if before != nil {
 			shown = page.Compare(before, list).Added
 		}
-		shown = slices.DeleteFunc(slices.Clone(shown), func(e page.Element) bool { return e.Role != "option" })
+		// A widget that draws only the options in view gives them no role.
+		marked := slices.DeleteFunc(slices.Clone(shown), func(e page.Element) bool { return e.Role != "option" })
+		if len(marked) > 0 || before == nil {
+			shown = marked
+		}
 		options := make([]option, len(shown))
 		for i, e := range shown {
 			options[i] = option{Label: e.Name, Disabled: e.States.Has(page.Disabled)}

@@ -4,7 +4,7 @@
 import { deepHit, flatClosest, flatContains, flatParent, nodeOf, tagOf } from './dom.js';
 import { markupOf, State, styleOf } from './facts.js';
 import { armGuard } from './guard.js';
-import { boxesOf, centreOf, findPoints, hasRoom, partsOf, visiblePart } from './hit.js';
+import { boxesOf, centreOf, findPoints, hasRoom, partsOf, reachOf, visiblePart } from './hit.js';
 import { isMoving } from './motion.js';
 import { imageOf, isControl, rowOf } from './rows.js';
 import { nextFrame } from './settle.js';
@@ -24,6 +24,7 @@ import { pageVersion } from './watch.js';
  * @property {'press' | 'move' | ''} guard which event to check, when it comes
  * @property {boolean} throughControls
  * @property {boolean} force
+ * @property {boolean} grip the press starts a drag
  */
 
 /** @type {ScrollLogicalPosition[]} */
@@ -38,6 +39,16 @@ function culpritOf(el) {
 function inertCause(el) {
   const modal = topModal();
   return modal && !flatContains(modal, el) ? modal : flatClosest(el, (outer) => markupOf(outer).inert);
+}
+
+/**
+ * A press on the very centre is how a screen reader's looks, and a page may then not start a drag.
+ * @param {Element} el
+ * @param {Point} point
+ */
+function offCentre(el, point) {
+  const beside = { x: point.x + 1, y: point.y + 1 };
+  return reachOf(el, deepHit(beside.x, beside.y)) >= reachOf(el, deepHit(point.x, point.y)) ? beside : point;
 }
 
 /**
@@ -59,7 +70,7 @@ function findOpening(el, request) {
     };
   }
   const { points, cover } = findPoints(el, request);
-  if (points.length) return { points };
+  if (points.length) return { points: request.grip ? points.map((point) => offCentre(el, point)) : points };
   const inert = inertCause(el);
   if (inert) return { problem: inert.localName === 'dialog' ? 'covered' : 'inert', culprit: culpritOf(inert) };
   if (!partsOf(el).some((part) => boxesOf(part).length)) return { problem: 'no size' };

@@ -74,11 +74,15 @@ export function handleOf(id) {
 /** The list under a column's heading, if it is like the one that the item is in. @param {Element} heading @param {Element} item */
 function listUnder(heading, item) {
   const home = item.parentElement;
-  if (!home || isControl(heading) || !hasOwnText(heading) || (!home.classList.length && home.localName === 'div'))
-    return null;
+  if (!home || isControl(heading) || !hasOwnText(heading)) return null;
+  // A plain div says nothing of itself, so it must also be in a column like the item's.
+  const plain = !home.classList.length && home.localName === 'div';
+  /** @param {Element} list */
+  const likeHome = (list) =>
+    lookAlike(list, home) && (!plain || lookAlike(list.parentElement, home.parentElement)) && !list.contains(heading);
   for (let outer = heading.parentElement, i = 0; outer && i < 2; outer = outer.parentElement, i++) {
     if (lookAlike(outer, home) || outer.contains(item)) return null;
-    const lists = [...outer.querySelectorAll(home.localName)].filter((list) => lookAlike(list, home) && isShown(list));
+    const lists = [...outer.querySelectorAll(home.localName)].filter((list) => likeHome(list) && isShown(list));
     if (lists.length === 1) return lists[0];
   }
   return null;
@@ -125,8 +129,13 @@ function noteDragEvent(event) {
 export function watchDrag(sourceId) {
   const source = nodeOf(sourceId);
   const item = source && itemOf(source);
-  const [parent, previous] = [item?.parentNode, item?.previousElementSibling];
-  const slot = () => item?.parentNode !== parent || item?.previousElementSibling !== previous;
+  // What the page puts between the items for the drag, such as a drop mark, moves none of them.
+  const [parent, neighbours] = [item?.parentNode, [...(item?.parentNode?.children ?? [])]];
+  const place = item ? neighbours.indexOf(item) : 0;
+  const slot = () =>
+    !!item &&
+    (item.parentNode !== parent ||
+      neighbours.some((other, i) => other.parentNode === parent && comesBefore(other, item) !== i < place));
   Object.assign(dragging, { start: null, over: null, dropped: false, version: pageVersion(), slot });
   dropPlan = null;
   for (const type of ['dragstart', 'dragover', 'drop']) addEventListener(type, noteDragEvent, true);

@@ -44,6 +44,11 @@ export class Facts {
     /** @type {import('./roles.js').Markup | null} */
     this.markup = null;
     this.handlers = 0;
+    /** The role and ARIA attributes that a custom element gives itself. @type {Record<string, string> | null} */
+    this.internals = null;
+    /** As of the last scan: the box around it and the part inside it that stand for it (see doubles.js). */
+    this.shell = /** @type {Element | null} */ (null);
+    this.core = /** @type {Element | null} */ (null);
     /** It has been a password field, so "show password" does not reveal it. */
     this.wasSecret = false;
     /** The version of the style sheets under which it had no ::before or ::after text. */

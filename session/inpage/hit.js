@@ -1,7 +1,7 @@
 // Finds a point at which a press reaches an element, as the page stands.
 
 import { deepHit, flatChildren, flatClosest, flatContains, flatParent } from './dom.js';
-import { markupOf, styleOf } from './facts.js';
+import { factsOf, markupOf, styleOf } from './facts.js';
 import { labelsOf } from './names.js';
 import { imageOf, isControl, isShown } from './rows.js';
 
@@ -95,10 +95,17 @@ export function boxesOf(el) {
     });
 }
 
-/** An element, and the labels that pass a press on to it. @param {Element} el @returns {Element[]} */
+/** What passes a press on to an element: its labels, and its shell. @param {Element} el @returns {Element[]} */
+function deputiesOf(el) {
+  const { shell } = factsOf(el);
+  const labels = (markupOf(el).control && labelsOf(el)) || [];
+  return shell ? [...labels, shell] : labels;
+}
+
+/** Where an element can be pressed, best first. @param {Element} el @returns {Element[]} */
 export function partsOf(el) {
-  const labels = markupOf(el).control ? (labelsOf(el) ?? []) : [];
-  return [el, ...labels].filter(isShown);
+  const { core } = factsOf(el);
+  return [...(core ? [core] : []), el, ...deputiesOf(el)].filter(isShown);
 }
 
 /** How a press that lands on one element relates to the element that it was meant for. */
@@ -110,9 +117,9 @@ export const Reach = { none: 0, nestedControl: 1, direct: 2 };
  */
 export function reachOf(el, hit) {
   let nested = false;
-  const labels = labelsOf(el) ?? [];
+  const deputies = deputiesOf(el);
   for (let inner = hit; inner; inner = flatParent(inner)) {
-    if (inner === el || labels.some((label) => label === inner)) return nested ? Reach.nestedControl : Reach.direct;
+    if (inner === el || deputies.includes(inner)) return nested ? Reach.nestedControl : Reach.direct;
     nested ||= isControl(inner);
   }
   // Text or an icon that takes no pointer events is pressed through what it is drawn on.
@@ -212,7 +219,7 @@ export function glanceAt(el, mayTest) {
   const box = el.getBoundingClientRect();
   if (hasRoom(box)) {
     if (box.top >= innerHeight || box.bottom <= 0 || box.left >= innerWidth || box.right <= 0) {
-      if (!labelsOf(el)) return outOfSight;
+      if (!deputiesOf(el).length) return outOfSight;
     } else {
       const { x, y } = centreOf(box);
       if (!mayTest || reachOf(el, deepHit(x, y))) return plainSight;

@@ -1,7 +1,7 @@
 // The animations that are worth waiting for.
 
-import { allRoots, flatContains } from './dom.js';
-import { factsOf, Handles } from './facts.js';
+import { allRoots, flatContains, shadowOf } from './dom.js';
+import { factsOf, Handles, markupOf, styleOf } from './facts.js';
 
 /** Properties that change how an element is painted, and neither where it is nor whether it shows. */
 const cosmetic =
@@ -42,9 +42,15 @@ function weightyProperties(animation) {
   return frames.flatMap(Object.keys).filter((name) => !keyframeFields.has(name) && !cosmetic.test(name));
 }
 
+/** A ripple or a glow: it holds nothing, and takes no input. @param {Element} el */
+function isOrnament(el) {
+  return styleOf(el).pointerEvents === 'none' && !el.firstChild && !shadowOf(el) && !markupOf(el).control;
+}
+
 /** Whether an animation's end could change the list. @param {Animation} animation */
 export function mayChangeList(animation) {
   const el = animatedElement(animation);
+  if (el && isOrnament(el)) return false;
   if (el && factsOf(el).handlers & Handles.animationEnd) return true;
   return !(animation instanceof CSSTransition) || weightyProperties(animation).length > 0;
 }

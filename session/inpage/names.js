@@ -200,6 +200,13 @@ export function nameOf(el) {
   );
 }
 
+/** The name that an element has from its aria-label or its labels, whatever its role. @param {Element} el */
+export function labelledName(el) {
+  nodesLeft = nodesPerName;
+  const naming = { subject: el, referenced: false, evenHidden: false, skip: null };
+  return tidy(markupOf(el).label || (labelsOf(el) ?? []).map((label) => referencedName(label, naming)).join(' '));
+}
+
 /**
  * The words that an element shows, for one that has no accessible name.
  * @param {Element} el

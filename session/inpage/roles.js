@@ -14,6 +14,7 @@ import { factsOf, markupOf, State, styleOf, Takes } from './facts.js';
  * @property {boolean} labelled it has aria-labelledby
  * @property {boolean} ariaHidden
  * @property {boolean} inert
+ * @property {boolean} unfocusable Tab skips it
  * @property {string} type an input's type
  */
 
@@ -140,9 +141,10 @@ function readNativeControl(el, tag, markup) {
 /**
  * @param {Element} el
  * @param {Markup} markup
+ * @param {string} roles
  */
-function readExplicitRole(el, markup) {
-  const role = (el.getAttribute('role') ?? '')
+function readExplicitRole(el, markup, roles) {
+  const role = roles
     .toLowerCase()
     .split(/\s+/)
     .find((word) => widgetRoles.has(word) || focusableRoles.has(word) || otherRoles.has(word));
@@ -161,9 +163,9 @@ function readExplicitRole(el, markup) {
  * @param {Element} el
  * @param {Markup} markup
  * @param {string} attribute
+ * @param {string} value
  */
-function readAttribute(el, markup, attribute) {
-  const value = el.getAttribute(attribute) ?? '';
+function readAttribute(el, markup, attribute, value) {
   switch (attribute) {
     case 'aria-label':
       markup.label = value.trim();
@@ -176,6 +178,9 @@ function readAttribute(el, markup, attribute) {
       break;
     case 'inert':
       markup.inert = true;
+      break;
+    case 'tabindex':
+      markup.unfocusable = value === '-1';
       break;
     case 'readonly':
       markup.states |= State.readOnly;
@@ -219,16 +224,21 @@ export function readMarkup(el, tag) {
     labelled: false,
     ariaHidden: false,
     inert: false,
+    unfocusable: false,
     type: '',
   };
   readNativeControl(el, tag, markup);
-  if (el.hasAttributes()) {
-    const attributes = el.getAttributeNames();
-    if (attributes.includes('role')) readExplicitRole(el, markup);
-    for (const attribute of attributes) readAttribute(el, markup, attribute);
-    if (tag === 'input' && markup.takes === Takes.text && (markup.type === 'password' || looksSecret(el))) {
-      factsOf(el).wasSecret = true;
-    }
+  const facts = factsOf(el);
+  const { internals } = facts;
+  if (internals || el.hasAttributes()) {
+    const attributes = [...el.getAttributeNames(), ...Object.keys(internals ?? {})];
+    /** @param {string} name */
+    const read = (name) => el.getAttribute(name) ?? internals?.[name] ?? '';
+    if (attributes.includes('role')) readExplicitRole(el, markup, read('role'));
+    for (const attribute of attributes) readAttribute(el, markup, attribute, read(attribute));
+    // A combobox asks for a "new-password" only to be spared the browser's suggestions.
+    const mayBeSecret = tag === 'input' && markup.takes === Takes.text && markup.role !== 'combobox';
+    facts.wasSecret ||= markup.type === 'password' || (mayBeSecret && looksSecret(el));
   }
   if (tag === 'body' && document.designMode === 'on') {
     Object.assign(markup, { role: 'textbox', control: 'editable', takes: Takes.text });

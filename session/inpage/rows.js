@@ -2,7 +2,7 @@
 
 import { deepFocus, flatClosest, idOf, nodeOf, tagOf } from './dom.js';
 import { factsOf, markupOf, State, styleOf, Takes } from './facts.js';
-import { hasInk, inlineText, labelsOf, nameOf, opaqueTags, shownWords, tidy } from './names.js';
+import { hasInk, inlineText, labelledName, labelsOf, nameOf, opaqueTags, shownWords, tidy } from './names.js';
 import { isDisabled, isSecret, noteDrawnAsDots } from './roles.js';
 import { isRevealedByHover } from './sheets.js';
 import { textsIn } from './twins.js';
@@ -88,6 +88,7 @@ export function controlRow(el, facts = factsOf(el)) {
   if (!name && markup.takes !== Takes.text && !opaqueTags.has(facts.tag)) {
     name = shownWords(el, isOtherControl) || nameOf(el) || shownWords(el, () => false);
   }
+  if (!name && markup.control) name = hostName(el);
   const row = new Row(el, Kind.control, markup.control ? markup.role : 'clickable', name);
   row.states = markup.states;
   row.takes = markup.takes;
@@ -98,7 +99,24 @@ export function controlRow(el, facts = factsOf(el)) {
   } else if (facts.tag === 'summary') {
     row.states |= el.parentElement?.hasAttribute('open') ? State.expanded : State.collapsed;
   } else if (facts.tag === 'option' && /** @type {HTMLOptionElement} */ (el).selected) row.states |= State.selected;
+  if (facts.shell) readShell(row, facts.shell);
   return row;
+}
+
+/**
+ * Fills a field's row in from the words in the box around it, where a widget shows its choice.
+ * @param {Row} row
+ * @param {Element} shell
+ */
+export function readShell(row, shell) {
+  if (row.role === 'combobox') row.value ||= shownWords(shell, isOtherControl);
+  else if (!row.takes) row.name ||= shownWords(shell, isOtherControl);
+}
+
+/** What a web component is called, for the nameless control inside it. @param {Element} el */
+function hostName(el) {
+  const root = el.getRootNode();
+  return root instanceof ShadowRoot ? labelledName(root.host) : '';
 }
 
 /**

@@ -11,7 +11,7 @@ import { pageVersion } from './watch.js';
 const longestFrame = 100;
 const recheckInterval = 15;
 /** A longer animation is a progress bar or scenery, and is not waited for. */
-const longestEffect = 5000;
+const longestEffect = 2500;
 /** How many frames in a row a scroll is followed for. */
 const mostScrollFrames = 90;
 
@@ -81,7 +81,7 @@ export function endStep() {
 function takeStock() {
   mainStatus = '000';
   tellMain('status');
-  const [[stirred, scrolled, observing], ...pending] = mainStatus.split('\n');
+  const [[stirred, owed, observing], ...pending] = mainStatus.split('\n');
   meetAnimations(true);
   let ended = false;
   for (const animation of causedAnimations) {
@@ -90,7 +90,7 @@ function takeStock() {
     else ended = causedAnimations.delete(animation);
   }
   if (loadCounts && document.readyState !== 'complete') pending.push('the page load');
-  return { pending, stirred: stirred === '1', wantsFrame: ended || scrolled === '1', observing: observing === '1' };
+  return { pending, stirred: stirred === '1', wantsFrame: ended || owed === '1', observing: observing === '1' };
 }
 
 /** Lets the page have frames for as long as it keeps scrolling. */
@@ -132,6 +132,23 @@ export async function settle(limit, scrolled) {
       owesFrame = unobserved = false;
     }
   }
+}
+
+/**
+ * Lets the page do what it put off until just after a key, as it would between a person's keys.
+ * It returns whether there was any such work.
+ * @param {boolean} wait whether to wait for short timers and the next frame too, or only for tasks that are due
+ */
+export async function digestKeys(wait) {
+  const end = performance.now() + longestFrame;
+  for (let hurried = false; !isDeaf(); hurried = true) {
+    mainStatus = '';
+    tellMain('hurried');
+    const due = wait && mainStatus === '1' && performance.now() < end;
+    await (due ? new Promise((resolve) => setTimeout(resolve, 1)) : nextTask());
+    if (!due) return hurried;
+  }
+  return false;
 }
 
 export function followSteps() {

@@ -17,6 +17,7 @@ const contextChoices = 6;
 const nodesPerContext = 150;
 /** A nameless control is known by what is right beside it. */
 const namelessReach = 2;
+const namelessNeighbours = 4;
 
 /**
  * The first pieces of text that show in an element, headings first.
@@ -103,6 +104,7 @@ function measureReach(twins) {
     const limit = row.name || twins.length > 1 ? noReach - 1 : namelessReach;
     for (let outer = flatParent(row.el); outer && row.reach < limit; outer = flatParent(outer)) {
       if (shared.get(outer) || outer === document.body) break;
+      if (limit === namelessReach && outer.childElementCount > namelessNeighbours) break;
       row.reach++;
       if (isRecord(outer)) break;
     }

@@ -6,6 +6,7 @@
 
 import { clueOf, isControlAfterAll, isDraggable, Why } from './clues.js';
 import { deepFocus, flatChildren, idOf, overlayTag, selectEverywhere, tagOf } from './dom.js';
+import { dropCaptions, dropDouble, isUnderstudy, takeAsCore, takeAsShell } from './doubles.js';
 import { factsOf, Handles, markupOf, State, styleOf, Takes } from './facts.js';
 import { hasInk, inlineText, isInline, nameOf, opaqueTags, tidy } from './names.js';
 import { wordSet } from './roles.js';
@@ -27,7 +28,7 @@ const groupRoles = wordSet(`alertdialog banner complementary contentinfo dialog 
   navigation radiogroup region search tablist toolbar tree`);
 
 /** What an element's ancestors pass down to it. */
-const In = { control: 1, text: 2, farAway: 4, collapsed: 8, disabled: 16, label: 32, editor: 64 };
+const In = { control: 1, text: 2, farAway: 4, collapsed: 8, disabled: 16, label: 32, editor: 64, ariaHidden: 128 };
 
 /** The topmost modal dialog, which makes all else inert. */
 export function topModal() {
@@ -50,6 +51,12 @@ export class Walk {
     this.texts = 0;
     /** The innermost ancestor that clips its content to nothing. @type {Element | null} */
     this.collapser = null;
+    /** The row of the innermost control by markup that is being walked. @type {Row | null} */
+    this.enclosing = null;
+    /** The controls that have aria-labelledby. @type {Element[]} */
+    this.labelled = [];
+    /** Where the rows of the controls without markup are. @type {Map<Element, number>} */
+    this.clued = new Map();
     this.focused = deepFocus();
     this.disabled = new Set(selectEverywhere(':disabled'));
   }
@@ -58,6 +65,7 @@ export class Walk {
   run() {
     const top = topModal() ?? document.documentElement;
     if (top) this.visit(top, 0, 'auto');
+    dropCaptions(this.rows, this.labelled, this.clued);
     return /** @type {Row[]} */ (this.rows.filter(Boolean));
   }
 
@@ -85,6 +93,7 @@ export class Walk {
     let flags = inherited;
     if (flags & In.collapsed && this.escapesCollapse(el, style)) flags &= ~In.collapsed;
     if (markup.states & State.disabled) flags |= In.disabled;
+    if (markup.ariaHidden) flags |= In.ariaHidden;
     if (!isInline(display)) flags &= ~In.text;
     const outerGroup = this.group;
     const start = this.rows.length;
@@ -171,40 +180,34 @@ export class Walk {
   visitControl(el, facts, flags, display) {
     const markup = markupOf(el, facts);
     const start = this.rows.length;
-    const usable = facts.listedIn !== scans.count && this.isUsable(el, facts, flags);
+    facts.shell = facts.core = null;
+    const disowned = (flags & In.ariaHidden || markup.unfocusable) && isUnderstudy(el, (flags & In.ariaHidden) !== 0);
+    const usable = facts.listedIn !== scans.count && !disowned && this.isUsable(el, facts, flags);
     const row = usable ? this.add(controlRow(el, facts)) : null;
     if (row && !markup.type && markup.role !== 'link' && !(flags & In.farAway)) {
       if (isDraggable(el, facts, styleOf(el, facts).cursor)) row.states |= State.draggable;
     }
-    const { controls, texts } = this;
+    const { controls, texts, enclosing } = this;
+    this.enclosing = row ?? enclosing;
     const inside = flags | (row ? In.control | In.text : 0) | (markup.takes === Takes.text ? In.editor : 0);
     const listbox = facts.tag === 'select' && markup.role === 'listbox';
     if (facts.shadow || el.firstElementChild || el.shadowRoot) {
       if (listbox || !opaqueTags.has(facts.tag)) this.visitChildren(el, facts, inside, display, 'pointer');
     }
     this.texts = texts;
+    this.enclosing = enclosing;
     if (!row) return;
-    if (this.controls === controls + 1 && this.dropDouble(row, start)) return;
-    if (!row.name && !markup.takes && !hasArea(el) && !markup.type) this.rows[start] = null;
-    else this.list(row, facts, markup.control, flags);
-  }
-
-  /**
-   * Keeps one row for a control and the only control in it, if they are one thing to a person.
-   * It returns whether the outer one was dropped.
-   * @param {Row} outer
-   * @param {number} start
-   */
-  dropDouble(outer, start) {
-    const at = this.rows.findLastIndex((row) => row?.kind === Kind.control);
-    const inner = /** @type {Row} */ (this.rows[at]);
-    const wrapsField = inner.takes === Takes.text && outer.role === 'combobox';
-    if (!wrapsField && (inner.name !== outer.name || inner.takes || markupOf(inner.el).type)) return false;
-    const dropped = wrapsField ? outer : inner;
-    this.rows[wrapsField ? start : at] = null;
-    factsOf(dropped.el).listedIn = -scans.count;
-    if (!wrapsField) this.controls--;
-    return wrapsField;
+    const held = this.controls - controls;
+    // A grid's row is used through its cells.
+    const needless = markup.role === 'row' ? held && this.rows[start + 1]?.role.match(/cell|header/) : false;
+    const dropped = !needless && held === 1 ? dropDouble(this.rows, start) : '';
+    if (dropped === 'outer') return;
+    if (dropped) this.controls--;
+    if (needless || (!row.name && !markup.takes && !markup.type && !hasArea(el))) {
+      this.rows[start] = null;
+      facts.listedIn = -scans.count;
+    } else this.list(row, facts, markup.control, flags);
+    if (markup.labelled) this.labelled.push(el);
   }
 
   /**
@@ -231,7 +234,11 @@ export class Walk {
     if (!opaque) this.visitChildren(el, facts, ownText ? flags | In.text : flags, display, cursor);
 
     const held = this.controls - controls;
-    if (why && isControlAfterAll(el, why, ownCursor === 'pointer', held, this.texts - texts)) {
+    if (why && this.enclosing && !held && takeAsCore(el, this.enclosing)) {
+      if (isDraggable(el, facts, ownCursor)) this.enclosing.states |= State.draggable;
+    } else if (why && why !== Why.drag && takeAsShell(el, this.rows, start + 1, held, this.texts - texts)) {
+      this.texts = texts;
+    } else if (why && isControlAfterAll(el, why, ownCursor === 'pointer', held, this.texts - texts)) {
       if (this.confirm(el, facts, why, flags, start, ownCursor)) this.texts = texts;
     } else if (why === Why.drag) this.markInner(start);
     else if (why && held + this.texts - texts > 1) this.texts += regionWeight;
@@ -262,6 +269,7 @@ export class Walk {
     const row = controlRow(el, facts);
     if (isDraggable(el, facts, ownCursor)) row.states |= State.draggable;
     this.rows[start] = row;
+    this.clued.set(el, start);
     this.list(row, facts, why, flags);
     // Its name says what its text rows would.
     for (let i = start + 1; i < this.rows.length && i < start + 8; i++) {
@@ -303,7 +311,7 @@ export class Walk {
     if (flags & In.text) return true;
     if (!isShown(el)) return false;
     this.add(textRow(el, lone ?? inlineText(el)));
-    if (!(flags & In.label)) this.texts++;
+    if (!(flags & (In.label | In.ariaHidden))) this.texts++;
     return true;
   }
 

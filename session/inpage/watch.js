@@ -90,6 +90,14 @@ export function watchPage() {
   onMain('handlers', (event) => {
     factsOf(event.relatedTarget).handlers = event.detail;
   });
+  let internals = '';
+  onMain('internals', (event) => {
+    internals = event.detail;
+  });
+  onMain('internals of', (event) => {
+    const pairs = internals.split('\n').map((line) => line.split('\t'));
+    Object.assign(factsOf(event.relatedTarget), { internals: Object.fromEntries(pairs), markup: null });
+  });
   onMain('parsed', () => {
     parsing.unchecked = true;
   });

@@ -20,6 +20,7 @@ import { addListener, apply, getOwnPropertyDescriptor, onMessage, sendText, wrap
  * @property {string} site the stack that began it
  * @property {Work | null} cause
  * @property {number} step
+ * @property {boolean} [hurried] it is due before a person's next key would be
  * @property {number} turns how often its chain has been at its site before
  * @property {number} since when its chain first was
  */
@@ -36,6 +37,9 @@ const slicedDelay = 4;
 const slicedTurns = 50;
 const longestAnimation = 1200;
 export const longestTimer = 1000;
+/** A loop of frame callbacks that has been quiet for longer than this has stopped. */
+const longestTick = 50;
+const betweenKeys = 20;
 /** How far back a chain is searched for a call site. */
 const chainDepth = 24;
 /** A page that loads by itself has no step to end its load. */
@@ -64,13 +68,15 @@ let cause = lastCause;
 const pending = new Set();
 /** Whether caused code has run since the isolated world last asked. */
 let stirred = false;
-/** Whether the page will act on the next frame: it has scrolled, or it observes layout. */
-export const needsFrame = { scrolled: false, observing: false };
+/** Whether the page will act on the next frame: it has scrolled or runs a loop, or it observes layout. */
+export const needsFrame = { owed: false, observing: false };
 /** The work that an object's events belong to. @type {WeakMap<object, Work | null>} */
 export const owners = new WeakMap();
 /** @type {MutationObserver | undefined} */
 let attributeWatcher;
 let lastAttributeChange = 0;
+let lastResumed = 0;
+let lastTick = Number.NEGATIVE_INFINITY;
 
 /** @returns {Work} */
 function firstCause() {
@@ -153,7 +159,8 @@ export function beginWork(kind, label, delay = 0) {
   if (!isCaused()) return null;
   const site = callSite();
   const last = lastTurn(site, label, delay);
-  const work = { label, site, cause, step, turns: last ? last.turns + 1 : 0, since: last?.since ?? clock() };
+  const hurried = !last && (kind === 'frame' || (kind === 'timer' && delay <= betweenKeys));
+  const work = { label, site, cause, step, hurried, turns: last ? last.turns + 1 : 0, since: last?.since ?? clock() };
   if (last && isPolling(work, kind, delay)) return null;
   // A message may go to another thread and never be seen again, so it only earns one more task.
   if (kind === 'message') stirred = true;
@@ -169,6 +176,11 @@ export function endWork(work) {
   if (work && pending.delete(work) && pending.size === 0) sendText('idle');
 }
 
+/** The animations that have begun meanwhile are background, unless a loop may have been handed them just before. */
+function leaveBackground() {
+  if (lastTick < lastResumed - longestTick || clock() > lastResumed + longestTick) sendText('foreground');
+}
+
 /**
  * Notes that the code which runs next follows from work.
  * @param {Work | null} work
@@ -176,9 +188,11 @@ export function endWork(work) {
 export function resume(work) {
   if (clock() > activeUntil) return;
   if (work?.step === step) {
-    if (!cause) sendText('foreground');
+    if (!cause) leaveBackground();
     cause = lastCause = work;
     stirred = true;
+    lastResumed = clock();
+    needsFrame.owed ||= lastResumed - lastTick < longestTick;
   } else if (cause) {
     cause = null;
     sendText('background');
@@ -191,13 +205,18 @@ function onInput(event) {
   if (event.isTrusted) resume(firstCause());
 }
 
+/** Notes a frame callback that is background. Work can be handed to such a loop without any call that is wrapped. */
+export function noteTicker() {
+  lastTick = clock();
+}
+
 /** @param {number} until */
 function restart(until) {
   step++;
   activeUntil = until;
   cause = lastCause = firstCause();
   pending.clear();
-  stirred = needsFrame.scrolled = false;
+  stirred = needsFrame.owed = false;
   attributeWatcher?.disconnect();
   attributeWatcher = undefined;
 }
@@ -211,7 +230,7 @@ export function followCauses() {
   hopIn.onmessage = () => {
     if (cause) return;
     cause = lastCause;
-    sendText('foreground');
+    leaveBackground();
   };
   listenForInput();
   onMessage('begin', () => {
@@ -227,11 +246,12 @@ export function followCauses() {
       return answer;
     });
   }
+  onMessage('hurried', () => sendText('status', `${+[...pending].some((work) => work.hurried)}`));
   onMessage('end', () => restart(0));
   onMessage('status', () => {
-    let status = `${+stirred}${+needsFrame.scrolled}${+needsFrame.observing}`;
+    let status = `${+stirred}${+needsFrame.owed}${+needsFrame.observing}`;
     for (const work of pending) status += `\n${work.label}`;
-    stirred = needsFrame.scrolled = false;
+    stirred = needsFrame.owed = false;
     sendText('status', status);
   });
 }

@@ -1,7 +1,7 @@
 // Tells the isolated world what it cannot see: which elements have handlers,
-// and the shadow roots that scripts attach.
+// the shadow roots that scripts attach, and what custom elements say of themselves.
 
-import { apply, onMessage, sendNode, sendText, wrap } from './bridge.js';
+import { apply, getOwnPropertyDescriptor, onMessage, sendNode, sendText, wrap } from './bridge.js';
 
 /** The bits of an element's handlers, as Handles in ../facts.js has them. @type {Record<string, number>} */
 const handlerBits = Object.assign(Object.create(null), {
@@ -38,6 +38,10 @@ const inDocument = Document.prototype.querySelectorAll;
 const inShadow = DocumentFragment.prototype.querySelectorAll;
 /** @type {WeakMap<Element, number>} */
 const reported = new WeakMap();
+const NativeMap = Map;
+/** The custom elements that have internals, and what was last reported of those. @type {WeakMap<Element, {internals: ElementInternals, told: string}>} */
+const customs = new WeakMap();
+const internalAttributes = ['Label', 'Checked', 'Selected', 'Pressed', 'Expanded', 'Disabled'];
 
 /**
  * Frameworks that delegate events keep the handler on the element: as a
@@ -61,29 +65,72 @@ function frameworkHandlers(el) {
   return bits;
 }
 
-/** @param {Element} el */
-function handlersOf(el) {
+/**
+ * A library that delegates by selector keeps, on the element that listens, a table of events with those selectors.
+ * @param {any} holder
+ * @param {Map<Element, number>} delegated takes the handlers of the elements that match
+ */
+function readDelegates(holder, delegated) {
+  for (const key of ownKeys(holder)) {
+    const events = getOwnPropertyDescriptor(holder, key)?.value?.events;
+    for (const type in events) {
+      for (let i = 0; handlerBits[type] && i < events[type]?.length; i++) {
+        const selector = events[type][i]?.selector;
+        try {
+          const matches = selector && selector !== '*' ? holder.querySelectorAll(`:scope ${selector}`) : [];
+          for (const el of matches) delegated.set(el, (delegated.get(el) ?? 0) | handlerBits[type]);
+        } catch {
+          // The selector is in the library's own dialect.
+        }
+      }
+    }
+  }
+}
+
+/**
+ * @param {Element | Document} el
+ * @param {Map<Element, number>} delegated
+ */
+function handlersOf(el, delegated) {
   let bits = 0;
   let kinds = 0;
   for (const type in listenersOf(el)) {
     bits |= handlerBits[type];
     kinds++;
   }
+  if (bits) readDelegates(el, delegated);
   return kinds >= rootListenerKinds ? 0 : bits | frameworkHandlers(el);
+}
+
+/** @param {Element} el @param {{internals: any, told: string}} custom */
+function reportInternals(el, custom) {
+  let text = `role\t${custom.internals.role ?? ''}`;
+  for (const name of internalAttributes) {
+    const value = custom.internals[`aria${name}`];
+    if (value) text += `\naria-${name.toLowerCase()}\t${value.replace(/\s/g, ' ')}`;
+  }
+  if (text === custom.told) return;
+  custom.told = text;
+  sendText('internals', text);
+  sendNode('internals of', el);
 }
 
 /** @param {Node} root */
 function reportChangedHandlers(root) {
   const elements = apply(root === document ? inDocument : inShadow, root, [worthAsking]);
-  for (let i = 0, count = elements.length; i < count; i++) {
-    const el = elements[i];
+  /** @type {Map<Element, number>} */
+  const delegated = new NativeMap();
+  for (let i = root === document ? -1 : 0, count = elements.length; i < count; i++) {
+    const el = i < 0 ? root : elements[i];
     let bits = 0;
     try {
-      bits = handlersOf(el);
+      bits = handlersOf(el, delegated) | (delegated.size && (delegated.get(el) ?? 0));
+      const custom = customs.get(el);
+      if (custom) reportInternals(el, custom);
     } catch {
       // A getter of the page's threw; that element just has no handlers that we know of.
     }
-    if (bits === (reported.get(el) ?? 0)) continue;
+    if (i < 0 || bits === (reported.get(el) ?? 0)) continue;
     reported.set(el, bits);
     sendNode('handlers', el, bits);
   }
@@ -95,6 +142,11 @@ export function reportHandlers() {
     const root = apply(native, self, args);
     sendNode('shadow', root);
     return root;
+  });
+  wrap(HTMLElement.prototype, 'attachInternals', (native, self, args) => {
+    const internals = apply(native, self, args);
+    customs.set(self, { internals, told: '' });
+    return internals;
   });
   // These can make closed shadow roots without attachShadow.
   for (const owner of [Element.prototype, ShadowRoot.prototype, Document]) {

@@ -2,7 +2,7 @@
 // A wrapper passes on the same arguments, results and errors as the built-in.
 
 import { addListener, apply, wrap } from './bridge.js';
-import { beginWork, endWork, isCaused, longestTimer, needsFrame, owners, resume } from './causes.js';
+import { beginWork, endWork, isCaused, longestTimer, needsFrame, noteTicker, owners, resume } from './causes.js';
 
 /** @typedef {import('./causes.js').Work} Work */
 
@@ -61,7 +61,11 @@ function wrapSchedulers() {
   const clears = ['clearTimeout', 'clearInterval'];
   wrapScheduler('setTimeout', clears, timer(longestTimer));
   wrapScheduler('setInterval', clears, timer(longestInterval), true);
-  wrapScheduler('requestAnimationFrame', ['cancelAnimationFrame'], () => beginWork('frame', 'a frame callback'));
+  wrapScheduler('requestAnimationFrame', ['cancelAnimationFrame'], () => {
+    const work = beginWork('frame', 'a frame callback');
+    if (!work) noteTicker();
+    return work;
+  });
   wrapScheduler('requestIdleCallback', ['cancelIdleCallback'], () => beginWork('frame', 'an idle callback'));
 }
 
@@ -206,12 +210,37 @@ function wrapMessages() {
   });
 }
 
+/** A worker's answer is waited for, until one has failed to come. */
+function wrapWorkers() {
+  /** @type {WeakSet<object>} */
+  const silent = new WeakSet();
+  wrap(Worker.prototype, 'postMessage', (native, self, args) => {
+    const result = apply(native, self, args);
+    const work = silent.has(self) ? null : beginWork('request', 'a worker');
+    owners.set(self, work);
+    if (!work) return result;
+    let answered = false;
+    const done = () => {
+      answered = true;
+      resume(work);
+      endWork(work);
+    };
+    const giveUp = () => {
+      if (!answered) silent.add(self);
+      endWork(work);
+    };
+    apply(addListener, self, ['message', done, { once: true }]);
+    apply(nativeTimeout, window, [giveUp, longestTimer]);
+    return result;
+  });
+}
+
 /** Scroll events and layout observers only fire on the next frame. */
 function wrapFrameWork() {
   for (const owner of [window, Element.prototype]) {
     for (const name of ['scroll', 'scrollTo', 'scrollBy', 'scrollIntoView']) {
       wrap(owner, name, (native, self, args) => {
-        needsFrame.scrolled ||= isCaused();
+        needsFrame.owed ||= isCaused();
         return apply(native, self, args);
       });
     }
@@ -229,5 +258,6 @@ export function wrapWork() {
   wrapRequests();
   wrapLocalWork();
   wrapMessages();
+  wrapWorkers();
   wrapFrameWork();
 }
