@@ -150,6 +150,7 @@ func (a *app) run(j *job, step actions.Step, done func(*actions.Result) tea.Cmd)
 			a.leaveMode()
 		}
 	}
+	a.status.set(dim, j.label) // the last step's success must not seem to be this one's
 	b := a.browser
 	b.user.Shown(a.list.snap)
 	return a.begin(j, func(ctx context.Context) then {

@@ -229,16 +229,15 @@ func (l *list) rowOf(ref page.Ref) int {
 }
 
 // choose selects a node, and lifts the filter if that hides it.
-func (l *list) choose(ref page.Ref) bool {
+func (l *list) choose(ref page.Ref) {
 	if _, listed := l.snap.Find(ref); !listed {
 		l.selected = false
-		return false
+		return
 	}
 	if l.rowOf(ref) < 0 {
 		l.setFilter("")
 	}
 	l.selectRow(l.rowOf(ref))
-	return true
 }
 
 // selectRow puts the cursor on a row, or below it if it is a heading.

@@ -23,7 +23,7 @@ func (a *app) mouseClick(m tea.Mouse) tea.Cmd {
 		return a.clickTab(m.X)
 	case l.picture.holds(m.X, m.Y) && a.lab == nil:
 		in := l.picture.inner()
-		if e, ok := a.side.picture.elementAt(in.w, in.h, m.X-l.picture.x-1, m.Y-l.picture.y-1); ok {
+		if e, ok := a.side.picture.ElementAt(in.w, in.h, m.X-l.picture.x-1, m.Y-l.picture.y-1); ok {
 			a.list.choose(e.Ref)
 		}
 	case l.main.holds(m.X, m.Y) && m.Y > l.main.y && m.Y < l.main.y+l.main.h-1:

@@ -2,8 +2,6 @@ package ui
 
 import (
 	"context"
-	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -11,7 +9,7 @@ import (
 
 	"dowser/keymap"
 	"dowser/session/page"
-	"dowser/session/selector"
+	"dowser/ui/picture"
 )
 
 // side is the panes beside the list: the page, and the selected element's details.
@@ -21,8 +19,7 @@ type side struct {
 	// full gives the picture the whole screen.
 	full bool
 
-	picture picture
-	pointer page.Point
+	picture picture.Picture
 	// drawn is the last drawing of the picture, and of what.
 	drawn     []string
 	drawnFrom drawing
@@ -36,17 +33,8 @@ type side struct {
 }
 
 type drawing struct {
-	picture
-	pointer page.Point
+	picture.Picture
 	size
-}
-
-// elementDetail is what has been read so far about one element.
-type elementDetail struct {
-	ref page.Ref
-	page.Detail
-	selectors []selector.Ranked
-	fault     string
 }
 
 const (
@@ -120,32 +108,8 @@ func (a *app) refreshPicture() tea.Cmd {
 		for i := range view.Runs {
 			view.Runs[i].Text = b.Scrub(view.Runs[i].Text)
 		}
-		return func() { s.picture.view = view }
+		return func() { s.picture.View = view }
 	})
-}
-
-func (a *app) refreshDetail() tea.Cmd {
-	s, b := &a.side, a.browser
-	e, selected := a.target()
-	if !selected || !a.layout.detail.shown() {
-		return nil
-	}
-	if s.detail.ref != e.Ref {
-		s.detail = elementDetail{ref: e.Ref}
-	}
-	details := s.detailFeed.refresh(a.ctx, e.Ref, a.page.Seq, func(ctx context.Context) func() {
-		detail, err := b.tab().Detail(ctx, e)
-		return func() {
-			if s.detail.Detail, s.detail.fault = detail, ""; err != nil {
-				s.detail.fault = page.AsError(err).Message
-			}
-		}
-	})
-	selectors := s.selectorFeed.refresh(a.ctx, e.Ref, s.steps, func(ctx context.Context) func() {
-		ranked, _ := b.tab().Selectors(ctx, e) // it fails for the same reasons as Detail, which says them
-		return func() { s.detail.selectors = ranked }
-	})
-	return tea.Batch(details, selectors)
 }
 
 func (a *app) refreshOverlay() tea.Cmd {
@@ -165,17 +129,14 @@ func (a *app) drawPicture(outer size) []string {
 	s, in := &a.side, outer.inner()
 	e, selected := a.target()
 	if a.page.Blocked != nil && a.page.Dialog == nil {
-		s.picture.view = nil // it may be of another page
+		s.picture.View = nil // it may be of another page
 	}
-	s.picture.list, s.picture.selected, s.picture.profile, s.picture.pointer = a.list.snap, e.Ref, a.theme.profile, nil
+	s.picture.List, s.picture.Selected, s.picture.Profile = a.list.snap, e.Ref, a.theme.profile
 	if a.job != nil {
 		a.notePointer(a.job)
 	}
-	if key := (drawing{s.picture, s.pointer, in}); key != s.drawnFrom {
-		if s.pointer != (page.Point{}) {
-			s.picture.pointer = &key.pointer
-		}
-		s.drawnFrom, s.drawn = key, strings.Split(s.picture.draw(in.w, in.h), "\n")
+	if key := (drawing{s.picture, in}); key != s.drawnFrom {
+		s.drawnFrom, s.drawn = key, strings.Split(s.picture.Draw(in.w, in.h), "\n")
 	}
 	f := frame{title: line{{strong, "Page"}}}
 	if s.full && selected {
@@ -187,63 +148,6 @@ func (a *app) drawPicture(outer size) []string {
 // notePointer keeps the place where a job has put the pointer.
 func (a *app) notePointer(j *job) {
 	if progress, _ := j.state(); progress.Pointer != (page.Point{}) {
-		a.side.pointer = progress.Pointer
+		a.side.picture.Pointer = progress.Pointer
 	}
-}
-
-func (a *app) drawDetail(outer size) []string {
-	t, in := a.theme, outer.inner()
-	e, selected := a.target()
-	f := frame{title: line{{strong, "Element"}}}
-	if !selected {
-		return t.box(f, outer, t.drawAll([]line{{{dim, " Type a number to select an element."}}}, in.w, -1))
-	}
-	if e.Index != page.Unlisted {
-		f.title = append(f.title, span{dim, fmt.Sprint(" ", e.Index)})
-	}
-	d := a.side.detail
-	if len(d.selectors) > 0 {
-		f.corner = line{{accent, a.keys.Key(keymap.Copy)}, {dim, " copies the first"}}
-	}
-	return t.box(f, outer, t.drawAll(inset(d.lines(t, e, size{in.w - 2, in.h}, a.browser.Scrub)), in.w, -1))
-}
-
-// lines gives the element's facts, and its selectors in the room that is left.
-func (d elementDetail) lines(t *theme, e page.Element, room size, safe func(string) string) []line {
-	lines := atMost(t.wrap(room.w, paragraph{line{{roleTone(&e), e.Role + " "}}, span{strong, e.Label()}}), 2)
-	if d.fault != "" {
-		return append(lines, t.wrap(room.w, say(warn, safe(d.fault)))...)
-	}
-	if d.Why != "" {
-		where := fmt.Sprintf(" · %.0f×%.0f at %.0f,%.0f · ", d.Box.W, d.Box.H, d.Box.X, d.Box.Y)
-		lines = append(lines, line{{dim, "listed: "}, {plain, d.Why}, {dim, where + d.Tag}})
-	}
-	var facts []line
-	for _, fact := range [...][2]string{
-		{"state", noteLine(&e, "").String()}, {"link", d.Href}, {"value", d.Value}, {"range", d.Range},
-		{"options", strings.Join(d.Options[:min(len(d.Options), 50)], ", ")},
-	} {
-		if fact[1] != "" {
-			facts = append(facts, line{{dim, fact[0] + ": "}, {plain, page.Shorten(safe(fact[1]), 2*room.w)}})
-		}
-	}
-	lines = slices.Concat(lines, facts[:max(min(len(facts), room.h-len(lines)-2), 0)])
-	if room.h-len(lines) > 4 {
-		lines = append(lines, nil)
-	}
-	for i, ranked := range d.selectors {
-		look := plain
-		if i == 0 {
-			look = linkTone
-		}
-		switch text, basis := (span{look, safe(ranked.Selector)}), (span{dim, ranked.Basis}); {
-		case t.width(line{text, basis})+2 <= room.w:
-			lines = append(lines, t.spread(line{text}, line{basis}, room.w))
-		case i == 0:
-			lines = append(lines, atMost(t.wrap(room.w, paragraph{span: text}), 3)...)
-		default:
-			lines = append(lines, line{text})
-		}
-	}
-	return lines
 }

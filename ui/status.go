@@ -3,6 +3,7 @@ package ui
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -138,7 +139,7 @@ func (n notice) lines(t *theme, width int) []line {
 		}
 		lines = append(lines, t.wrap(width-1, paragraph{lead, span{words, text}})...)
 		if last := len(lines) - 1; i == 0 && n.detail != "" {
-			if joined := append(lines[last], span{dim, "   " + n.detail}); t.width(joined) < width {
+			if joined := slices.Concat(lines[last], line{{dim, "   " + n.detail}}); t.width(joined) < width {
 				lines[last] = joined
 			} else {
 				lines = append(lines, atMost(t.wrap(width-3, paragraph{line{{plain, "   "}}, span{dim, n.detail}}), 2)...)

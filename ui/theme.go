@@ -2,6 +2,7 @@ package ui
 
 import (
 	"image/color"
+	"slices"
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/colorprofile"
@@ -53,7 +54,7 @@ func newTheme(term terminal) *theme {
 	for i, style := range styles {
 		t.normal[i], t.selected[i] = style.String(), highlight.String()
 		if full {
-			t.selected[i] = append(highlight[:len(highlight):len(highlight)], style...).String()
+			t.selected[i] = slices.Concat(highlight, style).String()
 		}
 	}
 	return t

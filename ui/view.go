@@ -98,7 +98,7 @@ func (a *app) arrangePanes(body area) {
 		l.main.w = min(max(body.w*46/100, 56), 90)
 		// The picture goes by the screen's height, so that it keeps its size when the status takes another line.
 		width := body.w - l.main.w
-		rows := min(a.side.picture.rowsFor(width-2)+2, (a.screen.h-3)*5/8, body.h-leastDetailRows)
+		rows := min(a.side.picture.RowsFor(width-2)+2, (a.screen.h-3)*5/8, body.h-leastDetailRows)
 		if rows < 4 {
 			rows = 0
 		}

@@ -1,4 +1,4 @@
-package ui
+package picture
 
 // A cell is as a rule larger than a letter of the page, often by three times,
 // so not every word can be drawn. Laying out decides which are, and where:
@@ -27,8 +27,8 @@ import (
 	"dowser/session/page"
 )
 
-// picturePiece is a number, some words, or both.
-type picturePiece struct {
+// linePiece is a number, some words, or both.
+type linePiece struct {
 	run          session.Run
 	number, text string
 	// owner is the listed element that the piece belongs to, if any.
@@ -38,23 +38,23 @@ type picturePiece struct {
 	cells  image.Rectangle
 }
 
-// picturePhrase is a stretch of one line of the page.
-type picturePhrase struct {
-	pieces   []picturePiece
+// linePhrase is a stretch of one line of the page.
+type linePhrase struct {
+	pieces   []linePiece
 	rank     float64
 	col, row int
 }
 
 // A phrase's rank is the height of its letters, plus these.
 const (
-	pictureRankNumbered = 1e4
-	pictureRankSelected = 1e5
+	rankNumbered = 1e4
+	rankSelected = 1e5
 )
 
-func (p picture) layOut(grid pictureGrid, numbers map[page.Ref]int) []picturePiece {
-	var placed []picturePiece
+func (p Picture) layOut(grid cellGrid, numbers map[page.Ref]int) []linePiece {
+	var placed []linePiece
 	for _, row := range grid.claimRows(p.phrases(grid, p.pieces(grid, numbers))) {
-		slices.SortFunc(row, func(a, b *picturePhrase) int { return cmp.Compare(a.col, b.col) })
+		slices.SortFunc(row, func(a, b *linePhrase) int { return cmp.Compare(a.col, b.col) })
 		for i, phrase := range row {
 			end := grid.cols
 			if i+1 < len(row) {
@@ -68,13 +68,13 @@ func (p picture) layOut(grid pictureGrid, numbers map[page.Ref]int) []picturePie
 
 // pieces puts each number before the first words of its element, or alone in
 // the element's box if it has none.
-func (p picture) pieces(grid pictureGrid, numbers map[page.Ref]int) []picturePiece {
-	pieces := make([]picturePiece, 0, len(p.view.Runs)+len(numbers))
+func (p Picture) pieces(grid cellGrid, numbers map[page.Ref]int) []linePiece {
+	pieces := make([]linePiece, 0, len(p.View.Runs)+len(numbers))
 	waiting := maps.Clone(numbers)
-	for _, run := range p.view.Runs {
-		piece := picturePiece{run: run, text: run.Text, owner: run.Within}
+	for _, run := range p.View.Runs {
+		piece := linePiece{run: run, text: run.Text, owner: run.Within}
 		for _, listed := numbers[piece.owner]; !listed && piece.owner != (page.Ref{}); _, listed = numbers[piece.owner] {
-			piece.owner = p.view.Boxes[piece.owner].Within
+			piece.owner = p.View.Boxes[piece.owner].Within
 		}
 		if number, first := waiting[piece.owner]; first {
 			piece.number = strconv.Itoa(number)
@@ -83,41 +83,41 @@ func (p picture) pieces(grid pictureGrid, numbers map[page.Ref]int) []picturePie
 		pieces = append(pieces, piece)
 	}
 	for _, number := range slices.Sorted(maps.Values(waiting)) {
-		ref := p.list.Elements[number].Ref
-		corner := p.view.Boxes[ref].Rect
+		ref := p.List.Elements[number].Ref
+		corner := p.View.Boxes[ref].Rect
 		if corner.H > 3*grid.cellH {
 			corner.H = grid.cellH
 		}
 		corner.W = min(corner.W, corner.H)
-		pieces = append(pieces, picturePiece{run: session.Run{Rect: corner}, number: strconv.Itoa(number), owner: ref})
+		pieces = append(pieces, linePiece{run: session.Run{Rect: corner}, number: strconv.Itoa(number), owner: ref})
 	}
 	return pieces
 }
 
 // phrases joins pieces, and returns the phrases with the most useful first.
-func (p picture) phrases(grid pictureGrid, pieces []picturePiece) []*picturePhrase {
-	slices.SortStableFunc(pieces, func(a, b picturePiece) int { return cmp.Compare(a.run.Rect.X, b.run.Rect.X) })
-	var phrases []*picturePhrase
+func (p Picture) phrases(grid cellGrid, pieces []linePiece) []*linePhrase {
+	slices.SortStableFunc(pieces, func(a, b linePiece) int { return cmp.Compare(a.run.Rect.X, b.run.Rect.X) })
+	var phrases []*linePhrase
 	for _, piece := range pieces {
 		r := piece.run.Rect
-		i := slices.IndexFunc(phrases, func(phrase *picturePhrase) bool { return phrase.runsOnTo(r) })
+		i := slices.IndexFunc(phrases, func(phrase *linePhrase) bool { return phrase.runsOnTo(r) })
 		if i < 0 {
 			i = len(phrases)
-			phrases = append(phrases, &picturePhrase{col: grid.startOf(piece), row: grid.row(r.Y + r.H/2)})
+			phrases = append(phrases, &linePhrase{col: grid.startOf(piece), row: grid.row(r.Y + r.H/2)})
 		} else {
 			const narrowestSpace = 2
 			piece.spaced = r.X-phrases[i].right() >= narrowestSpace || phrases[i].last().text == ""
 		}
 		rank := r.H
 		if piece.number != "" {
-			rank += pictureRankNumbered
-			if piece.owner == p.selected {
-				rank += pictureRankSelected
+			rank += rankNumbered
+			if piece.owner == p.Selected {
+				rank += rankSelected
 			}
 		}
 		phrases[i].pieces, phrases[i].rank = append(phrases[i].pieces, piece), max(phrases[i].rank, rank)
 	}
-	slices.SortStableFunc(phrases, func(a, b *picturePhrase) int {
+	slices.SortStableFunc(phrases, func(a, b *linePhrase) int {
 		return cmp.Or(cmp.Compare(b.rank, a.rank), cmp.Compare(a.middle(), b.middle()))
 	})
 	return phrases
@@ -125,7 +125,7 @@ func (p picture) phrases(grid pictureGrid, pieces []picturePiece) []*picturePhra
 
 // startOf returns the column of a phrase's first piece. A number goes to the
 // left of its words, where most controls have padding.
-func (g pictureGrid) startOf(piece picturePiece) int {
+func (g cellGrid) startOf(piece linePiece) int {
 	col := g.col(piece.run.Rect.X)
 	if piece.text != "" {
 		col -= len(piece.number)
@@ -133,29 +133,29 @@ func (g pictureGrid) startOf(piece picturePiece) int {
 	return max(0, min(col, g.cols-len(piece.number)))
 }
 
-func (f *picturePhrase) last() *picturePiece { return &f.pieces[len(f.pieces)-1] }
-func (f *picturePhrase) left() float64       { return f.pieces[0].run.Rect.X }
-func (f *picturePhrase) right() float64      { return f.last().run.Rect.X + f.last().run.Rect.W }
-func (f *picturePhrase) middle() float64     { return f.last().run.Rect.Y + f.last().run.Rect.H/2 }
+func (f *linePhrase) last() *linePiece { return &f.pieces[len(f.pieces)-1] }
+func (f *linePhrase) left() float64    { return f.pieces[0].run.Rect.X }
+func (f *linePhrase) right() float64   { return f.last().run.Rect.X + f.last().run.Rect.W }
+func (f *linePhrase) middle() float64  { return f.last().run.Rect.Y + f.last().run.Rect.H/2 }
 
 // runsOnTo reports whether r is on the phrase's line, and at most a wide space after it.
-func (f *picturePhrase) runsOnTo(r page.Rect) bool {
+func (f *linePhrase) runsOnTo(r page.Rect) bool {
 	gap := r.X - f.right()
 	return gap > -2 && gap < r.H*0.6 && math.Abs(f.middle()-r.Y-r.H/2) < r.H/3
 }
 
 // claimRows returns the phrases that each row takes.
-func (g pictureGrid) claimRows(phrases []*picturePhrase) [][]*picturePhrase {
-	rows := make([][]*picturePhrase, g.rows)
+func (g cellGrid) claimRows(phrases []*linePhrase) [][]*linePhrase {
+	rows := make([][]*linePhrase, g.rows)
 	// claim returns the phrase that is in the way, if any.
-	claim := func(phrase *picturePhrase) *picturePhrase {
+	claim := func(phrase *linePhrase) *linePhrase {
 		if i := slices.IndexFunc(rows[phrase.row], phrase.collides); i >= 0 {
 			return rows[phrase.row][i]
 		}
 		rows[phrase.row] = append(rows[phrase.row], phrase)
 		return nil
 	}
-	var displaced []*picturePhrase
+	var displaced []*linePhrase
 	for _, phrase := range phrases {
 		if holder := claim(phrase); holder != nil {
 			phrase.row += cmp.Compare(math.Round(phrase.middle()-holder.middle()), 0)
@@ -172,7 +172,7 @@ func (g pictureGrid) claimRows(phrases []*picturePhrase) [][]*picturePhrase {
 
 // collides reports whether two phrases cannot share a row: one is above the
 // other on the page, or the left one would have no room for its first number.
-func (f *picturePhrase) collides(other *picturePhrase) bool {
+func (f *linePhrase) collides(other *linePhrase) bool {
 	first, second := f, other
 	if other.col < f.col {
 		first, second = other, f
@@ -182,7 +182,7 @@ func (f *picturePhrase) collides(other *picturePhrase) bool {
 }
 
 // setInto cuts the phrase to room cells, and appends its pieces to placed.
-func (f *picturePhrase) setInto(placed []picturePiece, room int) []picturePiece {
+func (f *linePhrase) setInto(placed []linePiece, room int) []linePiece {
 	widths := make([]int, len(f.pieces))
 	for i := range f.pieces {
 		widths[i] = ansi.StringWidth(f.pieces[i].text)
@@ -213,7 +213,7 @@ func (f *picturePhrase) setInto(placed []picturePiece, room int) []picturePiece 
 }
 
 // width returns the cells that the phrase needs if no piece has more than limit cells of words.
-func (f *picturePhrase) width(widths []int, limit int) int {
+func (f *linePhrase) width(widths []int, limit int) int {
 	total := 0
 	for i := range f.pieces {
 		total += len(f.pieces[i].number) + min(widths[i], limit)

@@ -1,4 +1,6 @@
-package ui
+// Package picture draws a viewport in terminal cells: colour from a screenshot,
+// two pixels a cell, with words and element numbers on top as real characters.
+package picture
 
 import (
 	"image"
@@ -13,32 +15,33 @@ import (
 	"dowser/session/page"
 )
 
-// picture draws a viewport in terminal cells: colour from a screenshot, two
-// pixels a cell, with words and element numbers on top as real characters.
-type picture struct {
-	view     *session.View
-	list     *page.Snapshot
-	selected page.Ref
-	pointer  *page.Point
-	profile  colorprofile.Profile
+// Picture is a viewport with what is marked on it. Equal pictures are drawn alike.
+type Picture struct {
+	View *session.View
+	// List gives the numbers, and Selected the element to outline.
+	List     *page.Snapshot
+	Selected page.Ref
+	// Pointer is not drawn in the corner, where it rests until it is first moved.
+	Pointer page.Point
+	Profile colorprofile.Profile
 }
 
-// pictureCellAspect is a terminal cell's height over its width.
-const pictureCellAspect = 2
+// cellAspect is a terminal cell's height over its width.
+const cellAspect = 2
 
-// pictureGrid maps a viewport's pixels to the cells that it fills.
-type pictureGrid struct {
+// cellGrid maps a viewport's pixels to the cells that it fills.
+type cellGrid struct {
 	cols, rows   int
 	cellW, cellH float64
 	// margin centres the cells in the pane.
 	margin image.Point
 }
 
-func (g pictureGrid) col(x float64) int { return min(max(int(math.Round(x/g.cellW)), 0), g.cols-1) }
-func (g pictureGrid) row(y float64) int { return min(max(int(y/g.cellH), 0), g.rows-1) }
+func (g cellGrid) col(x float64) int { return min(max(int(math.Round(x/g.cellW)), 0), g.cols-1) }
+func (g cellGrid) row(y float64) int { return min(max(int(y/g.cellH), 0), g.rows-1) }
 
 // cells returns the cells whose centres are in r, and at least one.
-func (g pictureGrid) cells(r page.Rect) image.Rectangle {
+func (g cellGrid) cells(r page.Rect) image.Rectangle {
 	left, right := g.col(r.X), g.col(r.X+r.W-g.cellW)
 	top, bottom := g.row(r.Y+g.cellH/2), g.row(r.Y+r.H-g.cellH/2)
 	if bottom < top {
@@ -48,32 +51,32 @@ func (g pictureGrid) cells(r page.Rect) image.Rectangle {
 }
 
 // fit returns the largest grid within w×h that keeps the viewport's shape.
-func (p picture) fit(w, h int) (pictureGrid, bool) {
-	if p.view == nil || p.view.Width <= 0 || p.view.Height <= 0 || w <= 0 || h <= 0 {
-		return pictureGrid{}, false
+func (p Picture) fit(w, h int) (cellGrid, bool) {
+	if p.View == nil || p.View.Width <= 0 || p.View.Height <= 0 || w <= 0 || h <= 0 {
+		return cellGrid{}, false
 	}
-	cols, rows := w, p.rowsFor(w)
+	cols, rows := w, p.RowsFor(w)
 	if rows > h {
-		cols, rows = max(1, int(math.Round(float64(h*pictureCellAspect)*p.view.Width/p.view.Height))), h
+		cols, rows = max(1, int(math.Round(float64(h*cellAspect)*p.View.Width/p.View.Height))), h
 	}
 	cols = min(cols, w)
-	return pictureGrid{
-		cols: cols, rows: rows, cellW: p.view.Width / float64(cols), cellH: p.view.Height / float64(rows),
+	return cellGrid{
+		cols: cols, rows: rows, cellW: p.View.Width / float64(cols), cellH: p.View.Height / float64(rows),
 		margin: image.Pt((w-cols)/2, (h-rows)/2),
 	}, true
 }
 
-// rowsFor returns the height at which the picture fills a pane w cells wide.
-func (p picture) rowsFor(w int) int {
+// RowsFor returns the height at which the picture fills a pane w cells wide.
+func (p Picture) RowsFor(w int) int {
 	shape := 9.0 / 16
-	if p.view != nil && p.view.Width > 0 {
-		shape = p.view.Height / p.view.Width
+	if p.View != nil && p.View.Width > 0 {
+		shape = p.View.Height / p.View.Width
 	}
-	return max(1, int(math.Round(float64(w)*shape/pictureCellAspect)))
+	return max(1, int(math.Round(float64(w)*shape/cellAspect)))
 }
 
-// draw returns exactly h lines of w cells.
-func (p picture) draw(w, h int) string {
+// Draw returns exactly h lines of w cells.
+func (p Picture) Draw(w, h int) string {
 	lines := make([]string, max(h, 0))
 	if grid, ok := p.fit(w, h); ok {
 		indent := strings.Repeat(" ", grid.margin.X)
@@ -87,9 +90,9 @@ func (p picture) draw(w, h int) string {
 	return strings.Join(lines, "\n")
 }
 
-// elementAt returns the element whose number or words are drawn at a cell of
+// ElementAt returns the element whose number or words are drawn at a cell of
 // the pane, or else the smallest one that lies there.
-func (p picture) elementAt(w, h, x, y int) (page.Element, bool) {
+func (p Picture) ElementAt(w, h, x, y int) (page.Element, bool) {
 	grid, ok := p.fit(w, h)
 	if !ok {
 		return page.Element{}, false
@@ -97,13 +100,13 @@ func (p picture) elementAt(w, h, x, y int) (page.Element, bool) {
 	at, numbers := image.Pt(x, y).Sub(grid.margin), p.numbers()
 	for _, piece := range p.layOut(grid, numbers) {
 		if piece.owner != (page.Ref{}) && at.In(piece.cells) {
-			return p.list.Find(piece.owner)
+			return p.List.Find(piece.owner)
 		}
 	}
 	best := page.Unlisted
 	var least float64
 	for ref, number := range numbers {
-		r := p.view.Boxes[ref].Rect
+		r := p.View.Boxes[ref].Rect
 		smaller := best == page.Unlisted || r.W*r.H < least || r.W*r.H == least && number < best
 		if smaller && at.In(grid.cells(r)) {
 			best, least = number, r.W*r.H
@@ -112,40 +115,40 @@ func (p picture) elementAt(w, h, x, y int) (page.Element, bool) {
 	if best == page.Unlisted {
 		return page.Element{}, false
 	}
-	return p.list.Elements[best], true
+	return p.List.Elements[best], true
 }
 
 // numbers returns the number of each listed element that is in sight.
-func (p picture) numbers() map[page.Ref]int {
+func (p Picture) numbers() map[page.Ref]int {
 	numbers := map[page.Ref]int{}
-	if p.list == nil {
+	if p.List == nil {
 		return numbers
 	}
-	for i := range p.list.Elements {
-		if _, seen := p.view.Boxes[p.list.Elements[i].Ref]; seen {
-			numbers[p.list.Elements[i].Ref] = i
+	for i := range p.List.Elements {
+		if _, seen := p.View.Boxes[p.List.Elements[i].Ref]; seen {
+			numbers[p.List.Elements[i].Ref] = i
 		}
 	}
 	return numbers
 }
 
-// pictureCanvas is a picture while it is being painted.
-type pictureCanvas struct {
+// painting is a picture while it is being painted.
+type painting struct {
 	*uv.Buffer
-	palette picturePalette
+	palette palette
 	// written holds the cells that have a character, which decoration leaves alone.
 	written map[image.Point]bool
 }
 
-func (p picture) paint(grid pictureGrid) *uv.Buffer {
-	canvas := pictureCanvas{uv.NewBuffer(grid.cols, grid.rows), picturePalette{p.profile}, map[image.Point]bool{}}
-	canvas.palette.backdrop(canvas.Buffer, p.view.Backdrop)
+func (p Picture) paint(grid cellGrid) *uv.Buffer {
+	canvas := painting{uv.NewBuffer(grid.cols, grid.rows), palette{p.Profile}, map[image.Point]bool{}}
+	canvas.palette.backdrop(canvas.Buffer, p.View.Backdrop)
 
-	box, outlined := p.view.Boxes[p.selected]
+	box, outlined := p.View.Boxes[p.Selected]
 	outline := grid.cells(box.Rect)
 	var words image.Rectangle
 	for _, piece := range p.layOut(grid, p.numbers()) {
-		selected := outlined && piece.owner == p.selected
+		selected := outlined && piece.owner == p.Selected
 		if selected {
 			words = words.Union(piece.cells)
 		}
@@ -165,14 +168,14 @@ func (p picture) paint(grid pictureGrid) *uv.Buffer {
 		}
 		canvas.outline(outline.Union(words).Inset(-1))
 	}
-	if p.pointer != nil && *p.pointer != (page.Point{}) { // the corner is where it rests until it is first moved
-		canvas.point(image.Pt(grid.col(p.pointer.X-grid.cellW/2), grid.row(p.pointer.Y)))
+	if p.Pointer != (page.Point{}) {
+		canvas.point(image.Pt(grid.col(p.Pointer.X-grid.cellW/2), grid.row(p.Pointer.Y)))
 	}
 	return canvas.Buffer
 }
 
 // write draws text from a cell on, and returns the cell after it.
-func (c pictureCanvas) write(at image.Point, text string, style uv.Style) image.Point {
+func (c painting) write(at image.Point, text string, style uv.Style) image.Point {
 	for text != "" {
 		glyph, width := ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
 		text = text[len(glyph):]
@@ -189,7 +192,7 @@ func (c pictureCanvas) write(at image.Point, text string, style uv.Style) image.
 }
 
 // outline draws a frame on the outermost cells of r.
-func (c pictureCanvas) outline(r image.Rectangle) {
+func (c painting) outline(r image.Rectangle) {
 	set := func(x, y int, glyph string) {
 		if under := c.CellAt(x, y); under != nil && !c.written[image.Pt(x, y)] {
 			c.SetCell(x, y, &uv.Cell{Content: glyph, Width: 1, Style: c.palette.outline(under.Style)})
@@ -211,7 +214,7 @@ func (c pictureCanvas) outline(r image.Rectangle) {
 }
 
 // point marks the pointer's cell. A character there stays readable.
-func (c pictureCanvas) point(at image.Point) {
+func (c painting) point(at image.Point) {
 	cell := uv.Cell{Content: "↖", Width: 1}
 	if c.written[at] {
 		for at.X > 0 && c.CellAt(at.X, at.Y).Width == 0 {

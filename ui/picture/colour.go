@@ -1,4 +1,4 @@
-package ui
+package picture
 
 import (
 	"image"
@@ -12,36 +12,36 @@ import (
 	"dowser/session"
 )
 
-// picturePalette chooses a picture's colours from those that the terminal has.
+// palette chooses a picture's colours from those that the terminal has.
 // Without colour, reverse video and underlining do the marking.
-type picturePalette struct{ profile colorprofile.Profile }
+type palette struct{ profile colorprofile.Profile }
 
-// pictureLeastContrast is WCAG's ratio for large text. Words with less are drawn in black or white.
-const pictureLeastContrast = 3
+// leastContrast is WCAG's ratio for large text. Words with less are drawn in black or white.
+const leastContrast = 3
 
-func (p picturePalette) plain() bool {
+func (p palette) plain() bool {
 	return p.profile == colorprofile.ASCII || p.profile == colorprofile.NoTTY
 }
 
 // nearest returns the terminal's colour for c.
-func (p picturePalette) nearest(c color.RGBA) color.Color {
+func (p palette) nearest(c color.RGBA) color.Color {
 	switch p.profile {
 	case colorprofile.ANSI256:
 		// The palette has fine greys but coarse hues: a slate would become navy.
 		if high, low := max(c.R, c.G, c.B), min(c.R, c.G, c.B); high-low < 28 {
-			c = pictureGrey(low + (high-low)/2)
+			c = grey(low + (high-low)/2)
 		}
 		return ansi.Convert256(c)
 	case colorprofile.ANSI:
-		return pictureBasicColour(c)
+		return basicColour(c)
 	default:
 		return c
 	}
 }
 
-// pictureBasicColour picks one of the 16 colours. The library's choice turns
+// basicColour picks one of the 16 colours. The library's choice turns
 // a page's pale tints into loud ones, so here only a strong colour keeps its hue.
-func pictureBasicColour(c color.RGBA) ansi.BasicColor {
+func basicColour(c color.RGBA) ansi.BasicColor {
 	const strong, light = 72, 200
 	high, low := int(max(c.R, c.G, c.B)), int(min(c.R, c.G, c.B))
 	if high-low < strong {
@@ -61,7 +61,7 @@ func pictureBasicColour(c color.RGBA) ansi.BasicColor {
 }
 
 // backdrop fills the canvas with an image, two pixels to a cell.
-func (p picturePalette) backdrop(canvas *uv.Buffer, img *image.RGBA) {
+func (p palette) backdrop(canvas *uv.Buffer, img *image.RGBA) {
 	if p.plain() || img == nil {
 		return
 	}
@@ -86,42 +86,42 @@ func (p picturePalette) backdrop(canvas *uv.Buffer, img *image.RGBA) {
 }
 
 // mark returns a style that looks the same on any page.
-func (p picturePalette) mark(ink, paper color.RGBA, plain uv.Style) uv.Style {
+func (p palette) mark(ink, paper color.RGBA, plain uv.Style) uv.Style {
 	if p.plain() {
 		return plain
 	}
 	return uv.Style{Fg: p.nearest(ink), Bg: p.nearest(paper)}
 }
 
-func pictureGrey(level uint8) color.RGBA { return color.RGBA{level, level, level, 0xff} }
-func pictureSelection() color.RGBA       { return color.RGBA{0xc0, 0x1c, 0x8c, 0xff} }
+func grey(level uint8) color.RGBA { return color.RGBA{level, level, level, 0xff} }
+func selectionColour() color.RGBA { return color.RGBA{0xc0, 0x1c, 0x8c, 0xff} }
 
-func (p picturePalette) number(selected bool) uv.Style {
+func (p palette) number(selected bool) uv.Style {
 	if selected {
-		return p.mark(pictureGrey(0xff), color.RGBA{0x50, 0x08, 0x3c, 0xff}, uv.Style{Attrs: uv.AttrReverse | uv.AttrBold})
+		return p.mark(grey(0xff), color.RGBA{0x50, 0x08, 0x3c, 0xff}, uv.Style{Attrs: uv.AttrReverse | uv.AttrBold})
 	}
-	return p.mark(pictureGrey(0), color.RGBA{0xff, 0xd7, 0x4a, 0xff}, uv.Style{Attrs: uv.AttrReverse})
+	return p.mark(grey(0), color.RGBA{0xff, 0xd7, 0x4a, 0xff}, uv.Style{Attrs: uv.AttrReverse})
 }
 
-func (p picturePalette) pointer() uv.Style {
+func (p palette) pointer() uv.Style {
 	cyan := color.RGBA{0x22, 0xe0, 0xf0, 0xff}
-	return p.mark(pictureGrey(0), cyan, uv.Style{Attrs: uv.AttrReverse, Underline: uv.UnderlineSingle})
+	return p.mark(grey(0), cyan, uv.Style{Attrs: uv.AttrReverse, Underline: uv.UnderlineSingle})
 }
 
-func (p picturePalette) outline(under uv.Style) uv.Style {
-	style := p.mark(pictureSelection(), color.RGBA{}, uv.Style{})
+func (p palette) outline(under uv.Style) uv.Style {
+	style := p.mark(selectionColour(), color.RGBA{}, uv.Style{})
 	style.Bg = under.Bg
 	return style
 }
 
-func (p picturePalette) words(run session.Run, selected bool) uv.Style {
+func (p palette) words(run session.Run, selected bool) uv.Style {
 	if selected {
-		return p.mark(pictureGrey(0xff), pictureSelection(), uv.Style{Attrs: uv.AttrBold, Underline: uv.UnderlineSingle})
+		return p.mark(grey(0xff), selectionColour(), uv.Style{Attrs: uv.AttrBold, Underline: uv.UnderlineSingle})
 	}
 	style := p.mark(run.Ink, run.Paper, uv.Style{})
-	if !p.plain() && pictureContrast(style.Fg, style.Bg) < pictureLeastContrast {
-		style.Fg = p.nearest(pictureGrey(0))
-		if white := p.nearest(pictureGrey(0xff)); pictureContrast(white, style.Bg) > pictureContrast(style.Fg, style.Bg) {
+	if !p.plain() && contrast(style.Fg, style.Bg) < leastContrast {
+		style.Fg = p.nearest(grey(0))
+		if white := p.nearest(grey(0xff)); contrast(white, style.Bg) > contrast(style.Fg, style.Bg) {
 			style.Fg = white
 		}
 	}
@@ -132,8 +132,8 @@ func (p picturePalette) words(run session.Run, selected bool) uv.Style {
 	return style
 }
 
-// pictureContrast is WCAG's contrast ratio, from 1 to 21.
-func pictureContrast(a, b color.Color) float64 {
+// contrast is WCAG's contrast ratio, from 1 to 21.
+func contrast(a, b color.Color) float64 {
 	brightness := func(c color.Color) float64 {
 		linear := func(v uint32) float64 { return math.Pow(float64(v)/0xffff, 2.2) }
 		r, g, b, _ := c.RGBA()
