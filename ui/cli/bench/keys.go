@@ -64,28 +64,11 @@ func (b *bench) timeFirstFrame(ctx context.Context) (figure, error) {
 			return 0, err
 		}
 		defer t.close()
-		err = t.await(func(screen string) bool { return strings.Contains(screen, "Elements") })
-		return t.shown.at.Sub(began), err
-	})
-}
-
-func (b *bench) timeRanking(ctx context.Context, p benchPage) (figure, error) {
-	t, err := b.openRun(ctx)
-	if err != nil {
-		return figure{}, err
-	}
-	defer t.close()
-	if err := (&outing{bench: b, tool: t, page: p}).arrive(); err != nil {
-		return figure{}, err
-	}
-	return b.timeEach(func(round int) (time.Duration, error) {
-		_, took, err := t.step(fmt.Sprint("selectors ", p.controls/2+round))
-		return took, err
+		return t.shown.at.Sub(began), nil
 	})
 }
 
 func (b *bench) timeKeys(ctx context.Context) (*table, error) {
-	const clearLine = "\x15"
 	result := &table{title: "Keystrokes", method: "Median ms from a keystroke to the frame that answers it, at 160x45.", header: []string{"what", "ms"}}
 	for _, row := range []struct {
 		name string
@@ -109,15 +92,19 @@ func (b *bench) timeKeys(ctx context.Context) (*table, error) {
 				return []string{clearLine + "text=Book 210", ""}, digit, `(?s)\b1 match.*Book 210` + digit
 			})
 		}},
-		{"`selectors` step with its list, 10,000 controls", func() (figure, error) { return b.timeRanking(ctx, stockPage(10000)) }},
+		{"cursor move to ranked selectors, 10,000 controls", func() (figure, error) {
+			return b.timeKey(ctx, stockPage(10000), "5000", func(round int) ([]string, string, string) {
+				return []string{""}, "j", fmt.Sprintf(`(?s)Element %d .*getBy`, 5001+round)
+			})
+		}},
 	} {
 		f, err := row.time()
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", row.name, err)
+			f.fail(row.name, err)
 		}
 		result.add(row.name, f.String())
 	}
-	return result, nil
+	return result, ctx.Err()
 }
 
 // timeJournal makes a journal as a user would, and times what is made from it.
@@ -136,7 +123,7 @@ func (b *bench) timeJournal(ctx context.Context) (*table, error) {
 		return nil, err
 	}
 	result := &table{title: "Evidence", method: "Median ms for a journal of 1,000 steps.", header: []string{"command", "ms"}}
-	for _, command := range []string{"report", "export --to playwright"} {
+	for _, command := range []string{"report", "report --format markdown", "export --to playwright", "export --to rod", "export --to seleniumbase"} {
 		f, err := b.timeEach(func(int) (time.Duration, error) {
 			began := time.Now()
 			out, err := b.command(ctx, b.dowser, strings.Fields(command)...).CombinedOutput()

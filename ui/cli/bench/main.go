@@ -8,6 +8,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -60,7 +61,7 @@ func main() {
 	}
 	flag.StringVar(&b.dowser, "dowser", "dowser", "the `binary` to measure")
 	flag.StringVar(&b.peers, "peers", "", "the node_modules `folder` that holds agent-browser and @playwright/mcp")
-	flag.IntVar(&b.rounds, "rounds", 7, "how many samples each median has; large pages get at most 3")
+	flag.IntVar(&b.rounds, "rounds", 5, "how many samples each median has; large pages get at most 3")
 	flag.Func("pages", "measure only the pages whose names match this `regexp`", func(text string) (err error) {
 		b.pages, err = regexp.Compile(text)
 		return err
@@ -99,19 +100,21 @@ func (b *bench) run(only []string) (err error) {
 	b.origin = server.URL
 
 	fmt.Printf("%s on %s/%s, %d cores.\n", version, runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	var failures []error
 	for _, p := range parts() {
-		if len(only) > 0 && !slices.Contains(only, p.name) {
+		if ctx.Err() != nil || len(only) > 0 && !slices.Contains(only, p.name) {
 			continue
 		}
 		began := time.Now()
 		result, err := p.run(b, ctx)
 		if err != nil {
-			return fmt.Errorf("%s: %w", p.name, err)
+			failures = append(failures, fmt.Errorf("%s: %w", p.name, err))
+			continue
 		}
 		fmt.Fprintf(os.Stderr, "%s took %s\n", p.name, time.Since(began).Round(time.Second))
 		fmt.Print("\n", result)
 	}
-	return nil
+	return errors.Join(failures...)
 }
 
 // chosen drops the pages that -pages leaves out.

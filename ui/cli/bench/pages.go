@@ -44,6 +44,8 @@ func variedPages() []benchPage {
 	pages := []benchPage{{"React, 5,000 controls", "/react", 5000}, {"50 frames", "/frames", 50 * 20}}
 	if _, err := os.Stat(pythonDocs); err == nil {
 		pages = append(pages, benchPage{"Python's full index", "/python/genindex-all.html", 10000})
+	} else {
+		fmt.Fprintln(os.Stderr, "Python's full index is left out: install Debian's python3.11-doc to measure it")
 	}
 	return pages
 }

@@ -20,6 +20,8 @@ type move struct {
 	text string
 	// tally is what the page shows once the move is made.
 	tally string
+	// controls is the least that a whole list holds.
+	controls int
 }
 
 // tool is a program that drives the browser.
@@ -56,8 +58,8 @@ func (l listing) ref(c control) string {
 }
 
 // shows reports whether the list has the move's effect, and all of the page's controls.
-func (l listing) shows(m move, p benchPage) bool {
-	return strings.Contains(l.text, m.tally) && (l.excerpt || len(l.row.FindAllStringIndex(l.text, -1)) >= p.controls)
+func (l listing) shows(m move) bool {
+	return strings.Contains(l.text, m.tally) && (l.excerpt || len(l.row.FindAllStringIndex(l.text, -1)) >= m.controls)
 }
 
 func stepNames() []string {
@@ -96,13 +98,12 @@ func (o *outing) sample(f *figure, step string, round int) {
 		o.tally = o.bench.visits * 10000
 		m = move{verb: step, text: fmt.Sprintf("%s%s?tally=%d", o.bench.origin, o.page.path, o.tally)}
 	}
-	m.tally = fmt.Sprintf("Tally %d.", o.tally)
+	m.tally, m.controls = fmt.Sprintf("Tally %d.", o.tally), o.page.controls
 	list, took, err := o.tool.do(m, o.last)
 	switch {
 	case err != nil:
-		f.fault = "failed"
-		fmt.Fprintf(os.Stderr, "  %s: %.2000s\n", step, err)
-	case !list.shows(m, o.page):
+		f.fail(step, err)
+	case !list.shows(m):
 		f.fault = "wrong list"
 	default:
 		o.last, f.samples = list, append(f.samples, took)
@@ -177,7 +178,7 @@ func (b *bench) timeStart(ctx context.Context, c contender) (figure, error) {
 	return f, nil
 }
 
-// race returns a row of figures, one a contender, for the start and for each step on each page.
+// race gives row the figures, one a contender, for the start and for each step on each page.
 func (b *bench) race(ctx context.Context, contenders []contender, pages []benchPage, row func(page, step string, figures []figure)) error {
 	starts, laps := make([]figure, len(contenders)), make([]figures, len(contenders))
 	for i, c := range contenders {

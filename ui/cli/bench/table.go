@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,6 +32,11 @@ type figure struct {
 	samples []time.Duration
 	// fault is set, in a word or two, once any sample has gone wrong.
 	fault string
+}
+
+func (f *figure) fail(what string, err error) {
+	f.fault = "failed"
+	fmt.Fprintf(os.Stderr, "  %s: %.8000s\n", what, err)
 }
 
 func (f figure) median() time.Duration {

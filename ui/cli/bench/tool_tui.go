@@ -14,6 +14,9 @@ import (
 	"github.com/creack/pty"
 )
 
+// clearLine is ctrl+u, which empties a prompt.
+const clearLine = "\x15"
+
 // tuiTool is the TUI in a pseudo-terminal, and an emulator of its screen.
 type tuiTool struct {
 	cmd      *exec.Cmd
@@ -41,6 +44,11 @@ func (b *bench) openTUI(ctx context.Context, args ...string) (*tuiTool, error) {
 	}
 	t := &tuiTool{cmd: cmd, terminal: terminal, frames: make(chan frame, 1)}
 	go t.watch(vt.NewEmulator(cols, rows))
+	// Until the first frame, the terminal itself would edit what is typed.
+	if err := t.awaitText("Elements"); err != nil {
+		t.close()
+		return nil, err
+	}
 	return t, nil
 }
 
@@ -80,6 +88,10 @@ func (t *tuiTool) await(test func(screen string) bool) error {
 	return nil
 }
 
+func (t *tuiTool) awaitText(text string) error {
+	return t.await(func(screen string) bool { return strings.Contains(screen, text) })
+}
+
 // press types keys, and returns the time until the screen matches a pattern.
 func (t *tuiTool) press(keys, pattern string) (time.Duration, error) {
 	wanted := regexp.MustCompile(pattern)
@@ -103,7 +115,6 @@ func (t *tuiTool) lead(keys ...string) error {
 }
 
 func (t *tuiTool) do(m move, last listing) (listing, time.Duration, error) {
-	const clearLine = "\x15"
 	key := "\r"
 	var err error
 	switch m.verb {
@@ -111,7 +122,7 @@ func (t *tuiTool) do(m move, last listing) (listing, time.Duration, error) {
 		_, err = t.terminal.WriteString("o" + clearLine + m.text)
 		if err == nil {
 			_, query, _ := strings.Cut(m.text, "?")
-			err = t.await(func(screen string) bool { return strings.Contains(screen, query) })
+			err = t.awaitText(query)
 		}
 	case "hover":
 		key, err = "h", t.lead(last.ref(m.target))
@@ -127,10 +138,20 @@ func (t *tuiTool) do(m move, last listing) (listing, time.Duration, error) {
 	}
 	took, err := t.press(key, `button +`+regexp.QuoteMeta(m.tally))
 	if err == nil {
-		err = t.await(func(screen string) bool { return strings.Contains(screen, "Token tray") })
+		// A large page's panel shows while the rest of it is still loading.
+		first := t.shown.at
+		err = t.await(func(screen string) bool { return rowsIn(screen) >= m.controls })
+		took += t.shown.at.Sub(first)
 	}
 	row := regexp.MustCompile(`(?P<ref>\d+) (?:button|textbox) +(?P<name>\w+(?: \w+)*)`)
 	return listing{text: t.shown.text, row: row, excerpt: true}, took, err
+}
+
+// rowsIn reads the length of the list from its title.
+func rowsIn(screen string) (rows int) {
+	_, title, _ := strings.Cut(screen, "Elements ")
+	_, _ = fmt.Sscan(title, &rows) // a screen with no list has none
+	return rows
 }
 
 func (t *tuiTool) close() {

@@ -49,7 +49,7 @@ func cpuTime(pid int) time.Duration {
 
 // loads returns the percentage of a core that each process tree uses, once start-up work is over.
 func loads(pids ...int) []float64 {
-	const warmUp, span = 5 * time.Second, 10 * time.Second
+	const warmUp, span = 3 * time.Second, 10 * time.Second
 	time.Sleep(warmUp)
 	shares := make([]float64, len(pids))
 	for i, pid := range pids {
@@ -94,7 +94,7 @@ func (b *bench) cpuOn(ctx context.Context, p benchPage) ([]string, error) {
 		return nil, err
 	}
 	defer t.close()
-	if err := t.await(func(screen string) bool { return strings.Contains(screen, "Token tray") }); err != nil {
+	if err := t.awaitText("Token tray"); err != nil {
 		return nil, err
 	}
 	with := loads(browser.cmd.Process.Pid, t.cmd.Process.Pid)
@@ -108,8 +108,9 @@ func (b *bench) cpuOn(ctx context.Context, p benchPage) ([]string, error) {
 func (b *bench) measureMemory(ctx context.Context) (*table, error) {
 	result := &table{
 		title:  "Memory and scale",
-		method: "Median ms of a visit and a click, and dowser's peak resident memory after them, without the browser's. Linux only.",
-		header: []string{"page", "interface", "visit", "click", "MB"},
+		method: "Median ms of a visit and a click, and dowser's peak resident memory after them, without the browser's. " +
+			"Growth is linear if the last two columns stay level. Linux only.",
+		header: []string{"page", "interface", "visit", "click", "MB", "click, µs a control", "KB a control"},
 	}
 	if runtime.GOOS != "linux" {
 		return result, nil
@@ -132,14 +133,15 @@ func (b *bench) measureMemory(ctx context.Context) (*table, error) {
 func (b *bench) memoryOf(ctx context.Context, p benchPage, name string, t tool, pid int) []string {
 	defer t.close()
 	o := &outing{bench: b, tool: t, page: p}
-	visit := o.repeat(ctx, "visit")
-	if !visit.valid() {
-		return []string{p.name, name, visit.String(), "", ""}
+	visit, click := o.repeat(ctx, "visit"), figure{}
+	if visit.valid() {
+		click = o.repeat(ctx, "click")
 	}
-	click := o.repeat(ctx, "click")
-	peak := "ended"
-	if kB, err := procNumber(pid, "status", "VmHWM:"); err == nil {
-		peak = strconv.Itoa(kB / 1024)
+	row := []string{p.name, name, visit.String(), click.String()}
+	kB, err := procNumber(pid, "status", "VmHWM:")
+	if err != nil || !click.valid() {
+		return append(row, "", "", "")
 	}
-	return []string{p.name, name, visit.String(), click.String(), peak}
+	each := func(total float64) string { return fmt.Sprintf("%.1f", total/float64(p.controls)) }
+	return append(row, strconv.Itoa(kB/1024), each(float64(click.median().Microseconds())), each(float64(kB)))
 }
