@@ -9,7 +9,7 @@ import (
 
 // aiming says what an element is being aimed at for.
 type aiming struct {
-	// guard is the event that the page checks when it comes: "press", "move", or none.
+	// guard is the event that the page checks when it comes: "press", "grip" (a drag's press), "move", or none.
 	guard string
 	// enabled refuses a disabled element.
 	enabled bool
@@ -17,13 +17,12 @@ type aiming struct {
 	throughControls bool
 	// force takes the element's centre, whatever is over it.
 	force bool
-	// grip is set for the press that starts a drag.
-	grip bool
 }
 
 // aimAnswer is what inpage/aim.js makes of one attempt.
 type aimAnswer struct {
-	Row      string
+	Row string
+	// Contexts are the texts around it, or nil if its row was not told by one.
 	Contexts []string
 	Points   []page.Point
 	Problem  string
@@ -64,7 +63,7 @@ func (t *Tab) glance(ctx context.Context, e page.Element, how aiming) (*world, *
 		}
 		err = w.call(ctx, answer, "aim", map[string]any{
 			"node": e.Ref.Node, "kind": e.Kind, "reach": e.Reach, "hasContext": e.Context != "", "count": count,
-			"guard": how.guard, "throughControls": how.throughControls, "force": how.force, "grip": how.grip,
+			"guard": how.guard, "throughControls": how.throughControls, "force": how.force,
 		})
 	}
 	if err != nil || answer.Problem == "gone" {
@@ -82,7 +81,7 @@ func (a *aimAnswer) staleness(w *world, shown page.Element) error {
 	for i := range a.Contexts {
 		a.Contexts[i] = page.Defuse(a.Contexts[i])
 	}
-	if now.Context = shown.Context; shown.Context != "" && !slices.Contains(a.Contexts, shown.Context) {
+	if now.Context = shown.Context; a.Contexts != nil && !slices.Contains(a.Contexts, shown.Context) {
 		now.Context = ""
 		if len(a.Contexts) > 0 {
 			now.Context = a.Contexts[0]

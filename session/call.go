@@ -74,7 +74,7 @@ func (tg *target) callWithin(parent context.Context, limit time.Duration, reques
 	if err != nil {
 		return err
 	}
-	timer := time.AfterFunc(limit, tg.giveUp(call))
+	timer := time.AfterFunc(limit, func() { tg.conn.contain(func() { tg.giveUp(ctx, call) }) })
 	err = tg.conn.call(ctx, tg.id, request, out)
 	timer.Stop()
 	s.mu.Lock()
@@ -95,18 +95,33 @@ func (tg *target) callWithin(parent context.Context, limit time.Duration, reques
 
 // giveUp ends a call that has had no answer. Unless a navigation explains that,
 // the target counts as stuck, so that no other call waits, until it answers again.
-func (tg *target) giveUp(call *pendingCall) func() {
-	return func() {
-		s := tg.tab.s
-		s.update(func() {
-			if tg.tab.load.navigating {
-				call.cancel(tg.tab.loadingError())
-			} else if !tg.stuck && tg.obstacle() == nil {
-				tg.stuck = true
-				go tg.awaitRecovery()
-			}
-		})
+func (tg *target) giveUp(ctx context.Context, call *pendingCall) {
+	s := tg.tab.s
+	if !locked(s, func() bool { return tg.tab.load.navigating }) && !tg.awaitScript(ctx) {
+		return
 	}
+	s.update(func() {
+		if tg.tab.load.navigating {
+			call.cancel(tg.tab.loadingError())
+		} else if !tg.stuck && tg.obstacle() == nil {
+			tg.stuck = true
+			tg.conn.spawn(tg.awaitRecovery)
+		}
+	})
+}
+
+// awaitScript gives the browser's own work, such as a huge page's layout, as
+// long as a load may take. It tells that from a script by a request that
+// interrupts scripts and nothing else. It reports whether the call still waits.
+func (tg *target) awaitScript(ctx context.Context) bool {
+	const grace = 250 * time.Millisecond // the layout may just have ended
+	probe, cancel := context.WithTimeout(ctx, tg.tab.s.opts.LoadTimeout)
+	defer cancel()
+	for range 2 {
+		_ = tg.conn.call(probe, tg.id, proto.PerformanceGetMetrics{}, nil) // only the moment of the answer counts
+		_ = pause(probe, grace)
+	}
+	return ctx.Err() == nil
 }
 
 func (tg *target) awaitRecovery() {

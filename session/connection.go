@@ -5,7 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
+	"runtime/debug"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-rod/rod/lib/cdp"
@@ -24,6 +27,8 @@ type connection struct {
 	barrier chan struct{}
 	// lost is closed when the browser has gone, and its last event has been applied.
 	lost chan struct{}
+	// bug is the panic that ended the connection, if one did.
+	bug atomic.Pointer[string]
 }
 
 // connect launches the browser or dials it, and starts to apply its events.
@@ -63,12 +68,28 @@ func (s *Session) applyEvents(c *connection) {
 				s.signalChange()
 				return
 			}
-			if apply := s.handlerOf(event); apply != nil {
-				s.update(apply)
-			}
+			c.contain(func() {
+				if apply := s.handlerOf(event); apply != nil {
+					s.update(apply)
+				}
+			})
 		}
 	}
 }
+
+// contain runs work that no caller waits on. A panic there would end the process
+// with the terminal raw and the profile left, so it ends the connection instead.
+func (c *connection) contain(work func()) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			c.bug.CompareAndSwap(nil, new(fmt.Sprintf("%v\n%s", cause, debug.Stack())))
+			_ = c.line.Close() // the bug is the error
+		}
+	}()
+	work()
+}
+
+func (c *connection) spawn(work func()) { go c.contain(work) }
 
 // catchUp returns once every event that came before the last answer has been applied.
 func (c *connection) catchUp() {
@@ -113,6 +134,9 @@ func (c *connection) post(id proto.TargetSessionID, request proto.Request) {
 }
 
 func (c *connection) lostError() *page.Error {
+	if bug := c.bug.Load(); bug != nil {
+		return page.Errorf(page.Crashed, "a bug in dowser has cut the browser off; `reload` goes on at the same address\n%s", page.DefuseLines(*bug))
+	}
 	if c.process == nil {
 		return page.Errorf(page.Crashed, "the attached browser has gone; `reload` connects to it again")
 	}

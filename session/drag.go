@@ -46,7 +46,7 @@ func (tg *target) onDragIntercepted(e *proto.InputDragIntercepted) {
 }
 
 // dragState is what inpage/drag.js has seen of a drag in one document.
-type dragState struct{ Native, Welcome, Dropped, Moved, Reacted, Selected bool }
+type dragState struct{ Native, Dropped, Moved, Reacted, Selected bool }
 
 // drag is one drag in progress.
 type drag struct {
@@ -121,7 +121,7 @@ func (d *drag) prepare(ctx context.Context) (*aimer, error) {
 	} else {
 		d.from.post("watchDrag", source.Ref.Node)
 	}
-	grip := &aimer{tab: t, element: source, aiming: aiming{enabled: true, throughControls: true, grip: true}}
+	grip := &aimer{tab: t, element: source, aiming: aiming{enabled: true, throughControls: true, guard: "grip"}}
 	var handle int32
 	if err := d.from.call(ctx, &handle, "handleOf", source.Ref.Node); err != nil {
 		return nil, orGone(err, source)
@@ -143,7 +143,7 @@ func (d *drag) lift(ctx context.Context) error {
 	if length := math.Hypot(d.drop.By.X, d.drop.By.Y); d.drop.Target == nil && length > 0 {
 		heading = page.Point{X: d.drop.By.X / length, Y: d.drop.By.Y / length}
 	}
-	for _, distance := range []float64{6, 12, 18} {
+	for _, distance := range []float64{6, 12, 18, 32, 56} {
 		at := page.Point{X: d.start.X + heading.X*distance, Y: d.start.Y + heading.Y*distance}
 		var state dragState
 		if err := t.moveTo(ctx, at, left); err != nil {
@@ -156,6 +156,9 @@ func (d *drag) lift(ctx context.Context) error {
 			if err := d.awaitInterception(ctx); err != nil {
 				return err
 			}
+			break
+		}
+		if distance >= 18 && state.Reacted {
 			break
 		}
 		if distance == 12 && !state.Reacted {
@@ -256,7 +259,11 @@ func (d *drag) arrive(ctx context.Context, to, heading page.Point) error {
 	short := func(distance float64) page.Point {
 		return page.Point{X: to.X - heading.X/length*distance, Y: to.Y - heading.Y/length*distance}
 	}
-	for _, distance := range []float64{2, 1} {
+	approach := []float64{5, 4, 3, 2, 1}
+	if d.data != nil {
+		approach = approach[3:] // the browser's own drag counts no moves
+	}
+	for _, distance := range approach {
 		if err := d.move(ctx, short(distance)); err != nil {
 			return err
 		}

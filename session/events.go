@@ -134,8 +134,12 @@ func (tg *target) onNotified(e *proto.RuntimeBindingCalled) {
 	case word == "download":
 		st.expect(&st.downloadDue)
 	case word == "reached":
-		st.reached++
+		st.guard.reached = true
+	case word == "released":
+		st.guard.released = true
+	case word == "slipped":
+		st.guard.slipped = true
 	case word == "missed":
-		st.missed = page.Clean(rest)
+		st.guard.missed = page.Clean(rest)
 	}
 }

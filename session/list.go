@@ -221,7 +221,7 @@ func (t *Tab) Detail(ctx context.Context, e page.Element) (page.Detail, error) {
 	d.Element = w.decodeRow(answer.Row).Element
 	d.Element.Index, d.Element.Group, d.Element.Context, d.Element.Reach = e.Index, e.Group, e.Context, e.Reach
 	d.Tag, d.Href, d.Range = page.Clean(d.Tag), page.Clean(d.Href), page.Clean(d.Range)
-	d.Text, d.Value = page.Defuse(d.Text), page.DefuseLines(d.Value)
+	d.Text = page.Defuse(d.Text)
 	for i, option := range d.Options {
 		d.Options[i] = page.Defuse(option)
 	}

@@ -20,7 +20,7 @@ func (t *Tab) Visit(ctx context.Context, url string) error {
 	var answered bool
 	var failure error
 	// The answer only comes with the response, and the page may ask something first.
-	go func() {
+	tg.conn.spawn(func() {
 		var result proto.PageNavigateResult
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.opts.LoadTimeout+time.Minute)
 		defer cancel()
@@ -35,7 +35,7 @@ func (t *Tab) Visit(ctx context.Context, url string) error {
 				t.load.navigating = false
 			}
 		})
-	}()
+	})
 	// A bad address is refused at once; anything slower is the load's to report.
 	_, err := s.await(ctx, time.Now().Add(100*time.Millisecond), func() bool { return answered || tg.obstacle() != nil })
 	if err != nil {

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -120,11 +121,11 @@ func (t *Tab) press(ctx context.Context, a *aimer, events func(page.Point) []pro
 	s := t.s
 	st := locked(s, func() *step { return s.step })
 	if !a.force {
-		a.guard = "press"
+		a.guard = cmp.Or(a.guard, "press")
 	}
 	defer s.update(func() { st.pressDue = false })
 	err = t.Retry(ctx, func(ctx context.Context) error {
-		s.update(func() { st.pressDue, st.reached, st.missed = !a.force, 0, "" })
+		s.update(func() { st.pressDue, st.guard = !a.force, guardReport{} })
 		if worlds := t.knownWorlds(); len(worlds) > 1 && !a.force {
 			tell(ctx, worlds, "refusePresses")
 		}
@@ -142,11 +143,13 @@ func (t *Tab) press(ctx context.Context, a *aimer, events func(page.Point) []pro
 			return delivered(err)
 		}
 		a.hovered = true
-		var reached bool
-		if reached, missed, err = t.verdict(ctx, st, a.element); err != nil || reached {
+		report, err := t.verdict(ctx, st, a)
+		switch missed = report.missed; {
+		case report.slipped && !report.released:
+			return page.Errorf(page.Intercepted, "%s moves away between the press and the release, so it was not clicked", a.element)
+		case err != nil || report.reached:
 			return err
-		}
-		if missed == "" {
+		case missed == "":
 			return lasting{page.Errorf(page.Intercepted, "the page never saw the press on %s: something that dowser cannot see into took it; look at the page before you try again", a.element)}
 		}
 		// A drag's press is still held.
@@ -175,8 +178,10 @@ func (t *Tab) send(ctx context.Context, events []proto.Request) error {
 	}
 	limit := t.s.opts.patience() + time.Duration(last)*10*time.Millisecond
 	done := make(chan error, 1)
-	go func() { done <- tg.callWithin(context.WithoutCancel(ctx), limit, events[last], nil) }()
+	tg.conn.spawn(func() { done <- tg.callWithin(context.WithoutCancel(ctx), limit, events[last], nil) })
 	select {
+	case <-tg.conn.lost:
+		return tg.conn.lostError()
 	case err := <-done:
 		return err
 	case <-ctx.Done():
@@ -184,26 +189,46 @@ func (t *Tab) send(ctx context.Context, events []proto.Request) error {
 	}
 }
 
+// guardReport is what the page's guard has said of one attempt.
+type guardReport struct {
+	reached, released, slipped bool
+	// missed names what a swallowed press hit.
+	missed string
+}
+
 // verdict waits for the guard's word on the input that was just acknowledged.
-func (t *Tab) verdict(ctx context.Context, st *step, e page.Element) (reached bool, missed string, err error) {
+func (t *Tab) verdict(ctx context.Context, st *step, a *aimer) (report guardReport, err error) {
 	s := t.s
 	heard := func() bool {
-		reached, missed = st.reached > 0, st.missed
-		return reached || missed != ""
+		report = st.guard
+		return report.missed != "" || report.slipped || report.released || (report.reached && a.guard != "press")
 	}
 	// The word comes by another way than the acknowledgement, and may be a little later.
 	if ok, err := s.await(ctx, time.Now().Add(50*time.Millisecond), heard); ok || err != nil {
-		return reached, missed, err
+		return report, err
 	}
-	w, err := t.worldOf(e.Ref)
+	w, err := t.worldOf(a.element.Ref)
 	if err == nil {
 		err = w.target.call(ctx, ping(), nil)
 	}
 	s.connection().catchUp()
 	if !locked(s, heard) && err != nil {
-		return true, "", delivered(err) // the input took the document away, and the word with it
+		return guardReport{reached: true}, delivered(err) // the input took the document away, and the word with it
 	}
-	return reached, missed, nil
+	return report, nil
+}
+
+// nudge moves the pointer by a pixel, if the hover has had no effect yet.
+func (t *Tab) nudge(ctx context.Context, e page.Element, at page.Point) error {
+	var wanted bool
+	w, err := t.worldOf(e.Ref)
+	if err == nil {
+		err = w.call(ctx, &wanted, "wantsNudge")
+	}
+	if err == nil && wanted {
+		err = t.moveTo(ctx, page.Point{X: at.X + 1, Y: at.Y}, released)
+	}
+	return delivered(err)
 }
 
 // Hover moves the pointer onto an element, where it stays.
@@ -214,7 +239,7 @@ func (t *Tab) Hover(ctx context.Context, e page.Element) error {
 	}
 	a := &aimer{tab: t, element: e, aiming: aiming{guard: "move", throughControls: true}}
 	err = t.Retry(ctx, func(ctx context.Context) error {
-		t.s.update(func() { st.reached = 0 })
+		t.s.update(func() { st.guard = guardReport{} })
 		at, err := a.point(ctx)
 		if err == nil {
 			err = t.glide(ctx, at)
@@ -226,8 +251,10 @@ func (t *Tab) Hover(ctx context.Context, e page.Element) error {
 			return delivered(err)
 		}
 		a.hovered = true
-		if reached, _, err := t.verdict(ctx, st, e); err != nil || reached {
+		if report, err := t.verdict(ctx, st, a); err != nil {
 			return err
+		} else if report.reached {
+			return t.nudge(ctx, e, at)
 		}
 		return page.Errorf(page.Intercepted, "%s moves away, or is covered, as soon as the pointer comes", e)
 	})

@@ -30,11 +30,9 @@ type step struct {
 	navigationDue, windowDue, downloadDue time.Time
 	// loads counts the frames, scripts and style sheets that began to load.
 	loads int
-	// pressDue is set while a press is on its way. The page's guard then says how
-	// often input reached its element, or what it hit instead.
+	// pressDue is set while a press is on its way.
 	pressDue bool
-	reached  int
-	missed   string
+	guard    guardReport
 	drag     *interceptedDrag
 }
 

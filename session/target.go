@@ -22,6 +22,8 @@ type target struct {
 	id    proto.TargetSessionID
 	frame proto.PageFrameID
 	tab   *Tab
+	// parent is the target that a frame's was attached through.
+	parent *target
 
 	// The session's lock guards these.
 	setUp, gone, crashed, stuck bool
@@ -37,7 +39,7 @@ func (s *Session) onAttached(parent *target, e *proto.TargetAttachedToTarget) {
 	tg := &target{conn: s.conn, id: e.SessionID, frame: proto.PageFrameID(info.TargetID)}
 	switch {
 	case info.Type == "iframe" && parent != nil:
-		tg.tab = parent.tab
+		tg.tab, tg.parent = parent.tab, parent
 	case info.Type == "page" && info.URL == storagePageURL:
 		tg.tab = &Tab{s: s, tabState: tabState{target: tg}} // dowser's own, and never shown
 		s.targets[tg.id] = tg
@@ -59,11 +61,11 @@ func (s *Session) onAttached(parent *target, e *proto.TargetAttachedToTarget) {
 	for _, request := range s.setUpRequests(info.Type == "page") {
 		tg.post(request)
 	}
-	go func() {
+	tg.conn.spawn(func() {
 		// Answered after all that was posted; a refusal means that the target has gone, which events report.
 		_ = tg.order(context.Background(), proto.RuntimeRunIfWaitingForDebugger{}, nil)
 		s.update(func() { tg.setUp = true })
-	}()
+	})
 }
 
 func (s *Session) setUpRequests(top bool) []proto.Request {
@@ -142,6 +144,10 @@ func (s *Session) tabOfTarget(id proto.TargetTargetID) *Tab {
 	return nil
 }
 
+func (tg *target) isWithin(outer *target) bool {
+	return tg == outer || (tg.parent != nil && tg.parent.isWithin(outer))
+}
+
 func (s *Session) onDetached(e *proto.TargetDetachedFromTarget) {
 	tg := s.targets[e.SessionID]
 	if tg == nil {
@@ -149,7 +155,7 @@ func (s *Session) onDetached(e *proto.TargetDetachedFromTarget) {
 	}
 	t := tg.tab
 	for id, other := range s.targets {
-		if other == tg || (tg == t.target && other.tab == t) {
+		if other.isWithin(tg) { // the targets inside it go without a word
 			other.gone = true
 			delete(s.targets, id)
 			s.dropWorlds(func(w *world) bool { return w.target == other })
@@ -175,6 +181,6 @@ func (s *Session) removeTab(t *Tab) {
 	case len(s.tabs) > 0:
 		s.show(s.tabs[max(0, at-1)])
 	case !s.attached():
-		go s.NewTab(context.Background()) //nolint:errcheck // if the browser has gone too, the next step says so
+		s.conn.spawn(func() { _, _ = s.NewTab(context.Background()) }) // if the browser has gone too, the next step says so
 	}
 }

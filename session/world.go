@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -144,15 +146,25 @@ func (w *world) withObject(ctx context.Context, node int32, use func(proto.Runti
 	return use(answer.Result.ObjectID)
 }
 
-// each runs do for every item at once, and waits for them all.
+// each runs do for every item at once, and waits for them all. A panic is passed on to the caller.
 func each[T any](items []T, do func(i int, item T)) {
 	if len(items) == 1 {
 		do(0, items[0])
 		return
 	}
 	var all sync.WaitGroup
+	var bug atomic.Pointer[string]
 	for i, item := range items {
-		all.Go(func() { do(i, item) })
+		all.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					bug.Store(new(fmt.Sprintf("%v\n%s", cause, debug.Stack())))
+				}
+			}()
+			do(i, item)
+		})
 	}
-	all.Wait()
+	if all.Wait(); bug.Load() != nil {
+		panic(*bug.Load())
+	}
 }

@@ -6,7 +6,7 @@ import { markupOf, State, styleOf } from './facts.js';
 import { armGuard } from './guard.js';
 import { boxesOf, centreOf, findPoints, hasRoom, partsOf, reachOf, visiblePart } from './hit.js';
 import { isMoving } from './motion.js';
-import { imageOf, isControl, rowOf } from './rows.js';
+import { byOrder, imageOf, isControl, rowOf } from './rows.js';
 import { nextFrame } from './settle.js';
 import { hoverTriggerOf } from './sheets.js';
 import { contextsOf } from './twins.js';
@@ -21,17 +21,16 @@ import { pageVersion } from './watch.js';
  * @property {number} reach
  * @property {boolean} hasContext
  * @property {number} count how many points to offer
- * @property {'press' | 'move' | ''} guard which event to check, when it comes
+ * @property {'press' | 'grip' | 'move' | ''} guard which event to check, when it comes
  * @property {boolean} throughControls
  * @property {boolean} force
- * @property {boolean} grip the press starts a drag
  */
 
 /** @type {ScrollLogicalPosition[]} */
 const alignments = ['center', 'nearest', 'start', 'end'];
 
 /** What stands for an element in a message. @param {Element} el */
-function culpritOf(el) {
+export function culpritOf(el) {
   return { tag: tagOf(el), row: rowOf(el).encode() };
 }
 
@@ -70,7 +69,7 @@ function findOpening(el, request) {
     };
   }
   const { points, cover } = findPoints(el, request);
-  if (points.length) return { points: request.grip ? points.map((point) => offCentre(el, point)) : points };
+  if (points.length) return { points: request.guard === 'grip' ? points.map((point) => offCentre(el, point)) : points };
   const inert = inertCause(el);
   if (inert) return { problem: inert.localName === 'dialog' ? 'covered' : 'inert', culprit: culpritOf(inert) };
   if (!partsOf(el).some((part) => boxesOf(part).length)) return { problem: 'no size' };
@@ -89,7 +88,9 @@ export function aim(request) {
   if (!el) return { problem: 'gone' };
   pageVersion();
   const row = rowOf(el, request.kind);
-  const now = { row: row.encode(), contexts: request.hasContext ? contextsOf(el, request.reach) : [] };
+  // More texts than a scan chooses from: a card that has opened has new ones ahead of the old.
+  const contexts = request.hasContext && request.reach !== byOrder ? contextsOf(el, request.reach, 40) : null;
+  const now = { row: row.encode(), contexts };
   if (row.states & State.hidden) {
     const trigger = hoverTriggerOf(el);
     return { ...now, problem: 'hidden', culprit: trigger && culpritOf(trigger) };
@@ -126,6 +127,29 @@ export function scrollInto(el, alignment) {
   });
 }
 
+/** @param {Element} el */
+function isInTheClear(el) {
+  return findPoints(el, { grids: [1, 3] }).points.length > 0;
+}
+
+/** Scrolls an element across each pane that it is in, looking for a gap between sticky bars. @param {Element} el */
+function sweep(el) {
+  const stops = 16;
+  for (let pane = flatParent(el); pane; pane = flatParent(pane)) {
+    const axes = [pane.scrollHeight > pane.clientHeight && 'top', pane.scrollWidth > pane.clientWidth && 'left'];
+    const scrolls = pane === document.scrollingElement || /auto|scroll/.test(styleOf(pane).overflow);
+    for (const axis of scrolls ? axes.filter(Boolean) : []) {
+      const stride = (axis === 'top' ? pane.clientHeight : pane.clientWidth) / stops;
+      for (let stop = -stops; stop < stops; stop++) {
+        scrollInto(el, 'center');
+        pane.scrollBy({ [String(axis)]: stop * stride, behavior: 'instant' });
+        if (isInTheClear(el)) return true;
+      }
+    }
+  }
+  return false;
+}
+
 /**
  * Scrolls until an element can be reached, and lets the page react. A scroll that does not help is undone.
  * @param {number} id
@@ -139,9 +163,9 @@ export async function reveal(id, gently) {
   const order = gently ? ['nearest', ...alignments] : alignments;
   const helped = /** @type {ScrollLogicalPosition[]} */ (order).some((alignment) => {
     scrollInto(el, alignment);
-    return findPoints(el, { grids: [1, 3] }).points.length > 0;
+    return isInTheClear(el);
   });
-  if (!helped) {
+  if (!helped && !sweep(el)) {
     if (covered) restore();
     else scrollInto(el, 'center');
   }

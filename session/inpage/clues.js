@@ -3,7 +3,7 @@
 
 import { factsOf, Handles, markupOf, State, styleOf } from './facts.js';
 import { wordSet } from './roles.js';
-import { hoverTriggers } from './sheets.js';
+import { hoverPointers, hoverTriggers } from './sheets.js';
 
 /** Why such an element is listed. The detail pane shows these words. */
 export const Why = {
@@ -14,6 +14,7 @@ export const Why = {
   hover: 'hover handler',
   reveals: 'reveals something on hover',
   delegated: 'its list has a click handler',
+  focus: 'takes the focus',
 };
 
 const listTags = wordSet('ul ol menu table tbody');
@@ -34,13 +35,22 @@ export function clueOf(el, facts, cursor, inControl) {
   if (facts.handlers & Handles.click) return Why.click;
   if (isDraggable(el, facts, cursor)) return Why.drag;
   if (inControl) return '';
-  if (cursor === 'pointer') return Why.cursor;
+  if (cursor === 'pointer' || (hoverPointers.size && hoverPointers.has(el))) return Why.cursor;
   if (facts.handlers & Handles.press) return Why.press;
   if (hoverTriggers.has(el)) return Why.reveals;
   if (facts.handlers & Handles.hover) return Why.hover;
-  return facts.tag === 'li' && el.parentElement && factsOf(el.parentElement).handlers & Handles.click
-    ? Why.delegated
-    : '';
+  const { role, tabbable, keyed } = markupOf(el, facts);
+  if ((facts.tag === 'li' || facts.tag === 'tr' || keyed) && isDelegatedTo(el, facts)) return Why.delegated;
+  return tabbable && !role && facts.tag !== 'pre' && styleOf(el, facts).overflow === 'visible' ? Why.focus : '';
+}
+
+/** Whether an item's list listens for clicks. @param {Element} el @param {import('./facts.js').Facts} facts */
+function isDelegatedTo(el, facts) {
+  const list = el.parentElement;
+  if (!list || list === document.body) return false;
+  const table = facts.tag === 'tr' && list.localName === 'tbody' && list.parentElement;
+  const handlers = factsOf(list).handlers | (table ? factsOf(table).handlers : 0);
+  return (handlers & Handles.click) !== 0 && (facts.tag === 'li' || holdsRepeats(list));
 }
 
 /**
@@ -75,6 +85,7 @@ function holdsRepeats(el) {
  */
 export function isControlAfterAll(el, why, pointer, controls, texts) {
   if (why === Why.drag) return controls !== 1 || texts > 0;
+  if (why === Why.focus) return controls === 0 && texts === 1;
   if (controls > 0 && (texts === 0 || why === Why.reveals || why === Why.hover || why === Why.delegated)) return false;
   if (pointer) return !(listTags.has(el.localName) && texts > 1);
   if (controls > cardControls || texts > cardTexts || (controls + texts > 1 && holdsRepeats(el))) return false;

@@ -156,7 +156,14 @@ export function tagOf(el) {
 
 /** The numbers of this document's frame elements. */
 export function frameElements() {
-  return selectEverywhere('iframe,frame').map(idOf);
+  return selectEverywhere('iframe,frame,object,embed').filter(isFrame).map(idOf);
+}
+
+/** Whether an element holds a document. @param {Element} el */
+export function isFrame(el) {
+  if (el instanceof HTMLObjectElement) return el.contentWindow !== null;
+  if (el instanceof HTMLEmbedElement) return /html|svg/.test(el.type || el.src);
+  return el.localName === 'iframe' || el.localName === 'frame';
 }
 
 /** An element's number if Go has been told of it, or 0. @param {Element} el */

@@ -6,9 +6,10 @@
 // the neighbour whose place is wanted. Where the page moves the item as the drag
 // goes on, the result is checked and corrected before the release.
 
-import { flatClosest, flatContains, flatParent, idOf, nodeOf } from './dom.js';
+import { culpritOf } from './aim.js';
+import { allRoots, deepHit, flatClosest, flatContains, flatParent, idOf, nodeOf } from './dom.js';
 import { markupOf, State, styleOf } from './facts.js';
-import { boxesOf, centreOf, hasRoom, visiblePart } from './hit.js';
+import { boxesOf, centreOf, hasRoom, samplesOf, visiblePart } from './hit.js';
 import { hasInk } from './names.js';
 import { hasOwnText, isControl, isShown } from './rows.js';
 import { pageVersion } from './watch.js';
@@ -23,6 +24,7 @@ import { pageVersion } from './watch.js';
  * @property {Element | null} item the dragged item, when the area is a neighbour like it
  * @property {Element | null} itemNext its next sibling when it was last looked at
  * @property {boolean} aimed
+ * @property {Point} aside how far from the best point the drop is, because that is covered
  */
 
 const itemRoles = ['listitem', 'row', 'option', 'treeitem', 'tab'];
@@ -31,8 +33,27 @@ const itemDepth = 4;
 
 /** @type {DropPlan | null} */
 let dropPlan = null;
-/** @type {{start: Event | null, over: Event | null, dropped: boolean, version: number, slot: () => boolean}} */
-const dragging = { start: null, over: null, dropped: false, version: 0, slot: () => false };
+const dragging = {
+  start: /** @type {Event | null} */ (null),
+  item: /** @type {Element | null} */ (null),
+  dropped: false,
+  version: 0,
+  slot: () => false,
+  /** What the page has added since the drag began. @type {WeakSet<Node>} */
+  newcomers: new WeakSet(),
+};
+const newcomerWatcher = new MutationObserver((records) => records.forEach(noteNewcomers));
+
+/** @param {MutationRecord} record */
+function noteNewcomers(record) {
+  for (const node of record.addedNodes) dragging.newcomers.add(node);
+}
+
+export function stopWatchingDrag() {
+  newcomerWatcher.disconnect();
+  dropPlan = null;
+  Object.assign(dragging, { start: null, item: null, slot: () => false });
+}
 
 /** @param {Element | null} a @param {Element | null} b */
 function lookAlike(a, b) {
@@ -102,7 +123,7 @@ export function planDrop(targetId, sourceId, place) {
   const [target, source] = [nodeOf(targetId), nodeOf(sourceId)];
   watchDrag(sourceId);
   if (!target) return;
-  dropPlan = { area: target, place, offset: 0.3, item: null, itemNext: null, aimed: false };
+  dropPlan = { area: target, place, offset: 0.3, item: null, itemNext: null, aimed: false, aside: { x: 0, y: 0 } };
   if (!source) return;
   const item = itemOf(source);
   const neighbour = flatClosest(target, (el) => el.parentNode === item.parentNode) ?? itemOf(target);
@@ -121,7 +142,6 @@ export function planDrop(targetId, sourceId, place) {
 /** @param {Event} event */
 function noteDragEvent(event) {
   if (event.type === 'dragstart') dragging.start = event;
-  else if (event.type === 'dragover') dragging.over = event;
   else dragging.dropped = true;
 }
 
@@ -136,16 +156,23 @@ export function watchDrag(sourceId) {
     !!item &&
     (item.parentNode !== parent ||
       neighbours.some((other, i) => other.parentNode === parent && comesBefore(other, item) !== i < place));
-  Object.assign(dragging, { start: null, over: null, dropped: false, version: pageVersion(), slot });
+  Object.assign(dragging, {
+    start: null,
+    item,
+    dropped: false,
+    version: pageVersion(),
+    slot,
+    newcomers: new WeakSet(),
+  });
+  for (const root of allRoots()) newcomerWatcher.observe(root, { childList: true, subtree: true });
   dropPlan = null;
-  for (const type of ['dragstart', 'dragover', 'drop']) addEventListener(type, noteDragEvent, true);
+  for (const type of ['dragstart', 'drop']) addEventListener(type, noteDragEvent, true);
 }
 
 /** What the page has made of the drag so far. */
 export function dragState() {
   return {
     native: dragging.start !== null && !dragging.start.defaultPrevented,
-    welcome: dragging.over?.defaultPrevented ?? false,
     dropped: dragging.dropped,
     moved: dragging.slot(),
     reacted: pageVersion() !== dragging.version,
@@ -177,8 +204,27 @@ function approachOf({ area, item, place, aimed }) {
 }
 
 /**
+ * What would take a drop in an area's stead. What the drag itself has put there does not count: the item, its
+ * picture, a drop mark, a shield over the page, a neighbour that is sliding aside.
+ * @param {Element} area
+ * @param {Point} point
+ */
+function dropCover(area, { x, y }) {
+  const hit = deepHit(x, y);
+  if (!hit || flatContains(area, hit) || flatContains(hit, area)) return null;
+  const { item, newcomers } = dragging;
+  for (const record of newcomerWatcher.takeRecords()) noteNewcomers(record);
+  const ofTheDrag = flatClosest(hit, (el) => {
+    if (flatContains(el, area)) return false;
+    return el === item || newcomers.has(el) || lookAlike(el, item) || (!!item && el.textContent === item.textContent);
+  });
+  const box = hit.getBoundingClientRect();
+  return ofTheDrag || (box.width >= innerWidth - 20 && box.height >= innerHeight - 20) ? null : hit;
+}
+
+/**
  * Where to take the pointer next. No points, and no problem, mean that it is where it should be let go.
- * @returns {{points?: Point[], problem?: string, node?: number, heading?: Point}}
+ * @returns {{points?: Point[], problem?: string, culprit?: object, node?: number, heading?: Point}}
  */
 export function dropPoint() {
   const plan = dropPlan;
@@ -200,6 +246,21 @@ export function dropPoint() {
   point.y += heading.y * plan.offset * (whole.bottom - whole.top);
   const inView = point.x >= box.left && point.x < box.right && point.y >= box.top && point.y < box.bottom;
   if (!inView) return { problem: 'out of view', node: idOf(area) };
+  if (!plan.aimed) {
+    const cover = dropCover(area, point);
+    // Only a move across the list keeps the place in it.
+    const inLine = (/** @type {Point} */ other) => ({
+      x: heading.x ? point.x : other.x,
+      y: heading.y ? point.y : other.y,
+    });
+    const clear = cover
+      ? samplesOf(box, 7)
+          .map(inLine)
+          .find((other) => !dropCover(area, other))
+      : point;
+    if (cover && !clear) return { problem: 'covered', culprit: culpritOf(cover), node: idOf(area) };
+    if (clear) plan.aside = { x: clear.x - point.x, y: clear.y - point.y };
+  }
   plan.aimed = true;
-  return { points: [point], heading, node: idOf(area) };
+  return { points: [{ x: point.x + plan.aside.x, y: point.y + plan.aside.y }], heading, node: idOf(area) };
 }

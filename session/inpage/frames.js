@@ -1,10 +1,10 @@
 // Maps points from a frame's own coordinates to those of the document around it.
 
-import { deepHit, flatParent, nodeOf, tagOf } from './dom.js';
+import { culpritOf } from './aim.js';
+import { deepHit, flatParent, nodeOf } from './dom.js';
 import { styleOf } from './facts.js';
 import { centreOf } from './hit.js';
 import { isMoving } from './motion.js';
-import { rowOf } from './rows.js';
 
 /** @typedef {import('./hit.js').Point} Point */
 
@@ -56,7 +56,5 @@ export function aimThroughFrame(id, points) {
   const clear = mapped.filter((_, i) => hits[i] === frame);
   if (clear.length) return { points: clear };
   const cover = hits.find((hit) => hit && !hit.contains(frame));
-  return cover
-    ? { problem: 'covered', culprit: { tag: tagOf(cover), row: rowOf(cover).encode() } }
-    : { problem: 'out of view' };
+  return cover ? { problem: 'covered', culprit: culpritOf(cover) } : { problem: 'out of view' };
 }

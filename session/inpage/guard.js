@@ -3,12 +3,14 @@
 // The page can change between aiming and pressing, and the pointer's own move
 // can shift it. So each document is told what it may expect, and checks the
 // real event before any handler of the page's sees it. A press on anything else
-// is swallowed whole, and Go aims again.
+// is swallowed whole, and Go aims again. So is a release that the element has
+// slid away from; the page has had its press then, and is spared the second.
 
 import { deepHit, flatClosest, tagOf } from './dom.js';
-import { Reach, reachOf } from './hit.js';
+import { boxesOf, partsOf, Reach, reachOf } from './hit.js';
 import { isDeaf } from './link.js';
 import { isControl, rowOf } from './rows.js';
+import { pageVersion } from './watch.js';
 
 const pressEvents = [
   'pointerdown',
@@ -28,11 +30,15 @@ let expected = null;
 let swallowing = false;
 /** Whether a press has reached the expected element. */
 let pressed = false;
+/** The element whose release is still owed. @type {Element | null} */
+let slipped = null;
+/** The move that reached the expected element. @type {{target: Element, x: number, y: number, version: number} | null} */
+let arrival = null;
 /** Whether dowser is acting; any other trusted input is a person's or another tool's. */
 export const acting = { now: false };
 
 /**
- * @param {'press' | 'move'} event
+ * @param {'press' | 'grip' | 'move'} event a grip is a press whose release may be anywhere
  * @param {Element | null} [target] null when no press is meant for this document
  * @param {boolean} [throughControls]
  */
@@ -54,8 +60,12 @@ export function refusePresses() {
   armGuard('press');
 }
 
+function expectsPress() {
+  return expected?.event === 'press' || expected?.event === 'grip';
+}
+
 export function awaitsPress() {
-  return expected?.event === 'press' && !pressed;
+  return expectsPress() && !pressed;
 }
 
 /** A frame that appears under the pointer just before the press is in time to take it. */
@@ -68,7 +78,7 @@ export function inheritGuard() {
 }
 
 export function disarmGuard() {
-  expected = null;
+  expected = slipped = arrival = null;
   swallowing = false;
 }
 
@@ -101,17 +111,34 @@ function isExpected({ target, name, throughControls }, hit) {
   return flatClosest(hit, (el) => el.localName === target.localName && el.textContent === name) !== null;
 }
 
+/**
+ * Whether the pressed element has moved from under the pointer. One that the press has covered or closed has not.
+ * @param {NonNullable<typeof expected>} guard
+ * @param {MouseEvent} event
+ */
+function hasSlipped(guard, event) {
+  if (!guard.target?.isConnected || isExpected(guard, landingOf(event))) return false;
+  const { clientX: x, clientY: y } = event;
+  const boxes = partsOf(guard.target).flatMap(boxesOf);
+  return boxes.length > 0 && !boxes.some((box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom);
+}
+
 /** @param {Event} event */
 function onPress(event) {
   if (!event.isTrusted || !(event instanceof MouseEvent)) return;
   if (expected && performance.now() > expected.until) disarmGuard();
-  if (event.type === 'pointerdown' && expected?.event === 'press') {
+  if (event.type === 'pointerdown' && expected && expectsPress()) {
     const hit = landingOf(event);
     swallowing = !isExpected(expected, hit);
     pressed = !swallowing;
     dowserNotify(swallowing ? `missed ${hit ? tagOf(hit) : 'the page'}` : 'reached');
+  } else if (event.type === 'pointerup' && expected?.event === 'press' && pressed) {
+    swallowing = hasSlipped(expected, event);
+    slipped = swallowing ? expected.target : null;
+    dowserNotify(swallowing ? 'slipped' : 'released');
   }
-  if (swallowing || (event.type === 'click' && expected?.event === 'click')) {
+  if (slipped && !swallowing) event.stopImmediatePropagation();
+  else if (swallowing || (event.type === 'click' && expected?.event === 'click')) {
     event.preventDefault();
     event.stopImmediatePropagation();
   } else if (event.type === 'click' && !acting.now) noteManual('click on', landingOf(event));
@@ -121,8 +148,16 @@ function onPress(event) {
 function onMove(event) {
   if (!event.isTrusted || expected?.event !== 'move' || !(event instanceof MouseEvent)) return;
   if (!isExpected(expected, landingOf(event))) return;
+  if (expected.target)
+    arrival = { target: expected.target, x: event.clientX, y: event.clientY, version: pageVersion() };
   expected = null;
   dowserNotify('reached');
+}
+
+/** Whether a hover has changed nothing, and a move of a pixel would stay on its element. Some pages want to see the pointer move. */
+export function wantsNudge() {
+  if (arrival?.version !== pageVersion()) return false;
+  return reachOf(arrival.target, deepHit(arrival.x + 2, arrival.y)) !== Reach.none;
 }
 
 /**

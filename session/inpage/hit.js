@@ -133,7 +133,7 @@ export function reachOf(el, hit) {
  * @param {number} grid
  * @returns {Point[]}
  */
-function samplesOf(box, grid) {
+export function samplesOf(box, grid) {
   const [width, height] = [box.right - box.left, box.bottom - box.top];
   /** @param {number} length */
   const steps = (length) => {

@@ -1,6 +1,6 @@
 // The page as text, and scrolling to read more of it.
 
-import { deepHit, flatChildren, flatClosest, idOf, isOverlay, nodeOf, selectEverywhere } from './dom.js';
+import { deepHit, flatChildren, flatClosest, idOf, isFrame, isOverlay, nodeOf, selectEverywhere } from './dom.js';
 import { styleOf } from './facts.js';
 import { isInline, opaqueTags, tidy } from './names.js';
 import { isControl, isShown } from './rows.js';
@@ -32,7 +32,7 @@ export function readBlocks() {
   const visit = (el, outer, depth) => {
     const display = styleOf(el).display;
     if (display === 'none' || depth > deepestNesting || isOverlay(el)) return;
-    const frame = el.localName === 'iframe' || el.localName === 'frame';
+    const frame = isFrame(el);
     const flows = !frame && el.localName !== 'br' && (isInline(display) || /^(inline|table-cell)/.test(display));
     if (!flows && run) flush(outer);
     if (frame && isShown(el)) blocks.push([idOf(el)]);

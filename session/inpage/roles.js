@@ -14,7 +14,10 @@ import { factsOf, markupOf, State, styleOf, Takes } from './facts.js';
  * @property {boolean} labelled it has aria-labelledby
  * @property {boolean} ariaHidden
  * @property {boolean} inert
- * @property {boolean} unfocusable Tab skips it
+ * @property {boolean} embeds it may hold a document
+ * @property {boolean} unfocusable its tabindex has Tab skip it
+ * @property {boolean} tabbable its tabindex has Tab stop at it
+ * @property {boolean} keyed it has a data attribute, by which a list's handler could tell it
  * @property {string} type an input's type
  */
 
@@ -34,6 +37,8 @@ const otherRoles = wordSet(`alert alertdialog application article banner blockqu
   image img insertion list listbox listitem log main mark marquee math menu menubar meter navigation none note
   paragraph presentation progressbar radiogroup region rowgroup search status strong subscript superscript table
   tablist tabpanel term time timer toolbar tooltip tree treegrid`);
+
+const embeddingTags = wordSet('iframe frame object embed');
 
 const roleByTag = new Map(
   `article:article aside:complementary blockquote:blockquote button:button caption:caption code:code datalist:listbox
@@ -181,6 +186,7 @@ function readAttribute(el, markup, attribute, value) {
       break;
     case 'tabindex':
       markup.unfocusable = value === '-1';
+      markup.tabbable = Number.parseInt(value, 10) >= 0;
       break;
     case 'readonly':
       markup.states |= State.readOnly;
@@ -198,6 +204,7 @@ function readAttribute(el, markup, attribute, value) {
       if (!widgetRoles.has(markup.role)) markup.role = 'textbox';
       break;
     default:
+      markup.keyed ||= attribute.startsWith('data-');
       if (Object.hasOwn(ariaStates, attribute)) markup.states |= ariaStates[attribute][value.toLowerCase()];
   }
 }
@@ -224,7 +231,10 @@ export function readMarkup(el, tag) {
     labelled: false,
     ariaHidden: false,
     inert: false,
+    embeds: embeddingTags.has(tag),
     unfocusable: false,
+    tabbable: false,
+    keyed: false,
     type: '',
   };
   readNativeControl(el, tag, markup);

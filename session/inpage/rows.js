@@ -12,6 +12,8 @@ import { pageVersion } from './watch.js';
 export const Kind = { control: 0, text: 1, container: 2, group: 3, frame: 4 };
 /** The reach of a context that is a hint about the element itself, and not text near it. */
 export const noReach = 65535;
+/** The reach of a context that only counts the twins, because no text tells them apart. */
+export const byOrder = noReach - 1;
 const secretMask = '••••••';
 
 export class Row {
@@ -85,7 +87,7 @@ function isOtherControl(el) {
 export function controlRow(el, facts = factsOf(el)) {
   const markup = markupOf(el, facts);
   let name = markup.control || markup.label || markup.labelled || markup.role === 'img' ? nameOf(el) : '';
-  if (!name && markup.takes !== Takes.text && !opaqueTags.has(facts.tag)) {
+  if (!name && markup.takes !== Takes.text && !markup.type && !opaqueTags.has(facts.tag)) {
     name = shownWords(el, isOtherControl) || nameOf(el) || shownWords(el, () => false);
   }
   if (!name && markup.control) name = hostName(el);

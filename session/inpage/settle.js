@@ -2,6 +2,7 @@
 // counts, the animations that began meanwhile, and the load of a new document.
 
 import { tagOf } from './dom.js';
+import { stopWatchingDrag } from './drag.js';
 import { acting, disarmGuard } from './guard.js';
 import { isDeaf, onMain, tellMain } from './link.js';
 import { animatedElement, isUnderWay, mayChangeList, runningAnimations, timeLeft } from './motion.js';
@@ -74,6 +75,7 @@ export function endStep() {
   acting.now = loadCounts = false;
   causedAnimations.clear();
   disarmGuard();
+  stopWatchingDrag();
   tellMain('end');
 }
 
@@ -141,10 +143,11 @@ export async function settle(limit, scrolled) {
  */
 export async function digestKeys(wait) {
   const end = performance.now() + longestFrame;
-  for (let hurried = false; !isDeaf(); hurried = true) {
-    mainStatus = '';
+  for (let hurried = false; !isDeaf(); ) {
+    mainStatus = '00';
     tellMain('hurried');
-    const due = wait && mainStatus === '1' && performance.now() < end;
+    hurried ||= wait && mainStatus[0] === '1';
+    const due = wait && mainStatus[1] === '1' && performance.now() < end;
     await (due ? new Promise((resolve) => setTimeout(resolve, 1)) : nextTask());
     if (!due) return hurried;
   }

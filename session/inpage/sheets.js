@@ -12,6 +12,7 @@ import { styleOf } from './facts.js';
  * @typedef {object} SheetDigest
  * @property {number} size how many rules the sheet had when it was read
  * @property {HoverRule[]} hoverRules
+ * @property {string[]} pointerRules match what gets a pointer cursor only once it is hovered
  * @property {boolean} generatesText
  */
 
@@ -20,6 +21,8 @@ export const sheetFacts = { version: 0, generatesText: true };
 const sheetDigests = new WeakMap();
 /** As of the last scan: what each hover trigger reveals. @type {Map<Element, Element>} */
 export let hoverTriggers = new Map();
+/** As of the last scan: what has a pointer cursor once it is hovered. @type {Set<Element>} */
+export let hoverPointers = new Set();
 /** As of the last scan: what reveals each such element. @type {Map<Element, Element>} */
 let hoverRevealed = new Map();
 
@@ -60,6 +63,11 @@ function triggerSelector(selector) {
   return head && (closesHere || !/[\s>+~]$/.test(head)) ? head : '';
 }
 
+/** @param {string} selector */
+function hoveredOrNot(selector) {
+  return selector.replace(/(?<!\\):hover/g, ':is(*)');
+}
+
 /** @param {CSSStyleDeclaration} style */
 function reveals(style) {
   return (
@@ -88,9 +96,12 @@ function digestRules(rules, outer, digest, from = 0) {
     if (list.includes(':hover') && rule.style && reveals(rule.style)) {
       for (const selector of splitSelectors(list)) {
         const trigger = triggerSelector(selector);
-        const revealed = selector.replace(/(?<!\\):hover/g, ':is(*)');
+        const revealed = hoveredOrNot(selector);
         if (trigger && !selector.includes('::')) digest.hoverRules.push({ selector, trigger, revealed });
       }
+    }
+    if (list.includes(':hover') && rule.style?.cursor === 'pointer') {
+      digest.pointerRules.push(...splitSelectors(list).map(hoveredOrNot));
     }
     const inner = rule.styleSheet ? readableRules(rule.styleSheet) : rule.cssRules;
     if (rule.styleSheet && !inner) digest.generatesText = true;
@@ -116,7 +127,7 @@ function digestOf(sheet) {
   if (known?.size === size) return known;
   // CSS-in-JS only ever appends, so a sheet that has grown is read from where it ended.
   const grown = known && size > known.size;
-  const digest = grown ? known : { size: 0, hoverRules: [], generatesText: !rules };
+  const digest = grown ? known : { size: 0, hoverRules: [], pointerRules: [], generatesText: !rules };
   if (rules) digestRules(rules, '', digest, digest.size);
   digest.size = size;
   sheetDigests.set(sheet, digest);
@@ -166,11 +177,15 @@ function applyHoverRule(root, rule) {
 export function readSheets() {
   hoverTriggers = new Map();
   hoverRevealed = new Map();
+  hoverPointers = new Set();
   sheetFacts.generatesText = false;
   for (const root of allRoots()) {
     for (const sheet of [...root.styleSheets, ...root.adoptedStyleSheets]) {
       const digest = digestOf(sheet);
       sheetFacts.generatesText ||= digest.generatesText;
+      // :is() forgives a selector that is not valid.
+      const pointers = digest.pointerRules.length ? root.querySelectorAll(`:is(${digest.pointerRules})`) : [];
+      for (const el of pointers) hoverPointers.add(el);
       // A rule whose halves are not selectors by themselves is dropped for good.
       digest.hoverRules = digest.hoverRules.filter((rule) => {
         try {

@@ -8,7 +8,7 @@ import { flatChildren, flatParent, tagOf } from './dom.js';
 import { markupOf, styleOf, Takes } from './facts.js';
 import { hasInk, opaqueTags, tidy } from './names.js';
 import { isSecret } from './roles.js';
-import { fieldValue, noReach } from './rows.js';
+import { byOrder, fieldValue, noReach } from './rows.js';
 
 /** @typedef {import('./rows.js').Row} Row */
 
@@ -71,12 +71,13 @@ function textBefore(el) {
  * The texts that could be an element's context.
  * @param {Element} el
  * @param {number} reach how many ancestors up its territory is
+ * @param {number} [count]
  */
-export function contextsOf(el, reach) {
+export function contextsOf(el, reach, count = contextChoices) {
   if (reach === noReach) return [tagOf(el)];
   let territory = el;
   for (let i = 0; i < reach; i++) territory = flatParent(territory) ?? territory;
-  const texts = territory === el ? [] : textsIn(territory, el);
+  const texts = territory === el ? [] : textsIn(territory, el, count);
   return texts.length ? texts : textBefore(territory);
 }
 
@@ -101,7 +102,7 @@ function measureReach(twins) {
     }
   }
   for (const row of twins) {
-    const limit = row.name || twins.length > 1 ? noReach - 1 : namelessReach;
+    const limit = row.name || twins.length > 1 ? byOrder - 1 : namelessReach;
     for (let outer = flatParent(row.el); outer && row.reach < limit; outer = flatParent(outer)) {
       if (shared.get(outer) || outer === document.body) break;
       if (limit === namelessReach && outer.childElementCount > namelessNeighbours) break;
@@ -121,12 +122,14 @@ function tellApart(twins) {
   twins.forEach((row, i) => {
     let fewest = Number.POSITIVE_INFINITY;
     for (const text of choices[i]) {
-      const count = uses.get(text) ?? 0;
+      // A bare number may be the row's place, which stays when the row is reused.
+      const count = (uses.get(text) ?? 0) + (/\p{L}/u.test(text) ? 0 : 0.5);
       if (count < fewest && text !== row.name) [row.context, fewest] = [text, count];
+      if (fewest === 1) break;
     }
     if (!row.name && (!row.context || (twins.length === 1 && !row.takes))) {
       [row.context, row.reach] = [tagOf(row.el), noReach];
-    }
+    } else if (row.name && fewest >= twins.length) [row.context, row.reach] = [`${i + 1} of ${twins.length}`, byOrder];
   });
 }
 

@@ -5,7 +5,7 @@
 // out, when it is known what the element holds.
 
 import { clueOf, isControlAfterAll, isDraggable, Why } from './clues.js';
-import { deepFocus, flatChildren, idOf, overlayTag, selectEverywhere, tagOf } from './dom.js';
+import { deepFocus, flatChildren, idOf, isFrame, overlayTag, selectEverywhere, tagOf } from './dom.js';
 import { dropCaptions, dropDouble, isUnderstudy, takeAsCore, takeAsShell } from './doubles.js';
 import { factsOf, Handles, markupOf, State, styleOf, Takes } from './facts.js';
 import { hasInk, inlineText, isInline, nameOf, opaqueTags, tidy } from './names.js';
@@ -98,7 +98,7 @@ export class Walk {
     const outerGroup = this.group;
     const start = this.rows.length;
 
-    if (facts.tag === 'iframe' || facts.tag === 'frame') this.visitFrame(el, flags);
+    if (markup.embeds && isFrame(el)) this.visitFrame(el, flags);
     else if (markup.control) this.visitControl(el, facts, flags, display);
     else {
       if (markup.role && groupRoles.has(markup.role)) {
@@ -370,6 +370,7 @@ export class Walk {
 
 /** @param {Element} el @param {Facts} facts */
 function hasFlatText(el, facts) {
+  if (facts.tag === 'pre' || facts.tag === 'code') return hasInk(el.textContent); // highlighting is not structure
   if (facts.tag !== 'slot' && !facts.shadow && !el.shadowRoot) return hasOwnText(el);
   return flatChildren(el).some((child) => child instanceof Text && hasInk(child.data));
 }

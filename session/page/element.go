@@ -167,7 +167,8 @@ type Detail struct {
 	// Box is the element's place in the tab's viewport.
 	Box  Rect   `json:"box"`
 	Href string `json:"href,omitempty"`
-	// Text and Value are not shortened as a row's are. A Secret field's Value is empty.
+	// Text and Value are not shortened as a row's are. Value is exact, so that it can be
+	// edited and put back: defuse it to show it. A Secret field's is empty.
 	Text    string   `json:"text,omitempty"`
 	Value   string   `json:"value,omitempty"`
 	Options []string `json:"options,omitempty"`

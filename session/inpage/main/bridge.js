@@ -39,7 +39,7 @@ export function sendNode(name, node, detail = 0) {
 }
 
 /**
- * Wraps a method, or a getter, if this browser has it. A proxy keeps its name,
+ * Wraps a method, or a property's setter or else its getter, if this browser has it. A proxy keeps its name,
  * its length and its "native code" text.
  * @param {object | undefined} owner
  * @param {string} name
@@ -48,7 +48,7 @@ export function sendNode(name, node, detail = 0) {
 export function wrap(owner, name, around) {
   const property = owner && getOwnPropertyDescriptor(owner, name);
   if (!owner || !property) return;
-  const slot = property.get ? 'get' : 'value';
+  const slot = property.set ? 'set' : property.get ? 'get' : 'value';
   property[slot] = new NativeProxy(property[slot], { apply: around });
   defineProperty(owner, name, property);
 }

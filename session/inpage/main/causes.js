@@ -68,6 +68,8 @@ let cause = lastCause;
 const pending = new Set();
 /** Whether caused code has run since the isolated world last asked. */
 let stirred = false;
+/** Whether hurried work has begun since it last asked about that. */
+let hasHurried = false;
 /** Whether the page will act on the next frame: it has scrolled or runs a loop, or it observes layout. */
 export const needsFrame = { owed: false, observing: false };
 /** The work that an object's events belong to. @type {WeakMap<object, Work | null>} */
@@ -161,6 +163,7 @@ export function beginWork(kind, label, delay = 0) {
   const last = lastTurn(site, label, delay);
   const hurried = !last && (kind === 'frame' || (kind === 'timer' && delay <= betweenKeys));
   const work = { label, site, cause, step, hurried, turns: last ? last.turns + 1 : 0, since: last?.since ?? clock() };
+  hasHurried ||= hurried;
   if (last && isPolling(work, kind, delay)) return null;
   // A message may go to another thread and never be seen again, so it only earns one more task.
   if (kind === 'message') stirred = true;
@@ -169,11 +172,13 @@ export function beginWork(kind, label, delay = 0) {
 }
 
 /**
- * Notes that work is over, or was cancelled.
+ * Notes that work is over, or was cancelled, and returns whether it was still waited for.
  * @param {Work | null | undefined} work
  */
 export function endWork(work) {
-  if (work && pending.delete(work) && pending.size === 0) sendText('idle');
+  const waited = !!work && pending.delete(work);
+  if (waited && pending.size === 0) sendText('idle');
+  return waited;
 }
 
 /** The animations that have begun meanwhile are background, unless a loop may have been handed them just before. */
@@ -216,7 +221,7 @@ function restart(until) {
   activeUntil = until;
   cause = lastCause = firstCause();
   pending.clear();
-  stirred = needsFrame.owed = false;
+  stirred = hasHurried = needsFrame.owed = false;
   attributeWatcher?.disconnect();
   attributeWatcher = undefined;
 }
@@ -246,7 +251,10 @@ export function followCauses() {
       return answer;
     });
   }
-  onMessage('hurried', () => sendText('status', `${+[...pending].some((work) => work.hurried)}`));
+  onMessage('hurried', () => {
+    sendText('status', `${+hasHurried}${+[...pending].some((work) => work.hurried)}`);
+    hasHurried = false;
+  });
   onMessage('end', () => restart(0));
   onMessage('status', () => {
     let status = `${+stirred}${+needsFrame.owed}${+needsFrame.observing}`;

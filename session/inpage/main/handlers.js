@@ -32,7 +32,7 @@ const worthAsking = ':not(a[href],input,select,textarea,option,br,script,style)'
 // The command line API is in scope only while this script first runs. Asking it
 // in the page costs under a microsecond an element, where DOMDebugger would
 // need a round trip for each element that has a listener.
-const listenersOf = typeof getEventListeners === 'function' ? getEventListeners : () => ({});
+export const listenersOf = typeof getEventListeners === 'function' ? getEventListeners : () => ({});
 const ownKeys = Reflect.ownKeys;
 const inDocument = Document.prototype.querySelectorAll;
 const inShadow = DocumentFragment.prototype.querySelectorAll;

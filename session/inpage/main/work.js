@@ -3,6 +3,7 @@
 
 import { addListener, apply, wrap } from './bridge.js';
 import { beginWork, endWork, isCaused, longestTimer, needsFrame, noteTicker, owners, resume } from './causes.js';
+import { listenersOf } from './handlers.js';
 
 /** @typedef {import('./causes.js').Work} Work */
 
@@ -12,6 +13,7 @@ const longestInterval = 250;
 const traversalDelay = 100;
 
 const then = Promise.prototype.then;
+const resolved = Promise.resolve();
 const nativeTimeout = window.setTimeout;
 /** @type {any} */
 const globals = window;
@@ -135,16 +137,27 @@ function wrapEventWork(owner, names, endings, label) {
       const result = apply(native, self, args);
       const source = result ?? self;
       if (source.readyState === 4) return result; // a synchronous request is over already
-      const work = beginWork('request', label(self));
-      owners.set(source, work);
-      const done = () => {
-        resume(work);
-        endWork(work);
-      };
-      if (work) for (const ending of endings) apply(addListener, source, [ending, done, { once: true }]);
+      followEvents(source, endings, label(self));
       return result;
     });
   }
+}
+
+/**
+ * Begins work that ends with an event.
+ * @param {EventTarget} source
+ * @param {string[]} endings
+ * @param {string} label
+ */
+function followEvents(source, endings, label) {
+  const work = beginWork('request', label);
+  owners.set(source, work);
+  const done = () => {
+    resume(work);
+    endWork(work);
+  };
+  if (work) for (const ending of endings) apply(addListener, source, [ending, done, { once: true }]);
+  return work;
 }
 
 function wrapLocalWork() {
@@ -210,27 +223,28 @@ function wrapMessages() {
   });
 }
 
+/** An image is waited for only if the page waits for it: one without a listener is content, or a beacon. */
+function wrapImages() {
+  wrap(HTMLImageElement.prototype, 'src', (native, self, args) => {
+    apply(native, self, args);
+    if (!isCaused()) return;
+    apply(then, resolved, [
+      () => {
+        if (self.complete || self.loading === 'lazy' || !('load' in listenersOf(self))) return;
+        followEvents(self, ['load', 'error'], requestLabel(self.src));
+      },
+    ]);
+  });
+}
+
 /** A worker's answer is waited for, until one has failed to come. */
 function wrapWorkers() {
   /** @type {WeakSet<object>} */
   const silent = new WeakSet();
   wrap(Worker.prototype, 'postMessage', (native, self, args) => {
     const result = apply(native, self, args);
-    const work = silent.has(self) ? null : beginWork('request', 'a worker');
-    owners.set(self, work);
-    if (!work) return result;
-    let answered = false;
-    const done = () => {
-      answered = true;
-      resume(work);
-      endWork(work);
-    };
-    const giveUp = () => {
-      if (!answered) silent.add(self);
-      endWork(work);
-    };
-    apply(addListener, self, ['message', done, { once: true }]);
-    apply(nativeTimeout, window, [giveUp, longestTimer]);
+    const work = silent.has(self) ? null : followEvents(self, ['message'], 'a worker');
+    if (work) apply(nativeTimeout, window, [() => endWork(work) && silent.add(self), longestTimer]);
     return result;
   });
 }
@@ -259,5 +273,6 @@ export function wrapWork() {
   wrapLocalWork();
   wrapMessages();
   wrapWorkers();
+  wrapImages();
   wrapFrameWork();
 }
