@@ -126,7 +126,7 @@ func TestMatchingNeverScrolls(t *testing.T) {
 func TestAMissShowsItsLongestMatchingPartAndNearMisses(t *testing.T) {
 	tab, _ := listedTab(t, `<nav id="top"><a href="#">Sign  in</a><a href="#" hidden>Admin</a></nav>
 		<div class="Card_body__z9Y8x"><button class="buy css-9z8y7x" id="checkout">Check out</button></div>
-		<div onclick="log(1)">Gift card</div><input placeholder="Search"><input type="checkbox" aria-label="Agree">
+		<div onclick="log(1)">Gift card</div><p>Café</p><input placeholder="Search"><input type="checkbox" aria-label="Agree">
 		<table><tr><td>Teapot</td><td><button>Remove</button></td></tr></table><iframe id="pay" srcdoc="<button id=go>Pay</button>"></iframe>`)
 	for _, c := range []struct{ selector, partial, near, reason string }{
 		{`nav#top > a:text-is("sign in")`, `nav#top > a`, "Sign in", `the case differs: the text is "Sign in"`},
@@ -148,6 +148,7 @@ func TestAMissShowsItsLongestMatchingPartAndNearMisses(t *testing.T) {
 		{`getByLabel('Search')`, ``, "Search", "but not its label"},
 		{`getByRole('row').filter({ hasText: 'Tea pot' }).getByRole('button')`, `getByRole('row')`, "Remove", "white space"},
 		{`#pay >> #go`, `#pay`, "Pay", "frameLocator"},
+		{"text=Cafe\u0301", ``, "Café", "an accent"},
 		{`#pay button`, `#pay`, "Pay", "frameLocator"},
 		{`//nav/button[@id='checkout']`, `//nav`, "Check out", "not at that place from //nav"},
 		{`getByTestId('checkout')`, ``, "Check out", "that is its id"},

@@ -92,6 +92,9 @@ func (f finder) uniqueSelectors(ctx context.Context, w *world, node int32, most 
 	}
 	var choices []choice
 	for basis, proposals := range subject.Proposals() {
+		if basis == selector.ByPlaceInScope && len(choices) > 0 {
+			continue // costly to check, and of use only where nothing else tells twins apart
+		}
 		passed, err := f.firstUnique(ctx, w, node, proposals)
 		if err != nil {
 			return nil, err

@@ -3,7 +3,7 @@
 // right, a set of elements at a time, so each compound costs one native search.
 
 import { elementAbove, nodeAbove, selectIn } from './query-search.js';
-import { isTextless, patternTest, smallestTextTest, textReader } from './query-text.js';
+import { holdsTextTest, isTextless, patternTest, smallestTextTest, textReader } from './query-text.js';
 import { styleOf } from './facts.js';
 
 /**
@@ -42,6 +42,18 @@ export function hasVisibleBox(node) {
 
 /**
  * @param {Search} search
+ * @param {Compound[]} compounds
+ * @returns {(el: Element) => boolean}
+ */
+function hasTest(search, compounds) {
+  const staysInside = compounds.every(({ combinator }) => combinator !== '+' && combinator !== '~');
+  const byText = staysInside && compounds.at(-1)?.pseudos?.find(({ name }) => name.startsWith('text'));
+  const mayHave = byText ? holdsTextTest(search, byText.text) : () => true;
+  return (el) => mayHave(el) && selectComplex(search, compounds, el).length > 0;
+}
+
+/**
+ * @param {Search} search
  * @param {Pseudo} pseudo
  * @param {Scope} scope
  * @returns {(el: Element) => boolean}
@@ -54,8 +66,10 @@ function pseudoTest(search, pseudo, scope) {
       return (el) => el === (scope === document ? document.documentElement : scope);
     case 'visible':
       return hasVisibleBox;
-    case 'has':
-      return (el) => pseudo.list.some((compounds) => selectComplex(search, compounds, el).length > 0);
+    case 'has': {
+      const tests = pseudo.list.map((compounds) => hasTest(search, compounds));
+      return (el) => tests.some((test) => test(el));
+    }
     case 'is':
     case 'where':
     case 'not': {

@@ -150,7 +150,7 @@ export function smallestTextTest(search, pattern) {
  * @param {Pattern} pattern
  * @returns {(text: string) => boolean}
  */
-export function mayHoldTest(pattern) {
+function mayHoldTest(pattern) {
   if (pattern.mode !== 'regexp') return compilePattern({ ...pattern, mode: 'substring' }, false);
   const looksAround = /[$^]|\\b|\(\?<?[=!]/i.test(pattern.text) || pattern.flags?.includes('y');
   return looksAround ? () => true : compilePattern(pattern, true);
@@ -187,6 +187,23 @@ export function textFinder(search, pattern) {
     }
     return found;
   };
+}
+
+/**
+ * Makes the test of whether an element is or holds a smallest one whose text fits a pattern. Rows
+ * are mostly told apart so, and one search of the page costs less than a look into each row.
+ * @param {Search} search
+ * @param {Pattern} pattern
+ * @returns {(el: Element) => boolean}
+ */
+export function holdsTextTest(search, pattern) {
+  const holders = search.once(`holders ${JSON.stringify(pattern)}`, () => {
+    /** @type {Set<Node>} */
+    const marked = new Set();
+    for (const el of textFinder(search, pattern)(document, Infinity)) markUpward(marked, el);
+    return marked;
+  });
+  return (el) => holders.has(el);
 }
 
 /** What getByLabel may find. */

@@ -7,7 +7,7 @@ import { boxesOf, partsOf } from './hit.js';
 import { hasVisibleBox, selectCSS } from './query-css.js';
 import { roleFinder } from './query-role.js';
 import { elementAbove, roundOf, SelectorFault } from './query-search.js';
-import { labelledElements, labelTexts, mayHoldTest, patternTest, textFinder, textReader } from './query-text.js';
+import { holdsTextTest, labelledElements, labelTexts, patternTest, textFinder, textReader } from './query-text.js';
 import { isControl, isShown, standInsFor } from './rows.js';
 
 /**
@@ -124,11 +124,9 @@ function partFinder(search, part) {
       return keeping((el) => fits(read(el), el));
     }
     case 'has': {
-      // Rows are mostly told apart by a text, and its absence is quick to see.
       const [first, second] = part.inner.parts;
-      const mayHold = first.kind === 'text' && !second ? mayHoldTest(first.text) : null;
-      const read = textReader(search);
-      return keeping((el) => (!mayHold || mayHold(read(el))) && runParts(search, part.inner.parts, el, 1).length > 0);
+      if (first.kind === 'text' && !second) return keeping(holdsTextTest(search, first.text));
+      return keeping((el) => runParts(search, part.inner.parts, el, 1).length > 0);
     }
     default:
       return (host) => {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"dowser/session/page"
 )
 
@@ -155,10 +157,12 @@ func nearPatterns(p *Pattern) []*Pattern {
 		return []*Pattern{{Mode: Regexp, Text: p.Text, Flags: p.Flags + "i", Report: true}}
 	}
 	var letters []string
-	for _, r := range strings.Join(strings.Fields(p.Text), "") {
+	for _, r := range norm.NFC.String(strings.Join(strings.Fields(p.Text), "")) {
 		letter := regexp.QuoteMeta(string(r))
 		if strings.ContainsRune(`'"‘’“”`, r) {
 			letter = `['"‘’“”]`
+		} else if parts := norm.NFD.String(letter); parts != letter {
+			letter = "(?:" + letter + "|" + parts + ")"
 		}
 		letters = append(letters, letter)
 	}
@@ -355,6 +359,8 @@ func (v Variant) Compare(seen string) string {
 		how = "it is drawn in another case, or split between elements"
 	case strings.Contains(even, v.Wanted):
 		how = "that is only part of it"
+	case strings.Contains(norm.NFC.String(even), norm.NFC.String(v.Wanted)):
+		how = "an accent is one character in one and two in the other"
 	case strings.Contains(strings.ToLower(even), strings.ToLower(v.Wanted)):
 		how = "the case differs"
 	case strings.Contains(strings.ToLower(squeeze(even)), strings.ToLower(squeeze(v.Wanted))):

@@ -55,6 +55,9 @@ type Proposal struct {
 	ByOwnText    bool
 }
 
+// ByPlaceInScope is the basis of a selector that finds a row by its text, and the subject in it by its place.
+const ByPlaceInScope = "scoped position"
+
 // longestQuote is the most characters of a page's text that go into a selector.
 const longestQuote = 80
 
@@ -76,7 +79,7 @@ func (s *Subject) Proposals() iter.Seq2[string, []Proposal] {
 		{"scoped", s.byScope},
 		{"class", s.byClass},
 		{"tag and text", s.forSeleniumBase},
-		{"scoped position", s.byPlaceInScope},
+		{ByPlaceInScope, s.byPlaceInScope},
 		{"CSS path", s.byPath},
 		{"XPath", s.byXPath},
 	}
