@@ -34,6 +34,8 @@ type view struct {
 	// list is the last one that could be read: a dialog does not renumber the page.
 	list   *page.Snapshot
 	dialog *page.Dialog
+	// unlisted is the page after a later step that was answered without a list.
+	unlisted *page.Snapshot
 	// asked and landed are the URL that a tool opened the tab with, and where that led.
 	asked, landed string
 }
@@ -59,7 +61,7 @@ func (a *Actor) Shown(list *page.Snapshot) {
 	if list.Blocked == nil && (seen.list == nil || seen.list.Seq != list.Seq) {
 		seen.list = list
 	}
-	seen.dialog = list.Dialog
+	seen.dialog, seen.unlisted = list.Dialog, nil
 	a.views[list.Tab], a.tab = seen, list.Tab
 }
 
@@ -69,11 +71,15 @@ func (a *Actor) view(tab int) view {
 	return a.views[tab]
 }
 
-// follow takes the actor to the tab that its step led to, without a list of it.
-func (a *Actor) follow(tab int) {
+// pass notes the page that a step came to without showing its list, and takes the actor there if it is another tab.
+func (a *Actor) pass(list *page.Snapshot, from int) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.tab = tab
+	seen := a.views[list.Tab]
+	seen.unlisted = list
+	if a.views[list.Tab] = seen; list.Tab != from {
+		a.tab = list.Tab
+	}
 }
 
 // opened notes where a tool's URL led, so that it goes on naming that tab.

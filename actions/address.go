@@ -74,8 +74,12 @@ func fileURL(typed string) (string, bool) {
 
 func looksLikeFile(typed string) bool {
 	first, _, _ := strings.Cut(typed, "/")
+	name := first
+	if !strings.ContainsAny(first, ".:") && first != "localhost" {
+		name = typed // docs/index.html is likelier a path than a page of the host "docs"
+	}
 	return typed != "" && slices.Contains([]string{"", ".", "..", "~"}, first) ||
-		slices.Contains([]string{".html", ".htm", ".xhtml", ".svg"}, strings.ToLower(filepath.Ext(first)))
+		slices.Contains([]string{".html", ".htm", ".xhtml", ".svg"}, strings.ToLower(filepath.Ext(name)))
 }
 
 // isLocal picks the hosts that seldom have a certificate, as a browser's address bar does.

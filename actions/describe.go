@@ -24,9 +24,11 @@ func (r *Result) Summary() string {
 	if len(d.Changed) > 0 {
 		parts = append(parts, fmt.Sprintf("%d changed", len(d.Changed)))
 	}
-	if len(d.NewText) > 0 && d.URL == "" {
+	switch {
+	case d.URL != "" && len(d.Added) == r.Page.Controls: // on another page, all text is new
+	case len(d.NewText) > 0:
 		parts = append(parts, "new text "+quote(strings.Join(d.NewText[:min(len(d.NewText), maxChangedTexts)], " · ")))
-	} else if len(d.GoneText) > 0 && d.URL == "" {
+	case len(d.GoneText) > 0:
 		parts = append(parts, "text gone: "+quote(d.GoneText[0]))
 	}
 	if r.Page.Dialog != nil {

@@ -212,3 +212,15 @@ func TestAnObstacleThatGoesAwayIsNoCaveat(t *testing.T) {
 	f.x.OnTarget(func(context.Context, actions.Aim) { f.site.Poke() })
 	wantEqual(t, len(f.ok("click #go").Details), 0)
 }
+
+func TestTextThatComesWithARouteChangeIsSaid(t *testing.T) {
+	f := open(t, `<a href="#done" onclick="out.textContent = 'Saved'">Save</a><p id=out></p>`)
+	wantParts(t, f.ok("click 0").Summary(), "#done", `new text "Saved"`)
+}
+
+func TestAVisitThatThePageHoldsBackDoesNotClaimToHaveLeft(t *testing.T) {
+	f := open(t, `<button onclick="onbeforeunload = e => e.preventDefault()">Edit</button>`)
+	f.ok("click 0")
+	wantEqual(t, f.ok("visit "+f.site.Page("Other")).Message, "The page asks first whether to leave it")
+	wantEqual(t, f.ok("dialog dismiss").Page.URL, f.site.URL)
+}

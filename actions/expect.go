@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"dowser/session"
 	"dowser/session/page"
 	"dowser/session/selector"
@@ -113,12 +115,12 @@ func (x *expectation) checkPageText(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	text := foldSpace(strings.Join(blocks, " "))
-	return x.holds(strings.Contains(text, x.wantedText()), "its text is "+quote(text))
+	text := evenText(strings.Join(blocks, " "))
+	return x.holds(strings.Contains(text, evenText(x.want)), "its text is "+quote(text))
 }
 
-// wantedText is spelt as text from a page is.
-func (x *expectation) wantedText() string { return foldSpace(page.Defuse(x.want)) }
+// evenText spells alike the texts that read alike: an accent may be one character or two.
+func evenText(text string) string { return norm.NFC.String(foldSpace(page.Defuse(text))) }
 
 func (x *expectation) checkNoneVisible(ctx context.Context) error {
 	parsed, err := selector.Parse(x.step.Targets[0].Selector)
@@ -150,18 +152,26 @@ func (x *expectation) checkElement(ctx context.Context) error {
 	case ModeHidden:
 		return x.holds(states.Has(page.Hidden), "it is visible")
 	case ModeText:
-		text := foldSpace(detail.Text)
+		text := evenText(detail.Text)
 		if text == "" && x.want != "" {
 			text = detail.Element.Name // an icon or a submit button has words, but no text
 		}
-		return x.holds(strings.Contains(text, x.wantedText()) && (x.want != "" || text == ""), "its text is "+quote(text))
+		return x.holds(strings.Contains(text, evenText(x.want)) && (x.want != "" || text == ""), "its text is "+quote(text))
 	case ModeValue:
-		if states.Has(page.Secret) {
-			return page.Errorf(page.InvalidArgument, "%s holds a secret, which dowser does not read; expect what the page does with it", x.element)
-		}
-		return x.holds(page.Defuse(detail.Value) == page.Defuse(x.want), "its value is "+quote(detail.Value))
+		return x.checkValue(detail)
 	}
 	return x.checkTick(detail.Element)
+}
+
+func (x *expectation) checkValue(detail page.Detail) error {
+	if detail.Element.States.Has(page.Secret) {
+		return page.Errorf(page.InvalidArgument, "%s holds a secret, which dowser does not read; expect what the page does with it", x.element)
+	}
+	actual := "its value is " + quote(detail.Value)
+	if evenText(detail.Value) == evenText(x.want) {
+		actual += ", which differs in its white space, such as a no-break space"
+	}
+	return x.holds(norm.NFC.String(page.Defuse(detail.Value)) == norm.NFC.String(page.Defuse(x.want)), actual)
 }
 
 func (x *expectation) checkTick(e page.Element) error {

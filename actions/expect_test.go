@@ -56,3 +56,10 @@ func TestNothingIsHiddenOnAPageThatCannotBeRead(t *testing.T) {
 	f.fails("expect hidden button", page.DialogOpen)
 	f.ok("dialog dismiss")
 }
+
+func TestAnAccentIsTheSameAsOneCharacterOrTwo(t *testing.T) {
+	f := open(t, `<p>Café</p><input value="Zoë A">`)
+	f.ok("expect text p Cafe\u0301")
+	f.ok("expect value input Zoe\u0308 A")
+	f.fails("expect value input Zoë\u00a0A", page.ExpectationFailed, "no-break space")
+}

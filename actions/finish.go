@@ -1,7 +1,9 @@
 package actions
 
 import (
+	"cmp"
 	"context"
+	"regexp"
 	"strings"
 	"time"
 
@@ -19,15 +21,17 @@ func (c *call) finish(ctx context.Context, err error) *Result {
 	ctx = context.WithoutCancel(ctx)
 	r := c.result
 	r.Tab, r.Page = c.tab.Number(), c.actor.censor(c.list(ctx))
-	numbering := c.actor.view(r.Page.Tab).list
-	r.Diff, r.compared = page.Compare(numbering, r.Page), numbering != nil
+	seen := c.actor.view(r.Page.Tab)
+	numbering, before := seen.list, seen.list
 	if shown {
 		numbering = r.Page
 		c.actor.Shown(r.Page)
 		c.actor.forgetClosed(c.x.session.Tabs())
-	} else if r.Page.Tab != r.Tab {
-		c.actor.follow(r.Page.Tab)
+	} else {
+		before = cmp.Or(seen.unlisted, before)
+		c.actor.pass(r.Page, r.Tab)
 	}
+	r.Diff, r.compared = page.Compare(before, r.Page), before != nil
 	if c.hasTurn {
 		r.Events, c.x.cursor = c.x.session.Events(c.x.cursor)
 		r.Events = c.censorEvents(r.Events)
@@ -36,6 +40,9 @@ func (c *call) finish(ctx context.Context, err error) *Result {
 		r.Error, r.Message = renumber(*page.AsError(err), numbering), ""
 		if r.Error.Line == 0 {
 			r.Error.Line = c.source.Line
+		}
+		if c.actor.agent {
+			r.Error.Message = withoutStepAdvice(r.Error.Message)
 		}
 		if c.verb.Name == HoverAction {
 			r.Message = ErrorSentence(r.Error)
@@ -48,6 +55,12 @@ func (c *call) finish(ctx context.Context, err error) *Result {
 	c.x.report(ctx, r)
 	return r
 }
+
+// stepAdvice is the end of a message from the clause in which it advises a step.
+var stepAdvice = regexp.MustCompile("(?:; |, or )[^;,\"`]*`[a-z][^\"]*$")
+
+// withoutStepAdvice is for an agent, which can call only tools.
+func withoutStepAdvice(message string) string { return stepAdvice.ReplaceAllString(message, "") }
 
 // renumber gives the elements that a failure names, which the session knows
 // without numbers, the ones that the actor can use next.

@@ -19,13 +19,24 @@ func runVisit(ctx context.Context, c *call) error {
 	if c.step.Texts[0].Secret {
 		shown = c.step.Texts[0].String()
 	}
-	return c.act(ctx, "Visited "+shown, func(ctx context.Context) error { return c.tab.Visit(ctx, address) })
+	return c.navigate(ctx, "Visited "+shown, func(ctx context.Context) error { return c.tab.Visit(ctx, address) })
+}
+
+// navigate is act for a step that leaves the page, which the page may hold back.
+func (c *call) navigate(ctx context.Context, message string, action func(context.Context) error) error {
+	if err := c.act(ctx, message, action); err != nil {
+		return err
+	}
+	if dialog := c.list(ctx).Dialog; dialog != nil && dialog.Type == "beforeunload" {
+		c.say("The page asks first whether to leave it")
+	}
+	return nil
 }
 
 // onPage makes the run function of a verb that needs nothing but its tab.
 func onPage(message string, action func(*session.Tab, context.Context) error) runFunc {
 	return func(ctx context.Context, c *call) error {
-		return c.act(ctx, message, func(ctx context.Context) error { return action(c.tab, ctx) })
+		return c.navigate(ctx, message, func(ctx context.Context) error { return action(c.tab, ctx) })
 	}
 }
 
@@ -59,7 +70,7 @@ func runTab(ctx context.Context, c *call) error {
 		_, err = s.NewTab(ctx)
 		c.say("Opened tab %d", s.Current().Number())
 	case ModeClose:
-		err = c.act(ctx, fmt.Sprintf("Closed tab %d", before), c.tab.Close)
+		err = c.navigate(ctx, fmt.Sprintf("Closed tab %d", before), c.tab.Close)
 	default:
 		err = s.Switch(ctx, int(c.step.Numbers[0]))
 		c.say("Switched to tab %d", s.Current().Number())
@@ -67,8 +78,7 @@ func runTab(ctx context.Context, c *call) error {
 	if c.step.Mode != ModeClose {
 		c.tab = s.Current()
 	}
-	c.listed = nil
-	if err == nil && !c.verb.Tool {
+	if c.listed = nil; err == nil && !c.verb.Tool {
 		c.listTabs()
 	}
 	return err

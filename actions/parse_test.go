@@ -73,7 +73,7 @@ func TestAFaultHasItsKindColumnAndCause(t *testing.T) {
 		{`browser_click(element_index=1.5)`, page.InvalidArgument, 15, "element_index must be a whole number"},
 		{`browser_click(index=1)`, page.InvalidArgument, 15, `no argument "index"`},
 		{`browser_visit()`, page.InvalidArgument, 1, "url or citation_id"},
-		{`browser_find(keyword=3)`, page.InvalidArgument, 14, "keyword must be text"},
+		{`browser_find(keyword=True)`, page.InvalidArgument, 14, "keyword must be text"},
 		{`hover_action(selector="a", timeout=-1)`, page.InvalidArgument, 28, "timeout must not be negative"},
 		{`hover_action(selector="a", action="poke")`, page.InvalidArgument, 28, "action must be one of"},
 		{`hover_action(selector="a", action="drag_and_drop")`, page.InvalidArgument, 1, "secondary_selector"},
@@ -217,6 +217,8 @@ func TestWhatPeopleTypeBecomesAURL(t *testing.T) {
 		"a b.html#top":     "file://" + folder + "/a%20b.html#top",
 		"./gone.html":      "",
 		"gone.html":        "",
+		"docs/gone.html":   "",
+		"localhost/a.html": "http://localhost/a.html",
 		"two words":        "",
 		"":                 "",
 	} {

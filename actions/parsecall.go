@@ -2,6 +2,7 @@ package actions
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -76,7 +77,7 @@ func (s Step) missingArgument(tool Verb) string {
 }
 
 // accept gives a value the parameter's type, or says what is wrong with it.
-// Numbers and truth values may come in quotes, as models often send them.
+// Numbers and truth values may come in quotes, and digits without, as models often send them.
 func (p Param) accept(value any) (accepted any, problem string) {
 	switch p.Kind {
 	case NumberParam, IntegerParam:
@@ -99,6 +100,9 @@ func (p Param) accept(value any) (accepted any, problem string) {
 	default:
 		if name, secret := value.(script.SecretName); secret && p.Kind != SelectorParam {
 			return Text{Value: string(name), Secret: true}, ""
+		}
+		if n, ok := value.(float64); ok && p.Kind == TextParam && n == math.Trunc(n) && math.Abs(n) <= maxNumber {
+			value = writeNumber(n) // a larger one, or a fraction, may have lost digits
 		}
 		if text, ok := value.(string); ok {
 			if strings.TrimSpace(text) == "" && !p.Private {

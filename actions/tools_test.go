@@ -210,3 +210,21 @@ func TestAnAgentHasNeitherVerbsNorSecrets(t *testing.T) {
 	wantEqual(t, r.Page.Elements[0].Value, "$PIN")
 	wantEqual(t, f.x.Scrub("4711"), "4711")
 }
+
+func TestEachHoverActionReportsOnlyItsOwnChanges(t *testing.T) {
+	_, agent, _ := agentAt(t, `<button id=a onmouseenter="out.textContent = 'Hello'">A</button><button id=b>B</button><p id=out></p>`)
+	wantEqual(t, agent.ok(`hover_action(selector="#a")`).Summary(), `new text "Hello"`)
+	wantEqual(t, agent.ok(`hover_action(selector="#b")`).Summary(), "nothing changed")
+}
+
+func TestAnAgentIsNotAdvisedToUseSteps(t *testing.T) {
+	_, agent, _ := agentAt(t, `<button>Pay</button><div id=veil style="position: fixed; inset: 0"></div>`)
+	wantEqual(t, agent.fails("browser_click(element_index=0)", page.Intercepted).Error.Message,
+		`[0] button "Pay" is covered by div#veil; close or move that first`)
+	wantEqual(t, agent.fails(`hover_action(selector="#gone", timeout=0)`, page.NotFound).Error.Message, "nothing matches #gone")
+}
+
+func TestDigitsWithoutQuotesAreTypedAsText(t *testing.T) {
+	_, agent, _ := agentAt(t, `<input aria-label=Amount>`)
+	wantEqual(t, agent.ok("browser_input(element_index=0, content=1200000)").Page.Elements[0].Value, "1200000")
+}

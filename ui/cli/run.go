@@ -52,6 +52,9 @@ func runScript(cmd *cobra.Command, app *app, runner *line.Runner, file, record s
 		if err != nil {
 			return err
 		}
+		if len(steps) == 0 {
+			return fmt.Errorf("%s has no steps", file) // as a smoke test, it would pass for ever
+		}
 		runner.File, run = file, func(ctx context.Context) error { return runner.Run(ctx, steps) }
 	}
 	x, err := app.start(cmd.Context())

@@ -101,7 +101,7 @@ func TestEachLineOnStdinIsAnsweredBeforeTheNext(t *testing.T) {
 }
 
 func TestASignalLeavesNothingBehind(t *testing.T) {
-	for signal, busyWith := range map[syscall.Signal]string{syscall.SIGINT: "", syscall.SIGTERM: "click text=Spin", syscall.SIGHUP: "hover-click text=Peek #never"} {
+	for signal, busyWith := range map[syscall.Signal]string{syscall.SIGINT: "", syscall.SIGQUIT: "", syscall.SIGTERM: "click text=Spin", syscall.SIGHUP: "hover-click text=Peek #never"} {
 		t.Run(signal.String(), func(t *testing.T) {
 			site := sessiontest.Serve(t, `<p onmouseenter="log('busy')">Peek</p><button onmousedown="log('busy')" onclick="for (;;);">Spin</button>`)
 			p := start(t, "dowser", "run", "--json", "--timeout", "1h", "--settle-timeout", "1h", "-")
