@@ -134,7 +134,11 @@ func (w *seleniumBase) act(a *action, spots []spot) (err error) {
 	}
 	switch a.Verb {
 	case "visit":
-		w.line("self.open(%s)", w.url(a, "BASE_URL"))
+		if len(a.answers) > 0 {
+			w.line("self.driver.get(%s)", w.url(a, "BASE_URL")) // open would dismiss the dialog, as click would
+		} else {
+			w.line("self.open(%s)", w.url(a, "BASE_URL"))
+		}
 	case "back", "forward":
 		w.line("self.go_%s()", a.Verb)
 	case "reload":

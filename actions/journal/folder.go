@@ -1,13 +1,13 @@
 package journal
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -97,11 +97,13 @@ func pruneFile(path string, isExcess func() bool) error {
 	return os.Remove(path)
 }
 
+// In JSON text these bare quotes can only be a key and its value.
+var notePattern = regexp.MustCompile(fmt.Sprintf(`"kind"\s*:\s*"(%s|%s)"`, KindNote, KindBug))
+
 func isExpendable(path string) bool {
 	noted := false
 	_, err := scan(path, func(line []byte) bool {
-		// In JSON text these bare quotes can only be a key and its value.
-		noted = bytes.Contains(line, []byte(`"kind":"`+KindNote+`"`)) || bytes.Contains(line, []byte(`"kind":"`+KindBug+`"`))
+		noted = notePattern.Match(line)
 		return !noted
 	})
 	return err == nil && !noted

@@ -48,7 +48,7 @@ func TestPruneSparesNotesAndDoesNotCountThem(t *testing.T) {
 	age(t, dir, "note", 1, `{"kind":"note"}`)
 	age(t, dir, "plain", 2, `{"kind":"step"}`)
 	age(t, dir, "quoting", 3, `{"kind":"step","text":"Type {\"kind\":\"note\"}"}`)
-	age(t, dir, "bug", 4, `{"kind":"bug"}`)
+	age(t, dir, "bug", 4, `{"kind": "bug"}`)
 	expectLeft(t, dir, 1500, "note", "plain", "bug")
 }
 

@@ -25,9 +25,10 @@ const maxNewText = 3
 
 // Journal is the open journal of a run. It is safe for concurrent use.
 type Journal struct {
-	x    *actions.Executor
-	path string
-	stop chan struct{}
+	x       *actions.Executor
+	path    string
+	stop    chan struct{}
+	pruning sync.WaitGroup
 	// failure is read without the lock, so that a screen never waits for the disk.
 	failure atomic.Pointer[error]
 
@@ -53,7 +54,8 @@ func Open(dir string, x *actions.Executor) (*Journal, error) {
 	if j.writeLine(header(x, started)) != nil {
 		return nil, errors.Join(j.Close(), os.Remove(j.path))
 	}
-	_ = Prune(dir, DiskLimit) // a journal that will not go is no reason to do without a new one
+	// Pruning may read all of the old journals, and one that will not go is no reason to do without a new one.
+	j.pruning.Go(func() { _ = Prune(dir, DiskLimit) })
 	x.OnStart(func(context.Context, actions.Request) { j.setRunning(true) })
 	actions.Record(x, j.record)
 	x.OnResult(func(context.Context, *actions.Result) { j.setRunning(false) })
@@ -106,6 +108,7 @@ func (j *Journal) Err() error {
 
 // Close ends the journal. It may be called more than once.
 func (j *Journal) Close() error {
+	j.pruning.Wait()
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if j.file == nil {

@@ -78,10 +78,12 @@ func scan(path string, more func(line []byte) bool) (Header, error) {
 	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull) {
 		return header, err
 	}
-	if json.Unmarshal(bytes.TrimPrefix(first, []byte("\uFEFF")), &header) != nil || header.Version < 1 {
-		return header, fmt.Errorf("%s is %w", path, ErrNotJournal)
-	}
-	if header.Version > Version {
+	switch err := json.Unmarshal(bytes.TrimPrefix(first, []byte("\uFEFF")), &header); {
+	case err != nil && bytes.Contains(first, []byte(`"dowser_journal"`)):
+		return header, fmt.Errorf("line 1 of the journal %s is damaged: %w", path, err)
+	case err != nil || header.Version < 1:
+		return header, fmt.Errorf(`%s is %w: its first line has no "dowser_journal" version`, path, ErrNotJournal)
+	case header.Version > Version:
 		return header, fmt.Errorf("%s is in journal format %d, and this dowser reads up to %d: update dowser", path, header.Version, Version)
 	}
 	lines := bufio.NewScanner(reader)

@@ -125,3 +125,10 @@ func TestOtherFilesAreNotJournals(t *testing.T) {
 		}
 	}
 }
+
+func TestADamagedHeaderIsRefusedWithItsCause(t *testing.T) {
+	_, err := readText(t, `{"dowser_journal":1,"started":"yesterday"}`+"\n")
+	if err == nil || errors.Is(err, journal.ErrNotJournal) || !strings.Contains(err.Error(), "yesterday") {
+		t.Errorf("err = %v", err)
+	}
+}

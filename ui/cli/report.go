@@ -31,18 +31,19 @@ func reportCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVarP(&output, "output", "o", "", "write to `FILE`, or to stdout for - (default: report-RUN.html)")
-	flags.StringVar(&format, "format", "", "`html` or markdown (default: by the file's ending, else html)")
+	flags.StringVar(&format, "format", "", "`html` or markdown (default: by the file's ending)")
 	flags.BoolVar(&list, "list", false, "list the runs, the last one first")
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions([]string{"html", "markdown"}, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 	return cmd
 }
 
-func writeReport(stdout io.Writer, name, output, formatName string) (err error) {
-	format := report.FormatOf(output)
+func writeReport(stdout io.Writer, name, output, formatName string) error {
+	format, err := report.FormatOf(output)
 	if formatName != "" {
-		if format, err = report.ParseFormat(formatName); err != nil {
-			return err
-		}
+		format, err = report.ParseFormat(formatName)
+	}
+	if err != nil {
+		return err
 	}
 	path, err := journal.Find(journal.Dir(), name)
 	if err != nil {

@@ -26,7 +26,7 @@ const (
 // ParseFormat reads a format's name.
 func ParseFormat(name string) (Format, error) {
 	switch strings.ToLower(name) {
-	case "html":
+	case "html", "htm":
 		return HTML, nil
 	case "markdown", "md":
 		return Markdown, nil
@@ -34,12 +34,17 @@ func ParseFormat(name string) (Format, error) {
 	return "", fmt.Errorf("there is no report format %q: choose html or markdown", name)
 }
 
-// FormatOf is the format that a file's name calls for: HTML, unless it ends as Markdown does.
-func FormatOf(path string) Format {
-	if format, err := ParseFormat(strings.TrimPrefix(filepath.Ext(path), ".")); err == nil {
-		return format
+// FormatOf is the format that a file's name calls for. One with no ending gets HTML.
+func FormatOf(path string) (Format, error) {
+	ending := filepath.Ext(path)
+	if ending == "" {
+		return HTML, nil
 	}
-	return HTML
+	format, err := ParseFormat(ending[1:])
+	if err != nil {
+		return "", fmt.Errorf("a report cannot be a %s file: end its name in .html or .md", ending)
+	}
+	return format, nil
 }
 
 // Write writes the report on a run to w. Markdown then has no screenshots:
@@ -58,11 +63,15 @@ func write(w io.Writer, s *summary, format Format) error {
 // Save writes the report on a journal to a new file, in the format that its
 // name calls for, and returns its path. An empty name picks a free one.
 func Save(journalPath, name string) (string, error) {
+	format, err := FormatOf(name)
+	if err != nil {
+		return "", err
+	}
 	run, err := journal.Read(journalPath)
 	if err != nil {
 		return "", err
 	}
-	return SaveRun(run, name, FormatOf(name))
+	return SaveRun(run, name, format)
 }
 
 // SaveRun is [Save] for a run that has been read, in a given format. The

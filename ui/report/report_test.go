@@ -201,6 +201,18 @@ func TestSaveNeverReplacesAFile(t *testing.T) {
 	}
 }
 
+func TestSaveRefusesAnEndingThatItCannotHonour(t *testing.T) {
+	if _, err := report.Save(sample, filepath.Join(t.TempDir(), "bug.pdf")); err == nil || !strings.Contains(err.Error(), ".html or .md") {
+		t.Errorf("err = %v", err)
+	}
+}
+
+func TestAnEntryOfAnUnknownKindIsShownAsAGap(t *testing.T) {
+	if got := render(&journal.Run{Entries: []journal.Entry{{Kind: "video"}}}, report.Markdown); !strings.Contains(got, `**Gap:** the journal has an entry of kind "video"`) {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
 // BenchmarkReport reads and reports a journal of 1,000 steps, with 20 requests
 // a step and a screenshot of 300 kB at every twentieth.
 func BenchmarkReport(b *testing.B) {

@@ -106,6 +106,8 @@ func summarize(run *journal.Run) *summary {
 		case journal.KindGap:
 			current.Gaps = append(current.Gaps, entry.Text)
 		case journal.KindEvents:
+		default:
+			current.Gaps = append(current.Gaps, fmt.Sprintf("the journal has an entry of kind %q, which this dowser does not know", entry.Kind))
 		}
 		s.Omitted += entry.Omitted
 		for _, event := range entry.Events {
@@ -122,7 +124,7 @@ func (s *summary) addStep(entry *journal.Entry, addressBefore string) *step {
 	s.Steps = append(s.Steps, st)
 	switch {
 	case entry.Error != nil:
-		st.Failure = entry.Error.Message
+		st.Failure = cmp.Or(entry.Error.Message, string(entry.Error.Kind))
 	case entry.Kind == journal.KindBegin:
 		st.Failure = "the journal ends before this step does"
 	}

@@ -18,7 +18,8 @@ class RecordedTest(BaseCase):
         start, end = self.find_element(source).rect, element.rect
         dx, dy = (start[at] - end[at] + (start[size] - end[size]) / 2 for at, size in (("x", "width"), ("y", "height")))
         x, y = self.execute_script(DROP_OFFSET, element, {"place": place, "dx": dx, "dy": dy})
-        in_view = "const box = arguments[0].getBoundingClientRect(); return box.top >= 0 && box.bottom <= innerHeight"
+        in_view = """const [target] = arguments, { x, y, width, height } = target.getBoundingClientRect();
+            return target.getRootNode().elementsFromPoint(x + width / 2, y + height / 2).includes(target);"""
         # A page loses its pointer capture between two chains, so only a scroll may come between.
         if not self.execute_script(in_view, element):
             chain.perform()
