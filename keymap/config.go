@@ -24,7 +24,7 @@ const maxConfig = 1 << 20
 //
 // The error holds every fault in the file, each as "path:line: message".
 func Load(path string) (*Map, error) {
-	file, err := os.Open(path) //nolint:gosec // the user names their own config file
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +46,7 @@ func parse(path string, data []byte) (*Map, error) {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return nil, fmt.Errorf("%s: %s", path, strings.TrimPrefix(err.Error(), "yaml: "))
+			return nil, fmt.Errorf("%s: %s; it must be plain YAML, indented with spaces", path, strings.TrimPrefix(err.Error(), "yaml: "))
 		}
 		c.eachPair(document.Content[0], `"keys:"`, c.readSetting)
 	}

@@ -10,6 +10,9 @@ import (
 	"dowser/session/page"
 )
 
+// reactionTime is the least time in which a key can be an answer to what has come on the screen.
+const reactionTime = 400 * time.Millisecond
+
 // dialog is a question from the page that is on the screen.
 type dialog struct {
 	page.Dialog
@@ -104,12 +107,8 @@ func (a *app) answer(step actions.Step) tea.Cmd {
 func (d *dialog) draw(t *theme, area size) []string {
 	title := map[string]string{
 		"alert": "The page says", "confirm": "The page asks you to confirm", "prompt": "The page asks",
-		"beforeunload": "Leave this page?", "auth": "The server asks you to sign in", "file": "The page asks for a file",
+		"beforeunload": "The page asks before you leave", "auth": "The server asks you to sign in", "file": "The page asks for a file",
 	}[d.Type]
-	message := d.Message
-	if message == "" && d.Type == "beforeunload" {
-		message = "Changes that you made may not be saved."
-	}
-	lines := atMost(t.wrap(area.w-6, say(plain, message)), area.h/3)
+	lines := atMost(t.wrap(area.w-6, say(plain, d.Message)), area.h/3)
 	return t.panel(frame{title: line{{warn, title}}, corner: line{{dim, d.Type + " dialog"}}, tone: warn}, area.w, lines)
 }

@@ -12,8 +12,6 @@ const (
 	// burstGap is the most time between keys that were sent as one burst, and so
 	// cannot be an answer to anything on the screen.
 	burstGap = 8 * time.Millisecond
-	// reactionTime is the least time in which a key can be an answer to what has come on the screen.
-	reactionTime = 400 * time.Millisecond
 	// numberPause ends a number: a digit after it starts a new one.
 	numberPause = 2500 * time.Millisecond
 )
@@ -157,7 +155,7 @@ func (a *app) refuse(why string) tea.Cmd {
 // prompt that never opened must not run as keys.
 func (a *app) refuseKey(command keymap.Command, why string) tea.Cmd {
 	if a.refuse(why); command == keymap.Type {
-		a.input.deafUntil, a.input.deafGap = time.Now().Add(reactionTime), reactionTime
+		a.input.deafUntil, a.input.deafGap = time.Now().Add(readingTime), readingTime
 	}
 	return nil
 }

@@ -137,6 +137,9 @@ func stepJob(step actions.Step) *job {
 			j.target = target.Element.Ref
 		}
 	}
+	if len(step.Targets) == 0 && step.Mode != "" {
+		j.label += " " + step.Mode
+	}
 	if step.Verb == "visit" && len(step.Texts) == 1 {
 		j.label += " " + actions.Redact(step.Texts[0].String())
 	}

@@ -9,7 +9,7 @@ import (
 	"dowser/session/page"
 )
 
-// readingTime is how long a user may take from reading a number to typing it.
+// readingTime is how long a user may take from a change on the screen to a key that heeds it.
 const readingTime = time.Second
 
 // replaced is a change of list that the page made by itself.

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -109,14 +108,6 @@ func (s *status) flag(events []page.Event) {
 			s.news = paragraph{sign(dim), span{plain, "By hand, a gap in the journal: " + event.Text}}
 		}
 	}
-}
-
-// fromHome writes a path in the home folder with ~, so that it is less likely to wrap.
-func fromHome(path string) string {
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, home+"/") {
-		return "~" + path[len(home):]
-	}
-	return path
 }
 
 func sign(t tone) line {

@@ -82,15 +82,15 @@ class Overlay {
     pen.scale(devicePixelRatio, devicePixelRatio);
     pen.font = 'bold 12px sans-serif';
     pen.textBaseline = 'middle';
-    for (const mark of this.marks) drawBadge(pen, mark.number, mark.rect, overlayColours.number, '#000');
     const selected = this.marks.find((mark) => mark.node === this.selected);
     if (selected) {
       const { x, y, w, h } = selected.rect;
       pen.lineWidth = 3;
       pen.strokeStyle = overlayColours.selected;
       pen.strokeRect(x - 1.5, y - 1.5, w + 3, h + 3);
-      drawBadge(pen, selected.number, selected.rect, overlayColours.selected, '#fff');
     }
+    for (const mark of this.marks) drawBadge(pen, mark.number, mark.rect, overlayColours.number, '#000');
+    if (selected) drawBadge(pen, selected.number, selected.rect, overlayColours.selected, '#fff');
     if (this.pointer) drawPointer(pen, this.pointer);
   }
 }

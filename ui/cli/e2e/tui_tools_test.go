@@ -98,7 +98,7 @@ func TestTUILeavesAScriptThatReplaysAndAReport(t *testing.T) {
 	u.types("0ce").sees("is checked").types(enter).sees("✓", "not Expect ")
 	u.types("BWrap is free" + enter).sees("Bug added")
 	u.types("wgift.dowser"+enter).sees("Wrote", "gift.dowser")
-	u.types("Rgift.md"+enter).sees("Wrote", "gift.md")
+	u.types("R~/gift.md"+enter).sees("Wrote ~/gift.md")
 	u.types("q").endsWith(0)
 	for file, want := range map[string]string{"gift.dowser": "expect checked getByRole('checkbox'", "gift.md": "Wrap is free"} {
 		if text, err := os.ReadFile(filepath.Join(u.home, file)); !strings.Contains(string(text), want) {
