@@ -39,6 +39,8 @@ func TestClickHitsWhatAPersonCould(t *testing.T) {
 			<map name="m"><area id="it" href="#" alt="It" shape="poly" coords="0,0,200,0,200,20,20,20,20,200,0,200"></map>`,
 		"a hidden checkbox by its label": `<input id="no" type="checkbox" style="position:absolute;left:-9999px"><label id="it" for="no">It</label>`,
 		"under sticky bars":              `<div id="no" style="position:fixed;inset:0 0 auto;height:500px"></div><button id="it" style="margin:2000px 0">It</button>`,
+		"in the gap between two sticky bars": `<div id="no" style="position:fixed;inset:0 0 auto;height:430px"></div>
+			<div style="position:fixed;inset:auto 0 0;height:200px"></div><button id="it" style="margin:2000px 0">It</button>`,
 		"in nested scrollers that scroll smoothly": `<style>* {scroll-behavior:smooth}</style><div style="margin-top:2000px;height:99px;width:200px;overflow:auto">
 			<div style="margin:900px;width:99px;height:50px;overflow:auto"><button id="it" style="margin-top:500px">It</button></div></div>`,
 		"taller than the window":                     `<button id="it" style="margin-top:900px;height:5000px">It</button>`,
@@ -57,6 +59,13 @@ func TestClickHitsWhatAPersonCould(t *testing.T) {
 			d.Expect(t, "it")
 		})
 	}
+}
+
+func TestAClickEndsOnAnElementThatItsPressPushesAway(t *testing.T) {
+	d := drive(t, `<input autofocus onblur="this.insertAdjacentHTML('afterend', '<button id=no style=display:block>Error</button>')"><div><button id="it">It</button></div>
+		<script>for (const type of ['mousedown', 'mouseup', 'click']) addEventListener(type, e => log(type + ' ' + e.target.id))</script>`)
+	d.must(d.click("It"))
+	d.Expect(t, "mousedown it", "mouseup it", "click it")
 }
 
 func TestClickReachesIntoFrames(t *testing.T) {
@@ -179,8 +188,9 @@ func TestHoverMenusStayOpenOnTheWayToTheirItem(t *testing.T) {
 		html   string
 		hovers []string
 	}{
-		"under a hover media query": {`<style>.m a {display:none !important} @media (hover:hover) {.m:hover a {display:block !important}}</style><div class="m"><span>Menu</span>` + item + `</div>`, []string{"Menu"}},
-		"after a delay":             {`<div onmouseenter="t = setTimeout(() => m.hidden = false, 400)" onmouseleave="clearTimeout(t); m.hidden = true"><b>Menu</b><div id="m" hidden>` + item + `</div></div>`, []string{"Menu"}},
+		"under a hover media query":          {`<style>.m a {display:none !important} @media (hover:hover) {.m:hover a {display:block !important}}</style><div class="m"><span>Menu</span>` + item + `</div>`, []string{"Menu"}},
+		"after a delay":                      {`<div onmouseenter="t = setTimeout(() => m.hidden = false, 400)" onmouseleave="clearTimeout(t); m.hidden = true"><b>Menu</b><div id="m" hidden>` + item + `</div></div>`, []string{"Menu"}},
+		"that wants to see the pointer move": {`<div onmousemove="m.hidden = (window.last ??= event.x) === event.x"><b>Menu</b><div id="m" hidden>` + item + `</div></div>`, []string{"Menu"}},
 		"three levels deep": {`<style>ul {margin:0;padding:0;width:99px} li {position:relative} li > ul {display:none;position:absolute;left:99px;top:0} li:hover > ul {display:block}</style>
 			<ul><li>File<ul><li>New<li>Export<ul><li>Text<li>Image<ul><li>Other<li>` + item + `</ul></ul></ul></ul>`, []string{"File", "Export", "Image"}},
 		"that any scroll closes, far down": {`<div style="margin:3000px 0" onmouseenter="m.hidden = false" onmouseleave="m.hidden = true"><b>Menu</b><div id="m" hidden>` + item + `</div></div>

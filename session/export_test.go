@@ -3,8 +3,11 @@ package session
 import (
 	"context"
 	"syscall"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"dowser/session/page"
 )
 
 // Crash kills the tab's renderer.
@@ -25,4 +28,28 @@ func (t *Tab) AccessibilityTree(ctx context.Context) ([]*proto.AccessibilityAXNo
 	var tree proto.AccessibilityGetFullAXTreeResult
 	err := t.top().order(ctx, proto.AccessibilityGetFullAXTree{}, &tree)
 	return tree.Nodes, err
+}
+
+// RefOf returns the Ref of a node in the top document, or the zero Ref if no scan has numbered it.
+func (t *Tab) RefOf(ctx context.Context, node proto.DOMBackendNodeID) (page.Ref, error) {
+	w, err := t.topWorld(ctx)
+	if err != nil {
+		return page.Ref{}, err
+	}
+	var resolved proto.DOMResolveNodeResult
+	if err := w.target.call(ctx, proto.DOMResolveNode{BackendNodeID: node, ExecutionContextID: w.context}, &resolved); err != nil {
+		return page.Ref{}, err
+	}
+	ref := page.Ref{Doc: w.doc}
+	var answer evaluation
+	answer.Result.Value = &ref.Node
+	ask := proto.RuntimeCallFunctionOn{FunctionDeclaration: "function () { return dowser.knownId(this) }", ObjectID: resolved.Object.ObjectID}
+	return ref, w.evaluate(ctx, time.Minute, ask, &answer)
+}
+
+// Panic panics on one of the session's own goroutines.
+func (s *Session) Panic() {
+	c := s.connection()
+	c.spawn(func() { panic("on purpose") })
+	<-c.lost
 }

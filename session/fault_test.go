@@ -189,6 +189,14 @@ func TestAKilledBrowserIsLaunchedAgainAtTheSameURL(t *testing.T) {
 	}
 }
 
+func TestAPanicInTheSessionOnlyCutsTheBrowserOff(t *testing.T) {
+	d := driveSite(t, sessiontest.Launch(t, session.Options{}), sessiontest.Serve(t, `<button>Go</button>`))
+	d.s.Panic()
+	d.fails(d.click("Go"), page.Crashed, "a bug in dowser", "on purpose")
+	d.must(d.step(d.tab().Reload(d.ctx)))
+	d.lists("button Go")
+}
+
 func TestAFrameThatGoesAwayInMidAction(t *testing.T) {
 	d := driveFrames(t, func(site *sessiontest.Site) string {
 		return `<script>onmessage = () => f.remove()</script><iframe id="f" src="` +

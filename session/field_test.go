@@ -34,6 +34,8 @@ func TestTypeFillsEveryKindOfField(t *testing.T) {
 		"a number":                {`<input aria-label="F" type="number" value="7">`, "-1.5", "-1.5"},
 		"a date":                  {`<input aria-label="F" type="date">`, "2030-02-01", "2030-02-01"},
 		"read-only until focused": {`<input aria-label="F" readonly onfocus="this.readOnly = false">`, "x", "x"},
+		"a mask that moves the caret in a timer": {`<input aria-label="F" oninput="const v = value = value.replace(/ /g, '').replace(/(....)(?=.)/g, '$1 ');
+			setSelectionRange(0, 0); setTimeout(() => setSelectionRange(v.length, v.length))">`, "1234567890", "1234 5678 90"},
 		"an ARIA slider": {`<div role="slider" tabindex="0" aria-label="F" aria-valuenow="10" style="height:9px"
 			onkeydown="this.ariaValueNow -= {ArrowUp: -5, ArrowDown: 5}[event.key]"></div>`, "85", "85"},
 	} {
@@ -41,8 +43,8 @@ func TestTypeFillsEveryKindOfField(t *testing.T) {
 			d := drive(t, c.html)
 			d.must(d.typeIn("F", c.text))
 			detail, err := d.tab().Detail(d.ctx, d.row("F"))
-			if want := strings.ReplaceAll(c.want, "\t", " "); err != nil || detail.Value != want {
-				t.Errorf("the field holds %q (%v), want %q", detail.Value, err, want)
+			if err != nil || detail.Value != c.want {
+				t.Errorf("the field holds %q (%v), want %q", detail.Value, err, c.want)
 			}
 		})
 	}

@@ -48,7 +48,10 @@ func browserFlags(o Options, profile string) []string {
 		// A keyring would prompt, and guards nothing in a profile that is about to be deleted.
 		flags = append(flags, "--password-store=basic", "--use-mock-keychain", "--disable-extensions")
 	}
-	if !o.Headed {
+	if o.Headed {
+		const toolbars = 150 // so that the whole viewport shows under the tabs and the address bar
+		flags = append(flags, fmt.Sprintf("--window-size=%d,%d", o.Width+10, o.Height+toolbars))
+	} else {
 		flags = append(flags, "--headless", "--mute-audio")
 	}
 	if os.Geteuid() == 0 {

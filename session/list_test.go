@@ -47,6 +47,29 @@ func TestListHoldsWhatAPersonCouldUse(t *testing.T) {
 			`<ul onclick=""><li>One</li><li>Two</li></ul>`,
 			[]string{"clickable One", "clickable Two"},
 		},
+		"rows and keyed items of a container that delegates": {
+			`<table onclick=""><tr><td>Ann<tr><td>Bob</table><div onclick=""><p data-id="1">One<p data-id="2">Two<p data-id="3">Three</div>`,
+			[]string{"clickable Ann", "clickable Bob", "clickable One", "clickable Two", "clickable Three"},
+		},
+		"what a library delegates to by selector": {
+			`<p class="tile">Tile<p>Prose<script>document.onclick = () => {}; document.lib123 = {events: {click: [{selector: '.tile'}, {selector: ':odd'}]}}</script>`,
+			[]string{"clickable Tile"},
+		},
+		"a cursor that only shows on hover, and a tab stop": {
+			`<style>b:hover {cursor:pointer}</style><b>Tile</b><div tabindex="0">Stop</div><div tabindex="0" style="overflow:auto">Pane</div><h1 tabindex="-1">Title</h1>`,
+			[]string{"clickable Tile", "clickable Stop"},
+		},
+		"custom elements by their internals and their hosts' labels": {
+			`<x-tab>Video</x-tab><label><x-box></x-box> Agree</label><script>
+			customElements.define('x-tab', class extends HTMLElement { constructor() { super(); this.attachInternals().role = 'tab' } });
+			customElements.define('x-box', class extends HTMLElement { static formAssociated = true;
+				constructor() { super(); this.attachShadow({mode: 'open'}).innerHTML = '<input type=checkbox>' } })</script>`,
+			[]string{"tab Video", "checkbox Agree"},
+		},
+		"twins that only their place tells apart, and rows that are numbered": {
+			`<p><a href="#">Top</a><p><a href="#">Top</a><table><tr><td>1<td>Fan<td><button>Go</button><tr><td>2<td>Lamp<td><button>Go</button></table>`,
+			[]string{"link Top · 1 of 2", "link Top · 2 of 2", "button Go · Fan", "button Go · Lamp"},
+		},
 		"one row for a wrapper and its child": {
 			`<div onclick="" style="cursor:pointer"><button><span onclick="">Save</span></button></div>
 			<ul role="menu"><li role="menuitem"><a href="#">Open</a></li></ul>
@@ -91,7 +114,8 @@ func TestListHoldsWhatAPersonCouldUse(t *testing.T) {
 		"frames of every kind": {
 			`<button>Top</button><iframe srcdoc="<button>Inline</button><iframe srcdoc='<button>Nested</button>'></iframe>"></iframe>
 			<iframe sandbox srcdoc="<a href='#'>Sandboxed</a>"></iframe><iframe hidden srcdoc="<button>Hidden</button>"></iframe>
-			<iframe id="w"></iframe><script>w.contentDocument.write('<button>Written</button>'); w.contentDocument.close()</script><button>End</button>`,
+			<iframe id="w"></iframe><script>w.contentDocument.write('<button>Written</button>'); w.contentDocument.close()</script>
+			<object data="data:text/html,<button>End</button>"></object>`,
 			[]string{"button Top", "button Inline", "button Nested", "link Sandboxed", "button Written", "button End"},
 		},
 		"a page that replaces built-ins": {

@@ -1,10 +1,12 @@
 package session_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"dowser/session"
 	"dowser/session/sessiontest"
@@ -29,6 +31,8 @@ func TestAStepWaitsForTheWorkThatItCaused(t *testing.T) {
 		"a script element":                      `document.head.append(Object.assign(document.createElement('script'), {src: '/slow?ms=200', onload: () => get().then(done)}))`,
 		"an observer":                           `new IntersectionObserver(() => get().then(done)).observe(box); box.className = 'x'`,
 		"a database":                            `indexedDB.open('x' + Math.random()).onsuccess = () => setTimeout(done, 50)`,
+		"a worker's answer":                     `const w = new Worker(URL.createObjectURL(new Blob(['onmessage = () => setTimeout(postMessage, 150, 1)']))); w.onmessage = done; w.postMessage(1)`,
+		"an image that the page waits for":      `Object.assign(new Image(), {src: '/slow?ms=200', onload: done, onerror: done})`,
 		"a hash change":                         `onhashchange = () => get().then(done); location.hash = 'x'`,
 		"a frame that loads and reports":        `onmessage = () => setTimeout(done, 99); document.body.append(Object.assign(document.createElement('iframe'), {src: 'http://localhost:' + location.port + '/reporter'}))`,
 		"a redirect and the new page's request": `setTimeout(() => location = '/redirect', 99)`,
@@ -54,14 +58,16 @@ func TestAStepWaitsForTheWorkThatItCaused(t *testing.T) {
 // None of this work ever ends, so a step that waited for it would not be settled.
 func TestAStepWaitsForNoBackgroundWork(t *testing.T) {
 	for name, code := range map[string]string{
-		"a clock":               `setInterval(() => box.textContent = Date.now(), 50)`,
-		"a clock of timeouts":   `(function tick() { box.textContent = Date.now(); setTimeout(() => tick(), 1000) })()`,
-		"polling":               `(async () => { for (;;) { await get(30); await sleep(30) } })()`,
-		"a frame loop":          `(function paint() { requestAnimationFrame(paint) })()`,
-		"an endless animation":  `box.animate({rotate: '1turn'}, {duration: 500, iterations: Infinity})`,
-		"a long timer":          `setTimeout(done, 60000)`,
-		"a beacon and a stream": `navigator.sendBeacon('/hang'); fetch('/hang', {keepalive: true}); new EventSource('/hang')`,
-		"a carousel":            `box.style.transition = 'height .4s'; setInterval(() => box.style.height = Math.random() * 99 + 'px', 300)`,
+		"a clock":                     `setInterval(() => box.textContent = Date.now(), 50)`,
+		"a clock of timeouts":         `(function tick() { box.textContent = Date.now(); setTimeout(() => tick(), 1000) })()`,
+		"polling":                     `(async () => { for (;;) { await get(30); await sleep(30) } })()`,
+		"a frame loop":                `(function paint() { requestAnimationFrame(paint) })()`,
+		"an endless animation":        `box.animate({rotate: '1turn'}, {duration: 500, iterations: Infinity})`,
+		"a long timer":                `setTimeout(done, 60000)`,
+		"a beacon and a stream":       `navigator.sendBeacon('/hang'); fetch('/hang', {keepalive: true}); new EventSource('/hang'); new Image().src = '/slow?ms=9000'.repeat(document.readyState == 'complete')`,
+		"a worker that never answers": `new Worker(URL.createObjectURL(new Blob([''])))`,
+		"a toast's countdown":         `box.animate({width: 0}, 5000)`,
+		"a carousel":                  `box.style.transition = 'height .4s'; setInterval(() => box.style.height = Math.random() * 99 + 'px', 300)`,
 	} {
 		for _, when := range []string{"begun on load", "begun by the click"} {
 			t.Run(name+", "+when, func(t *testing.T) {
@@ -78,6 +84,25 @@ func TestAStepWaitsForNoBackgroundWork(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestAStepWaitsForWorkHandedToALoopThatWasRunning(t *testing.T) {
+	d := drive(t, settleHelpers+`<button onclick="jobs.push(() => box.animate({opacity: 0}, 300).finished.then(done))">Go</button>
+		<script>const jobs = []; (function tick() { jobs.pop()?.(); requestAnimationFrame(tick) })()</script>`)
+	d.must(d.click("Go"))
+	d.lists("button Go", "button Done")
+}
+
+func TestFramesThatHaveGoneAreNotWaitedFor(t *testing.T) {
+	s := sessiontest.Launch(t, session.Options{SettleTimeout: time.Hour})
+	site := sessiontest.Serve(t, `<button>Plain</button>`)
+	d := driveSite(t, s, site)
+	d.must(d.visit(site.Page(`<iframe src="` + site.CrossPage(`<iframe src="`+site.URL+`"></iframe>`) + `"></iframe>`)))
+	ctx, cancel := context.WithTimeout(d.ctx, 30*time.Second)
+	defer cancel()
+	d.ctx = ctx
+	d.must(d.visit(site.URL))
+	d.must(d.click("Plain"))
 }
 
 func TestTheSettleLimitSaysWhatIsPending(t *testing.T) {

@@ -83,7 +83,7 @@ function generatedText(el, pseudo) {
         .replace(/\\(.)/g, '$1'),
     )
     .join('');
-  return text && style.display !== 'inline' ? ` ${text} ` : text;
+  return text && (style.display !== 'inline' || parts.includes('/')) ? ` ${text} ` : text;
 }
 
 /**
@@ -135,7 +135,7 @@ function partName(el, naming) {
   const display = style.display;
   if (!naming.evenHidden && (markup.ariaHidden || display === 'none' || style.visibility !== 'visible')) return '';
   if (el === naming.subject || naming.skip?.(el)) return ' ';
-  if (facts.tag === 'br') return ' ';
+  if (facts.tag === 'br' || facts.tag === 'wbr') return ' ';
   const given = (markup.takes && markup.takes !== Takes.file && embeddedValue(el)) || givenName(el, naming);
   if (given) return ` ${given} `;
   if (opaqueTags.has(facts.tag) || (keepsItsContent.has(markup.role) && !naming.skip)) return '';

@@ -1,0 +1,53 @@
+package session_test
+
+import (
+	"net/http"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"dowser/session"
+	"dowser/session/sessiontest"
+)
+
+func TestRealLibraries(t *testing.T) {
+	bundle, err := exec.CommandContext(t.Context(), "../node_modules/.bin/esbuild", "--bundle", "--minify", "--jsx=automatic",
+		"--define:global=window", "testdata/libraries/page.jsx").Output()
+	if err != nil {
+		t.Fatalf("cannot bundle the libraries; `make test` installs them: %v", err)
+	}
+	open := func(t *testing.T, widget string) *driver {
+		t.Helper()
+		site := sessiontest.Serve(t, `<style>.card {width:200px;padding:14px;margin:4px;background:#eee}
+			.gu-mirror {position:fixed} .gu-hide {display:none}</style><script src="/bundle.js"></script>`)
+		site.Mux.HandleFunc("/bundle.js", func(w http.ResponseWriter, _ *http.Request) { w.Write(bundle) })
+		site.URL += "?" + widget
+		return driveSite(t, sessiontest.Start(t), site)
+	}
+
+	for _, widget := range []string{"sortable", "sortableByPointer", "dragula", "dndKit"} {
+		t.Run(widget, func(t *testing.T) {
+			d := open(t, widget)
+			d.must(d.drag("Apples", session.On, "Cherries"))
+			d.Expect(t, "BCAD")
+			d.must(d.visit(d.URL))
+			d.must(d.drag("Dates", session.Before, "Bananas"))
+			d.Expect(t, "ADBC")
+		})
+	}
+	t.Run("reactSelect", func(t *testing.T) {
+		d := open(t, "reactSelect")
+		d.must(d.step(d.tab().Select(d.ctx, d.row("Fruit"), "Cherries")))
+		d.Expect(t, "Cherries")
+		if e := d.row("Fruit"); e.Value != "Cherries" {
+			t.Errorf("the row is %+v", e)
+		}
+	})
+	t.Run("react", func(t *testing.T) {
+		d := open(t, "react")
+		d.lists("textbox Text", "clickable Count")
+		d.must(d.typeIn("Text", strings.Repeat("x", 200)))
+		d.must(d.click("Count"))
+		d.Expect(t, "200")
+	})
+}
