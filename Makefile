@@ -27,12 +27,13 @@ lint: $(NPM_PACKAGES) $(GOLANGCI)
 	"$(GOLANGCI)" run
 	node_modules/.bin/biome ci --error-on-warnings
 	node_modules/.bin/tsc
+	node_modules/.bin/tsc -p tsconfig.node.json
 
 format: $(NPM_PACKAGES) $(GOLANGCI)
 	"$(GOLANGCI)" fmt
 	node_modules/.bin/biome format --write
 
-# For a part of it: make bench ARGS="-pages 1,000 peers". ARGS=-h lists the parts.
+# For a part of it: make bench ARGS="-pages 1,000 peers". ARGS=-h lists the parts and flags.
 bench: build $(NPM_PACKAGES) $(PEERS)
 	@.ci/need browser
 	@go run ./ui/cli/bench -peers "$(PEERS)" $(ARGS)

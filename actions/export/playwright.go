@@ -164,10 +164,10 @@ func (w *playwright) finish() (string, error) {
 		const typed = "(target: Element, { place, dx, dy }: { place: string; dx: number; dy: number })"
 		helpers += "\n/** This " + dropPurpose + ". */\n" + strings.Replace(pageFunction(dropSource), "(target, { place, dx, dy })", typed, 1) + "\n"
 	}
-	imports := "expect, test"
+	imports := []string{"expect", "test"}
 	for _, name := range []string{"Dialog", "FileChooser", "Locator", "Page"} {
 		if strings.Contains(helpers, ": "+name) {
-			imports += ", type " + name
+			imports = append(imports, "type "+name)
 		}
 	}
 	start := ""
@@ -175,7 +175,7 @@ func (w *playwright) finish() (string, error) {
 		start = "  const tab = numberTabs(page);\n"
 	}
 	return fmt.Sprintf("import { %s } from '@playwright/test';\n\ntest.use({\n  %s,\n});\n\ntest(%s, async ({ page }) => {\n%s%s});\n%s",
-		imports, strings.Join(settings, ",\n  "), w.quote(w.title()), start, w.body.String(), helpers), nil
+		strings.Join(imports, ", "), strings.Join(settings, ",\n  "), w.quote(w.title()), start, w.body.String(), helpers), nil
 }
 
 func (w *playwright) settings() []string {

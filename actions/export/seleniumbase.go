@@ -260,10 +260,10 @@ func (w *seleniumBase) expect(a *action, at spot) error {
 	}
 	// SeleniumBase has no assertion that waits for a tick or for a drop-down's label.
 	var further []string
-	switch {
-	case a.Mode == actions.ModeChecked, a.Mode == actions.ModeUnchecked:
+	switch a.Mode {
+	case actions.ModeChecked, actions.ModeUnchecked:
 		further = []string{fmt.Sprintf(`{"checked": "%t"}`, a.Mode == actions.ModeChecked)}
-	case a.Mode == actions.ModeValue:
+	case actions.ModeValue:
 		further = []string{`{"value": ` + w.text(a.Texts[0]) + "}"}
 	}
 	on, err := w.expression(at, further...)

@@ -16,6 +16,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-rod/rod"
+	"github.com/go-rod/rod/lib/launcher"
+
 	"dowser/actions"
 	"dowser/actions/journal"
 	"dowser/actions/script"
@@ -207,6 +210,27 @@ func TestAnErrorBetweenStepsIsKept(t *testing.T) {
 	u.do("list")
 	if text := fmt.Sprintf("%+v", u.entries(journal.KindEvents, journal.KindStep)); !strings.Contains(text, "Text:late") {
 		t.Errorf("journal: %s", text)
+	}
+}
+
+func TestWhatIsDoneByHandInAnAttachedBrowserIsMarkedAsAGap(t *testing.T) {
+	process := launcher.New().Bin(sessiontest.Browser(t)).Leakless(false).NoSandbox(os.Geteuid() == 0)
+	address := process.MustLaunch()
+	browser := rod.New().ControlURL(address).NoDefaultDevice().MustConnect()
+	t.Cleanup(func() { browser.MustClose(); process.Cleanup() })
+	site := sessiontest.Serve(t, `<button data-testid=a onclick="log('a')">A</button><button id=b onclick="log('b')">B</button>`)
+	hand := browser.MustPage(site.URL).MustWaitLoad()
+	x := actions.NewExecutor(sessiontest.Launch(t, session.Options{Attach: address}), actions.Config{})
+	u := &tester{must(journal.Open(t.TempDir(), x)), t, x, x.User(), site}
+	defer u.Close()
+	u.do("list", "click 0")
+	hand.MustElement("#b").MustClick()
+	u.do("list", "click 0")
+	site.Expect(t, "a", "b", "a")
+	const click = "click getByTestId('a')\n"
+	want := "visit " + site.URL + "\n" + click + "# gap: something was done here that dowser did not do\n" + click
+	if got := must(journal.Read(u.Path())).Script(); got != want || len(u.entries(journal.KindGap)) != 1 {
+		t.Errorf("gaps: %+v, script:\n%s", u.entries(journal.KindGap), got)
 	}
 }
 

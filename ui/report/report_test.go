@@ -29,9 +29,9 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func render(run *journal.Run, format report.Format) string {
+func markdown(run *journal.Run) string {
 	var out strings.Builder
-	if err := report.Write(&out, run, format); err != nil {
+	if err := report.Write(&out, run, report.Markdown); err != nil {
 		panic(err)
 	}
 	return out.String()
@@ -87,7 +87,7 @@ func TestHTMLKeepsAPagesTextAsText(t *testing.T) {
 }
 
 func TestMarkdown(t *testing.T) {
-	got := strings.ReplaceAll(render(must(journal.Read(sample)), report.Markdown), "`", "'")
+	got := strings.ReplaceAll(markdown(must(journal.Read(sample))), "`", "'")
 	const want = `# The total is NaN
 
 4 steps · 1 bug · 1 note · 2 errors
@@ -162,7 +162,7 @@ func withoutCode(markdown string) string {
 
 func TestMarkdownKeepsAPagesTextAsText(t *testing.T) {
 	structure := func(text string) string {
-		return regexp.MustCompile(`[^\n*_<>\[\]#@|]`).ReplaceAllString(withoutCode(render(saying("x"+text), report.Markdown)), "")
+		return regexp.MustCompile(`[^\n*_<>\[\]#@|]`).ReplaceAllString(withoutCode(markdown(saying("x"+text))), "")
 	}
 	plain := structure("")
 	pieces := rapid.SampledFrom([]string{"`", "```", "\n", "\r", "\\", "<b>", "![a](b)", "*", "_", "# ", "#12", "@ada", "http://a.test/`", " ", "|", "a"})
@@ -176,7 +176,7 @@ func TestMarkdownKeepsAPagesTextAsText(t *testing.T) {
 func TestARepeatedErrorIsListedOnce(t *testing.T) {
 	event := page.Event{Kind: page.EventConsole, Text: "boom", Problem: true}
 	step := journal.Entry{Kind: journal.KindStep, Text: "Go back", Events: []page.Event{event, event}}
-	if got := render(&journal.Run{Entries: []journal.Entry{step, step}}, report.Markdown); !strings.Contains(got, "steps 1, 2 (4 times): `boom`") {
+	if got := markdown(&journal.Run{Entries: []journal.Entry{step, step}}); !strings.Contains(got, "steps 1, 2 (4 times): `boom`") {
 		t.Errorf("got:\n%s", got)
 	}
 }
@@ -208,7 +208,7 @@ func TestSaveRefusesAnEndingThatItCannotHonour(t *testing.T) {
 }
 
 func TestAnEntryOfAnUnknownKindIsShownAsAGap(t *testing.T) {
-	if got := render(&journal.Run{Entries: []journal.Entry{{Kind: "video"}}}, report.Markdown); !strings.Contains(got, `**Gap:** the journal has an entry of kind "video"`) {
+	if got := markdown(&journal.Run{Entries: []journal.Entry{{Kind: "video"}}}); !strings.Contains(got, `**Gap:** the journal has an entry of kind "video"`) {
 		t.Errorf("got:\n%s", got)
 	}
 }

@@ -107,7 +107,7 @@ func (b *bench) cpuOn(ctx context.Context, p benchPage) ([]string, error) {
 
 func (b *bench) measureMemory(ctx context.Context) (*table, error) {
 	result := &table{
-		title:  "Memory and scale",
+		title: "Memory and scale",
 		method: "Median ms of a visit and a click, and dowser's peak resident memory after them, without the browser's. " +
 			"Growth is linear if the last two columns stay level. Linux only.",
 		header: []string{"page", "interface", "visit", "click", "MB", "click, µs a control", "KB a control"},
