@@ -143,6 +143,9 @@ func (c *call) list(ctx context.Context) *page.Snapshot {
 	return c.listed
 }
 
+// lastList is the list of the step's tab that the actor had been shown. It may be nil.
+func (c *call) lastList() *page.Snapshot { return c.seen[c.tab.Number()].list }
+
 // say sets the result's message.
 func (c *call) say(format string, args ...any) { c.result.Message = fmt.Sprintf(format, args...) }
 

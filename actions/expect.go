@@ -132,7 +132,7 @@ func (x *expectation) checkNoneVisible(ctx context.Context) error {
 	if shown < 0 {
 		return err
 	}
-	return x.holds(false, x.seen[x.tab.Number()].list.Number(matches[shown]).String()+" is visible")
+	return x.holds(false, x.lastList().Number(matches[shown]).String()+" is visible")
 }
 
 func (x *expectation) checkElement(ctx context.Context) error {

@@ -38,7 +38,7 @@ func runType(ctx context.Context, c *call) error {
 	}
 	field := target
 	if target.Takes == page.TakesNothing {
-		field = c.seen[c.tab.Number()].list.Number(c.tab.FieldOf(ctx, target))
+		field = c.lastList().Number(c.tab.FieldOf(ctx, target))
 		c.field = &field
 	}
 	var message string

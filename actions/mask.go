@@ -29,7 +29,7 @@ func (c *call) value(text Text) (string, error) {
 		return "", page.Errorf(page.InvalidArgument, "%s is a secret, and %s is not set; set it, or put the word in quotes to mean it as it stands",
 			text, SecretPrefix+text.Value)
 	}
-	c.x.secrets.learn(text.Value, value)
+	c.x.secrets.learn(text.Value, value, c.lastList())
 	return value, nil
 }
 
@@ -118,7 +118,7 @@ func (c *call) secretField(step Step, i int, field *page.Element) string {
 		return "key"
 	case step.Verb != "type" && step.Mode != ModeValue:
 		return ""
-	case field != nil && field.States.Has(page.Secret):
+	case field != nil && (field.States.Has(page.Secret) || c.x.secrets.heldBy(*field)):
 		return field.Name + " "
 	case step.Verb == "type" && (field == nil || field.Takes == page.TakesNothing):
 		return unknownSecret
@@ -129,7 +129,7 @@ func (c *call) secretField(step Step, i int, field *page.Element) string {
 }
 
 func (c *call) secretHasFocus() bool {
-	list := c.seen[c.tab.Number()].list
+	list := c.lastList()
 	return list != nil && slices.ContainsFunc(list.Elements, func(e page.Element) bool {
 		return e.States.Has(page.Secret) && e.States.Has(page.Focused)
 	})
@@ -140,12 +140,12 @@ func (c *call) maskText(text Text, isURL bool, field string) Text {
 		return text
 	}
 	if field != "" && field != unknownSecret {
-		c.x.secrets.adopt(field, text.Value)
+		c.x.secrets.adopt(field, text.Value, c.lastList())
 	}
 	if isURL {
 		if address, err := url.Parse(text.Value); err == nil {
 			password, _ := address.User.Password()
-			c.x.secrets.adopt("URL password", password)
+			c.x.secrets.adopt("URL password", password, nil)
 		}
 		return Text{Value: c.x.secrets.scrubber().url(text.Value)}
 	}

@@ -24,6 +24,8 @@ const (
 	minDistinct = 6
 	// maxPlainWord is the longest run of letters that may be a common word.
 	maxPlainWord = 8
+	// maxByChance bounds the texts that are spared for one secret.
+	maxByChance = 100
 )
 
 // secrets are the values that must not be shown, each with its name.
@@ -35,19 +37,24 @@ type secrets struct {
 }
 
 // spelling is one way in which a secret may turn up in text.
-type spelling struct{ text, name string }
+type spelling struct {
+	text, name string
+	// chance are the page's texts that held it before it was typed. To scrub
+	// "Order 123" for the security code 123 would spoil the list, and give the code away.
+	chance []string
+}
 
-// learn adds a secret that has a name.
-func (s *secrets) learn(name, value string) {
+// learn adds a secret that has a name. before is the last list from before the page got it.
+func (s *secrets) learn(name, value string, before *page.Snapshot) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if _, known := s.names[value]; !known {
-		s.add(name, value)
+		s.add(name, value, before)
 	}
 }
 
 // adopt adds a secret that was given as plain text, and names it after its field.
-func (s *secrets) adopt(field, value string) {
+func (s *secrets) adopt(field, value string, before *page.Snapshot) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if _, known := s.names[value]; known || value == "" {
@@ -62,10 +69,10 @@ func (s *secrets) adopt(field, value string) {
 	for n := 2; taken[name]; n++ {
 		name = base + "_" + strconv.Itoa(n)
 	}
-	s.add(name, value)
+	s.add(name, value, before)
 }
 
-func (s *secrets) add(name, value string) {
+func (s *secrets) add(name, value string, before *page.Snapshot) {
 	if s.names == nil {
 		s.names = map[string]string{}
 	}
@@ -75,12 +82,31 @@ func (s *secrets) add(name, value string) {
 	}
 	spellings := slices.Clone(s.spellings)
 	for _, text := range spell(value) {
-		if next := (spelling{text, name}); len(text) >= minScrubbed && !slices.Contains(spellings, next) {
-			spellings = append(spellings, next)
+		if len(text) >= minScrubbed && !slices.ContainsFunc(spellings, func(s spelling) bool { return s.text == text }) {
+			spellings = append(spellings, spelling{text, name, byChance(text, before)})
 		}
 	}
 	slices.SortStableFunc(spellings, func(a, b spelling) int { return len(b.text) - len(a.text) })
 	s.spellings = spellings
+}
+
+// byChance lists the longer texts of a page that hold a secret which is weak enough to be there by chance.
+func byChance(secret string, list *page.Snapshot) []string {
+	if list == nil || !isWeak(secret) {
+		return nil
+	}
+	var texts []string
+	for _, row := range slices.Concat(list.Elements, list.Texts) {
+		if row.Name != secret && strings.Contains(row.Name, secret) && !slices.Contains(texts, row.Name) && len(texts) < maxByChance {
+			texts = append(texts, row.Name)
+		}
+	}
+	return texts
+}
+
+// isWeak reports whether a secret is short, or may be a common word.
+func isWeak(secret string) bool {
+	return len(secret) < minDistinct || len(secret) <= maxPlainWord && !strings.ContainsFunc(secret, func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 // spell lists a value as it is, as a list shows it, in quotes, in a URL as a
@@ -120,6 +146,13 @@ func (s *secrets) nameOf(value string) (string, bool) {
 	return name, known
 }
 
+// heldBy reports whether a field holds a secret, as does one that "show password" has put in place of the real one.
+func (s *secrets) heldBy(field page.Element) bool {
+	value := s.restore(field).Value
+	_, known := s.nameOf(value)
+	return known && len(value) >= minDistinct
+}
+
 func (s *secrets) scrubber() scrubber {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
@@ -131,7 +164,7 @@ func (s *secrets) scrubber() scrubber {
 func (s *secrets) restore(e page.Element) page.Element {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	if !strings.Contains(e.Name+e.Context, "$") {
+	if !strings.Contains(e.Name+e.Context+e.Value, "$") {
 		return e
 	}
 	var pairs []string
@@ -140,7 +173,7 @@ func (s *secrets) restore(e page.Element) page.Element {
 		pairs = append(pairs, "$"+s.names[value], value)
 	}
 	replacer := strings.NewReplacer(pairs...)
-	e.Name, e.Context = replacer.Replace(e.Name), replacer.Replace(e.Context)
+	e.Name, e.Context, e.Value = replacer.Replace(e.Name), replacer.Replace(e.Context), replacer.Replace(e.Value)
 	return e
 }
 
@@ -158,8 +191,7 @@ func (s scrubber) text(text string) string {
 // there by chance: a password "admin" must not break a recorded visit to /admin.
 func (s scrubber) code(text string) string {
 	for _, secret := range s {
-		plain := len(secret.text) <= maxPlainWord && !strings.ContainsFunc(secret.text, func(r rune) bool { return !unicode.IsLetter(r) })
-		if !plain && len(secret.text) >= minDistinct {
+		if !isWeak(secret.text) {
 			text = secret.replace(text)
 		}
 	}
@@ -185,7 +217,7 @@ func (s spelling) replace(text string) string {
 		at := from + found
 		end := at + commonPrefix(text[at:], s.text)
 		from = at + 1
-		whole := end-at == len(s.text) && (len(s.text) >= minDistinct || standsAlone(text, at, end))
+		whole := end-at == len(s.text) && (len(s.text) >= minDistinct || standsAlone(text, at, end)) && !s.isChance(text, at)
 		if whole || len(s.text) > end-at && strings.HasPrefix(text[end:], "…") {
 			out.WriteString(text[done:at] + "$" + s.name)
 			done, from = end, end
@@ -195,6 +227,14 @@ func (s spelling) replace(text string) string {
 		return text
 	}
 	return out.String() + text[done:]
+}
+
+// isChance reports whether the secret at an offset of text is part of a text that the page had before.
+func (s spelling) isChance(text string, at int) bool {
+	return slices.ContainsFunc(s.chance, func(known string) bool {
+		start := at - strings.Index(known, s.text)
+		return start >= 0 && strings.HasPrefix(text[start:], known)
+	})
 }
 
 func commonPrefix(a, b string) int {

@@ -124,3 +124,18 @@ func TestAuthHidesThePassword(t *testing.T) {
 	wantEqual(t, r.Step, `auth "ada" $AUTH_PASSWORD`)
 	wantEqual(t, r.Page.Title+fmt.Sprint(r.Page.Status), "Inside0")
 }
+
+func TestAShortSecretLeavesAloneWhatThePageSaidBefore(t *testing.T) {
+	f := open(t, `<input autocomplete=cc-csc aria-label=CVC oninput="out.textContent = 'Code ' + value"><button>Pay 123 euros</button><p id=out></p>`)
+	r := f.ok("type 0 123")
+	wantEqual(t, r.Summary(), `1 changed, new text "Code $CVC"`)
+	wantEqual(t, f.ok("click 1").Message, `Clicked [1] button "Pay 123 euros"`)
+}
+
+func TestAFieldThatTakesThePasswordsPlaceIsSecretToo(t *testing.T) {
+	f := open(t, `<input id=a type=password><input id=b hidden><button onclick="b.value = a.value; a.hidden = true; b.hidden = false">Show</button>`)
+	f.neverShown("hunter")
+	for _, step := range []string{"type 0 hunter2", "click 1", "type 0 hunter3", "type #b hunter4", "expect hidden #a"} {
+		f.ok(step)
+	}
+}

@@ -70,7 +70,7 @@ func (c *call) address(text Text) (string, error) {
 		return "", err
 	}
 	typed = strings.TrimSpace(typed)
-	full := typed
+	var full string
 	switch {
 	case c.x.sites.base != "" && strings.HasPrefix(typed, "/"):
 		origin, rest := SplitOrigin(JoinBase(c.x.sites.base, typed))

@@ -13,7 +13,7 @@ import (
 // A number or a pinned row costs no call to the page: the action checks that it
 // is not stale.
 func (c *call) find(ctx context.Context, t Target, want session.Want) (e page.Element, others int, err error) {
-	seen := c.seen[c.tab.Number()].list
+	seen := c.lastList()
 	switch {
 	case t.Element != nil:
 		return c.x.secrets.restore(*t.Element), 0, nil
