@@ -56,14 +56,14 @@ func resolveOne(t testing.TB, tab *session.Tab, text string) page.Element {
 	return e
 }
 
-func resolveFails(t *testing.T, tab *session.Tab, text string, want session.Want, kind page.ErrorKind, parts ...string) *page.Error {
+func resolveFails(t *testing.T, tab *session.Tab, text string, want session.Want, kind page.ErrorKind, parts ...string) page.Error {
 	t.Helper()
 	e, _, err := tab.Resolve(withoutWaiting(t), parseSelector(t, text), want)
 	if !page.IsKind(err, kind) {
 		t.Fatalf("%s: got %v, %v; want %s", text, e, err, kind)
 	}
 	mustSay(t, err.Error(), parts...)
-	return page.AsError(err)
+	return *page.AsError(err)
 }
 
 func mustSay(t *testing.T, text string, parts ...string) {

@@ -6,9 +6,9 @@ import { markupOf, styleOf } from './facts.js';
 import { boxesOf, centreOf, findPoints, glanceAt, hasRoom, partsOf, visiblePart } from './hit.js';
 import { isMatchVisible } from './query.js';
 import { hasVisibleBox } from './query-css.js';
-import { elementAbove } from './query-search.js';
+import { elementAbove, selectIn } from './query-search.js';
 import { isDisabled } from './roles.js';
-import { isShown, rowOf } from './rows.js';
+import { isControl, isShown, rowOf } from './rows.js';
 import { hoverTriggerOf, readableRules } from './sheets.js';
 import { topModal } from './walk.js';
 import { pageVersion } from './watch.js';
@@ -153,6 +153,17 @@ function centreCover(el) {
   return flatContains(el.closest('button,a,[role=button],[role=link]') ?? el, hit) ? null : hit;
 }
 
+/**
+ * What shows an element when it is hovered. A menu's rule is mostly on a wrapper, which is known by its first control.
+ * @param {Element} el
+ */
+function whatToHover(el) {
+  const trigger = hoverTriggerOf(el);
+  if (!trigger || isControl(trigger)) return trigger;
+  const first = selectIn(trigger, '*').find(isControl);
+  return first && hoverTriggerOf(first) !== trigger ? first : trigger;
+}
+
 /** "closed" if any shadow root around an element is, else "open", or '' outside all. @param {Element} el */
 function shadowModeOf(el) {
   let mode = '';
@@ -187,7 +198,7 @@ export function explainNodes(ids, forTools) {
     const { problem, by, point } = hiding
       ? { problem: 'hidden', by: hiding.by, point: undefined }
       : obstacleOf(el, modal);
-    const trigger = hoverTriggerOf(el);
+    const trigger = whatToHover(el);
     const root = el.getRootNode();
     return {
       tag: tagOf(el),

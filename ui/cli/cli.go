@@ -56,7 +56,7 @@ func supervise(ctx context.Context, app *app, root *cobra.Command, stderr io.Wri
 	case err = <-done:
 	case <-ctx.Done():
 		select {
-		case <-done:
+		case err = <-done:
 		case <-time.After(grace):
 		}
 	}

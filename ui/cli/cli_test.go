@@ -16,7 +16,7 @@ func TestMain(m *testing.M) { sessiontest.Main(m) }
 // superviseBrowser runs then in a command that has started a browser, and checks that its profile is gone afterwards.
 func superviseBrowser(ctx context.Context, t *testing.T, then func()) (code int, stderr string) {
 	t.Helper()
-	tmp, err := os.MkdirTemp("", "cli") //nolint:usetesting // Chromium's socket needs a short path
+	tmp, err := os.MkdirTemp("", "cli") // Chromium's socket needs a short path
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -94,13 +95,14 @@ func isScript(path, file string) bool {
 
 // stepsTopic is a page of help: a command that runs nothing.
 func stepsTopic() *cobra.Command {
-	long := "One step a line. T is an element's number in the last list, or a selector: CSS, XPath,\n" +
-		"or the syntax of Playwright or SeleniumBase. $NAME is a secret, read from " + actions.SecretPrefix + "NAME.\n"
-	for _, verb := range actions.Verbs() {
-		for _, usage := range verb.Usage() {
-			long += "\n  " + usage
-		}
-		long += "\n        " + verb.Summary
+	lines := []string{
+		"One step a line. T is an element's number in the last list, or a selector: CSS, XPath,",
+		"or the syntax of Playwright or SeleniumBase. $NAME is a secret, read from " + actions.SecretPrefix + "NAME.",
+		"",
 	}
+	for _, verb := range actions.Verbs() {
+		lines = append(lines, "  "+strings.Join(verb.Usage(), "\n  "), "        "+verb.Summary)
+	}
+	long := strings.Join(lines, "\n")
 	return &cobra.Command{Use: "steps", Short: "The steps and agent tools of scripts and of the : prompt", Long: long}
 }

@@ -53,7 +53,7 @@ func connect(t *testing.T, serve func(conn net.Conn) error) *client {
 	}
 	t.Cleanup(func() {
 		c.Close()
-		<-c.served
+		t.Log("the server ended with", <-c.served)
 	})
 	return c
 }
