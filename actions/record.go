@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -44,8 +43,8 @@ type recorder struct {
 	// left is where the last step left off; byHand is set if someone has clicked or typed since.
 	left   page.Tab
 	byHand bool
-	// unloaded holds, by tab, a visit that has just failed there. A replay skips it, so it is not on its error page.
-	unloaded map[int]Step
+	// unloaded holds, by tab, the URL whose error page is showing.
+	unloaded map[int]string
 	// links are the secrets that stand for URLs, and explained the comments that have been written on secrets.
 	links     []string
 	explained []string
@@ -53,7 +52,7 @@ type recorder struct {
 
 // Record hands sink each step that x runs from now on, but for those that only look at the page.
 func Record(x *Executor, sink func(context.Context, Recorded)) {
-	r := &recorder{x: x, sink: sink, tabs: newReplayTabs(x.session.Tabs()), unloaded: map[int]Step{}}
+	r := &recorder{x: x, sink: sink, tabs: newReplayTabs(x.session.Tabs()), unloaded: map[int]string{}}
 	x.OnStart(r.started)
 	x.OnTarget(r.aimed)
 	x.OnResult(r.ended)
@@ -179,22 +178,13 @@ func (r *recorder) catchUp(next Step) []string {
 func (r *recorder) write(recorded *Recorded, step Step, failed bool) {
 	replay, comments, whole := r.replayable(step)
 	recorded.Step = replay
-	tab := recorded.Result.Tab
-	visit, onErrorPage := r.unloaded[tab]
-	if !failed && slices.Contains([]string{"visit", "reload", "back", "forward", "click"}, step.Verb) {
-		delete(r.unloaded, tab)
-	}
+	detour, strayed := r.detour(step, recorded.Result, failed)
 	var lines []string
 	switch {
 	case failed:
 		lines = []string{fmt.Sprintf("# failed (%s): %s", recorded.Result.Error.Kind, replay)}
-		if step.Verb == "visit" && recorded.Result.Error.Kind == page.NavigationFailed {
-			r.unloaded[tab] = step
-		}
-	case onErrorPage && step.Verb == "back":
-	case onErrorPage && (step.Verb == "reload" || step.Verb == "click"):
-		replay, comments, _ = r.replayable(visit)
-		lines = append(r.explain(comments), replay.String())
+	case strayed:
+		lines = detour
 	case !whole:
 		recorded.Lost, lines = true, []string{"# gap: no selector was found for this step: " + r.words(step)}
 	case step.Verb == "tab" && step.Mode == "":
@@ -243,43 +233,4 @@ func (r *recorder) replayable(step Step) (replay Step, comments []string, whole 
 		}
 	}
 	return replay, comments, whole
-}
-
-// address rewrites a step's URL. One that holds a token becomes a secret.
-func (r *recorder) address(step Step) (Text, []string) {
-	address := r.x.ShortURL(step.Texts[0].Value)
-	if step.Verb == "visit" && strings.HasPrefix(address, "/") && r.x.config.BaseURL != "" {
-		address = JoinBase(r.x.config.BaseURL, address)
-	}
-	safe := redactAddress(address)
-	if safe == address {
-		return Text{Value: address}, nil
-	}
-	if step.Mode == ModeURL {
-		// What comes before the token is still worth expecting.
-		_, path := SplitOrigin(safe)
-		path, _, _ = strings.Cut(path, Redacted)
-		return Text{Value: path}, nil
-	}
-	if !slices.Contains(r.links, address) {
-		r.links = append(r.links, address)
-	}
-	link := Text{Value: "URL", Secret: true}
-	if n := slices.Index(r.links, address); n > 0 {
-		link.Value += "_" + strconv.Itoa(n+1)
-	}
-	return link, []string{"# " + link.String() + " stands for " + page.Clean(safe)}
-}
-
-// redactAddress is Redact for a URL as it may be typed, without a scheme.
-func redactAddress(address string) string {
-	if hasScheme(address) && !strings.Contains(strings.SplitN(address, "/", 2)[0], "@") {
-		return Redact(address)
-	}
-	return strings.TrimPrefix(Redact("http://"+address), "http://")
-}
-
-func (r *recorder) visit(address string) []string {
-	replay, comments, _ := r.replayable(Step{Verb: "visit", Texts: []Text{{Value: r.x.secrets.scrubber().url(address)}}})
-	return append(r.explain(comments), replay.String())
 }

@@ -230,8 +230,8 @@ func TestATextCheckRestsOnItsWordsRatherThanOnAPosition(t *testing.T) {
 	wantParts(t, r.script(), "\nexpect text getByText('Teapot added'")
 }
 
-func TestAVisitThatFailedIsRecordedOnceAReloadHasMadeItGood(t *testing.T) {
-	r := startRecording(blank(t, "", actions.Config{}))
+func TestARecordingStaysOffTheBrowsersErrorPages(t *testing.T) {
+	r := startRecording(blank(t, `<a href=/late>Late</a>`, actions.Config{}))
 	var up atomic.Bool
 	r.site.Mux.HandleFunc("/late", func(w http.ResponseWriter, _ *http.Request) {
 		if !up.Load() {
@@ -242,13 +242,13 @@ func TestAVisitThatFailedIsRecordedOnceAReloadHasMadeItGood(t *testing.T) {
 	origin, _ := actions.SplitOrigin(r.site.URL)
 	late := "visit " + origin + "/late"
 	r.ok("visit " + r.site.URL)
-	r.fails(late, page.NavigationFailed)
+	r.fails("click a", page.NavigationFailed)
 	r.ok("back")
 	r.fails(late, page.NavigationFailed)
 	up.Store(true)
 	r.replay("reload\nreload")
-	failure := "# failed (navigation_failed): " + late + "\n"
-	wantEqual(t, r.script(), "visit "+r.site.URL+"\n"+failure+failure+late+"\nreload\n")
+	const failed = "\n# failed (navigation_failed): "
+	wantEqual(t, r.script(), "visit "+r.site.URL+failed+"click a"+failed+late+"\n"+late+"\nreload\n")
 }
 
 func TestACheckboxThatHidesBehindItsLabelIsRecordedByTheLabel(t *testing.T) {

@@ -18,7 +18,11 @@ export function dropOffset(target, { place, dx, dy }) {
       const nearer = side < 0 ? item.previousElementSibling : item.nextElementSibling;
       const last = ((side === -travel && nearer) || item).getBoundingClientRect();
       const part = 0.5 + travel * (side ? 0.3 : 0.15);
-      return inRow ? [last.x + last.width * part - x, 0] : [0, last.y + last.height * part - y];
+      const way = inRow ? last.x + last.width * part - x : last.y + last.height * part - y;
+      // A target that is no list's item must not be missed.
+      const most = side ? Infinity : 0.4 * (inRow ? box.width : box.height);
+      const offset = Math.max(-most, Math.min(most, way));
+      return inRow ? [offset, 0] : [0, offset];
     }
     if (list.height > box.height + 48) break; // too tall to be the target's own row
   }
