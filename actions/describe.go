@@ -97,8 +97,8 @@ func EventLine(e page.Event) string {
 	return line
 }
 
-// RowNotes words an element's states: checked, covered by div#promo.
-func RowNotes(e page.Element) string {
+// rowNotes words an element's states: checked, covered by div#promo.
+func rowNotes(e page.Element) string {
 	names := e.States.Names()
 	if i := slices.Index(names, "covered"); i >= 0 && e.Cover != "" {
 		names[i] += " by " + e.Cover
@@ -116,7 +116,7 @@ func RowLine(e page.Element) string {
 		line += " = " + quote(e.Value)
 	}
 	if e.States != 0 {
-		line += " (" + RowNotes(e) + ")"
+		line += " (" + rowNotes(e) + ")"
 	}
 	return line
 }

@@ -95,3 +95,7 @@ func TestMatchTakesAWholeToolCall(t *testing.T) {
 		wantParts(t, strings.Join(r.Details, "\n"), "secondary_selector: 1 match, 1 hidden", "hidden (the hidden attribute)")
 	}
 }
+
+func TestAMissGivesTheNumberOfWhatIsNearest(t *testing.T) {
+	open(t, labPage).fails(`click li:has-text("Tea pot") button`, page.NotFound, `nearest is [1] button "Remove · Teapot"`)
+}

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -9,8 +10,8 @@ import (
 	"dowser/session/selector"
 )
 
-// testedThroughFrames is how many matches in frames are also tested against
-// what lies over their frames. Each costs a call for every frame around it.
+// testedThroughFrames is how many matches in a frame are also tested against
+// what lies over that frame. Each costs a call for every frame around it.
 const testedThroughFrames = 20
 
 // matchFacts is what inpage/explain.js says of an element.
@@ -47,6 +48,14 @@ type explained struct {
 
 // Match says what a selector hits as the page is now, and why it or another tool would fail.
 func (t *Tab) Match(ctx context.Context, sel *selector.Selector) (*Matching, error) {
+	m, err := t.matchOnce(ctx, sel)
+	if errors.Is(err, errGone) {
+		return t.matchOnce(ctx, sel) // the page went on to another document under the search
+	}
+	return m, err
+}
+
+func (t *Tab) matchOnce(ctx context.Context, sel *selector.Selector) (*Matching, error) {
 	f, err := t.finder(ctx)
 	if err != nil {
 		return nil, err
@@ -74,31 +83,29 @@ func (t *Tab) Match(ctx context.Context, sel *selector.Selector) (*Matching, err
 
 // explainHits gives a verdict on each hit that is still in the page.
 func explainHits(ctx context.Context, hits []hit, forTools bool) ([]explained, error) {
-	var all []explained
-	err := byWorld(hits, func(w *world, run []hit, ids []int32) error {
+	return byWorld(hits, func(w *world, run []hit, ids []int32) ([]explained, error) {
 		rows, err := elementsOf(ctx, run)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		facts, err := w.explain(ctx, ids, forTools)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		frame, err := w.frameFacts(ctx)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		for _, row := range rows {
+		all := make([]explained, len(rows))
+		for n, row := range rows {
 			i := slices.Index(ids, row.Ref.Node)
-			x := explained{Match: Match{Element: row}, hit: run[i], facts: facts[i], frame: frame.Tag}
-			if err := x.judge(ctx, len(all) < testedThroughFrames); err != nil {
-				return err
+			all[n] = explained{Match: Match{Element: row}, hit: run[i], facts: facts[i], frame: frame.Tag}
+			if err := all[n].judge(ctx, n < testedThroughFrames); err != nil {
+				return nil, err
 			}
-			all = append(all, x)
 		}
-		return nil
+		return all, nil
 	})
-	return all, err
 }
 
 // explain returns the facts of each node; they are empty for one that has left the page.

@@ -106,7 +106,7 @@ func (x *explained) difference(v selector.Variant, partial *Partial) string {
 	case selector.InTag:
 		return "another tag: it is " + x.Tag + ", not " + v.Wanted
 	case selector.InAttribute:
-		return "another attribute: that is its " + v.What
+		return "another attribute: that is its " + x.hit.Seen
 	case selector.InDialect:
 		return "it has these words, but without text= they are read as CSS tags"
 	}
@@ -141,6 +141,7 @@ func (t *Tab) explainMiss(ctx context.Context, sel *selector.Selector) error {
 		}
 		if len(m.Near) > 0 {
 			near := m.Near[0]
+			failure.Matches = []page.Element{near.Element}
 			failure.Message += fmt.Sprintf("; nearest is %s (%s)", near.Element, near.Reason)
 			if near.Try != "" {
 				failure.Message += "; try " + near.Try

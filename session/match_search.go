@@ -166,37 +166,38 @@ func (w *world) search(ctx context.Context, request searchRequest) (matchSet, er
 	return reply.matchSet, nil
 }
 
-// byWorld calls each for every run of hits that share a document.
-func byWorld(hits []hit, each func(w *world, run []hit, ids []int32) error) error {
-	for len(hits) > 0 {
-		var ids []int32
-		for len(ids) < len(hits) && hits[len(ids)].world == hits[0].world {
-			ids = append(ids, hits[len(ids)].ID)
+// byWorld works on each run of hits that share a document, all at once, and joins the results in order.
+func byWorld[T any](hits []hit, work func(w *world, run []hit, ids []int32) ([]T, error)) ([]T, error) {
+	var runs [][]hit
+	for i, h := range hits {
+		if i == 0 || h.world != hits[i-1].world {
+			runs = append(runs, nil)
 		}
-		if err := each(hits[0].world, hits[:len(ids)], ids); err != nil {
-			return err
-		}
-		hits = hits[len(ids):]
+		runs[len(runs)-1] = append(runs[len(runs)-1], h)
 	}
-	return nil
+	results, errs := make([][]T, len(runs)), make([]error, len(runs))
+	each(runs, func(i int, run []hit) {
+		w, ids := run[0].world, make([]int32, len(run))
+		for j, h := range run {
+			ids[j] = h.ID
+		}
+		// A frame that has gone takes its matches with it.
+		if results[i], errs[i] = work(w, run, ids); w.parent != nil && errors.Is(errs[i], errGone) {
+			errs[i] = nil
+		}
+	})
+	return slices.Concat(results...), cmp.Or(errs...)
 }
 
 // elementsOf makes a row of each hit that is still in the page.
 func elementsOf(ctx context.Context, hits []hit) ([]page.Element, error) {
-	var all []page.Element
-	err := byWorld(hits, func(w *world, run []hit, ids []int32) error {
+	return byWorld(hits, func(w *world, run []hit, ids []int32) ([]page.Element, error) {
 		rows, err := w.elements(ctx, ids)
-		for i, row := range rows {
-			if row.Ref.Node == 0 {
-				continue
+		for i := range rows {
+			if rows[i].Index = page.Unlisted; !run[i].Visible {
+				rows[i].States |= page.Hidden
 			}
-			if !run[i].Visible {
-				row.States |= page.Hidden
-			}
-			row.Index = page.Unlisted
-			all = append(all, row)
 		}
-		return err
+		return slices.DeleteFunc(rows, func(row page.Element) bool { return row.Ref.Node == 0 }), err
 	})
-	return all, err
 }

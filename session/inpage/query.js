@@ -114,6 +114,15 @@ function partFinder(search, part) {
       const fits = patternTest(search, part.text, true);
       return among(`[${CSS.escape(part.attr)}]`, (el) => fits(el.getAttribute(part.attr) ?? '', el));
     }
+    case 'any-attr': {
+      const fits = patternTest(search, part.text, true);
+      const names = part.attr.split(' ');
+      return among(names.map((name) => `[${name}]`).join(), (el) => {
+        const name = names.find((name) => fits(el.getAttribute(name) ?? '', el));
+        if (name) search.reported.set(el, name);
+        return name !== undefined;
+      });
+    }
     case 'link':
       return among('a', linkTest(search, part.text));
     case 'visible':
@@ -287,7 +296,9 @@ function faultOf(error, search) {
   const refused = error instanceof SyntaxError || error instanceof DOMException;
   const wrongType = error instanceof TypeError && error.message.includes('node set');
   if (!(error instanceof SelectorFault) && !refused && !wrongType) return error;
-  const reason = wrongType ? 'it gives a value, not elements' : error.message.replace(/^Failed to execute .*?: /, '');
+  const reason = wrongType
+    ? 'it gives a value, not elements'
+    : error.message.replace(/^Failed to execute .*?: |: \/.{80,}\/\w*(?=: )/s, '');
   return Object.assign(new SelectorFault(reason), { column: search.column });
 }
 

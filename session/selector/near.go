@@ -36,6 +36,9 @@ const (
 	InDialect
 )
 
+// kindAnyAttr is [KindAttr] for several attributes, with spaces between. The page reports the name of the one that fits.
+const kindAnyAttr Kind = "any-attr"
+
 // Variant is a selector loosened at one step, to find near misses.
 type Variant struct {
 	*Selector
@@ -85,18 +88,16 @@ func elsewhere(start, rest []Part) []Variant {
 
 // inOtherAttributes looks for an attribute's value in those that are often mistaken for it.
 func inOtherAttributes(attr string, value *Pattern) []Variant {
-	var variants []Variant
 	for _, alike := range [][]string{
 		{"id", "name", testID, "data-test-id", "data-test", "data-cy", "data-qa"},
 		{"aria-label", "placeholder", "title", "alt"},
 	} {
-		for _, other := range alike {
-			if other != attr && slices.Contains(alike, attr) {
-				variants = append(variants, Variant{Selector: built(nil, Part{Kind: KindAttr, Attr: other, Text: value}), Difference: InAttribute, What: other})
-			}
+		if slices.Contains(alike, attr) {
+			others := slices.DeleteFunc(alike, func(name string) bool { return name == attr })
+			return []Variant{{Selector: built(nil, Part{Kind: kindAnyAttr, Attr: strings.Join(others, " "), Text: value}), Difference: InAttribute}}
 		}
 	}
-	return variants
+	return nil
 }
 
 // textVariants loosens a part's pattern.
