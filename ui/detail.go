@@ -68,7 +68,9 @@ func (d elementDetail) lines(t *theme, e page.Element, room size, safe func(stri
 	if d.fault != "" {
 		return append(lines, t.wrap(room.w, say(warn, safe(d.fault)))...)
 	}
-	if d.Why != "" {
+	if e.Index == page.Unlisted {
+		lines = append(lines, line{{dim, "not in the list · " + d.Tag}})
+	} else if d.Why != "" {
 		where := fmt.Sprintf(" · %.0f×%.0f at %.0f,%.0f · ", d.Box.W, d.Box.H, d.Box.X, d.Box.Y)
 		lines = append(lines, line{{dim, "listed: "}, {plain, d.Why}, {dim, where + d.Tag}})
 	}

@@ -39,28 +39,20 @@ type trial struct {
 	fault    *page.Error
 }
 
-// callSelectors returns the selectors of a tool call. ok is false for any other text.
-func callSelectors(text string) (selectors []choice, ok bool) {
-	step, err := actions.Parse(strings.TrimSpace(text))
-	if verb, _ := actions.Lookup(step.Verb); err != nil || !verb.Tool {
-		return nil, false
+// callSelectors offers the selectors of a pasted tool call, so that each can be tried.
+func callSelectors(text string) []choice {
+	var choices []choice
+	for _, s := range actions.CallSelectors(strings.TrimSpace(text)) {
+		choices = append(choices, choice{value: s, label: s})
 	}
-	for _, name := range []string{"selector", "secondary_selector"} {
-		if arg, given := step.Args[name].(actions.Text); given && arg.Value != "" {
-			selectors = append(selectors, choice{arg.Value, arg.Value, name})
-		}
-	}
-	return selectors, true
+	return choices
 }
 
 // try matches a selector, or the first one in a pasted tool call.
 func (b *browser) try(ctx context.Context, text string) trial {
 	t := trial{text: strings.TrimSpace(text)}
-	if selectors, isCall := callSelectors(text); len(selectors) > 0 {
-		t.text = selectors[0].value
-	} else if isCall {
-		t.fault = page.Errorf(page.InvalidSelector, "this tool call has no selector; run it at the step prompt")
-		return t
+	if selectors := actions.CallSelectors(t.text); len(selectors) > 0 {
+		t.text = selectors[0]
 	}
 	if t.text == "" {
 		return t
@@ -80,8 +72,7 @@ func (a *app) openLab() {
 	l := a.lab
 	a.reader = nil
 	a.mainFeed.stop()
-	p := &prompt{label: "Selector", hint: "type or paste one", does: "go to the matches", step: l.move}
-	p.offer = func(text string) []choice { selectors, _ := callSelectors(text); return selectors }
+	p := &prompt{label: "Selector", hint: "type or paste one", does: "go to the matches", step: l.move, offer: callSelectors}
 	p.changed = func(text string) { l.text = text }
 	p.cancelled = func() tea.Cmd { a.closeLab(); return nil }
 	p.submit = func(text string) tea.Cmd {
@@ -224,6 +215,7 @@ func (t trial) findings(width int) []paragraph {
 			say(plain, "See what a selector hits, and why it fails."), gap,
 			example("CSS", "nav a.active"), example("XPath", "//button[text()='Save']"), example("Playwright", "text=Save"),
 			example("", "getByRole('button', { name: /save/i })"), example("SeleniumBase", `a:contains("Laptops")`),
+			example("A tool call", `hover_action(selector="#menu")`),
 		}
 	}
 	var found []paragraph

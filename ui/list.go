@@ -25,6 +25,8 @@ type list struct {
 	passing, marked int
 	// revealed rows belong to a menu or dialog that opened, and pass the filter.
 	revealed map[page.Ref]bool
+	// guest was chosen though the filter hides it, and passes until another is.
+	guest page.Ref
 
 	// Marks show the change since baseline, the list before the last action.
 	baseline *page.Snapshot
@@ -176,7 +178,7 @@ func (l *list) rebuild(keep page.Ref, selected bool) {
 	var last *page.Element
 	for i := range l.snap.Elements {
 		e := &l.snap.Elements[i]
-		if !l.filter.passes(l.snap, i) && !l.revealed[e.Ref] {
+		if !l.filter.passes(l.snap, i) && !l.revealed[e.Ref] && e.Ref != l.guest {
 			continue
 		}
 		if startsGroup(last, e) {
@@ -228,14 +230,15 @@ func (l *list) rowOf(ref page.Ref) int {
 	return slices.IndexFunc(l.rows, func(r row) bool { return !r.heading && r.element.Ref == ref })
 }
 
-// choose selects a node, and lifts the filter if that hides it.
+// choose selects a node. The filter stays, since the first digit of a number is seldom a row that passes it.
 func (l *list) choose(ref page.Ref) {
 	if _, listed := l.snap.Find(ref); !listed {
 		l.selected = false
 		return
 	}
-	if l.rowOf(ref) < 0 {
-		l.setFilter("")
+	if l.filter.active() {
+		l.guest = ref
+		l.rebuild(ref, false)
 	}
 	l.selectRow(l.rowOf(ref))
 }
@@ -284,7 +287,7 @@ func (l *list) nextChange() bool {
 func (l *list) setFilter(text string) {
 	was, selected := l.current()
 	l.filter.set(text)
-	l.revealed = nil
+	l.revealed, l.guest = nil, page.Ref{}
 	l.rebuild(was.Ref, selected)
 	if l.filter.active() {
 		l.top = 0

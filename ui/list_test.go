@@ -209,6 +209,17 @@ func TestFilterKeepsNumbersAndSelectsTheBestMatch(t *testing.T) {
 	wantSelected(t, l, "")
 }
 
+func TestANumberSelectsThroughTheFilterAndKeepsIt(t *testing.T) {
+	l := listOf(button(1, "Home"), button(2, "Pay"), button(3, "Save"))
+	l.setFilter("save")
+	typeNumber(l, "1", moment(5000))
+	wantSelected(t, l, "Pay")
+	typeNumber(l, "2", moment(5000))
+	if got := inSight(l); !slices.Equal(got, []string{"Save"}) {
+		t.Errorf("in sight: %v", got)
+	}
+}
+
 func TestANewDocumentLiftsTheFilterAndHasNoMarks(t *testing.T) {
 	l := listOf(button(1, "Save"))
 	l.setFilter("save")
