@@ -64,6 +64,9 @@ func (tg *target) onDialogClosed(e *proto.PageJavascriptDialogClosed) {
 		}
 	}
 	t.dialogs = slices.Delete(t.dialogs, at, at+1)
+	if t.s.step == nil {
+		t.endStep() // someone else has answered, and the page's guard must not swallow their clicks
+	}
 	t.s.signalChange()
 }
 

@@ -38,6 +38,8 @@ func (s *Session) handlerOf(event *cdp.Event) func() {
 		return fromPage(s, event, (*target).onNotified)
 	case "Runtime.consoleAPICalled":
 		return fromPage(s, event, (*target).onConsole)
+	case "Log.entryAdded":
+		return fromPage(s, event, (*target).onLogEntry)
 	case "Runtime.exceptionThrown":
 		return fromPage(s, event, (*target).onException)
 	case "Page.frameRequestedNavigation":

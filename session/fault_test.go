@@ -164,6 +164,17 @@ func TestAnEndlessLoopCanBeStopped(t *testing.T) {
 	})
 }
 
+func TestEndlessDialogsCanBeStopped(t *testing.T) {
+	for _, code := range []string{`for (;;) alert('Again')`, `setInterval(() => alert('Again'), 10)`} {
+		d := drive(t, `<button onclick="`+code+`">Nag</button><button onclick="log('alive')">Other</button>`)
+		other := d.row("Other")
+		d.must(d.click("Nag"))
+		d.must(d.step(d.tab().Stop(d.ctx)))
+		d.must(d.step(clickErr(d, other)))
+		d.Expect(t, "alive")
+	}
+}
+
 func TestACrashedPageIsReloaded(t *testing.T) {
 	d := driveSite(t, sessiontest.Launch(t, session.Options{}), sessiontest.Serve(t, `<button onclick="log('alive')">Go</button>`))
 	button := d.row("Go")

@@ -198,7 +198,7 @@ func (b *listBuilder) addFrame(tree *scanTree, frame page.Element) {
 func (b *listBuilder) noteLimits(limits []string) {
 	for _, limit := range limits {
 		b.list.Limit = map[string]string{
-			"depth": "what is nested more than 1,500 levels deep is left out",
+			"depth": "what is nested more than 1,100 levels deep is left out",
 			"rows":  "the list stops at 250,000 rows a document",
 		}[limit]
 	}

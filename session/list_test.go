@@ -269,7 +269,7 @@ func TestDeepPagesAreListedUpToAStatedLimit(t *testing.T) {
 	d.must(d.click("Deep"))
 	d.Expect(t, "1")
 	d.must(d.visit(d.Page(nest(1600))))
-	if !strings.Contains(d.list.Limit, "1,500 levels") {
+	if !strings.Contains(d.list.Limit, "1,100 levels") {
 		t.Errorf("the limit is %q", d.list.Limit)
 	}
 }

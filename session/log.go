@@ -58,6 +58,13 @@ func (tg *target) onConsole(e *proto.RuntimeConsoleAPICalled) {
 	})
 }
 
+// onLogEntry takes the errors that the browser itself puts in the console, such as what a policy has blocked.
+func (tg *target) onLogEntry(e *proto.LogEntryAdded) {
+	if entry := e.Entry; entry.Level == proto.LogLogEntryLevelError && entry.Source != proto.LogLogEntrySourceNetwork {
+		tg.tab.s.record(tg.tab, page.Event{Kind: page.EventConsole, Level: string(entry.Level), Text: entry.Text, Problem: true})
+	}
+}
+
 func (tg *target) onException(e *proto.RuntimeExceptionThrown) {
 	details := e.ExceptionDetails
 	text := details.Text

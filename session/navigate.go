@@ -150,10 +150,12 @@ func (t *Tab) navigate(ctx context.Context, url string, request proto.Request) e
 	return err
 }
 
-// Stop stops the page's load, and any script that keeps it from answering.
+// Stop stops the page's load, and any script that keeps it from answering: one
+// in an endless loop, or one that opens dialog after dialog.
 func (t *Tab) Stop(ctx context.Context) error {
 	s := t.s
-	if err := locked(s, func() error { return t.target.obstacle() }); err != nil && !page.IsKind(err, page.Unresponsive) {
+	err := locked(s, func() error { return t.target.obstacle() })
+	if err != nil && !page.IsKind(err, page.Unresponsive) && !t.scriptAsks() {
 		return err
 	}
 	var targets []*target
@@ -176,6 +178,18 @@ func (t *Tab) Stop(ctx context.Context) error {
 	return nil
 }
 
+func (t *Tab) scriptAsks() bool {
+	return locked(t.s, func() bool { return len(t.dialogs) > 0 && t.dialogs[0].Type != authDialog })
+}
+
+// interrupt ends the script that is running, or that waits for a dialog's answer.
+func (tg *target) interrupt() {
+	tg.post(proto.RuntimeTerminateExecution{})
+	if tg.tab.scriptAsks() {
+		tg.tab.top().post(proto.PageHandleJavaScriptDialog{})
+	}
+}
+
 // breakLoop ends the script that a target is stuck in, if it is.
 func (tg *target) breakLoop(ctx context.Context) error {
 	s := tg.tab.s
@@ -192,14 +206,14 @@ func (tg *target) breakLoop(ctx context.Context) error {
 	}
 	// A timer would start the loop again, so it gets a few chances to have been the last.
 	for range 3 {
-		tg.post(proto.RuntimeTerminateExecution{})
+		tg.interrupt()
 		if answers(moment) && pause(ctx, 100*time.Millisecond) == nil && answers(moment) {
 			s.update(func() { tg.stuck = false })
 			return nil
 		}
 	}
 	tg.post(proto.EmulationSetScriptExecutionDisabled{Value: true})
-	tg.post(proto.RuntimeTerminateExecution{})
+	tg.interrupt()
 	defer tg.post(proto.EmulationSetScriptExecutionDisabled{Value: false})
 	if !answers(s.opts.patience()) {
 		if ctx.Err() != nil {

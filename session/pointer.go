@@ -218,7 +218,7 @@ func (t *Tab) verdict(ctx context.Context, st *step, a *aimer) (report guardRepo
 	return report, nil
 }
 
-// nudge moves the pointer by a pixel, if the hover has had no effect yet.
+// nudge moves the pointer by a pixel, if the page listens for that: some take a pointer that has not moved for a scroll under it.
 func (t *Tab) nudge(ctx context.Context, e page.Element, at page.Point) error {
 	var wanted bool
 	w, err := t.worldOf(e.Ref)

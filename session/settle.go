@@ -97,14 +97,21 @@ func (s *Session) Settle(ctx context.Context) (page.Settling, error) {
 		return page.Settling{Settled: true}, nil
 	}
 	for _, t := range slices.Compact([]*Tab{first, st.tab}) {
-		for _, w := range t.knownWorlds() {
-			w.post("endStep")
-		}
+		s.update(t.endStep)
 	}
 	if ctx.Err() != nil {
 		st.tab.abandonNavigation()
 	}
 	return page.Settling{Settled: err == nil && len(pending) == 0, Pending: pending}, err
+}
+
+// endStep tells the tab's documents that no step is running. It needs the lock.
+func (t *Tab) endStep() {
+	for _, w := range t.s.frames {
+		if w.target.tab == t {
+			w.post("endStep")
+		}
+	}
 }
 
 // rest waits until a whole round of asking finds nothing of the step's running, and returns what is at the limit.

@@ -103,7 +103,7 @@ func (s *Session) NewTab(ctx context.Context) (*Tab, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.update(func() { s.current = tg.tab })
+	s.update(func() { tg.tab.opener, s.current = s.current, tg.tab })
 	s.signalChange()
 	return tg.tab, tg.tab.awaitSetUp(ctx)
 }

@@ -73,6 +73,7 @@ func (s *Session) setUpRequests(top bool) []proto.Request {
 	requests := []proto.Request{
 		proto.PageEnable{},
 		proto.RuntimeEnable{},
+		proto.LogEnable{},
 		proto.NetworkEnable{MaxTotalBufferSize: &none, MaxResourceBufferSize: &none, MaxPostDataSize: &none},
 		proto.RuntimeAddBinding{Name: bindingName, ExecutionContextName: worldName},
 		proto.PageAddScriptToEvaluateOnNewDocument{Source: s.isolatedScript, WorldName: worldName, RunImmediately: true},

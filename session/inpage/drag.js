@@ -216,7 +216,8 @@ function dropCover(area, { x, y }) {
   for (const record of newcomerWatcher.takeRecords()) noteNewcomers(record);
   const ofTheDrag = flatClosest(hit, (el) => {
     if (flatContains(el, area)) return false;
-    return el === item || newcomers.has(el) || lookAlike(el, item) || (!!item && el.textContent === item.textContent);
+    const sliding = dropPlan?.item && el.parentNode === area.parentNode && styleOf(el).transform !== 'none';
+    return el === item || newcomers.has(el) || sliding || (!!item && el.textContent === item.textContent);
   });
   const box = hit.getBoundingClientRect();
   return ofTheDrag || (box.width >= innerWidth - 20 && box.height >= innerHeight - 20) ? null : hit;

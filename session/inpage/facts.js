@@ -5,7 +5,7 @@
 import { readMarkup } from './roles.js';
 
 /** The bits of an element's handlers, as main/handlers.js reports them. */
-export const Handles = { click: 1, press: 2, hover: 4, drag: 8, drop: 16, animationEnd: 32 };
+export const Handles = { click: 1, press: 2, hover: 4, drag: 8, drop: 16, animationEnd: 32, move: 64 };
 
 /** The bits of page.States. */
 export const State = {

@@ -7,10 +7,10 @@
 // slid away from; the page has had its press then, and is spared the second.
 
 import { deepHit, flatClosest, tagOf } from './dom.js';
+import { factsOf, Handles } from './facts.js';
 import { boxesOf, partsOf, Reach, reachOf } from './hit.js';
 import { isDeaf } from './link.js';
 import { isControl, rowOf } from './rows.js';
-import { pageVersion } from './watch.js';
 
 const pressEvents = [
   'pointerdown',
@@ -32,7 +32,7 @@ let swallowing = false;
 let pressed = false;
 /** The element whose release is still owed. @type {Element | null} */
 let slipped = null;
-/** The move that reached the expected element. @type {{target: Element, x: number, y: number, version: number} | null} */
+/** The move that reached the expected element. @type {{target: Element, x: number, y: number} | null} */
 let arrival = null;
 /** Whether dowser is acting; any other trusted input is a person's or another tool's. */
 export const acting = { now: false };
@@ -148,15 +148,14 @@ function onPress(event) {
 function onMove(event) {
   if (!event.isTrusted || expected?.event !== 'move' || !(event instanceof MouseEvent)) return;
   if (!isExpected(expected, landingOf(event))) return;
-  if (expected.target)
-    arrival = { target: expected.target, x: event.clientX, y: event.clientY, version: pageVersion() };
+  if (expected.target) arrival = { target: expected.target, x: event.clientX, y: event.clientY };
   expected = null;
   dowserNotify('reached');
 }
 
-/** Whether a hover has changed nothing, and a move of a pixel would stay on its element. Some pages want to see the pointer move. */
+/** Whether the hovered element may want to see the pointer move on it, and a move of a pixel would stay there. */
 export function wantsNudge() {
-  if (arrival?.version !== pageVersion()) return false;
+  if (!arrival || !flatClosest(arrival.target, (el) => factsOf(el).handlers & Handles.move)) return false;
   return reachOf(arrival.target, deepHit(arrival.x + 2, arrival.y)) !== Reach.none;
 }
 

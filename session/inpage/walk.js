@@ -16,7 +16,8 @@ import { adoptRoot } from './watch.js';
 
 /** @typedef {import('./facts.js').Facts} Facts */
 
-export const deepestNesting = 1500;
+/** The stack holds about 1,300 levels of this walk. */
+export const deepestNesting = 1100;
 export const mostRows = 250_000;
 /** Among this many siblings, one measurement tells whether all that is in one of them is off screen. */
 const manySiblings = 100;

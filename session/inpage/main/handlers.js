@@ -21,6 +21,8 @@ const handlerBits = Object.assign(Object.create(null), {
   drop: 16,
   transitionend: 32,
   animationend: 32,
+  mousemove: 64,
+  pointermove: 64,
 });
 
 /** An element that listens to this many kinds of event is a framework's root, which only delegates. */
