@@ -42,32 +42,36 @@ const obstacleCourse = closedBox + `<style>
 	<iframe id="pay" srcdoc="<button id=framed>K</button>"></iframe>
 	<iframe class="veil" srcdoc="<button id=unseen>L</button>"></iframe>
 	<span class="spot"><iframe srcdoc="<button id=under>M</button>"></iframe><i id="glass"></i></span>
-	<button id="far" style="display: block; margin-top: 2000px">N</button>`
+	<button id="far" style="display: block; margin-top: 2000px">N</button>
+	<span class="spot"><button id="far-covered">O</button><i id="sticker"></i></span>
+	<span class="spot"><i></i><button id="far-raised" style="position: relative">P</button></span>`
 
 func TestEachMatchHasAVerdict(t *testing.T) {
 	tab, _ := listedTab(t, obstacleCourse)
 	for reachable, verdicts := range map[bool]map[string]string{
 		true: {
-			"#plain":  "a click reaches it",
-			"#dotted": "a click reaches it",
-			"#far":    "off screen",
-			"#closed": "in the closed shadow root of x-box",
-			"#framed": "a click reaches it; in frame iframe#pay",
+			"#plain":      "a click reaches it",
+			"#dotted":     "a click reaches it",
+			"#far":        "off screen",
+			"#far-raised": "off screen",
+			"#closed":     "in the closed shadow root of x-box",
+			"#framed":     "a click reaches it; in frame iframe#pay",
 		},
 		false: {
-			"#off":     "disabled",
-			"#shut":    "hidden by div.shut (.shut, .other { display: none })",
-			"#veiled":  "hidden by div.veil (.veil { visibility: hidden })",
-			"#folded":  "hidden by details#more (it is closed)",
-			"#item":    `hidden by ul (.menu ul { display: none }); shown only on hover over clickable "Products"`,
-			"#covered": "covered by i#promo",
-			"#inert":   "made inert by div#asleep",
-			"#clipped": "div#drawer",
-			"#deaf":    "pointer-events: none",
-			"#empty":   "it has no size",
-			"#parked":  "outside the page",
-			"#unseen":  "hidden by iframe.veil",
-			"#under":   "covered by i#glass",
+			"#off":         "disabled",
+			"#shut":        "hidden by div.shut (.shut, .other { display: none })",
+			"#veiled":      "hidden by div.veil (.veil { visibility: hidden })",
+			"#folded":      "hidden by details#more (it is closed)",
+			"#item":        `hidden by ul (.menu ul { display: none }); shown only on hover over clickable "Products"`,
+			"#covered":     "covered by i#promo",
+			"#inert":       "made inert by div#asleep",
+			"#clipped":     "div#drawer",
+			"#deaf":        "pointer-events: none",
+			"#empty":       "it has no size",
+			"#parked":      "outside the page",
+			"#unseen":      "hidden by iframe.veil",
+			"#far-covered": "covered by i#sticker",
+			"#under":       "covered by i#glass",
 		},
 	} {
 		for text, want := range verdicts {
@@ -188,5 +192,12 @@ func TestAPagesControlCharactersStayOutOfAMatching(t *testing.T) {
 		if !strings.Contains(said, "hidden by div") || strings.ContainsAny(said, "\x1b\x07") {
 			t.Errorf("%s: %q", text, said)
 		}
+	}
+}
+
+func TestAVeilOverThePageCoversWhatIsOffScreenToo(t *testing.T) {
+	for style, want := range map[string]string{"z-index: 9": "covered by div#veil", "z-index: -1": "off screen"} {
+		tab, _ := listedTab(t, `<div id="veil" style="position: fixed; inset: 0; `+style+`"></div><button style="margin-top: 3000px">Far</button>`)
+		mustSay(t, matchNow(t, tab, "button").Matches[0].Verdict, want)
 	}
 }

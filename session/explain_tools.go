@@ -106,6 +106,8 @@ func playwrightStops(set *matchSet, first *explained) []Stop {
 	stops := first.centreStop("presses the centre, where %s intercepts pointer events")
 	if first.facts.Boxless || !first.hit.Visible {
 		stops = []Stop{{Reason: waitsForVisible}}
+	} else if first.facts.Problem == "outside" {
+		stops = []Stop{{Reason: "tries until its timeout, as the element is outside of the viewport", shared: true}}
 	}
 	if first.facts.Disabled {
 		stops = append(stops, Stop{Reason: "waits until its timeout for the element to be enabled", shared: true})
@@ -136,7 +138,7 @@ func (x *explained) centreStop(format string) []Stop {
 	case x.facts.Problem == "covered":
 		return []Stop{{Reason: fmt.Sprintf(format, x.facts.By), shared: true}}
 	case x.facts.CentreCover != "":
-		return []Stop{{Reason: fmt.Sprintf(format, x.facts.CentreCover)}}
+		return []Stop{{Reason: fmt.Sprintf(format, x.facts.CentreCover), shared: !x.Reachable}}
 	}
 	return nil
 }

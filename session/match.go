@@ -128,6 +128,8 @@ func hiddenError(ctx context.Context, sel *selector.Selector, set *matchSet) err
 		failure.Message += fmt.Sprintf("; it is the first of %d matches, and a later one is visible: make the selector narrower", set.Total)
 	case set.Total > 1:
 		failure.Message += fmt.Sprintf("; all %d matches are hidden", set.Total)
+	case first.Role == "option":
+		failure.Message += "; choose it with `select`"
 	case first.facts.Trigger != "":
 		failure.Message += "; hover that first"
 	default:

@@ -69,7 +69,7 @@ function hidingRule(el, property, known) {
  * @param {RulesByRoot} known
  */
 function whyUndrawn(el, child, known) {
-  if (el instanceof HTMLSelectElement && child) return 'a closed list; use select';
+  if (el instanceof HTMLSelectElement && child) return 'it is closed';
   if (el instanceof HTMLDetailsElement && !el.open && child && child.localName !== 'summary') return 'it is closed';
   if (child?.parentNode === el && shadowOf(el)) return 'no slot takes it';
   if (styleOf(el).contentVisibility === 'hidden' && child) return 'content-visibility: hidden';
@@ -113,13 +113,53 @@ function collapsedAround(el) {
   });
 }
 
+/** The fixed element that lies over all of the viewport, as a consent banner's backdrop does. */
+function veilOverPage() {
+  const veil = flatClosest(deepHit(1, 1), (el) => styleOf(el).position === 'fixed');
+  const box = veil?.getBoundingClientRect();
+  const { width = innerWidth, height = innerHeight } = visualViewport ?? {};
+  // A fixed backdrop that lies below the content is only hit where there is none.
+  return veil && box && box.right >= width && box.bottom >= height && layerOf(veil) > 0 ? veil : null;
+}
+
+/** How high an element is drawn among its siblings; one in the flow is below any that is positioned. @param {Element} el */
+function layerOf(el) {
+  const { position, zIndex } = styleOf(el);
+  return position === 'static' ? -0.5 : Number(zIndex) || 0;
+}
+
+/**
+ * What is laid over all of an element that is out of view. No hit test reaches there, so
+ * this goes by boxes, and looks where a cover mostly stands: beside it, or a few levels up.
+ * @param {Element} el
+ */
+function coverBeside(el) {
+  const box = el.getBoundingClientRect();
+  let layer = layerOf(el);
+  for (let inner = el, level = 0; inner.parentElement && level < 4; inner = inner.parentElement, level++) {
+    layer = Math.max(layer, layerOf(inner));
+    const { previousElementSibling: before, nextElementSibling: after, parentElement: parent } = inner;
+    for (const other of new Set([after, parent.lastElementChild, before, parent.firstElementChild])) {
+      if (!other || other === inner || styleOf(other).position !== 'absolute') continue;
+      const later = inner.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING;
+      const above = layerOf(other) > layer || (later && layerOf(other) === layer);
+      const over = other.getBoundingClientRect();
+      const whole =
+        over.left <= box.left && over.right >= box.right && over.top <= box.top && over.bottom >= box.bottom;
+      if (above && whole && isShown(other) && styleOf(other).pointerEvents !== 'none') return other;
+    }
+  }
+  return null;
+}
+
 /**
  * What is in the way of dowser's press on a visible element.
  * @param {Element} el
  * @param {Element | null} modal
+ * @param {Element | null} veil
  * @returns {{ problem: string, by?: Element | null, point?: import('./hit.js').Point }}
  */
-function obstacleOf(el, modal) {
+function obstacleOf(el, modal, veil) {
   if (modal && !flatContains(modal, el)) return { problem: 'covered', by: modal };
   const inert = flatClosest(el, (outer) => markupOf(outer).inert);
   if (inert) return { problem: 'inert', by: inert };
@@ -138,7 +178,12 @@ function obstacleOf(el, modal) {
     flatParent(el),
     (outer) => outer !== document.scrollingElement && outer.scrollTop + outer.scrollLeft,
   );
-  return { problem: beforePage && !scrolled ? 'outside' : 'off screen' };
+  if (beforePage && !scrolled) return { problem: 'outside' };
+  const unseenCover =
+    coverBeside(el) ?? (veil && !flatClosest(el, (outer) => layerOf(outer) >= layerOf(veil)) ? veil : null);
+  return unseenCover && !partsOf(el).includes(unseenCover)
+    ? { problem: 'covered', by: unseenCover }
+    : { problem: 'off screen' };
 }
 
 /**
@@ -190,6 +235,7 @@ export function explainNodes(ids, forTools) {
   /** @type {RulesByRoot} */
   const known = new Map();
   const modal = topModal();
+  const veil = veilOverPage();
   /** @param {Element | null | undefined} el */
   const tag = (el) => (el ? tagOf(el) : '');
   return ids.map(nodeOf).map((el) => {
@@ -197,7 +243,7 @@ export function explainNodes(ids, forTools) {
     const hiding = isMatchVisible(el) ? null : hidingOf(el, known);
     const { problem, by, point } = hiding
       ? { problem: 'hidden', by: hiding.by, point: undefined }
-      : obstacleOf(el, modal);
+      : obstacleOf(el, modal, veil);
     const trigger = whatToHover(el);
     const root = el.getRootNode();
     return {

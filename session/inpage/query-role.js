@@ -311,7 +311,7 @@ function roleState(el, name) {
       if (el instanceof HTMLDetailsElement) return String(el.open);
       return el.hasAttribute('aria-expanded') ? String(!!(states & State.expanded)) : '';
     case 'disabled':
-      return String(isDisabled(el));
+      return String(el instanceof HTMLOptionElement ? el.closest('[disabled]:not(select)') !== null : isDisabled(el));
     default:
       return /^h([1-6])$/.exec(el.localName)?.[1] ?? el.getAttribute('aria-level') ?? '';
   }
