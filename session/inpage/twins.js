@@ -31,11 +31,13 @@ export function textsIn(outer, except, count = contextChoices) {
   /** @type {string[]} */
   const headings = [];
   let budget = nodesPerContext;
+  // A field's content may name the button beside it, but not another field: that would change as a form is filled.
+  const withValues = except && !markupOf(except).takes;
   /** @param {Element} el @param {string[]} into */
   const visit = (el, into) => {
     const markup = markupOf(el);
     if (el === except || (el !== outer && styleOf(el).display === 'none')) return;
-    if (markup.type && markup.takes === Takes.text && !isSecret(el)) into.push(fieldValue(el));
+    if (withValues && markup.type && markup.takes === Takes.text && !isSecret(el)) into.push(fieldValue(el));
     else if (markup.role === 'img') into.push(el.getAttribute('alt') ?? '');
     if (opaqueTags.has(el.localName)) return;
     let run = '';
