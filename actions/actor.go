@@ -134,8 +134,7 @@ func (a *Actor) DoCall(ctx context.Context, tool string, arguments []byte) *Resu
 // Cancelling ctx ends the step early.
 func (a *Actor) Do(ctx context.Context, step Step) *Result {
 	c := a.newCall(step)
-	safe := c.preview()
-	request := Request{Actor: a.Name, Agent: a.agent, Step: safe.echo(), Source: safe}
+	request := c.request()
 	if err := a.admit(ctx, request); err != nil {
 		return c.finish(ctx, err)
 	}

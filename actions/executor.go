@@ -51,6 +51,8 @@ type Request struct {
 	Agent  bool
 	Step   string
 	Source Step
+	// Element is the row that the step's first number means in the actor's list, or nil.
+	Element *page.Element
 }
 
 // Aim is a target that has been resolved and not yet acted on.

@@ -45,23 +45,32 @@ func (c *call) values() ([]string, error) {
 	return values, nil
 }
 
-// preview masks the step before it runs, when only the actor's list can say what its field is.
-func (c *call) preview() Step {
-	plain, tab := c.source, c.home
-	if c.source.Verb == "browser_input" {
-		plain = inputStep(c.source)
-		if id, given := c.source.Args["citation_id"].(float64); given || c.source.Args["url"] != nil {
-			tab = int(id)
+// request describes the step before it runs, when only the actor's list can say what its target is.
+func (c *call) request() Request {
+	target := c.chosenRow()
+	safe := c.mask(c.source, target)
+	if target != nil {
+		target = &c.x.secrets.scrubber().elements([]page.Element{*target})[0]
+	}
+	return Request{Actor: c.actor.Name, Agent: c.actor.agent, Step: safe.echo(), Source: safe, Element: target}
+}
+
+// chosenRow is the row that the step's first target means, if that is known without asking the page.
+func (c *call) chosenRow() *page.Element {
+	step, tab := c.source, c.home
+	if step.Args["element_index"] != nil {
+		step.Targets = []Target{Number(int(step.number("element_index")))}
+		if step.Args["citation_id"] != nil || step.Args["url"] != nil {
+			tab = int(step.number("citation_id"))
 		}
 	}
-	var field *page.Element
-	if len(plain.Targets) > 0 && plain.Targets[0].Selector == "" {
-		field = plain.Targets[0].Element
-		if row, listed := numbered(c.seen[tab].list, plain.Targets[0].Index); listed && field == nil {
-			field = &row
-		}
+	if len(step.Targets) == 0 || step.Targets[0].Selector != "" {
+		return nil
 	}
-	return c.mask(c.source, field)
+	if row, listed := numbered(c.seen[tab].list, step.Targets[0].Index); listed && step.Targets[0].Element == nil {
+		return &row
+	}
+	return step.Targets[0].Element
 }
 
 // maskSteps fills in the result's steps, now that it is known where their text went.

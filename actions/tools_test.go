@@ -228,3 +228,10 @@ func TestDigitsWithoutQuotesAreTypedAsText(t *testing.T) {
 	_, agent, _ := agentAt(t, `<input aria-label=Amount>`)
 	wantEqual(t, agent.ok("browser_input(element_index=0, content=1200000)").Page.Elements[0].Value, "1200000")
 }
+
+func TestAGateIsToldWhatTheAgentsNumberMeans(t *testing.T) {
+	_, agent, _ := agentAt(t, `<button>Keep</button><button>Delete</button>`)
+	agent.x.Gate(func(_ context.Context, request actions.Request) error { return fmt.Errorf("not %v", request.Element) })
+	agent.fails("browser_click(element_index=1)", page.Forbidden, `not [1] button "Delete"`)
+	agent.fails("browser_click(element_index=2)", page.Forbidden, "not <nil>")
+}
