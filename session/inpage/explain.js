@@ -163,9 +163,12 @@ function obstacleOf(el, modal, veil) {
   if (modal && !flatContains(modal, el)) return { problem: 'covered', by: modal };
   const inert = flatClosest(el, (outer) => markupOf(outer).inert);
   if (inert) return { problem: 'inert', by: inert };
-  const { points, cover } = glanceAt(el, false).offscreen
-    ? { points: [], cover: null }
-    : findPoints(el, { throughControls: true, grids: [1, 3, 7] });
+  /** @param {number[]} grids */
+  const sample = (grids) => findPoints(el, { throughControls: true, grids });
+  const inView = !glanceAt(el, false).offscreen;
+  // Any point will do, whereas a finer grid goes on looking for one beside the controls inside the element.
+  const centre = inView ? sample([1]) : { points: [], cover: null };
+  const { points, cover } = inView && !centre.points.length ? sample([3, 7]) : centre;
   if (points.length) return { problem: '', point: points[0] };
   if (cover && !flatContains(cover, el)) return { problem: 'covered', by: cover };
   if (styleOf(el).pointerEvents === 'none') return { problem: 'no pointer events' };
