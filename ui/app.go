@@ -131,7 +131,7 @@ func (a *app) showTarget(e page.Element, byAgent bool) {
 	case byAgent:
 		a.agent.targets = append(a.agent.targets, e.Ref)
 		a.list.reveal([]page.Element{e})
-	case listed && a.playing():
+	case listed && a.playing() && !a.player.yielded:
 		a.list.choose(e.Ref)
 	}
 }

@@ -26,6 +26,7 @@ func (a *app) command(command keymap.Command) tea.Cmd {
 	}
 	switch command {
 	case keymap.NextChange:
+		a.player.yield()
 		if a.lab = nil; !a.list.nextChange() {
 			a.status.set(dim, "No row is new or changed")
 		}
@@ -107,6 +108,7 @@ func (a *app) move(by int) {
 	case a.lab != nil:
 		a.lab.move(by)
 	default:
+		a.player.yield()
 		a.list.move(by)
 	}
 }

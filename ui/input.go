@@ -203,6 +203,7 @@ func (a *app) obey(k keystroke) tea.Cmd {
 // numberKey adds a digit to the number that is being typed, or takes one back.
 func (a *app) numberKey(k keystroke) tea.Cmd {
 	a.lab = nil
+	a.player.yield()
 	n := number{sight: k.sight}
 	if a.input.number != nil {
 		n = *a.input.number

@@ -61,18 +61,10 @@ func newLogEntry(r *actions.Result) logEntry {
 		details(dim, "", r.Details, words), eventDetails(r.Events),
 		details(good, "+ row", r.Diff.Added, page.Element.String),
 		details(bad, "− row", r.Diff.Removed, page.Element.String),
-		details(warn, "~ row", r.Diff.Changed, changedRow),
+		details(warn, "~ row", r.Diff.Changed, actions.RowLine),
 		details(good, "+ text", r.Diff.NewText, words),
 		details(bad, "− text", r.Diff.GoneText, words))
 	return entry
-}
-
-func changedRow(e page.Element) string {
-	text := e.String()
-	if e.Value != "" {
-		text += ` = "` + e.Value + `"`
-	}
-	return text + "  " + noteLine(&e, "").String()
 }
 
 func detail(t tone, label, text string) paragraph {

@@ -18,6 +18,7 @@ func (a *app) mouseClick(m tea.Mouse) tea.Cmd {
 		return nil
 	}
 	a.input.number = nil
+	a.player.yield()
 	switch {
 	case m.Y == 0 && a.job == nil:
 		return a.clickTab(m.X)

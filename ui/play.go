@@ -38,6 +38,8 @@ type player struct {
 	// failed is set while the next step is one that has just failed.
 	failed bool
 	auto   bool
+	// yielded is set once the user has taken the cursor from the latest step.
+	yielded bool
 	// turn tells a pause that has been overtaken from the one that counts.
 	turn int
 	// job is the latest step's, and stays to show its phases and where it left the pointer.
@@ -80,6 +82,13 @@ func (p *player) breakOff() {
 	}
 }
 
+// yield leaves the cursor to the user, who is choosing an element. p may be nil.
+func (p *player) yield() {
+	if p.breakOff(); p != nil {
+		p.yielded = true
+	}
+}
+
 func (p *player) finished() bool { return p.next >= len(p.Steps) }
 
 // playing reports whether the running job is a step of the script.
@@ -119,7 +128,8 @@ func (a *app) playStep() tea.Cmd {
 		return nil
 	}
 	step := p.Steps[p.next]
-	p.job, p.failed, a.reader, a.dialog = stepJob(step), false, nil, nil
+	p.job, p.failed, p.yielded = stepJob(step), false, false
+	a.reader, a.dialog = nil, nil
 	p.job.manner.Glide, p.job.shown = glide, true
 	if p.Lesson {
 		p.job.manner.Timeout = new(lessonTimeout)

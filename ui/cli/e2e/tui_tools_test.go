@@ -93,6 +93,12 @@ func TestTUIFlagsAProblemAndTheLogExplainsIt(t *testing.T) {
 	u.types(enter).sees("+ text Oops", "GET", "/slow?ms=1 200", "missing is not defined")
 }
 
+func TestTUIFlagsAProblemThatNoStepCaused(t *testing.T) {
+	u, site := browse(t, threeButtons+onPoke(`console.error('out of tea')`))
+	site.Poke()
+	u.sees("out of tea", "1 problem").types("l").sees("since the last step")
+}
+
 func TestTUILeavesAScriptThatReplaysAndAReport(t *testing.T) {
 	u, site := browse(t, `<label><input type=checkbox onclick="log('ticked')">Gift wrap</label>`)
 	u.types("0ce").sees("is checked").types(enter).sees("✓", "not Expect ")
@@ -148,4 +154,9 @@ func TestEachLessonPlaysToItsEndAtASetPace(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestPlayBreaksOffWhenTheUserChoosesAnElement(t *testing.T) {
+	u := launch(t, flags("play", "clicks", "--pace", "1h")).sees("step 2 of", "= break off")
+	u.types("3").sees("▸ 3 link", "space next step")
 }
