@@ -40,7 +40,10 @@ func browserFlags(o Options, profile string) []string {
 		"--disable-background-timer-throttling",
 		"--disable-backgrounding-occluded-windows",
 		"--disable-renderer-backgrounding",
-		"--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,HttpsUpgrades,DeferRendererTasksAfterInput",
+		"--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,HttpsUpgrades,DeferRendererTasksAfterInput," +
+			"WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup",
+		// The parser would pause six times to show the top of a page, and each time all of it is laid out again.
+		"--enable-features=TimedHTMLParserBudget:num-yields-with-default-budget/0",
 		// Headless Chromium reports (hover: none), which switches off many sites' hover styles.
 		"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 	}

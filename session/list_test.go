@@ -233,6 +233,33 @@ func TestListFollowsAValueThatAScriptSets(t *testing.T) {
 	d.awaitList(func(list *page.Snapshot) bool { return len(list.Elements) == 1 && list.Elements[0].Value == "set" })
 }
 
+func TestNothingThatIsKeptBetweenListsOutlivesAChange(t *testing.T) {
+	for name, c := range map[string]struct{ html, change, want string }{
+		"text edited in place": {`<a id="a" href="#"><b>Old</b></a>`, `a.firstChild.firstChild.data = 'New'`, "link New"},
+		"changed while it was out of the page": {
+			`<p id="p"><a id="a" href="#">Old</a></p>`,
+			`const [x, y] = [p, a]; x.remove(); setTimeout(() => { y.textContent = 'New'; y.role = 'tab'; document.body.append(x) }, 20)`, "tab New",
+		},
+		"a slot filled anew": {
+			`<p id="p"><template shadowrootmode="open"><a href="#"><slot></slot></a></template>Old</p>`, `p.textContent = 'New'`, "link New",
+		},
+		"a shadow root attached late": {`<p id="p">Old</p>`, `p.attachShadow({mode: 'closed'}).innerHTML = '<a href=#>New</a>'`, "link New"},
+		"a rule that no element hears of": {
+			`<style id="s"></style><a href="#"><b>Old</b> New</a>`, `s.sheet.insertRule('b {display:none}')`, "link New",
+		},
+		"a frame that runs no scripts": {
+			`<iframe id="f" sandbox="allow-same-origin" srcdoc="<a href=#>Old</a>"></iframe>`,
+			`Object.assign(f.contentDocument.links[0], {textContent: 'New', role: 'tab'})`, "tab New",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := drive(t, `<button id="go">Go</button>`+c.html+`<script>go.onclick = () => {`+c.change+`}</script>`)
+			d.must(d.click("Go"))
+			d.lists("button Go", c.want)
+		})
+	}
+}
+
 func TestChangesAreSentAsDifferences(t *testing.T) {
 	d := drive(t, `<div id="box"></div><button id="go">Shuffle</button><script>
 		for (let i = 0; i < 6; i++) box.appendChild(document.createElement('button')).textContent = 'B' + i;

@@ -95,7 +95,7 @@ export function flatParent(node) {
  * @returns {Node[]}
  */
 export function flatChildren(el) {
-  if (el.localName === 'slot' && el instanceof HTMLSlotElement) {
+  if (el instanceof HTMLSlotElement) {
     const assigned = el.assignedNodes();
     if (assigned.length) return assigned;
   }

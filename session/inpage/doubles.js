@@ -4,9 +4,9 @@
 
 import { Why } from './clues.js';
 import { flatClosest, flatContains, flatParent } from './dom.js';
-import { factsOf, markupOf, State, styleOf, Takes } from './facts.js';
+import { factsOf, markupOf, scans, State, styleOf, Takes } from './facts.js';
 import { labelsOf, tidy } from './names.js';
-import { Kind, readShell, scans, textRow } from './rows.js';
+import { Kind, readShell, textRow } from './rows.js';
 
 /** @typedef {import('./rows.js').Row} Row */
 
@@ -136,7 +136,7 @@ export function dropCaptions(rows, labelled, clued) {
       if (caption.localName !== 'label' && (!isField || styleOf(caption).cursor === 'pointer')) continue;
       const at = /** @type {number} */ (clued.get(caption));
       dropRow(rows, at);
-      rows[at] = Object.assign(textRow(caption, row.name), { group: row.group });
+      rows[at] = Object.assign(textRow(factsOf(caption)), { name: row.name, group: row.group });
     }
   }
 }

@@ -1,8 +1,13 @@
 // What is known of each element. Reading an attribute or making a style object
 // crosses into the browser's C++, which is most of a scan's cost, so whatever
-// follows from an element's attributes alone is kept until one of them changes.
+// follows from an element's attributes or children alone is kept until they
+// change (see watch.js). Styles can change without a sign, and are never kept
+// from one scan to the next.
 
+import { flatChildren } from './dom.js';
+import { hasInk, tidy } from './names.js';
 import { readMarkup } from './roles.js';
+import { adoptRoot, watchDocument } from './watch.js';
 
 /** The bits of an element's handlers, as main/handlers.js reports them. */
 export const Handles = { click: 1, press: 2, hover: 4, drag: 8, drop: 16, animationEnd: 32, move: 64 };
@@ -36,6 +41,7 @@ export class Facts {
   constructor(el) {
     /** Its number, once Go has been told of it. */
     this.id = 0;
+    this.el = el;
     this.tag = el.localName;
     /** @type {ShadowRoot | null} */
     this.shadow = null;
@@ -43,6 +49,14 @@ export class Facts {
     this.style = null;
     /** @type {import('./roles.js').Markup | null} */
     this.markup = null;
+    /** @type {Content | null} */
+    this.content = null;
+    /** Its display, and the scan in which that was read. */
+    this.display = '';
+    this.displayIn = 0;
+    /** The name that its content last gave it, before and after tidy(). */
+    this.rawName = '';
+    this.name = '';
     this.handlers = 0;
     /** The role and ARIA attributes that a custom element gives itself. @type {Record<string, string> | null} */
     this.internals = null;
@@ -74,6 +88,11 @@ export function factsOf(el) {
   return holder[factsKey];
 }
 
+/** @param {Node} node @returns {Facts | undefined} */
+export function knownFacts(node) {
+  return /** @type {any} */ (node)[factsKey];
+}
+
 /**
  * @param {Element} el
  * @param {Facts} [facts]
@@ -88,6 +107,70 @@ export function styleOf(el, facts = factsOf(el)) {
  * @param {Facts} [facts]
  */
 export function markupOf(el, facts = factsOf(el)) {
-  facts.markup ??= readMarkup(el, facts.tag);
+  if (!facts.markup) {
+    watchDocument();
+    facts.markup = readMarkup(el, facts.tag);
+  }
   return facts.markup;
+}
+
+/** The number of the last scan, and of the one that is running, or 0. */
+export const scans = { count: 0, running: 0 };
+
+/** @param {Facts} facts */
+export function displayOf(facts) {
+  if (facts.displayIn !== scans.running || !scans.running) {
+    facts.display = styleOf(facts.el, facts).display;
+    facts.displayIn = scans.running;
+  }
+  return facts.display;
+}
+
+/** Content that was read under another number is out of date: some changes come with no record. */
+export const contentEra = { now: 0 };
+
+/** An element's children in the flat tree. */
+export class Content {
+  /** @param {Facts} facts */
+  constructor(facts) {
+    this.era = contentEra.now;
+    /** Elements, and the text between them. @type {(Facts | string)[]} */
+    this.items = [];
+    /** @type {Facts[]} */
+    this.elements = [];
+    /** Whether its own text is more than white space. */
+    this.inked = false;
+    const open = facts.shadow ? null : facts.el.shadowRoot;
+    if (open) adoptRoot(open);
+    let run = '';
+    for (const child of flatChildren(facts.el)) {
+      const type = child.nodeType;
+      if (type === Node.TEXT_NODE) run += /** @type {Text} */ (child).data;
+      if (type !== Node.ELEMENT_NODE) continue;
+      this.addText(run);
+      run = '';
+      const inner = factsOf(/** @type {Element} */ (child));
+      if (facts.content && facts.content.era !== this.era) inner.markup = null;
+      this.items.push(inner);
+      this.elements.push(inner);
+    }
+    this.addText(run);
+    /** Its text as a row shows it, if it holds no elements. */
+    this.words = this.elements.length ? '' : tidy(run);
+  }
+
+  /** @param {string} text */
+  addText(text) {
+    if (text) this.items.push(text);
+    this.inked ||= hasInk(text);
+  }
+}
+
+/** @param {Facts} facts */
+export function contentOf(facts) {
+  // What a slot shows can change without a record of it.
+  if (facts.content?.era === contentEra.now && facts.tag !== 'slot') return facts.content;
+  watchDocument();
+  facts.content = new Content(facts);
+  return facts.content;
 }

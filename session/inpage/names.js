@@ -2,11 +2,13 @@
 // the plain text of an element. Element.computedName would be exact, but it
 // takes over ten milliseconds a call on a large page.
 
-import { flatChildren, selectEverywhere } from './dom.js';
-import { factsOf, markupOf, styleOf, Takes } from './facts.js';
+import { selectEverywhere } from './dom.js';
+import { contentOf, displayOf, factsOf, markupOf, styleOf, Takes } from './facts.js';
 import { isSecret, wordSet } from './roles.js';
 import { sheetFacts } from './sheets.js';
-import { pageVersion } from './watch.js';
+import { knownVersion } from './watch.js';
+
+/** @typedef {import('./facts.js').Facts} Facts */
 
 /** The longest name or text that a row holds. */
 export const longestName = 300;
@@ -22,8 +24,7 @@ export const opaqueTags = wordSet(`script style noscript template head title des
   frame video audio object canvas datalist`);
 /** @type {Record<string, string>} */
 const defaultButtonNames = { submit: 'Submit', reset: 'Reset', image: 'Submit', file: 'Choose File' };
-/** @type {Record<string, string>} */
-const captionTags = { fieldset: 'legend', table: 'caption', figure: 'figcaption' };
+const captionTags = new Map(Object.entries({ fieldset: 'legend', table: 'caption', figure: 'figcaption' }));
 
 /** @type {Map<Element, HTMLLabelElement[]>} */
 let labelsByControl = new Map();
@@ -40,6 +41,7 @@ let nodesLeft = 0;
 
 /** Collapses white space, and cuts what is too long. @param {string} text @param {number} [limit] */
 export function tidy(text, limit = longestName) {
+  if (!text) return '';
   const short = text.length > limit * 20 ? text.trim().slice(0, limit * 20) : text;
   const plain = /[^\S ]| {2}|^ | $/.test(short) ? short.replace(/\s+/g, ' ').trim() : short;
   return plain.length > limit ? `${plain.slice(0, limit - 1).toWellFormed()}…` : plain;
@@ -50,7 +52,7 @@ export function tidy(text, limit = longestName) {
  * @param {Element} el
  */
 export function labelsOf(el) {
-  const version = pageVersion();
+  const version = knownVersion();
   if (labelsVersion !== version) {
     labelsVersion = version;
     labelsByControl = new Map();
@@ -59,14 +61,15 @@ export function labelsOf(el) {
       if (control) labelsByControl.set(control, [...(labelsByControl.get(control) ?? []), label]);
     }
   }
-  return labelsByControl.get(el);
+  return labelsByControl.size ? labelsByControl.get(el) : undefined;
 }
 
 /**
  * @param {Element} el
  * @param {'::before' | '::after'} pseudo
+ * @param {boolean} padsAlt
  */
-function generatedText(el, pseudo) {
+function generatedText(el, pseudo, padsAlt) {
   const style = getComputedStyle(el, pseudo);
   const content = style.content;
   if (!content.includes('"') || style.display === 'none') return '';
@@ -83,33 +86,32 @@ function generatedText(el, pseudo) {
         .replace(/\\(.)/g, '$1'),
     )
     .join('');
-  return text && (style.display !== 'inline' || parts.includes('/')) ? ` ${text} ` : text;
+  return text && (style.display !== 'inline' || (padsAlt && parts.includes('/'))) ? ` ${text} ` : text;
 }
 
 /**
- * @param {Element} el
+ * @param {Facts} facts
  * @param {Naming} naming
  */
-function contentName(el, naming) {
+function contentName(facts, naming) {
   let text = '';
-  for (const child of flatChildren(el)) {
+  for (const item of contentOf(facts).items) {
     if (--nodesLeft < 0) break;
-    if (child.nodeType === Node.TEXT_NODE) text += /** @type {Text} */ (child).data;
-    else if (child.nodeType === Node.ELEMENT_NODE) text += partName(/** @type {Element} */ (child), naming);
+    text += typeof item === 'string' ? item : partName(item, naming);
   }
-  return withGeneratedText(el, text);
+  return withGeneratedText(facts, text, true);
 }
 
 /**
  * Puts an element's ::before and ::after text around its content's.
- * @param {Element} el
+ * @param {Facts} facts
  * @param {string} text
+ * @param {boolean} padsAlt whether to set alternative text off with spaces, as Chromium does and Playwright does not
  */
-export function withGeneratedText(el, text) {
-  const facts = factsOf(el);
+export function withGeneratedText(facts, text, padsAlt) {
   if (!sheetFacts.generatesText || facts.plainUnder === sheetFacts.version) return text;
-  const before = generatedText(el, '::before');
-  const after = generatedText(el, '::after');
+  const before = generatedText(facts.el, '::before', padsAlt);
+  const after = generatedText(facts.el, '::after', padsAlt);
   if (!before && !after) facts.plainUnder = sheetFacts.version;
   return before + text + after;
 }
@@ -124,23 +126,23 @@ function embeddedValue(el) {
 
 /**
  * What an element inside a control, or inside its label, adds to the name.
- * @param {Element} el
+ * @param {Facts} facts
  * @param {Naming} naming
  * @returns {string}
  */
-function partName(el, naming) {
-  const facts = factsOf(el);
+function partName(facts, naming) {
+  const { el } = facts;
   const markup = markupOf(el, facts);
-  const style = styleOf(el, facts);
-  const display = style.display;
-  if (!naming.evenHidden && (markup.ariaHidden || display === 'none' || style.visibility !== 'visible')) return '';
+  if (markup.ariaHidden && !naming.evenHidden) return '';
+  const display = displayOf(facts);
+  if (!naming.evenHidden && (display === 'none' || styleOf(el, facts).visibility !== 'visible')) return '';
   if (el === naming.subject || naming.skip?.(el)) return ' ';
   if (facts.tag === 'br' || facts.tag === 'wbr') return ' ';
-  const given = (markup.takes && markup.takes !== Takes.file && embeddedValue(el)) || givenName(el, naming);
+  const given = (markup.takes && markup.takes !== Takes.file && embeddedValue(el)) || givenName(facts, naming);
   if (given) return ` ${given} `;
   if (opaqueTags.has(facts.tag) || (keepsItsContent.has(markup.role) && !naming.skip)) return '';
   if (markup.role === 'group' && roleOfSubject(naming) === 'treeitem') return '';
-  const text = contentName(el, naming);
+  const text = contentName(facts, naming);
   if (!text && markup.role) return ` ${el.getAttribute('title') ?? ''} `;
   return display === 'inline' || display === 'contents' ? text : ` ${text} `;
 }
@@ -156,18 +158,19 @@ function roleOfSubject(naming) {
  */
 function referencedName(label, naming) {
   const inner = { ...naming, referenced: true, evenHidden: !label.checkVisibility({ visibilityProperty: true }) };
-  if (label === naming.subject) return markupOf(label).label || contentName(label, inner);
-  return (markupOf(label).takes && embeddedValue(label)) || givenName(label, inner) || contentName(label, inner);
+  const facts = factsOf(label);
+  if (label === naming.subject) return markupOf(label).label || contentName(facts, inner);
+  return (markupOf(label).takes && embeddedValue(label)) || givenName(facts, inner) || contentName(facts, inner);
 }
 
 /**
  * The name that attributes and labels give an element.
- * @param {Element} el
+ * @param {Facts} facts
  * @param {Naming} naming
  * @returns {string}
  */
-function givenName(el, naming) {
-  const facts = factsOf(el);
+function givenName(facts, naming) {
+  const { el } = facts;
   const markup = markupOf(el, facts);
   if (markup.labelled && !naming.referenced) {
     const text = (el.ariaLabelledByElements ?? []).map((label) => referencedName(label, naming)).join(' ');
@@ -183,19 +186,25 @@ function givenName(el, naming) {
     return own ?? el.getAttribute('title') ?? defaultButtonNames[markup.type] ?? '';
   }
   if (facts.tag === 'option' || facts.tag === 'optgroup') return el.getAttribute('label') ?? '';
-  const captionTag = el instanceof SVGElement ? 'title' : captionTags[facts.tag];
-  return (typeof captionTag === 'string' && el.querySelector(`:scope > ${captionTag}`)?.textContent) || '';
+  const captionTag = captionTags.get(facts.tag) ?? 'title'; // only SVG has one there
+  return contentOf(facts).elements.find((inner) => inner.tag === captionTag)?.el.textContent ?? '';
 }
 
-/** An element's accessible name. @param {Element} el */
-export function nameOf(el) {
-  const markup = markupOf(el);
-  if (markup.label && !markup.labelled) return tidy(markup.label);
+/** Tidies a name, which is mostly the same from scan to scan. @param {Facts} facts @param {string} text */
+function tidiedName(facts, text) {
+  if (facts.rawName !== text) [facts.rawName, facts.name] = [text, tidy(text)];
+  return facts.name;
+}
+
+/** An element's accessible name. @param {Element} el @param {Facts} [facts] */
+export function nameOf(el, facts = factsOf(el)) {
+  const markup = markupOf(el, facts);
+  if (markup.label && !markup.labelled) return markup.label;
   nodesLeft = nodesPerName;
   const naming = { subject: el, referenced: false, evenHidden: false, skip: null };
   return (
-    tidy(givenName(el, naming)) ||
-    (namedByContent.has(markup.role) && !markup.type ? tidy(contentName(el, naming)) : '') ||
+    tidy(givenName(facts, naming)) ||
+    (namedByContent.has(markup.role) && !markup.type ? tidiedName(facts, contentName(facts, naming)) : '') ||
     tidy(el.getAttribute('title') || el.getAttribute('placeholder') || el.getAttribute('aria-placeholder') || '')
   );
 }
@@ -214,7 +223,7 @@ export function labelledName(el) {
  */
 export function shownWords(el, skip) {
   nodesLeft = nodesPerName;
-  return tidy(contentName(el, { subject: el, referenced: false, evenHidden: false, skip }));
+  return tidy(contentName(factsOf(el), { subject: el, referenced: false, evenHidden: false, skip }));
 }
 
 /** Whether text has more than white space. @param {string} text */
@@ -224,18 +233,16 @@ export function hasInk(text) {
 
 /**
  * An element's own text with that of the inline elements in it, as one string.
- * @param {Element} el
+ * @param {Facts} facts
  * @returns {string}
  */
-export function inlineText(el) {
+export function inlineText(facts) {
   let text = '';
-  for (const child of flatChildren(el)) {
-    if (child.nodeType === Node.TEXT_NODE) text += /** @type {Text} */ (child).data;
-    else if (child instanceof Element) {
-      const style = styleOf(child);
-      if (style.display === 'none' || opaqueTags.has(child.localName)) continue;
-      const inline = child.localName !== 'br' && isInline(style.display) && style.visibility === 'visible';
-      text += inline ? inlineText(child) : ' ';
+  for (const item of contentOf(facts).items) {
+    if (typeof item === 'string') text += item;
+    else if (displayOf(item) !== 'none' && !opaqueTags.has(item.tag)) {
+      const inline = item.tag !== 'br' && isInline(displayOf(item)) && styleOf(item.el, item).visibility === 'visible';
+      text += inline ? inlineText(item) : ' ';
     }
   }
   return text;

@@ -3,6 +3,7 @@
 
 import { flatClosest } from './dom.js';
 import { factsOf, markupOf, State, styleOf, Takes } from './facts.js';
+import { tidy } from './names.js';
 
 /**
  * @typedef {object} Markup
@@ -173,7 +174,7 @@ function readExplicitRole(el, markup, roles) {
 function readAttribute(el, markup, attribute, value) {
   switch (attribute) {
     case 'aria-label':
-      markup.label = value.trim();
+      markup.label = tidy(value);
       break;
     case 'aria-labelledby':
       markup.labelled = true;

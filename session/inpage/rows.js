@@ -1,12 +1,14 @@
 // One row of a list, and how it is sent to Go (see rows.go).
 
 import { deepFocus, flatClosest, idOf, nodeOf, tagOf } from './dom.js';
-import { factsOf, markupOf, State, styleOf, Takes } from './facts.js';
-import { hasInk, inlineText, labelledName, labelsOf, nameOf, opaqueTags, shownWords, tidy } from './names.js';
+import { contentOf, factsOf, markupOf, scans, State, styleOf, Takes } from './facts.js';
+import { inlineText, labelledName, labelsOf, nameOf, opaqueTags, shownWords, tidy } from './names.js';
 import { isDisabled, isSecret, noteDrawnAsDots } from './roles.js';
 import { isRevealedByHover } from './sheets.js';
 import { textsIn } from './twins.js';
 import { pageVersion } from './watch.js';
+
+/** @typedef {import('./facts.js').Facts} Facts */
 
 /** The first three are page.Kind. A group heads other rows; a frame stands for another document's. */
 export const Kind = { control: 0, text: 1, container: 2, group: 3, frame: 4 };
@@ -18,14 +20,14 @@ const secretMask = '••••••';
 
 export class Row {
   /**
-   * @param {Element} el
+   * @param {Facts} facts
    * @param {number} kind
    * @param {string} role
    * @param {string} name
    */
-  constructor(el, kind, role, name) {
-    this.el = el;
-    this.id = idOf(el);
+  constructor(facts, kind, role, name) {
+    this.el = facts.el;
+    this.id = facts.id || idOf(facts.el);
     this.kind = kind;
     this.group = 0;
     this.states = 0;
@@ -82,16 +84,16 @@ function isOtherControl(el) {
 /**
  * A control's row, less what depends on its place in the page.
  * @param {Element} el
- * @param {import('./facts.js').Facts} [facts]
+ * @param {Facts} [facts]
  */
 export function controlRow(el, facts = factsOf(el)) {
   const markup = markupOf(el, facts);
-  let name = markup.control || markup.label || markup.labelled || markup.role === 'img' ? nameOf(el) : '';
+  let name = markup.control || markup.label || markup.labelled || markup.role === 'img' ? nameOf(el, facts) : '';
   if (!name && markup.takes !== Takes.text && !markup.type && !opaqueTags.has(facts.tag)) {
     name = shownWords(el, isOtherControl) || nameOf(el) || shownWords(el, () => false);
   }
   if (!name && markup.control) name = hostName(el);
-  const row = new Row(el, Kind.control, markup.control ? markup.role : 'clickable', name);
+  const row = new Row(facts, Kind.control, markup.control ? markup.role : 'clickable', name);
   row.states = markup.states;
   row.takes = markup.takes;
   if (markup.takes) readValue(row, facts);
@@ -123,10 +125,11 @@ function hostName(el) {
 
 /**
  * @param {Row} row
- * @param {import('./facts.js').Facts} facts
+ * @param {Facts} facts
  */
 function readValue(row, facts) {
-  const value = fieldValue(row.el);
+  const plain = facts.tag === 'input' && row.takes !== Takes.file;
+  const value = plain ? /** @type {HTMLInputElement} */ (row.el).value : fieldValue(row.el);
   if (row.takes === Takes.text && facts.checkedAs !== row.name) {
     facts.checkedAs = row.name;
     noteDrawnAsDots(row.el);
@@ -136,16 +139,22 @@ function readValue(row, facts) {
   row.value = facts.wasSecret ? value && secretMask : tidy(value);
 }
 
-/** The row of an element that has text of its own. @param {Element} el @param {string} [text] */
-export function textRow(el, text = inlineText(el)) {
-  return new Row(el, Kind.text, markupOf(el).role === 'heading' ? 'heading' : 'text', tidy(text));
+/** The row of an element that has text of its own. @param {Facts} facts */
+export function textRow(facts) {
+  const role = markupOf(facts.el, facts).role === 'heading' ? 'heading' : 'text';
+  return new Row(facts, Kind.text, role, contentOf(facts).words || tidy(inlineText(facts)));
 }
 
 /** @param {Element} el */
 export function containerRow(el) {
   const markup = markupOf(el);
   const name = markup.label || markup.labelled || markup.role === 'img' ? nameOf(el) : '';
-  const row = new Row(el, Kind.container, (name && markup.role) || 'group', name || (textsIn(el, null, 1)[0] ?? ''));
+  const row = new Row(
+    factsOf(el),
+    Kind.container,
+    (name && markup.role) || 'group',
+    name || (textsIn(el, null, 1)[0] ?? ''),
+  );
   row.context = tagOf(el);
   row.reach = noReach;
   return row;
@@ -153,10 +162,7 @@ export function containerRow(el) {
 
 /** @param {Element} el */
 export function hasOwnText(el) {
-  for (let child = el.firstChild; child; child = child.nextSibling) {
-    if (child instanceof Text && hasInk(child.data)) return true;
-  }
-  return false;
+  return contentOf(factsOf(el)).inked;
 }
 
 /**
@@ -192,7 +198,7 @@ export function standInsFor(el) {
  * @param {number} [kind] the kind that it was listed as
  */
 export function rowOf(el, kind = kindOf(el)) {
-  const row = kind === Kind.control ? controlRow(el) : kind === Kind.text ? textRow(el) : containerRow(el);
+  const row = kind === Kind.control ? controlRow(el) : kind === Kind.text ? textRow(factsOf(el)) : containerRow(el);
   if (isDisabled(el)) row.states |= State.disabled;
   if (!isShown(el) && !standInsFor(el).length) row.states |= State.hidden;
   if (el === deepFocus()) row.states |= State.focused;
@@ -204,9 +210,6 @@ function kindOf(el) {
   if (isControl(el)) return Kind.control;
   return hasOwnText(el) && !opaqueTags.has(el.localName) ? Kind.text : Kind.container;
 }
-
-/** The number of the last scan. */
-export const scans = { count: 0 };
 
 /** Whether the last scan listed an element as a control. @param {Element} el */
 export function isListed(el) {

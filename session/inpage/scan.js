@@ -1,16 +1,16 @@
 // Lists a document for Go, sending only what differs from the last list.
 
 import { allRoots, nodeOf, tagOf } from './dom.js';
-import { factsOf, markupOf, State, Takes } from './facts.js';
+import { factsOf, markupOf, scans, State, Takes } from './facts.js';
 import { glanceAt } from './hit.js';
 import { tellMain } from './link.js';
 import { tidy } from './names.js';
 import { isSecret } from './roles.js';
-import { fieldValue, isListed, Kind, rowOf, scans } from './rows.js';
+import { fieldValue, isListed, Kind, rowOf } from './rows.js';
 import { readSheets } from './sheets.js';
 import { addContexts } from './twins.js';
 import { Walk } from './walk.js';
-import { awaitChange, pageVersion, parsing } from './watch.js';
+import { awaitChange, distrustIfUnwatched, pageVersion, parsing } from './watch.js';
 
 /** @typedef {import('./rows.js').Row} Row */
 
@@ -27,12 +27,24 @@ function walkDocument(containers) {
     pageVersion();
     for (const root of roots) tellMain('handlers', root);
     readSheets();
-    scans.count++;
+    scans.running = ++scans.count;
     const walk = new Walk(containers);
     const rows = walk.run();
     const known = roots.length;
     roots = allRoots();
     if (roots.length <= known) return { rows, limits: [...walk.limits] };
+  }
+}
+
+/** @param {boolean} containers */
+function readDocument(containers) {
+  distrustIfUnwatched();
+  try {
+    const walked = walkDocument(containers);
+    addContexts(walked.rows.filter((row) => row.kind === Kind.control));
+    return walked;
+  } finally {
+    scans.running = 0;
   }
 }
 
@@ -95,8 +107,7 @@ function valueWatcher(rows) {
  */
 export function scan(held, containers, live) {
   const old = held === scans.count ? lastRows : [];
-  const { rows, limits } = walkDocument(containers);
-  addContexts(rows.filter((row) => row.kind === Kind.control));
+  const { rows, limits } = readDocument(containers);
   placeRows(rows);
   lastRows = rows;
   awaitChange(live ? valueWatcher(rows) : null);

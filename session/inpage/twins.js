@@ -4,8 +4,8 @@
 // table row, a card. Its context is the first text there that fewest of the
 // other twins also have. Finding the territories costs one visit an ancestor.
 
-import { flatChildren, flatParent, tagOf } from './dom.js';
-import { markupOf, styleOf, Takes } from './facts.js';
+import { flatParent, tagOf } from './dom.js';
+import { contentOf, displayOf, factsOf, markupOf, Takes } from './facts.js';
 import { hasInk, opaqueTags, tidy } from './names.js';
 import { isSecret } from './roles.js';
 import { byOrder, fieldValue, noReach } from './rows.js';
@@ -33,26 +33,22 @@ export function textsIn(outer, except, count = contextChoices) {
   let budget = nodesPerContext;
   // A field's content may name the button beside it, but not another field: that would change as a form is filled.
   const withValues = except && !markupOf(except).takes;
-  /** @param {Element} el @param {string[]} into */
-  const visit = (el, into) => {
-    const markup = markupOf(el);
-    if (el === except || (el !== outer && styleOf(el).display === 'none')) return;
+  /** @param {import('./facts.js').Facts} facts @param {string[]} into */
+  const visit = (facts, into) => {
+    const { el } = facts;
+    if (el === except || (el !== outer && displayOf(facts) === 'none')) return;
+    const markup = markupOf(el, facts);
     if (withValues && markup.type && markup.takes === Takes.text && !isSecret(el)) into.push(fieldValue(el));
     else if (markup.role === 'img') into.push(el.getAttribute('alt') ?? '');
-    if (opaqueTags.has(el.localName)) return;
-    let run = '';
-    for (const child of flatChildren(el)) {
+    if (opaqueTags.has(facts.tag)) return;
+    const { items, inked } = contentOf(facts);
+    for (const item of items) {
       if (--budget < 0 || headings.length + texts.length > count * 2) break;
-      if (child instanceof Text) run += child.data;
-      else if (child instanceof Element) {
-        if (hasInk(run)) into.push(run);
-        run = '';
-        visit(child, markupOf(child).role === 'heading' ? headings : into);
-      }
+      if (typeof item !== 'string') visit(item, markupOf(item.el, item).role === 'heading' ? headings : into);
+      else if (inked && hasInk(item)) into.push(item);
     }
-    if (hasInk(run)) into.push(run);
   };
-  visit(outer, texts);
+  visit(factsOf(outer), texts);
   const worded = [...headings, ...texts].filter((text) => /[\p{L}\p{N}]/u.test(text));
   return worded.slice(0, count).map((text) => tidy(text, longestContext));
 }

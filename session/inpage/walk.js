@@ -7,12 +7,11 @@
 import { clueOf, isControlAfterAll, isDraggable, Why } from './clues.js';
 import { deepFocus, flatChildren, idOf, isFrame, overlayTag, selectEverywhere, tagOf } from './dom.js';
 import { dropCaptions, dropDouble, isUnderstudy, takeAsCore, takeAsShell } from './doubles.js';
-import { factsOf, Handles, markupOf, State, styleOf, Takes } from './facts.js';
-import { hasInk, inlineText, isInline, nameOf, opaqueTags, tidy } from './names.js';
+import { contentOf, displayOf, factsOf, Handles, markupOf, scans, State, styleOf, Takes } from './facts.js';
+import { hasInk, isInline, nameOf, opaqueTags, tidy } from './names.js';
 import { wordSet } from './roles.js';
-import { containerRow, controlRow, hasOwnText, isShown, Kind, Row, scans, textRow } from './rows.js';
+import { containerRow, controlRow, hasOwnText, isShown, Kind, Row, textRow } from './rows.js';
 import { hoverTriggers } from './sheets.js';
-import { adoptRoot } from './watch.js';
 
 /** @typedef {import('./facts.js').Facts} Facts */
 
@@ -20,10 +19,13 @@ import { adoptRoot } from './watch.js';
 export const deepestNesting = 1100;
 export const mostRows = 250_000;
 /** Among this many siblings, one measurement tells whether all that is in one of them is off screen. */
-const manySiblings = 100;
+const manySiblings = 30;
+const longestRun = 20;
 
 /** What a landmark, or a container that delegates, counts for as text: whatever is around it is no card. */
 const regionWeight = 100;
+
+const plainlyVisible = { visibilityProperty: true, opacityProperty: true };
 
 const groupRoles = wordSet(`alertdialog banner complementary contentinfo dialog form listbox main menu menubar
   navigation radiogroup region search tablist toolbar tree`);
@@ -65,7 +67,7 @@ export class Walk {
   /** Lists the document. */
   run() {
     const top = topModal() ?? document.documentElement;
-    if (top) this.visit(top, 0, 'auto');
+    if (top) this.visit(factsOf(top), 0, 'auto');
     dropCaptions(this.rows, this.labelled, this.clued);
     return /** @type {Row[]} */ (this.rows.filter(Boolean));
   }
@@ -78,21 +80,20 @@ export class Walk {
   }
 
   /**
-   * @param {Element} el
+   * @param {Facts} facts
    * @param {number} inherited a set of In
    * @param {string} outerCursor
    */
-  visit(el, inherited, outerCursor) {
-    const facts = factsOf(el);
-    const style = styleOf(el, facts);
-    const display = style.display;
+  visit(facts, inherited, outerCursor) {
+    const { el } = facts;
+    const display = displayOf(facts);
     if (facts.tag === 'map') this.visitMap(el, inherited);
     const markup = markupOf(el, facts);
     if (display === 'none' || markup.inert || facts.tag === overlayTag || facts.tag === 'map') return;
     if (this.rows.length >= mostRows) return void this.limits.add('rows');
 
     let flags = inherited;
-    if (flags & In.collapsed && this.escapesCollapse(el, style)) flags &= ~In.collapsed;
+    if (flags & In.collapsed && this.escapesCollapse(el, styleOf(el, facts))) flags &= ~In.collapsed;
     if (markup.states & State.disabled) flags |= In.disabled;
     if (markup.ariaHidden) flags |= In.ariaHidden;
     if (!isInline(display)) flags &= ~In.text;
@@ -103,7 +104,7 @@ export class Walk {
     else if (markup.control) this.visitControl(el, facts, flags, display);
     else {
       if (markup.role && groupRoles.has(markup.role)) {
-        this.add(new Row(el, Kind.group, markup.role, nameOf(el)));
+        this.add(new Row(facts, Kind.group, markup.role, nameOf(el)));
         this.group = idOf(el);
         this.texts += regionWeight;
       }
@@ -132,7 +133,7 @@ export class Walk {
   /** @param {Element} el @param {number} flags */
   visitFrame(el, flags) {
     if (flags & In.collapsed || !isShown(el) || el.clientWidth < 2 || el.clientHeight < 2) return;
-    this.add(new Row(el, Kind.frame, 'frame', nameOf(el) || tidy(el.getAttribute('name') ?? '') || tagOf(el)));
+    this.add(new Row(factsOf(el), Kind.frame, 'frame', nameOf(el) || tidy(el.getAttribute('name') ?? '') || tagOf(el)));
     this.controls += 2; // it holds controls of its own, so what is around it is no wrapper of one
   }
 
@@ -168,8 +169,11 @@ export class Walk {
    * @param {number} flags
    */
   isUsable(el, facts, flags) {
-    if (flags & In.collapsed || !isShown(el)) return false;
-    return styleOf(el, facts).pointerEvents !== 'none' || el.checkVisibility({ opacityProperty: true });
+    if (flags & In.collapsed) return false;
+    if (el.checkVisibility(plainlyVisible)) return true;
+    return (
+      isShown(el) && (styleOf(el, facts).pointerEvents !== 'none' || el.checkVisibility({ opacityProperty: true }))
+    );
   }
 
   /**
@@ -192,9 +196,7 @@ export class Walk {
     this.enclosing = row ?? enclosing;
     const inside = flags | (row ? In.control | In.text : 0) | (markup.takes === Takes.text ? In.editor : 0);
     const listbox = facts.tag === 'select' && markup.role === 'listbox';
-    if (facts.shadow || el.firstElementChild || el.shadowRoot) {
-      if (listbox || !opaqueTags.has(facts.tag)) this.visitChildren(el, facts, inside, display, 'pointer');
-    }
+    if (listbox || !opaqueTags.has(facts.tag)) this.visitChildren(el, facts, inside, display, 'pointer');
     this.texts = texts;
     this.enclosing = enclosing;
     if (!row) return;
@@ -306,12 +308,12 @@ export class Walk {
    */
   visitText(el, facts, flags) {
     if (flags & (In.control | In.collapsed)) return false;
-    const only = el.firstChild;
-    const lone = only instanceof Text && !only.nextSibling && !facts.shadow && facts.tag !== 'slot' ? only.data : null;
-    if (lone !== null ? !hasInk(lone) : !hasFlatText(el, facts)) return false;
+    // The spans that colour code are no structure.
+    const coloured = facts.tag === 'pre' || facts.tag === 'code';
+    if (!contentOf(facts).inked && !(coloured && hasInk(el.textContent))) return false;
     if (flags & In.text) return true;
     if (!isShown(el)) return false;
-    this.add(textRow(el, lone ?? inlineText(el)));
+    this.add(textRow(facts));
     if (!(flags & (In.label | In.ariaHidden))) this.texts++;
     return true;
   }
@@ -345,12 +347,8 @@ export class Walk {
    * @param {string} cursor
    */
   visitChildren(el, facts, inherited, display, cursor) {
-    const open = facts.shadow ? null : el.shadowRoot;
-    if (open) adoptRoot(open);
-    const slotted = facts.tag === 'slot' ? flatChildren(el).filter((child) => child instanceof Element) : null;
-    const parent = facts.shadow ?? el;
-    let child = slotted ? slotted[0] : parent.firstElementChild;
-    if (!child) return;
+    const children = contentOf(facts).elements;
+    if (!children.length) return;
     if (this.depth >= deepestNesting) return void this.limits.add('depth');
 
     let flags = inherited;
@@ -359,21 +357,15 @@ export class Walk {
       flags |= In.collapsed;
       this.collapser = el;
     }
-    const many = !(flags & In.farAway) && child.nextElementSibling && parent.childElementCount >= manySiblings;
+    const many = !(flags & In.farAway) && children.length >= manySiblings;
     this.depth++;
-    for (let i = 1; child; child = slotted ? slotted[i++] : child.nextElementSibling) {
-      this.visit(child, many && isFarAway(child) ? flags | In.farAway : flags, cursor);
+    for (let i = 0, farUntil = 0; i < children.length; i++) {
+      if (many && i >= farUntil) farUntil = i + farRun(children, i);
+      this.visit(children[i], i < farUntil ? flags | In.farAway : flags, cursor);
     }
     this.depth--;
     this.collapser = collapser;
   }
-}
-
-/** @param {Element} el @param {Facts} facts */
-function hasFlatText(el, facts) {
-  if (facts.tag === 'pre' || facts.tag === 'code') return hasInk(el.textContent); // highlighting is not structure
-  if (facts.tag !== 'slot' && !facts.shadow && !el.shadowRoot) return hasOwnText(el);
-  return flatChildren(el).some((child) => child instanceof Text && hasInk(child.data));
 }
 
 /**
@@ -391,10 +383,23 @@ function isCollapsed(el, facts, display) {
   );
 }
 
-/** @param {Element} el */
-function isFarAway(el) {
+/** Whether an element is far above the window (-1), far below it (1), or neither. @param {Facts} facts */
+function farSide({ el }) {
   const box = el.getBoundingClientRect();
-  return box.height > 0 && (box.top > 2 * innerHeight || box.bottom < -innerHeight);
+  return box.height > 0 ? Number(box.top > 2 * innerHeight) - Number(box.bottom < -innerHeight) : 0;
+}
+
+/**
+ * How many siblings from one on are far off screen. A run of one tag is taken to lie between its ends.
+ * @param {Facts[]} siblings
+ * @param {number} from
+ */
+function farRun(siblings, from) {
+  const side = farSide(siblings[from]);
+  if (!side) return 0;
+  let last = from;
+  while (last < from + longestRun && siblings[last + 1]?.tag === siblings[from].tag) last++;
+  return last > from && farSide(siblings[last]) === side ? last - from + 1 : 1;
 }
 
 /** Whether an element or one of its children takes up any room. @param {Element} el @returns {boolean} */

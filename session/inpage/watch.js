@@ -2,15 +2,24 @@
 // and tells Go, once between scans.
 
 import { isOverlay, keepRoot } from './dom.js';
-import { factsOf } from './facts.js';
-import { onMain } from './link.js';
+import { contentEra, factsOf, knownFacts } from './facts.js';
+import { isDeaf, onMain } from './link.js';
 
 /** Changes that are no mutations. Not all of them leave a shadow root, so each root is listened to. */
 const changeEvents = ['input', 'change', 'scroll', 'toggle', 'transitionend', 'animationend', 'load', 'focusin'];
+const watchedChanges = {
+  subtree: true,
+  childList: true,
+  characterData: true,
+  attributes: true,
+  attributeOldValue: true,
+};
 const valuePollInterval = 1000;
 
 const mutationWatcher = new MutationObserver(noteMutations);
 let mutationCount = 0;
+let watching = false;
+let wasLoading = false;
 /** Whether Go wants to hear of the next change. */
 let changeAwaited = false;
 /** @type {ReturnType<typeof setInterval> | undefined} */
@@ -31,11 +40,24 @@ function isOverlayChange(record) {
   return isOverlay(addedNodes.length + removedNodes.length === 1 ? (addedNodes[0] ?? removedNodes[0]) : record.target);
 }
 
+/** @param {MutationRecord} record */
+function forgetContent({ type, target, removedNodes }) {
+  const parent = type === 'childList' ? target : target.parentNode;
+  const facts = parent && knownFacts(parent instanceof ShadowRoot ? parent.host : parent);
+  if (facts) facts.content = null;
+  // What has been taken out may be changed there, and put back.
+  for (const node of removedNodes) if (knownFacts(node)) mutationWatcher.observe(node, watchedChanges);
+}
+
 /** @param {MutationRecord[]} records */
 function noteMutations(records) {
   if (records.every(isOverlayChange)) return;
   for (const record of records) {
-    if (record.type !== 'attributes' || record.attributeName === 'style') continue;
+    if (record.type !== 'attributes') {
+      forgetContent(record);
+      continue;
+    }
+    if (record.attributeName === 'style') continue;
     const facts = factsOf(/** @type {Element} */ (record.target));
     facts.markup = null;
     facts.checkedAs = null;
@@ -49,18 +71,35 @@ function noteMutations(records) {
 /** A number that goes up whenever the DOM changes. Asking also brings the facts up to date. */
 export function pageVersion() {
   noteMutations(mutationWatcher.takeRecords());
+  return knownVersion();
+}
+
+/** pageVersion() for code that runs right after it, or in a task of its own. */
+export function knownVersion() {
+  watchDocument();
   return mutationCount;
+}
+
+/** Drops all that is kept, if the document may have changed without a record: the parser makes none for a shadow root. */
+export function distrustIfUnwatched() {
+  if (wasLoading || isDeaf()) {
+    contentEra.now++;
+    mutationCount++;
+  }
+  wasLoading = document.readyState === 'loading';
+}
+
+/** Watching starts when there is something to keep, which spares a page's load a record for each node. */
+export function watchDocument() {
+  if (watching) return;
+  watching = true;
+  wasLoading = document.readyState === 'loading';
+  watchRoot(document);
 }
 
 /** @param {Document | ShadowRoot} root */
 function watchRoot(root) {
-  mutationWatcher.observe(root, {
-    subtree: true,
-    childList: true,
-    characterData: true,
-    attributes: true,
-    attributeOldValue: true,
-  });
+  mutationWatcher.observe(root, watchedChanges);
   for (const type of changeEvents) root.addEventListener(type, noteChange, { capture: true, passive: true });
 }
 
@@ -68,6 +107,7 @@ function watchRoot(root) {
 export function adoptRoot(root) {
   if (isOverlay(root.host) || !keepRoot(root)) return;
   watchRoot(root);
+  factsOf(root.host).content = null;
   mutationCount++;
   noteChange();
 }
@@ -84,7 +124,6 @@ export function awaitChange(valuesChanged) {
 }
 
 export function watchPage() {
-  watchRoot(document);
   for (const type of ['resize', 'pointerover']) addEventListener(type, noteChange, { capture: true, passive: true });
   onMain('shadow', (event) => adoptRoot(event.relatedTarget));
   onMain('handlers', (event) => {
