@@ -23,15 +23,19 @@ type agent struct {
 }
 
 type heldCall struct {
-	step    string
+	actions.Request
 	verdict chan error
 }
 
 // watchAgents hooks into the executor. The hooks run on the agent's goroutine, and post to the UI's.
 func (a *app) watchAgents(b *browser) {
 	b.Gate(func(ctx context.Context, request actions.Request) error {
-		call := &heldCall{request.Step, make(chan error, 1)}
-		a.post(func() { a.agent.hold(call) })
+		call := &heldCall{request, make(chan error, 1)}
+		a.post(func() {
+			if a.agent.hold(call); a.agent.paused && request.Element != nil {
+				a.list.reveal([]page.Element{*request.Element})
+			}
+		})
 		select {
 		case verdict := <-call.verdict:
 			return verdict
@@ -110,5 +114,22 @@ func (g *agent) draw(t *theme, width int) []string {
 		return t.panel(f, width, []line{{{dim, "Its next call will wait here. You can act by hand meanwhile."}}})
 	}
 	f.corner = line{{warn, count(len(g.held), "call waits", "calls wait")}}
-	return t.panel(f, width, atMost(t.wrap(width-6, say(strong, g.held[0].step)), 4))
+	call := g.held[0]
+	lines := atMost(t.wrap(width-6, say(strong, call.Step)), 4)
+	if call.Element != nil {
+		lines = append(lines, line{{dim, "in the agent's list, that is "}, {plain, call.Element.String()}})
+	}
+	return t.panel(f, width, lines)
+}
+
+// tags marks what the latest call acted on, and what the held one would.
+func (g *agent) tags() map[page.Ref]string {
+	tags := map[page.Ref]string{}
+	for _, ref := range g.targets {
+		tags[ref] = "◆ agent"
+	}
+	if len(g.held) > 0 && g.held[0].Element != nil {
+		tags[g.held[0].Element.Ref] = "◆ agent asks"
+	}
+	return tags
 }

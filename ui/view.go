@@ -8,7 +8,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"dowser/keymap"
-	"dowser/session/page"
 )
 
 const (
@@ -168,10 +167,7 @@ func (a *app) drawMain(outer size) []string {
 		}
 		return t.box(f, outer, t.drawAll(inset(inset(t.wrap(in.w-4, instead...))), in.w, -1))
 	}
-	look := rowLook{tags: map[page.Ref]string{}, faded: a.page.Blocked != nil}
-	for _, ref := range a.agent.targets {
-		look.tags[ref] = "◆ agent"
-	}
+	look := rowLook{tags: a.agent.tags(), faded: a.page.Blocked != nil}
 	if a.mode.kind != choosing {
 		look.tags[a.mode.first.Element.Ref] = map[modeKind]string{hovering: "◆ hovering", dragging: "◆ dragging"}[a.mode.kind]
 	}

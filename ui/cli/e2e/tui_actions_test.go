@@ -95,10 +95,10 @@ func TestTUITypesWhateverTheElementTakes(t *testing.T) {
 	site.Expect(t, "Ada", "sent", "Earl", "7", "my photo.png")
 }
 
-func TestTUIKeepsTheLineBreaksOfAField(t *testing.T) {
-	u, site := browse(t, "<textarea oninput=\"value.endsWith('!') && log(JSON.stringify(value))\">one\ntwo</textarea>")
+func TestTUIKeepsTheLineBreaksAndTabsOfAField(t *testing.T) {
+	u, site := browse(t, "<textarea oninput=\"value.endsWith('!') && log(JSON.stringify(value))\">one\n\ttwo</textarea>")
 	u.types("0i!" + enter)
-	site.Expect(t, `"one\ntwo!"`)
+	site.Expect(t, `"one\n\ttwo!"`)
 }
 
 func TestTUINeverShowsOrKeepsAPassword(t *testing.T) {

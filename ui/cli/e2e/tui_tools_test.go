@@ -74,7 +74,7 @@ func TestTUILetsTheUserHoldAnAgentsCalls(t *testing.T) {
 
 	u.types("P").sees("The agent is paused")
 	failed := call("browser_click", map[string]any{"element_index": 1})
-	u.sees("1 call waits", "browser_click(element_index=1)").types("D")
+	u.sees("1 call waits", "browser_click(element_index=1)", `that is [1] button "B"`, "B ◆ agent asks").types("D")
 	if !<-failed {
 		t.Error("the agent was not told of the refusal")
 	}
