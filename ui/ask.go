@@ -55,7 +55,8 @@ func (a *app) askFilter() {
 	if r := a.reader; r != nil {
 		p.changed = r.setFilter
 	} else {
-		a.lab, a.list.filter.editing, p.changed = nil, true, a.list.setFilter
+		a.lab, p.changed = nil, a.list.setFilter
+		a.list.filter.editing, a.list.filter.dropping = true, a.mode.kind == dragging
 	}
 	p.submit = func(string) tea.Cmd { a.list.filter.editing = false; return nil }
 	p.cancelled = func() tea.Cmd { p.changed(""); return p.submit("") }

@@ -18,7 +18,8 @@ type elementDetail struct {
 	ref page.Ref
 	page.Detail
 	selectors []selector.Ranked
-	fault     string
+	// These say why the details or the selectors are missing.
+	unread, unranked *page.Error
 }
 
 func (a *app) refreshDetail() tea.Cmd {
@@ -32,15 +33,11 @@ func (a *app) refreshDetail() tea.Cmd {
 	}
 	details := s.detailFeed.refresh(a.ctx, e.Ref, a.page.Seq, func(ctx context.Context) func() {
 		detail, err := b.tab().Detail(ctx, e)
-		return func() {
-			if s.detail.Detail, s.detail.fault = detail, ""; err != nil {
-				s.detail.fault = page.AsError(err).Message
-			}
-		}
+		return func() { s.detail.Detail, s.detail.unread = detail, page.AsError(err) }
 	})
 	selectors := s.selectorFeed.refresh(a.ctx, e.Ref, s.steps, func(ctx context.Context) func() {
-		ranked, _ := b.tab().Selectors(ctx, e) // it fails for the same reasons as Detail, which says them
-		return func() { s.detail.selectors = ranked }
+		ranked, err := b.tab().Selectors(ctx, e)
+		return func() { s.detail.selectors, s.detail.unranked = ranked, page.AsError(err) }
 	})
 	return tea.Batch(details, selectors)
 }
@@ -65,8 +62,8 @@ func (a *app) drawDetail(outer size) []string {
 // lines gives the element's facts, and its selectors in the room that is left.
 func (d elementDetail) lines(t *theme, e page.Element, room size, safe func(string) string) []line {
 	lines := atMost(t.wrap(room.w, paragraph{line{{roleTone(&e), e.Role + " "}}, span{strong, e.Label()}}), 2)
-	if d.fault != "" {
-		return append(lines, t.wrap(room.w, say(warn, safe(d.fault)))...)
+	if d.unread != nil {
+		return append(lines, t.wrap(room.w, say(warn, safe(d.unread.Message)))...)
 	}
 	if e.Index == page.Unlisted {
 		lines = append(lines, line{{dim, "not in the list · " + d.Tag}})
@@ -86,6 +83,9 @@ func (d elementDetail) lines(t *theme, e page.Element, room size, safe func(stri
 	lines = slices.Concat(lines, facts[:max(min(len(facts), room.h-len(lines)-2), 0)])
 	if room.h-len(lines) > 4 {
 		lines = append(lines, nil)
+	}
+	if d.unranked != nil {
+		return append(lines, t.wrap(room.w, say(warn, "No selectors: "+safe(d.unranked.Message)))...)
 	}
 	for i, ranked := range d.selectors {
 		look := plain

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"strings"
 
 	"dowser/session/page"
@@ -27,6 +28,8 @@ type filter struct {
 	text    string
 	words   words
 	editing bool
+	// dropping is set while a drag's target is sought, for which a container is as good as its text.
+	dropping bool
 	// texts holds what each row of the snapshot shows, in lower case, from the first search on.
 	texts []string
 }
@@ -50,19 +53,22 @@ func (f *filter) passes(snap *page.Snapshot, i int) bool {
 
 // searchText starts with the name and a line break, for [filter.best].
 func searchText(e *page.Element) string {
-	return strings.ToLower(e.Name + "\n" + e.Role + " " + e.Context + " " + e.Value + " " + stateNames(e.States&^page.Offscreen))
+	return strings.ToLower(cmp.Or(e.Name, e.Context) + "\n" + e.Role + " " + e.Context + " " + e.Value + " " + stateNames(e.States&^page.Offscreen))
 }
 
 // best returns the first row whose name is the filter's text, or else starts
-// with it, or else holds its words.
+// with it, or else holds its words. A container, which is named after the text
+// in it, comes after that text.
 func (f *filter) best(rows []row) int {
 	phrase := strings.Join(f.words, " ")
 	best, bestRank := 0, 0
 	for i, r := range rows {
 		name, _, _ := strings.Cut(f.texts[r.element.Index], "\n")
 		switch {
-		case name == phrase:
+		case name == phrase && (r.element.Kind != page.Container || f.dropping):
 			return i
+		case bestRank < 3 && name == phrase:
+			best, bestRank = i, 3
 		case bestRank < 2 && strings.HasPrefix(name, phrase):
 			best, bestRank = i, 2
 		case bestRank < 1 && f.words.within(name):

@@ -209,6 +209,17 @@ func TestFilterKeepsNumbersAndSelectsTheBestMatch(t *testing.T) {
 	wantSelected(t, l, "")
 }
 
+func TestFilterPrefersTextToItsContainerButForADrop(t *testing.T) {
+	column, text := button(1, "Done · div"), button(2, "Done")
+	column.Kind, text.Kind = page.Container, page.Text
+	l := listOf(column, text)
+	l.setFilter("done")
+	wantSelected(t, l, "Done")
+	l.filter.dropping = true
+	l.setFilter("done")
+	wantSelected(t, l, "Done · div")
+}
+
 func TestANumberSelectsThroughTheFilterAndKeepsIt(t *testing.T) {
 	l := listOf(button(1, "Home"), button(2, "Pay"), button(3, "Save"))
 	l.setFilter("save")
