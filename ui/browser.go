@@ -142,7 +142,13 @@ func (a *app) watch() tea.Cmd {
 			return nil
 		}
 		seen := b.look(a.ctx, b.ScrubPage(controls))
-		return then(func() tea.Cmd { a.show(seen); return a.watch() })
+		return then(func() tea.Cmd {
+			before := a.list.snap
+			if a.show(seen); a.job == nil && a.agent.running == "" && sameDocument(before, a.list.snap) {
+				a.status.overhear(page.Compare(before, a.list.snap))
+			}
+			return a.watch()
+		})
 	}
 }
 

@@ -27,6 +27,8 @@ type status struct {
 	problems *problems
 	// news is the latest download, or action by hand in the browser's window.
 	news paragraph
+	// lateText is what the page has said by itself since the last action.
+	lateText string
 	// origin is the page's when the last action began.
 	origin string
 }
@@ -48,7 +50,7 @@ type notice struct {
 func (s *status) set(t tone, text string) { s.notice, s.dropped = notice{tone: t, text: text}, 0 }
 
 func (s *status) beginAction(url string) {
-	s.problems, s.news = nil, paragraph{}
+	s.problems, s.news, s.lateText = nil, paragraph{}, ""
 	s.origin, _ = actions.SplitOrigin(url)
 }
 
@@ -107,6 +109,17 @@ func (s *status) flag(events []page.Event) {
 		case event.Kind == page.EventManual:
 			s.news = paragraph{sign(dim), span{plain, "By hand, a gap in the journal: " + event.Text}}
 		}
+	}
+}
+
+// overhear notes text that no step has reported, such as a late toast. A clock or a counter is no news.
+func (s *status) overhear(d page.Diff) {
+	if len(d.NewText) == 0 {
+		return
+	}
+	came := strings.Join(d.NewText, " · ")
+	if !sameButForDigits(came, strings.Join(d.GoneText, " · ")) {
+		s.lateText = page.Shorten(came, page.MaxText)
 	}
 }
 
@@ -180,6 +193,9 @@ func (a *app) standingWarnings() []line {
 	}
 	if err := a.browser.journalFault(); err != nil {
 		lines = append(lines, append(sign(warn), span{warn, "Steps are not being journalled: " + err.Error()}))
+	}
+	if a.status.lateText != "" {
+		lines = append(lines, append(sign(dim), span{dim, "The page added: "}, span{plain, a.status.lateText}))
 	}
 	if a.status.news.text != "" {
 		lines = append(lines, a.theme.wrap(a.screen.w-1, a.status.news)...)

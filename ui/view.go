@@ -152,12 +152,7 @@ func (a *app) drawMain(outer size) []string {
 	case a.lab != nil:
 		return a.lab.draw(t, outer)
 	}
-	f := frame{title: a.list.title(), view: a.list.window, total: len(a.list.rows)}
-	if n := a.list.marksOutOfSight(); n > 0 {
-		f.corner = line{{dim, count(n, "change", "changes") + " out of sight · "}, {accent, a.keys.Key(keymap.NextChange)}, {dim, " next"}}
-	} else if a.browser != nil && a.browser.all.Load() {
-		f.corner = line{{dim, "with text"}}
-	}
+	f := frame{title: a.list.title(), corner: a.listCorner(), view: a.list.window, total: len(a.list.rows)}
 	if a.mode.kind != choosing {
 		f.tone = accent
 	}
@@ -172,6 +167,22 @@ func (a *app) drawMain(outer size) []string {
 		look.tags[a.mode.first.Element.Ref] = map[modeKind]string{hovering: "◆ hovering", dragging: "◆ dragging"}[a.mode.kind]
 	}
 	return t.box(f, outer, a.list.draw(t, in.w, look))
+}
+
+// listCorner is the note on the list's frame.
+func (a *app) listCorner() line {
+	switch unseen := a.list.marksOutOfSight(); {
+	case len(a.list.rows) == 0 || a.page.Blocked != nil:
+		return nil
+	case unseen > 0:
+		return line{{dim, count(unseen, "change", "changes") + " out of sight · "}, {accent, a.keys.Key(keymap.NextChange)}, {dim, " next"}}
+	case a.browser.all.Load():
+		return line{{dim, "with text"}}
+	case a.side.steps <= 1 && !a.list.filter.active():
+		return line{{dim, "type a number, then a key"}}
+	default:
+		return nil
+	}
 }
 
 // insteadOfRows says why the list has nothing to show, and how to go on.

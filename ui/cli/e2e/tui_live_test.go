@@ -68,6 +68,13 @@ func TestTUIFollowsThePageAndTheCursorItsElement(t *testing.T) {
 	site.Expect(t, "B")
 }
 
+func TestTUITellsOfLateTextAndOfChangesOutOfSight(t *testing.T) {
+	u, site := browse(t, strings.Repeat("<a href=#>More</a> ", 40)+onPoke(`document.body.insertAdjacentHTML('beforeend', '<p>Sold out</p><button>OK</button>')`))
+	site.Poke()
+	u.sees("The page added: Sold out", "1 change out of sight")
+	u.types(".").sees("▸+ 40 button OK", "not out of sight")
+}
+
 func TestTUIShowsWhatItWaitsForAndEscapeDropsTheKeysAfter(t *testing.T) {
 	u, site := browse(t, coveredPage, flags("--timeout", "1h"))
 	u.types("0c1c").sees(`Waiting: [0] button "A" is covered by div#promo`, "2 keys wait")
@@ -169,7 +176,7 @@ func TestTUIBringsADialogWithoutARoleThroughTheFilter(t *testing.T) {
 func TestTUIKeepsUpWithAPageThatChangesEveryFrame(t *testing.T) {
 	u, site := browse(t, threeButtons+`<button id=clock>0</button>
 		<script>(function tick() { clock.textContent++; requestAnimationFrame(tick) })()</script>`)
-	u.resize(160, 45).sees("~ 3 button", "╭ Page").types("1c2c")
+	u.resize(160, 45).sees("~ 3 button", "╭ Page", "not The page added").types("1c2c")
 	site.Expect(t, "B", "C")
 }
 

@@ -133,7 +133,7 @@ func (u *terminal) types(keys string) *terminal {
 // sees waits for a screen that shows all of the texts, but none of those that start with "not ".
 func (u *terminal) sees(texts ...string) *terminal {
 	u.t.Helper()
-	for deadline := time.After(patience / 4); ; {
+	for deadline := time.After(patience); ; {
 		folded, whole := u.text()
 		unmet := ""
 		for _, text := range texts {

@@ -104,7 +104,7 @@ func TestTUILeavesAScriptThatReplaysAndAReport(t *testing.T) {
 	u.types("0ce").sees("is checked").types(enter).sees("✓", "not Expect ")
 	u.types("BWrap is free" + enter).sees("Bug added")
 	u.types("wgift.dowser"+enter).sees("Wrote", "gift.dowser")
-	u.types("R~/gift.md"+enter).sees("Wrote ~/gift.md")
+	u.types("R~/gift.md" + enter).sees("Wrote ~/gift.md")
 	u.types("q").endsWith(0)
 	for file, want := range map[string]string{"gift.dowser": "expect checked getByRole('checkbox'", "gift.md": "Wrap is free"} {
 		if text, err := os.ReadFile(filepath.Join(u.home, file)); !strings.Contains(string(text), want) {
@@ -147,6 +147,7 @@ func TestPlayOffersTheLessons(t *testing.T) {
 func TestEachLessonPlaysToItsEndAtASetPace(t *testing.T) {
 	for lesson, failures := range map[string]int{"clicks": 0, "drags": 0, "failures": 5} {
 		t.Run(lesson, func(t *testing.T) {
+			t.Parallel() // most of the time goes to the pointer's glide
 			u := launch(t, flags("play", lesson, "--pace", "1ms")).sees("The end")
 			u.resize(80, 45).types("l").sees("╭ Log", "✓ Visited")
 			if screen, _ := u.text(); strings.Count(screen, "✗") != failures {
