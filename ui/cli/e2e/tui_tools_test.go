@@ -149,7 +149,7 @@ func TestEachLessonPlaysToItsEndAtASetPace(t *testing.T) {
 		t.Run(lesson, func(t *testing.T) {
 			t.Parallel() // most of the time goes to the pointer's glide
 			u := launch(t, flags("play", lesson, "--pace", "1ms")).sees("The end")
-			u.resize(80, 45).types("l").sees("╭ Log", "✓ Visited")
+			u.resize(80, 45).types("l").sees("╭ Log", "✓ Visited", "esc close")
 			if screen, _ := u.text(); strings.Count(screen, "✗") != failures {
 				t.Errorf("want %d failures: %s", failures, screen)
 			}
