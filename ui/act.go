@@ -93,12 +93,12 @@ func (a *app) actOnTarget(command keymap.Command) tea.Cmd {
 	case keymap.RightClick:
 		return a.do(stepOn("right-click", "", target))
 	default:
-		return a.refuseDrop()
+		return a.refuseDrop(command)
 	}
 }
 
-func (a *app) refuseDrop() tea.Cmd {
-	return a.refuse("Nothing is being dragged: mark the source with " + a.keys.Key(keymap.Drag) + " first")
+func (a *app) refuseDrop(command keymap.Command) tea.Cmd {
+	return a.refuseKey(command, "Nothing is being dragged: mark the source with "+a.keys.Key(keymap.Drag)+" first")
 }
 
 // hover notes what appears. Hovering the same element again adds nothing, so
@@ -151,7 +151,7 @@ func (a *app) drop(command keymap.Command, target actions.Target) tea.Cmd {
 // askOffset asks how far to drag the source.
 func (a *app) askOffset() tea.Cmd {
 	if a.mode.kind != dragging {
-		return a.refuseDrop()
+		return a.refuseDrop(keymap.DropBy)
 	}
 	p := &prompt{label: "Drag by", hint: "pixels right and down, such as 120 -20", does: "drag"}
 	p.submit = unlessBlank(func(offset string) tea.Cmd {

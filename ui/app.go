@@ -34,8 +34,8 @@ type app struct {
 	mode    mode
 	prompt  *prompt
 	dialog  *dialog
-	// What up recalls: the steps typed, and the URLs opened.
-	steps, addresses history
+	// What up recalls: the steps run, the URLs opened and the text typed into fields.
+	steps, addresses, values history
 
 	// A reader or the lab, if open, takes the list's place.
 	reader *reader

@@ -90,15 +90,46 @@ func TestAStepIsRefusedIfItsNumberChangedHandsWhileItWasTyped(t *testing.T) {
 	wantOnScreen(t, a, "The page renumbered while you typed")
 }
 
-func TestAKeyDoesNotAnswerADialogThatThePageHasJustOpened(t *testing.T) {
+func asking(kind string) *page.Snapshot {
 	snap := snapshot()
-	snap.Dialog, snap.Blocked = &page.Dialog{Type: "confirm", Message: "Delete all?"}, page.Errorf(page.DialogOpen, "a dialog is open")
-	a := appShowing(t, testBrowser(t), size{80, 24}, snap)
+	snap.Dialog, snap.Blocked = &page.Dialog{Type: kind, Message: "Delete all?"}, page.Errorf(page.DialogOpen, "a dialog is open")
+	return snap
+}
+
+func TestAKeyDoesNotAnswerADialogThatThePageHasJustOpened(t *testing.T) {
+	a := appShowing(t, testBrowser(t), size{80, 24}, asking("confirm"))
 	a.dialog.shown = time.Now().Add(time.Hour)
 	if press(a, "y"); a.job != nil {
 		t.Error("the dialog was answered")
 	}
 	wantOnScreen(t, a, "Delete all?")
+}
+
+func TestTextDoesNotAnswerADialogThatOpenedUnseen(t *testing.T) {
+	a := appShowing(t, testBrowser(t), size{80, 24}, asking("confirm"))
+	now := a.dialog.shown.Add(time.Hour)
+	for _, key := range "/any" {
+		now = now.Add(reactionTime / 2)
+		a.receive(tea.KeyPressMsg{Code: key, Text: string(key)}, now)
+		a.drain()
+	}
+	if a.job != nil {
+		t.Errorf("%s ran", a.job.label)
+	}
+}
+
+func TestAnAnswerIsNotRunAsKeysOnceItsDialogHasClosed(t *testing.T) {
+	a := appShowing(t, testBrowser(t), size{80, 24}, asking("prompt"))
+	next := snapshot(button(1, "Delete"))
+	next.Seq = 2
+	closed := time.Now()
+	a.Update(then(func() tea.Cmd { a.show(look{page: next}); return nil }))
+	for _, key := range "jc" {
+		a.receive(tea.KeyPressMsg{Code: key, Text: string(key)}, closed)
+	}
+	if a.drain(); a.job != nil {
+		t.Errorf("%s ran", a.job.label)
+	}
 }
 
 func TestEscapeAndAKeyTypedFastAreTwoKeys(t *testing.T) {

@@ -95,18 +95,12 @@ func (a *app) askKey() {
 func (a *app) askValue(target actions.Target) tea.Cmd {
 	e := *target.Element
 	if e.Takes == page.TakesNothing {
-		return a.refuseKey(keymap.Type, e.String()+" takes no text: click it with "+a.keys.Key(keymap.Click)+
-			", or send a key with "+a.keys.Key(keymap.Press))
+		return a.refusePrompt(e.String() + " takes no text: click it with " + a.keys.Key(keymap.Click) +
+			", or send a key with " + a.keys.Key(keymap.Press))
 	}
 	return a.attempt("Reading "+e.String(), func(ctx context.Context) (then, error) {
 		detail, err := a.browser.tab().Detail(ctx, e)
-		return func() tea.Cmd {
-			if err != nil {
-				return a.refuseKey(keymap.Type, a.browser.Scrub(page.AsError(err).Message))
-			}
-			a.prompt = a.valuePrompt(target, detail)
-			return nil
-		}, nil
+		return func() tea.Cmd { a.prompt = a.valuePrompt(target, detail); return nil }, err
 	})
 }
 
@@ -115,6 +109,9 @@ func (a *app) valuePrompt(target actions.Target, detail page.Detail) *prompt {
 	p := &prompt{label: e.String() + " =", does: "set"}
 	verb := "type"
 	p.submit = func(text string) tea.Cmd {
+		if verb == "type" && p.hide == nil && text != "" {
+			a.values.add(text)
+		}
 		return a.do(actions.Step{Verb: verb, Targets: []actions.Target{target}, Texts: texts(text)})
 	}
 	switch {
@@ -135,6 +132,7 @@ func (a *app) valuePrompt(target actions.Target, detail page.Detail) *prompt {
 	case detail.Range != "":
 		p.label = e.String() + " (" + detail.Range + ") ="
 	}
+	p.history = a.values.scrubbed(a.browser.Scrub)
 	return p.start(detail.Value)
 }
 
@@ -155,7 +153,7 @@ func (a *app) copySelector(e page.Element, ask bool) tea.Cmd {
 		return func() tea.Cmd {
 			switch {
 			case len(choices) == 0:
-				return a.refuse("No selector matches " + e.String() + " alone")
+				return a.refusePrompt("No selector matches " + e.String() + " alone")
 			case !ask:
 				return put(choices[0].value)
 			}

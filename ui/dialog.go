@@ -20,6 +20,8 @@ type dialog struct {
 	shown time.Time
 	// expected is set if the user's own action opened it.
 	expected bool
+	// unseen is set while the user types on, at keys that are no answer. Each puts shown later.
+	unseen bool
 	// prompt takes the answer, if that is text.
 	prompt *prompt
 }
@@ -28,8 +30,9 @@ type dialog struct {
 func (a *app) followDialog(expected bool) {
 	open := a.page.Dialog
 	if a.dialog != nil && (open == nil || *open != a.dialog.Dialog || a.page.Tab != a.dialog.tab) {
-		if a.prompt == a.dialog.prompt {
+		if a.prompt != nil && a.prompt == a.dialog.prompt {
 			a.prompt = nil
+			a.refusePrompt("The dialog has closed without your answer")
 		}
 		a.dialog = nil
 	}
@@ -47,13 +50,18 @@ func (a *app) followDialog(expected bool) {
 // the dialog: any key if the page opened it by itself, else the second of a double enter.
 func (a *app) tooEarlyForDialog(k keystroke, command keymap.Command) bool {
 	d := a.dialog
-	if k.at.Sub(d.shown) >= reactionTime || command == keymap.PlayStep || command == keymap.Quit {
+	soon := k.at.Sub(d.shown) < reactionTime
+	if d.unseen = (d.unseen && soon) || (command == "" && a.prompt == nil && !d.expected); d.unseen {
+		if k.at.After(d.shown) {
+			d.shown = k.at
+		}
+	} else if !soon || command == keymap.PlayStep || command == keymap.Quit {
 		return false
 	}
 	if d.expected && (command != keymap.Submit || d.Type == "alert" || (d.prompt != nil && d.prompt.touched)) {
 		return false
 	}
-	a.status.set(warn, "A dialog opened just before that key, so it was ignored")
+	a.status.set(warn, "That key seems meant for what was here before the dialog, so it was ignored")
 	a.dropTypedAhead()
 	return true
 }

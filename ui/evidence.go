@@ -20,7 +20,7 @@ func (a *app) keepEvidence(command keymap.Command) tea.Cmd {
 	case command == keymap.Expect:
 		return a.askExpectation()
 	case j == nil:
-		return a.refuse("This run has no journal: " + a.browser.noJournal.Error())
+		return a.refusePrompt("This run has no journal: " + a.browser.noJournal.Error())
 	case command == keymap.Note:
 		a.askNote("Note", journal.KindNote)
 	case command == keymap.Bug:

@@ -151,12 +151,19 @@ func (a *app) refuse(why string) tea.Cmd {
 	return nil
 }
 
-// refuseKey refuses a command. The text that a user goes on to type for a
-// prompt that never opened must not run as keys.
+// refuseKey refuses a command, which may be one that opens a prompt.
 func (a *app) refuseKey(command keymap.Command, why string) tea.Cmd {
-	if a.refuse(why); command == keymap.Type {
-		a.input.deafUntil, a.input.deafGap = time.Now().Add(readingTime), readingTime
+	if command == keymap.Type || command == keymap.DropBy || command == keymap.CopyOther {
+		return a.refusePrompt(why)
 	}
+	return a.refuse(why)
+}
+
+// refusePrompt says why there is no prompt where the user expects one. What
+// they go on to type for it must not run as keys.
+func (a *app) refusePrompt(why string) tea.Cmd {
+	a.refuse(why)
+	a.input.deafUntil, a.input.deafGap = time.Now().Add(readingTime), readingTime
 	return nil
 }
 

@@ -96,12 +96,12 @@ func (a *app) begin(j *job, work func(context.Context) then) tea.Cmd {
 	}
 }
 
-// attempt runs a job that is not a step. It fails with an error, or else ends with what work returns.
+// attempt runs a job that is not a step, as a rule for a prompt. It fails with an error, or else ends with what work returns.
 func (a *app) attempt(label string, work func(context.Context) (then, error)) tea.Cmd {
 	return a.begin(&job{label: label, decides: true}, func(ctx context.Context) then {
 		done, err := work(ctx)
 		if err != nil {
-			return func() tea.Cmd { return a.refuse(a.browser.Scrub(page.AsError(err).Message)) }
+			return func() tea.Cmd { return a.refusePrompt(a.browser.Scrub(page.AsError(err).Message)) }
 		}
 		return done
 	})

@@ -88,6 +88,7 @@ func TestTUITypesWhateverTheElementTakes(t *testing.T) {
 	}
 	u.types("0i").sees(`textbox "Name" = Ad`)
 	u.types("a" + enter).sees(`Name = "Ada"`)
+	u.types("i" + ctrlU + up).sees(`textbox "Name" = Ada`).types(esc).sees("not esc cancel")
 	u.types("p" + enter).sees("Pressed")
 	u.types("1iearl" + enter).sees(`Tea = "Earl"`)
 	u.types("2i" + ctrlU + "7" + enter).sees(`Heat = "7"`)
