@@ -175,7 +175,7 @@ function nameFromContent(el, walk) {
     const owned = /** @type {Document} */ (el.getRootNode()).getElementById(id);
     if (owned && !el.contains(owned)) text += nameOfChild(owned, walk);
   }
-  return withGeneratedText(el, text);
+  return withGeneratedText(factsOf(el), text, false);
 }
 
 /**
