@@ -95,7 +95,7 @@ func (t *Tab) worlds(ctx context.Context) ([]*world, error) {
 func (w *world) family(ctx context.Context) ([]*world, error) {
 	// Shadow roots and the controls that have no markup are only known from a scan.
 	if !w.scanned.Load() {
-		if _, err := w.scan(ctx, false); err != nil {
+		if _, err := w.scan(ctx, scanning{unseen: true}); err != nil {
 			return nil, err
 		}
 	}

@@ -18,8 +18,15 @@ type documentScan struct {
 	took   time.Duration
 }
 
+// scanning says what a scan is to find out.
+type scanning struct {
+	containers bool
+	// unseen spares the hit tests in a frame that is off screen.
+	unseen bool
+}
+
 // scan lists w's document. The page sends only what differs from the scan that w holds.
-func (w *world) scan(ctx context.Context, containers bool) (documentScan, error) {
+func (w *world) scan(ctx context.Context, how scanning) (documentScan, error) {
 	w.scanning.Lock()
 	defer w.scanning.Unlock()
 	s := w.target.tab.s
@@ -35,7 +42,7 @@ func (w *world) scan(ctx context.Context, containers bool) (documentScan, error)
 		if w.lastScan.number == 0 {
 			limit *= 2
 		}
-		if err := w.callWithin(ctx, limit, &answer, "scan", w.lastScan.number, containers, s.watched.Load()); err != nil {
+		if err := w.callWithin(ctx, limit, &answer, "scan", w.lastScan.number, how.containers, s.watched.Load(), !how.unseen); err != nil {
 			return documentScan{}, err
 		}
 		w.lastScan = documentScan{
@@ -63,28 +70,28 @@ type scanTree struct {
 	failure error
 }
 
-func (w *world) scanWithFrames(ctx context.Context, containers bool) *scanTree {
+func (w *world) scanWithFrames(ctx context.Context, how scanning) *scanTree {
 	tree := &scanTree{}
-	if tree.documentScan, tree.failure = w.scan(ctx, containers); tree.failure != nil {
+	if tree.documentScan, tree.failure = w.scan(ctx, how); tree.failure != nil {
 		return tree
 	}
-	var nodes []int32
+	var frames []*row
 	for i := range tree.rows {
 		if tree.rows[i].Kind == kindFrame {
-			nodes = append(nodes, tree.rows[i].Ref.Node)
+			frames = append(frames, &tree.rows[i])
 		}
 	}
-	trees := make([]*scanTree, len(nodes))
-	each(nodes, func(i int, node int32) {
-		if child, err := w.child(ctx, node); child != nil {
-			trees[i] = child.scanWithFrames(ctx, containers)
+	trees := make([]*scanTree, len(frames))
+	each(frames, func(i int, frame *row) {
+		if child, err := w.child(ctx, frame.Ref.Node); child != nil {
+			trees[i] = child.scanWithFrames(ctx, scanning{how.containers, how.unseen || frame.States.Has(page.Offscreen)})
 		} else {
 			trees[i] = &scanTree{failure: err}
 		}
 	})
-	tree.frames = make(map[int32]*scanTree, len(nodes))
-	for i, node := range nodes {
-		tree.frames[node] = trees[i]
+	tree.frames = make(map[int32]*scanTree, len(frames))
+	for i, frame := range frames {
+		tree.frames[frame.Ref.Node] = trees[i]
 	}
 	return tree
 }
@@ -100,7 +107,7 @@ func (t *Tab) List(ctx context.Context, all bool) *page.Snapshot {
 		list.Seq = t.s.listings.Add(1)
 		top, err := t.topWorld(ctx)
 		if tree = (&scanTree{failure: err}); err == nil {
-			tree = top.scanWithFrames(ctx, all)
+			tree = top.scanWithFrames(ctx, scanning{containers: all})
 		}
 		if !errors.Is(tree.failure, errGone) {
 			break

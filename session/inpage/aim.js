@@ -6,7 +6,7 @@ import { markupOf, State, styleOf } from './facts.js';
 import { armGuard } from './guard.js';
 import { boxesOf, centreOf, findPoints, hasRoom, partsOf, reachOf, visiblePart } from './hit.js';
 import { isMoving } from './motion.js';
-import { byOrder, imageOf, isControl, rowOf } from './rows.js';
+import { imageOf, isControl, rowOf } from './rows.js';
 import { nextFrame } from './settle.js';
 import { hoverTriggerOf } from './sheets.js';
 import { contextsOf } from './twins.js';
@@ -88,9 +88,7 @@ export function aim(request) {
   if (!el) return { problem: 'gone' };
   pageVersion();
   const row = rowOf(el, request.kind);
-  // More texts than a scan chooses from: a card that has opened has new ones ahead of the old.
-  const contexts = request.hasContext && request.reach !== byOrder ? contextsOf(el, request.reach, 40) : null;
-  const now = { row: row.encode(), contexts };
+  const now = { row: row.encode(), contexts: request.hasContext ? contextsOf(row, request.reach) : null };
   if (row.states & State.hidden) {
     const trigger = hoverTriggerOf(el);
     return { ...now, problem: 'hidden', culprit: trigger && culpritOf(trigger) };

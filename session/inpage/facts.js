@@ -4,7 +4,7 @@
 // change (see watch.js). Styles can change without a sign, and are never kept
 // from one scan to the next.
 
-import { flatChildren } from './dom.js';
+import { flatChildren, flatParent } from './dom.js';
 import { hasInk, tidy } from './names.js';
 import { readMarkup } from './roles.js';
 import { adoptRoot, watchDocument } from './watch.js';
@@ -51,6 +51,8 @@ export class Facts {
     this.markup = null;
     /** @type {Content | null} */
     this.content = null;
+    /** The content that it was last seen in. @type {Content | null} */
+    this.home = null;
     /** Its display, and the scan in which that was read. */
     this.display = '';
     this.displayIn = 0;
@@ -133,6 +135,7 @@ export const contentEra = { now: 0 };
 export class Content {
   /** @param {Facts} facts */
   constructor(facts) {
+    this.owner = facts;
     this.era = contentEra.now;
     /** Elements, and the text between them. @type {(Facts | string)[]} */
     this.items = [];
@@ -151,6 +154,7 @@ export class Content {
       run = '';
       const inner = factsOf(/** @type {Element} */ (child));
       if (facts.content && facts.content.era !== this.era) inner.markup = null;
+      inner.home = facts.tag === 'slot' ? null : this;
       this.items.push(inner);
       this.elements.push(inner);
     }
@@ -164,6 +168,14 @@ export class Content {
     if (text) this.items.push(text);
     this.inked ||= hasInk(text);
   }
+}
+
+/** flatParent, without asking the browser if the parent's content is known. @param {Facts} facts */
+export function parentOf(facts) {
+  const { home } = facts;
+  if (home && home.owner.content === home && home.era === contentEra.now) return home.owner;
+  const parent = flatParent(facts.el);
+  return parent && factsOf(parent);
 }
 
 /** @param {Facts} facts */

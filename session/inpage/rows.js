@@ -26,6 +26,7 @@ export class Row {
    * @param {string} name
    */
   constructor(facts, kind, role, name) {
+    this.facts = facts;
     this.el = facts.el;
     this.id = facts.id || idOf(facts.el);
     this.kind = kind;
@@ -153,7 +154,7 @@ export function containerRow(el) {
     factsOf(el),
     Kind.container,
     (name && markup.role) || 'group',
-    name || (textsIn(el, null, 1)[0] ?? ''),
+    name || (textsIn(factsOf(el), false, 1)[0] ?? ''),
   );
   row.context = tagOf(el);
   row.reach = noReach;

@@ -104,11 +104,12 @@ function valueWatcher(rows) {
  * @param {number} held the number of the scan whose rows Go holds
  * @param {boolean} containers
  * @param {boolean} live whether someone is watching for changes
+ * @param {boolean} inSight whether the frame that holds this document can be seen
  */
-export function scan(held, containers, live) {
+export function scan(held, containers, live, inSight) {
   const old = held === scans.count ? lastRows : [];
   const { rows, limits } = readDocument(containers);
-  placeRows(rows);
+  if (inSight) placeRows(rows);
   lastRows = rows;
   awaitChange(live ? valueWatcher(rows) : null);
   const unchecked = parsing.unchecked && document.readyState !== 'loading';

@@ -4,16 +4,19 @@
 // table row, a card. Its context is the first text there that fewest of the
 // other twins also have. Finding the territories costs one visit an ancestor.
 
-import { flatParent, tagOf } from './dom.js';
-import { contentOf, displayOf, factsOf, markupOf, Takes } from './facts.js';
+import { tagOf } from './dom.js';
+import { contentOf, displayOf, factsOf, markupOf, parentOf, Takes } from './facts.js';
 import { hasInk, opaqueTags, tidy } from './names.js';
 import { isSecret } from './roles.js';
 import { byOrder, fieldValue, noReach } from './rows.js';
 
-/** @typedef {import('./rows.js').Row} Row */
+/**
+ * @typedef {import('./facts.js').Facts} Facts
+ * @typedef {import('./rows.js').Row} Row
+ */
 
 const longestContext = 60;
-const contextChoices = 6;
+const contextChoices = 7;
 const nodesPerContext = 150;
 /** A nameless control is known by what is right beside it. */
 const namelessReach = 2;
@@ -21,22 +24,20 @@ const namelessNeighbours = 4;
 
 /**
  * The first pieces of text that show in an element, headings first.
- * @param {Element} outer
- * @param {Element | null} except
+ * @param {Facts} outer
+ * @param {boolean} withValues whether the content of fields counts
  * @param {number} [count]
  */
-export function textsIn(outer, except, count = contextChoices) {
+export function textsIn(outer, withValues, count = contextChoices) {
   /** @type {string[]} */
   const texts = [];
   /** @type {string[]} */
   const headings = [];
   let budget = nodesPerContext;
-  // A field's content may name the button beside it, but not another field: that would change as a form is filled.
-  const withValues = except && !markupOf(except).takes;
-  /** @param {import('./facts.js').Facts} facts @param {string[]} into */
+  /** @param {Facts} facts @param {string[]} into */
   const visit = (facts, into) => {
     const { el } = facts;
-    if (el === except || (el !== outer && displayOf(facts) === 'none')) return;
+    if (facts !== outer && displayOf(facts) === 'none') return;
     const markup = markupOf(el, facts);
     if (withValues && markup.type && markup.takes === Takes.text && !isSecret(el)) into.push(fieldValue(el));
     else if (markup.role === 'img') into.push(el.getAttribute('alt') ?? '');
@@ -48,9 +49,9 @@ export function textsIn(outer, except, count = contextChoices) {
       else if (inked && hasInk(item)) into.push(item);
     }
   };
-  visit(factsOf(outer), texts);
+  visit(outer, texts);
   const worded = [...headings, ...texts].filter((text) => /[\p{L}\p{N}]/u.test(text));
-  return worded.slice(0, count).map((text) => tidy(text, longestContext));
+  return [...new Set(worded.slice(0, count).map((text) => tidy(text, longestContext)))];
 }
 
 /** The nearest text before an element, for controls that sit side by side with their labels. @param {Element} el */
@@ -59,30 +60,46 @@ function textBefore(el) {
   for (let steps = 0; node && steps < 8; steps++, node = node.previousSibling) {
     if (node instanceof Text && /[\p{L}\p{N}]/u.test(node.data)) return [tidy(node.data, longestContext)];
     const texts =
-      node instanceof Element && !markupOf(node).control && node.checkVisibility() ? textsIn(node, null) : [];
+      node instanceof Element && !markupOf(node).control && node.checkVisibility() ? textsIn(factsOf(node), false) : [];
     if (texts.length) return texts;
   }
   return [];
 }
 
 /**
- * The texts that could be an element's context.
- * @param {Element} el
+ * The texts that could be a control's context.
+ * @param {Row} row
  * @param {number} reach how many ancestors up its territory is
- * @param {number} [count]
+ * @param {(territory: Facts, withValues: boolean) => string[]} read
  */
-export function contextsOf(el, reach, count = contextChoices) {
-  if (reach === noReach) return [tagOf(el)];
-  let territory = el;
-  for (let i = 0; i < reach; i++) territory = flatParent(territory) ?? territory;
-  const texts = territory === el ? [] : textsIn(territory, el, count);
-  return texts.length ? texts : textBefore(territory);
+function choicesOf(row, reach, read) {
+  let territory = row.facts;
+  for (let i = 0; i < reach; i++) territory = parentOf(territory) ?? territory;
+  // A field's content may name the button beside it, but not another field: that would change as a form is filled.
+  const texts = reach ? read(territory, !row.takes).filter((text) => !row.name.includes(text)) : [];
+  return texts.length ? texts : textBefore(territory.el);
 }
 
-/** @param {Element} el */
-function isRecord(el) {
-  const role = markupOf(el).role;
-  return role === 'row' || role === 'article';
+/**
+ * The texts among which a row's context must still be, or null if it only has its place among its twins.
+ * @param {Row} row
+ * @param {number} reach
+ */
+export function contextsOf(row, reach) {
+  if (reach >= byOrder) return reach === noReach ? [tagOf(row.el)] : null;
+  // More texts than a scan chooses from: a card that has opened has new ones ahead of the old.
+  return choicesOf(row, reach, (territory, withValues) => textsIn(territory, withValues, 6 * contextChoices));
+}
+
+/** Reads each territory once: the controls in one are twins of different sets. */
+function territoryReader() {
+  /** @type {Map<Facts, string[]>[]} */
+  const known = [new Map(), new Map()];
+  return (/** @type {Facts} */ territory, /** @type {boolean} */ withValues) => {
+    const texts = known[+withValues].get(territory) ?? textsIn(territory, withValues);
+    known[+withValues].set(territory, texts);
+    return texts;
+  };
 }
 
 /**
@@ -90,10 +107,10 @@ function isRecord(el) {
  * @param {Row[]} twins
  */
 function measureReach(twins) {
-  /** Whether an ancestor holds more than one twin. @type {Map<Element, boolean>} */
+  /** Whether an ancestor holds more than one twin. @type {Map<Facts, boolean>} */
   const shared = new Map();
-  for (const { el } of twins) {
-    for (let outer = flatParent(el); outer; outer = flatParent(outer)) {
+  for (const { facts } of twins) {
+    for (let outer = parentOf(facts); outer; outer = parentOf(outer)) {
       const met = shared.has(outer);
       shared.set(outer, met);
       if (met) break;
@@ -101,28 +118,29 @@ function measureReach(twins) {
   }
   for (const row of twins) {
     const limit = row.name || twins.length > 1 ? byOrder - 1 : namelessReach;
-    for (let outer = flatParent(row.el); outer && row.reach < limit; outer = flatParent(outer)) {
-      if (shared.get(outer) || outer === document.body) break;
-      if (limit === namelessReach && outer.childElementCount > namelessNeighbours) break;
+    for (let outer = parentOf(row.facts); outer && row.reach < limit; outer = parentOf(outer)) {
+      if (shared.get(outer) || outer.tag === 'body') break;
+      if (limit === namelessReach && contentOf(outer).elements.length > namelessNeighbours) break;
       row.reach++;
-      if (isRecord(outer)) break;
+      const { role } = markupOf(outer.el, outer);
+      if (role === 'row' || role === 'article') break;
     }
   }
 }
 
-/** @param {Row[]} twins */
-function tellApart(twins) {
+/** @param {Row[]} twins @param {ReturnType<typeof territoryReader>} read */
+function tellApart(twins, read) {
   measureReach(twins);
-  const choices = twins.map((row) => contextsOf(row.el, row.reach));
+  const choices = twins.map((row) => choicesOf(row, row.reach, read));
   /** @type {Map<string, number>} */
   const uses = new Map();
-  for (const texts of choices) for (const text of new Set(texts)) uses.set(text, (uses.get(text) ?? 0) + 1);
+  for (const text of choices.flat()) uses.set(text, (uses.get(text) ?? 0) + 1);
   twins.forEach((row, i) => {
     let fewest = Number.POSITIVE_INFINITY;
     for (const text of choices[i]) {
       // A bare number may be the row's place, which stays when the row is reused.
       const count = (uses.get(text) ?? 0) + (/\p{L}/u.test(text) ? 0 : 0.5);
-      if (count < fewest && text !== row.name) [row.context, fewest] = [text, count];
+      if (count < fewest) [row.context, fewest] = [text, count];
       if (fewest === 1) break;
     }
     if (!row.name && (!row.context || (twins.length === 1 && !row.takes))) {
@@ -155,5 +173,6 @@ export function addContexts(controls) {
     }
     add(row);
   }
-  for (const twins of alike.values()) if (twins.length > 1 || !twins[0].name) tellApart(twins);
+  const read = territoryReader();
+  for (const twins of alike.values()) if (twins.length > 1 || !twins[0].name) tellApart(twins, read);
 }

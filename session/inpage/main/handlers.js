@@ -45,6 +45,17 @@ const NativeMap = Map;
 const customs = new WeakMap();
 const internalAttributes = ['Label', 'Checked', 'Selected', 'Pressed', 'Expanded', 'Disabled'];
 
+const holdsProps = -1;
+/** @type {Record<string | symbol, number>} */
+const keyMeanings = Object.create(null);
+
+/** The handler that an element's property would be, or holdsProps, or 0. @param {string | symbol} key */
+function meaningOf(key) {
+  const name = typeof key === 'string' ? key : (key.description ?? '');
+  if (typeof key === 'string' && name[0] !== '_' && name[0] !== '$') return 0;
+  return handlerBits[name.slice(2)] ?? (/props|^\$?ev/i.test(name) ? holdsProps : 0);
+}
+
 /**
  * Frameworks that delegate events keep the handler on the element: as a
  * property named for the event ($$click), or in an object of props (onClick).
@@ -53,15 +64,15 @@ const internalAttributes = ['Label', 'Checked', 'Selected', 'Pressed', 'Expanded
 function frameworkHandlers(el) {
   let bits = 0;
   for (const key of ownKeys(el)) {
-    const name = typeof key === 'string' ? key : (key.description ?? '');
-    if (typeof key === 'string' && name[0] !== '_' && name[0] !== '$') continue;
-    const value = el[key];
+    keyMeanings[key] ??= meaningOf(key);
+    const meaning = keyMeanings[key];
+    const value = meaning && el[key];
     if (!value) continue;
-    bits |= handlerBits[name.slice(2)];
-    if (typeof value !== 'object' || !/props|^\$?ev/i.test(name)) continue;
-    for (const prop in value) {
-      const type = prop[0] === 'o' && prop[1] === 'n' ? prop.slice(2).toLowerCase() : prop;
-      if (handlerBits[type] && typeof value[prop] === 'function') bits |= handlerBits[type];
+    if (meaning !== holdsProps) bits |= meaning;
+    else if (typeof value === 'object') {
+      for (const prop in value) {
+        if (typeof value[prop] === 'function') bits |= handlerBits[prop.replace(/^on/, '').toLowerCase()];
+      }
     }
   }
   return bits;
