@@ -11,6 +11,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,7 +28,7 @@ func dial(ctx context.Context, address string) (*cdp.WebSocket, error) {
 		address = "http://" + address
 	}
 	at, err := url.Parse(address)
-	if err != nil || at.Host == "" || !strings.Contains(" http https ws wss ", " "+at.Scheme+" ") {
+	if err != nil || at.Host == "" || !slices.Contains([]string{"http", "https", "ws", "wss"}, at.Scheme) {
 		return nil, errors.New("--attach takes an http or ws address, such as http://localhost:9222")
 	}
 	// A hosted browser's address often holds a token, so messages name the host only.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -25,6 +26,20 @@ type download struct {
 	step *step
 }
 
+// expectDownload has the step, if one runs, wait to be told of a download. That word may have come already.
+func (s *Session) expectDownload() {
+	if st := s.step; st != nil && !st.downloaded {
+		st.expect(&st.downloadDue)
+	}
+}
+
+// noteUnshownResponse expects a download of a navigation that was answered, and ended without a new page.
+func (t *Tab) noteUnshownResponse() {
+	if status := t.load.nextStatus; status != 0 && status != http.StatusNoContent && t.load.failure == nil {
+		t.s.expectDownload()
+	}
+}
+
 func (s *Session) onDownloadBegun(e *proto.BrowserDownloadWillBegin) {
 	d := &download{tab: s.current, name: safeFileName(e.SuggestedFilename), url: e.URL, step: s.step}
 	if strings.HasPrefix(d.url, "data:") {
@@ -34,7 +49,7 @@ func (s *Session) onDownloadBegun(e *proto.BrowserDownloadWillBegin) {
 		d.tab = w.target.tab
 	}
 	if s.step != nil {
-		s.step.downloadDue = time.Time{}
+		s.step.downloadDue, s.step.downloaded = time.Time{}, true
 	}
 	s.downloads[e.GUID] = d
 }

@@ -134,7 +134,7 @@ func (tg *target) onNotified(e *proto.RuntimeBindingCalled) {
 		}
 	case st == nil:
 	case word == "download":
-		st.expect(&st.downloadDue)
+		s.expectDownload()
 	case word == "reached":
 		st.guard.reached = true
 	case word == "released":

@@ -20,7 +20,7 @@ func TestRealLibraries(t *testing.T) {
 		t.Helper()
 		site := sessiontest.Serve(t, `<style>.card {width:200px;padding:14px;margin:4px;background:#eee}
 			.gu-mirror {position:fixed} .gu-hide {display:none}</style><script src="/bundle.js"></script>`)
-		site.Mux.HandleFunc("/bundle.js", func(w http.ResponseWriter, _ *http.Request) { w.Write(bundle) })
+		site.Mux.HandleFunc("/bundle.js", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(bundle) })
 		site.URL += "?" + widget
 		return driveSite(t, sessiontest.Start(t), site)
 	}

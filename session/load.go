@@ -53,7 +53,7 @@ func (tg *target) onNavigationRequested(e *proto.PageFrameRequestedNavigation) {
 			st.expect(&st.navigationDue)
 		}
 	case proto.PageClientNavigationDispositionDownload:
-		st.expect(&st.downloadDue)
+		tg.tab.s.expectDownload()
 	default:
 		tg.onWindowOpen(&proto.PageWindowOpen{URL: e.URL})
 	}
@@ -130,6 +130,9 @@ func (tg *target) onStoppedLoading(e *proto.PageFrameStoppedLoading) {
 		return r.frame == e.FrameID && r.kind == proto.NetworkResourceTypeDocument && r.status != 0
 	})
 	if tg.isTop(e.FrameID) {
+		if t.load.navigating {
+			t.noteUnshownResponse()
+		}
 		t.load.navigating, t.load.parsing, t.load.ended = false, false, true
 		t.s.signalChange()
 	}

@@ -261,7 +261,8 @@ func (t *Tab) Hover(ctx context.Context, e page.Element) error {
 	if err == nil {
 		t.s.update(func() {
 			trail := slices.DeleteFunc(slices.Clone(t.trail), func(old page.Element) bool { return old.Ref == e.Ref })
-			t.trail = append(trail[max(0, len(trail)-longestTrail+1):], e)
+			trail = append(trail, e)
+			t.trail = trail[max(0, len(trail)-longestTrail):]
 		})
 	}
 	return err

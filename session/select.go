@@ -29,7 +29,7 @@ func (f *field) choose(ctx context.Context, wanted []string) error {
 	switch {
 	case !isSelect && f.Role != "combobox" && f.element.Role != "combobox":
 		return page.Errorf(page.NotEditable, "%s has no options; click it, then click what it shows", f.element)
-	case len(wanted) == 0 || (len(wanted) > 1 && !(isSelect && f.Multiple)):
+	case len(wanted) == 0 || (len(wanted) > 1 && (!isSelect || !f.Multiple)):
 		return page.Errorf(page.InvalidArgument, "%s takes one option", f.element)
 	case !isSelect:
 		return f.chooseByClicks(ctx, wanted[0])

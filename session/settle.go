@@ -28,6 +28,7 @@ type step struct {
 	windowURL string
 	// These say until when something that the page asked for is waited for.
 	navigationDue, windowDue, downloadDue time.Time
+	downloaded                            bool
 	// loads counts the frames, scripts and style sheets that began to load.
 	loads int
 	// pressDue is set while a press is on its way.

@@ -75,9 +75,10 @@ function textBefore(el) {
 function choicesOf(row, reach, read) {
   let territory = row.facts;
   for (let i = 0; i < reach; i++) territory = parentOf(territory) ?? territory;
+  const isNews = (/** @type {string} */ text) => !row.name.includes(text);
   // A field's content may name the button beside it, but not another field: that would change as a form is filled.
-  const texts = reach ? read(territory, !row.takes).filter((text) => !row.name.includes(text)) : [];
-  return texts.length ? texts : textBefore(territory.el);
+  const texts = reach ? read(territory, !row.takes).filter(isNews) : [];
+  return texts.length ? texts : textBefore(territory.el).filter(isNews);
 }
 
 /**
