@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync/atomic"
 	"time"
+
+	"github.com/go-rod/rod/lib/proto"
 
 	"dowser/session/page"
 )
@@ -35,7 +38,9 @@ func (w *world) scan(ctx context.Context, how scanning) (documentScan, error) {
 			Scan        int
 			Title, Rows string
 			Limits      []string
-			Unchecked   bool
+			// Sheets are those that the page may not read.
+			Sheets    []string
+			Unchecked bool
 		}
 		began := time.Now()
 		limit := s.opts.patience() + 3*w.lastScan.took
@@ -53,13 +58,35 @@ func (w *world) scan(ctx context.Context, how scanning) (documentScan, error) {
 			took:   time.Since(began),
 		}
 		w.scanned.Store(true)
-		if !answer.Unchecked {
+		again := w.lendSheets(ctx, answer.Sheets)
+		if answer.Unchecked {
+			found, err := w.findClosedRoots(ctx)
+			if err != nil {
+				return w.lastScan, err
+			}
+			again = again || found
+		}
+		if !again {
 			return w.lastScan, nil
 		}
-		if found, err := w.findClosedRoots(ctx); !found {
-			return w.lastScan, err
-		}
 	}
+}
+
+// lendSheets gives the in-page script the text of style sheets from another
+// origin or from files, for their hover rules. It reports whether there was any.
+func (w *world) lendSheets(ctx context.Context, urls []string) bool {
+	var lent atomic.Bool
+	each(urls, func(_ int, url string) {
+		// The browser may ask the server again, and a sheet is not worth a long wait.
+		ctx, cancel := context.WithTimeout(ctx, time.Second)
+		defer cancel()
+		var sheet proto.PageGetResourceContentResult
+		if w.target.call(ctx, proto.PageGetResourceContent{FrameID: w.frame, URL: url}, &sheet) == nil && !sheet.Base64Encoded {
+			w.post("lendSheet", url, sheet.Content)
+			lent.Store(true)
+		}
+	})
+	return lent.Load()
 }
 
 // scanTree is a document's scan with those of the frames that show in it.

@@ -2,8 +2,10 @@ package session_test
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"dowser/session/page"
@@ -158,6 +160,29 @@ func TestRowsShowValuesAndStates(t *testing.T) {
 		if got := strings.TrimSpace(e.Value + " " + strings.Join(e.States.Names(), " ") + " " + e.Cover); got != want {
 			t.Errorf("%s shows %q, want %q", label, got, want)
 		}
+	}
+}
+
+func TestHoverMenusAreMarkedFromAnotherOriginsStyleSheet(t *testing.T) {
+	site := sessiontest.Serve(t, "")
+	var visits atomic.Int32
+	serve := func(path, kind, body string) {
+		site.Mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
+			if kind == "text/html" {
+				visits.Add(1)
+			}
+			w.Header().Set("Content-Type", kind)
+			w.Header().Set("Cache-Control", "no-store")
+			fmt.Fprint(w, body)
+		})
+	}
+	serve("/menu.css", "text/css", `ul {display:none} nav:hover ul {display:block}`)
+	serve("/menu", "text/html", `<link rel="stylesheet" href="`+strings.Replace(site.URL, "127.0.0.1", "localhost", 1)+`menu.css">
+		<nav><a href="#">Menu</a><ul><li>Item</ul></nav>`)
+	site.URL += "menu"
+	d := driveSite(t, sessiontest.Start(t), site)
+	if e := d.row("Menu"); !e.States.Has(page.HoverMenu) || visits.Load() != 1 {
+		t.Errorf("the row is %q, and the page was requested %d times", e.States.Names(), visits.Load())
 	}
 }
 

@@ -7,7 +7,7 @@ import { tellMain } from './link.js';
 import { tidy } from './names.js';
 import { isSecret } from './roles.js';
 import { fieldValue, isListed, Kind, rowOf } from './rows.js';
-import { readSheets } from './sheets.js';
+import { readSheets, takeWantedSheets } from './sheets.js';
 import { addContexts } from './twins.js';
 import { Walk } from './walk.js';
 import { awaitChange, distrustIfUnwatched, pageVersion, parsing } from './watch.js';
@@ -114,7 +114,8 @@ export function scan(held, containers, live, inSight) {
   awaitChange(live ? valueWatcher(rows) : null);
   const unchecked = parsing.unchecked && document.readyState !== 'loading';
   if (unchecked) parsing.unchecked = false;
-  return { scan: scans.count, title: tidy(document.title), limits, unchecked, rows: encodeChanges(rows, old) };
+  const sheets = takeWantedSheets();
+  return { scan: scans.count, title: tidy(document.title), limits, unchecked, sheets, rows: encodeChanges(rows, old) };
 }
 
 /** How many closed shadow roots are known. */

@@ -18,7 +18,11 @@ import { styleOf } from './facts.js';
 
 export const sheetFacts = { version: 0, generatesText: true };
 /** @type {WeakMap<CSSStyleSheet, SheetDigest>} */
-const sheetDigests = new WeakMap();
+let sheetDigests = new WeakMap();
+/** Copies of the sheets that cannot be read, by address; null where Go has none. @type {Map<string, CSSStyleSheet | null>} */
+const lentSheets = new Map();
+/** @type {Set<string>} */
+const wantedSheets = new Set();
 /** As of the last scan: what each hover trigger reveals. @type {Map<Element, Element>} */
 export let hoverTriggers = new Map();
 /** As of the last scan: what has a pointer cursor once it is hovered. @type {Set<Element>} */
@@ -109,13 +113,30 @@ function digestRules(rules, outer, digest, from = 0) {
   }
 }
 
-/** A sheet from another origin cannot be read. @param {CSSStyleSheet} sheet */
+/** The rules of a sheet. One from another origin cannot be read until Go has lent its text. @param {CSSStyleSheet} sheet */
 export function readableRules(sheet) {
   try {
     return sheet.cssRules;
   } catch {
-    return null;
+    if (sheet.href && !lentSheets.has(sheet.href)) wantedSheets.add(sheet.href);
+    return lentSheets.get(sheet.href ?? '')?.cssRules ?? null;
   }
+}
+
+/** The addresses of the sheets that Go has not been asked for yet. */
+export function takeWantedSheets() {
+  const wanted = [...wantedSheets];
+  for (const href of wanted) lentSheets.set(href, null);
+  wantedSheets.clear();
+  return wanted;
+}
+
+/** @param {string} href @param {string} text */
+export function lendSheet(href, text) {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(text.replace(/@import\b[^;]*;/g, '')); // an import would be dropped with a warning
+  lentSheets.set(href, sheet);
+  sheetDigests = new WeakMap();
 }
 
 /** @param {CSSStyleSheet} sheet */
