@@ -1,7 +1,7 @@
 // Decides whether an element that is no control by its markup is one all the
 // same: by its handlers, its cursor, or what hovering it reveals.
 
-import { factsOf, Handles, markupOf, State, styleOf } from './facts.js';
+import { contentOf, displayOf, factsOf, Handles, markupOf, State, styleOf } from './facts.js';
 import { wordSet } from './roles.js';
 import { hoverPointers, hoverTriggers } from './sheets.js';
 
@@ -65,14 +65,11 @@ export function isDraggable(el, facts, cursor) {
 
 /** Whether an element's children are one thing repeated. @param {Element} el */
 function holdsRepeats(el) {
-  const first = el.firstElementChild;
-  const last = el.lastElementChild;
   if (listTags.has(el.localName)) return true;
-  if (!first || !last || el.childElementCount < 3 || styleOf(first).display === 'inline') return false;
-  const middle = first.nextElementSibling;
-  /** @param {Element | null} other */
-  const alike = (other) => other?.localName === last.localName && other.classList[0] === last.classList[0];
-  return alike(middle) && alike(first);
+  const children = contentOf(factsOf(el)).elements;
+  const last = children[children.length - 1];
+  if (children.length < 3 || displayOf(children[0]) === 'inline') return false;
+  return children.slice(0, 2).every((other) => other.tag === last.tag && other.el.classList[0] === last.el.classList[0]);
 }
 
 /**

@@ -82,7 +82,7 @@ export function dropDouble(rows, start) {
  */
 export function takeAsCore(el, outer) {
   const text = tidy(el.textContent);
-  if (!text || text !== tidy(outer.el.textContent)) return false;
+  if (!text || outer.takes || !outer.name.includes(text) || text !== tidy(outer.el.textContent)) return false;
   factsOf(outer.el).core ??= el;
   return true;
 }

@@ -150,12 +150,14 @@ export function watchDrag(sourceId) {
   const source = nodeOf(sourceId);
   const item = source && itemOf(source);
   // What the page puts between the items for the drag, such as a drop mark, moves none of them.
-  const [parent, neighbours] = [item?.parentNode, [...(item?.parentNode?.children ?? [])]];
-  const place = item ? neighbours.indexOf(item) : 0;
-  const slot = () =>
-    !!item &&
-    (item.parentNode !== parent ||
-      neighbours.some((other, i) => other.parentNode === parent && comesBefore(other, item) !== i < place));
+  const parent = item?.parentNode;
+  const before = [...(parent?.children ?? [])];
+  /** @param {Element[]} order @param {Set<Element>} among */
+  const placeIn = (order, among) => order.filter((el) => among.has(el)).findIndex((el) => el === item);
+  const slot = () => {
+    const now = [...(parent?.children ?? [])];
+    return item?.parentNode !== parent || placeIn(now, new Set(before)) !== placeIn(before, new Set(now));
+  };
   Object.assign(dragging, {
     start: null,
     item,
