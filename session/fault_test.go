@@ -88,6 +88,22 @@ func TestADialogAtAnyMoment(t *testing.T) {
 	}
 }
 
+func TestADialogThatComesBeforeThePressKeepsItOut(t *testing.T) {
+	d := drive(t, `<button onmouseover="onmouseover = null; alert('First')" onclick="log('click')">Go</button>`)
+	d.fails(d.click("Go"), page.DialogOpen, "was not pressed")
+	d.must(d.step(d.tab().AnswerDialog(d.ctx, true, "")))
+	d.Expect(t)
+	d.must(d.click("Go"))
+	d.Expect(t, "click")
+}
+
+func TestASecondTryThatOpensADialogSucceeds(t *testing.T) {
+	d := drive(t, `<div onmouseover="style.paddingTop = '60px'"><button onclick="log(confirm('Sure?'))">Go</button></div>`)
+	d.must(d.click("Go"))
+	d.must(d.step(d.tab().AnswerDialog(d.ctx, true, "")))
+	d.Expect(t, "true")
+}
+
 func TestBeforeUnloadAsksFirst(t *testing.T) {
 	for _, by := range []string{"visit", "link", "reload"} {
 		t.Run(by, func(t *testing.T) {

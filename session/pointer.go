@@ -139,7 +139,10 @@ func (t *Tab) press(ctx context.Context, a *aimer, events func(page.Point) []pro
 		t.report(ctx, page.PhasePress, "")
 		// Waiting for the move's answer would cost up to a frame; the guard covers what it can change.
 		sequence := append([]proto.Request{t.travel(at, released)}, events(at)...)
-		if err := t.send(ctx, sequence); err != nil || a.force {
+		missed = ""
+		if err := t.send(ctx, sequence); page.IsKind(err, page.DialogOpen) && !a.force && !t.heardPress(ctx, st) {
+			return page.Errorf(page.DialogOpen, "%s was not pressed: %s", a.element, err)
+		} else if err != nil || a.force {
 			return delivered(err)
 		}
 		a.hovered = true
@@ -187,6 +190,12 @@ func (t *Tab) send(ctx context.Context, events []proto.Request) error {
 	case <-ctx.Done():
 		return cancelled(ctx)
 	}
+}
+
+// heardPress reports whether a press came before the dialog that is open, or was shut out by it.
+func (t *Tab) heardPress(ctx context.Context, st *step) bool {
+	reached, _ := t.s.await(ctx, time.Now().Add(announcementDelay/2), func() bool { return st.guard.reached }) // cancelled is not heard
+	return reached
 }
 
 // guardReport is what the page's guard has said of one attempt.

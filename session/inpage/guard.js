@@ -9,7 +9,7 @@
 import { deepHit, flatClosest, tagOf } from './dom.js';
 import { factsOf, Handles } from './facts.js';
 import { boxesOf, partsOf, Reach, reachOf } from './hit.js';
-import { isDeaf } from './link.js';
+import { isDeaf, onMain } from './link.js';
 import { isControl, rowOf } from './rows.js';
 
 const pressEvents = [
@@ -75,6 +75,11 @@ export function inheritGuard() {
   } catch {
     // The parent is of another origin. Such a frame takes long enough to load for Go to tell it.
   }
+}
+
+/** A press that a dialog has held up was reported as not made, so it must not come after the answer. */
+export function refusePressesAfterDialogs() {
+  onMain('answered', () => awaitsPress() && refusePresses());
 }
 
 export function disarmGuard() {

@@ -1,4 +1,4 @@
-import { inheritGuard, listenForPresses } from './guard.js';
+import { inheritGuard, listenForPresses, refusePressesAfterDialogs } from './guard.js';
 import { followSteps } from './settle.js';
 import { watchPage } from './watch.js';
 
@@ -7,5 +7,6 @@ export function start() {
   watchPage();
   listenForPresses();
   inheritGuard();
+  refusePressesAfterDialogs();
   followSteps();
 }

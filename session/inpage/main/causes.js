@@ -248,6 +248,7 @@ export function followCauses() {
       const answer = apply(native, self, args);
       activeUntil = Math.max(activeUntil, clock() + unattendedLoad);
       resume(firstCause());
+      sendText('answered');
       return answer;
     });
   }
