@@ -190,29 +190,6 @@ func (a *aimer) scroll(ctx context.Context, w *world, answer *aimAnswer, obstacl
 	return true, w.call(ctx, nil, "reveal", node, len(trail) > 0)
 }
 
-// retrace hovers again what was hovered on the way into a menu.
-func (t *Tab) retrace(ctx context.Context, trail []page.Element) error {
-	t.s.update(func() { t.trail = nil })
-	defer t.s.update(func() { t.trail = trail })
-	if err := t.moveTo(ctx, page.Point{}, released); err != nil {
-		return err
-	}
-	for _, e := range trail {
-		a := aimer{tab: t, element: e, hovered: true, aiming: aiming{throughControls: true}}
-		at, err := a.point(ctx)
-		if err != nil {
-			continue // it may be no part of this menu
-		}
-		if err := t.moveTo(ctx, at, released); err != nil {
-			return err
-		}
-		if err := t.catchBreath(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // catchBreath waits, in the middle of an action, for what it has caused so far.
 func (t *Tab) catchBreath(ctx context.Context) error {
 	_, err := t.s.rest(ctx, locked(t.s, func() *step { return t.s.step }))

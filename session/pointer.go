@@ -3,7 +3,6 @@ package session
 import (
 	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -19,9 +18,6 @@ const (
 	left     = button(proto.InputMouseButtonLeft)
 	right    = button(proto.InputMouseButtonRight)
 )
-
-// longestTrail is how many levels of hover menu are remembered.
-const longestTrail = 8
 
 func mouseEvent(kind proto.InputDispatchMouseEventType, at page.Point, b button, count int) proto.InputDispatchMouseEvent {
 	event := proto.InputDispatchMouseEvent{Type: kind, X: at.X, Y: at.Y, Button: proto.InputMouseButton(b), ClickCount: count}
@@ -225,54 +221,4 @@ func (t *Tab) verdict(ctx context.Context, st *step, a *aimer) (report guardRepo
 		return guardReport{reached: true}, delivered(err) // the input took the document away, and the word with it
 	}
 	return report, nil
-}
-
-// nudge moves the pointer by a pixel, if the page listens for that: some take a pointer that has not moved for a scroll under it.
-func (t *Tab) nudge(ctx context.Context, e page.Element, at page.Point) error {
-	var wanted bool
-	w, err := t.worldOf(e.Ref)
-	if err == nil {
-		err = w.call(ctx, &wanted, "wantsNudge")
-	}
-	if err == nil && wanted {
-		err = t.moveTo(ctx, page.Point{X: at.X + 1, Y: at.Y}, released)
-	}
-	return delivered(err)
-}
-
-// Hover moves the pointer onto an element, where it stays.
-func (t *Tab) Hover(ctx context.Context, e page.Element) error {
-	st, err := t.begin(ctx)
-	if err != nil {
-		return err
-	}
-	a := &aimer{tab: t, element: e, aiming: aiming{guard: "move", throughControls: true}}
-	err = t.Retry(ctx, func(ctx context.Context) error {
-		t.s.update(func() { st.guard = guardReport{} })
-		at, err := a.point(ctx)
-		if err == nil {
-			err = t.glide(ctx, at)
-		}
-		if err != nil {
-			return err
-		}
-		if err := t.moveTo(ctx, at, released); err != nil {
-			return delivered(err)
-		}
-		a.hovered = true
-		if report, err := t.verdict(ctx, st, a); err != nil {
-			return err
-		} else if report.reached {
-			return t.nudge(ctx, e, at)
-		}
-		return page.Errorf(page.Intercepted, "%s moves away, or is covered, as soon as the pointer comes", e)
-	})
-	if err == nil {
-		t.s.update(func() {
-			trail := slices.DeleteFunc(slices.Clone(t.trail), func(old page.Element) bool { return old.Ref == e.Ref })
-			trail = append(trail, e)
-			t.trail = trail[max(0, len(trail)-longestTrail):]
-		})
-	}
-	return err
 }

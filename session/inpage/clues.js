@@ -69,7 +69,9 @@ function holdsRepeats(el) {
   const children = contentOf(factsOf(el)).elements;
   const last = children[children.length - 1];
   if (children.length < 3 || displayOf(children[0]) === 'inline') return false;
-  return children.slice(0, 2).every((other) => other.tag === last.tag && other.el.classList[0] === last.el.classList[0]);
+  return children
+    .slice(0, 2)
+    .every((other) => other.tag === last.tag && other.el.classList[0] === last.el.classList[0]);
 }
 
 /**

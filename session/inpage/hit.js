@@ -191,11 +191,6 @@ export function findPoints(el, { count = 1, throughControls = false, grids = sam
   return { points: found[Reach.direct].length ? found[Reach.direct] : fallback, cover: cover && coverOf(el, cover) };
 }
 
-/** A point at which a press reaches an element without scrolling, or null. @param {Element} el */
-export function findPoint(el) {
-  return findPoints(el).points[0] ?? null;
-}
-
 /**
  * The element to blame for a hit: the control or the named layer that it is part of.
  * @param {Element} el

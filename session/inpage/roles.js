@@ -257,11 +257,6 @@ export function readMarkup(el, tag) {
   return markup;
 }
 
-/** An element's ARIA role, or '' if it has none. @param {Element} el */
-export function roleOf(el) {
-  return markupOf(el).role;
-}
-
 /** @param {Element} el */
 export function isDisabled(el) {
   return el.matches(':disabled') || flatClosest(el, (outer) => markupOf(outer).states & State.disabled) !== null;

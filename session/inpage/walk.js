@@ -5,12 +5,13 @@
 // out, when it is known what the element holds.
 
 import { clueOf, isControlAfterAll, isDraggable, Why } from './clues.js';
-import { deepFocus, flatChildren, idOf, isFrame, overlayTag, selectEverywhere, tagOf } from './dom.js';
+import { deepFocus, idOf, isFrame, overlayTag, selectEverywhere, tagOf } from './dom.js';
 import { dropCaptions, dropDouble, isUnderstudy, takeAsCore, takeAsShell } from './doubles.js';
+import { farRun, hasArea, isCollapsed } from './extent.js';
 import { contentOf, displayOf, factsOf, Handles, markupOf, scans, State, styleOf, Takes } from './facts.js';
 import { hasInk, isInline, nameOf, opaqueTags, tidy } from './names.js';
 import { wordSet } from './roles.js';
-import { containerRow, controlRow, hasOwnText, isShown, Kind, Row, textRow } from './rows.js';
+import { containerRow, controlRow, isShown, Kind, Row, textRow } from './rows.js';
 import { hoverTriggers } from './sheets.js';
 
 /** @typedef {import('./facts.js').Facts} Facts */
@@ -20,7 +21,6 @@ export const deepestNesting = 1100;
 export const mostRows = 250_000;
 /** Among this many siblings, one measurement tells whether all that is in one of them is off screen. */
 const manySiblings = 30;
-const longestRun = 20;
 
 /** What a landmark, or a container that delegates, counts for as text: whatever is around it is no card. */
 const regionWeight = 100;
@@ -366,49 +366,4 @@ export class Walk {
     this.depth--;
     this.collapser = collapser;
   }
-}
-
-/**
- * Whether an element clips its content to nothing, as a closed accordion does.
- * @param {Element} el
- * @param {Facts} facts
- * @param {string} display
- */
-function isCollapsed(el, facts, display) {
-  if (isInline(display) || display.startsWith('table') || facts.tag === 'html' || facts.tag === 'body') return false;
-  const style = styleOf(el, facts);
-  if (style.overflow === 'visible') return false;
-  return (
-    (el.clientHeight === 0 && style.overflowY !== 'visible') || (el.clientWidth === 0 && style.overflowX !== 'visible')
-  );
-}
-
-/** Whether an element is far above the window (-1), far below it (1), or neither. @param {Facts} facts */
-function farSide({ el }) {
-  const box = el.getBoundingClientRect();
-  return box.height > 0 ? Number(box.top > 2 * innerHeight) - Number(box.bottom < -innerHeight) : 0;
-}
-
-/**
- * How many siblings from one on are far off screen. A run of one tag is taken to lie between its ends.
- * @param {Facts[]} siblings
- * @param {number} from
- */
-function farRun(siblings, from) {
-  const side = farSide(siblings[from]);
-  if (!side) return 0;
-  let last = from;
-  while (last < from + longestRun && siblings[last + 1]?.tag === siblings[from].tag) last++;
-  return last > from && farSide(siblings[last]) === side ? last - from + 1 : 1;
-}
-
-/** Whether an element or one of its children takes up any room. @param {Element} el @returns {boolean} */
-function hasArea(el) {
-  const box = el.getBoundingClientRect();
-  if (box.width > 0 && box.height > 0) return true;
-  if (el instanceof SVGGeometryElement) return box.width + box.height > 0;
-  return (
-    flatChildren(el).some((child) => (child instanceof Element ? hasArea(child) : false)) ||
-    (styleOf(el).display === 'contents' && hasOwnText(el))
-  );
 }

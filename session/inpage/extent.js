@@ -1,0 +1,55 @@
+// The few things that a walk must ask of the layout: whether an element has any room, and whether it is far off screen.
+
+import { flatChildren } from './dom.js';
+import { styleOf } from './facts.js';
+import { isInline } from './names.js';
+import { hasOwnText } from './rows.js';
+
+/** @typedef {import('./facts.js').Facts} Facts */
+
+const longestRun = 20;
+
+/**
+ * Whether an element clips its content to nothing, as a closed accordion does.
+ * @param {Element} el
+ * @param {Facts} facts
+ * @param {string} display
+ */
+export function isCollapsed(el, facts, display) {
+  if (isInline(display) || display.startsWith('table') || facts.tag === 'html' || facts.tag === 'body') return false;
+  const style = styleOf(el, facts);
+  if (style.overflow === 'visible') return false;
+  return (
+    (el.clientHeight === 0 && style.overflowY !== 'visible') || (el.clientWidth === 0 && style.overflowX !== 'visible')
+  );
+}
+
+/** Whether an element is far above the window (-1), far below it (1), or neither. @param {Facts} facts */
+function farSide({ el }) {
+  const box = el.getBoundingClientRect();
+  return box.height > 0 ? Number(box.top > 2 * innerHeight) - Number(box.bottom < -innerHeight) : 0;
+}
+
+/**
+ * How many siblings from one on are far off screen. A run of one tag is taken to lie between its ends.
+ * @param {Facts[]} siblings
+ * @param {number} from
+ */
+export function farRun(siblings, from) {
+  const side = farSide(siblings[from]);
+  if (!side) return 0;
+  let last = from;
+  while (last < from + longestRun && siblings[last + 1]?.tag === siblings[from].tag) last++;
+  return last > from && farSide(siblings[last]) === side ? last - from + 1 : 1;
+}
+
+/** Whether an element or one of its children takes up any room. @param {Element} el @returns {boolean} */
+export function hasArea(el) {
+  const box = el.getBoundingClientRect();
+  if (box.width > 0 && box.height > 0) return true;
+  if (el instanceof SVGGeometryElement) return box.width + box.height > 0;
+  return (
+    flatChildren(el).some((child) => (child instanceof Element ? hasArea(child) : false)) ||
+    (styleOf(el).display === 'contents' && hasOwnText(el))
+  );
+}
