@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -114,9 +115,26 @@ func (t *tuiTool) lead(keys ...string) error {
 	return nil
 }
 
-func (t *tuiTool) do(m move, last listing) (listing, time.Duration, error) {
-	key := "\r"
-	var err error
+// list is the rows on the screen.
+func (t *tuiTool) list() listing {
+	row := regexp.MustCompile(`(?P<ref>\d+) (?:button|textbox) +(?P<name>\w+(?: \w+)*)`)
+	return listing{text: t.shown.text, row: row, excerpt: true}
+}
+
+// awaitRows waits until some controls are on the screen. The last step's time
+// was taken from the first bytes of a frame, when it may have been half drawn.
+func (t *tuiTool) awaitRows(controls ...control) error {
+	return t.await(func(string) bool {
+		return !slices.ContainsFunc(controls, func(c control) bool { return c.name != "" && t.list().ref(c) == "unlisted" })
+	})
+}
+
+func (t *tuiTool) do(m move, _ listing) (listing, time.Duration, error) {
+	err := t.awaitRows(m.target, m.onto)
+	if err != nil {
+		return listing{}, 0, err
+	}
+	key, last := "\r", t.list()
 	switch m.verb {
 	case "visit":
 		_, err = t.terminal.WriteString("o" + clearLine + m.text)
@@ -143,8 +161,7 @@ func (t *tuiTool) do(m move, last listing) (listing, time.Duration, error) {
 		err = t.await(func(screen string) bool { return rowsIn(screen) >= m.controls })
 		took += t.shown.at.Sub(first)
 	}
-	row := regexp.MustCompile(`(?P<ref>\d+) (?:button|textbox) +(?P<name>\w+(?: \w+)*)`)
-	return listing{text: t.shown.text, row: row, excerpt: true}, took, err
+	return t.list(), took, err
 }
 
 // rowsIn reads the length of the list from its title.
