@@ -107,12 +107,14 @@ func (s *Session) signalChange() {
 }
 
 // NextList waits for a change, then lists the current tab. A page that never
-// rests is listed a few times a second, and less often if that takes long.
+// rests is listed a few times a second, and less often if that takes long; one
+// that has rested gets a few lists in quick succession.
 // When the context ends, the list is Blocked as cancelled.
 func (s *Session) NextList(ctx context.Context) *page.Snapshot {
 	const (
 		shortestRest = 150 * time.Millisecond
 		restFactor   = 12
+		savedRests   = 4
 		// A quick step ends with a list of its own, which a scan for the watcher would only delay.
 		stepGrace = 120 * time.Millisecond
 	)
@@ -130,6 +132,10 @@ func (s *Session) NextList(ctx context.Context) *page.Snapshot {
 	if list.Blocked == nil {
 		rest = min(max(rest, restFactor*time.Since(began)), 10*time.Second)
 	}
-	s.update(func() { s.nextList = time.Now().Add(rest) })
+	s.update(func() {
+		now := time.Now()
+		owed := max(s.restUntil.Sub(now), -savedRests*rest) + rest
+		s.restUntil, s.nextList = now.Add(owed), now.Add(max(owed, shortestRest))
+	})
 	return list
 }

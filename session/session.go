@@ -56,8 +56,8 @@ type Session struct {
 	origins   map[string]bool
 	requests  map[proto.NetworkRequestID]*request
 	downloads map[string]*download
-	// nextList is the earliest moment for NextList's next scan.
-	nextList time.Time
+	// nextList is the earliest moment for NextList's next scan, and restUntil when its scans so far are paid for.
+	nextList, restUntil time.Time
 }
 
 // Start launches a browser with one blank tab, or attaches to a running one.

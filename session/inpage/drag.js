@@ -153,7 +153,7 @@ export function watchDrag(sourceId) {
   const parent = item?.parentNode;
   const before = [...(parent?.children ?? [])];
   /** @param {Element[]} order @param {Set<Element>} among */
-  const placeIn = (order, among) => order.filter((el) => among.has(el)).findIndex((el) => el === item);
+  const placeIn = (order, among) => (item ? order.filter((el) => among.has(el)).indexOf(item) : 0);
   const slot = () => {
     const now = [...(parent?.children ?? [])];
     return item?.parentNode !== parent || placeIn(now, new Set(before)) !== placeIn(before, new Set(now));

@@ -74,7 +74,13 @@ export function fieldValue(el) {
   if (el instanceof HTMLTextAreaElement) return el.value;
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(', ');
   const aria = el.getAttribute('aria-valuetext') ?? el.getAttribute('aria-valuenow');
-  return aria ?? (el instanceof HTMLElement ? el.innerText.replace(/\n$/, '') : '');
+  return aria ?? drawnText(el).replace(/\n$/, '');
+}
+
+/** An element's text with its line breaks, and without what is hidden. @param {Element} el */
+export function drawnText(el) {
+  // biome-ignore lint/performance/useDomNodeTextContent: textContent has neither
+  return el instanceof HTMLElement ? el.innerText : el.textContent;
 }
 
 /** @param {Element} el */

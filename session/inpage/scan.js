@@ -6,7 +6,7 @@ import { glanceAt } from './hit.js';
 import { tellMain } from './link.js';
 import { tidy } from './names.js';
 import { isSecret } from './roles.js';
-import { fieldValue, isListed, Kind, rowOf } from './rows.js';
+import { drawnText, fieldValue, isListed, Kind, rowOf } from './rows.js';
 import { readSheets, takeWantedSheets } from './sheets.js';
 import { addContexts } from './twins.js';
 import { Walk } from './walk.js';
@@ -142,7 +142,6 @@ export function detailOf(id, kind) {
   const row = rowOf(el, kind);
   const box = el.getBoundingClientRect();
   const secret = isSecret(el, row.name);
-  const text = el instanceof HTMLElement ? el.innerText : el.textContent;
   return {
     row: row.encode(),
     tag: tagOf(el),
@@ -151,7 +150,7 @@ export function detailOf(id, kind) {
       : markupOf(el).control || (kind === Kind.text ? 'has text' : 'holds other elements'),
     box: { x: box.x, y: box.y, w: box.width, h: box.height },
     href: el instanceof HTMLAnchorElement || el instanceof HTMLAreaElement ? el.href : '',
-    text: secret ? '' : tidy(text, longestDetail),
+    text: secret ? '' : tidy(drawnText(el), longestDetail),
     value: secret || !row.takes ? '' : fieldValue(el),
     options: el instanceof HTMLSelectElement ? [...el.options].map((option) => tidy(option.label)) : [],
     range: row.takes === Takes.range ? rangeOf(el) : '',

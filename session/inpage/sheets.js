@@ -37,7 +37,7 @@ let hoverRevealed = new Map();
 function splitSelectors(list) {
   const parts = [''];
   let depth = 0;
-  for (const token of list.match(/\\.|"[^"]*"|[^]/g) ?? []) {
+  for (const token of list.match(/\\.|"[^"]*"|./gs) ?? []) {
     if (token === '(' || token === '[') depth++;
     else if (token === ')' || token === ']') depth--;
     if (token === ',' && depth === 0) parts.push('');
