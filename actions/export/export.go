@@ -33,6 +33,8 @@ type Options struct {
 type writer interface {
 	// action prints one action, or says why the target cannot do it.
 	action(a *action) error
+	// settle prints a wait for the requests that an action caused.
+	settle(a *action)
 	// finish returns the whole file.
 	finish() (string, error)
 }
@@ -62,6 +64,9 @@ func Test(target string, steps []actions.Step, options Options) (string, error) 
 	for _, a := range p.actions {
 		if err := w.action(a); err != nil {
 			p.faults = append(p.faults, fault{a.Line, err})
+		}
+		if a.settle {
+			w.settle(a)
 		}
 	}
 	if len(p.faults) > 0 {

@@ -36,7 +36,7 @@ func sample(name string) []actions.Step {
 func TestASimpleScriptReadsAsIfWrittenByHand(t *testing.T) {
 	steps := parse("visit shop.test/login\n# Sign in.\ntype #password $PASSWORD\nclick getByTestId('go')\nexpect visible //h1")
 	for target, want := range map[string]string{
-		"playwright": `import { expect, test } from '@playwright/test';
+		"playwright": `import { expect, test, type Locator, type Page, type Request } from '@playwright/test';
 
 test.use({
   baseURL: process.env.DOWSER_BASE_URL ?? 'http://shop.test',
@@ -44,10 +44,12 @@ test.use({
 });
 
 test('sign-in', async ({ page }) => {
+  const settle = watchRequests(page);
   await page.goto('/login');
 
   // Sign in.
-  await page.locator('#password').fill(env('DOWSER_SECRET_PASSWORD'));
+  await enter(page.locator('#password'), env('DOWSER_SECRET_PASSWORD'));
+  await settle(500);
   await page.getByTestId('go').click();
   await expect(page.locator('//h1')).toBeVisible();
 });
@@ -133,7 +135,7 @@ import ast, builtins, sys
 api = dict(open=1, click=1, double_click=1, context_click=1, type=2, refresh=0, go_back=0, go_forward=0, hover=1, find_element=1,
     select_option_by_text=2, choose_file=2, execute_script=3, set_window_size=2, frame_switch=1, open_new_tab=0, switch_to_tab=1,
     switch_to_newest_tab=0, save_screenshot=1, scroll_into_view=1, wait_for_element=1, wait_for_ready_state_complete=0, assert_element=1,
-    assert_element_present=1, assert_element_not_visible=1, assert_text=2, assert_url=1, assert_url_contains=1, accept_alert=0, dismiss_alert=0, switch_to_alert=0)
+    assert_element_present=1, assert_element_not_visible=1, assert_text=2, assert_exact_text=2, assert_url=1, assert_url_contains=1, accept_alert=0, dismiss_alert=0, switch_to_alert=0)
 nodes = list(ast.walk(ast.parse(open(sys.argv[1], "rb").read())))
 api.update({n.name: 99 for n in nodes if isinstance(n, ast.FunctionDef)})
 names = {*api, *dir(builtins), "__file__", *(n.arg for n in nodes if isinstance(n, ast.arg)), *(n.name for n in nodes if isinstance(n, ast.alias)),
@@ -182,8 +184,9 @@ func TestAnyTextStaysText(t *testing.T) {
 	}
 	for target, typedIn := range map[string]func(t *testing.T, source string) []string{
 		"playwright": func(t *testing.T, source string) []string {
-			const stub = `const typed = [], page = new Proxy({}, {get: (_, name) => text => name === 'fill' ? typed.push(text) : page});
-				const test = (_, body) => body({page}).then(() => console.log(JSON.stringify(typed))); test.use = () => {};`
+			const stub = `const typed = [], page = new Proxy({}, {get: () => () => page}), enter = (_, text) => typed.push(text), watchRequests = () => () => {};
+				const test = (_, body) => body({page}).then(() => console.log(JSON.stringify(typed))); test.use = test.setTimeout = () => {};`
+			source = source[:strings.LastIndex(source, "\n});\n")] + "\n});" // the helpers are TypeScript
 			out, err := here().run(t, "node", write(t, t.TempDir(), "test.js", regexp.MustCompile(`^import.*`).ReplaceAllLiteralString(source, stub)))
 			return fromJSON(t, out, err)
 		},

@@ -49,6 +49,10 @@ type action struct {
 	wholeURL bool
 	// dropDown says that an expected value may be an option's label.
 	dropDown bool
+	// noText says that the expected text is empty, which every text would contain.
+	noText bool
+	// settle says that the next action would not wait by itself for the requests that this one causes.
+	settle bool
 }
 
 const recordFirst = "`dowser run --record NEW SCRIPT` writes the script in a form that can be exported"
@@ -61,7 +65,34 @@ func newPlan(steps []actions.Step, options Options) *plan {
 			p.faults = append(p.faults, fault{step.Line, err})
 		}
 	}
+	for i := 1; i < len(p.actions); i++ {
+		p.actions[i-1].settle = p.actions[i-1].mustSettleBefore(p.actions[i])
+	}
+	if len(p.actions) > 0 {
+		last := p.actions[len(p.actions)-1]
+		last.settle = last.causesWork()
+	}
 	return p
+}
+
+func (a *action) causesWork() bool {
+	return slices.Contains([]string{"click", "double-click", "right-click", "drag", "type", "press", "select", "upload", "scroll"}, a.Verb)
+}
+
+// mustSettleBefore is false where the wait would only be noise: before a step
+// that waits for a result itself, and between the fields of a form.
+func (a *action) mustSettleBefore(next *action) bool {
+	waits := next.Verb == "wait" || next.Verb == "expect" && next.Mode != actions.ModeHidden
+	return a.causesWork() && !waits && (a.Verb != "type" || next.Verb != "type")
+}
+
+// quiet is for how many milliseconds the network must rest after an action.
+// A page may hold its request back until the typing has stopped.
+func (a *action) quiet() int {
+	if a.Verb == "type" {
+		return 500
+	}
+	return 100
 }
 
 func (p *plan) add(step actions.Step) error {
@@ -129,6 +160,8 @@ func (p *plan) complete(a *action) (err error) {
 		a.keys, err = session.ChordKeys(a.Texts[0].Value)
 	case a.Verb == "select":
 		p.chosen = append(p.chosen, a.Targets[0].Selector)
+	case a.Mode == actions.ModeText:
+		a.noText = a.Texts[0] == actions.Text{} && len(a.Targets) > 0
 	case a.Mode == actions.ModeValue:
 		a.dropDown = slices.Contains(p.chosen, a.Targets[0].Selector) || slices.ContainsFunc(a.selectors[0].Parts, isDropDown)
 	case a.Mode == actions.ModeClose && !p.manyTabs:

@@ -51,6 +51,11 @@ func (w *playwright) action(a *action) error {
 	return err
 }
 
+func (w *playwright) settle(a *action) {
+	w.use("watchRequests")
+	w.line("await settle(%d);", a.quiet())
+}
+
 func (w *playwright) act(a *action) error {
 	on := make([]string, len(a.selectors))
 	for i, s := range a.selectors {
@@ -94,7 +99,7 @@ func (w *playwright) act(a *action) error {
 			w.line("await page.mouse.wheel(0, %s);", number(w.scrollBy(a)))
 		}
 	case "type":
-		w.line("await %s.fill(%s);", on[0], w.text(a.Texts[0]))
+		w.line("await %s(%s, %s);", w.use("enter"), on[0], w.text(a.Texts[0]))
 	case "press":
 		w.line("await page.keyboard.press(%s);", w.quote(strings.Replace(strings.Join(a.keys, "+"), " ", "Space", 1)))
 	case "select":
@@ -138,6 +143,8 @@ func (w *playwright) tab(a *action) {
 
 func (w *playwright) expect(a *action, on string) {
 	switch {
+	case a.noText:
+		w.line("await expect(%s).toHaveText('', { useInnerText: true });", on)
 	case a.Mode == actions.ModeText:
 		w.line("await expect(%s).toContainText(%s, { useInnerText: true });", on, w.text(a.Texts[0]))
 	case a.dropDown:
@@ -164,15 +171,25 @@ func (w *playwright) finish() (string, error) {
 		const typed = "(target: Element, { place, dx, dy }: { place: string; dx: number; dy: number })"
 		helpers += "\n/** This " + dropPurpose + ". */\n" + strings.Replace(pageFunction(dropSource), "(target, { place, dx, dy })", typed, 1) + "\n"
 	}
+	if w.uses("lift") {
+		helpers += "\n/** This " + gripPurpose + ". */\n" + strings.NewReplacer("(source) {", "(source: Element) {", "(element) =>", "(element: Element | null) =>").Replace(pageFunction(gripSource)) + "\n"
+	}
 	imports := []string{"expect", "test"}
-	for _, name := range []string{"Dialog", "FileChooser", "Locator", "Page"} {
+	for _, name := range []string{"Dialog", "FileChooser", "Locator", "Page", "Request"} {
 		if strings.Contains(helpers, ": "+name) {
 			imports = append(imports, "type "+name)
 		}
 	}
 	start := ""
+	// Playwright gives a whole test 30 seconds.
+	if steps := len(w.actions); steps > 10 {
+		start += fmt.Sprintf("  test.setTimeout(%d_000);\n", 3*steps)
+	}
 	if w.uses("numberTabs") {
-		start = "  const tab = numberTabs(page);\n"
+		start += "  const tab = numberTabs(page);\n"
+	}
+	if w.uses("watchRequests") {
+		start += "  const settle = watchRequests(page);\n"
 	}
 	return fmt.Sprintf("import { %s } from '@playwright/test';\n\ntest.use({\n  %s,\n});\n\ntest(%s, async ({ page }) => {\n%s%s});\n%s",
 		strings.Join(imports, ", "), strings.Join(settings, ",\n  "), w.quote(w.title()), start, w.body.String(), helpers), nil

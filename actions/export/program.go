@@ -22,12 +22,15 @@ var (
 	locateSource string
 	//go:embed helpers/drop.js
 	dropSource string
+	//go:embed helpers/grip.js
+	gripSource string
 )
 
 // What a test says of them.
 const (
 	locatePurpose = "finds elements by role, label and text, as Playwright does"
 	dropPurpose   = "says where to let go of a drag, from the middle of its target"
+	gripPurpose   = "finds the handle by which an item is dragged, if it has one"
 )
 
 // language is how a target spells the things that all of them have.

@@ -53,6 +53,11 @@ func (w *rod) action(a *action) error {
 	return err
 }
 
+func (w *rod) settle(a *action) {
+	w.use("watchRequests")
+	w.line("settle(%d * time.Millisecond)", a.quiet())
+}
+
 // place is where a selector looks, and what for: the first and the last arguments of the helpers.
 type place struct{ page, steps string }
 
@@ -221,6 +226,9 @@ func (w *rod) finish() (string, error) {
 	if w.uses("numberTabs") {
 		start.WriteString("tab := numberTabs(page)\n")
 	}
+	if w.uses("watchRequests") {
+		start.WriteString("settle := watchRequests(browser)\n")
+	}
 	code := fmt.Sprintf("const (\nwidth, height = %d, %d\ntimeout = 10 * time.Second\n)\n\nfunc main() {\n%s\n%s}\n%s",
 		w.Width, w.Height, start.String(), w.body.String(), w.definitions())
 	if w.uses("find") {
@@ -228,6 +236,9 @@ func (w *rod) finish() (string, error) {
 	}
 	if w.uses("drag") {
 		code += "\n// dropOffsetJS " + dropPurpose + ".\nconst dropOffsetJS = `" + pageFunction(dropSource) + "`\n"
+	}
+	if w.uses("lift") {
+		code += "\n// handleJS " + gripPurpose + ".\nconst handleJS = `" + pageFunction(gripSource) + "`\n"
 	}
 	imports, err := importsOf(code)
 	if err != nil {
@@ -255,7 +266,7 @@ func importsOf(code string) (string, error) {
 	const module = "github.com/go-rod/rod"
 	var imports strings.Builder
 	for _, group := range [][]string{
-		{"cmp", "encoding/json", "fmt", "os", "strings", "time"},
+		{"cmp", "encoding/json", "fmt", "os", "strings", "sync", "time"},
 		{module, module + "/lib/input", module + "/lib/launcher", module + "/lib/proto", module + "/lib/utils"},
 	} {
 		imports.WriteByte('\n')

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"dowser/actions/export"
 	"dowser/session/sessiontest"
@@ -87,10 +88,15 @@ func serveDialects(t *testing.T) string {
 	t.Helper()
 	mux := http.NewServeMux()
 	for pattern, file := range map[string]string{
-		"/{$}": "testdata/dialects.html", "/sortable": "testdata/sortable.html", "/sortable.js": "../../node_modules/sortablejs/Sortable.js",
+		"/{$}": "testdata/dialects.html", "/sortable": "testdata/sortable.html", "/slow": "testdata/slow.html",
+		"/sortable.js": "../../node_modules/sortablejs/Sortable.js",
 	} {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, file) })
 	}
+	mux.HandleFunc("/save", func(w http.ResponseWriter, _ *http.Request) {
+		time.Sleep(700 * time.Millisecond) // a slow server is what is tested
+		fmt.Fprint(w, "saved")
+	})
 	mux.HandleFunc("/state", func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprint(w, `<body><script>document.write(document.cookie + ' storage=' + localStorage.storage)</script>`)
 	})
@@ -142,9 +148,15 @@ func TestAnExportFailsWhenThePageIsWrong(t *testing.T) {
 	t.Parallel()
 	origin := servePlayground(t)
 	for target, run := range runners() {
-		source := must(export.Test(target, parse("visit playground:/shop\nexpect text #total 99"), export.Options{}))
-		if out, err := run(furnish(t, origin, "DOWSER_BASE_URL="+origin), t, source); err == nil || !strings.Contains(out, "99") || !strings.Contains(out, "Total £32") {
-			t.Errorf("%s: %v\n%s", target, err, out)
+		for _, want := range []string{"99", ""} {
+			t.Run(target+"/"+want, func(t *testing.T) {
+				t.Parallel()
+				source := must(export.Test(target, parse("visit playground:/shop\nexpect text #total "+strconv.Quote(want)), export.Options{}))
+				out, err := run(furnish(t, origin, "DOWSER_BASE_URL="+origin), t, source)
+				if err == nil || !strings.Contains(out, want) || !strings.Contains(out, "Total £32") {
+					t.Errorf("%v\n%s", err, out)
+				}
+			})
 		}
 	}
 }

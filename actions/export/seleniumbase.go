@@ -89,6 +89,9 @@ func (w *seleniumBase) action(a *action) error {
 	return w.inFrames(a)
 }
 
+// settle prints nothing: WebDriver does not see requests.
+func (w *seleniumBase) settle(*action) {}
+
 // inFrames prints an action inside the frames of its targets. Its dialogs are
 // answered there too: leaving a frame would dismiss them.
 func (w *seleniumBase) inFrames(a *action) error {
@@ -272,6 +275,8 @@ func (w *seleniumBase) expect(a *action, at spot) error {
 		w.line("self.assert_element_not_visible(%s)", on)
 	case len(further) > 0:
 		w.line("self.assert_element_present(%s)", on) // a styled checkbox hides behind its label
+	case a.noText:
+		w.line(`self.assert_exact_text("", %s)`, on)
 	case a.Mode == actions.ModeText:
 		w.line("self.assert_text(%s, %s)", w.text(a.Texts[0]), on)
 	case a.wholeURL:
@@ -306,6 +311,9 @@ func (w *seleniumBase) finish() (string, error) {
 	}
 	if w.uses("drag") {
 		code += pythonScript("DROP_OFFSET", dropPurpose, dropSource)
+	}
+	if w.uses("lift") {
+		code += pythonScript("HANDLE", gripPurpose, gripSource)
 	}
 	return header + code + "\n\nBaseCase.main(__name__, __file__)\n", nil
 }

@@ -1,6 +1,7 @@
 // biome-ignore-all lint/correctness/noUnusedVariables: exports call these, and are given each piece under a "//-" heading as they need it.
-import { type Dialog, expect, type FileChooser, type Locator, type Page } from '@playwright/test';
+import { type Dialog, expect, type FileChooser, type Locator, type Page, type Request } from '@playwright/test';
 import { dropOffset } from './drop.js';
+import { handleOf } from './grip.js';
 
 declare const process: { env: Record<string, string | undefined> };
 
@@ -25,8 +26,10 @@ async function dragBy(source: Locator, x: number, y: number) {
 /** Unlike dragTo, this passes the delay and the distance that drag libraries wait for. */
 async function lift(source: Locator) {
   const page = source.page();
-  await source.hover();
-  const from = await middleOf(source);
+  await source.hover(); // a handle may show only then
+  const handle = await source.evaluateHandle(handleOf);
+  await handle.hover();
+  const from = await middleOf(handle);
   await page.mouse.down();
   await page.waitForTimeout(350);
   await page.mouse.move(from.x + 8, from.y + 8, { steps: 4 });
@@ -47,10 +50,42 @@ async function drop(page: Page, to: { x: number; y: number }) {
 }
 
 //- middleOf
-async function middleOf(locator: Locator) {
+async function middleOf(locator: Pick<Locator, 'boundingBox'>) {
   const box = await locator.boundingBox();
   if (!box) throw new Error(`${locator} is not visible`);
   return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+}
+
+//- enter
+/** Replaces what a field holds, key by key. Sliders, dates and colours take no typing. */
+async function enter(field: Locator, text: string) {
+  const type = await field.evaluate((element: HTMLInputElement) => element.type ?? '');
+  if (type.startsWith('select')) {
+    await field.selectOption(text);
+  } else if (/range|color|date|time|month|week/.test(type) || /[\r\n]/.test(text)) {
+    await field.fill(text); // and the key for a line break might submit
+  } else {
+    await field.clear();
+    await field.pressSequentially(text);
+  }
+}
+
+//- watchRequests
+/** Returns a function that waits, for 3 seconds at most, until no request has run for so many milliseconds. */
+function watchRequests(page: Page) {
+  const running = new Set<Request>();
+  let lastEnd = 0;
+  const end = (request: Request) => {
+    if (running.delete(request)) lastEnd = Date.now();
+  };
+  page.context().on('request', (request) => running.add(request));
+  page.context().on('requestfinished', end).on('requestfailed', end);
+  return async (quiet: number) => {
+    const start = Date.now();
+    const busy = () => running.size > 0 || Date.now() < Math.max(start, lastEnd) + quiet;
+    while (busy() && Date.now() < start + 3000) await new Promise((wake) => setTimeout(wake, 20));
+    running.clear(); // a stream that never ends costs one wait only
+  };
 }
 
 //- answering

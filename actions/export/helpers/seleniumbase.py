@@ -6,7 +6,7 @@ from selenium.webdriver import ActionChains
 from selenium.webdriver.support.wait import WebDriverWait
 from seleniumbase import BaseCase
 
-LOCATE, DROP_OFFSET = "locate.js", "drop.js"
+LOCATE, DROP_OFFSET, HANDLE = "locate.js", "drop.js", "grip.js"
 
 
 class RecordedTest(BaseCase):
@@ -33,7 +33,7 @@ class RecordedTest(BaseCase):
     #- lift
     def lift(self, source: str) -> ActionChains:
         """Unlike drag_and_drop, this passes the delay and the distance that drag libraries wait for."""
-        element = self.find_element(source)
+        element = self.execute_script(HANDLE, self.find_element(source))
         self.execute_script("arguments[0].scrollIntoView({block: 'nearest'})", element)
         chain = ActionChains(self.driver, duration=50).click_and_hold(element).pause(0.35)
         for _ in range(4):
