@@ -15,6 +15,9 @@ func runVisit(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
+	if err := c.carryLogin(ctx); err != nil {
+		return err
+	}
 	shown := page.Shorten(page.Defuse(c.x.ShortURL(address)), 200)
 	if c.step.Texts[0].Secret {
 		shown = c.step.Texts[0].String()

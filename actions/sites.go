@@ -1,6 +1,8 @@
 package actions
 
 import (
+	"context"
+	"net/url"
 	"strings"
 	"sync"
 
@@ -16,6 +18,8 @@ type sites struct {
 	// first is the origin that base replaces. Other sites, such as a sign-in
 	// provider's, stay where they are.
 	first string
+	// carried is set once the login for first has been offered to base.
+	carried bool
 	// playground is its origin, once it runs.
 	playground string
 }
@@ -40,6 +44,36 @@ func (s *sites) live(address string) (string, error) {
 	var err error
 	s.playground, err = s.servePlayground()
 	return s.playground + rest, err
+}
+
+// newMove returns the origin that base replaces, and base's, the first time that both are known.
+func (s *sites) newMove() (from, to *url.URL, moved bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.carried || s.first == "" || s.base == "" {
+		return nil, nil, false
+	}
+	s.carried = true
+	parse := func(address string) *url.URL {
+		origin, _ := SplitOrigin(normalURL(address))
+		parsed, _ := url.Parse(origin) // nil if it is no address, which the visit will say
+		return parsed
+	}
+	from, to = parse(s.first), parse(s.base)
+	return from, to, from != nil && to != nil && from.Host != "" && to.Host != "" && *from != *to
+}
+
+// carryLogin lets a script that --base-url has moved start with the login of --state.
+func (c *call) carryLogin(ctx context.Context) error {
+	from, to, moved := c.x.sites.newMove()
+	if !moved {
+		return nil
+	}
+	withheld, err := c.x.session.CarryState(ctx, from, to)
+	if withheld {
+		c.detail("--state has a login for %s, which is not handed to %s; run save-state there", from, to)
+	}
+	return err
 }
 
 // JoinBase puts a path under base, unless it starts with base's own path already.

@@ -9,10 +9,12 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"net"
 	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -117,9 +119,20 @@ func (s *Session) loadState(ctx context.Context, state *storageState) error {
 // SaveState writes the cookies, and the local storage of every origin that was
 // visited, to a file that only the user can read.
 func (s *Session) SaveState(ctx context.Context, path string) error {
+	state, err := s.currentState(ctx)
+	if err != nil {
+		return err
+	}
+	if err := writePrivately(path, state); err != nil {
+		return page.Errorf(page.InvalidArgument, "cannot write %s: %v", page.Clean(path), err)
+	}
+	return nil
+}
+
+func (s *Session) currentState(ctx context.Context) (storageState, error) {
 	state := storageState{Origins: []storedOrigin{}}
 	if err := s.callBrowser(ctx, proto.StorageGetCookies{}, &state); err != nil {
-		return err
+		return state, err
 	}
 	for i := range state.Cookies {
 		state.Cookies[i].SameSite = cmp.Or(state.Cookies[i].SameSite, "Lax")
@@ -133,13 +146,57 @@ func (s *Session) SaveState(ctx context.Context, path string) error {
 		}
 		return err
 	})
-	if err != nil {
-		return err
+	return state, err
+}
+
+// CarryState gives the origin to the cookies and the storage that --state has
+// for from, where to has none of its own. It reports whether there were any to
+// give that it held back, as a login must not go to another computer.
+func (s *Session) CarryState(ctx context.Context, from, to *url.URL) (withheld bool, err error) {
+	if s.opts.State == "" {
+		return false, nil
 	}
-	if err := writePrivately(path, state); err != nil {
-		return page.Errorf(page.InvalidArgument, "cannot write %s: %v", page.Clean(path), err)
+	state, err := s.currentState(ctx)
+	if err != nil {
+		return false, err
+	}
+	var carried storageState
+	if len(state.cookiesOf(to)) == 0 {
+		for _, c := range state.cookiesOf(from) {
+			c.Domain = to.Hostname()
+			carried.Cookies = append(carried.Cookies, c)
+		}
+	}
+	if items := state.storageOf(from); items != nil && state.storageOf(to) == nil {
+		carried.Origins = []storedOrigin{{Origin: to.String(), LocalStorage: items}}
+	}
+	if !sameComputer(from, to) {
+		return carried.Cookies != nil || carried.Origins != nil, nil
+	}
+	return false, s.loadState(ctx, &carried)
+}
+
+func (state *storageState) cookiesOf(site *url.URL) []cookie {
+	return slices.DeleteFunc(slices.Clone(state.Cookies), func(c cookie) bool {
+		return c.Domain != site.Hostname() && (!strings.HasPrefix(c.Domain, ".") || !strings.HasSuffix("."+site.Hostname(), c.Domain))
+	})
+}
+
+func (state *storageState) storageOf(site *url.URL) []storedItem {
+	for _, stored := range state.Origins {
+		if stored.Origin == site.String() {
+			return stored.LocalStorage
+		}
 	}
 	return nil
+}
+
+// sameComputer holds for two ports of a host, unless the move would drop TLS, and for any two loopback addresses.
+func sameComputer(from, to *url.URL) bool {
+	isLoopback := func(site *url.URL) bool {
+		return site.Hostname() == "localhost" || net.ParseIP(site.Hostname()).IsLoopback()
+	}
+	return isLoopback(from) && isLoopback(to) || from.Hostname() == to.Hostname() && (from.Scheme == "http" || to.Scheme == "https")
 }
 
 // writePrivately replaces a file at once, so that a failure leaves the old login whole.
