@@ -2,9 +2,7 @@ package actions
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -56,36 +54,6 @@ func Record(x *Executor, sink func(context.Context, Recorded)) {
 	x.OnStart(r.started)
 	x.OnTarget(r.aimed)
 	x.OnResult(r.ended)
-}
-
-// RecordTo writes the steps that x runs to a script file, each as it ends. The
-// function that it returns closes the file, and says if the script is not whole.
-func RecordTo(x *Executor, path string) (done func() error, err error) {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return nil, fmt.Errorf("cannot record: %w", err)
-	}
-	var mu sync.Mutex
-	var failure error
-	Record(x, func(_ context.Context, step Recorded) {
-		mu.Lock()
-		defer mu.Unlock()
-		if step.Result == nil || len(step.Lines) == 0 {
-			return
-		}
-		_, err := file.WriteString(strings.Join(step.Lines, "\n") + "\n")
-		if err == nil && step.Lost {
-			err = fmt.Errorf("no selector was found for %q", step.Result.Step)
-		}
-		if err != nil && failure == nil {
-			failure = fmt.Errorf("the recording in %s is not whole: %w", path, err)
-		}
-	})
-	return func() error {
-		mu.Lock()
-		defer mu.Unlock()
-		return errors.Join(failure, file.Close())
-	}, nil
 }
 
 func isRecorded(step Step) bool {
