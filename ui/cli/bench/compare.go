@@ -53,7 +53,8 @@ func (b *bench) compareInterfaces(ctx context.Context) (*table, error) {
 	result := &table{
 		title: "Through each interface",
 		method: "Median ms from sending a step to holding the refreshed list; in the TUI, at 160x45 with the journal and the page pane on, " +
-			"from the last keystroke to the frame that shows it. The attached start includes the browser's. The gap is the slowest less `run`.",
+			"from the last keystroke to the frame that shows it. Over MCP a hover or a drag ends with what changed, as hover_action gives no list. " +
+			"The attached start includes the browser's. The gap is the slowest less `run`.",
 		header: append(headerOf(contenders), "gap"),
 	}
 	pages := b.chosen(append([]benchPage{stockPage(40), stockPage(1000), stockPage(10000)}, variedPages()...)...)

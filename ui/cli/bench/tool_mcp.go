@@ -85,10 +85,9 @@ func performWithDowser(call caller, m move, last listing) (string, error) {
 	case "drag":
 		args["action"], args["secondary_selector"] = "drag_and_drop", "#bench-"+m.onto.id
 	}
-	if _, err := call("hover_action", args); err != nil {
-		return "", err
-	}
-	return call("browser_state", arguments{})
+	// It answers with what changed and no list, and the last list's numbers hold.
+	changes, err := call("hover_action", args)
+	return last.text + changes, err
 }
 
 // outlineRow matches a row of the outline that both peers print.
