@@ -61,7 +61,7 @@ func hasScheme(typed string) bool {
 // A folder must look like a path, or one that is named after a site would hide the site.
 func fileURL(typed string) (string, bool) {
 	for _, cut := range []int{len(typed), strings.IndexAny(typed+"?", "?#")} {
-		path, err := filepath.Abs(expandHome(typed[:cut]))
+		path, err := filepath.Abs(ExpandHome(typed[:cut]))
 		if err != nil || cut == 0 {
 			continue
 		}

@@ -131,7 +131,7 @@ func (p Param) candidates(typed string) []string {
 // CompleteFile lists the paths that start with a half-typed one. Hidden files wait for their dot.
 func CompleteFile(typed string) []string {
 	folder, start := filepath.Split(typed)
-	entries, _ := os.ReadDir(filepath.Join(expandHome(folder), "."))
+	entries, _ := os.ReadDir(filepath.Join(ExpandHome(folder), "."))
 	var paths []string
 	for _, entry := range entries {
 		path := folder + entry.Name()
@@ -145,8 +145,8 @@ func CompleteFile(typed string) []string {
 	return paths
 }
 
-// expandHome does for ~/ what a shell would have done.
-func expandHome(path string) string {
+// ExpandHome does for ~/ what a shell would have done.
+func ExpandHome(path string) string {
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
 		if home, err := os.UserHomeDir(); err == nil {
 			return filepath.Join(home, rest)

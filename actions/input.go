@@ -75,7 +75,7 @@ func runUpload(ctx context.Context, c *call) error {
 
 // absolute is needed since the browser has a working folder of its own.
 func absolute(path string) string {
-	if full, err := filepath.Abs(expandHome(path)); err == nil {
+	if full, err := filepath.Abs(ExpandHome(path)); err == nil {
 		return full
 	}
 	return path

@@ -3,6 +3,7 @@ package actions
 import (
 	"context"
 	"fmt"
+	"regexp"
 
 	"dowser/session"
 	"dowser/session/page"
@@ -56,8 +57,14 @@ func runMatch(ctx context.Context, c *call) error {
 	return nil
 }
 
-// CallSelectors returns the selectors of a pasted hover_action call, or nil for any other text.
+// callLog finds the locator in one of Playwright's errors, also if a prompt has joined its lines.
+var callLog = regexp.MustCompile(`(?s)Call log:.*?waiting for (.+?\))(?: to be \w+)?(?:\s*\n|\s+- |\s*$)`)
+
+// CallSelectors returns the selectors of a pasted hover_action call or Playwright error, or nil for any other text.
 func CallSelectors(text string) []string {
+	if found := callLog.FindStringSubmatch(text); found != nil {
+		return found[1:]
+	}
 	if !hoverActionPattern.MatchString(text) {
 		return nil
 	}

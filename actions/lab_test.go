@@ -99,3 +99,12 @@ func TestMatchTakesAWholeToolCall(t *testing.T) {
 func TestAMissGivesTheNumberOfWhatIsNearest(t *testing.T) {
 	open(t, labPage).fails(`click li:has-text("Tea pot") button`, page.NotFound, `nearest is [1] button "Remove · Teapot"`)
 }
+
+func TestAWholePlaywrightErrorGivesItsLocator(t *testing.T) {
+	const locator = "getByRole('button', { name: 'Pay (now)' }).first()"
+	const failure = "Error: locator.click: Timeout 30000ms exceeded.\nCall log:\n  - waiting for " + locator
+	for _, rest := range []string{"", " to be visible\n", "\n    - locator resolved to <button>Pay (now)</button>\n  - attempting click action"} {
+		wantEqual(t, strings.Join(actions.CallSelectors(failure+rest), "|"), locator)
+		wantEqual(t, strings.Join(actions.CallSelectors(strings.ReplaceAll(failure+rest, "\n", " ")), "|"), locator)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"dowser/actions/script"
 	"dowser/session/page"
@@ -186,6 +187,9 @@ func (p *formParser) target(param Param, rest bool) *page.Error {
 		p.step.Targets = append(p.step.Targets, Number(index))
 		return nil
 	}
+	if fault := p.strayWords(word); fault != nil {
+		return fault
+	}
 	if word.Form == script.Bare && strings.HasPrefix(word.Text, "--") {
 		return p.misuse(word.Column, "no such option")
 	}
@@ -202,6 +206,20 @@ func (p *formParser) target(param Param, rest bool) *page.Error {
 		}
 	}
 	return fault
+}
+
+// strayWords refuses what follows a number, which would otherwise be blamed on a selector.
+func (p *formParser) strayWords(word script.Word) *page.Error {
+	end := firstSpace(word.Text)
+	rest := strings.TrimSpace(word.Text[end:])
+	if _, number := readIndex(word.Text[:end]); !number || rest == "" || word.Form != script.Bare || p.verb.Name == "match" {
+		return nil
+	}
+	column := word.Column + utf8.RuneCountInString(strings.TrimSuffix(word.Text, rest))
+	if strings.HasPrefix(rest, "#") {
+		return script.Faultf(column, "a comment needs a line of its own")
+	}
+	return p.misuse(column, "too many words after the number")
 }
 
 func checkSelector(text string) *page.Error {

@@ -59,6 +59,8 @@ func TestAFaultHasItsKindColumnAndCause(t *testing.T) {
 		{`clik 3`, page.InvalidStep, 1, "did you mean click?"},
 		{`click`, page.InvalidStep, 7, "T is missing"},
 		{`click --hard 3`, page.InvalidStep, 7, "no such option"},
+		{`click 3 # Save`, page.InvalidStep, 9, "a comment needs a line of its own"},
+		{`hover 3  4`, page.InvalidStep, 10, "too many words"},
 		{`back 2`, page.InvalidStep, 6, "too many words"},
 		{`drag 1 2 3`, page.InvalidStep, 10, "too many words"},
 		{`drag 1 by 2 x`, page.InvalidStep, 13, "Y must be a number"},

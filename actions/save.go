@@ -48,7 +48,7 @@ func runScreenshot(ctx context.Context, c *call) error {
 func (a *Actor) destination(path string) (root *os.Root, name string, err error) {
 	folder := a.folder
 	if a.agent {
-		if path = expandHome(path); !filepath.IsAbs(path) {
+		if path = ExpandHome(path); !filepath.IsAbs(path) {
 			path = filepath.Join(folder, path)
 		}
 		folder = realPath(folder)

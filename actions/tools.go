@@ -84,9 +84,12 @@ func (c *call) tabAt(address string) int {
 	return found
 }
 
-// openTab loads address in a new tab, unless the current one holds nothing.
+// openTab loads address in a new tab, unless the current one holds nothing, or
+// only the page that the TUI starts on.
 func (c *call) openTab(ctx context.Context, address string) error {
-	if now := c.tabURL(); now != "" && now != blankURL && now != c.x.unloaded[c.tab.Number()] {
+	now := c.tabURL()
+	atStart := c.tab.Number() == 1 && c.x.ShortURL(now) == PlaygroundScheme+"/" && c.actor.view(1).asked == ""
+	if !atStart && now != "" && now != blankURL && now != c.x.unloaded[c.tab.Number()] {
 		if err := c.perform(ctx, Step{Verb: "tab", Mode: ModeNew}); err != nil {
 			return err
 		}

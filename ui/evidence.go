@@ -57,7 +57,7 @@ func (a *app) askFile(label, hint string, write func(name string) (string, error
 	p := &prompt{label: label, hint: hint, does: "write"}
 	p.submit = func(name string) tea.Cmd {
 		return a.attempt("Writing", func(context.Context) (then, error) {
-			path, err := write(inHome(strings.TrimSpace(name)))
+			path, err := write(actions.ExpandHome(strings.TrimSpace(name)))
 			return func() tea.Cmd { a.status.set(good, "Wrote "+fromHome(path)); return nil }, err
 		})
 	}

@@ -12,11 +12,3 @@ func fromHome(path string) string {
 	}
 	return path
 }
-
-// inHome is the reverse of fromHome.
-func inHome(path string) string {
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
-		return home + path[1:]
-	}
-	return path
-}

@@ -28,7 +28,7 @@ func exportCommand(app *app) *cobra.Command {
 			if target == "" {
 				return usageError(cmd, errors.New("say what to write with --to "+targets))
 			}
-			name, steps, err := stepsToExport(strings.Join(args, ""), cmd.InOrStdin())
+			name, steps, err := app.stepsToExport(strings.Join(args, ""), cmd.InOrStdin())
 			if err != nil {
 				return err
 			}
@@ -50,8 +50,8 @@ func exportCommand(app *app) *cobra.Command {
 	return cmd
 }
 
-// stepsToExport reads a script, or the script of a run.
-func stepsToExport(file string, stdin io.Reader) (name string, steps []actions.Step, err error) {
+// stepsToExport reads a script, or the script of a run, whose viewport then is the default.
+func (a *app) stepsToExport(file string, stdin io.Reader) (name string, steps []actions.Step, err error) {
 	if file == "-" {
 		steps, err = actions.ParseScript("stdin", stdin)
 		return "stdin", steps, err
@@ -70,6 +70,11 @@ func stepsToExport(file string, stdin io.Reader) (name string, steps []actions.S
 	if run == nil {
 		steps, err = actions.ParseFile(path)
 		return path, steps, err
+	}
+	if a.options.Width == 0 && run.Viewport != "" {
+		if err := a.setViewport(run.Viewport); err != nil {
+			return "", nil, fmt.Errorf("%s has a damaged viewport; give --viewport", path)
+		}
 	}
 	name = fmt.Sprintf("run %s", run.Name)
 	steps, err = actions.ParseScript(name, strings.NewReader(run.Script()))
