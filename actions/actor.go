@@ -100,16 +100,16 @@ func (a *Actor) forgetClosed(open []page.Tab) {
 	})
 }
 
-// memory copies the actor's views, and gives the tab that a tool call without one
-// acts in. An agent's is the one it saw last, so that a user who looks at another
-// tab does not redirect its clicks.
-func (a *Actor) memory() (views map[int]view, home int) {
+// memory copies the actor's views, and gives the tab that it saw last and the one
+// that a tool call without a tab acts in. An agent's is the one it saw last, so
+// that a user who looks at another tab does not redirect its clicks.
+func (a *Actor) memory() (views map[int]view, last, home int) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if home = a.tab; !a.agent || home == 0 {
 		home = a.x.session.Current().Number()
 	}
-	return maps.Clone(a.views), home
+	return maps.Clone(a.views), a.tab, home
 }
 
 // DoLine parses a line and runs it. A syntax error is a result like any other.

@@ -20,10 +20,10 @@ type call struct {
 	source, step Step
 	tab          *session.Tab
 	hasTurn      bool
-	// seen and home are what the actor had been shown when it asked. A step that
+	// seen, last and home are what the actor had been shown when it asked. A step that
 	// waits for its turn must not take its numbers from a list that came meanwhile.
-	seen map[int]view
-	home int
+	seen       map[int]view
+	last, home int
 
 	// listAll asks for text and containers in the result's list.
 	listAll bool
@@ -31,6 +31,8 @@ type call struct {
 	// waited is how much of the timeout went on finding the next action's element.
 	waited  time.Duration
 	caveats []string
+	// again is set while a target is being found anew, and its caveats are known.
+	again bool
 	// field takes the step's text, if the target is only its label or a wrapper.
 	field *page.Element
 }
@@ -38,7 +40,7 @@ type call struct {
 func (a *Actor) newCall(step Step) *call {
 	verb, _ := Lookup(step.Verb)
 	c := &call{x: a.x, actor: a, verb: verb, source: step, tab: a.x.session.Current()}
-	c.seen, c.home = a.memory()
+	c.seen, c.last, c.home = a.memory()
 	c.result = &Result{Actor: a.Name, Started: time.Now(), Settling: page.Settling{Settled: true}}
 	return c
 }
@@ -121,11 +123,16 @@ func (c *call) remaining(ctx context.Context) context.Context {
 	if c.waited < moment {
 		return ctx
 	}
-	timeout := c.x.session.Options().Timeout
-	if given := session.MannerOf(ctx).Timeout; given != nil {
-		timeout = *given
-	}
+	timeout := c.timeout(ctx)
 	return withTimeout(ctx, max(timeout-c.waited, min(timeout, moment)))
+}
+
+// timeout is how long the actions under ctx wait for an element.
+func (c *call) timeout(ctx context.Context) time.Duration {
+	if given := session.MannerOf(ctx).Timeout; given != nil {
+		return *given
+	}
+	return c.x.session.Options().Timeout
 }
 
 // withTimeout sets how long the actions under ctx wait for an element.
@@ -178,7 +185,7 @@ func (c *call) resolve(ctx context.Context, slot int, want session.Want) (page.E
 
 // aim notes the element that a target came to, and tells the hooks.
 func (c *call) aim(ctx context.Context, slot int, e page.Element) {
-	c.result.Targets = append(slices.Clip(c.result.Targets), e)
+	c.result.Targets = append(slices.Clip(c.result.Targets[:min(slot, len(c.result.Targets))]), e)
 	for _, hook := range c.x.aims.all() {
 		hook(ctx, Aim{Actor: c.actor.Name, Step: c.mask(c.step, &c.result.Targets[0]), Tab: c.tab, Slot: slot, Element: e})
 	}

@@ -69,48 +69,56 @@ func (h *hoverAction) name(slot int) string {
 
 func selectorArgument(slot int) string { return []string{"selector", "secondary_selector"}[slot] }
 
-func (h *hoverAction) firstMatch(ctx context.Context, slot int) (page.Element, error) {
-	e, others, err := h.find(ctx, h.step.Targets[slot], session.Want{First: true})
+// firstMatch finds the target in a slot: by preference, one in the row of around, if that is given.
+func (h *hoverAction) firstMatch(ctx context.Context, slot int, around page.Ref) (page.Element, error) {
+	e, others, err := h.find(ctx, h.step.Targets[slot], session.Want{First: true, Around: around})
 	if err != nil {
 		return e, err
 	}
 	note := e.String()
 	if others > 0 {
 		note += fmt.Sprintf(", the first of %d matches", others+1)
+		if around != (page.Ref{}) {
+			note += ", those in the hovered row coming first"
+		}
 		// As a step's target the selector would be ambiguous, so a recording needs the element.
 		h.step.Targets[slot] = Pinned(e)
 	}
 	h.aim(ctx, slot, e)
-	h.notes = append(h.notes, note)
+	h.notes = append(h.notes[:slot], note)
 	return e, nil
 }
 
 func (h *hoverAction) hoverOnly(ctx context.Context) error {
-	e, err := h.firstMatch(ctx, 0)
-	if err != nil {
-		return err
-	}
-	return h.hover(ctx, "Hovered "+h.name(0), e)
+	return h.afresh(ctx, 0, func(ctx context.Context) error {
+		e, err := h.firstMatch(ctx, 0, page.Ref{})
+		if err != nil {
+			return err
+		}
+		return h.hover(ctx, "Hovered "+h.name(0), e)
+	})
 }
 
 func (h *hoverAction) hoverAndClick(ctx context.Context) error {
 	if err := h.hoverOnly(ctx); err != nil {
 		return err
 	}
-	ctx = withTimeout(ctx, secondClickTimeout)
-	item, err := h.firstMatch(ctx, 1)
-	if err != nil {
-		return after(h.result.Message, err)
-	}
-	return h.click(ctx, h.result.Message+" and clicked "+h.name(1), item, session.Click{})
+	hovered := h.result.Message
+	return h.afresh(withTimeout(ctx, secondClickTimeout), 1, func(ctx context.Context) error {
+		item, err := h.firstMatch(ctx, 1, h.result.Targets[0].Ref)
+		if err != nil {
+			return after(hovered, err)
+		}
+		return h.click(ctx, hovered+" and clicked "+h.name(1), item, session.Click{})
+	})
 }
 
 func (h *hoverAction) dragAndDrop(ctx context.Context) error {
-	source, err := h.firstMatch(ctx, 0)
+	source, err := h.firstMatch(ctx, 0, page.Ref{})
 	if err != nil {
 		return err
 	}
-	target, err := h.firstMatch(ctx, 1)
+	target, err := h.firstMatch(ctx, 1, page.Ref{})
 	if err != nil {
 		return err
 	}

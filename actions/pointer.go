@@ -12,13 +12,15 @@ import (
 // clicking makes the run function of a kind of click.
 func clicking(past string, how session.Click) runFunc {
 	return func(ctx context.Context, c *call) error {
-		e, err := c.target(ctx, 0)
-		if err != nil {
-			return err
-		}
 		how := how
 		how.Force = c.step.Mode == ModeForce
-		return c.click(ctx, past+" "+e.String(), e, how)
+		return c.afresh(ctx, 0, func(ctx context.Context) error {
+			e, err := c.target(ctx, 0)
+			if err != nil {
+				return err
+			}
+			return c.click(ctx, past+" "+e.String(), e, how)
+		})
 	}
 }
 
@@ -27,11 +29,13 @@ func (c *call) click(ctx context.Context, message string, e page.Element, how se
 }
 
 func runHover(ctx context.Context, c *call) error {
-	e, err := c.target(ctx, 0)
-	if err != nil {
-		return err
-	}
-	return c.hover(ctx, "Hovered "+e.String(), e)
+	return c.afresh(ctx, 0, func(ctx context.Context) error {
+		e, err := c.target(ctx, 0)
+		if err != nil {
+			return err
+		}
+		return c.hover(ctx, "Hovered "+e.String(), e)
+	})
 }
 
 func (c *call) hover(ctx context.Context, message string, e page.Element) error {
@@ -43,11 +47,13 @@ func runHoverClick(ctx context.Context, c *call) error {
 		return err
 	}
 	hovered := c.result.Message
-	item, err := c.target(ctx, 1)
-	if err != nil {
-		return after(hovered, err)
-	}
-	return c.click(ctx, hovered+" and clicked "+item.String(), item, session.Click{})
+	return c.afresh(ctx, 1, func(ctx context.Context) error {
+		item, err := c.resolve(ctx, 1, session.Want{Around: c.result.Targets[0].Ref})
+		if err != nil {
+			return after(hovered, err)
+		}
+		return c.click(ctx, hovered+" and clicked "+item.String(), item, session.Click{})
+	})
 }
 
 func runDrag(ctx context.Context, c *call) error {

@@ -32,7 +32,9 @@ func TestALoginFollowsTheBaseURLOnlyOnTheSameComputer(t *testing.T) {
 
 func TestTheFirstVisitTakesTheTabThatTheTUIStartedOn(t *testing.T) {
 	home := sessiontest.Serve(t, "<p>Playground")
-	f := blank(t, "<p>Shop", actions.Config{Playground: func() (string, error) { return strings.TrimSuffix(home.URL, "/"), nil }})
+	config := actions.Config{Playground: func() (string, error) { return strings.TrimSuffix(home.URL, "/"), nil }}
+	x := actions.NewExecutor(sessiontest.Launch(t, session.Options{}), config)
+	f := &fixture{t: t, x: x, user: x.User(), site: sessiontest.Serve(t, "<p>Shop")}
 	f.ok("visit playground:/")
 	wantEqual(t, f.ok(`browser_visit(url="`+f.site.URL+`")`).Page.Tab, 1)
 

@@ -18,6 +18,11 @@ func (c *call) find(ctx context.Context, t Target, want session.Want) (e page.El
 	case t.Element != nil:
 		return c.x.secrets.restore(*t.Element), 0, nil
 	case t.Selector == "":
+		namesTab := c.source.Args["citation_id"] != nil || c.source.Args["url"] != nil
+		if seen != nil && c.last != c.tab.Number() && !namesTab {
+			return e, 0, page.Errorf(page.Stale, "%d is a number in the list of tab %d, and tab %d has taken its place; choose again from the new list",
+				t.Index, c.last, c.tab.Number())
+		}
 		if e, listed := numbered(seen, t.Index); listed {
 			return c.x.secrets.restore(e), 0, nil
 		}
@@ -30,10 +35,23 @@ func (c *call) find(ctx context.Context, t Target, want session.Want) (e page.El
 	started := time.Now()
 	e, others, err = c.tab.Resolve(ctx, parsed, want)
 	c.waited = time.Since(started)
-	if err == nil && !c.verb.Passive {
+	if err == nil && !c.verb.Passive && !c.again {
 		c.noteCaveats(ctx, parsed)
 	}
 	return seen.Number(e), others, err
+}
+
+// afresh runs an attempt that finds the target in a slot and points at it. If the
+// page replaces a selector's match before it is reached, the selector is tried
+// again. A pointer action that is stale has pressed nothing, so none is done twice.
+func (c *call) afresh(ctx context.Context, slot int, attempt func(context.Context) error) error {
+	deadline := time.Now().Add(c.timeout(ctx))
+	for c.again = false; ; c.again = true {
+		err := attempt(withTimeout(ctx, max(time.Until(deadline), 0)))
+		if !page.IsKind(err, page.Stale) || c.step.Targets[slot].Selector == "" || time.Now().After(deadline) {
+			return err
+		}
+	}
 }
 
 // noteCaveats keeps a step that succeeds from hiding why another tool's would fail.

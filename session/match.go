@@ -15,6 +15,8 @@ type Want struct {
 	First bool
 	// Hidden takes a hidden match if none is visible.
 	Hidden bool
+	// Around is an element under the pointer. Visible matches in it, or in its row or card, put all others aside.
+	Around page.Ref
 }
 
 // listedInAmbiguous is how many matches the message of an ambiguous selector names.
@@ -70,9 +72,17 @@ func (t *Tab) resolveNow(ctx context.Context, sel *selector.Selector, want Want)
 	if err != nil {
 		return page.Element{}, 0, err
 	}
-	set, err := f.find(ctx, sel, searchRequest{Limit: listedInAmbiguous, Census: true, ToControls: sel.FindsText()})
+	request := searchRequest{Limit: listedInAmbiguous, Census: true, ToControls: sel.FindsText()}
+	set, err := f.find(ctx, sel, request)
 	if err != nil {
 		return page.Element{}, 0, err
+	}
+	others := set.Total - 1
+	if others > 0 && want.Around != (page.Ref{}) {
+		request.Around, request.aroundDoc = want.Around.Node, want.Around.Doc
+		if near, err := f.find(ctx, sel, request); err == nil && near.Visible > 0 {
+			set = near
+		}
 	}
 	chosen, count := set.visibleHits(), set.Visible
 	switch {
@@ -95,7 +105,7 @@ func (t *Tab) resolveNow(ctx context.Context, sel *selector.Selector, want Want)
 	case count > 1:
 		return page.Element{}, 0, ambiguous(sel, count, elements)
 	}
-	return elements[0], set.Total - 1, nil
+	return elements[0], others, nil
 }
 
 func ambiguous(sel *selector.Selector, count int, elements []page.Element) error {

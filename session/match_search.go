@@ -31,6 +31,9 @@ type searchRequest struct {
 	Limit        int             `json:"limit"`
 	Census       bool            `json:"census"`
 	CountsHidden bool            `json:"countsHidden"`
+	// Around is a node of the document aroundDoc: see [Want].
+	Around    int32 `json:"around"`
+	aroundDoc int32
 }
 
 // hit is one match, as the page reports it.
@@ -121,6 +124,9 @@ func (f finder) searchAll(ctx context.Context, worlds []*world, request searchRe
 	sets := make([]matchSet, len(worlds))
 	errs := make([]error, len(worlds))
 	each(worlds, func(i int, w *world) {
+		if request.Around != 0 && w.doc != request.aroundDoc {
+			return
+		}
 		// A frame that has gone takes its matches with it.
 		if sets[i], errs[i] = w.search(ctx, request); w.parent != nil && errors.Is(errs[i], errGone) {
 			errs[i] = nil

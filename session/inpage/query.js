@@ -1,7 +1,7 @@
 // Runs a parsed selector in one document. Go parses it, and takes it from frame
 // to frame: see match_search.go.
 
-import { flatClosest, flatParent, idOf, isOverlay, nodeOf } from './dom.js';
+import { flatClosest, flatContains, flatParent, idOf, isOverlay, nodeOf } from './dom.js';
 import { markupOf, Takes } from './facts.js';
 import { boxesOf, partsOf } from './hit.js';
 import { hasVisibleBox, selectCSS } from './query-css.js';
@@ -36,6 +36,7 @@ import { isControl, isShown, standInsFor } from './rows.js';
  * @property {number} enough the search may stop at this many matches, unless it is 0
  * @property {boolean} census whether to count the visible matches
  * @property {boolean} countsHidden whether a role also finds hidden elements
+ * @property {number} around unless it is 0, only visible matches in this node, or else in its row or card, count
  */
 
 /**
@@ -316,6 +317,28 @@ function reportedText(search, el) {
   return '';
 }
 
+/** Whether an element is a row of a list or a table, or one of several cards. @param {Element} el */
+function isItem(el) {
+  if (el.matches('li,tr,article,[role=row],[role=listitem],[role=treeitem]')) return true;
+  const [kind] = el.classList;
+  const isTwin = (/** @type {Element | null} */ other) =>
+    other?.localName === el.localName && other.classList[0] === kind;
+  const alike = isTwin(el.previousElementSibling) || isTwin(el.nextElementSibling);
+  return alike && el.childElementCount > 1 && !el.matches('td,th,[role=cell],[role=gridcell]');
+}
+
+/**
+ * The visible matches in an element, or if there are none, in the item that it is part of.
+ * @param {Element[]} matches
+ * @param {Element | null} el
+ */
+function matchesAround(matches, el) {
+  const inside = (/** @type {Element | null} */ outer) =>
+    matches.filter((match) => outer && flatContains(outer, match) && isMatchVisible(match));
+  const own = inside(el);
+  return own.length ? own : inside(flatClosest(el, isItem));
+}
+
 /**
  * Finds a selector's matches in this document.
  * @param {Request} request
@@ -324,7 +347,8 @@ export function queryDocument(request) {
   try {
     const { search, found } = runRequest(roundOf(request.round), request, request.enough || Infinity);
     const standsFor = new Map(request.toControls ? found.map((el) => [controlAround(el), el]) : []);
-    const matches = request.toControls ? [...standsFor.keys()] : found;
+    const all = request.toControls ? [...standsFor.keys()] : found;
+    const matches = request.around ? matchesAround(all, nodeOf(request.around)) : all;
     const hits = [];
     let visibles = 0;
     for (const [i, el] of matches.entries()) {
