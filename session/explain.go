@@ -60,7 +60,7 @@ func (t *Tab) matchOnce(ctx context.Context, sel *selector.Selector) (*Matching,
 	if err != nil {
 		return nil, err
 	}
-	set, err := f.find(ctx, sel, searchRequest{Limit: MaxMatches, Census: true, ToControls: sel.FindsText()})
+	set, err := f.findCounted(ctx, sel)
 	if err != nil {
 		return nil, err
 	}
@@ -79,6 +79,21 @@ func (t *Tab) matchOnce(ctx context.Context, sel *selector.Selector) (*Matching,
 		return nil, err
 	}
 	return m, nil
+}
+
+// findCounted finds a selector's first matches, and counts the visible ones unless there are too many matches.
+func (f finder) findCounted(ctx context.Context, sel *selector.Selector) (*matchSet, error) {
+	request := searchRequest{Limit: MaxMatches, ToControls: sel.FindsText()}
+	set, err := f.find(ctx, sel, request)
+	switch {
+	case err != nil || set.Total <= MaxMatches:
+		return set, err
+	case set.Total > maxCensus:
+		set.Visible = set.Total
+		return set, nil
+	}
+	request.Census = true
+	return f.find(ctx, sel, request)
 }
 
 // explainHits gives a verdict on each hit that is still in the page.

@@ -8,11 +8,14 @@ import (
 // MaxMatches is the most matches that a [Matching] describes. All are counted.
 const MaxMatches = 200
 
+// maxCensus is the most matches among which a [Matching] counts the hidden ones, since each costs a look at the layout.
+const maxCensus = 2000
+
 // Matching is what a selector hits on the page as it is now. Its elements have
 // no numbers until [Matching.Number] gives them those of a list.
 type Matching struct {
 	Dialect selector.Dialect `json:"dialect"`
-	// Total counts all matches, and Visible those that are not hidden.
+	// Total counts all matches, and Visible those that are not known to be hidden.
 	Total   int     `json:"total"`
 	Visible int     `json:"visible"`
 	Matches []Match `json:"matches"`

@@ -67,6 +67,11 @@ func TestExportTakesARunAFileOrStdin(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantAnswer(t, "export --to playwright", "", "page.locator('#remove').click()")
+	text, _ := os.ReadFile(filepath.Join(journal.Dir(), "monday.jsonl"))
+	if err := os.WriteFile("phone.jsonl", []byte(strings.Replace(string(text), "1280x720", "400x800", 1)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	wantAnswer(t, "export --to playwright phone.jsonl", "", "width: 400, height: 800")
 	wantAnswer(t, "export --to rod monday", "", `find(page, by{"css": "#remove"}).MustClick()`)
 	wantAnswer(t, "export --to seleniumbase pay.dowser --base-url localhost:3000", "", `"http://localhost:3000")`)
 	wantAnswer(t, "export --to playwright --state login.json -", "reload", "storageState: 'login.json'")
