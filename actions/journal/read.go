@@ -9,7 +9,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"dowser/actions"
 )
 
 // ErrNotJournal is the error for a file that does not start as a journal does.
@@ -60,8 +63,19 @@ func Read(path string) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	run.Header = header
+	run.Header, run.Entries = header, withoutStartPage(run.Entries)
 	return run, nil
+}
+
+// withoutStartPage drops the visit to the playground with which the TUI starts, if the run
+// went straight on to a site and never came back: that site is the one for --base-url to replace.
+func withoutStartPage(entries []Entry) []Entry {
+	const home = actions.PlaygroundScheme + "/"
+	if len(entries) < 2 || entries[0].Step != "visit "+home || !strings.HasPrefix(entries[1].Step, "visit ") ||
+		slices.ContainsFunc(entries[1:], func(e Entry) bool { return e.URL == home }) {
+		return entries
+	}
+	return entries[1:]
 }
 
 // scan checks a journal's header, then hands over its lines until more returns false.

@@ -132,3 +132,19 @@ func TestADamagedHeaderIsRefusedWithItsCause(t *testing.T) {
 		t.Errorf("err = %v", err)
 	}
 }
+
+func TestTheStartPageIsLeftOutOfARunThatNeverUsedIt(t *testing.T) {
+	step := func(text, url string) string {
+		return `{"kind":"step","step":"` + text + `","script":["` + text + `"],"url":"` + url + `"}` + "\n"
+	}
+	start, shop := `{"dowser_journal":1}`+"\n"+step("visit playground:/", "playground:/"), step("visit shop.test", "http://shop.test/")
+	for rest, want := range map[string]string{
+		shop:                                "visit shop.test\n",
+		shop + step("back", "playground:/"): "visit playground:/\nvisit shop.test\nback\n",
+		step("click a", "playground:/shop"): "visit playground:/\nclick a\n",
+	} {
+		if got := must(readText(t, start+rest)).Script(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
