@@ -26,7 +26,9 @@ type aimAnswer struct {
 	Contexts []string
 	Points   []page.Point
 	Problem  string
-	Culprit  *struct{ Tag, Row string }
+	// ByPointer is set for a cover that may only be there because of where the pointer is.
+	ByPointer bool
+	Culprit   *struct{ Tag, Row string }
 }
 
 // aimer aims at one element, over as many attempts as that takes.
@@ -40,6 +42,8 @@ type aimer struct {
 	// each attempt checks it against its row; afterwards that would be wrong, as a
 	// hover may rightly change a label.
 	hovered bool
+	// steppedAside is set once the pointer has been moved off what it was hovering, and retraced once it has been back.
+	steppedAside, retraced bool
 	// culprit is what a forced press will hit instead of the element.
 	culprit string
 }
@@ -117,6 +121,13 @@ func (a *aimer) point(ctx context.Context) (page.Point, error) {
 			return answer.Points[0], nil
 		}
 		failure := answer.failure(at, a.element)
+		if answer.ByPointer && !a.steppedAside {
+			a.steppedAside = true
+			if err := a.tab.stepAside(ctx); err != nil {
+				return page.Point{}, orGone(err, a.element)
+			}
+			return a.point(ctx)
+		}
 		if again, err := a.scroll(ctx, w, answer, failure.Error(), scrolls); err != nil {
 			return page.Point{}, orGone(err, a.element)
 		} else if !again {
@@ -163,8 +174,9 @@ func (a *aimer) scroll(ctx context.Context, w *world, answer *aimAnswer, obstacl
 	t, node := a.tab, a.element.Ref.Node
 	trail := locked(t.s, func() []page.Element { return t.trail })
 	switch {
-	case answer.Problem == "hidden" && scrolls == 1 && len(trail) > 0:
-		return true, t.retrace(ctx, trail) // the scroll closed the hover menu that it is in
+	case answer.Problem == "hidden" && (scrolls > 0 || a.steppedAside) && !a.retraced && len(trail) > 0:
+		a.retraced = true
+		return true, t.retrace(ctx, trail) // the scroll, or the step aside, closed the hover menu that it is in
 	case !slices.Contains([]string{"out of view", "covered", "clipped"}, answer.Problem):
 		return false, nil
 	case scrolls == 0 && obstacle == a.scrolledFor, scrolls > alignments, scrolls > 0 && w.parent == nil:

@@ -97,8 +97,14 @@ func (tg *target) callWithin(parent context.Context, limit time.Duration, reques
 // the target counts as stuck, so that no other call waits, until it answers again.
 func (tg *target) giveUp(ctx context.Context, call *pendingCall) {
 	s := tg.tab.s
-	if !locked(s, func() bool { return tg.tab.load.navigating }) && !tg.awaitScript(ctx) {
-		return
+	if !locked(s, func() bool { return tg.tab.load.navigating }) {
+		if !tg.awaitScript(ctx) {
+			return
+		}
+		if tg.answers(ctx, 250*time.Millisecond) {
+			call.cancel(errGone) // it was input for a frame that has gone
+			return
+		}
 	}
 	s.update(func() {
 		if tg.tab.load.navigating {
@@ -137,6 +143,13 @@ func (tg *target) awaitRecovery() {
 	_ = tg.conn.call(ctx, tg.id, ping(), nil) // even a refusal is an answer
 	tg.tab.s.update(func() { tg.stuck = false })
 	tg.tab.s.signalChange()
+}
+
+func (tg *target) answers(ctx context.Context, limit time.Duration) bool {
+	probe, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	err := tg.conn.call(probe, tg.id, ping(), nil)
+	return err == nil || isRefusal(err)
 }
 
 func ping() proto.Request { return proto.RuntimeEvaluate{Expression: "0"} }

@@ -33,8 +33,11 @@ func TestClickHitsWhatAPersonCould(t *testing.T) {
 		"around a link in its middle": `<div id="it" role="button" aria-label="It" style="display:grid;place-items:center;width:300px;height:99px"><a id="no" href="#">Seller</a></div>`,
 		"by a sliver that is not covered": `<button id="it" style="position:absolute;left:0;top:0;width:300px;height:99px">It</button>
 			<div id="no" style="position:absolute;left:0;top:0;width:294px;height:99px"></div>`,
-		"a link that wraps": `<p id="no" style="font:16px/48px monospace;width:30ch">xxxxxxxxxxxxxxxxxxxxxxxxxxx <a id="it" aria-label="It" href="#">I t</a> xxxxxxxxxxxxxxxxxxxxxxxxxx</p>`,
-		"a thin ring":       `<svg id="no" width="400" height="400"><circle id="it" role="button" aria-label="It" cx="200" cy="200" r="170" fill="none" stroke="red" stroke-width="3"/></svg>`,
+		"around a label in its middle":     `<div id="it" role="button" aria-label="It" style="text-align:center"><label id="no"><input type="checkbox" hidden>Compare</label></div>`,
+		"around a frame in its middle":     `<div id="it" role="button" aria-label="It" style="width:320px;padding:9px"><iframe></iframe></div>`,
+		"a link that only CSS gives a box": `<style>a::before {content:'';position:absolute;right:30px;top:30px;width:20px;height:20px}</style><a id="it" href="#" aria-label="It"></a>`,
+		"a link that wraps":                `<p id="no" style="font:16px/48px monospace;width:30ch">xxxxxxxxxxxxxxxxxxxxxxxxxxx <a id="it" aria-label="It" href="#">I t</a> xxxxxxxxxxxxxxxxxxxxxxxxxx</p>`,
+		"a thin ring":                      `<svg id="no" width="400" height="400"><circle id="it" role="button" aria-label="It" cx="200" cy="200" r="170" fill="none" stroke="red" stroke-width="3"/></svg>`,
 		"an area of an image map": `<img id="no" usemap="#m" width="200" height="200" style="margin-top:2000px" src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">
 			<map name="m"><area id="it" href="#" alt="It" shape="poly" coords="0,0,200,0,200,20,20,20,20,200,0,200"></map>`,
 		"a hidden checkbox by its label": `<input id="no" type="checkbox" style="position:absolute;left:-9999px"><label id="it" for="no">It</label>`,
@@ -115,16 +118,17 @@ func TestClickSaysWhyNot(t *testing.T) {
 		kind         page.ErrorKind
 		words        []string
 	}{
-		"covered":          {`<button>It</button><div id="veil" hidden style="position:fixed;inset:0">Cookies</div>`, `veil.hidden = false`, page.Intercepted, []string{`[0] button "It"`, "div#veil", "Cookies"}},
-		"behind a modal":   {`<button>It</button><dialog id="ask">Sure?</dialog>`, `ask.showModal()`, page.Intercepted, []string{"dialog#ask"}},
-		"covered on hover": {`<style>div:hover i {position:absolute;inset:0}</style><div style="position:relative"><button>It</button><i id="veil"></i></div>`, ``, page.Intercepted, []string{"i#veil"}},
-		"disabled":         {`<fieldset disabled><button>It</button></fieldset>`, ``, page.IsDisabled, nil},
-		"aria-disabled":    {`<div role="button" aria-disabled="true">It</div>`, ``, page.IsDisabled, nil},
-		"hidden":           {`<button id="b">It</button>`, `b.hidden = true`, page.NotVisible, nil},
-		"off canvas":       {`<button style="position:fixed;left:-300px">It</button>`, ``, page.NotVisible, nil},
-		"removed":          {`<button id="b">It</button><button>Next</button>`, `b.remove()`, page.Stale, []string{"left the page"}},
-		"renamed":          {`<button id="b">It</button>`, `b.textContent = 'Delete all'`, page.Stale, []string{`"It"`, `"Delete all"`}},
-		"navigated away":   {`<button>It</button>`, `document.open(); document.write('<button>It</button>'); document.close()`, page.Stale, nil},
+		"covered":           {`<button>It</button><div id="veil" hidden style="position:fixed;inset:0">Cookies</div>`, `veil.hidden = false`, page.Intercepted, []string{`[0] button "It"`, "div#veil", "Cookies"}},
+		"behind a modal":    {`<button>It</button><dialog id="ask">Sure?</dialog>`, `ask.showModal()`, page.Intercepted, []string{"dialog#ask"}},
+		"covered on hover":  {`<style>div:hover i {position:absolute;inset:0}</style><div style="position:relative"><button>It</button><i id="veil"></i></div>`, ``, page.Intercepted, []string{"i#veil"}},
+		"disabled":          {`<fieldset disabled><button>It</button></fieldset>`, ``, page.IsDisabled, nil},
+		"aria-disabled":     {`<div role="button" aria-disabled="true">It</div>`, ``, page.IsDisabled, nil},
+		"disabled on hover": {`<button onmouseover="disabled = true">It</button>`, ``, page.IsDisabled, nil},
+		"hidden":            {`<button id="b">It</button>`, `b.hidden = true`, page.NotVisible, nil},
+		"off canvas":        {`<button style="position:fixed;left:-300px">It</button>`, ``, page.NotVisible, nil},
+		"removed":           {`<button id="b">It</button><button>Next</button>`, `b.remove()`, page.Stale, []string{"left the page"}},
+		"renamed":           {`<button id="b">It</button>`, `b.textContent = 'Delete all'`, page.Stale, []string{`"It"`, `"Delete all"`}},
+		"navigated away":    {`<button>It</button>`, `document.open(); document.write('<button>It</button>'); document.close()`, page.Stale, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := drive(t, pressLog+c.html+onPoke(c.change))
@@ -155,6 +159,14 @@ func TestClickWaitsForACoverToGo(t *testing.T) {
 			d.Poke()
 		}
 	}})
+	d.must(d.click("It"))
+	d.Expect(t, "it")
+}
+
+func TestThePointerLeavesAMenuThatIsInTheWay(t *testing.T) {
+	d := drive(t, pressLog+`<style>nav p {display:none;position:absolute;margin:0;width:300px;height:200px} nav:hover p {display:block}</style>
+		<nav><a href="#">Menu</a><p id="no">Panel</p></nav><button id="it" style="margin:20px">It</button>`)
+	d.must(d.hover("Menu"))
 	d.must(d.click("It"))
 	d.Expect(t, "it")
 }

@@ -21,6 +21,12 @@ func TestAWidgetIsOneRowAndItsClickWorks(t *testing.T) {
 		"native fields that only carry the value": {
 			`<button onclick="log('it')">It</button><input aria-hidden="true" ` + hidden + `><select tabindex="-1" ` + hidden + `></select>`, "button It",
 		},
+		"a switch around its native input": {
+			`<div role="switch" aria-label="It" onclick="log('it')" style="height:20px"><input type="checkbox" role="switch" aria-label="It" ` + hidden + `></div>`, "switch It",
+		},
+		"a pointer cursor around a label": {
+			`<input id="c" type="checkbox" onclick="log('it')"><span style="cursor:pointer"><label for="c">It</label></span>`, "checkbox It",
+		},
 		"a wide item around a narrow link": {
 			`<div role="menuitem"><a href="#" onclick="log('it')">It</a></div>`, "menuitem It",
 		},

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"time"
@@ -29,11 +30,12 @@ type Drop struct {
 
 const (
 	// mostCorrections is how often the pointer follows a target that the drag itself has moved.
-	mostCorrections = 4
+	mostCorrections = 6
 	// stillHold is for pages that start a drag after a delay without setting a timer for it.
 	stillHold = 300 * time.Millisecond
-	// longestDragPause caps each wait in mid-drag: a page may scroll or animate for as long as the button is held.
-	longestDragPause = 1100 * time.Millisecond
+	// These cap the waits in mid-drag, as a page may animate for as long as the button is held: for a
+	// long press, for the item to lift, and for a target to respond to it.
+	longestHold, longestLift, longestDwell = 1100 * time.Millisecond, 300 * time.Millisecond, 600 * time.Millisecond
 )
 
 // interceptedDrag is an HTML5 drag that the browser has handed over, so that no native drag loop runs.
@@ -46,7 +48,7 @@ func (tg *target) onDragIntercepted(e *proto.InputDragIntercepted) {
 }
 
 // dragState is what inpage/drag.js has seen of a drag in one document.
-type dragState struct{ Native, Dropped, Moved, Reacted, Selected bool }
+type dragState struct{ Native, Refused, Dropped, Moved, Reacted, Selected bool }
 
 // drag is one drag in progress.
 type drag struct {
@@ -112,12 +114,14 @@ func (d *drag) prepare(ctx context.Context) (*aimer, error) {
 		if d.to, err = t.worldOf(target.Ref); err != nil {
 			return nil, orGone(err, *target)
 		}
-		place, neighbour := [...]string{"on", "before", "after"}[d.drop.Place], source.Ref.Node
+		// A document knows the other end only if that is its own.
+		sourceThere, targetHere := source.Ref.Node, target.Ref.Node
 		if d.to != d.from {
-			neighbour = 0
+			sourceThere, targetHere = 0, 0
 			d.from.post("watchDrag", source.Ref.Node)
 		}
-		d.to.post("planDrop", target.Ref.Node, neighbour, place)
+		d.to.post("planDrop", target.Ref.Node, sourceThere, [...]string{"on", "before", "after"}[d.drop.Place])
+		d.from.post("clearEndsOfEdges", source.Ref.Node, targetHere)
 	} else {
 		d.from.post("watchDrag", source.Ref.Node)
 	}
@@ -128,15 +132,16 @@ func (d *drag) prepare(ctx context.Context) (*aimer, error) {
 	}
 	if handle != source.Ref.Node {
 		grip.element.Ref.Node, grip.hovered = handle, true
+		err = t.hover(ctx, source) // a handle may show only then
 	}
-	return grip, nil
+	return grip, err
 }
 
 // lift starts the drag: it holds still for as long as the press set a timer for, then moves a little.
 func (d *drag) lift(ctx context.Context) error {
 	t := d.tab
 	t.report(ctx, page.PhasePress, "lifting "+d.source.String())
-	if err := d.breathe(ctx, d.from); err != nil {
+	if err := d.breathe(ctx, d.from, longestHold); err != nil {
 		return err
 	}
 	heading := page.Point{X: 0.6, Y: 0.8}
@@ -167,7 +172,7 @@ func (d *drag) lift(ctx context.Context) error {
 			}
 		}
 	}
-	return d.breathe(ctx, d.from)
+	return d.breathe(ctx, d.from, longestLift)
 }
 
 func (d *drag) awaitInterception(ctx context.Context) error {
@@ -181,11 +186,14 @@ func (d *drag) awaitInterception(ctx context.Context) error {
 	return err
 }
 
-// breathe lets a document do what the drag has caused so far.
-func (d *drag) breathe(ctx context.Context, w *world) error {
-	err := w.callWithin(ctx, d.tab.s.opts.patience()+longestDragPause, nil, "settle", longestDragPause.Milliseconds(), false)
-	if err != nil {
+// breathe lets a document do what the drag has caused so far. What outlasts the limit is not waited for again.
+func (d *drag) breathe(ctx context.Context, w *world, limit time.Duration) error {
+	var rest struct{ Pending []string }
+	if err := w.callWithin(ctx, d.tab.s.opts.patience()+limit, &rest, "settle", limit.Milliseconds(), false); err != nil {
 		return orGone(err, d.source)
+	}
+	if len(rest.Pending) > 0 {
+		w.post("beginStep")
 	}
 	return nil
 }
@@ -195,49 +203,78 @@ func (d *drag) breathe(ctx context.Context, w *world) error {
 func (d *drag) carry(ctx context.Context) error {
 	if d.drop.Target == nil {
 		to := page.Point{X: d.start.X + d.drop.By.X, Y: d.start.Y + d.drop.By.Y}
-		return d.arrive(ctx, to, page.Point{X: to.X - d.tab.Pointer().X, Y: to.Y - d.tab.Pointer().Y})
+		return d.arrive(ctx, to, page.Point{X: to.X - d.tab.Pointer().X, Y: to.Y - d.tab.Pointer().Y}, false)
 	}
-	for range mostCorrections {
-		to, heading, err := d.nextPoint(ctx)
-		if err != nil || to == nil || math.Hypot(to.X-d.tab.Pointer().X, to.Y-d.tab.Pointer().Y) < 3 && d.entered {
+	var aim dropAim
+	for arrived, turn := false, 0; turn < mostCorrections; turn++ {
+		var err error
+		if aim, err = d.nextAim(ctx, arrived); err != nil || len(aim.Points) == 0 {
 			return err
 		}
-		if err := d.arrive(ctx, *to, heading); err != nil {
+		to, from := aim.Points[0], d.tab.Pointer()
+		if arrived && math.Hypot(to.X-from.X, to.Y-from.Y) < 3 {
+			return nil
+		}
+		if aim.Scrolled {
+			_ = d.to.call(ctx, nil, "nextFrame") // the page hears of the scroll then; if it has gone, the moves say so
+		}
+		overshot := turn > 0 && (aim.Drifted || !arrived)
+		// A page that measures its items once only measures again when it scrolls a pane itself.
+		if arrived = aim.Edge == nil || d.data != nil || turn > 0; arrived {
+			err = d.arrive(ctx, to, aim.Heading, overshot)
+		} else {
+			err = d.move(ctx, *aim.Edge)
+		}
+		if err != nil {
 			return err
 		}
+	}
+	if aim.Drifted {
+		return page.Errorf(page.NotVisible, "the page keeps scrolling %s away, so nothing was dropped; try `drag T by X Y`", *d.drop.Target)
 	}
 	return nil
 }
 
-// nextPoint asks where to go, scrolling that into view. It is nil if the pointer is there.
-func (d *drag) nextPoint(ctx context.Context) (to *page.Point, heading page.Point, err error) {
+// dropAim is what inpage/drop.js makes of the target. With no points, the pointer is where it is to be let go.
+type dropAim struct {
+	aimAnswer
+	Node    int32
+	Heading page.Point
+	// Edge is where the target came into its pane, if that had to be scrolled.
+	Edge *page.Point
+	// Scrolled is set when a pane was scrolled for it, and Drifted when the page had scrolled the last aim away.
+	Scrolled, Drifted bool
+}
+
+// nextAim asks where to go, in the tab's viewport, scrolling that into view.
+func (d *drag) nextAim(ctx context.Context, arrived bool) (dropAim, error) {
 	target := *d.drop.Target
 	for alignment := 0; ; alignment++ {
-		var answer struct {
-			aimAnswer
-			Node    int32
-			Heading page.Point
+		var aim dropAim
+		if err := d.to.call(ctx, &aim, "dropPoint", arrived); err != nil || aim.Problem == "gone" {
+			return aim, orGone(err, target)
 		}
-		if err := d.to.call(ctx, &answer, "dropPoint"); err != nil || answer.Problem == "gone" {
-			return nil, heading, orGone(err, target)
+		if len(aim.Points) == 0 && aim.Problem == "" {
+			return aim, nil
 		}
-		if len(answer.Points) == 0 && answer.Problem == "" {
-			return nil, heading, nil
+		if len(aim.Points) > 0 && (d.to.parent == nil || d.showsThroughFrames(ctx, aim.Points)) {
+			points, err := d.to.pointsToTab(ctx, append(aim.Points, *cmp.Or(aim.Edge, &page.Point{})))
+			if err != nil {
+				return aim, orGone(err, target)
+			}
+			if aim.Points = points[:1]; aim.Edge != nil {
+				aim.Edge = &points[1]
+			}
+			return aim, nil
 		}
-		points, err := d.to.pointsToTab(ctx, append([]page.Point{}, answer.Points...))
-		if err != nil {
-			return nil, heading, orGone(err, target)
-		}
-		if len(points) > 0 && (d.to.parent == nil || d.showsThroughFrames(ctx, answer.Points)) {
-			return &points[0], answer.Heading, nil
-		}
-		if answer.Problem == "hidden" || alignment == 4 {
-			return nil, heading, answer.failure(d.to, target)
+		if aim.Problem == "hidden" || alignment == 4 {
+			return aim, aim.failure(d.to, target)
 		}
 		d.tab.report(ctx, page.PhaseScroll, "")
-		if err := d.to.call(ctx, nil, "align", answer.Node, alignment); err != nil {
-			return nil, heading, orGone(err, target)
+		if err := d.to.call(ctx, nil, "align", aim.Node, alignment); err != nil {
+			return aim, orGone(err, target)
 		}
+		arrived = false
 	}
 }
 
@@ -247,8 +284,9 @@ func (d *drag) showsThroughFrames(ctx context.Context, points []page.Point) bool
 	return err == nil && (len(answer.Points) > 0 || answer.Problem == "covered")
 }
 
-// arrive comes up to a point in a few small moves, and lets the page react.
-func (d *drag) arrive(ctx context.Context, to, heading page.Point) error {
+// arrive comes up to a point in a few small moves, and lets the page react. After
+// an overshoot it takes a run-up: where a list puts the item can depend on the way it came.
+func (d *drag) arrive(ctx context.Context, to, heading page.Point, overshot bool) error {
 	if err := d.tab.glide(ctx, to); err != nil {
 		return err
 	}
@@ -262,19 +300,21 @@ func (d *drag) arrive(ctx context.Context, to, heading page.Point) error {
 	approach := []float64{5, 4, 3, 2, 1}
 	if d.data != nil {
 		approach = approach[3:] // the browser's own drag counts no moves
+	} else if overshot {
+		approach[0] = 40
 	}
 	for _, distance := range approach {
 		if err := d.move(ctx, short(distance)); err != nil {
 			return err
 		}
 	}
-	if err := d.breathe(ctx, d.to); err != nil {
+	if err := d.breathe(ctx, d.to, longestDwell); err != nil {
 		return err
 	}
 	if err := d.move(ctx, to); err != nil {
 		return err
 	}
-	return d.breathe(ctx, d.to)
+	return d.breathe(ctx, d.to, longestDwell)
 }
 
 func (d *drag) move(ctx context.Context, to page.Point) error {

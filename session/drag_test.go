@@ -28,11 +28,19 @@ func TestDragDelivers(t *testing.T) {
 			<div style="margin:900px 0 2000px">` + van + `</div>` + parcel + `<div style="height:2000px"></div>`,
 		"HTML5, unless pressed on its very centre": `<div style="width:139px" onpointerdown="virtual = event.x == 8 + 139 / 2" ondragstart="return !virtual">` + parcel + `</div>` + van,
 		"a long way before it lifts":               knob + `<script>let moves = 0; k.onmousedown = d => onmousemove = e => lifted = Math.hypot(e.x - d.x, e.y - d.y) > 40 && ++moves > 5</script>`,
-		"pointer capture":                          knob + `<script>let moves = 0; k.onpointerdown = e => k.setPointerCapture(e.pointerId); k.onpointermove = e => lifted = e.buttons === 1 && ++moves > 3</script>`,
-		"a distance threshold":                     knob + `<script>k.onmousedown = d => onmousemove = e => lifted ||= e.target === k && Math.hypot(e.x - d.x, e.y - d.y) > 15</script>`,
-		"a long press":                             knob + `<script>k.onmousedown = () => { const t = setTimeout(() => lifted = true, 500); onmousemove = () => clearTimeout(t) }</script>`,
-		"a delay without a timer":                  knob + `<script>k.onmousedown = () => { const t = Date.now(); k.onmousemove = () => lifted = Date.now() - t > 250 }</script>`,
-		"a pause over the target":                  knob + `<script>s.onmouseenter = () => setTimeout(() => lifted = true, 300)</script>`,
+		"HTML5, onto a zone with a zone in it": parcel + `<div role="button" aria-label="Van" style="width:99px;padding:40px" ondragover="return false" ondrop="log('parcel')">
+			<p style="height:99px" ondrop="event.stopPropagation(); log('inner')"></p></div>`,
+		"HTML5, onto a folder with its children showing": `<ul><li role="treeitem" aria-label="Van">Folder<ul><li role="treeitem">A<li role="treeitem">B<li role="treeitem">C</ul>
+			<li role="treeitem" draggable="true">Parcel</ul><script>ondragover = () => false; ondrop = e => log(e.target.ariaLabel ? 'parcel' : 'child')</script>`,
+		"HTML5, by a card and not its picture": `<div draggable="true" aria-label="Parcel" style="width:99px;padding:9px" ondragstart="event.dataTransfer.setData('text/x-id', event.target.alt ?? 'parcel')">
+			<img alt="Picture" width="99" height="99" src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"></div>` + van,
+		"by a handle that shows on hover": `<style>b {visibility:hidden} p:hover b {visibility:visible}</style>
+			<p><b draggable="true" ondragstart="event.dataTransfer.setData('text/x-id', 'parcel')">::</b> Parcel</p>` + van,
+		"pointer capture":         knob + `<script>let moves = 0; k.onpointerdown = e => k.setPointerCapture(e.pointerId); k.onpointermove = e => lifted = e.buttons === 1 && ++moves > 3</script>`,
+		"a distance threshold":    knob + `<script>k.onmousedown = d => onmousemove = e => lifted ||= e.target === k && Math.hypot(e.x - d.x, e.y - d.y) > 15</script>`,
+		"a long press":            knob + `<script>k.onmousedown = () => { const t = setTimeout(() => lifted = true, 500); onmousemove = () => clearTimeout(t) }</script>`,
+		"a delay without a timer": knob + `<script>k.onmousedown = () => { const t = Date.now(); k.onmousemove = () => lifted = Date.now() - t > 250 }</script>`,
+		"a pause over the target": knob + `<script>s.onmouseenter = () => setTimeout(() => lifted = true, 300)</script>`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := drive(t, html)
@@ -99,6 +107,19 @@ func TestDragSortsLists(t *testing.T) {
 	}
 }
 
+func TestDragReachesARowAtTheEdgeOfAListThatScrollsByItself(t *testing.T) {
+	d := drive(t, `<div id="s" style="height:320px;overflow:auto;user-select:none"></div><script>
+		for (let i = 0; i < 40; i++) s.insertAdjacentHTML('beforeend', '<div style="height:40px;cursor:grab">R' + i + '</div>');
+		let y, timer;
+		onpointermove = e => y = e.y;
+		s.onpointerdown = () => timer = setInterval(() => s.scrollTop += 10 * ((y > 280) - (y < 50)), 16);
+		onpointerup = e => { clearInterval(timer); log(document.elementFromPoint(e.x, e.y).textContent) }</script>`)
+	for _, to := range []string{"R7", "R30", "R0"} {
+		d.must(d.drag("R1", session.On, to))
+		d.Expect(t, to)
+	}
+}
+
 func TestDragByAnOffset(t *testing.T) {
 	d := drive(t, `<div style="cursor:grab;padding:20px;margin:99px;user-select:none" onpointerdown="from = event">Knob</div><script>onpointerup = e => log([e.x - from.x, e.y - from.y])</script>`)
 	d.must(d.remarked(d.tab().Drag(d.ctx, d.row("Knob"), session.Drop{By: page.Point{X: 120, Y: -30}})))
@@ -113,6 +134,8 @@ func TestDragSaysWhetherThePageTookIt(t *testing.T) {
 	}
 	d.fails(d.drag("Parcel", session.On, "Wall"), page.DropRejected, "Wall")
 	d.Expect(t, "parcel", "ended", "ended")
+	d.must(d.visit(d.Page(`<p draggable="true" ondragstart="return false">Parcel</p><p>Wall</p>`)))
+	d.fails(d.drag("Parcel", session.On, "Wall"), page.DropRejected, "refused to start")
 	d.must(d.visit(d.Page(`<span>Just words to select</span><p style="margin-top:99px">Wall</p>`)))
 	d.fails(d.drag("Just words to select", session.On, "Wall"), page.DropRejected, "did not lift")
 }

@@ -23,8 +23,9 @@ func (d *drag) giveUp() {
 		}
 	}
 	ctx := context.Background()
-	_ = d.from.call(ctx, nil, "swallowClick") // a page that does not answer takes no click either
-	tg.post(t.travel(d.start, left))
+	if d.from.call(ctx, nil, "swallowClick") == nil { // a page that does not answer takes no click either
+		tg.post(t.travel(d.start, left))
+	}
 	up := mouseEvent(proto.InputDispatchMouseEventTypeMouseReleased, d.start, left, 1)
 	if err := tg.call(ctx, up, nil); page.IsKind(err, page.DialogOpen) || page.IsKind(err, page.Unresponsive) {
 		tg.post(up)
@@ -38,6 +39,10 @@ func (d *drag) release(ctx context.Context) (string, error) {
 	events := []proto.Request{mouseEvent(proto.InputDispatchMouseEventTypeMouseReleased, t.Pointer(), left, 1)}
 	if d.data != nil {
 		events[0] = d.dragEvent(proto.InputDispatchDragEventTypeDrop)
+	}
+	var held dragState
+	if d.data == nil && d.from.call(ctx, &held, "dragState") == nil && !held.Reacted {
+		_ = d.from.call(ctx, nil, "swallowClick") // the page has not taken it for a drag, and must not take it for a click
 	}
 	err := t.send(context.WithoutCancel(ctx), events)
 	if d.data != nil && d.from.target != d.to.target {
@@ -76,6 +81,8 @@ func (d *drag) judge(source, target dragState) (string, error) {
 		return "the page changed, but had no drop; whether that is what it wanted cannot be known", nil
 	case d.data != nil:
 		return "", page.Errorf(page.DropRejected, "the page does not take %s %s; `list all` shows other places to drop it", d.source, where)
+	case source.Refused && !source.Reacted:
+		return "", page.Errorf(page.DropRejected, "%s did not lift: the page refused to start the drag", d.source)
 	case source.Reacted || target.Reacted:
 		return "the page reacted; whether it took the drop cannot be known", nil
 	case source.Selected:

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -126,7 +127,7 @@ func (f *field) typeKeys(ctx context.Context, text string) (remark string, err e
 		erase, _ := chordEvents("Backspace")
 		keys = append(keys, erase)
 	}
-	if err := f.sendKeys(ctx, append(keys, keystrokesOf(text)...)); err != nil {
+	if err := f.sendKeys(ctx, append(keys, keystrokesOf(text, f.Native)...)); err != nil {
 		return "", delivered(err)
 	}
 	var typed struct {
@@ -154,11 +155,16 @@ func (f *field) sendKeys(ctx context.Context, keys []keystroke) error {
 		if err := f.tab.send(ctx, slices.Concat(keys[:burst]...)); err != nil || burst == len(keys) {
 			return err
 		}
-		var deferred bool
-		if err := f.world.call(ctx, &deferred, "digestKeys", f.Native); err != nil {
+		var pause struct{ Deferred, Focused bool }
+		err := f.world.call(ctx, &pause, "pauseInTyping", f.Native)
+		if errors.Is(err, errGone) || (err == nil && !pause.Focused) {
+			return page.Errorf(page.NotEditable, "%s lost the focus, or left the page, with %d keys to go; they were not sent", f.element, len(keys)-burst)
+		} else if page.IsKind(err, page.DialogOpen) {
+			return page.Errorf(page.NotEditable, "%s was cut short with %d keys to go: %s", f.element, len(keys)-burst, err)
+		} else if err != nil {
 			return err
 		}
-		if keys, burst = keys[burst:], longestBurst; deferred {
+		if keys, burst = keys[burst:], longestBurst; pause.Deferred {
 			burst = 1
 		}
 	}
@@ -234,7 +240,8 @@ func (f *field) step(ctx context.Context, wanted float64) error {
 		if err := f.sendKeys(ctx, slices.Repeat([]keystroke{key}, count)); err != nil {
 			return delivered(err)
 		}
-		if err := f.tab.catchBreath(ctx); err != nil {
+		// A wait for all that the keys have caused would have the page save the values on the way.
+		if err := f.world.call(ctx, nil, "pauseInTyping", true); err != nil {
 			return delivered(err)
 		}
 		last, presses = *now, count

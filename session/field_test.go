@@ -36,6 +36,9 @@ func TestTypeFillsEveryKindOfField(t *testing.T) {
 		"read-only until focused": {`<input aria-label="F" readonly onfocus="this.readOnly = false">`, "x", "x"},
 		"a mask that moves the caret in a timer": {`<input aria-label="F" oninput="const v = value = value.replace(/ /g, '').replace(/(....)(?=.)/g, '$1 ');
 			setSelectionRange(0, 0); setTimeout(() => setSelectionRange(v.length, v.length))">`, "1234567890", "1234 5678 90"},
+		"a field that moves the caret once focused": {`<input aria-label="F" value="123" onfocus="setTimeout(() => setSelectionRange(3, 3))">`, "9", "9"},
+		"lines in rich text":                        {`<div contenteditable aria-label="F"><div>old</div></div>`, "x\ny", "x\ny"},
+		"an editor's unseen text area":              {`<div style="position:relative;height:99px"><textarea aria-label="F" style="opacity:0;width:8px"></textarea><div style="position:absolute;inset:0"></div></div>`, "x", "x"},
 		"an ARIA slider": {`<div role="slider" tabindex="0" aria-label="F" aria-valuenow="10" style="height:9px"
 			onkeydown="this.ariaValueNow -= {ArrowUp: -5, ArrowDown: 5}[event.key]"></div>`, "85", "85"},
 	} {
@@ -80,6 +83,12 @@ func TestTypeSaysWhyNot(t *testing.T) {
 			d.Expect(t)
 		})
 	}
+}
+
+func TestTypingStopsWhenTheFieldGoes(t *testing.T) {
+	d := drive(t, `<input aria-label="F" oninput="this.remove()"><script>onkeydown = e => log(e.key)</script>`)
+	d.fails(d.typeIn("F", "abc"), page.NotEditable, "2 keys to go")
+	d.Expect(t, "a")
 }
 
 func TestTypeSaysWhenThePageChangesTheText(t *testing.T) {

@@ -117,11 +117,15 @@ func (w *world) family(ctx context.Context) ([]*world, error) {
 
 // knownWorlds returns the tab's worlds in no order, without asking the page.
 func (t *Tab) knownWorlds() []*world {
-	t.s.mu.Lock()
-	defer t.s.mu.Unlock()
+	return t.s.worldsWhere(func(w *world) bool { return w.target.tab == t })
+}
+
+func (s *Session) worldsWhere(wanted func(*world) bool) []*world {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	var worlds []*world
-	for _, w := range t.s.frames {
-		if w.target.tab == t {
+	for _, w := range s.frames {
+		if wanted(w) {
 			worlds = append(worlds, w)
 		}
 	}

@@ -12,12 +12,16 @@ const longestTrail = 8
 
 // Hover moves the pointer onto an element, where it stays.
 func (t *Tab) Hover(ctx context.Context, e page.Element) error {
-	st, err := t.begin(ctx)
-	if err != nil {
+	if _, err := t.begin(ctx); err != nil {
 		return err
 	}
+	return t.hover(ctx, e)
+}
+
+func (t *Tab) hover(ctx context.Context, e page.Element) error {
+	st := locked(t.s, func() *step { return t.s.step })
 	a := &aimer{tab: t, element: e, aiming: aiming{guard: "move", throughControls: true}}
-	err = t.Retry(ctx, func(ctx context.Context) error {
+	err := t.Retry(ctx, func(ctx context.Context) error {
 		t.s.update(func() { st.guard = guardReport{} })
 		at, err := a.point(ctx)
 		if err == nil {
@@ -60,11 +64,24 @@ func (t *Tab) nudge(ctx context.Context, e page.Element, at page.Point) error {
 	return delivered(err)
 }
 
+// stepAside takes the pointer to where it hovers nothing, so that what it was keeping open can close.
+func (t *Tab) stepAside(ctx context.Context) error {
+	var at page.Point
+	top, err := t.topWorld(ctx)
+	if err == nil {
+		err = top.call(ctx, &at, "restingPoint")
+	}
+	if err == nil {
+		err = t.moveTo(ctx, at, released)
+	}
+	return err
+}
+
 // retrace hovers again what was hovered on the way into a menu.
 func (t *Tab) retrace(ctx context.Context, trail []page.Element) error {
 	t.s.update(func() { t.trail = nil })
 	defer t.s.update(func() { t.trail = trail })
-	if err := t.moveTo(ctx, page.Point{}, released); err != nil {
+	if err := t.stepAside(ctx); err != nil {
 		return err
 	}
 	for _, e := range trail {

@@ -160,13 +160,18 @@ func chordEvents(chord string) ([]proto.Request, error) {
 type keystroke = []proto.Request
 
 // keystrokesOf types a text. Line breaks and tabs are inserted: as keys they would submit, or leave the field.
-func keystrokesOf(text string) []keystroke {
+func keystrokesOf(text string, plain bool) []keystroke {
 	var keys []keystroke
 	runes := []rune(text)
 	if bulk := len(runes) - mostKeystrokes; bulk > 0 {
 		keys, runes = append(keys, keystroke{proto.InputInsertText{Text: string(runes[:bulk])}}), runes[bulk:]
 	}
 	for _, r := range runes {
+		if r == '\n' && !plain {
+			// Inserted into rich text, it would leave the caret before it.
+			keys = append(keys, keystroke{proto.InputDispatchKeyEvent{Type: proto.InputDispatchKeyEventTypeRawKeyDown, Commands: []string{"insertParagraph"}}})
+			continue
+		}
 		if unicode.IsControl(r) {
 			keys = append(keys, keystroke{proto.InputInsertText{Text: string(r)}})
 			continue

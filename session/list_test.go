@@ -79,6 +79,10 @@ func TestListHoldsWhatAPersonCouldUse(t *testing.T) {
 			<div role="combobox"><input aria-label="City"></div>`,
 			[]string{"button Save", "menuitem Open", "checkbox Agree", "textbox City"},
 		},
+		"a panel that only listens for its buttons": {
+			`<div onclick=""><h2>Title</h2><button>Save</button><button>Cancel</button></div>`,
+			[]string{"button Save", "button Cancel"},
+		},
 		"a card and the controls in it": {
 			`<div onclick="" style="cursor:pointer"><h3>Teapot</h3><button>Buy</button></div>`,
 			[]string{"clickable Teapot", "button Buy"},
@@ -88,7 +92,7 @@ func TestListHoldsWhatAPersonCouldUse(t *testing.T) {
 			<div inert><button>C</button></div><div style="height:0;overflow:hidden"><button>D</button>
 			<button style="position:fixed;top:200px">Escaped</button></div>
 			<div style="opacity:0;pointer-events:none"><button>E</button></div><div style="content-visibility:hidden"><button>F</button></div>
-			<canvas><button>G</button></canvas><a href="#"></a>`,
+			<canvas><button>G</button></canvas><div style="scale:0"><button>H</button></div><a href="#"></a>`,
 			[]string{"button Shown", "button Escaped"},
 		},
 		"a modal dialog alone": {

@@ -193,12 +193,7 @@ func (tg *target) interrupt() {
 // breakLoop ends the script that a target is stuck in, if it is.
 func (tg *target) breakLoop(ctx context.Context) error {
 	s := tg.tab.s
-	answers := func(limit time.Duration) bool {
-		probe, cancel := context.WithTimeout(ctx, limit)
-		defer cancel()
-		err := tg.conn.call(probe, tg.id, ping(), nil)
-		return err == nil || isRefusal(err)
-	}
+	answers := func(limit time.Duration) bool { return tg.answers(ctx, limit) }
 	defer s.signalChange()
 	const moment = 400 * time.Millisecond
 	if !locked(s, func() bool { return tg.stuck }) && answers(moment) {

@@ -56,13 +56,20 @@ func (t *Tab) begin(ctx context.Context) (*step, error) {
 	st := t.openStep()
 	t.s.update(func() { t.chooser = nil })
 	t.report(ctx, page.PhaseCheck, "")
-	if worlds := t.knownWorlds(); len(worlds) == 1 {
+	if worlds := t.stepWorlds(); len(worlds) == 1 {
 		worlds[0].post("beginStep") // every action asks the page something before it sends input
 	} else {
 		tell(ctx, worlds, "beginStep")
 	}
 	return st, nil
 }
+
+// involves reports whether a step in t can cause work in w: in its own documents, or those of the page that opened it. It needs the lock.
+func (t *Tab) involves(w *world) bool {
+	return w.target.tab == t || (t.sharesProcess && w.target.tab == t.opener)
+}
+
+func (t *Tab) stepWorlds() []*world { return t.s.worldsWhere(t.involves) }
 
 // tell has worlds run a function before any input arrives. Input takes another
 // way into a renderer than calls do, so only a call that was answered is known
@@ -109,7 +116,7 @@ func (s *Session) Settle(ctx context.Context) (page.Settling, error) {
 // endStep tells the tab's documents that no step is running. It needs the lock.
 func (t *Tab) endStep() {
 	for _, w := range t.s.frames {
-		if w.target.tab == t {
+		if t.involves(w) {
 			w.post("endStep")
 		}
 	}
@@ -161,7 +168,7 @@ func (t *Tab) settleWorlds(ctx context.Context, st *step, deadline time.Time, pa
 	if err != nil {
 		return nil, false, err
 	}
-	worlds := t.knownWorlds()
+	worlds := t.stepWorlds()
 	answers := make([]struct {
 		Pending []string
 		Worked  bool

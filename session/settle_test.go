@@ -87,10 +87,25 @@ func TestAStepWaitsForNoBackgroundWork(t *testing.T) {
 }
 
 func TestAStepWaitsForWorkHandedToALoopThatWasRunning(t *testing.T) {
-	d := drive(t, settleHelpers+`<button onclick="jobs.push(() => box.animate({opacity: 0}, 300).finished.then(done))">Go</button>
-		<script>const jobs = []; (function tick() { jobs.pop()?.(); requestAnimationFrame(tick) })()</script>`)
-	d.must(d.click("Go"))
-	d.lists("button Go", "button Done")
+	for _, job := range []string{
+		`() => box.animate({opacity: 0}, 300).finished.then(done)`,
+		`function grow() { box.style.width = ++turns + 'px'; turns < 5 ? jobs.push(grow) : done() }`,
+	} {
+		d := drive(t, settleHelpers+`<button onclick="jobs.push(`+job+`)">Go</button>
+			<script>let turns = 0; const jobs = []; (function tick() { jobs.pop()?.(); requestAnimationFrame(tick) })()</script>`)
+		d.must(d.click("Go"))
+		d.lists("button Go", "button Done")
+	}
+}
+
+func TestAStepInAPopupWaitsForWhatItCausesInItsOpener(t *testing.T) {
+	d := driveFrames(t, func(site *sessiontest.Site) string {
+		popup := site.CrossPage(`<button onclick="opener.postMessage(1, '*'); window.close()">Allow</button>`)
+		return settleHelpers + `<button onclick="window.open('` + popup + `')">Log in</button><script>onmessage = () => get(300).then(done)</script>`
+	})
+	d.must(d.click("Log in"))
+	d.must(d.click("Allow"))
+	d.lists("button Log in", "button Done")
 }
 
 func TestFramesThatHaveGoneAreNotWaitedFor(t *testing.T) {

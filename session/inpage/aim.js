@@ -1,11 +1,12 @@
 // One attempt to find where an element can be pressed, and the scrolling that
 // may make the next attempt work. Go owns the retrying: see aim.go.
 
-import { deepHit, flatClosest, flatContains, flatParent, nodeOf, tagOf } from './dom.js';
+import { deepHit, flatClosest, flatContains, flatParent, nodeOf, selectEverywhere, tagOf } from './dom.js';
 import { markupOf, State, styleOf } from './facts.js';
 import { armGuard } from './guard.js';
 import { boxesOf, centreOf, findPoints, hasRoom, partsOf, reachOf, visiblePart } from './hit.js';
 import { isMoving } from './motion.js';
+import { panesOf } from './panes.js';
 import { imageOf, isControl, rowOf } from './rows.js';
 import { nextFrame } from './settle.js';
 import { hoverTriggerOf } from './sheets.js';
@@ -41,6 +42,31 @@ function inertCause(el) {
 }
 
 /**
+ * Whether a cover is a menu or a tip beside what is hovered.
+ * @param {Element} cover
+ * @param {Element} el what it covers
+ */
+function isByPointer(cover, el) {
+  const near = 40;
+  const hovered = selectEverywhere(':hover').at(-1);
+  if (!hovered || flatContains(hovered, el) || flatContains(el, hovered)) return false;
+  const layer = flatClosest(cover, (outer) => /absolute|fixed/.test(styleOf(outer).position)) ?? cover;
+  const [a, b] = [hovered.getBoundingClientRect(), layer.getBoundingClientRect()];
+  const gap = Math.max(a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom);
+  return gap < near && b.height < innerHeight;
+}
+
+/** A corner of the window, or the middle of a side, that is as bare as any. @returns {Point} */
+export function restingPoint() {
+  const [right, bottom] = [document.documentElement.clientWidth - 2, document.documentElement.clientHeight - 2];
+  const hovered = selectEverywhere(':hover').at(-1);
+  const points = [right, 1].flatMap((x) => [bottom, bottom / 2, 1].map((y) => ({ x, y })));
+  const isBare = (/** @type {Point} */ { x, y }) =>
+    !flatClosest(deepHit(x, y), (el) => el === hovered || isControl(el));
+  return points.find(isBare) ?? points[0];
+}
+
+/**
  * A press on the very centre is how a screen reader's looks, and a page may then not start a drag.
  * @param {Element} el
  * @param {Point} point
@@ -68,13 +94,14 @@ function findOpening(el, request) {
       culprit: flatContains(el, hit) ? undefined : culpritOf(flatClosest(hit, isControl) ?? hit),
     };
   }
-  const { points, cover } = findPoints(el, request);
+  const { points, cover } = findPoints(el, { ...request, grip: request.guard === 'grip' });
   if (points.length) return { points: request.guard === 'grip' ? points.map((point) => offCentre(el, point)) : points };
   const inert = inertCause(el);
   if (inert) return { problem: inert.localName === 'dialog' ? 'covered' : 'inert', culprit: culpritOf(inert) };
   if (!partsOf(el).some((part) => boxesOf(part).length)) return { problem: 'no size' };
   if (!cover) return { problem: 'out of view' };
-  if (!flatContains(cover, el)) return { problem: 'covered', culprit: culpritOf(cover) };
+  if (!flatContains(cover, el))
+    return { problem: 'covered', culprit: culpritOf(cover), byPointer: isByPointer(cover, el) };
   if (styleOf(el).pointerEvents === 'none') return { problem: 'no pointer events' };
   return { problem: 'clipped', culprit: culpritOf(cover) };
 }
@@ -133,10 +160,9 @@ function isInTheClear(el) {
 /** Scrolls an element across each pane that it is in, looking for a gap between sticky bars. @param {Element} el */
 function sweep(el) {
   const stops = 16;
-  for (let pane = flatParent(el); pane; pane = flatParent(pane)) {
+  for (const pane of panesOf(el)) {
     const axes = [pane.scrollHeight > pane.clientHeight && 'top', pane.scrollWidth > pane.clientWidth && 'left'];
-    const scrolls = pane === document.scrollingElement || /auto|scroll/.test(styleOf(pane).overflow);
-    for (const axis of scrolls ? axes.filter(Boolean) : []) {
+    for (const axis of axes.filter(Boolean)) {
       const stride = (axis === 'top' ? pane.clientHeight : pane.clientWidth) / stops;
       for (let stop = -stops; stop < stops; stop++) {
         scrollInto(el, 'center');

@@ -17,10 +17,18 @@ export const Why = {
   focus: 'takes the focus',
 };
 
+/**
+ * @typedef {object} Held what is inside an element
+ * @property {number} controls
+ * @property {number} texts pieces of text outside those
+ * @property {number} regions landmarks, and containers that delegate
+ * @property {number} labels the labels of controls
+ */
+
 const listTags = wordSet('ul ol menu table tbody');
 const grabCursors = wordSet('grab grabbing move all-scroll -webkit-grab col-resize row-resize ew-resize ns-resize');
 /** An element with a handler and more than this inside it is a region that delegates, not a card. */
-const cardControls = 3;
+const recordControls = 3;
 const cardTexts = 6;
 
 /**
@@ -79,16 +87,19 @@ function holdsRepeats(el) {
  * @param {Element} el
  * @param {string} why
  * @param {boolean} pointer whether it has a pointer cursor of its own
- * @param {number} controls how many controls it holds
- * @param {number} texts how many pieces of text it holds outside those
+ * @param {Held} held
  */
-export function isControlAfterAll(el, why, pointer, controls, texts) {
+export function isControlAfterAll(el, why, pointer, { controls, texts, regions, labels }) {
   if (why === Why.drag) return controls !== 1 || texts > 0;
   if (why === Why.focus) return controls === 0 && texts === 1;
-  if (controls > 0 && (texts === 0 || why === Why.reveals || why === Why.hover || why === Why.delegated)) return false;
+  const onlyWraps = controls + labels > 0 && texts === 0;
+  if (onlyWraps || (controls > 0 && (why === Why.reveals || why === Why.hover || why === Why.delegated))) return false;
   if (pointer) return !(listTags.has(el.localName) && texts > 1);
-  if (controls > cardControls || texts > cardTexts || (controls + texts > 1 && holdsRepeats(el))) return false;
+  const { role } = markupOf(el);
+  const mostControls = role === 'row' || role === 'listitem' || role === 'article' ? recordControls : 1;
+  if (regions > 0 || role.endsWith('dialog') || controls > mostControls || texts > cardTexts) return false;
   if (controls + texts < 2) return true;
+  if (holdsRepeats(el) && role !== 'row') return false;
   const box = el.getBoundingClientRect();
   return box.width * box.height < (innerWidth * innerHeight) / 2 && !['main', 'form'].includes(el.localName);
 }

@@ -68,10 +68,11 @@ export function dropDouble(rows, start) {
     factsOf(inner.el).shell = outer.el;
     return 'outer';
   }
-  if (inner.name !== outer.name || inner.takes || markupOf(inner.el).type) return '';
+  const native = markupOf(inner.el).type;
+  if (inner.name !== outer.name || inner.takes || (native && inner.role !== outer.role)) return '';
   dropRow(rows, at);
-  factsOf(outer.el).core = factsOf(inner.el).core ?? inner.el;
-  outer.states |= inner.states & State.draggable;
+  if (!native) factsOf(outer.el).core = factsOf(inner.el).core ?? inner.el;
+  outer.states |= inner.states & (State.draggable | State.checked);
   return 'inner';
 }
 
@@ -82,7 +83,13 @@ export function dropDouble(rows, start) {
  */
 export function takeAsCore(el, outer) {
   const text = tidy(el.textContent);
-  if (!text || outer.takes || !outer.name.includes(text) || text !== tidy(outer.el.textContent)) return false;
+  if (
+    !text ||
+    outer.takes ||
+    !outer.name.includes(text) ||
+    (text !== outer.name && text !== tidy(outer.el.textContent))
+  )
+    return false;
   factsOf(outer.el).core ??= el;
   return true;
 }

@@ -1,9 +1,8 @@
 // The few things that a walk must ask of the layout: whether an element has any room, and whether it is far off screen.
 
-import { flatChildren } from './dom.js';
 import { styleOf } from './facts.js';
+import { boxesOf } from './hit.js';
 import { isInline } from './names.js';
-import { hasOwnText } from './rows.js';
 
 /** @typedef {import('./facts.js').Facts} Facts */
 
@@ -47,9 +46,5 @@ export function farRun(siblings, from) {
 export function hasArea(el) {
   const box = el.getBoundingClientRect();
   if (box.width > 0 && box.height > 0) return true;
-  if (el instanceof SVGGeometryElement) return box.width + box.height > 0;
-  return (
-    flatChildren(el).some((child) => (child instanceof Element ? hasArea(child) : false)) ||
-    (styleOf(el).display === 'contents' && hasOwnText(el))
-  );
+  return boxesOf(el).length > 0;
 }

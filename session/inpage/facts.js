@@ -59,6 +59,9 @@ export class Facts {
     /** The name that its content last gave it, before and after tidy(). */
     this.rawName = '';
     this.name = '';
+    /** When its attributes last changed, and when they began to after a rest. */
+    this.stirredAt = Number.NEGATIVE_INFINITY;
+    this.wokeAt = 0;
     this.handlers = 0;
     /** The role and ARIA attributes that a custom element gives itself. @type {Record<string, string> | null} */
     this.internals = null;

@@ -5,6 +5,7 @@ import { markupOf, Takes } from './facts.js';
 import { tidy } from './names.js';
 import { isDisabled, isSecret, wordSet } from './roles.js';
 import { fieldValue, isShown } from './rows.js';
+import { digestKeys } from './settle.js';
 
 /** Inputs whose keys depend on the locale, or that open a picker. */
 const pickedTypes = wordSet('color date datetime-local month time week');
@@ -55,12 +56,13 @@ export function inspectField(id) {
 /**
  * Focuses a field and selects its content.
  * @param {number} id
- * @returns {{problem?: string, empty?: boolean}}
+ * @returns {Promise<{problem?: string, empty?: boolean}>}
  */
-export function focusField(id) {
+export async function focusField(id) {
   const el = nodeOf(id);
   if (!(el instanceof HTMLElement || el instanceof SVGElement)) return { problem: 'gone' };
   el.focus({ preventScroll: true });
+  await digestKeys(true); // a mask may be about to place the caret
   const focused = deepFocus();
   if (
     !focused ||
@@ -80,6 +82,20 @@ export function focusField(id) {
   return { empty: valueAtFocus === '' };
 }
 
+/** The focused element, if it takes input. */
+function focusedField() {
+  const el = deepFocus();
+  return el && (markupOf(el).takes || (el instanceof HTMLElement && el.isContentEditable)) ? el : null;
+}
+
+/**
+ * Waits between two keys, and says whether the page had put work off, and whether a field still has the focus.
+ * @param {boolean} patient
+ */
+export async function pauseInTyping(patient) {
+  return { deferred: await digestKeys(patient), focused: focusedField() !== null };
+}
+
 /**
  * Says how typing went. A secret field's content is compared here, and not sent.
  * @param {number} id
@@ -87,7 +103,7 @@ export function focusField(id) {
  */
 export function checkTyping(id, typed) {
   removeEventListener('input', countInput, true);
-  const el = nodeOf(id);
+  const el = nodeOf(id) ?? focusedField(); // the page may have drawn the field anew
   if (!el) return { same: true };
   const value = fieldValue(el);
   const same = tidy(value, value.length + 1) === tidy(typed, typed.length + 1);

@@ -10,6 +10,7 @@ import { deepHit, flatClosest, tagOf } from './dom.js';
 import { factsOf, Handles } from './facts.js';
 import { boxesOf, partsOf, Reach, reachOf } from './hit.js';
 import { isDeaf, onMain } from './link.js';
+import { isDisabled } from './roles.js';
 import { isControl, rowOf } from './rows.js';
 
 const pressEvents = [
@@ -24,6 +25,8 @@ const pressEvents = [
 ];
 /** A guard that Go never stood down must not block a person at a headed window. */
 const guardLifetime = 10_000;
+/** A press that a busy page has held up for longer may have been reported as failed. */
+const latestPress = 3000;
 
 /** @type {{event: string, target: Element | null, name: string, throughControls: boolean, until: number} | null} */
 let expected = null;
@@ -131,10 +134,11 @@ function hasSlipped(guard, event) {
 /** @param {Event} event */
 function onPress(event) {
   if (!event.isTrusted || !(event instanceof MouseEvent)) return;
-  if (expected && performance.now() > expected.until) disarmGuard();
+  if (expected && event.timeStamp > expected.until) disarmGuard();
   if (event.type === 'pointerdown' && expected && expectsPress()) {
     const hit = landingOf(event);
-    swallowing = !isExpected(expected, hit);
+    const late = performance.now() - event.timeStamp > latestPress;
+    swallowing = late || !isExpected(expected, hit) || isDisabled(expected.target ?? document.documentElement);
     pressed = !swallowing;
     dowserNotify(swallowing ? `missed ${hit ? tagOf(hit) : 'the page'}` : 'reached');
   } else if (event.type === 'pointerup' && expected?.event === 'press' && pressed) {

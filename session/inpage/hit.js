@@ -4,6 +4,7 @@ import { deepHit, flatChildren, flatClosest, flatContains, flatParent } from './
 import { factsOf, markupOf, styleOf } from './facts.js';
 import { labelsOf } from './names.js';
 import { imageOf, isControl, isShown } from './rows.js';
+import { sheetFacts } from './sheets.js';
 
 /**
  * @typedef {{x: number, y: number}} Point
@@ -86,18 +87,47 @@ export function boxesOf(el) {
   }
   if (own.some(hasRoom)) return own.filter(hasRoom);
   const range = new Range();
-  return flatChildren(el)
+  const inner = flatChildren(el)
     .slice(0, mostBoxes)
     .flatMap((child) => {
       if (child instanceof Element) return boxesOf(child);
       range.selectNode(child);
       return [...range.getClientRects()].filter(hasRoom);
     });
+  return inner.length ? inner : generatedBoxes(el);
+}
+
+/** The boxes of an element's ::before and ::after, where they are positioned. @param {Element} el @returns {Box[]} */
+function generatedBoxes(el) {
+  const block = styleOf(el).position === 'static' && el instanceof HTMLElement ? el.offsetParent : el;
+  if (!block || !sheetFacts.generatesText) return [];
+  const initial = block === document.body && styleOf(block).position === 'static';
+  const origin = initial ? { left: -scrollX, top: -scrollY } : block.getBoundingClientRect();
+  return ['::before', '::after']
+    .map((pseudo) => getComputedStyle(el, pseudo))
+    .filter((style) => style.content !== 'none' && style.position === 'absolute')
+    .map((style) => {
+      const [x, y, width, height] = [style.left, style.top, style.width, style.height].map(Number.parseFloat);
+      return {
+        left: origin.left + x,
+        top: origin.top + y,
+        right: origin.left + x + width,
+        bottom: origin.top + y + height,
+      };
+    })
+    .filter(hasRoom);
+}
+
+/** The editor that draws its own text, and takes its keys through an unseen text area. @param {Element} el */
+function surfaceOf(el) {
+  if (factsOf(el).tag !== 'textarea' || styleOf(el).opacity !== '0') return null;
+  const surface = flatClosest(flatParent(el), (outer) => outer.clientHeight > 0);
+  return surface === document.body ? null : surface;
 }
 
 /** What passes a press on to an element: its labels, and its shell. @param {Element} el @returns {Element[]} */
 function deputiesOf(el) {
-  const { shell } = factsOf(el);
+  const shell = factsOf(el).shell ?? surfaceOf(el);
   const labels = (markupOf(el).control && labelsOf(el)) || [];
   return shell ? [...labels, shell] : labels;
 }
@@ -106,6 +136,19 @@ function deputiesOf(el) {
 export function partsOf(el) {
   const { core } = factsOf(el);
   return [...(core ? [core] : []), el, ...deputiesOf(el)].filter(isShown);
+}
+
+/** Whether a press on an element is its own, and not that of the element around it. @param {Element} el */
+function takesPresses(el) {
+  const { role, embeds } = markupOf(el);
+  const labelled = el instanceof HTMLLabelElement && el.control;
+  return isControl(el) || embeds || role.endsWith('dialog') || (!!labelled && isControl(labelled));
+}
+
+/** Whether a drag from a hit would take an image or a link, and not the element around it. @param {Element} el @param {Element | null} hit */
+function dragsItself(el, hit) {
+  const source = flatClosest(hit, (inner) => inner === el || (inner instanceof HTMLElement && inner.draggable));
+  return !!source && source !== el && !source.hasAttribute('draggable');
 }
 
 /** How a press that lands on one element relates to the element that it was meant for. */
@@ -120,7 +163,7 @@ export function reachOf(el, hit) {
   const deputies = deputiesOf(el);
   for (let inner = hit; inner; inner = flatParent(inner)) {
     if (inner === el || deputies.includes(inner)) return nested ? Reach.nestedControl : Reach.direct;
-    nested ||= isControl(inner);
+    nested ||= takesPresses(inner);
   }
   // Text or an icon that takes no pointer events is pressed through what it is drawn on.
   const passive = hit && !isControl(el) && styleOf(el).pointerEvents === 'none' && flatContains(hit, el);
@@ -162,11 +205,11 @@ function outlinePoints(el) {
 /**
  * Looks for points that reach an element, without scrolling.
  * @param {Element} el
- * @param {{count?: number, throughControls?: boolean, grids?: number[]}} [options] how many points are wanted, and
- *   whether one on a control inside the element will do if there is no other
+ * @param {{count?: number, throughControls?: boolean, grip?: boolean, grids?: number[]}} [options] how many points are
+ *   wanted, whether one on a control inside the element will do if there is no other, and whether a drag starts there
  * @returns {{points: Point[], cover: Element | null}} with no points, cover is what is in the way; null is out of view
  */
-export function findPoints(el, { count = 1, throughControls = false, grids = samplingGrids } = {}) {
+export function findPoints(el, { count = 1, throughControls = false, grip = false, grids = samplingGrids } = {}) {
   const viewport = viewportBox();
   const boxes = partsOf(el).flatMap((part) => boxesOf(part).map((box) => ({ part, box: overlap(box, viewport) })));
   /** @type {Point[][]} */
@@ -180,7 +223,7 @@ export function findPoints(el, { count = 1, throughControls = false, grids = sam
       if (!hasRoom(entry.box)) continue;
       for (const point of [...samplesOf(entry.box, grid), ...(grid === 3 ? outlinePoints(entry.part) : [])]) {
         const hit = deepHit(point.x, point.y);
-        const reach = reachOf(el, hit);
+        const reach = Math.min(reachOf(el, hit), grip && dragsItself(el, hit) ? Reach.nestedControl : Reach.direct);
         if (found[reach].push(point) >= count && reach === Reach.direct) return { points: found[reach], cover: null };
         if (grid > 1 && reach !== Reach.direct && hit && (!cover || flatContains(cover, el))) cover = hit;
       }
@@ -208,7 +251,7 @@ const outOfSight = { offscreen: true, cover: null, tested: false };
  * A quick look at whether a row's element is off screen or covered.
  * @param {Element} el
  * @param {boolean} mayTest whether a hit test can be afforded
- * @returns {{offscreen: boolean, cover: Element | null, tested: boolean}}
+ * @returns {{offscreen: boolean, cover: Element | null, tested: boolean, roomless?: boolean}}
  */
 export function glanceAt(el, mayTest) {
   const box = el.getBoundingClientRect();
@@ -219,6 +262,13 @@ export function glanceAt(el, mayTest) {
       const { x, y } = centreOf(box);
       if (!mayTest || reachOf(el, deepHit(x, y))) return plainSight;
     }
+  } else if (
+    el instanceof HTMLElement &&
+    el.offsetHeight > 0 &&
+    el.offsetWidth > 0 &&
+    !partsOf(el).flatMap(boxesOf).length
+  ) {
+    return { ...outOfSight, roomless: true };
   }
   const { points, cover } = findPoints(el, { throughControls: true, grids: [1, 2] });
   // Where only an ancestor was hit, a coarse grid has missed an odd shape, or the element is clipped.

@@ -10,6 +10,31 @@ const keyframeFields = new Set(['offset', 'computedOffset', 'easing', 'composite
 /** An animation with longer than this to run is scenery; the press guard copes with it. */
 const longestMove = 2000;
 
+/** An element whose attributes have not changed for this long is at rest. */
+const restingTime = 1000;
+/** The elements whose attributes have changed while someone is asking. @type {Set<import('./facts.js').Facts> | null} */
+let stirredElements = null;
+
+/** @param {import('./facts.js').Facts} facts @param {number} now */
+export function noteStir(facts, now) {
+  if (now - facts.stirredAt > restingTime) facts.wokeAt = now;
+  facts.stirredAt = now;
+  stirredElements?.add(facts);
+}
+
+/**
+ * The elements that change during a wait, and were at rest until some moment: what a script has begun to animate.
+ * @param {number} since
+ * @param {() => Promise<unknown>} wait
+ */
+export async function wokenDuring(since, wait) {
+  const stirred = new Set();
+  stirredElements = stirred;
+  await wait();
+  if (stirredElements === stirred) stirredElements = null;
+  return new Set([...stirred].filter((facts) => facts.wokeAt >= since));
+}
+
 /** Finite animations that are running, in every root. */
 export function runningAnimations() {
   return allRoots()
@@ -42,15 +67,20 @@ function weightyProperties(animation) {
   return frames.flatMap(Object.keys).filter((name) => !keyframeFields.has(name) && !cosmetic.test(name));
 }
 
-/** A ripple or a glow: it holds nothing, and takes no input. @param {Element} el */
-function isOrnament(el) {
-  return styleOf(el).pointerEvents === 'none' && !el.firstChild && !shadowOf(el) && !markupOf(el).control;
+/**
+ * A ripple, a glow or a countdown: it holds nothing, and either takes no input or takes long.
+ * @param {Element} el
+ * @param {Animation} animation
+ */
+function isOrnament(el, animation) {
+  const empty = !el.firstChild && !shadowOf(el) && !markupOf(el).control;
+  return empty && (styleOf(el).pointerEvents === 'none' || timeLeft(animation) > longestMove);
 }
 
 /** Whether an animation's end could change the list. @param {Animation} animation */
 export function mayChangeList(animation) {
   const el = animatedElement(animation);
-  if (el && isOrnament(el)) return false;
+  if (el && isOrnament(el, animation)) return false;
   if (el && factsOf(el).handlers & Handles.animationEnd) return true;
   return !(animation instanceof CSSTransition) || weightyProperties(animation).length > 0;
 }

@@ -247,6 +247,7 @@ export function readMarkup(el, tag) {
     const read = (name) => el.getAttribute(name) ?? internals?.[name] ?? '';
     if (attributes.includes('role')) readExplicitRole(el, markup, read('role'));
     for (const attribute of attributes) readAttribute(el, markup, attribute, read(attribute));
+    if (markup.tabbable && focusableRoles.has(markup.role)) markup.control ||= 'takes the focus';
     // A combobox asks for a "new-password" only to be spared the browser's suggestions.
     const mayBeSecret = tag === 'input' && markup.takes === Takes.text && markup.role !== 'combobox';
     facts.wasSecret ||= markup.type === 'password' || (mayBeSecret && looksSecret(el));

@@ -48,19 +48,24 @@ function readDocument(containers) {
   }
 }
 
-/** Marks the rows that are off screen or covered. @param {Row[]} rows */
+/** Marks the rows that are off screen or covered, and drops those that only a look shows to be no use. @param {Row[]} rows */
 function placeRows(rows) {
+  /** @type {Set<Row>} */
+  const useless = new Set();
   let glances = mostGlances;
   for (const row of rows) {
     if (row.states & State.offscreen || (row.kind !== Kind.control && row.kind !== Kind.frame)) continue;
-    const { offscreen, cover, tested } = glanceAt(row.el, glances > 0);
+    const { offscreen, cover, tested, roomless } = glanceAt(row.el, glances > 0);
     if (tested) glances--;
-    if (offscreen) row.states |= State.offscreen;
+    // It is scaled to nothing, or is the picture of the checkbox that lies over it.
+    if (roomless || (cover && !row.name && row.role === 'clickable' && markupOf(cover).type)) useless.add(row);
+    else if (offscreen) row.states |= State.offscreen;
     else if (cover) {
       row.states |= State.covered;
       row.cover = tagOf(cover);
     }
   }
+  return useless.size ? rows.filter((row) => !useless.has(row)) : rows;
 }
 
 /** @param {Row} row */
@@ -108,8 +113,8 @@ function valueWatcher(rows) {
  */
 export function scan(held, containers, live, inSight) {
   const old = held === scans.count ? lastRows : [];
-  const { rows, limits } = readDocument(containers);
-  if (inSight) placeRows(rows);
+  const { rows: walked, limits } = readDocument(containers);
+  const rows = inSight ? placeRows(walked) : walked;
   lastRows = rows;
   awaitChange(live ? valueWatcher(rows) : null);
   const unchecked = parsing.unchecked && document.readyState !== 'loading';

@@ -3,18 +3,20 @@
 
 import { tagOf } from './dom.js';
 import { stopWatchingDrag } from './drag.js';
+import { forgetDrop } from './drop.js';
 import { acting, disarmGuard } from './guard.js';
 import { isDeaf, onMain, tellMain } from './link.js';
-import { animatedElement, isUnderWay, mayChangeList, runningAnimations, timeLeft } from './motion.js';
-import { pageVersion } from './watch.js';
+import { animatedElement, isUnderWay, mayChangeList, runningAnimations, timeLeft, wokenDuring } from './motion.js';
+import { pageVersion, watchDocument } from './watch.js';
 
 /** A frame that is off screen or in a hidden tab may get no frame callbacks at all. */
 const longestFrame = 100;
 const recheckInterval = 15;
 /** A longer animation is a progress bar or scenery, and is not waited for. */
 const longestEffect = 2500;
-/** How many frames in a row a scroll is followed for. */
-const mostScrollFrames = 90;
+/** How long a scroll is followed for, and an animation that a script makes. */
+const longestScroll = 1500;
+const longestScripted = 750;
 
 /** Whether this document's load is the present step's doing. */
 let loadCounts = true;
@@ -24,6 +26,7 @@ let metAnimations = new WeakSet();
 const causedAnimations = new Set();
 /** The DOM's version when the page last had a frame to react to it. */
 let versionAtFrame = -1;
+let stepBegan = 0;
 let scrollsSeen = 0;
 /** A wait that Go has given up on must not go on consuming the main world's reports. */
 let settleTurn = 0;
@@ -67,6 +70,7 @@ export function beginStep() {
   causedAnimations.clear();
   meetAnimations(false);
   versionAtFrame = pageVersion();
+  stepBegan = performance.now();
   tellMain('begin');
 }
 
@@ -76,6 +80,7 @@ export function endStep() {
   causedAnimations.clear();
   disarmGuard();
   stopWatchingDrag();
+  forgetDrop();
   tellMain('end');
 }
 
@@ -92,14 +97,25 @@ function takeStock() {
     else ended = causedAnimations.delete(animation);
   }
   if (loadCounts && document.readyState !== 'complete') pending.push('the page load');
+  else watchDocument(); // to know by the next step what is never at rest
   return { pending, stirred: stirred === '1', wantsFrame: ended || owed === '1', observing: observing === '1' };
 }
 
-/** Lets the page have frames for as long as it keeps scrolling. */
-async function followScrolling() {
-  for (let frames = 0, seen = -1; seen !== scrollsSeen && frames < mostScrollFrames; frames++) {
-    seen = scrollsSeen;
-    await nextFrame();
+/**
+ * Lets the page have frames for as long as it keeps scrolling, or keeps changing an element that the step woke.
+ * That is how an animation shows which was handed to a loop that was already running.
+ * @param {number} end when to give up
+ */
+async function followFrames(end) {
+  const began = performance.now();
+  /** @type {Set<unknown> | null} */
+  let moving = null;
+  for (let more = true; more && performance.now() < end; ) {
+    const seen = scrollsSeen;
+    const woken = await wokenDuring(loadCounts ? Number.POSITIVE_INFINITY : stepBegan, nextFrame);
+    moving = new Set([...woken].filter((facts) => moving?.has(facts) ?? true));
+    const age = performance.now() - began;
+    more = (seen !== scrollsSeen && age < longestScroll) || (moving.size > 0 && age < longestScripted);
   }
 }
 
@@ -130,7 +146,7 @@ export async function settle(limit, scrolled) {
       });
     } else if (!stirred) {
       versionAtFrame = pageVersion();
-      await (owesFrame ? followScrolling() : nextFrame());
+      await (owesFrame ? followFrames(end) : nextFrame());
       owesFrame = unobserved = false;
     }
   }

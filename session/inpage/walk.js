@@ -22,9 +22,6 @@ export const mostRows = 250_000;
 /** Among this many siblings, one measurement tells whether all that is in one of them is off screen. */
 const manySiblings = 30;
 
-/** What a landmark, or a container that delegates, counts for as text: whatever is around it is no card. */
-const regionWeight = 100;
-
 const plainlyVisible = { visibilityProperty: true, opacityProperty: true };
 
 const groupRoles = wordSet(`alertdialog banner complementary contentinfo dialog form listbox main menu menubar
@@ -37,6 +34,11 @@ const In = { control: 1, text: 2, farAway: 4, collapsed: 8, disabled: 16, label:
 export function topModal() {
   const modals = selectEverywhere('dialog:modal');
   return modals.findLast((modal) => modal.matches(':focus-within')) ?? modals.at(-1) ?? null;
+}
+
+/** Whether a select has opened a list that is part of the page. @param {Element} select */
+function isOpenPicker(select) {
+  return styleOf(select).appearance === 'base-select' && select.matches(':open');
 }
 
 export class Walk {
@@ -52,6 +54,9 @@ export class Walk {
     /** How many controls have been listed, and how many pieces of text met outside them. */
     this.controls = 0;
     this.texts = 0;
+    /** How many landmarks and containers that delegate have been met, and how many controls' labels. */
+    this.regions = 0;
+    this.labels = 0;
     /** The innermost ancestor that clips its content to nothing. @type {Element | null} */
     this.collapser = null;
     /** The row of the innermost control by markup that is being walked. @type {Row | null} */
@@ -61,6 +66,7 @@ export class Walk {
     /** Where the rows of the controls without markup are. @type {Map<Element, number>} */
     this.clued = new Map();
     this.focused = deepFocus();
+    this.invalid = new Set(selectEverywhere('input:user-invalid,select:user-invalid,textarea:user-invalid'));
     this.disabled = new Set(selectEverywhere(':disabled'));
   }
 
@@ -106,7 +112,7 @@ export class Walk {
       if (markup.role && groupRoles.has(markup.role)) {
         this.add(new Row(facts, Kind.group, markup.role, nameOf(el)));
         this.group = idOf(el);
-        this.texts += regionWeight;
+        this.regions++;
       }
       this.visitOther(el, facts, flags, display, outerCursor);
       this.group = outerGroup;
@@ -158,6 +164,7 @@ export class Walk {
     facts.why = why;
     this.controls++;
     if (flags & In.disabled || (this.disabled.size && this.disabled.has(row.el))) row.states |= State.disabled;
+    if (this.invalid.size && this.invalid.has(row.el)) row.states |= State.invalid;
     if (flags & In.farAway) row.states |= State.offscreen;
     if (row.el === this.focused) row.states |= State.focused;
   }
@@ -195,7 +202,7 @@ export class Walk {
     const { controls, texts, enclosing } = this;
     this.enclosing = row ?? enclosing;
     const inside = flags | (row ? In.control | In.text : 0) | (markup.takes === Takes.text ? In.editor : 0);
-    const listbox = facts.tag === 'select' && markup.role === 'listbox';
+    const listbox = facts.tag === 'select' && (markup.role === 'listbox' || isOpenPicker(el));
     if (listbox || !opaqueTags.has(facts.tag)) this.visitChildren(el, facts, inside, display, 'pointer');
     this.texts = texts;
     this.enclosing = enclosing;
@@ -231,25 +238,48 @@ export class Walk {
 
     const start = this.rows.length;
     if (why || this.containers) this.rows.push(null);
-    const { controls, texts, group } = this;
+    const { controls, texts, regions, labels, group } = this;
     const opaque = opaqueTags.has(facts.tag);
     const ownText = !opaque && this.visitText(el, facts, flags);
     if (!opaque) this.visitChildren(el, facts, ownText ? flags | In.text : flags, display, cursor);
 
-    const held = this.controls - controls;
-    if (why && this.enclosing && !held && takeAsCore(el, this.enclosing)) {
-      if (isDraggable(el, facts, ownCursor)) this.enclosing.states |= State.draggable;
-    } else if (why && why !== Why.drag && takeAsShell(el, this.rows, start + 1, held, this.texts - texts)) {
-      this.texts = texts;
-    } else if (why && isControlAfterAll(el, why, ownCursor === 'pointer', held, this.texts - texts)) {
-      if (this.confirm(el, facts, why, flags, start, ownCursor)) this.texts = texts;
-    } else if (why === Why.drag) this.markInner(start);
-    else if (why && held + this.texts - texts > 1) this.texts += regionWeight;
+    if (why) {
+      const held = {
+        controls: this.controls - controls,
+        texts: this.texts - texts,
+        regions: this.regions - regions,
+        labels: this.labels - labels,
+      };
+      if (this.judge(facts, why, flags, start, ownCursor, held)) this.texts = texts;
+    }
     if (this.containers && !this.rows[start] && !ownText && this.isContainer(el, facts, flags, display, start)) {
       this.rows[start] = containerRow(el);
     }
     const reserved = why || this.containers ? this.rows[start] : null;
     if (reserved) reserved.group = group;
+  }
+
+  /**
+   * Settles what an element with a clue is, and returns whether its text has gone into a row.
+   * @param {Facts} facts
+   * @param {string} why
+   * @param {number} flags
+   * @param {number} start
+   * @param {string} ownCursor
+   * @param {import('./clues.js').Held} held
+   */
+  judge(facts, why, flags, start, ownCursor, held) {
+    const { el } = facts;
+    if (this.enclosing && !held.controls && takeAsCore(el, this.enclosing)) {
+      if (isDraggable(el, facts, ownCursor)) this.enclosing.states |= State.draggable;
+      return false;
+    }
+    if (why !== Why.drag && takeAsShell(el, this.rows, start + 1, held.controls, held.texts)) return true;
+    if (isControlAfterAll(el, why, ownCursor === 'pointer', held))
+      return this.confirm(el, facts, why, flags, start, ownCursor);
+    if (why === Why.drag) this.markInner(start);
+    else if (held.controls + held.texts > 1 && held.texts > 0) this.regions++;
+    return false;
   }
 
   /** A draggable wrapper of one control makes that control draggable. @param {number} start */
@@ -291,6 +321,7 @@ export class Walk {
   visitLabel(label, flags) {
     const control = label instanceof HTMLLabelElement ? label.control : null;
     if (!control) return false;
+    this.labels++;
     const facts = factsOf(control);
     const standsIn = ['checkbox', 'radio', 'file'].includes(markupOf(control, facts).type);
     if (standsIn && facts.listedIn !== scans.count && !this.isUsable(control, facts, flags)) {

@@ -4,6 +4,7 @@
 import { isOverlay, keepRoot } from './dom.js';
 import { contentEra, factsOf, knownFacts } from './facts.js';
 import { isDeaf, onMain } from './link.js';
+import { noteStir } from './motion.js';
 
 /** Changes that are no mutations. Not all of them leave a shadow root, so each root is listened to. */
 const changeEvents = ['input', 'change', 'scroll', 'toggle', 'transitionend', 'animationend', 'load', 'focusin'];
@@ -52,13 +53,15 @@ function forgetContent({ type, target, removedNodes }) {
 /** @param {MutationRecord[]} records */
 function noteMutations(records) {
   if (records.every(isOverlayChange)) return;
+  const now = performance.now();
   for (const record of records) {
     if (record.type !== 'attributes') {
       forgetContent(record);
       continue;
     }
-    if (record.attributeName === 'style') continue;
     const facts = factsOf(/** @type {Element} */ (record.target));
+    noteStir(facts, now);
+    if (record.attributeName === 'style') continue;
     facts.markup = null;
     facts.checkedAs = null;
     facts.plainUnder = -1;

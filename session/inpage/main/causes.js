@@ -35,7 +35,7 @@ const loopLimits = {
 /** A loop with no delay to speak of is one job done in slices. */
 const slicedDelay = 4;
 const slicedTurns = 50;
-const longestAnimation = 1200;
+const longestAnimation = 750;
 export const longestTimer = 1000;
 /** A loop of frame callbacks that has been quiet for longer than this has stopped. */
 const longestTick = 50;
@@ -231,12 +231,13 @@ function listenForInput() {
 }
 
 export function followCauses() {
-  // The task that background work ran in is over when this message arrives.
+  // The task that background work ran in is over when any message arrives.
   hopIn.onmessage = () => {
     if (cause) return;
     cause = lastCause;
     leaveBackground();
   };
+  apply(addListener, window, ['message', hopIn.onmessage, { capture: true }]);
   listenForInput();
   onMessage('begin', () => {
     restart(Number.POSITIVE_INFINITY);

@@ -104,6 +104,27 @@ function requestLabel(url) {
   return `a request for ${typeof url === 'string' ? url.split(/[?#]/, 1)[0].slice(0, 200) : 'data'}`;
 }
 
+/** A stream is read to its end, unless it is one of events, which has none. */
+function wrapStreams() {
+  /** @type {WeakSet<object>} */
+  const endless = new WeakSet();
+  wrap(Response.prototype, 'body', (native, self, args) => {
+    const body = apply(native, self, args);
+    if (body && self.headers.get('content-type')?.startsWith('text/event-stream')) endless.add(body);
+    return body;
+  });
+  for (const name of ['getReader', 'pipeThrough']) {
+    wrap(ReadableStream.prototype, name, (native, self, args) => {
+      const next = apply(native, self, args);
+      if (endless.has(self)) endless.add(next);
+      return next;
+    });
+  }
+  wrapPromises(ReadableStreamDefaultReader.prototype, 'read', (reader) =>
+    endless.has(reader) ? null : beginWork('request', 'a stream'),
+  );
+}
+
 function wrapRequests() {
   wrapPromises(window, 'fetch', (_, [resource, options]) =>
     options?.keepalive ? null : beginWork('request', requestLabel(resource?.url ?? resource?.href ?? resource)),
@@ -111,7 +132,7 @@ function wrapRequests() {
   wrapPromises(Response.prototype, 'json text blob arrayBuffer bytes formData', (response) =>
     beginWork('request', requestLabel(response?.url)),
   );
-  wrapPromises(ReadableStreamDefaultReader.prototype, 'read', () => beginWork('request', 'a stream'));
+  wrapStreams();
 
   /** @type {WeakMap<object, string>} */
   const labels = new WeakMap();
