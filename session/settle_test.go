@@ -58,16 +58,17 @@ func TestAStepWaitsForTheWorkThatItCaused(t *testing.T) {
 // None of this work ever ends, so a step that waited for it would not be settled.
 func TestAStepWaitsForNoBackgroundWork(t *testing.T) {
 	for name, code := range map[string]string{
-		"a clock":                     `setInterval(() => box.textContent = Date.now(), 50)`,
-		"a clock of timeouts":         `(function tick() { box.textContent = Date.now(); setTimeout(() => tick(), 1000) })()`,
-		"polling":                     `(async () => { for (;;) { await get(30); await sleep(30) } })()`,
-		"a frame loop":                `(function paint() { requestAnimationFrame(paint) })()`,
-		"an endless animation":        `box.animate({rotate: '1turn'}, {duration: 500, iterations: Infinity})`,
-		"a long timer":                `setTimeout(done, 60000)`,
-		"a beacon and a stream":       `navigator.sendBeacon('/hang'); fetch('/hang', {keepalive: true}); new EventSource('/hang'); new Image().src = '/slow?ms=9000'.repeat(document.readyState == 'complete')`,
-		"a worker that never answers": `new Worker(URL.createObjectURL(new Blob([''])))`,
-		"a toast's countdown":         `box.animate({width: 0}, 5000)`,
-		"a carousel":                  `box.style.transition = 'height .4s'; setInterval(() => box.style.height = Math.random() * 99 + 'px', 300)`,
+		"a clock":                             `setInterval(() => box.textContent = Date.now(), 50)`,
+		"a clock of timeouts":                 `(function tick() { box.textContent = Date.now(); setTimeout(() => tick(), 1000) })()`,
+		"polling":                             `(async () => { for (;;) { await get(30); await sleep(30) } })()`,
+		"a frame loop":                        `(function paint() { requestAnimationFrame(paint) })()`,
+		"an endless animation":                `box.animate({rotate: '1turn'}, {duration: 500, iterations: Infinity})`,
+		"a page drawn anew under the pointer": `(function draw() { go.innerHTML = "<b>Go</b>"; requestAnimationFrame(draw) })()`,
+		"a long timer":                        `setTimeout(done, 60000)`,
+		"a beacon and a stream":               `navigator.sendBeacon('/hang'); fetch('/hang', {keepalive: true}); new EventSource('/hang'); new Image().src = '/slow?ms=9000'.repeat(document.readyState == 'complete')`,
+		"a worker that never answers":         `new Worker(URL.createObjectURL(new Blob([''])))`,
+		"a toast's countdown":                 `box.animate({width: 0}, 5000)`,
+		"a carousel":                          `box.style.transition = 'height .4s'; setInterval(() => box.style.height = Math.random() * 99 + 'px', 300)`,
 	} {
 		for _, when := range []string{"begun on load", "begun by the click"} {
 			t.Run(name+", "+when, func(t *testing.T) {

@@ -78,6 +78,8 @@ export const owners = new WeakMap();
 let attributeWatcher;
 let lastAttributeChange = 0;
 let lastResumed = 0;
+let lastInput = 0;
+let pointerPlace = '';
 let lastTick = Number.NEGATIVE_INFINITY;
 
 /** @returns {Work} */
@@ -207,7 +209,14 @@ export function resume(work) {
 
 /** @param {Event} event */
 function onInput(event) {
-  if (event.isTrusted) resume(firstCause());
+  if (!event.isTrusted) return;
+  const { type, screenX, screenY } = /** @type {MouseEvent} */ (event);
+  const place = `${screenX} ${screenY}`;
+  // The browser also sends these when the page changes under a pointer that is at rest.
+  if (!/^(mouse|pointer)(over|out|move)$/.test(type)) lastInput = clock();
+  else if (place !== pointerPlace) [pointerPlace, lastInput] = [place, clock()];
+  else if (clock() - lastInput > longestTick) return;
+  resume(firstCause());
 }
 
 /** Notes a frame callback that is background. Work can be handed to such a loop without any call that is wrapped. */
