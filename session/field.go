@@ -128,7 +128,7 @@ func (f *field) typeKeys(ctx context.Context, text string) (remark string, err e
 		keys = append(keys, erase)
 	}
 	if err := f.sendKeys(ctx, append(keys, keystrokesOf(text, f.Native)...)); err != nil {
-		return "", delivered(err)
+		return "", err
 	}
 	var typed struct {
 		Same, Heard bool
@@ -152,20 +152,23 @@ func (f *field) sendKeys(ctx context.Context, keys []keystroke) error {
 	const longestBurst = 24
 	for burst := 1; ; {
 		burst = min(burst, len(keys))
-		if err := f.tab.send(ctx, slices.Concat(keys[:burst]...)); err != nil || burst == len(keys) {
-			return err
+		err := f.tab.send(ctx, slices.Concat(keys[:burst]...))
+		if keys = keys[burst:]; len(keys) == 0 {
+			return delivered(err)
 		}
-		var pause struct{ Deferred, Focused bool }
-		err := f.world.call(ctx, &pause, "pauseInTyping", f.Native)
-		if errors.Is(err, errGone) || (err == nil && !pause.Focused) {
-			return page.Errorf(page.NotEditable, "%s lost the focus, or left the page, with %d keys to go; they were not sent", f.element, len(keys)-burst)
-		} else if page.IsKind(err, page.DialogOpen) {
-			return page.Errorf(page.NotEditable, "%s was cut short with %d keys to go: %s", f.element, len(keys)-burst, err)
-		} else if err != nil {
-			return err
+		var after struct{ Deferred, Focused bool }
+		if err == nil {
+			err = f.world.call(ctx, &after, "pauseInTyping", f.Native)
 		}
-		if keys, burst = keys[burst:], longestBurst; pause.Deferred {
+		switch {
+		case errors.Is(err, errGone) || (err == nil && !after.Focused):
+			return page.Errorf(page.NotEditable, "%s lost the focus, or left the page, with %d keys to go; they were not sent", f.element, len(keys))
+		case err != nil:
+			return page.Errorf(page.AsError(err).Kind, "%s has %d keys to go, which were not sent: %s", f.element, len(keys), err)
+		case after.Deferred:
 			burst = 1
+		default:
+			burst = longestBurst
 		}
 	}
 }
@@ -238,7 +241,7 @@ func (f *field) step(ctx context.Context, wanted float64) error {
 		}
 		key, _ := chordEvents(map[bool]string{true: "ArrowUp", false: "ArrowDown"}[wanted > *now])
 		if err := f.sendKeys(ctx, slices.Repeat([]keystroke{key}, count)); err != nil {
-			return delivered(err)
+			return err
 		}
 		// A wait for all that the keys have caused would have the page save the values on the way.
 		if err := f.world.call(ctx, nil, "pauseInTyping", true); err != nil {

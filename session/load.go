@@ -20,8 +20,9 @@ type loadState struct {
 	// ended is set once any load has stopped, and count is how many have committed.
 	ended bool
 	count int
-	// url is where the navigation in progress leads.
-	url string
+	// url is where the navigation in progress leads, and began when it did.
+	url   string
+	began time.Time
 	// status is the document's HTTP status, and nextStatus that of the one on its way.
 	status, nextStatus int
 	failure            *page.Error
@@ -31,6 +32,9 @@ func (l *loadState) busy() bool { return l.navigating || l.parsing }
 
 // startNavigation needs the lock.
 func (t *Tab) startNavigation(address string) {
+	if !t.load.navigating {
+		t.load.began = time.Now()
+	}
 	t.load.navigating, t.load.url, t.load.nextStatus, t.load.failure = true, address, 0, nil
 	if st := t.s.step; st != nil {
 		st.navigationDue = time.Time{}

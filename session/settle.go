@@ -125,6 +125,9 @@ func (t *Tab) endStep() {
 // rest waits until a whole round of asking finds nothing of the step's running, and returns what is at the limit.
 func (s *Session) rest(ctx context.Context, st *step) ([]string, error) {
 	loadDeadline := time.Now().Add(s.opts.LoadTimeout)
+	if load := locked(s, func() loadState { return st.tab.load }); load.navigating && load.began.After(st.began) {
+		loadDeadline = load.began.Add(s.opts.LoadTimeout)
+	}
 	deadline := time.Now().Add(s.opts.SettleTimeout)
 	patience := s.opts.patience()
 	for round := 0; ; round++ {

@@ -63,7 +63,7 @@ func TestAStepWaitsForNoBackgroundWork(t *testing.T) {
 		"polling":                             `(async () => { for (;;) { await get(30); await sleep(30) } })()`,
 		"a frame loop":                        `(function paint() { requestAnimationFrame(paint) })()`,
 		"an endless animation":                `box.animate({rotate: '1turn'}, {duration: 500, iterations: Infinity})`,
-		"a page drawn anew under the pointer": `(function draw() { go.innerHTML = "<b>Go</b>"; requestAnimationFrame(draw) })()`,
+		"a page drawn anew under the pointer": `(function draw() { go.style.margin = ".3px"; go.innerHTML = "<b>Go</b>"; requestAnimationFrame(draw) })()`,
 		"a long timer":                        `setTimeout(done, 60000)`,
 		"a beacon and a stream":               `navigator.sendBeacon('/hang'); fetch('/hang', {keepalive: true}); new EventSource('/hang'); new Image().src = '/slow?ms=9000'.repeat(document.readyState == 'complete')`,
 		"a worker that never answers":         `new Worker(URL.createObjectURL(new Blob([''])))`,

@@ -211,7 +211,7 @@ export function resume(work) {
 function onInput(event) {
   if (!event.isTrusted) return;
   const { type, screenX, screenY } = /** @type {MouseEvent} */ (event);
-  const place = `${screenX} ${screenY}`;
+  const place = `${screenX | 0} ${screenY | 0}`; // only pointer events have fractions
   // The browser also sends these when the page changes under a pointer that is at rest.
   if (!/^(mouse|pointer)(over|out|move)$/.test(type)) lastInput = clock();
   else if (place !== pointerPlace) [pointerPlace, lastInput] = [place, clock()];
