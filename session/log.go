@@ -113,7 +113,7 @@ func (s *Session) signalChange() {
 func (s *Session) NextList(ctx context.Context) *page.Snapshot {
 	const (
 		shortestRest = 150 * time.Millisecond
-		restFactor   = 12
+		restFactor   = 20
 		savedRests   = 4
 		// A quick step ends with a list of its own, which a scan for the watcher would only delay.
 		stepGrace = 120 * time.Millisecond

@@ -28,13 +28,17 @@ func (a *app) refreshDetail() tea.Cmd {
 	if !selected || !a.layout.detail.shown() {
 		return nil
 	}
-	if s.detail.ref != e.Ref {
+	moved := s.detail.ref != e.Ref
+	if moved {
 		s.detail = elementDetail{ref: e.Ref}
 	}
 	details := s.detailFeed.refresh(a.ctx, e.Ref, a.page.Seq, func(ctx context.Context) func() {
 		detail, err := b.tab().Detail(ctx, e)
 		return func() { s.detail.Detail, s.detail.unread = detail, page.AsError(err) }
 	})
+	if s.selectorFeed.delay = burstDelay; moved && a.input.number == nil {
+		s.selectorFeed.delay = moveDelay
+	}
 	selectors := s.selectorFeed.refresh(a.ctx, e.Ref, s.steps, func(ctx context.Context) func() {
 		ranked, err := b.tab().Selectors(ctx, e)
 		return func() { s.detail.selectors, s.detail.unranked = ranked, page.AsError(err) }

@@ -16,8 +16,8 @@ func after(wait time.Duration, f then) tea.Cmd {
 	return tea.Tick(wait, func(time.Time) tea.Msg { return f })
 }
 
-// restFactor keeps a feed to about a tenth of the page's time, however slow its reads are.
-const restFactor = 10
+// restFactor keeps a feed to about a thirtieth of the page's time, however slow its reads are.
+const restFactor = 30
 
 // feed keeps a pane up to date with background reads, one at a time. A new
 // subject cancels the read in flight, whose reply is dropped. A newer page only

@@ -40,6 +40,8 @@ type drawing struct {
 const (
 	// burstDelay keeps reads for the panes out of the way of a number and its action key.
 	burstDelay = 40 * time.Millisecond
+	// moveDelay is enough when the cursor came by a key that no other is bound to follow.
+	moveDelay = 5 * time.Millisecond
 	// restlessPace is the least time between a pane's reads of a page that changes by itself.
 	restlessPace = 500 * time.Millisecond
 )
@@ -48,7 +50,6 @@ func newSide() side {
 	return side{
 		pictureFeed:  feed{delay: burstDelay, pace: restlessPace},
 		detailFeed:   feed{delay: burstDelay, pace: restlessPace},
-		selectorFeed: feed{delay: burstDelay},
 		overlayFeed:  feed{delay: burstDelay, pace: restlessPace},
 	}
 }
