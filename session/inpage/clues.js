@@ -1,9 +1,12 @@
 // Decides whether an element that is no control by its markup is one all the
 // same: by its handlers, its cursor, or what hovering it reveals.
 
-import { contentOf, displayOf, factsOf, Handles, markupOf, State, styleOf } from './facts.js';
+import { contentOf, displayOf, factsOf, Handles, markupOf, parentOf, State, styleOf } from './facts.js';
+import { isInline } from './names.js';
 import { wordSet } from './roles.js';
 import { hoverPointers, hoverTriggers } from './sheets.js';
+
+/** @typedef {import('./facts.js').Facts} Facts */
 
 /** Why such an element is listed. The detail pane shows these words. */
 export const Why = {
@@ -13,7 +16,7 @@ export const Why = {
   drag: 'draggable',
   hover: 'hover handler',
   reveals: 'reveals something on hover',
-  delegated: 'its list has a click handler',
+  delegated: 'a handler higher up',
   focus: 'takes the focus',
 };
 
@@ -33,7 +36,7 @@ const cardTexts = 6;
 
 /**
  * @param {Element} el
- * @param {import('./facts.js').Facts} facts
+ * @param {Facts} facts
  * @param {string} cursor its cursor, if that is not its parent's
  * @param {boolean} inControl
  * @returns {string} why it might be a control, or ''
@@ -42,9 +45,11 @@ export function clueOf(el, facts, cursor, inControl) {
   if (facts.tag === 'body' || facts.tag === 'html') return '';
   if (facts.handlers & Handles.click) return Why.click;
   if (isDraggable(el, facts, cursor)) return Why.drag;
-  if (inControl) return '';
+  const askedFor = facts.handlers & Handles.byAncestor;
+  if (inControl) return askedFor ? Why.delegated : '';
   if (cursor === 'pointer' || (hoverPointers.size && hoverPointers.has(el))) return Why.cursor;
   if (facts.handlers & Handles.press) return Why.press;
+  if (askedFor || isPicked(facts)) return Why.delegated;
   if (hoverTriggers.has(el)) return Why.reveals;
   if (facts.handlers & Handles.hover) return Why.hover;
   const { role, tabbable, keyed } = markupOf(el, facts);
@@ -52,7 +57,18 @@ export function clueOf(el, facts, cursor, inControl) {
   return tabbable && !role && facts.tag !== 'pre' && styleOf(el, facts).overflow === 'visible' ? Why.focus : '';
 }
 
-/** Whether an item's list listens for clicks. @param {Element} el @param {import('./facts.js').Facts} facts */
+/** Whether an element is one of a kind in a container, or a cell in a table, whose handler acts on what is clicked. @param {Facts} facts */
+function isPicked(facts) {
+  let holder = parentOf(facts);
+  const row = holder;
+  for (let up = 0; facts.tag === 'td' && up < 2 && holder && !(holder.handlers & Handles.forAnyChild); up++)
+    holder = parentOf(holder);
+  if (!row || !holder || !(holder.handlers & Handles.forAnyChild) || holder.tag === 'body') return false;
+  const { elements, inked } = contentOf(row);
+  return !inked && elements.length > 1 && elements.at(-1)?.tag === facts.tag && elements.at(-2)?.tag === facts.tag;
+}
+
+/** Whether an item's list listens for clicks. @param {Element} el @param {Facts} facts */
 function isDelegatedTo(el, facts) {
   const list = el.parentElement;
   if (!list || list === document.body) return false;
@@ -63,7 +79,7 @@ function isDelegatedTo(el, facts) {
 
 /**
  * @param {Element} el
- * @param {import('./facts.js').Facts} facts
+ * @param {Facts} facts
  * @param {string} cursor
  */
 export function isDraggable(el, facts, cursor) {
@@ -82,6 +98,28 @@ function holdsRepeats(el) {
     .every((other) => other.tag === last.tag && other.el.classList[0] === last.el.classList[0]);
 }
 
+/** Whether an element listens for presses only to sort its items, however few they are. @param {Facts} facts */
+function sortsItems(facts) {
+  if (!(facts.handlers & Handles.press)) return false;
+  if (facts.handlers & Handles.dragOver && !(facts.handlers & Handles.click)) return true;
+  const { elements, inked } = contentOf(facts);
+  const items = elements.filter((item) => markupOf(item.el, item).role !== 'heading');
+  /** @param {Facts} item */
+  const isCard = (item) =>
+    item.tag === items[0].tag &&
+    item.el.classList[0] === items[0].el.classList[0] &&
+    !isInline(displayOf(item)) &&
+    isPainted(item.el);
+  if (inked || !items.length || !items.every(isCard)) return false;
+  return items.length > 1 || facts.el.clientHeight > 2 * items[0].el.clientHeight;
+}
+
+/** Whether an element has a background or a border. @param {Element} el */
+export function isPainted(el) {
+  const style = styleOf(el);
+  return style.backgroundColor !== 'rgba(0, 0, 0, 0)' || style.borderTopWidth !== '0px';
+}
+
 /**
  * Judges an element with a clue, once it is known what is inside it.
  * @param {Element} el
@@ -95,11 +133,14 @@ export function isControlAfterAll(el, why, pointer, { controls, texts, regions, 
   const onlyWraps = controls + labels > 0 && texts === 0;
   if (onlyWraps || (controls > 0 && (why === Why.reveals || why === Why.hover || why === Why.delegated))) return false;
   if (pointer) return !(listTags.has(el.localName) && texts > 1);
-  const { role } = markupOf(el);
-  const mostControls = role === 'row' || role === 'listitem' || role === 'article' ? recordControls : 1;
-  if (regions > 0 || role.endsWith('dialog') || controls > mostControls || texts > cardTexts) return false;
+  const facts = factsOf(el);
+  const { role } = markupOf(el, facts);
+  const own = facts.handlers & Handles.forItself;
+  const mostControls = own || role === 'row' || role === 'listitem' || role === 'article' ? recordControls : 1;
+  if (regions > 0 || role.endsWith('dialog') || controls > mostControls || texts > cardTexts || sortsItems(facts))
+    return false;
   if (controls + texts < 2) return true;
-  if (holdsRepeats(el) && role !== 'row') return false;
+  if (!own && holdsRepeats(el) && role !== 'row') return false;
   const box = el.getBoundingClientRect();
   return box.width * box.height < (innerWidth * innerHeight) / 2 && !['main', 'form'].includes(el.localName);
 }

@@ -1,12 +1,15 @@
 // Sees what a page makes of a drag.
 
 import { allRoots, nodeOf } from './dom.js';
+import { centreOf } from './hit.js';
 import { itemOf } from './items.js';
 import { pageVersion } from './watch.js';
 
 const dragging = {
   start: /** @type {Event | null} */ (null),
   item: /** @type {Element | null} */ (null),
+  /** How far from the item's centre it was pressed. */
+  grip: { x: 0, y: 0 },
   dropped: false,
   version: 0,
   slot: () => false,
@@ -31,6 +34,16 @@ function noteDragEvent(event) {
   else dragging.dropped = true;
 }
 
+/** @param {PointerEvent} press */
+function noteGrip(press) {
+  const centre = dragging.item && centreOf(dragging.item.getBoundingClientRect());
+  if (centre) dragging.grip = { x: press.clientX - centre.x, y: press.clientY - centre.y };
+}
+
+export function gripOffset() {
+  return dragging.grip;
+}
+
 /** Starts to watch a drag in this document. @param {number} sourceId */
 export function watchDrag(sourceId) {
   const source = nodeOf(sourceId);
@@ -47,6 +60,7 @@ export function watchDrag(sourceId) {
   Object.assign(dragging, {
     start: null,
     item,
+    grip: { x: 0, y: 0 },
     dropped: false,
     version: pageVersion(),
     slot,
@@ -54,6 +68,7 @@ export function watchDrag(sourceId) {
   });
   for (const root of allRoots()) newcomerWatcher.observe(root, { childList: true, subtree: true });
   for (const type of ['dragstart', 'drop']) addEventListener(type, noteDragEvent, true);
+  addEventListener('pointerdown', noteGrip, true);
 }
 
 /** What the page has made of the drag so far. */

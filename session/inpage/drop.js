@@ -4,11 +4,12 @@
 // neighbour, some once it is past the neighbour's middle, and some only at the
 // drop, by which half it is in. One rule suits them all: go to the far side of
 // the neighbour whose place is wanted. Where the page moves the item as the drag
-// goes on, the result is checked and corrected before the release.
+// goes on, the result is checked and corrected before the release. Some go by the
+// item's box and not by the pointer, so the box is first laid over the neighbour.
 
 import { culpritOf } from './aim.js';
 import { deepHit, flatClosest, flatContains, idOf, nodeOf } from './dom.js';
-import { dragState, isOfTheDrag, watchDrag } from './drag.js';
+import { dragState, gripOffset, isOfTheDrag, watchDrag } from './drag.js';
 import { factsOf, Handles, styleOf } from './facts.js';
 import { boxesOf, centreOf, hasRoom, samplesOf, visiblePart } from './hit.js';
 import { itemOf, liesInRow, listUnder, lookAlike, neighbourOf, ownLineOf } from './items.js';
@@ -25,9 +26,11 @@ import { clearOfEdges, scrollOf } from './panes.js';
  * @property {boolean} sorts the area is a neighbour like it
  * @property {Element | null} itemNext its next sibling when it was last looked at
  * @property {Map<Element, Point>} homes where the neighbour and those beside it were in their list, before the drag
+ * @property {'box' | 'pointer' | 'gap'} guide what is aimed: the item's box, the pointer, or the box past a gap that opened on the wrong side
  * @property {Aim | null} aim
  * @typedef {object} Aim where the pointer was last sent
  * @property {Element} area
+ * @property {number} side
  * @property {Point} point
  * @property {Point} aside how far that is from the best point
  * @property {Point} heading
@@ -38,6 +41,9 @@ import { clearOfEdges, scrollOf } from './panes.js';
 /** How far from the middle a side is, as a share of the area. A swap stays in the middle half, which in a tree means "into". */
 const sideOffset = 0.3;
 const swapOffset = 0.15;
+/** How far from the middle the pointer may go for the sake of the item's box, and how far the two must differ to matter. */
+const mostGripOffset = 0.3;
+const leastGripOffset = 0.15;
 /** An HTML5 drag goes by the pointer alone, and a page may give a side only a few pixels. */
 const nativeSideDepth = 3;
 
@@ -77,6 +83,7 @@ export function planDrop(targetId, sourceId, place) {
     sorts: false,
     itemNext: null,
     homes: new Map(),
+    guide: 'box',
     aim: null,
   };
   if (!dropPlan || !target || !source || !dragged) return;
@@ -87,7 +94,7 @@ export function planDrop(targetId, sourceId, place) {
   }
   Object.assign(dropPlan, { area: neighbour, sorts: true, swaps: place === 'on' });
   for (const el of [neighbour.previousElementSibling, neighbour, neighbour.nextElementSibling]) {
-    if (el && el.parentNode === dragged.parentNode) dropPlan.homes.set(el, placeInList(el));
+    if (el) dropPlan.homes.set(el, placeInList(el));
   }
   if (place === 'on') {
     dropPlan.place =
@@ -137,6 +144,30 @@ function isInnerZone(plan, area, hit) {
   return zone !== area && !(zone?.classList.length && lookAlike(zone, plan.dragged));
 }
 
+/** How far from a box's centre the pointer must be for the item's centre to be near it. @param {import('./hit.js').Box} box */
+function gripWithin(box) {
+  /** @param {number} offset @param {number} length */
+  const within = (offset, length) =>
+    Math.sign(offset) * Math.min(Math.abs(offset), Math.max(length, 0) * mostGripOffset);
+  const { x, y } = gripOffset();
+  return { x: within(x, box.right - box.left), y: within(y, box.bottom - box.top) };
+}
+
+/**
+ * Changes a plan's guide if the neighbour shows that the item is not on its wanted side, and says whether it did.
+ * @param {DropPlan} plan
+ * @param {Aim} aim
+ */
+function changeGuide(plan, { area, heading }) {
+  const [home, now] = [plan.homes.get(area), placeInList(area)];
+  if (!home || plan.guide === 'gap') return false;
+  const fled = (now.x - home.x) * heading.x + (now.y - home.y) * heading.y;
+  if (fled > 2 && plan.place === 'after' && area.parentNode !== plan.dragged?.parentNode) plan.guide = 'gap';
+  else if (fled > -2 && plan.guide === 'box') plan.guide = 'pointer';
+  else return false;
+  return true;
+}
+
 /**
  * The best point to let go at, which may be out of view.
  * @param {DropPlan} plan
@@ -151,14 +182,22 @@ function bestDrop(plan, area, side) {
   const across = liesInRow(area);
   const heading = across ? { x: side * (styleOf(area).direction === 'rtl' ? -1 : 1), y: 0 } : { x: 0, y: side };
   const length = across ? box.right - box.left : box.bottom - box.top;
-  const toSide = dragState().native ? Math.max(length / 2 - nativeSideDepth, 0) : length * sideOffset;
-  const offset = plan.swaps ? length * swapOffset : toSide;
+  const { native } = dragState();
+  const toSide = native ? Math.max(length / 2 - nativeSideDepth, 0) : length * sideOffset;
+  let offset = plan.swaps ? length * swapOffset : toSide;
+  const grip = native ? { x: 0, y: 0 } : gripWithin(side ? box : shown);
+  const along = grip.x * heading.x + grip.y * heading.y;
+  if (plan.guide === 'box' && !(plan.sorts && Math.abs(along) > length * leastGripOffset)) plan.guide = 'pointer';
+  if (plan.guide !== 'pointer' && !native) offset = along;
   // A list that slides its items aside goes by where they were, and need not slide those that are out of view.
   const now = placeInList(area);
-  const home = (!plan.aim && !hasRoom(shown) && !dragState().native && plan.homes.get(area)) || now;
+  const home = (!plan.aim && !hasRoom(shown) && !native && plan.homes.get(area)) || now;
   const slid = { x: home.x - now.x, y: home.y - now.y };
   return {
-    point: { x: point.x + slid.x + heading.x * offset, y: point.y + slid.y + heading.y * offset },
+    point: {
+      x: point.x + slid.x + (heading.x ? heading.x * offset : grip.x),
+      y: point.y + slid.y + (heading.y ? heading.y * offset : grip.y),
+    },
     slid,
     heading,
   };
@@ -186,7 +225,14 @@ function takeAim(plan, area, side) {
   // Once the pointer is there, the picture of the item hides what covers it.
   const aside = plan.aim?.area === area ? plan.aim.aside : findAside(plan, area, box, { x, y }, heading);
   if (!aside) return { problem: 'covered', culprit: culpritOf(deepHit(point.x, point.y) ?? area), node };
-  plan.aim = { area, point: { x: point.x + aside.x, y: point.y + aside.y }, aside, heading, scroll: scrollOf(area) };
+  plan.aim = {
+    area,
+    side,
+    point: { x: point.x + aside.x, y: point.y + aside.y },
+    aside,
+    heading,
+    scroll: scrollOf(area),
+  };
   return {
     points: [plan.aim.point],
     edge,
@@ -248,9 +294,11 @@ export function dropPoint(arrived) {
   // A neighbour that was only slid aside must not be chased.
   if (aim && plan.sorts && (!dragged?.isConnected || dragged.nextElementSibling === plan.itemNext)) {
     const followed = followScroll(aim);
+    if (arrived && !followed.points && changeGuide(plan, aim)) return takeAim(plan, aim.area, aim.side);
     return followed.points || arrived ? followed : { points: [aim.point], heading: aim.heading, node: idOf(aim.area) };
   }
   plan.itemNext = dragged?.nextElementSibling ?? null;
+  if (aim) plan.guide = 'pointer';
   const approach = approachOf(plan);
   return approach ? takeAim(plan, approach.area, approach.side) : {};
 }

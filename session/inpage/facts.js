@@ -10,7 +10,22 @@ import { readMarkup } from './roles.js';
 import { adoptRoot, watchDocument } from './watch.js';
 
 /** The bits of an element's handlers, as main/handlers.js reports them. */
-export const Handles = { click: 1, press: 2, hover: 4, drag: 8, drop: 16, animationEnd: 32, move: 64 };
+export const Handles = {
+  click: 1,
+  press: 2,
+  hover: 4,
+  drag: 8,
+  drop: 16,
+  animationEnd: 32,
+  move: 64,
+  dragOver: 128,
+  /** Its click handler does the same wherever the click falls. */
+  forItself: 256,
+  /** Its handler acts on whichever child is clicked. */
+  forAnyChild: 512,
+  /** An ancestor's handler asks for it by a selector. */
+  byAncestor: 1024,
+};
 
 /** The bits of page.States. */
 export const State = {

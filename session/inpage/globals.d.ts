@@ -5,4 +5,4 @@ declare const channel: string;
 declare function dowserNotify(message: string): void;
 
 /** DevTools' command line API, in the main world's script only. */
-declare function getEventListeners(target: EventTarget): Record<string, unknown[]>;
+declare function getEventListeners(target: EventTarget): Record<string, { listener: unknown }[]>;

@@ -1,14 +1,19 @@
 // Makes out the items of a list or a board: what is dragged with an element, by which handle, and among which others.
 
+import { isPainted } from './clues.js';
 import { flatClosest, flatContains, flatParent, idOf, nodeOf } from './dom.js';
-import { markupOf, State, styleOf } from './facts.js';
+import { factsOf, Handles, markupOf, State, styleOf } from './facts.js';
 import { boxesOf, hasRoom } from './hit.js';
+import { isInline } from './names.js';
 import { hasOwnText, isControl, isShown } from './rows.js';
 import { hoverTriggerOf } from './sheets.js';
 
 const itemRoles = ['listitem', 'row', 'option', 'treeitem', 'tab'];
 /** How far up from a handle or a label its item may be. */
-const itemDepth = 4;
+const itemDepth = 5;
+/** A wrapper is no more than this taller than its card. */
+const wrapperPadding = 24;
+const widestHandle = 80;
 /** How many of an item's elements are searched for a handle. */
 const handleSearch = 60;
 
@@ -28,17 +33,61 @@ function likeSiblings(el) {
   return [el.nextElementSibling, el.previousElementSibling].filter((other) => lookAlike(el, other));
 }
 
+/** @param {Element} el */
+function hasWords(el) {
+  return /[\p{L}\p{N}]/u.test(el.textContent);
+}
+
+/** @param {Element} el */
+function grabs(el) {
+  return /grab|move/.test(styleOf(el).cursor);
+}
+
+/** @param {Element} el */
+function saysItIsAnItem(el) {
+  return el.getAttribute('draggable') === 'true' || itemRoles.includes(markupOf(el).role);
+}
+
+/** Whether an element is drawn as a box of its own, with words in it. @param {Element} el */
+function isCard(el) {
+  return el.localName !== 'button' && !isInline(styleOf(el).display) && isPainted(el) && hasWords(el);
+}
+
+/** Whether elements of one's class are in a list anywhere, though this one may be alone in its own. @param {Element} el */
+function isOfAListedKind(el) {
+  const kind = el.classList.length && `${CSS.escape(el.localName)}.${CSS.escape(el.classList[0])}`;
+  return !!kind && !!(/** @type {ParentNode} */ (el.getRootNode()).querySelector(`${kind} + ${kind}`));
+}
+
+/** Whether an element is one of several lines or cells of an item. @param {Element} el */
+function isLineOfItem(el) {
+  const outer = el.parentElement;
+  if (!outer || isCard(el) || factsOf(el).handlers & Handles.press) return false;
+  if (saysItIsAnItem(outer) || (grabs(outer) && likeSiblings(outer).length)) return true;
+  const sorts = factsOf(outer).handlers & (Handles.press | Handles.dragOver);
+  return !sorts && !grabs(el) && isCard(outer) && isOfAListedKind(outer);
+}
+
+/** A card, or the wrapper by which its list holds it. @param {Element} card */
+function withWrapper(card) {
+  const tallest = card.getBoundingClientRect().height + wrapperPadding;
+  for (let el = /** @type {Element | null} */ (card); el; el = el.parentElement) {
+    if (el.getBoundingClientRect().height > tallest) break;
+    if (saysItIsAnItem(el) || likeSiblings(el).length || isOfAListedKind(el)) return el;
+  }
+  return null;
+}
+
 /** The item that an element is, or is the handle or the label of. @param {Element} el */
 export function itemOf(el) {
-  const part = !/[\p{L}\p{N}]/u.test(el.textContent) || styleOf(el).display.startsWith('inline');
+  const inLine = isInline(styleOf(el).display) || /flex|grid/.test(styleOf(flatParent(el) ?? el).display);
+  const part = inLine || !hasWords(el);
   let outer = /** @type {Element | null} */ (el);
-  for (
-    let i = 0;
-    outer && outer !== document.body && i < itemDepth;
-    i++, outer = outer.parentElement ?? flatParent(outer)
-  ) {
-    if (outer.getAttribute('draggable') === 'true' || itemRoles.includes(markupOf(outer).role)) return outer;
-    if ((i === 0 || part) && likeSiblings(outer).length) return outer;
+  for (let i = 0; outer && outer !== document.body && i < itemDepth; i++) {
+    if (saysItIsAnItem(outer)) return outer;
+    if (isCard(outer)) return withWrapper(outer) ?? (part ? outer : el);
+    if ((i === 0 || part) && likeSiblings(outer).length && !isLineOfItem(outer)) return outer;
+    outer = outer.parentElement ?? flatParent(outer);
   }
   return el;
 }
@@ -65,15 +114,17 @@ export function neighbourOf(target, source) {
  */
 export function handleOf(id) {
   const el = nodeOf(id);
-  const grabs = (/** @type {Element} */ inner) => /grab|move/.test(styleOf(inner).cursor);
   if (!el || grabs(el) || markupOf(el).states & State.draggable) return id;
   /** @param {Element} inner */
   const grips = (inner) =>
     markupOf(inner).states & State.draggable || (grabs(inner) && !grabs(flatParent(inner) ?? inner));
   const inside = [...itemOf(el).querySelectorAll('*')].slice(0, handleSearch);
   // One that holds text is an item of a list inside this one.
+  /** @param {Element} inner */
+  const mayHoldText = (inner) =>
+    grabs(inner) && (el.contains(inner) || inner.getBoundingClientRect().width <= widestHandle);
   const handles = inside.filter(
-    (inner) => grips(inner) && (grabs(inner) || !/\p{L}{2}.*\p{L}/su.test(inner.textContent)),
+    (inner) => grips(inner) && (mayHoldText(inner) || !/\p{L}{2}.*\p{L}/su.test(inner.textContent)),
   );
   const usable = handles.filter((inner) => isShown(inner) || hoverTriggerOf(inner));
   return usable.length === 1 ? idOf(usable[0]) : id;
@@ -96,14 +147,15 @@ export function listUnder(heading, item) {
   return null;
 }
 
-/** Whether the items of an element's list are laid out side by side. @param {Element} el */
-export function liesInRow(el) {
-  const item = flatClosest(el, (outer) => likeSiblings(outer).length);
-  if (!item) return false;
+/** Whether the items of an item's list are laid out side by side. @param {Element} item */
+export function liesInRow(item) {
   const box = item.getBoundingClientRect();
-  return likeSiblings(item)
+  const others = likeSiblings(item)
     .map((other) => /** @type {Element} */ (other).getBoundingClientRect())
-    .some((other) => hasRoom(other) && Math.abs(other.top - box.top) < 2 && other.left !== box.left);
+    .filter(hasRoom);
+  if (others.length) return others.some((other) => Math.abs(other.top - box.top) < 2 && other.left !== box.left);
+  const list = styleOf(flatParent(item) ?? item);
+  return isInline(styleOf(item).display) || (list.display.endsWith('flex') && list.flexDirection.startsWith('row'));
 }
 
 /** An item's box, less the items that are nested under it, as in a tree. @param {Element} item */

@@ -4,7 +4,7 @@
 // is reserved on the way into an element, and confirmed or dropped on the way
 // out, when it is known what the element holds.
 
-import { clueOf, isControlAfterAll, isDraggable, Why } from './clues.js';
+import { clueOf, isControlAfterAll, isDraggable, isPainted, Why } from './clues.js';
 import { deepFocus, idOf, isFrame, overlayTag, selectEverywhere, tagOf } from './dom.js';
 import { dropCaptions, dropDouble, isUnderstudy, takeAsCore, takeAsShell } from './doubles.js';
 import { farRun, hasArea, isCollapsed } from './extent.js';
@@ -39,6 +39,12 @@ export function topModal() {
 /** Whether a select has opened a list that is part of the page. @param {Element} select */
 function isOpenPicker(select) {
   return styleOf(select).appearance === 'base-select' && select.matches(':open');
+}
+
+/** Whether some of a label's words have a click handler of their own. @param {Element} el @param {Facts} facts */
+function isLinkInLabel(el, facts) {
+  const words = facts.handlers & Handles.click && contentOf(facts).words;
+  return !!words && /[\p{L}?×]/u.test(words) && words !== tidy(el.closest('label')?.textContent ?? words);
 }
 
 export class Walk {
@@ -232,7 +238,8 @@ export class Walk {
     const cursor = flags & In.control && !facts.handlers ? outerCursor : styleOf(el, facts).cursor;
     const ownCursor = cursor === outerCursor || flags & In.editor ? '' : cursor;
     if (facts.tag === 'label' && this.visitLabel(el, flags)) flags |= In.label;
-    let why = flags & In.label ? '' : clueOf(el, facts, ownCursor, (flags & In.control) !== 0);
+    let why =
+      flags & In.label && !isLinkInLabel(el, facts) ? '' : clueOf(el, facts, ownCursor, (flags & In.control) !== 0);
     // The items of a list that has a pointer cursor inherit it.
     if (!why && cursor === 'pointer' && facts.tag === 'li' && !(flags & In.control)) why = Why.cursor;
 
@@ -362,10 +369,9 @@ export class Walk {
     const drawn = markup.role === 'img' || facts.tag === 'canvas';
     if (!drawn && (isInline(display) || display === 'table-cell' || el instanceof SVGElement)) return false;
     const inside = this.rows.length - start - 1;
-    const style = styleOf(el, facts);
-    const marked = markup.role || markup.label || facts.handlers & Handles.drop || el.hasAttribute('id');
-    const painted = () => style.backgroundColor !== 'rgba(0, 0, 0, 0)' || style.borderTopWidth !== '0px';
-    if (!drawn && inside > 0 && !marked && !painted()) return false;
+    const marked =
+      markup.role || markup.label || facts.handlers & (Handles.drop | Handles.dragOver) || el.hasAttribute('id');
+    if (!drawn && inside > 0 && !marked && !isPainted(el)) return false;
     const box = el.getBoundingClientRect();
     return box.width >= 8 && box.height >= 8 && isShown(el);
   }

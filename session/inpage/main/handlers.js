@@ -2,6 +2,7 @@
 // the shadow roots that scripts attach, and what custom elements say of themselves.
 
 import { apply, getOwnPropertyDescriptor, onMessage, sendNode, sendText, wrap } from './bridge.js';
+import { readHandler } from './delegation.js';
 
 /** The bits of an element's handlers, as Handles in ../facts.js has them. @type {Record<string, number>} */
 const handlerBits = Object.assign(Object.create(null), {
@@ -23,7 +24,12 @@ const handlerBits = Object.assign(Object.create(null), {
   animationend: 32,
   mousemove: 64,
   pointermove: 64,
+  dragover: 128,
 });
+/** The bits for whom a handler serves: its own element, whichever child is clicked, or this one by a selector. */
+const serves = { itself: 256, anyChild: 512, bySelector: 1024 };
+/** The bits of the events that work a control. */
+const usingBits = 3;
 
 /** An element that listens to this many kinds of event is a framework's root, which only delegates. */
 const rootListenerKinds = 24;
@@ -34,6 +40,7 @@ const worthAsking = ':not(a[href],input,select,textarea,option,br,script,style)'
 // The command line API is in scope only while this script first runs. Asking it
 // in the page costs under a microsecond an element, where DOMDebugger would
 // need a round trip for each element that has a listener.
+/** @type {typeof getEventListeners} */
 export const listenersOf = typeof getEventListeners === 'function' ? getEventListeners : () => ({});
 const ownKeys = Reflect.ownKeys;
 const inDocument = Document.prototype.querySelectorAll;
@@ -57,21 +64,54 @@ function meaningOf(key) {
 }
 
 /**
+ * Gives a handler to the descendants that it is for.
+ * @param {ParentNode} holder
+ * @param {string | undefined} selector
+ * @param {number} bits
+ * @param {Map<Element, number>} delegated
+ */
+function delegate(holder, selector, bits, delegated) {
+  if (!selector || selector === '*') return;
+  try {
+    for (const el of holder.querySelectorAll(selector.startsWith('>') ? `:scope ${selector}` : selector))
+      delegated.set(el, (delegated.get(el) ?? 0) | bits);
+  } catch {
+    // The selector is in a library's own dialect.
+  }
+}
+
+/**
+ * The bits of one handler.
+ * @param {Element | Document} el
+ * @param {number} event its event's bit
+ * @param {unknown} handler
+ * @param {Map<Element, number>} delegated
+ */
+function bitsOf(el, event, handler, delegated) {
+  if (!(event & usingBits) || !el.firstElementChild) return event;
+  const { selectors, picks, own } = readHandler(handler);
+  for (const selector of selectors) delegate(el, selector, serves.bySelector, delegated);
+  return event | (picks ? serves.anyChild : 0) | (own && event === handlerBits.click ? serves.itself : 0);
+}
+
+/**
  * Frameworks that delegate events keep the handler on the element: as a
  * property named for the event ($$click), or in an object of props (onClick).
  * @param {any} el
+ * @param {Map<Element, number>} delegated
  */
-function frameworkHandlers(el) {
+function frameworkHandlers(el, delegated) {
   let bits = 0;
   for (const key of ownKeys(el)) {
     keyMeanings[key] ??= meaningOf(key);
     const meaning = keyMeanings[key];
     const value = meaning && el[key];
     if (!value) continue;
-    if (meaning !== holdsProps) bits |= meaning;
+    if (meaning !== holdsProps) bits |= bitsOf(el, meaning, value, delegated);
     else if (typeof value === 'object') {
       for (const prop in value) {
-        if (typeof value[prop] === 'function') bits |= handlerBits[prop.replace(/^on/, '').toLowerCase()];
+        if (typeof value[prop] !== 'function') continue;
+        bits |= bitsOf(el, handlerBits[prop.replace(/^on/, '').toLowerCase()], value[prop], delegated);
       }
     }
   }
@@ -88,13 +128,7 @@ function readDelegates(holder, delegated) {
     const events = getOwnPropertyDescriptor(holder, key)?.value?.events;
     for (const type in events) {
       for (let i = 0; handlerBits[type] && i < events[type]?.length; i++) {
-        const selector = events[type][i]?.selector;
-        try {
-          const matches = selector && selector !== '*' ? holder.querySelectorAll(`:scope ${selector}`) : [];
-          for (const el of matches) delegated.set(el, (delegated.get(el) ?? 0) | handlerBits[type]);
-        } catch {
-          // The selector is in the library's own dialect.
-        }
+        delegate(holder, events[type][i]?.selector, handlerBits[type], delegated);
       }
     }
   }
@@ -107,12 +141,13 @@ function readDelegates(holder, delegated) {
 function handlersOf(el, delegated) {
   let bits = 0;
   let kinds = 0;
-  for (const type in listenersOf(el)) {
-    bits |= handlerBits[type];
+  const listeners = listenersOf(el);
+  for (const type in listeners) {
+    for (const { listener } of listeners[type]) bits |= bitsOf(el, handlerBits[type], listener, delegated);
     kinds++;
   }
   if (bits) readDelegates(el, delegated);
-  return kinds >= rootListenerKinds ? 0 : bits | frameworkHandlers(el);
+  return kinds >= rootListenerKinds ? 0 : bits | frameworkHandlers(el, delegated);
 }
 
 /** @param {Element} el @param {{internals: any, told: string}} custom */
@@ -137,6 +172,8 @@ function reportChangedHandlers(root) {
     const el = i < 0 ? root : elements[i];
     let bits = 0;
     try {
+      if (i < 0)
+        for (const { listener } of listenersOf(window).click ?? []) bitsOf(el, handlerBits.click, listener, delegated);
       bits = handlersOf(el, delegated) | (delegated.size && (delegated.get(el) ?? 0));
       const custom = customs.get(el);
       if (custom) reportInternals(el, custom);
