@@ -119,6 +119,7 @@ func TestClickSaysWhyNot(t *testing.T) {
 		words        []string
 	}{
 		"covered":           {`<button>It</button><div id="veil" hidden style="position:fixed;inset:0">Cookies</div>`, `veil.hidden = false`, page.Intercepted, []string{`[0] button "It"`, "div#veil", "Cookies"}},
+		"under a backdrop":  {`<style>.busy::after {content:'';position:fixed;inset:0}</style><button>It</button>`, `document.body.className = 'busy'`, page.Intercepted, []string{"body.busy::after"}},
 		"behind a modal":    {`<button>It</button><dialog id="ask">Sure?</dialog>`, `ask.showModal()`, page.Intercepted, []string{"dialog#ask"}},
 		"covered on hover":  {`<style>div:hover i {position:absolute;inset:0}</style><div style="position:relative"><button>It</button><i id="veil"></i></div>`, ``, page.Intercepted, []string{"i#veil"}},
 		"disabled":          {`<fieldset disabled><button>It</button></fieldset>`, ``, page.IsDisabled, nil},

@@ -36,6 +36,9 @@ func TestDragDelivers(t *testing.T) {
 			<img alt="Picture" width="99" height="99" src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"></div>` + van,
 		"by a handle that shows on hover": `<style>b {visibility:hidden} p:hover b {visibility:visible}</style>
 			<p><b draggable="true" ondragstart="event.dataTransfer.setData('text/x-id', 'parcel')">::</b> Parcel</p>` + van,
+		"from one panel to words in a like one": `<style>p {float:left;width:200px;height:200px;margin:20px;background:#eee;user-select:none}</style>
+			<p class="panel"><span id="k">Parcel</span><p class="panel"><span id="s">Van</span></p>
+			<script>k.onpointerdown = () => onpointerup = e => log(e.target === s ? 'parcel' : 'lost')</script>`,
 		"pointer capture":         knob + `<script>let moves = 0; k.onpointerdown = e => k.setPointerCapture(e.pointerId); k.onpointermove = e => lifted = e.buttons === 1 && ++moves > 3</script>`,
 		"a distance threshold":    knob + `<script>k.onmousedown = d => onmousemove = e => lifted ||= e.target === k && Math.hypot(e.x - d.x, e.y - d.y) > 15</script>`,
 		"a long press":            knob + `<script>k.onmousedown = () => { const t = setTimeout(() => lifted = true, 500); onmousemove = () => clearTimeout(t) }</script>`,

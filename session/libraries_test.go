@@ -19,6 +19,7 @@ func TestRealLibraries(t *testing.T) {
 	open := func(t *testing.T, widget string) *driver {
 		t.Helper()
 		site := sessiontest.Serve(t, `<style>.card {width:200px;padding:14px;margin:4px;background:#eee}
+			.column {float:left;width:240px;margin:9px;background:#dde} .list {min-height:150px} .list .card {display:flex;gap:9px} .grip {cursor:grab}
 			.gu-mirror {position:fixed} .gu-hide {display:none}</style><script src="/bundle.js"></script>`)
 		site.Mux.HandleFunc("/bundle.js", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(bundle) })
 		site.URL += "?" + widget
@@ -33,6 +34,26 @@ func TestRealLibraries(t *testing.T) {
 			d.must(d.visit(d.URL))
 			d.must(d.drag("Dates", session.Before, "Bananas"))
 			d.Expect(t, "ADBC")
+		})
+	}
+	for _, widget := range []string{"sortableBoard", "dragulaBoard", "slidingBoard"} {
+		t.Run(widget, func(t *testing.T) {
+			d := open(t, widget)
+			for _, move := range []struct {
+				from     string
+				place    session.Place
+				to, want string
+			}{
+				{"Apples", session.On, "Cherries", "BCA|X|"},
+				{"Apples", session.After, "Xigua", "BC|XA|"},
+				{"Xigua", session.After, "Apples", "AXBC||"},
+				{"Bananas", session.On, "Doing", "AC|BX|"},
+				{"Bananas", session.On, "Done", "AC|X|B"},
+			} {
+				d.must(d.visit(d.URL))
+				d.must(d.drag(move.from, move.place, move.to))
+				d.Expect(t, move.want)
+			}
 		})
 	}
 	t.Run("reactSelect", func(t *testing.T) {

@@ -57,8 +57,8 @@ func TestViewHasWordsWithTheirColoursAndControl(t *testing.T) {
 }
 
 func TestViewSplitsTextWhereItWraps(t *testing.T) {
-	drive(t, `<p style="font: 20px monospace; width: 11ch">one two three four</p><p style="font-size: 20px; width: 2em">日本語</p>`).
-		sees("one two", "three four", "日本", "語")
+	drive(t, `<p style="font: 20px monospace; width: 11ch">one two three four</p><p style="font-size: 20px; width: 0">日本</p>`).
+		sees("one two", "three four", "日", "本")
 }
 
 func TestViewLeavesOutWhatCannotBeSeen(t *testing.T) {

@@ -56,6 +56,12 @@ function isByPointer(cover, el) {
   return gap < near && b.height < innerHeight;
 }
 
+/** Whether a pseudo-element is a layer over its element's content. @param {Element} el @param {string} pseudo */
+function drawsLayer(el, pseudo) {
+  const { content, position, pointerEvents } = getComputedStyle(el, pseudo);
+  return content !== 'none' && /absolute|fixed/.test(position) && pointerEvents !== 'none';
+}
+
 /** A corner of the window, or the middle of a side, that is as bare as any. @returns {Point} */
 export function restingPoint() {
   const [right, bottom] = [document.documentElement.clientWidth - 2, document.documentElement.clientHeight - 2];
@@ -103,6 +109,8 @@ function findOpening(el, request) {
   if (!flatContains(cover, el))
     return { problem: 'covered', culprit: culpritOf(cover), byPointer: isByPointer(cover, el) };
   if (styleOf(el).pointerEvents === 'none') return { problem: 'no pointer events' };
+  const veil = ['::after', '::before'].find((pseudo) => drawsLayer(cover, pseudo));
+  if (veil) return { problem: 'covered', culprit: { ...culpritOf(cover), tag: tagOf(cover) + veil } };
   return { problem: 'clipped', culprit: culpritOf(cover) };
 }
 

@@ -1,9 +1,10 @@
 // Decides whether an element that is no control by its markup is one all the
 // same: by its handlers, its cursor, or what hovering it reveals.
 
-import { contentOf, displayOf, factsOf, Handles, markupOf, parentOf, State, styleOf } from './facts.js';
+import { contentOf, displayOf, factsOf, Handles, markupOf, parentOf, scans, State, styleOf } from './facts.js';
 import { isInline } from './names.js';
 import { wordSet } from './roles.js';
+import { isSublist } from './rows.js';
 import { hoverPointers, hoverTriggers } from './sheets.js';
 
 /** @typedef {import('./facts.js').Facts} Facts */
@@ -70,7 +71,9 @@ function isPicked(facts) {
 
 /** Whether an item's list listens for clicks. @param {Element} el @param {Facts} facts */
 function isDelegatedTo(el, facts) {
-  const list = el.parentElement;
+  let list = el.parentElement;
+  while (list && facts.tag === 'li' && !factsOf(list).handlers && isSublist(list))
+    list = list.parentElement?.parentElement ?? null;
   if (!list || list === document.body) return false;
   const table = facts.tag === 'tr' && list.localName === 'tbody' && list.parentElement;
   const handlers = factsOf(list).handlers | (table ? factsOf(table).handlers : 0);
@@ -111,7 +114,21 @@ function sortsItems(facts) {
     !isInline(displayOf(item)) &&
     isPainted(item.el);
   if (inked || !items.length || !items.every(isCard)) return false;
-  return items.length > 1 || facts.el.clientHeight > 2 * items[0].el.clientHeight;
+  return items.length > 1 || isOfAListedKind(items[0].el) || facts.el.clientHeight > 2 * items[0].el.clientHeight;
+}
+
+/** Which kinds of element a scan has found in a list. */
+const listedKinds = { scan: 0, /** @type {Map<string, boolean>} */ known: new Map() };
+
+/** Whether elements of one's class are in a list anywhere, though this one may be alone in its own. @param {Element} el */
+export function isOfAListedKind(el) {
+  if (!el.classList.length) return false;
+  const kind = `${CSS.escape(el.localName)}.${CSS.escape(el.classList[0])}`;
+  if (listedKinds.scan !== scans.count) Object.assign(listedKinds, { scan: scans.count, known: new Map() });
+  const listed =
+    listedKinds.known.get(kind) ?? !!(/** @type {ParentNode} */ (el.getRootNode()).querySelector(`${kind} + ${kind}`));
+  listedKinds.known.set(kind, listed);
+  return listed;
 }
 
 /** Whether an element has a background or a border. @param {Element} el */
@@ -131,7 +148,8 @@ export function isControlAfterAll(el, why, pointer, { controls, texts, regions, 
   if (why === Why.drag) return controls !== 1 || texts > 0;
   if (why === Why.focus) return controls === 0 && texts === 1;
   const onlyWraps = controls + labels > 0 && texts === 0;
-  if (onlyWraps || (controls > 0 && (why === Why.reveals || why === Why.hover || why === Why.delegated))) return false;
+  if (onlyWraps || (controls > 0 && (why === Why.reveals || why === Why.hover))) return false;
+  if (controls > 0 && why === Why.delegated) return texts === 1 && [...el.children].some(isSublist);
   if (pointer) return !(listTags.has(el.localName) && texts > 1);
   const facts = factsOf(el);
   const { role } = markupOf(el, facts);

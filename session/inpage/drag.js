@@ -1,13 +1,16 @@
 // Sees what a page makes of a drag.
 
-import { allRoots, nodeOf } from './dom.js';
+import { allRoots, flatClosest, flatParent, nodeOf } from './dom.js';
+import { factsOf } from './facts.js';
 import { centreOf } from './hit.js';
-import { itemOf } from './items.js';
+import { hasWords, itemOf, saysItIsAnItem } from './items.js';
 import { pageVersion } from './watch.js';
 
 const dragging = {
   start: /** @type {Event | null} */ (null),
   item: /** @type {Element | null} */ (null),
+  source: /** @type {Element | null} */ (null),
+  began: 0,
   /** How far from the item's centre it was pressed. */
   grip: { x: 0, y: 0 },
   dropped: false,
@@ -25,7 +28,7 @@ function noteNewcomers(record) {
 
 export function stopWatchingDrag() {
   newcomerWatcher.disconnect();
-  Object.assign(dragging, { start: null, item: null, slot: () => false });
+  Object.assign(dragging, { start: null, item: null, source: null, slot: () => false });
 }
 
 /** @param {Event} event */
@@ -38,6 +41,25 @@ function noteDragEvent(event) {
 function noteGrip(press) {
   const centre = dragging.item && centreOf(dragging.item.getBoundingClientRect());
   if (centre) dragging.grip = { x: press.clientX - centre.x, y: press.clientY - centre.y };
+}
+
+/**
+ * Once the drag has begun: if the box around the pressed words was taken for the item, and the page has left that
+ * box alone, takes the words for the item and returns true.
+ */
+export function narrowItem() {
+  const { item, source, began } = dragging;
+  pageVersion();
+  if (!item?.isConnected || !source || item === source || saysItIsAnItem(item) || !hasWords(source)) return false;
+  if (
+    dragging.start ||
+    dragging.slot() ||
+    flatClosest(flatParent(source), (el) => el === item || factsOf(el).stirredAt > began) !== item ||
+    factsOf(item).stirredAt > began
+  )
+    return false;
+  Object.assign(dragging, { item: source, grip: { x: 0, y: 0 } });
+  return true;
 }
 
 export function gripOffset() {
@@ -60,6 +82,8 @@ export function watchDrag(sourceId) {
   Object.assign(dragging, {
     start: null,
     item,
+    source,
+    began: performance.now(),
     grip: { x: 0, y: 0 },
     dropped: false,
     version: pageVersion(),

@@ -9,8 +9,8 @@
 
 import { culpritOf } from './aim.js';
 import { deepHit, flatClosest, flatContains, idOf, nodeOf } from './dom.js';
-import { dragState, gripOffset, isOfTheDrag, watchDrag } from './drag.js';
-import { factsOf, Handles, styleOf } from './facts.js';
+import { dragState, gripOffset, isOfTheDrag, narrowItem, watchDrag } from './drag.js';
+import { factsOf, Handles, markupOf, styleOf } from './facts.js';
 import { boxesOf, centreOf, hasRoom, samplesOf, visiblePart } from './hit.js';
 import { itemOf, liesInRow, listUnder, lookAlike, neighbourOf, ownLineOf } from './items.js';
 import { clearOfEdges, scrollOf } from './panes.js';
@@ -19,14 +19,17 @@ import { clearOfEdges, scrollOf } from './panes.js';
  * @typedef {import('./hit.js').Point} Point
  * @typedef {'on' | 'before' | 'after'} Place
  * @typedef {object} DropPlan
+ * @property {Element} target
  * @property {Element} area what to let go over
  * @property {Place} place
  * @property {boolean} swaps the item was dropped on a neighbour, whose place it is to take
  * @property {Element | null} dragged the item, if it is in this document
+ * @property {import('./hit.js').Box} size its box before the drag
  * @property {boolean} sorts the area is a neighbour like it
  * @property {Element | null} itemNext its next sibling when it was last looked at
  * @property {Map<Element, Point>} homes where the neighbour and those beside it were in their list, before the drag
- * @property {'box' | 'pointer' | 'gap'} guide what is aimed: the item's box, the pointer, or the box past a gap that opened on the wrong side
+ * @property {'box' | 'pointer' | 'far' | 'gap'} guide what is aimed: the item's box; the pointer; the pointer, further on;
+ *   or the box, past a gap that has opened on the wrong side
  * @property {Aim | null} aim
  * @typedef {object} Aim where the pointer was last sent
  * @property {Element} area
@@ -41,6 +44,7 @@ import { clearOfEdges, scrollOf } from './panes.js';
 /** How far from the middle a side is, as a share of the area. A swap stays in the middle half, which in a tree means "into". */
 const sideOffset = 0.3;
 const swapOffset = 0.15;
+const farOffset = 0.42;
 /** How far from the middle the pointer may go for the sake of the item's box, and how far the two must differ to matter. */
 const mostGripOffset = 0.3;
 const leastGripOffset = 0.15;
@@ -76,10 +80,12 @@ export function planDrop(targetId, sourceId, place) {
   watchDrag(sourceId);
   const dragged = source && itemOf(source);
   dropPlan = target && {
+    target,
     area: target,
     place,
     swaps: false,
     dragged,
+    size: (dragged ?? target).getBoundingClientRect(),
     sorts: false,
     itemNext: null,
     homes: new Map(),
@@ -88,18 +94,32 @@ export function planDrop(targetId, sourceId, place) {
   };
   if (!dropPlan || !target || !source || !dragged) return;
   const neighbour = neighbourOf(target, source);
-  if (!neighbour) {
-    dropPlan.area = place === 'on' ? (listUnder(target, dragged) ?? target) : itemOf(target);
-    return;
-  }
-  Object.assign(dropPlan, { area: neighbour, sorts: true, swaps: place === 'on' });
+  const list = !neighbour && place === 'on' ? listUnder(target, dragged) : null;
+  const first = list && [...list.children].find((el) => lookAlike(el, dragged));
+  if (first) planSort(dropPlan, dragged, first, 'before');
+  else if (!neighbour) dropPlan.area = place === 'on' ? (list ?? target) : itemOf(target);
+  else if (place === 'on' && markupOf(neighbour).role === 'treeitem') dropPlan.area = neighbour;
+  else planSort(dropPlan, dragged, neighbour, place);
+}
+
+/**
+ * @param {DropPlan} plan
+ * @param {Element} dragged
+ * @param {Element} neighbour
+ * @param {Place} place
+ */
+function planSort(plan, dragged, neighbour, place) {
+  Object.assign(plan, { area: neighbour, place, sorts: true, swaps: place === 'on' });
   for (const el of [neighbour.previousElementSibling, neighbour, neighbour.nextElementSibling]) {
-    if (el) dropPlan.homes.set(el, placeInList(el));
+    if (el) plan.homes.set(el, placeInList(el));
   }
-  if (place === 'on') {
-    dropPlan.place =
-      dragged.parentNode === neighbour.parentNode && comesBefore(dragged, neighbour) ? 'after' : 'before';
-  }
+  if (plan.swaps)
+    plan.place = dragged.parentNode === neighbour.parentNode && comesBefore(dragged, neighbour) ? 'after' : 'before';
+}
+
+/** An element's length in one direction. @param {import('./hit.js').Box} box @param {Point} heading */
+function lengthOf(box, heading) {
+  return heading.x ? box.right - box.left : box.bottom - box.top;
 }
 
 /**
@@ -162,8 +182,12 @@ function changeGuide(plan, { area, heading }) {
   const [home, now] = [plan.homes.get(area), placeInList(area)];
   if (!home || plan.guide === 'gap') return false;
   const fled = (now.x - home.x) * heading.x + (now.y - home.y) * heading.y;
-  if (fled > 2 && plan.place === 'after' && area.parentNode !== plan.dragged?.parentNode) plan.guide = 'gap';
-  else if (fled > -2 && plan.guide === 'box') plan.guide = 'pointer';
+  const sameList = area.parentNode === plan.dragged?.parentNode;
+  const gap = lengthOf(plan.size, heading) / 2;
+  if (fled > gap && plan.place === 'after' && !sameList) plan.guide = 'gap';
+  else if (fled > -gap && plan.guide === 'box') plan.guide = 'pointer';
+  else if (fled > -gap && plan.guide === 'pointer' && sameList && heading.x + heading.y && !dragState().native)
+    plan.guide = 'far';
   else return false;
   return true;
 }
@@ -181,14 +205,17 @@ function bestDrop(plan, area, side) {
   const point = centreOf(side || !hasRoom(shown) ? box : shown);
   const across = liesInRow(area);
   const heading = across ? { x: side * (styleOf(area).direction === 'rtl' ? -1 : 1), y: 0 } : { x: 0, y: side };
-  const length = across ? box.right - box.left : box.bottom - box.top;
+  const length = lengthOf(box, heading);
   const { native } = dragState();
   const toSide = native ? Math.max(length / 2 - nativeSideDepth, 0) : length * sideOffset;
-  let offset = plan.swaps ? length * swapOffset : toSide;
+  const atHome = plan.sorts && area.parentNode === plan.dragged?.parentNode && markupOf(area).role !== 'treeitem';
+  let offset = plan.swaps || (atHome && !native) ? length * swapOffset : toSide;
   const grip = native ? { x: 0, y: 0 } : gripWithin(side ? box : shown);
-  const along = grip.x * heading.x + grip.y * heading.y;
+  // An item that is longer than its neighbour would reach past it.
+  const overhang = atHome && !native ? Math.max(lengthOf(plan.size, heading) - length, 0) / 2 : 0;
+  const along = Math.max(grip.x * heading.x + grip.y * heading.y - overhang, 2 - length / 2);
   if (plan.guide === 'box' && !(plan.sorts && Math.abs(along) > length * leastGripOffset)) plan.guide = 'pointer';
-  if (plan.guide !== 'pointer' && !native) offset = along;
+  if (plan.guide !== 'pointer' && !native) offset = plan.guide === 'far' ? length * farOffset : along;
   // A list that slides its items aside goes by where they were, and need not slide those that are out of view.
   const now = placeInList(area);
   const home = (!plan.aim && !hasRoom(shown) && !native && plan.homes.get(area)) || now;
@@ -290,6 +317,8 @@ function followScroll(aim) {
 export function dropPoint(arrived) {
   const plan = dropPlan;
   if (!plan?.area.isConnected) return plan?.aim ? {} : { problem: 'gone' };
+  if (!plan.aim && narrowItem() && plan.swaps)
+    Object.assign(plan, { area: plan.target, place: 'on', sorts: false, swaps: false });
   const { aim, dragged } = plan;
   // A neighbour that was only slid aside must not be chased.
   if (aim && plan.sorts && (!dragged?.isConnected || dragged.nextElementSibling === plan.itemNext)) {

@@ -1,6 +1,6 @@
 // Makes out the items of a list or a board: what is dragged with an element, by which handle, and among which others.
 
-import { isPainted } from './clues.js';
+import { isOfAListedKind, isPainted } from './clues.js';
 import { flatClosest, flatContains, flatParent, idOf, nodeOf } from './dom.js';
 import { factsOf, Handles, markupOf, State, styleOf } from './facts.js';
 import { boxesOf, hasRoom } from './hit.js';
@@ -34,7 +34,7 @@ function likeSiblings(el) {
 }
 
 /** @param {Element} el */
-function hasWords(el) {
+export function hasWords(el) {
   return /[\p{L}\p{N}]/u.test(el.textContent);
 }
 
@@ -43,20 +43,21 @@ function grabs(el) {
   return /grab|move/.test(styleOf(el).cursor);
 }
 
+/** Whether a draggable element is only the grip of the words beside it. @param {Element} el */
+function isNativeHandle(el) {
+  const outer = el.parentElement;
+  if (!outer || hasWords(el) || !hasWords(outer) || el.getBoundingClientRect().width > widestHandle / 2) return false;
+  return el.localName !== 'img' && outer.querySelectorAll('[draggable=true]').length === 1;
+}
+
 /** @param {Element} el */
-function saysItIsAnItem(el) {
-  return el.getAttribute('draggable') === 'true' || itemRoles.includes(markupOf(el).role);
+export function saysItIsAnItem(el) {
+  return (el.getAttribute('draggable') === 'true' && !isNativeHandle(el)) || itemRoles.includes(markupOf(el).role);
 }
 
 /** Whether an element is drawn as a box of its own, with words in it. @param {Element} el */
 function isCard(el) {
   return el.localName !== 'button' && !isInline(styleOf(el).display) && isPainted(el) && hasWords(el);
-}
-
-/** Whether elements of one's class are in a list anywhere, though this one may be alone in its own. @param {Element} el */
-function isOfAListedKind(el) {
-  const kind = el.classList.length && `${CSS.escape(el.localName)}.${CSS.escape(el.classList[0])}`;
-  return !!kind && !!(/** @type {ParentNode} */ (el.getRootNode()).querySelector(`${kind} + ${kind}`));
 }
 
 /** Whether an element is one of several lines or cells of an item. @param {Element} el */

@@ -1,7 +1,7 @@
 // One row of a list, and how it is sent to Go (see rows.go).
 
 import { deepFocus, flatClosest, idOf, nodeOf, tagOf } from './dom.js';
-import { contentOf, factsOf, markupOf, scans, State, styleOf, Takes } from './facts.js';
+import { contentOf, factsOf, Handles, markupOf, scans, State, styleOf, Takes } from './facts.js';
 import { inlineText, labelledName, labelsOf, nameOf, opaqueTags, shownWords, tidy } from './names.js';
 import { isDisabled, isSecret, noteDrawnAsDots } from './roles.js';
 import { isRevealedByHover } from './sheets.js';
@@ -83,9 +83,14 @@ export function drawnText(el) {
   return el instanceof HTMLElement ? el.innerText : el.textContent;
 }
 
+/** Whether an element is a list under an item of another, as in a tree. @param {Element} el */
+export function isSublist(el) {
+  return (el.localName === 'ul' || el.localName === 'ol') && el.parentElement?.localName === 'li';
+}
+
 /** @param {Element} el */
 function isOtherControl(el) {
-  return markupOf(el).control || isRevealedByHover(el);
+  return markupOf(el).control || factsOf(el).handlers & Handles.byAncestor || isRevealedByHover(el) || isSublist(el);
 }
 
 /**

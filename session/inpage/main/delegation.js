@@ -10,12 +10,13 @@ import { apply } from './bridge.js';
 /**
  * @typedef {object} Reading
  * @property {string[]} selectors the descendants that it acts for
+ * @property {boolean} only it acts for nothing else
  * @property {boolean} picks it acts on whatever was clicked
  * @property {boolean} own it does the same wherever the click falls
  */
 
 /** @type {Reading} */
-const opaque = { selectors: [], picks: false, own: false };
+const opaque = { selectors: [], only: false, picks: false, own: false };
 const longestSource = 6000;
 const mostReadings = 2000;
 const sourceOf = Function.prototype.toString;
@@ -25,10 +26,17 @@ const readingsByFunction = new WeakMap();
 const readingsBySource = new Map();
 
 // In these, § stands for the event's target.
-const byCall = /(!?)§\??\.(closest|matches|classList\.contains|hasAttribute|getAttribute)\(\s*(['"`])([^§]+?)\3\s*\)/g;
-const byData = /(!?)§\.(dataset)\.()(\w+)/g;
+const byCall =
+  /(?<not>!?)§\??\.(?<question>closest|matches|classList\.contains|(?:has|get)Attribute)\(\s*(['"`])(?<name>[^§\n]+?)\3\s*\)/g;
+const byData = /(?<not>!?)§\.(?<question>dataset)\.(?<name>\w+)/g;
 const byComparison =
-  /§\.(tagName|nodeName|localName|id|className)(?:\.to\w+Case\(\))?\s*([!=])==?\s*(['"`])([\w-]+)\3/g;
+  /§\.(?<question>tagName|nodeName|localName|id|className)(\.to\w+\(\))?\s*(?<not>[!=])==?\s*['"`](?<name>[\w-]+)['"`]/g;
+const usesTarget = /§\.(?!id\b|tagName|nodeName|className|matches|closest|isContentEditable)|(?<!contains)\(§[,)]/;
+/** What a handler says that is no deed: it stops the event, or leaves when it has found nothing. */
+const formalities =
+  /[\w$]+\.(preventDefault|stop\w*Propagation)\(\)|\bif\s*\(![^()]*\)\s*\{?\s*return\b|\b(else\s+)?if\s*\(/g;
+/** Signs that a handler has something to do when the target is none of what it asks for. */
+const otherwise = /\belse\b|\breturn\b|\bdefault\b|\|\||[?!][^.?=]/;
 /** What follows a test that ends the handler, or that only lets it go on if it fails. */
 const turnsAway = /^\s*(\)\s*\{?\s*return\s*[;}\n]|\|\|(?![^;]*§))/;
 
@@ -51,37 +59,41 @@ function markTargets(body, source) {
   return body.replace(new RegExp(`(?<![\\w$.'"\`-])(?:${names.join('|')})(?![\\w$])`, 'g'), '§');
 }
 
+/**
+ * Takes out of a handler's body what it asks of the target.
+ * @param {string} body
+ * @returns {{rest: string, tested: string[], used: string[]}} the selectors that it goes on for, and those that it takes for granted
+ */
+function takeQuestions(body) {
+  /** @type {Record<string, string[]>} */
+  const { tested, used } = { tested: [], used: [] };
+  let rest = body;
+  for (const pattern of [byCall, byData, byComparison]) {
+    rest = rest.replace(pattern, (asking, ...found) => {
+      const [at, text, { not, question, name }] = found.slice(-3);
+      const after = text.slice(at + asking.length);
+      if (after[0] === '.') used.push(selectorFor(question, name));
+      else if ((not === '!') === turnsAway.test(after)) tested.push(selectorFor(question, name));
+      return not === '!' ? '!' : '';
+    });
+  }
+  return { rest, tested, used };
+}
+
 /** @param {string} source @returns {Reading} */
 function readSource(source) {
-  const head = /^(?:async\b)?\s*(?:([\w$]+)\s*=>|[\w$\s]*\(\s*([\w$]*)[^)]*\))/.exec(source);
+  const head = /^(?:async\b)?\s*(?:([\w$]+)|[\w$\s]*\(\s*([\w$]*)[^)]*\))\s*(?:=>|\{)/.exec(source);
   if (!head || source.includes('[native code]')) return opaque;
-  let body = markTargets(source.slice(head[0].length), source);
-  /** @type {string[]} */
-  const selectors = [];
-  /** @param {string} test @param {boolean} negated @param {string} selector @param {number} at @param {string} text */
-  const take = (test, negated, selector, at, text) => {
-    const rest = text.slice(at + test.length);
-    if (rest[0] === '.') return test; // it is used, not tested
-    if (negated === turnsAway.test(rest)) selectors.push(selector);
-    return '';
-  };
-  for (const pattern of [byCall, byData]) {
-    body = body.replace(pattern, (test, not, question, _, name, at, text) =>
-      take(test, not === '!', selectorFor(question, name), at, text),
-    );
-  }
-  body = body.replace(byComparison, (test, question, sign, _, name, at, text) =>
-    take(test, sign === '!', selectorFor(question, name), at, text),
-  );
-  body = body.replace(/[\w$]+\.(preventDefault|stop\w*Propagation)\(\)|\bif\s*\(/g, '');
-  const names = new Set(body.match(/[\w$]+|§/g));
+  const { rest, tested, used } = takeQuestions(markTargets(source.slice(head[0].length), source));
+  const selectors = (tested.length ? tested : used).filter((selector) => !selector.endsWith('*'));
+  const deeds = rest.replace(formalities, '');
+  const names = new Set(deeds.match(/[\w$]+|§/g));
   const looks = selectors.length > 0 || ['§', 'event', 'arguments', head[1] ?? head[2]].some((name) => names.has(name));
   return {
     selectors,
-    picks:
-      !selectors.length &&
-      /§\.(?!id\b|tagName|nodeName|className|matches|isContentEditable)|(?<!contains)\(§[,)]/.test(body),
-    own: !looks && /\(|\+\+|[^=]=[^=>]/.test(body.replace('=>', '')),
+    only: tested.length > 0 && !otherwise.test(deeds),
+    picks: !selectors.length && usesTarget.test(deeds),
+    own: !looks && /\(|\+\+|[^=]=[^=>]/.test(deeds),
   };
 }
 

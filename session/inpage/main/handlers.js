@@ -21,6 +21,7 @@ const handlerBits = Object.assign(Object.create(null), {
   dragstart: 8,
   drop: 16,
   transitionend: 32,
+  webkitTransitionEnd: 32, // what Chromium makes of the ontransitionend attribute
   animationend: 32,
   mousemove: 64,
   pointermove: 64,
@@ -64,19 +65,20 @@ function meaningOf(key) {
 }
 
 /**
- * Gives a handler to the descendants that it is for.
+ * Gives a handler to the descendants that it is for, and says whether there are any.
  * @param {ParentNode} holder
  * @param {string | undefined} selector
  * @param {number} bits
  * @param {Map<Element, number>} delegated
  */
 function delegate(holder, selector, bits, delegated) {
-  if (!selector || selector === '*') return;
+  if (!selector || selector === '*') return false;
   try {
-    for (const el of holder.querySelectorAll(selector.startsWith('>') ? `:scope ${selector}` : selector))
-      delegated.set(el, (delegated.get(el) ?? 0) | bits);
+    const matches = holder.querySelectorAll(selector.startsWith('>') ? `:scope ${selector}` : selector);
+    for (const el of matches) delegated.set(el, (delegated.get(el) ?? 0) | bits);
+    return matches.length > 0;
   } catch {
-    // The selector is in a library's own dialect.
+    return false; // the selector is in a library's own dialect
   }
 }
 
@@ -89,8 +91,10 @@ function delegate(holder, selector, bits, delegated) {
  */
 function bitsOf(el, event, handler, delegated) {
   if (!(event & usingBits) || !el.firstElementChild) return event;
-  const { selectors, picks, own } = readHandler(handler);
-  for (const selector of selectors) delegate(el, selector, serves.bySelector, delegated);
+  const { selectors, only, picks, own } = readHandler(handler);
+  let served = false;
+  for (const selector of selectors) served = delegate(el, selector, serves.bySelector, delegated) || served;
+  if (served && only) return 0;
   return event | (picks ? serves.anyChild : 0) | (own && event === handlerBits.click ? serves.itself : 0);
 }
 

@@ -1,7 +1,7 @@
 // Wraps the ways in which a page begins work, so that causes.js can follow it.
 // A wrapper passes on the same arguments, results and errors as the built-in.
 
-import { addListener, apply, wrap } from './bridge.js';
+import { addListener, apply, defineProperty, wrap } from './bridge.js';
 import { beginWork, endWork, isCaused, longestTimer, needsFrame, noteTicker, owners, resume } from './causes.js';
 import { listenersOf } from './handlers.js';
 
@@ -72,29 +72,54 @@ function wrapSchedulers() {
 }
 
 /**
+ * Calls back when a page waits for a promise's value. Without its constructor, `await` goes through its `then` too.
+ * @param {Promise<unknown>} promise
+ * @param {() => void} awaited
+ */
+function whenAwaited(promise, awaited) {
+  /** @param {unknown[]} args */
+  const value = (...args) => {
+    if (typeof args[0] === 'function') awaited();
+    return apply(then, promise, args);
+  };
+  defineProperty(promise, 'constructor', { value: undefined, writable: true, configurable: true });
+  defineProperty(promise, 'then', { value, writable: true, configurable: true });
+}
+
+/**
  * Wraps methods that return a promise. The page gets a promise derived from the
  * real one: a handler on the real one would hide its unhandled rejections.
  * @param {object | undefined} owner
  * @param {string} names
  * @param {(self: any, args: any[]) => Work | null} begin
+ * @param {(args: any[]) => unknown} [isBeacon] whether a call is only work if the page waits for it
  */
-function wrapPromises(owner, names, begin) {
+function wrapPromises(owner, names, begin, isBeacon) {
   for (const name of names.split(' ')) {
     wrap(owner, name, (native, self, args) => {
       const promise = apply(native, self, args);
-      const work = begin(self, args);
+      const beacon = isBeacon?.(args);
+      let work = beacon ? null : begin(self, args);
+      let over = false;
       /** @param {unknown} value */
       const done = (value) => {
+        over = true;
         resume(work);
         endWork(work);
         return value;
       };
-      return apply(then, promise, [
+      const derived = apply(then, promise, [
         done,
         (/** @type {unknown} */ error) => {
           throw done(error);
         },
       ]);
+      if (beacon) {
+        whenAwaited(derived, () => {
+          work ??= over ? null : begin(self, args);
+        });
+      }
+      return derived;
     });
   }
 }
@@ -126,8 +151,11 @@ function wrapStreams() {
 }
 
 function wrapRequests() {
-  wrapPromises(window, 'fetch', (_, [resource, options]) =>
-    options?.keepalive ? null : beginWork('request', requestLabel(resource?.url ?? resource?.href ?? resource)),
+  wrapPromises(
+    window,
+    'fetch',
+    (_, [resource]) => beginWork('request', requestLabel(resource?.url ?? resource?.href ?? resource)),
+    ([, options]) => options?.keepalive,
   );
   wrapPromises(Response.prototype, 'json text blob arrayBuffer bytes formData', (response) =>
     beginWork('request', requestLabel(response?.url)),

@@ -1,6 +1,7 @@
 // Draws the widget that the address names, with a real library. Each logs its outcome.
 import { DragDropProvider } from '@dnd-kit/react';
 import { useSortable } from '@dnd-kit/react/sortable';
+import { DragDropContext, Draggable, Droppable } from '@hello-pangea/dnd';
 import dragula from 'dragula';
 import { useEffect, useState } from 'react';
 import { createRoot } from 'react-dom/client';
@@ -23,6 +24,52 @@ function Card({ name, index }) {
       {name}
     </p>
   );
+}
+
+const columns = { Todo: fruit.slice(0, 3), Doing: ['Xigua'], Done: [] };
+const logBoard = (lists) => log(lists.map((names) => names.map((name) => name[0]).join('')).join('|'));
+
+/** Draws columns whose cards have a grip beside their words, and has a library make them sortable. */
+function board(makeSortable) {
+  const card = (name) => `<div class="card"><i class="grip">::</i><span>${name}</span></div>`;
+  const column = ([title, names]) =>
+    `<div class="column"><h3>${title}</h3><div class="list">${names.map(card).join('')}</div></div>`;
+  root.innerHTML = Object.entries(columns).map(column).join('');
+  const lists = [...root.querySelectorAll('.list')];
+  const namesIn = (list) => [...list.querySelectorAll('span')].map((span) => span.textContent);
+  makeSortable(lists, () => logBoard(lists.map(namesIn)));
+}
+
+function SlidingBoard() {
+  const drop = ({ source, destination }) => {
+    const moved = columns[source.droppableId].splice(source.index, 1);
+    columns[destination.droppableId].splice(destination.index, 0, ...moved);
+    logBoard(Object.values(columns));
+  };
+  const card = (name, index) => (
+    <Draggable key={name} draggableId={name} index={index}>
+      {(item) => (
+        <div className="card" ref={item.innerRef} {...item.draggableProps}>
+          <i {...item.dragHandleProps}>::</i>
+          <span>{name}</span>
+        </div>
+      )}
+    </Draggable>
+  );
+  const column = ([title, names]) => (
+    <div className="column" key={title}>
+      <h3>{title}</h3>
+      <Droppable droppableId={title}>
+        {(list) => (
+          <div className="list" ref={list.innerRef} {...list.droppableProps}>
+            {names.map(card)}
+            {list.placeholder}
+          </div>
+        )}
+      </Droppable>
+    </div>
+  );
+  return <DragDropContext onDragEnd={drop}>{Object.entries(columns).map(column)}</DragDropContext>;
 }
 
 function Echo() {
@@ -50,6 +97,10 @@ const widgets = {
         ))}
       </DragDropProvider>,
     ),
+  sortableBoard: () =>
+    board((lists, onEnd) => lists.map((list) => new Sortable(list, { group: 'all', handle: '.grip', onEnd }))),
+  dragulaBoard: () => board((lists, onEnd) => dragula(lists).on('dragend', onEnd)),
+  slidingBoard: () => createRoot(root).render(<SlidingBoard />),
   reactSelect: () =>
     createRoot(root).render(
       <Select
