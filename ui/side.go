@@ -48,9 +48,9 @@ const (
 
 func newSide() side {
 	return side{
-		pictureFeed:  feed{delay: burstDelay, pace: restlessPace},
-		detailFeed:   feed{delay: burstDelay, pace: restlessPace},
-		overlayFeed:  feed{delay: burstDelay, pace: restlessPace},
+		pictureFeed: feed{delay: burstDelay, pace: restlessPace},
+		detailFeed:  feed{delay: burstDelay, pace: restlessPace},
+		overlayFeed: feed{delay: burstDelay, pace: restlessPace},
 	}
 }
 
