@@ -124,6 +124,27 @@ func TestSelectClicksThroughADrawnCombobox(t *testing.T) {
 	d.Expect(t, "Team")
 }
 
+func TestSelectWorksADropDownAndNotTheFieldHiddenInIt(t *testing.T) {
+	d := drive(t, `<div role="listbox" aria-haspopup="true" tabindex="0" aria-label="Plan" onclick="options.hidden = !options.hidden">
+		<select aria-hidden="true" style="opacity:0;position:absolute;width:1px" onchange="log('hidden')"><option>Free<option>Team</select><b id="chosen">Free</b>
+		<div id="options" role="listbox" hidden><div role="option" onclick="log(chosen.textContent = 'Team')">Team</div></div></div>`)
+	d.must(d.step(d.tab().Select(d.ctx, d.row("Plan"), "Team")))
+	d.Expect(t, "Team")
+	if got := d.row("Plan").Value; got != "Team" {
+		t.Errorf("the drop-down holds %q", got)
+	}
+}
+
+func TestTypeReplacesTheContentOfAnEditorThatDrawsItsOwnText(t *testing.T) {
+	d := drive(t, `<div style="position:relative;height:99px">Old<div style="overflow:hidden;width:3px;height:0">
+		<textarea aria-label="Code" onkeydown="/Control|Meta/.test(event.key) || log(event.key)" oninput="value = ''"></textarea></div></div>`)
+	d.must(d.typeIn("Code", "x"))
+	d.Expect(t, "a", "Backspace", "x")
+	if d.remark != "" {
+		t.Errorf("the remark is %q", d.remark)
+	}
+}
+
 func TestUploadThroughAnInputOrAChooser(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "notes.txt")
 	if err := os.WriteFile(file, []byte("hello"), 0o600); err != nil {

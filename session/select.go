@@ -27,7 +27,7 @@ func (t *Tab) Select(ctx context.Context, e page.Element, options ...string) err
 func (f *field) choose(ctx context.Context, wanted []string) error {
 	isSelect := f.Native && f.Takes == page.TakesOption
 	switch {
-	case !isSelect && f.Role != "combobox" && f.element.Role != "combobox":
+	case f.Takes != page.TakesOption && f.Role != "combobox" && f.element.Role != "combobox":
 		return page.Errorf(page.NotEditable, "%s has no options; click it, then click what it shows", f.element)
 	case len(wanted) == 0 || (len(wanted) > 1 && (!isSelect || !f.Multiple)):
 		return page.Errorf(page.InvalidArgument, "%s takes one option", f.element)

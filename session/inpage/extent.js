@@ -1,7 +1,7 @@
 // The few things that a walk must ask of the layout: whether an element has any room, and whether it is far off screen.
 
 import { styleOf } from './facts.js';
-import { boxesOf } from './hit.js';
+import { boxesOf, isHatch } from './hit.js';
 import { isInline } from './names.js';
 
 /** @typedef {import('./facts.js').Facts} Facts */
@@ -18,9 +18,8 @@ export function isCollapsed(el, facts, display) {
   if (isInline(display) || display.startsWith('table') || facts.tag === 'html' || facts.tag === 'body') return false;
   const style = styleOf(el, facts);
   if (style.overflow === 'visible') return false;
-  return (
-    (el.clientHeight === 0 && style.overflowY !== 'visible') || (el.clientWidth === 0 && style.overflowX !== 'visible')
-  );
+  const flat = el.clientHeight === 0 && style.overflowY !== 'visible' && !isHatch(el);
+  return flat || (el.clientWidth === 0 && style.overflowX !== 'visible');
 }
 
 /** Whether an element is far above the window (-1), far below it (1), or neither. @param {Facts} facts */

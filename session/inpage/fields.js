@@ -1,7 +1,9 @@
 // Readies fields for the keys that Go sends, and sets those that no key can.
 
 import { deepFocus, flatChildren, flatContains, idOf, nodeOf } from './dom.js';
+import { isUnderstudy } from './doubles.js';
 import { markupOf, Takes } from './facts.js';
+import { surfaceOf } from './hit.js';
 import { tidy } from './names.js';
 import { isDisabled, isSecret, wordSet } from './roles.js';
 import { fieldValue, isShown } from './rows.js';
@@ -18,7 +20,9 @@ const countInput = () => inputsSeen++;
 /** @param {Element} el @returns {Element[]} */
 function fieldsIn(el) {
   if (el.matches('input,textarea,select') || markupOf(el).control === 'editable') {
-    return markupOf(el).takes && (isShown(el) || markupOf(el).takes === Takes.file) ? [el] : [];
+    const { takes, ariaHidden } = markupOf(el);
+    const usable = isShown(el) && !(takes === Takes.option && isUnderstudy(el, ariaHidden));
+    return takes && (usable || takes === Takes.file) ? [el] : [];
   }
   return flatChildren(el).flatMap((child) => (child instanceof Element ? fieldsIn(child) : []));
 }
@@ -45,7 +49,7 @@ export function inspectField(id) {
     takes: editable ? Takes.text : takes,
     type,
     role,
-    native: el.matches('input,textarea,select'),
+    native: el.matches('input,textarea,select') && !surfaceOf(el),
     picked: pickedTypes.has(type),
     multiline: editable || el.localName === 'textarea',
     multiple: el.hasAttribute('multiple'),
@@ -79,7 +83,7 @@ export async function focusField(id) {
   inputsSeen = 0;
   addEventListener('input', countInput, true);
   valueAtFocus = fieldValue(el);
-  return { empty: valueAtFocus === '' };
+  return { empty: valueAtFocus === '' && !surfaceOf(el) };
 }
 
 /** The focused element, if it takes input. */
@@ -106,7 +110,8 @@ export function checkTyping(id, typed) {
   const el = nodeOf(id) ?? focusedField(); // the page may have drawn the field anew
   if (!el) return { same: true };
   const value = fieldValue(el);
-  const same = tidy(value, value.length + 1) === tidy(typed, typed.length + 1);
+  // What an editor's unseen text area holds says nothing of its content.
+  const same = tidy(value, value.length + 1) === tidy(typed, typed.length + 1) || (inputsSeen > 0 && !!surfaceOf(el));
   return { same, heard: inputsSeen > 0 || value !== valueAtFocus, value: isSecret(el) ? null : tidy(value) };
 }
 

@@ -118,9 +118,19 @@ function generatedBoxes(el) {
     .filter(hasRoom);
 }
 
+/** Whether an element is the speck in which an editor hides its text area. @param {Element | null} el */
+export function isHatch(el) {
+  return (
+    el?.childElementCount === 1 &&
+    el.firstElementChild?.localName === 'textarea' &&
+    el.clientWidth > 0 &&
+    el.clientWidth < 5
+  );
+}
+
 /** The editor that draws its own text, and takes its keys through an unseen text area. @param {Element} el */
-function surfaceOf(el) {
-  if (factsOf(el).tag !== 'textarea' || styleOf(el).opacity !== '0') return null;
+export function surfaceOf(el) {
+  if (factsOf(el).tag !== 'textarea' || (styleOf(el).opacity !== '0' && !isHatch(el.parentElement))) return null;
   const surface = flatClosest(flatParent(el), (outer) => outer.clientHeight > 0);
   return surface === document.body ? null : surface;
 }

@@ -157,11 +157,15 @@ function readExplicitRole(el, markup, roles) {
   if (!role || (markup.control && (role === 'none' || role === 'presentation'))) return;
   markup.role = role;
   if (markup.control) return;
-  if (widgetRoles.has(role) || (focusableRoles.has(role) && el.hasAttribute('tabindex'))) {
+  const dropsDown =
+    role === 'listbox' &&
+    (el.hasAttribute('aria-haspopup') || el.ariaExpanded === 'false') &&
+    el.hasAttribute('tabindex');
+  if (dropsDown || widgetRoles.has(role) || (focusableRoles.has(role) && el.hasAttribute('tabindex'))) {
     markup.control = `role ${role}`;
   }
   if (role === 'slider' || role === 'spinbutton') markup.takes = Takes.range;
-  else if (role === 'combobox') markup.takes = Takes.option;
+  else if (role === 'combobox' || dropsDown) markup.takes = Takes.option;
   else if (role === 'textbox' || role === 'searchbox') markup.takes = Takes.text;
 }
 

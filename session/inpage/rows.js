@@ -74,7 +74,15 @@ export function fieldValue(el) {
   if (el instanceof HTMLTextAreaElement) return el.value;
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(', ');
   const aria = el.getAttribute('aria-valuetext') ?? el.getAttribute('aria-valuenow');
-  return aria ?? drawnText(el).replace(/\n$/, '');
+  return (
+    aria ?? (markupOf(el).takes === Takes.option ? shownWords(el, isBesideTheChoice) : drawnText(el).replace(/\n$/, ''))
+  );
+}
+
+/** Whether a part of a drawn drop-down is something other than what is chosen. @param {Element} el */
+function isBesideTheChoice(el) {
+  const { takes, role } = markupOf(el);
+  return takes || role === 'listbox' || role === 'button' || role === 'img';
 }
 
 /** An element's text with its line breaks, and without what is hidden. @param {Element} el */
