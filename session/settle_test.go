@@ -25,6 +25,7 @@ func TestAStepWaitsForTheWorkThatItCaused(t *testing.T) {
 		"frame callbacks":                       `requestAnimationFrame(() => requestAnimationFrame(done))`,
 		"a scripted animation":                  `const t0 = Date.now(); (function f() { box.style.width = Date.now() - t0 + 'px'; Date.now() - t0 < 500 ? requestAnimationFrame(f) : done() })()`,
 		"an interval's animation":               `const t0 = Date.now(), i = setInterval(() => { box.style.width = Date.now() - t0 + 'px'; if (Date.now() - t0 > 400) { clearInterval(i); done() } }, 13)`,
+		"an interval that stops itself":         `let n = 0; const i = setInterval(() => { if (++n == 10) { clearInterval(i); done() } }, 100)`,
 		"a transition, then a request":          `box.ontransitionend = () => get().then(done); box.style.transition = 'height .3s'; box.offsetTop; box.style.height = '99px'`,
 		"a web animation":                       `await box.animate({opacity: 0}, 300).finished; done()`,
 		"a message channel":                     `const c = new MessageChannel(); let n = 0; c.port1.onmessage = () => n++ < 30 ? c.port2.postMessage(0) : get().then(done); c.port2.postMessage(0)`,

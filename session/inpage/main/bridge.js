@@ -12,6 +12,12 @@ const carrier = performance;
 const NativeProxy = Proxy;
 const NodeMessage = FocusEvent;
 const TextMessage = CustomEvent;
+const printFunction = Function.prototype.toString;
+
+/** @param {Function} code @returns {string} */
+export function sourceOf(code) {
+  return apply(printFunction, code, []);
+}
 
 /**
  * @param {string} name

@@ -36,6 +36,8 @@ const loopLimits = {
 const slicedDelay = 4;
 const slicedTurns = 50;
 const longestAnimation = 750;
+/** How long a loop counts for if an action began it and it has a way to stop itself, as a progress bar has. */
+const longestJob = 2500;
 export const longestTimer = 1000;
 /** A loop of frame callbacks that has been quiet for longer than this has stopped. */
 const longestTick = 50;
@@ -157,16 +159,18 @@ export function isCaused() {
  * @param {WorkKind} kind
  * @param {string} label
  * @param {number} [delay]
+ * @param {boolean} [stopsItself]
  * @returns {Work | null}
  */
-export function beginWork(kind, label, delay = 0) {
+export function beginWork(kind, label, delay = 0, stopsItself = false) {
   if (!isCaused()) return null;
   const site = callSite();
   const last = lastTurn(site, label, delay);
   const hurried = !last && (kind === 'frame' || (kind === 'timer' && delay <= betweenKeys));
   const work = { label, site, cause, step, hurried, turns: last ? last.turns + 1 : 0, since: last?.since ?? clock() };
   hasHurried ||= hurried;
-  if (last && isPolling(work, kind, delay)) return null;
+  const isJob = stopsItself && step > 0 && clock() - work.since < longestJob;
+  if (last && !isJob && isPolling(work, kind, delay)) return null;
   // A message may go to another thread and never be seen again, so it only earns one more task.
   if (kind === 'message') stirred = true;
   else pending.add(work);

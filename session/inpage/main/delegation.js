@@ -5,7 +5,7 @@
 // target.dataset.action. One that never looks at its event serves only the
 // element that it is on. One that passes the event on says nothing either way.
 
-import { apply } from './bridge.js';
+import { sourceOf } from './bridge.js';
 
 /**
  * @typedef {object} Reading
@@ -19,7 +19,6 @@ import { apply } from './bridge.js';
 const opaque = { selectors: [], only: false, picks: false, own: false };
 const longestSource = 6000;
 const mostReadings = 2000;
-const sourceOf = Function.prototype.toString;
 /** @type {WeakMap<Function, Reading>} */
 const readingsByFunction = new WeakMap();
 /** A page makes a closure a row, all of one source. @type {Map<string, Reading>} */
@@ -102,7 +101,7 @@ export function readHandler(handler) {
   if (typeof handler !== 'function') return opaque;
   let reading = readingsByFunction.get(handler);
   if (reading) return reading;
-  const source = apply(sourceOf, handler, []);
+  const source = sourceOf(handler);
   reading = source.length > longestSource ? opaque : (readingsBySource.get(source) ?? readSource(source));
   if (readingsBySource.size >= mostReadings) readingsBySource.clear();
   readingsBySource.set(source, reading);

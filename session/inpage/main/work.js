@@ -1,7 +1,7 @@
 // Wraps the ways in which a page begins work, so that causes.js can follow it.
 // A wrapper passes on the same arguments, results and errors as the built-in.
 
-import { addListener, apply, defineProperty, wrap } from './bridge.js';
+import { addListener, apply, defineProperty, sourceOf, wrap } from './bridge.js';
 import { beginWork, endWork, isCaused, longestTimer, needsFrame, noteTicker, owners, resume } from './causes.js';
 import { listenersOf } from './handlers.js';
 
@@ -22,7 +22,7 @@ const globals = window;
  * Wraps a function that schedules a callback, and the ones that cancel it.
  * @param {string} name
  * @param {string[]} cancels
- * @param {(delay: number) => Work | null} begin
+ * @param {(delay: number, stopsItself?: boolean) => Work | null} begin
  * @param {boolean} [repeats]
  */
 function wrapScheduler(name, cancels, begin, repeats = false) {
@@ -33,12 +33,13 @@ function wrapScheduler(name, cancels, begin, repeats = false) {
     if (typeof callback !== 'function') return apply(native, self, args);
     const delay = typeof args[1] === 'object' ? 0 : Number(args[1]) || 0;
     let work = begin(delay);
+    const stopsItself = repeats && !!work && sourceOf(callback).includes('clearInterval');
     /** @this {unknown} @param {unknown[]} values */
     args[0] = function (...values) {
       const turn = work;
       resume(turn);
       scheduled.delete(id);
-      work = repeats && turn ? begin(delay) : null;
+      work = repeats && turn ? begin(delay, stopsItself) : null;
       if (work) scheduled.set(id, work);
       endWork(turn);
       return apply(callback, this, values);
@@ -57,9 +58,9 @@ function wrapScheduler(name, cancels, begin, repeats = false) {
 }
 
 function wrapSchedulers() {
-  /** @param {number} longest */
-  const timer = (longest) => (/** @type {number} */ delay) =>
-    delay <= longest ? beginWork('timer', `a timer of ${delay} ms`, delay) : null;
+  /** @type {(longest: number) => (delay: number, stopsItself?: boolean) => Work | null} */
+  const timer = (longest) => (delay, stopsItself) =>
+    delay <= longest ? beginWork('timer', `a timer of ${delay} ms`, delay, stopsItself) : null;
   const clears = ['clearTimeout', 'clearInterval'];
   wrapScheduler('setTimeout', clears, timer(longestTimer));
   wrapScheduler('setInterval', clears, timer(longestInterval), true);
