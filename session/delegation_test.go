@@ -29,10 +29,15 @@ func TestAHandlersSourceSaysWhomItServes(t *testing.T) {
 		"a card that spares its buttons":  {card, `c.onclick = e => { if (e.target.closest('button')) return; log('It') }`, whole},
 		"a panel that serves its buttons": {`<div id="c"><h3>Title</h3><button>It</button></div>`, `c.onclick = e => e.target.closest('button') && log('It')`, []string{"button It"}},
 		"words in a label":                {`<label><input type="checkbox"> Read <u id="c">It</u></label>`, `c.onclick = () => log('It')`, []string{"checkbox Read It", "clickable It"}},
+		"a picture that fills a link": {
+			`<a href="#" aria-label="It"><svg width="50" height="50"></svg></a>`, `document.onclick = e => e.target.matches('svg') && log('It')`,
+			[]string{"link It"},
+		},
 		"what a click outside closes": {
-			`<p class="a">A<p class="b">B<p class="c">C</p><button onclick="log('It')">It</button>`,
+			`<p class="a">A<p class="b">B<p class="c">C<p class="d">D</p><button onclick="log('It')">It</button>`,
 			`const shut = () => {}; document.onclick = e => { if (!e.target.closest('.a')) shut() };
-			document.onmouseup = e => { if (e.target.closest('.b')) return; shut() }; document.onmousedown = e => e.target.closest('.c') || shut()`,
+			document.onmouseup = e => { if (e.target.closest('.b')) return; shut() }; document.onmousedown = e => e.target.closest('.c') || shut();
+			onclick = e => { const inside = e.target.closest('.d'); if (!inside) shut() }`,
 			[]string{"button It"},
 		},
 		"a list of two that is only sorted": {

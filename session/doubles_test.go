@@ -33,6 +33,9 @@ func TestAWidgetIsOneRowAndItsClickWorks(t *testing.T) {
 		"a wide item around a narrow handler": {
 			`<div role="treeitem"><span onclick="log('it')">It</span></div>`, "treeitem It",
 		},
+		"a button that a nameless handler fills": {
+			`<div role="button" aria-label="It" onclick="log('it')"><div onclick="" style="height:50px"></div></div>`, "button It",
+		},
 		"a grid's row and its cell": {
 			`<div role="grid"><div role="row" tabindex="0"><span role="gridcell" tabindex="-1" onclick="log('it')">It</span></div></div>`, "gridcell It",
 		},

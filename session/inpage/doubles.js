@@ -4,6 +4,7 @@
 
 import { Why } from './clues.js';
 import { flatClosest, flatContains, flatParent } from './dom.js';
+import { fills } from './extent.js';
 import { factsOf, markupOf, scans, State, styleOf, Takes } from './facts.js';
 import { labelsOf, tidy } from './names.js';
 import { Kind, readShell, textRow } from './rows.js';
@@ -69,7 +70,8 @@ export function dropDouble(rows, start) {
     return 'outer';
   }
   const native = markupOf(inner.el).type;
-  if (inner.name !== outer.name || inner.takes || (native && inner.role !== outer.role)) return '';
+  const same = inner.name === outer.name || (!inner.name && inner.role === 'clickable' && fills(inner.el, outer.el));
+  if (!same || inner.takes || (native && inner.role !== outer.role)) return '';
   dropRow(rows, at);
   if (!native) factsOf(outer.el).core = factsOf(inner.el).core ?? inner.el;
   outer.states |= inner.states & (State.draggable | State.checked);
@@ -116,8 +118,8 @@ export function takeAsShell(el, rows, start, controls, texts) {
   if (!field || field.takes === Takes.file) return false;
   const facts = factsOf(field.el);
   const box = el.getBoundingClientRect();
-  const fills = field.takes && 2 * (facts.shell ?? field.el).getBoundingClientRect().width >= box.width;
-  if (box.height > tallestShell || !(fills || (!facts.shell && needsShell(field)))) return false;
+  const filled = field.takes && fills(facts.shell ?? field.el, el);
+  if (box.height > tallestShell || !(filled || (!facts.shell && needsShell(field)))) return false;
   facts.shell ??= el;
   readShell(field, facts.shell);
   for (let at = start; at < rows.length; at++) {

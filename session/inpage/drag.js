@@ -1,6 +1,6 @@
 // Sees what a page makes of a drag.
 
-import { allRoots, flatClosest, flatParent, nodeOf } from './dom.js';
+import { allRoots, flatClosest, flatContains, flatParent, nodeOf } from './dom.js';
 import { factsOf } from './facts.js';
 import { centreOf } from './hit.js';
 import { hasWords, itemOf, saysItIsAnItem } from './items.js';
@@ -51,13 +51,8 @@ export function narrowItem() {
   const { item, source, began } = dragging;
   pageVersion();
   if (!item?.isConnected || !source || item === source || saysItIsAnItem(item) || !hasWords(source)) return false;
-  if (
-    dragging.start ||
-    dragging.slot() ||
-    flatClosest(flatParent(source), (el) => el === item || factsOf(el).stirredAt > began) !== item ||
-    factsOf(item).stirredAt > began
-  )
-    return false;
+  const stirred = flatClosest(flatParent(source), (el) => factsOf(el).stirredAt > began);
+  if (dragging.start || dragging.slot() || (stirred && flatContains(item, stirred))) return false;
   Object.assign(dragging, { item: source, grip: { x: 0, y: 0 } });
   return true;
 }

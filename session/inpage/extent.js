@@ -47,3 +47,8 @@ export function hasArea(el) {
   if (box.width > 0 && box.height > 0) return true;
   return boxesOf(el).length > 0;
 }
+
+/** Whether an element takes up most of another's width. @param {Element} el @param {Element} outer */
+export function fills(el, outer) {
+  return 2 * el.getBoundingClientRect().width >= outer.getBoundingClientRect().width;
+}

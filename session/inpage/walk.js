@@ -7,7 +7,7 @@
 import { clueOf, isControlAfterAll, isDraggable, isPainted, Why } from './clues.js';
 import { deepFocus, idOf, isFrame, overlayTag, selectEverywhere, tagOf } from './dom.js';
 import { dropCaptions, dropDouble, isUnderstudy, takeAsCore, takeAsShell } from './doubles.js';
-import { farRun, hasArea, isCollapsed } from './extent.js';
+import { farRun, fills, hasArea, isCollapsed } from './extent.js';
 import { contentOf, displayOf, factsOf, Handles, markupOf, scans, State, styleOf, Takes } from './facts.js';
 import { hasInk, isInline, nameOf, opaqueTags, tidy } from './names.js';
 import { wordSet } from './roles.js';
@@ -281,6 +281,7 @@ export class Walk {
       if (isDraggable(el, facts, ownCursor)) this.enclosing.states |= State.draggable;
       return false;
     }
+    if (this.enclosing && why === Why.delegated && fills(el, this.enclosing.el)) return false;
     if (why !== Why.drag && takeAsShell(el, this.rows, start + 1, held.controls, held.texts)) return true;
     if (isControlAfterAll(el, why, ownCursor === 'pointer', held))
       return this.confirm(el, facts, why, flags, start, ownCursor);

@@ -30,6 +30,8 @@ const byCall =
 const byData = /(?<not>!?)§\.(?<question>dataset)\.(?<name>\w+)/g;
 const byComparison =
   /§\.(?<question>tagName|nodeName|localName|id|className)(\.to\w+\(\))?\s*(?<not>[!=])==?\s*['"`](?<name>[\w-]+)['"`]/g;
+/** An answer that is kept in a variable, and tested at once. */
+const throughVariable = /([\w$]+)\s*=\s*(§\.\w+\([^()]*\))[;\s]*(if\s*\(!?)?\1(?=\s*[)|&])/g;
 const usesTarget = /§\.(?!id\b|tagName|nodeName|className|matches|closest|isContentEditable)|(?<!contains)\(§[,)]/;
 /** What a handler says that is no deed: it stops the event, or leaves when it has found nothing. */
 const formalities =
@@ -66,7 +68,7 @@ function markTargets(body, source) {
 function takeQuestions(body) {
   /** @type {Record<string, string[]>} */
   const { tested, used } = { tested: [], used: [] };
-  let rest = body;
+  let rest = body.replace(throughVariable, '$3$2');
   for (const pattern of [byCall, byData, byComparison]) {
     rest = rest.replace(pattern, (asking, ...found) => {
       const [at, text, { not, question, name }] = found.slice(-3);
@@ -102,7 +104,8 @@ export function readHandler(handler) {
   let reading = readingsByFunction.get(handler);
   if (reading) return reading;
   const source = sourceOf(handler);
-  reading = source.length > longestSource ? opaque : (readingsBySource.get(source) ?? readSource(source));
+  if (source.length > longestSource) return opaque;
+  reading = readingsBySource.get(source) ?? readSource(source);
   if (readingsBySource.size >= mostReadings) readingsBySource.clear();
   readingsBySource.set(source, reading);
   readingsByFunction.set(handler, reading);
