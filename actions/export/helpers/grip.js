@@ -6,7 +6,10 @@
  */
 export function handleOf(source) {
   /** @param {Element | null} element */
-  const grips = (element) => !!element && /grab|move/.test(getComputedStyle(element).cursor);
+  const grips = (element) =>
+    !!element &&
+    (/grab|move/.test(getComputedStyle(element).cursor) ||
+      /sortable|draggable/i.test(element.ariaRoleDescription ?? ''));
   if (grips(source) || source.matches('[draggable=true]')) return source;
   for (let item = source, depth = 0; item.parentElement && depth < 4; item = item.parentElement, depth++) {
     const handles = [...item.querySelectorAll('*')].filter(

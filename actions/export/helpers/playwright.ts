@@ -29,7 +29,9 @@ async function lift(source: Locator) {
   await source.hover(); // a handle may show only then
   const handle = await source.evaluateHandle(handleOf);
   await handle.hover();
-  const from = await middleOf(handle);
+  const middle = await middleOf(handle);
+  const from = { x: middle.x + 1, y: middle.y + 1 };
+  await page.mouse.move(from.x, from.y); // a page may take a press on the very centre for a screen reader's
   await page.mouse.down();
   await page.waitForTimeout(350);
   await page.mouse.move(from.x + 8, from.y + 8, { steps: 4 });
