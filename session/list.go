@@ -128,6 +128,7 @@ func (w *world) scanWithFrames(ctx context.Context, how scanning) *scanTree {
 // scrolls nor moves the pointer.
 func (t *Tab) List(ctx context.Context, all bool) *page.Snapshot {
 	list := &page.Snapshot{Tab: t.number, Elements: []page.Element{}}
+	defer t.s.noteListed(list, all, time.Now())
 	var tree *scanTree
 	// A page that redirects at once can be replaced more than once under the scan.
 	for range 5 {

@@ -2,7 +2,6 @@ package session
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -90,52 +89,4 @@ func describeValue(value *proto.RuntimeRemoteObject) string {
 		return fmt.Sprint(value.Value.Val())
 	}
 	return cmp.Or(value.Description, string(value.Subtype), string(value.Type))
-}
-
-// Changed signals that the list, the tabs, a dialog or the log may have changed.
-// Signals merge, and there is one for all listeners.
-func (s *Session) Changed() <-chan struct{} {
-	s.watched.Store(true)
-	return s.changed
-}
-
-func (s *Session) signalChange() {
-	select {
-	case s.changed <- struct{}{}:
-	default:
-	}
-}
-
-// NextList waits for a change, then lists the current tab. A page that never
-// rests is listed a few times a second, and less often if that takes long; one
-// that has rested gets a few lists in quick succession.
-// When the context ends, the list is Blocked as cancelled.
-func (s *Session) NextList(ctx context.Context) *page.Snapshot {
-	const (
-		shortestRest = 150 * time.Millisecond
-		restFactor   = 20
-		savedRests   = 4
-		// A quick step ends with a list of its own, which a scan for the watcher would only delay.
-		stepGrace = 120 * time.Millisecond
-	)
-	select {
-	case <-s.Changed():
-	case <-ctx.Done():
-	}
-	_ = pause(ctx, time.Until(locked(s, func() time.Time { return s.nextList }))) // List reports a cancellation
-	if st := locked(s, func() *step { return s.step }); st != nil {
-		_, _ = s.await(ctx, st.began.Add(stepGrace), func() bool { return s.step != st })
-	}
-	began := time.Now()
-	list := s.Current().List(ctx, false)
-	rest := shortestRest
-	if list.Blocked == nil {
-		rest = min(max(rest, restFactor*time.Since(began)), 10*time.Second)
-	}
-	s.update(func() {
-		now := time.Now()
-		owed := max(s.restUntil.Sub(now), -savedRests*rest) + rest
-		s.restUntil, s.nextList = now.Add(owed), now.Add(max(owed, shortestRest))
-	})
-	return list
 }

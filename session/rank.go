@@ -11,11 +11,37 @@ import (
 // Selectors returns the ways to select an element, the one likeliest to last
 // first. Each has been checked to match that element alone, hidden ones counted.
 func (t *Tab) Selectors(ctx context.Context, e page.Element) ([]selector.Ranked, error) {
-	return t.rankElement(ctx, e, -1)
+	era, still := t.s.stillSince()
+	ranked, err := t.rankElement(ctx, e, -1)
+	if err == nil && still {
+		t.s.update(func() {
+			if t.s.rankings.era != era || t.s.rankings.best == nil {
+				t.s.rankings = rankings{era, map[page.Ref]string{}}
+			}
+			t.s.rankings.best[e.Ref] = ranked[0].Selector
+		})
+	}
+	return ranked, err
+}
+
+// rankings are the best selectors that have been worked out since the page last changed.
+type rankings struct {
+	era  uint64
+	best map[page.Ref]string
 }
 
 // BestSelector returns the first of [Tab.Selectors] without working out the rest.
 func (t *Tab) BestSelector(ctx context.Context, e page.Element) (string, error) {
+	era, still := t.s.stillSince()
+	known := locked(t.s, func() string {
+		if !still || t.s.rankings.era != era {
+			return ""
+		}
+		return t.s.rankings.best[e.Ref]
+	})
+	if known != "" {
+		return known, nil
+	}
 	ranked, err := t.rankElement(ctx, e, 1)
 	if err != nil {
 		return "", err

@@ -152,3 +152,17 @@ func TestAnElementThatHasLeftHasNoSelectors(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAKnownSelectorIsDroppedWhenThePageChanges(t *testing.T) {
+	d := drive(t, `<button id="save">Save</button>`+addButton+onPoke(`add('Save'); add('Changed')`))
+	d.s.Changed() // someone is watching, as in the TUI
+	d.must(d.step(nil))
+	save := d.row("Save")
+	before, err := d.tab().Selectors(d.ctx, save)
+	d.must(err)
+	d.poke()
+	d.awaitList(has("Changed"))
+	if after, err := d.tab().BestSelector(d.ctx, save); err != nil || after == before[0].Selector {
+		t.Errorf("with a twin on the page, the best selector is %q (%v)", after, err)
+	}
+}

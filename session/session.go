@@ -32,7 +32,8 @@ type Session struct {
 	mainScript     string
 	scratch        *scratch
 	changed        chan struct{}
-	listings       atomic.Uint64
+	// listings counts those that have begun, and outdated those that had when a change was last signalled.
+	listings, outdated atomic.Uint64
 	// watched is set once someone follows the page's own changes.
 	watched   atomic.Bool
 	closeOnce sync.Once
@@ -56,8 +57,8 @@ type Session struct {
 	origins   map[string]bool
 	requests  map[proto.NetworkRequestID]*request
 	downloads map[string]*download
-	// nextList is the earliest moment for NextList's next scan, and restUntil when its scans so far are paid for.
-	nextList, restUntil time.Time
+	follow    following
+	rankings  rankings
 }
 
 // Start launches a browser with one blank tab, or attaches to a running one.

@@ -172,6 +172,10 @@ func (t *Tab) settleWorlds(ctx context.Context, st *step, deadline time.Time, pa
 		return nil, false, err
 	}
 	worlds := t.stepWorlds()
+	alone := len(worlds) == 1
+	if round == 0 {
+		worlds = []*world{top} // the others must be asked after it in any case
+	}
 	answers := make([]struct {
 		Pending []string
 		Worked  bool
@@ -184,7 +188,7 @@ func (t *Tab) settleWorlds(ctx context.Context, st *step, deadline time.Time, pa
 		limit := max(patience, left+time.Second)
 		answers[i].err = w.callWithin(ctx, limit, &answers[i], "settle", left.Milliseconds(), scrolled && w == top)
 	})
-	quiet = len(worlds) == 1 || round > 0
+	quiet = alone || round > 0
 	for i, answer := range answers {
 		if worlds[i] == top {
 			err = answer.err
@@ -192,7 +196,7 @@ func (t *Tab) settleWorlds(ctx context.Context, st *step, deadline time.Time, pa
 		for _, work := range answer.Pending {
 			pending = append(pending, page.Clean(work))
 		}
-		quiet = quiet && !errors.Is(answer.err, errGone) && (len(worlds) == 1 || !answer.Worked)
+		quiet = quiet && !errors.Is(answer.err, errGone) && (alone || !answer.Worked)
 	}
 	return pending, quiet, err
 }

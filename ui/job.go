@@ -63,6 +63,11 @@ func (j *job) state() (page.Progress, []page.Phase) {
 	return j.progress, slices.Clone(j.phases)
 }
 
+// wantsPage reports whether a read for the panes would delay j, which may be nil. One that is watched or slow can spare it.
+func (j *job) wantsPage() bool {
+	return j != nil && (!j.shown || (j.manner.Glide == 0 && time.Since(j.started) < time.Second))
+}
+
 // cause says who is changing the page while j, which may be nil, runs.
 func (j *job) cause() cause {
 	if j == nil || !j.acts {

@@ -63,7 +63,7 @@ func (s *side) giveWay() {
 
 // refreshPanes starts the reads that the panes on the screen need.
 func (a *app) refreshPanes() tea.Cmd {
-	if a.browser == nil || a.page.Seq == 0 || a.page.Blocked != nil || (a.job != nil && !a.job.shown) {
+	if a.browser == nil || a.page.Seq == 0 || a.page.Blocked != nil || a.job.wantsPage() {
 		return nil
 	}
 	return tea.Batch(a.refreshMain(), a.refreshPicture(), a.refreshDetail(), a.refreshOverlay())
