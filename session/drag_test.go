@@ -84,12 +84,25 @@ var sortables = map[string]string{
 		onpointermove = e => { const li = held && e.target.closest('li'), r = li?.getBoundingClientRect(); if (li && li !== held) li[e.y < r.top + r.height / 2 ? 'before' : 'after'](held) }`,
 }
 
+// move is a drag, and the order that the page logs after it.
+type move struct {
+	from     string
+	place    session.Place
+	to, want string
+}
+
+// sorts makes each move on a fresh load of the page.
+func (d *driver) sorts(moves []move) {
+	d.t.Helper()
+	for _, m := range moves {
+		d.must(d.visit(d.URL))
+		d.must(d.drag(m.from, m.place, m.to))
+		d.Expect(d.t, m.want)
+	}
+}
+
 func TestDragSortsLists(t *testing.T) {
-	moves := []struct {
-		from     string
-		place    session.Place
-		to, want string
-	}{
+	moves := []move{
 		{"A", session.On, "C", "BCAD|XY"},
 		{"D", session.On, "B", "ADBC|XY"},
 		{"A", session.Before, "D", "BCAD|XY"},
@@ -101,11 +114,7 @@ func TestDragSortsLists(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			d := drive(t, `<style>li {padding:12px;user-select:none}</style><ul><li><span>A</span><li><span>B</span><li><span>C</span><li><span>D</span></ul><ul><li><span>X</span><li><span>Y</span></ul>
 				<script>let held; const report = () => log([...document.querySelectorAll('ul')].map(ul => ul.textContent).join('|'));`+script+`</script>`)
-			for _, move := range moves {
-				d.must(d.visit(d.URL))
-				d.must(d.drag(move.from, move.place, move.to))
-				d.Expect(t, move.want)
-			}
+			d.sorts(moves)
 		})
 	}
 }

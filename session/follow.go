@@ -56,7 +56,7 @@ func (s *Session) stillSince() (era uint64, listed bool) {
 func (s *Session) currentList() *page.Snapshot {
 	return locked(s, func() *page.Snapshot {
 		list := s.follow.latest
-		if list == nil || !s.watched.Load() || list.Seq <= s.outdated.Load() || list.Tab != s.current.number {
+		if list == nil || list.Seq <= s.outdated.Load() || list.Tab != s.current.number {
 			return nil
 		}
 		return list

@@ -28,32 +28,18 @@ func TestRealLibraries(t *testing.T) {
 
 	for _, widget := range []string{"sortable", "sortableByPointer", "dragula", "dndKit"} {
 		t.Run(widget, func(t *testing.T) {
-			d := open(t, widget)
-			d.must(d.drag("Apples", session.On, "Cherries"))
-			d.Expect(t, "BCAD")
-			d.must(d.visit(d.URL))
-			d.must(d.drag("Dates", session.Before, "Bananas"))
-			d.Expect(t, "ADBC")
+			open(t, widget).sorts([]move{{"Apples", session.On, "Cherries", "BCAD"}, {"Dates", session.Before, "Bananas", "ADBC"}})
 		})
 	}
 	for _, widget := range []string{"sortableBoard", "dragulaBoard", "slidingBoard"} {
 		t.Run(widget, func(t *testing.T) {
-			d := open(t, widget)
-			for _, move := range []struct {
-				from     string
-				place    session.Place
-				to, want string
-			}{
+			open(t, widget).sorts([]move{
 				{"Apples", session.On, "Cherries", "BCA|X|"},
 				{"Apples", session.After, "Xigua", "BC|XA|"},
 				{"Xigua", session.After, "Apples", "AXBC||"},
 				{"Bananas", session.On, "Doing", "AC|BX|"},
 				{"Bananas", session.On, "Done", "AC|X|B"},
-			} {
-				d.must(d.visit(d.URL))
-				d.must(d.drag(move.from, move.place, move.to))
-				d.Expect(t, move.want)
-			}
+			})
 		})
 	}
 	t.Run("reactSelect", func(t *testing.T) {

@@ -154,11 +154,11 @@ export function changeGuide(plan, { area, heading }) {
  * @param {Element} area
  * @param {number} length the area's
  * @param {Point} heading
- * @param {Point} grip
+ * @param {Point | null} grip null in an HTML5 drag
  */
 function offsetAlong(plan, area, length, heading, grip) {
-  if (dragState().native) {
-    plan.guide = plan.guide === 'gap' ? 'gap' : 'pointer';
+  if (!grip) {
+    if (plan.guide === 'box') plan.guide = 'pointer';
     return plan.swaps ? length * swapOffset : Math.max(length / 2 - nativeSideDepth, 0);
   }
   const atHome = plan.sorts && area.parentNode === plan.dragged?.parentNode && markupOf(area).role !== 'treeitem';
@@ -185,7 +185,7 @@ export function bestDrop(plan, area, side) {
   const heading = across ? { x: side * (styleOf(area).direction === 'rtl' ? -1 : 1), y: 0 } : { x: 0, y: side };
   const { native } = dragState();
   const grip = native ? { x: 0, y: 0 } : gripWithin(side ? box : shown);
-  const offset = offsetAlong(plan, area, lengthOf(box, heading), heading, grip);
+  const offset = offsetAlong(plan, area, lengthOf(box, heading), heading, native ? null : grip);
   // A list that slides its items aside goes by where they were, and need not slide those that are out of view.
   const now = placeInList(area);
   const home = (!plan.aim && !hasRoom(shown) && !native && plan.homes.get(area)) || now;
