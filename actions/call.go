@@ -79,69 +79,6 @@ func (c *call) begin(step Step) {
 	c.result.Targets, c.result.Message = nil, ""
 }
 
-// act does something to the page and waits for the work that it causes. The
-// message is what the result says once the input has been delivered.
-func (c *call) act(ctx context.Context, message string, action func(context.Context) error) error {
-	err := action(c.remaining(ctx))
-	settling, settleErr := c.x.session.Settle(ctx)
-	c.listed, c.waited = nil, 0
-	if err != nil {
-		return err
-	}
-	c.noteLoad(settleErr)
-	c.result.Message, c.result.Settling = message, settling
-	if settleErr != nil && len(c.result.Targets) > 0 {
-		return after(message, settleErr)
-	}
-	return settleErr
-}
-
-// after makes a failure say what had been done by then.
-func after(done string, err error) error {
-	failure := *page.AsError(err)
-	failure.Message = done + ", but then: " + failure.Message
-	return &failure
-}
-
-// actRemarking is act for an action that has something to add to the message.
-func (c *call) actRemarking(ctx context.Context, message string, action func(context.Context) (string, error)) error {
-	var remark string
-	err := c.act(ctx, message, func(ctx context.Context) (err error) {
-		remark, err = action(ctx)
-		return err
-	})
-	if remark != "" {
-		c.result.Message += "; " + remark
-	}
-	return err
-}
-
-// remaining takes the wait for a selector off the wait for obstacles, so that
-// both fit in one timeout. An element that came late still gets a moment.
-func (c *call) remaining(ctx context.Context) context.Context {
-	const moment = 500 * time.Millisecond
-	if c.waited < moment {
-		return ctx
-	}
-	timeout := c.timeout(ctx)
-	return withTimeout(ctx, max(timeout-c.waited, min(timeout, moment)))
-}
-
-// timeout is how long the actions under ctx wait for an element.
-func (c *call) timeout(ctx context.Context) time.Duration {
-	if given := session.MannerOf(ctx).Timeout; given != nil {
-		return *given
-	}
-	return c.x.session.Options().Timeout
-}
-
-// withTimeout sets how long the actions under ctx wait for an element.
-func withTimeout(ctx context.Context, timeout time.Duration) context.Context {
-	manner := session.MannerOf(ctx)
-	manner.Timeout = &timeout
-	return session.With(ctx, manner)
-}
-
 // list returns the list that the result will carry, unless the step acts again.
 func (c *call) list(ctx context.Context) *page.Snapshot {
 	if c.listed == nil {

@@ -3,7 +3,6 @@ package actions
 import (
 	"context"
 	"path/filepath"
-	"strings"
 
 	"dowser/session/page"
 )
@@ -15,20 +14,6 @@ func (c *call) input(ctx context.Context) (field page.Element, values []string, 
 	}
 	field, err = c.target(ctx, 0)
 	return field, values, err
-}
-
-// shownTexts spells the step's texts out for a message, secrets by name. Masking
-// them here, before the page gets them, also keeps them out of what it shows meanwhile.
-func (c *call) shownTexts(field *page.Element) string {
-	var words []string
-	for _, text := range c.mask(c.step, field).Texts {
-		if text.Secret {
-			words = append(words, text.String())
-		} else {
-			words = append(words, quote(text.Value))
-		}
-	}
-	return strings.Join(words, ", ")
 }
 
 func runType(ctx context.Context, c *call) error {
@@ -88,32 +73,4 @@ func runPress(ctx context.Context, c *call) error {
 	}
 	shown := page.Clean(c.mask(c.step, nil).Texts[0].String())
 	return c.act(ctx, "Pressed "+shown, func(ctx context.Context) error { return c.tab.Press(ctx, key) })
-}
-
-func runDialog(ctx context.Context, c *call) error {
-	values, err := c.values()
-	if err != nil {
-		return err
-	}
-	accept, message, answer := c.step.Mode == ModeAccept, "Dismissed the dialog", strings.Join(values, "")
-	if accept {
-		message = "Accepted the dialog"
-	}
-	if answer != "" {
-		message += " with " + c.shownTexts(nil)
-		if dialog := c.list(ctx).Dialog; dialog != nil && dialog.Type == "file" {
-			answer = absolute(answer)
-		}
-	}
-	return c.act(ctx, message, func(ctx context.Context) error { return c.tab.AnswerDialog(ctx, accept, answer) })
-}
-
-func runAuth(ctx context.Context, c *call) error {
-	values, err := c.values()
-	if err != nil {
-		return err
-	}
-	return c.act(ctx, "Answered the server with "+c.shownTexts(nil), func(ctx context.Context) error {
-		return c.tab.Auth(ctx, values[0], values[1])
-	})
 }

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"os"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"dowser/session/page"
@@ -165,4 +166,18 @@ func (c *call) maskText(text Text, isURL bool, field string) Text {
 		return Text{Value: unknownSecret, Secret: true}
 	}
 	return Text{Value: c.x.Scrub(text.Value)}
+}
+
+// shownTexts spells the step's texts out for a message, secrets by name. Masking
+// them here, before the page gets them, also keeps them out of what it shows meanwhile.
+func (c *call) shownTexts(field *page.Element) string {
+	var words []string
+	for _, text := range c.mask(c.step, field).Texts {
+		if text.Secret {
+			words = append(words, text.String())
+		} else {
+			words = append(words, quote(text.Value))
+		}
+	}
+	return strings.Join(words, ", ")
 }

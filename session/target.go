@@ -88,7 +88,7 @@ func (s *Session) setUpRequests(top bool) []proto.Request {
 		return requests // the viewport, file choosers and logins are its owner's
 	}
 	if top {
-		requests = append(requests, proto.EmulationSetDeviceMetricsOverride{Width: s.opts.Width, Height: s.opts.Height, DeviceScaleFactor: 1})
+		requests = append(requests, s.viewportRequest())
 	}
 	// Only a paused request can be asked for a login. Pausing costs a round trip, so images and the like are spared.
 	var patterns []*proto.FetchRequestPattern

@@ -5,7 +5,8 @@ import { isUnderstudy } from './doubles.js';
 import { markupOf, Takes } from './facts.js';
 import { surfaceOf } from './hit.js';
 import { tidy } from './names.js';
-import { isDisabled, isSecret, wordSet } from './roles.js';
+import { isDisabled, wordSet } from './roles.js';
+import { isSecret } from './secrets.js';
 import { fieldValue, isShown } from './rows.js';
 import { digestKeys } from './settle.js';
 

@@ -4,7 +4,8 @@
 
 import { selectEverywhere } from './dom.js';
 import { contentOf, displayOf, factsOf, markupOf, styleOf, Takes } from './facts.js';
-import { isSecret, wordSet } from './roles.js';
+import { wordSet } from './roles.js';
+import { isSecret } from './secrets.js';
 import { sheetFacts } from './sheets.js';
 import { knownVersion } from './watch.js';
 

@@ -9,7 +9,8 @@ import { labelsOf, withGeneratedText } from './names.js';
 import { hasVisibleBox } from './query-css.js';
 import { elementAbove } from './query-search.js';
 import { evenSpaces, patternTest } from './query-text.js';
-import { isDisabled, isSecret } from './roles.js';
+import { isDisabled } from './roles.js';
+import { isSecret } from './secrets.js';
 import { sheetFacts } from './sheets.js';
 
 /**

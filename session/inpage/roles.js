@@ -2,8 +2,9 @@
 // what input it takes, and the states that ARIA gives it.
 
 import { flatClosest } from './dom.js';
-import { factsOf, markupOf, State, styleOf, Takes } from './facts.js';
+import { factsOf, markupOf, State, Takes } from './facts.js';
 import { tidy } from './names.js';
+import { noteSecretMarkup } from './secrets.js';
 
 /**
  * @typedef {object} Markup
@@ -81,11 +82,6 @@ const ariaStates = {
   'aria-grabbed': { true: State.draggable, false: State.draggable },
   draggable: { true: State.draggable },
 };
-
-/** How forms mark, or commonly name, the fields whose content must not be shown or stored. */
-const secretAutocomplete = /password|one-time-code|cc-(number|csc|exp)/i;
-const secretWords =
-  /pass(word|wd|code|phrase)|(^|[^a-z])(pwd|[th]?otp|cvv2?|cvc|csc|pin|2fa|mfa)([^a-z]|$)|(card|cc)[\s_-]?(num|no\b)|(one[\s_-]?time|security|verification)[\s_-]?code/i;
 
 /** @param {Element} el */
 function hasName(el) {
@@ -214,13 +210,6 @@ function readAttribute(el, markup, attribute, value) {
   }
 }
 
-/** @param {Element} el */
-function looksSecret(el) {
-  if (secretAutocomplete.test(el.getAttribute('autocomplete') ?? '')) return true;
-  const names = `${el.getAttribute('name') ?? ''} ${el.getAttribute('id') ?? ''}`;
-  return secretWords.test(names.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/pass (word|code|phrase)/i, 'password'));
-}
-
 /**
  * @param {Element} el
  * @param {string} tag
@@ -243,8 +232,7 @@ export function readMarkup(el, tag) {
     type: '',
   };
   readNativeControl(el, tag, markup);
-  const facts = factsOf(el);
-  const { internals } = facts;
+  const { internals } = factsOf(el);
   if (internals || el.hasAttributes()) {
     const attributes = [...el.getAttributeNames(), ...Object.keys(internals ?? {})];
     /** @param {string} name */
@@ -252,9 +240,7 @@ export function readMarkup(el, tag) {
     if (attributes.includes('role')) readExplicitRole(el, markup, read('role'));
     for (const attribute of attributes) readAttribute(el, markup, attribute, read(attribute));
     if (markup.tabbable && focusableRoles.has(markup.role)) markup.control ||= 'takes the focus';
-    // A combobox asks for a "new-password" only to be spared the browser's suggestions.
-    const mayBeSecret = tag === 'input' && markup.takes === Takes.text && markup.role !== 'combobox';
-    facts.wasSecret ||= markup.type === 'password' || (mayBeSecret && looksSecret(el));
+    noteSecretMarkup(el, markup);
   }
   if (tag === 'body' && document.designMode === 'on') {
     Object.assign(markup, { role: 'textbox', control: 'editable', takes: Takes.text });
@@ -265,22 +251,4 @@ export function readMarkup(el, tag) {
 /** @param {Element} el */
 export function isDisabled(el) {
   return el.matches(':disabled') || flatClosest(el, (outer) => markupOf(outer).states & State.disabled) !== null;
-}
-
-/**
- * Whether a field holds a password, a one-time code or a card's details, or once did.
- * @param {Element} el
- * @param {string} [name] its accessible name
- */
-export function isSecret(el, name = '') {
-  const facts = factsOf(el);
-  if (markupOf(el, facts).takes !== Takes.text) return false;
-  facts.wasSecret ||= facts.tag === 'input' && name.length < 40 && secretWords.test(name);
-  return facts.wasSecret;
-}
-
-/** Whether CSS draws a field's content as dots, which makes it a secret one. @param {Element} el */
-export function noteDrawnAsDots(el) {
-  const security = styleOf(el).getPropertyValue('-webkit-text-security');
-  if (security && security !== 'none') factsOf(el).wasSecret = true;
 }

@@ -3,7 +3,8 @@
 import { deepFocus, flatClosest, idOf, nodeOf, tagOf } from './dom.js';
 import { contentOf, factsOf, Handles, markupOf, scans, State, styleOf, Takes } from './facts.js';
 import { inlineText, labelledName, labelsOf, nameOf, opaqueTags, shownWords, tidy } from './names.js';
-import { isDisabled, isSecret, noteDrawnAsDots } from './roles.js';
+import { isDisabled } from './roles.js';
+import { showValue } from './secrets.js';
 import { isRevealedByHover } from './sheets.js';
 import { textsIn } from './twins.js';
 import { pageVersion } from './watch.js';
@@ -16,7 +17,6 @@ export const Kind = { control: 0, text: 1, container: 2, group: 3, frame: 4 };
 export const noReach = 65535;
 /** The reach of a context that only counts the twins, because no text tells them apart. */
 export const byOrder = noReach - 1;
-const secretMask = '••••••';
 
 export class Row {
   /**
@@ -149,14 +149,7 @@ function hostName(el) {
  */
 function readValue(row, facts) {
   const plain = facts.tag === 'input' && row.takes !== Takes.file;
-  const value = plain ? /** @type {HTMLInputElement} */ (row.el).value : fieldValue(row.el);
-  if (row.takes === Takes.text && facts.checkedAs !== row.name) {
-    facts.checkedAs = row.name;
-    noteDrawnAsDots(row.el);
-    isSecret(row.el, row.name);
-  }
-  if (facts.wasSecret) row.states |= State.secret;
-  row.value = facts.wasSecret ? value && secretMask : tidy(value);
+  showValue(row, plain ? /** @type {HTMLInputElement} */ (row.el).value : fieldValue(row.el));
 }
 
 /** The row of an element that has text of its own. @param {Facts} facts */

@@ -5,7 +5,7 @@ import { factsOf, markupOf, scans, State, Takes } from './facts.js';
 import { glanceAt } from './hit.js';
 import { tellMain } from './link.js';
 import { tidy } from './names.js';
-import { isSecret } from './roles.js';
+import { isSecret } from './secrets.js';
 import { drawnText, fieldValue, isListed, Kind, rowOf } from './rows.js';
 import { readSheets, takeWantedSheets } from './sheets.js';
 import { addContexts } from './twins.js';

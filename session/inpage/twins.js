@@ -7,7 +7,7 @@
 import { tagOf } from './dom.js';
 import { contentOf, displayOf, factsOf, markupOf, parentOf, Takes } from './facts.js';
 import { hasInk, opaqueTags, tidy } from './names.js';
-import { isSecret } from './roles.js';
+import { isSecret } from './secrets.js';
 import { byOrder, fieldValue, noReach } from './rows.js';
 
 /**

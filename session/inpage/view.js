@@ -8,7 +8,7 @@ import { styleOf } from './facts.js';
 import { mapFromFrame } from './frames.js';
 import { boxesOf, hasRoom, partsOf } from './hit.js';
 import { labelsOf } from './names.js';
-import { isSecret } from './roles.js';
+import { isSecret } from './secrets.js';
 
 /** @typedef {{x: number, y: number, w: number, h: number}} ViewRect */
 /** @typedef {{text: string, rect: ViewRect}} ViewLine */

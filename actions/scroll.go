@@ -1,0 +1,40 @@
+package actions
+
+import (
+	"context"
+	"math"
+
+	"dowser/session/page"
+)
+
+// screenful is the share of the viewport that a scroll moves by; the rest stays to be read on from.
+const screenful = 0.8
+
+func runScroll(ctx context.Context, c *call) error {
+	if c.step.Mode == "" {
+		e, err := c.target(ctx, 0)
+		if err != nil {
+			return err
+		}
+		return c.act(ctx, "Scrolled to "+e.String(), func(ctx context.Context) error { return c.tab.ScrollTo(ctx, e) })
+	}
+	pixels := screenful * float64(c.x.session.Options().Height)
+	if len(c.step.Numbers) > 0 {
+		pixels = c.step.Numbers[0]
+	}
+	if pixels < 0 {
+		return page.Errorf(page.InvalidArgument, "PIXELS must not be negative; up and down give the direction")
+	}
+	if c.step.Mode == ModeUp {
+		pixels = -pixels
+	}
+	var moved float64
+	err := c.act(ctx, "", func(ctx context.Context) (err error) {
+		moved, err = c.tab.Scroll(ctx, pixels)
+		return err
+	})
+	if c.say("Scrolled %s %.0f px", c.step.Mode, math.Abs(moved)); math.Abs(moved) < math.Abs(pixels)-1 {
+		c.result.Message += "; the page goes no further"
+	}
+	return err
+}

@@ -1,0 +1,53 @@
+package session
+
+import (
+	"fmt"
+	"os"
+)
+
+// browserFlags are rod's launcher's job elsewhere. It is not used because it
+// opens a debugging port, turns off site isolation and deletes profiles.
+func browserFlags(o Options, profile string) []string {
+	flags := []string{
+		"--remote-debugging-pipe",
+		"--user-data-dir=" + profile,
+		"--no-first-run",
+		"--no-default-browser-check",
+		"--no-startup-window",
+		"--disable-background-networking",
+		"--disable-component-update",
+		"--disable-component-extensions-with-background-pages",
+		"--disable-default-apps",
+		"--disable-sync",
+		"--disable-breakpad",
+		"--disable-search-engine-choice-screen",
+		"--disable-auto-reload",
+		"--disable-smooth-scrolling",
+		"--disable-hang-monitor",
+		"--disable-prompt-on-repost",
+		"--disable-ipc-flooding-protection",
+		"--disable-background-timer-throttling",
+		"--disable-backgrounding-occluded-windows",
+		"--disable-renderer-backgrounding",
+		"--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,HttpsUpgrades,DeferRendererTasksAfterInput," +
+			"WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup",
+		// The parser would pause six times to show the top of a page, and each time all of it is laid out again.
+		"--enable-features=TimedHTMLParserBudget:num-yields-with-default-budget/0",
+		// Headless Chromium reports (hover: none), which switches off many sites' hover styles.
+		"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+	}
+	if o.Profile == "" {
+		// A keyring would prompt, and guards nothing in a profile that is about to be deleted.
+		flags = append(flags, "--password-store=basic", "--use-mock-keychain", "--disable-extensions")
+	}
+	if o.Headed {
+		const toolbars = 150 // so that the whole viewport shows under the tabs and the address bar
+		flags = append(flags, fmt.Sprintf("--window-size=%d,%d", o.Width+10, o.Height+toolbars))
+	} else {
+		flags = append(flags, "--headless", "--mute-audio")
+	}
+	if os.Geteuid() == 0 {
+		flags = append(flags, "--no-sandbox") // Chromium will not start as root with its sandbox
+	}
+	return flags
+}
