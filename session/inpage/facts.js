@@ -46,6 +46,7 @@ export const State = {
   covered: 1 << 14,
   offscreen: 1 << 15,
   hidden: 1 << 16,
+  guessed: 1 << 17,
 };
 
 /** page.Takes. */

@@ -6,6 +6,7 @@
 package page
 
 import (
+	"cmp"
 	"encoding/json"
 	"strconv"
 )
@@ -59,9 +60,14 @@ type Element struct {
 	Ref   Ref   `json:"-"`
 	Kind  Kind  `json:"-"`
 	Takes Takes `json:"-"`
-	// Reach is how many ancestors up Context was found.
+	// Item is the text of the list item, table row or card around an element that needs no Context.
+	Item string `json:"-"`
+	// Reach is how many ancestors up its Identity was found.
 	Reach uint16 `json:"-"`
 }
+
+// Identity is the text that must still be around the element for it to be the one that was listed.
+func (e Element) Identity() string { return cmp.Or(e.Context, e.Item) }
 
 // String names the element in a message: [4] button "Remove · Teapot".
 func (e Element) String() string {
@@ -136,6 +142,8 @@ const (
 	Covered
 	Offscreen
 	Hidden // only on a selector's match: hidden elements are not listed
+	// Guessed marks a name that was made up from an id, an icon or a place. It is no accessible name.
+	Guessed
 )
 
 // Has reports whether any of the given states is set.
@@ -146,7 +154,7 @@ func (s States) Names() []string {
 	var names []string
 	for bit, name := range [...]string{
 		"checked", "mixed", "selected", "pressed", "expanded", "collapsed", "disabled", "read-only", "required",
-		"invalid", "focused", "secret", "draggable", "hover menu", "covered", "off screen", "hidden",
+		"invalid", "focused", "secret", "draggable", "hover menu", "covered", "off screen", "hidden", "guessed name",
 	} {
 		if s.Has(1 << bit) {
 			names = append(names, name)
