@@ -23,6 +23,7 @@ const (
 	ModeText      = "text"
 	ModeValue     = "value"
 	ModeURL       = "url"
+	ModeViewport  = "viewport"
 )
 
 func navigationVerbs() []Verb {
@@ -51,6 +52,10 @@ func navigationVerbs() []Verb {
 			Name: "tab", Summary: "open a tab, close the current one, or switch to tab N",
 			run:   runTab,
 			Forms: []Form{{keyword(ModeNew, ModeClose)}, {param("N", IntegerParam)}},
+		},
+		{
+			Name: "set", Summary: "resize every tab, and those that open later",
+			Forms: settingForms(), run: runSet,
 		},
 	}
 }

@@ -42,7 +42,7 @@ func (s *Session) connect(ctx context.Context) error {
 		}
 		socket, c.line = ws, ws
 	} else {
-		p, err := launch(s.opts, cmp.Or(s.opts.Profile, s.scratch.profile()))
+		p, err := launch(s.Options(), cmp.Or(s.opts.Profile, s.scratch.profile()))
 		if err != nil {
 			return err
 		}

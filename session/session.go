@@ -40,19 +40,20 @@ type Session struct {
 	// chores are the goroutines that Close waits for.
 	chores sync.WaitGroup
 
-	mu      sync.Mutex
-	pulse   chan struct{} // closed and replaced whenever the state below changes
-	conn    *connection
-	closed  bool
-	targets map[proto.TargetSessionID]*target
-	frames  map[proto.PageFrameID]*world
-	tabs    []*Tab
-	current *Tab
-	lastTab int
-	lastDoc int32
-	calls   map[*pendingCall]struct{}
-	step    *step
-	log     eventLog
+	mu       sync.Mutex
+	pulse    chan struct{} // closed and replaced whenever the state below changes
+	conn     *connection
+	closed   bool
+	targets  map[proto.TargetSessionID]*target
+	frames   map[proto.PageFrameID]*world
+	tabs     []*Tab
+	current  *Tab
+	lastTab  int
+	lastDoc  int32
+	calls    map[*pendingCall]struct{}
+	step     *step
+	log      eventLog
+	viewport viewport
 	// origins are those that SaveState reads the local storage of.
 	origins   map[string]bool
 	requests  map[proto.NetworkRequestID]*request
@@ -78,6 +79,7 @@ func Start(ctx context.Context, opts Options) (*Session, error) {
 		requests:  map[proto.NetworkRequestID]*request{},
 		downloads: map[string]*download{},
 	}
+	s.viewport = viewport{width: s.opts.Width, height: s.opts.Height, given: opts.Width != 0}
 	if s.scratch, err = newScratch(); err != nil {
 		return nil, err
 	}
@@ -163,8 +165,12 @@ func (s *Session) Close() error {
 	return err
 }
 
-// Options returns the session's options, with the defaults filled in.
-func (s *Session) Options() Options { return s.opts }
+// Options returns the session's options, with the defaults filled in and the viewport's present size.
+func (s *Session) Options() Options {
+	opts := s.opts
+	opts.Width, opts.Height = s.Viewport()
+	return opts
+}
 
 // Version returns the browser's name and version, or "" if it does not answer.
 func (s *Session) Version(ctx context.Context) string {

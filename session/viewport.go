@@ -1,11 +1,90 @@
 package session
 
-import "github.com/go-rod/rod/lib/proto"
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
 
-// Viewport returns the size that tabs are given, in CSS pixels.
-func (s *Session) Viewport() (width, height int) { return s.opts.Width, s.opts.Height }
+	"github.com/go-rod/rod/lib/proto"
 
-// viewportRequest gives a tab that size. It needs the lock.
+	"dowser/session/page"
+)
+
+// viewport is the size that tabs are given. The session's lock guards it.
+type viewport struct {
+	width, height int
+	// given is set if the options named the size to start at.
+	given bool
+}
+
+// ParseViewport reads a size such as "1280x720".
+func ParseViewport(text string) (width, height int, err error) {
+	const least, most = 100, 10000
+	w, h, _ := strings.Cut(strings.ToLower(text), "x")
+	width, badWidth := strconv.Atoi(strings.TrimSpace(w))
+	height, badHeight := strconv.Atoi(strings.TrimSpace(h))
+	if badWidth != nil || badHeight != nil || min(width, height) < least || max(width, height) > most {
+		return 0, 0, page.Errorf(page.InvalidArgument, "write a width and a height from %d to %d, as in 1280x720", least, most)
+	}
+	return width, height, nil
+}
+
+// Viewport returns the size that tabs are now given, in CSS pixels.
+func (s *Session) Viewport() (width, height int) {
+	size := locked(s, func() viewport { return s.viewport })
+	return size.width, size.height
+}
+
+// ViewportIsChosen reports whether the user has chosen the size to start at, by
+// an option or by attaching, and no page has been loaded since. That choice
+// outranks the size that a script starts with.
+func (s *Session) ViewportIsChosen() bool {
+	return locked(s, func() bool {
+		loaded := slices.ContainsFunc(s.tabs, func(t *Tab) bool { return t.load.count > 0 && t.url != blankURL })
+		return !loaded && (s.viewport.given || s.attached())
+	})
+}
+
+// SetViewport resizes every tab, and those that open later. It is an action in the current tab.
+func (s *Session) SetViewport(ctx context.Context, width, height int) error {
+	if s.attached() {
+		// A tab has one emulated size: the owner's would be replaced, and be gone when dowser leaves.
+		return page.Errorf(page.InvalidArgument, "an attached browser keeps the size that its owner gave it; resize it there")
+	}
+	t := s.Current()
+	st, err := t.begin(ctx)
+	if err != nil {
+		return err
+	}
+	st.scrolled = true // a page learns of its size as of a scroll, on its next frame
+	var request proto.Request
+	s.update(func() {
+		s.viewport = viewport{width: width, height: height}
+		request = s.viewportRequest()
+		for _, other := range s.tabs {
+			if other != t {
+				other.target.post(request)
+			}
+		}
+	})
+	if s.opts.Headed {
+		t.fitWindow(ctx, width, height)
+	}
+	return delivered(t.top().call(ctx, request, nil))
+}
+
+// fitWindow makes the tab's window show the whole viewport, as far as the screen and the window manager allow.
+func (t *Tab) fitWindow(ctx context.Context, width, height int) {
+	const border, toolbars = 10, 150
+	var window proto.BrowserGetWindowForTargetResult
+	if t.top().order(ctx, proto.BrowserGetWindowForTarget{}, &window) == nil {
+		bounds := &proto.BrowserBounds{Width: new(width + border), Height: new(height + toolbars)}
+		t.s.connection().post("", proto.BrowserSetWindowBounds{WindowID: window.WindowID, Bounds: bounds})
+	}
+}
+
+// viewportRequest gives a tab the present size. It needs the lock.
 func (s *Session) viewportRequest() proto.Request {
-	return proto.EmulationSetDeviceMetricsOverride{Width: s.opts.Width, Height: s.opts.Height, DeviceScaleFactor: 1}
+	return proto.EmulationSetDeviceMetricsOverride{Width: s.viewport.width, Height: s.viewport.height, DeviceScaleFactor: 1}
 }

@@ -120,7 +120,7 @@ func Start(t testing.TB) *session.Session {
 	return s
 }
 
-// refresh leaves a browser with one new tab.
+// refresh leaves a browser with one new tab, of the default size.
 func refresh(s *session.Session) error {
 	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
 	defer cancel()
@@ -133,6 +133,11 @@ func refresh(s *session.Session) error {
 			if err := tab.Close(ctx); err != nil {
 				return err
 			}
+		}
+	}
+	if width, height := s.Viewport(); width != session.DefaultWidth || height != session.DefaultHeight {
+		if err := s.SetViewport(ctx, session.DefaultWidth, session.DefaultHeight); err != nil {
+			return err
 		}
 	}
 	_, err := s.Settle(ctx)

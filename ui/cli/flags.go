@@ -2,14 +2,13 @@ package cli
 
 import (
 	"errors"
-	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"dowser/actions"
+	"dowser/session"
 )
 
 // browserFlags gives a command the flags that say which browser to use, and how.
@@ -54,15 +53,9 @@ func (v value) Set(text string) error { return v.set(strings.TrimSpace(text)) }
 func (v value) Type() string          { return v.kind }
 func (value) String() string          { return "" }
 
-func (a *app) setViewport(text string) error {
-	const least, most = 100, 10000
-	w, h, _ := strings.Cut(strings.ToLower(text), "x")
-	a.options.Width, _ = strconv.Atoi(w)
-	a.options.Height, _ = strconv.Atoi(h)
-	if min(a.options.Width, a.options.Height) < least || max(a.options.Width, a.options.Height) > most {
-		return fmt.Errorf("write a width and a height from %d to %d, as in 1280x720", least, most)
-	}
-	return nil
+func (a *app) setViewport(text string) (err error) {
+	a.options.Width, a.options.Height, err = session.ParseViewport(text)
+	return err
 }
 
 // limit is a flag for a wait, in seconds or with a unit.
