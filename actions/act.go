@@ -11,8 +11,10 @@ import (
 // act does something to the page and waits for the work that it causes. The
 // message is what the result says once the input has been delivered.
 func (c *call) act(ctx context.Context, message string, action func(context.Context) error) error {
-	err := action(c.remaining(ctx))
+	var redrawn bool
+	err := action(session.WatchRedrawn(c.remaining(ctx), &redrawn))
 	settling, settleErr := c.x.session.Settle(ctx)
+	settling.Redrawn = redrawn
 	c.listed, c.waited = nil, 0
 	if err != nil {
 		return err

@@ -34,6 +34,9 @@ func (r *Result) Summary() string {
 	if r.Page.Dialog != nil {
 		parts = append(parts, "a dialog is open")
 	}
+	if len(parts) == 0 && r.Settling.Redrawn {
+		return "the picture changed"
+	}
 	if len(parts) == 0 && r.Page.Blocked == nil && r.compared {
 		return "nothing changed"
 	}

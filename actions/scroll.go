@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"dowser/session"
 	"dowser/session/page"
 )
 
@@ -18,7 +19,8 @@ func runScroll(ctx context.Context, c *call) error {
 		}
 		return c.act(ctx, "Scrolled to "+e.String(), func(ctx context.Context) error { return c.tab.ScrollTo(ctx, e) })
 	}
-	pixels := screenful * float64(c.x.session.Options().Height)
+	_, height := c.x.session.Viewport()
+	pixels := screenful * float64(height)
 	if len(c.step.Numbers) > 0 {
 		pixels = c.step.Numbers[0]
 	}
@@ -28,13 +30,18 @@ func runScroll(ctx context.Context, c *call) error {
 	if c.step.Mode == ModeUp {
 		pixels = -pixels
 	}
-	var moved float64
+	var scrolled session.Scrolled
 	err := c.act(ctx, "", func(ctx context.Context) (err error) {
-		moved, err = c.tab.Scroll(ctx, pixels)
+		scrolled, err = c.tab.Scroll(ctx, pixels)
 		return err
 	})
-	if c.say("Scrolled %s %.0f px", c.step.Mode, math.Abs(moved)); math.Abs(moved) < math.Abs(pixels)-1 {
-		c.result.Message += "; the page goes no further"
+	switch moved := math.Abs(scrolled.Pixels); {
+	case scrolled.ByWheel:
+		c.say("Turned the wheel %s %.0f px, and the page followed it", c.step.Mode, math.Abs(pixels))
+	case moved < math.Abs(pixels)-1:
+		c.say("Scrolled %s %.0f px; the page goes no further", c.step.Mode, moved)
+	default:
+		c.say("Scrolled %s %.0f px", c.step.Mode, moved)
 	}
 	return err
 }

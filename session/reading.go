@@ -6,8 +6,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/go-rod/rod/lib/proto"
-
 	"dowser/session/page"
 )
 
@@ -120,52 +118,3 @@ func excerpt(text string, at int) string {
 	return page.Shorten(text, length)
 }
 
-// ScrollTo brings an element to the middle of the viewport.
-func (t *Tab) ScrollTo(ctx context.Context, e page.Element) error {
-	st, err := t.begin(ctx)
-	if err != nil {
-		return err
-	}
-	st.scrolled = true
-	return t.Retry(ctx, func(ctx context.Context) error {
-		w, answer, err := t.look(ctx, e, aiming{throughControls: true})
-		if err != nil {
-			return err
-		}
-		if answer.Problem == "hidden" {
-			return answer.failure(w, e)
-		}
-		t.report(ctx, page.PhaseScroll, "")
-		return w.call(ctx, nil, "align", e.Ref.Node, 0)
-	})
-}
-
-// Scroll scrolls the page's main content down, or up if pixels is negative, and returns how far it went.
-func (t *Tab) Scroll(ctx context.Context, pixels float64) (float64, error) {
-	st, err := t.begin(ctx)
-	if err != nil {
-		return 0, err
-	}
-	st.scrolled = true
-	t.report(ctx, page.PhaseScroll, "")
-	worlds, err := t.worlds(ctx)
-	if err != nil {
-		return 0, err
-	}
-	for _, w := range worlds {
-		var moved *float64
-		if err := w.call(ctx, &moved, "scrollMain", pixels); err != nil {
-			return 0, err
-		}
-		if moved != nil {
-			return *moved, nil
-		}
-	}
-	// Nothing scrolls natively, but a map or a slide show may follow the wheel.
-	at := t.Pointer()
-	if at == (page.Point{}) {
-		at = page.Point{X: float64(t.s.opts.Width) / 2, Y: float64(t.s.opts.Height) / 2}
-	}
-	wheel := proto.InputDispatchMouseEvent{Type: proto.InputDispatchMouseEventTypeMouseWheel, X: at.X, Y: at.Y, DeltaY: pixels}
-	return 0, delivered(t.top().call(ctx, wheel, nil))
-}

@@ -205,14 +205,18 @@ export async function reveal(id, gently) {
 }
 
 /**
- * Scrolls an element, and the frames around it, to the n-th alignment.
+ * Scrolls an element, and the frames around it, to the n-th alignment. It returns whether the element moved.
  * @param {number} id
  * @param {number} n
  */
 export async function align(id, n) {
   const el = nodeOf(id);
-  if (el) scrollInto(el, alignments[n % alignments.length]);
+  if (!el) return false;
+  const before = el.getBoundingClientRect();
+  scrollInto(el, alignments[n % alignments.length]);
+  const after = el.getBoundingClientRect();
   await nextFrame();
+  return after.x !== before.x || after.y !== before.y;
 }
 
 /**

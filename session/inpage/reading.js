@@ -2,6 +2,7 @@
 
 import { deepHit, flatChildren, flatClosest, idOf, isFrame, isOverlay, nodeOf, selectEverywhere } from './dom.js';
 import { styleOf } from './facts.js';
+import { findPoints, visiblePart } from './hit.js';
 import { isInline, opaqueTags, tidy } from './names.js';
 import { isControl, isShown } from './rows.js';
 import { deepestNesting, topModal } from './walk.js';
@@ -61,7 +62,21 @@ function canScroll(el) {
   );
 }
 
-/** What a wheel would scroll in the middle of the window; else the page; else its largest scrolling part. */
+/** The drawing that takes up a good part of the window, if one does. */
+function mainCanvas() {
+  return selectEverywhere('canvas').find((canvas) => {
+    const { left, top, right, bottom } = visiblePart(canvas, canvas.getBoundingClientRect());
+    return right > left && (right - left) * (bottom - top) > (innerWidth * innerHeight) / 4 && isShown(canvas);
+  });
+}
+
+/** Where the wheel is turned on a page that has nothing to scroll. */
+export function wheelPoint() {
+  const canvas = mainCanvas();
+  return (canvas && findPoints(canvas).points[0]) ?? { x: innerWidth / 2, y: innerHeight / 2 };
+}
+
+/** The page; else what a wheel would scroll in the middle of the window; else, but for a drawing, its largest pane. */
 function mainScroller() {
   const page = document.scrollingElement;
   const locked = [document.documentElement, document.body].some(
@@ -76,7 +91,7 @@ function mainScroller() {
     selectEverywhere('*')
       .filter((el) => el.clientHeight > 0 && canScroll(el) && isShown(el))
       .sort((a, b) => area(b) - area(a))[0];
-  return central ?? largest() ?? null;
+  return central ?? (mainCanvas() ? null : largest());
 }
 
 /**

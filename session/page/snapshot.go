@@ -69,6 +69,8 @@ type Settling struct {
 	Settled bool
 	// Pending names the work that was still running at the limit.
 	Pending []string
+	// Redrawn is set if the action saw the page move or draw something, which a list need not show.
+	Redrawn bool
 }
 
 // Phase is a stage of an action.

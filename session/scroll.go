@@ -1,0 +1,90 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"dowser/session/page"
+)
+
+// ScrollTo brings an element to the middle of the viewport.
+func (t *Tab) ScrollTo(ctx context.Context, e page.Element) error {
+	st, err := t.begin(ctx)
+	if err != nil {
+		return err
+	}
+	st.scrolled = true
+	return t.Retry(ctx, func(ctx context.Context) error {
+		w, answer, err := t.look(ctx, e, aiming{throughControls: true})
+		if err != nil {
+			return err
+		}
+		if answer.Problem == "hidden" {
+			return answer.failure(w, e)
+		}
+		t.report(ctx, page.PhaseScroll, "")
+		var moved bool
+		if err = w.call(ctx, &moved, "align", e.Ref.Node, 0); moved || w.parent != nil {
+			t.noteRedrawn(ctx)
+		}
+		return err
+	})
+}
+
+// Scrolled is what a scroll did.
+type Scrolled struct {
+	// Pixels is how far a pane or the page went.
+	Pixels float64
+	// ByWheel is set if nothing scrolls as such, but the picture followed the wheel, as a map's or a canvas's does.
+	ByWheel bool
+}
+
+// Scroll scrolls the page's main content down, or up if pixels is negative.
+func (t *Tab) Scroll(ctx context.Context, pixels float64) (Scrolled, error) {
+	st, err := t.begin(ctx)
+	if err != nil {
+		return Scrolled{}, err
+	}
+	st.scrolled = true
+	t.report(ctx, page.PhaseScroll, "")
+	worlds, err := t.worlds(ctx)
+	if err != nil {
+		return Scrolled{}, err
+	}
+	for _, w := range worlds {
+		var moved *float64
+		if err := w.call(ctx, &moved, "scrollMain", pixels); err != nil {
+			return Scrolled{}, err
+		}
+		if moved != nil {
+			if *moved != 0 {
+				t.noteRedrawn(ctx)
+			}
+			return Scrolled{Pixels: *moved}, nil
+		}
+	}
+	var middle page.Point
+	if err := worlds[0].call(ctx, &middle, "wheelPoint"); err != nil {
+		return Scrolled{}, err
+	}
+	changed := t.watchPicture(ctx)
+	for _, at := range slices.Compact([]page.Point{middle, cmp.Or(t.Pointer(), middle)}) {
+		wheel := proto.InputDispatchMouseEvent{Type: proto.InputDispatchMouseEventTypeMouseWheel, X: at.X, Y: at.Y, DeltaY: pixels}
+		err := t.top().call(ctx, wheel, nil)
+		if err == nil {
+			st.scrolled = true
+			err = t.catchBreath(ctx)
+		}
+		if err != nil {
+			return Scrolled{ByWheel: true}, delivered(err) // the wheel took the page away, or opened a dialog
+		}
+		if changed() {
+			t.noteRedrawn(ctx)
+			return Scrolled{ByWheel: true}, nil
+		}
+	}
+	return Scrolled{}, nil
+}
