@@ -37,8 +37,7 @@ func (r *recorder) selectorFor(ctx context.Context, aim Aim) string {
 	others, _ := aim.Tab.Selectors(ctx, aim.Element) // with none, best is all there is
 	for _, other := range others {
 		// Rows move, so a position is worse than circular words, and only better than nothing.
-		positional := slices.Contains([]string{"scoped position", "CSS path", "XPath"}, other.Basis)
-		if r.isSafe(other.Selector) && (best == "" || !other.ByOwnText && !positional) {
+		if r.isSafe(other.Selector) && (best == "" || !other.ByOwnText && !other.Positional()) {
 			return other.Selector
 		}
 	}
@@ -71,7 +70,7 @@ func (r *recorder) clickable(ctx context.Context, aim Aim, best string) string {
 		return err == nil && len(found) == 1
 	}
 	// Words stand for the control that they label. Those in a frame would need the frame's selector too.
-	if words := exactly(selector.Part{Kind: selector.KindText}, aim.Element.Name); !input.Has(selector.KindFrame) && r.isSafe(words) && isUnique(words) {
+	if words := exactly(selector.Part{Kind: selector.KindText}, aim.Element.Name); isNamed(aim.Element) && !input.Has(selector.KindFrame) && r.isSafe(words) && isUnique(words) {
 		parsed, _ := selector.Parse(words) // it has just matched
 		if found, others, err := aim.Tab.Resolve(ctx, parsed, session.Want{}); err == nil && others == 0 && found.Ref == aim.Element.Ref {
 			return words
@@ -93,7 +92,7 @@ func (r *recorder) isSafe(text string) bool {
 // selectorByWords describes an element that has left the page, and so can only be expected to be hidden.
 func selectorByWords(e page.Element) string {
 	// A twin's or a shortened name would match the wrong elements, or none, and the check would prove nothing.
-	if e.Name == "" || e.Context != "" || strings.HasSuffix(e.Name, "…") {
+	if !isNamed(e) || e.Context != "" || strings.HasSuffix(e.Name, "…") {
 		return ""
 	}
 	if e.Kind == page.Control && e.Role != "clickable" {
@@ -101,6 +100,9 @@ func selectorByWords(e page.Element) string {
 	}
 	return exactly(selector.Part{Kind: selector.KindText}, e.Name)
 }
+
+// isNamed reports whether an element's name is the page's own, and so one that a selector can find.
+func isNamed(e page.Element) bool { return e.Name != "" && !e.States.Has(page.Guessed) }
 
 // exactly writes a search for the whole of some words.
 func exactly(search selector.Part, words string) string {

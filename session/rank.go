@@ -118,8 +118,8 @@ func (f finder) uniqueSelectors(ctx context.Context, w *world, node int32, most 
 	}
 	var choices []choice
 	for basis, proposals := range subject.Proposals() {
-		if basis == selector.ByPlaceInScope && len(choices) > 0 {
-			continue // costly to check, and of use only where nothing else tells twins apart
+		if selector.IsLastResort(basis) && len(choices) > 0 {
+			continue
 		}
 		passed, err := f.firstUnique(ctx, w, node, proposals)
 		if err != nil {

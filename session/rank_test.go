@@ -59,6 +59,37 @@ func TestAHiddenTwinCounts(t *testing.T) {
 	}
 }
 
+func TestTheBestSelectorRestsOnWhatIsSeenAndLasts(t *testing.T) {
+	const node = `<g class="node" id="%s"><text y="20">%s</text><g class="in"><rect class="port" width="9" height="9"/></g>` +
+		`<g class="out"><rect class="port" width="9" height="9" %s/></g></g>`
+	for kind, c := range map[string]struct{ html, want string }{
+		"a row with hidden text": {
+			`<li><i hidden>Draft</i><i style="position: absolute; width: 1px; height: 1px; overflow: hidden">Item one</i><b>Mug</b><button x>Edit</button></li>
+			<li><b>Pot</b><button>Edit</button></li>`,
+			"getByRole('listitem').filter({ has: page.getByText('Mug', { exact: true }) }).getByRole('button', { name: 'Edit', exact: true })",
+		},
+		"a subject with hidden text": {`<div class="tab" x>Mail<span hidden>3 unread</span></div>`, "locator('div.tab').filter({ has: page.locator('text=\"Mail\"') })"},
+		"icons":                      {`<button><i class="fa fa-plus"></i></button><button x><i class="fa fa-minus"></i></button>`, "button:has(i.fa-minus)"},
+		"a diagram's port": {
+			"<svg>" + fmt.Sprintf(node, "8ec0ddc33979ab68", "Read", "x") + fmt.Sprintf(node, "dfacebbadeeffa12", "Write", "") + "</svg>",
+			"locator('g.node').filter({ has: page.getByText('Read', { exact: true }) }).locator('g.out > rect.port')",
+		},
+		"an id that is shown":   {`<p class="key" x>8ec0ddc33979ab68</p>`, "p.key"},
+		"a twin in another tab": {`<div hidden><input class="find"></div><div><input class="find" x></div>`, "locator('input.find').filter({ visible: true })"},
+		"blank cells with counted ids": {
+			`<div class="book"><div class="cell" id="key-1-0"><p><b><input></b></p></div><div class="cell" id="key-1-1"><p><b><input x></b></p></div></div>`,
+			"locator('div.book > div.cell:nth-of-type(2)').getByRole('textbox')",
+		},
+	} {
+		t.Run(kind, func(t *testing.T) {
+			tab, _ := listedTab(t, c.html)
+			if best := bestFor(t, tab, "[x]"); best != c.want {
+				t.Errorf("got  %s\nwant %s", best, c.want)
+			}
+		})
+	}
+}
+
 func TestGeneratedNamesAreAvoided(t *testing.T) {
 	tab, _ := listedTab(t, `<div id="ember123" class="sc-bdVaJa kitano"><button id=":r1:" class="css-1x2y3z Btn_root__x7Fq2"></button><button></button></div>`)
 	all := strings.Join(selectorsFor(t, tab, resolveOne(t, tab, ".css-1x2y3z")), "\n")

@@ -8,6 +8,7 @@ import { controlAround, hasLookalike, runParts, runRequest } from './query.js';
 import { isHiddenFromRoles, locatorName, locatorRole } from './query-role.js';
 import { elementAbove, roundOf, SelectorFault } from './query-search.js';
 import { evenSpaces, labelTexts, ownTexts, textReader } from './query-text.js';
+import { isShown } from './rows.js';
 
 /**
  * @typedef {import('./query-search.js').Search} Search
@@ -26,11 +27,26 @@ const longestTellingText = 200;
 const scopeLevels = 12;
 const elementsPerScope = 80;
 const textsPerScope = 6;
+/** How many of the elements inside the subject are tried as its icon. */
+const mostIcons = 4;
 
 /** Whether an element's text is what a user typed or chose. @param {Element} el */
 function holdsInput(el) {
   const takes = markupOf(el).takes;
   return takes === Takes.text || takes === Takes.option;
+}
+
+/** Whether an element shows no text: it is not drawn, or is shrunk to a dot for screen readers. @param {Element} el */
+function hidesText(el) {
+  if (!isShown(el)) return true;
+  const { width, height } = el.getBoundingClientRect();
+  return Math.min(width, height) <= 1 && getComputedStyle(el).overflow !== 'visible';
+}
+
+/** Whether some of a drawn element's text cannot be seen. @param {Element} el */
+function holdsHiddenText(el) {
+  const isWordy = (/** @type {Element} */ inner) => !opaqueTags.has(inner.localName) && inner.textContent.trim();
+  return isShown(el) && [...el.querySelectorAll('*')].some((inner) => isWordy(inner) && hidesText(inner));
 }
 
 /** An element's whole text, unless it is long or a field's content is in it. @param {Search} search @param {Element} el */
@@ -54,10 +70,11 @@ function tellingTexts(search, scope, subject) {
   /** @type {{ text: string, whole: boolean, heading: boolean, path: string[] }[]} */
   const texts = [];
   let budget = elementsPerScope;
+  const drawn = isShown(scope);
   /** @param {Element} el @param {string[]} path @param {boolean} inHeading */
   const visit = (el, path, inHeading) => {
     const { role } = markupOf(el);
-    if (el !== scope && (el === subject || role === 'button')) return;
+    if (el !== scope && (el === subject || role === 'button' || (drawn && hidesText(el)))) return;
     if (
       opaqueTags.has(el.localName) ||
       el.localName === 'input' ||
@@ -93,14 +110,19 @@ function placeOfType(el) {
   return place > 1 ? place : 0;
 }
 
-/**
- * The fields of selector.Node.
- * @param {Search} search
- * @param {Element} el
- * @param {Element} subject
- * @param {boolean} near whether it is near enough to be the subject's row or card
- */
-function lineageFacts(search, el, subject, near) {
+/** Whether an element's neighbour is made as it is, as rows and cards are. @param {Element} el */
+function isOneOfRows(el) {
+  const isAlike = (/** @type {Element} */ other) =>
+    el.localName !== 'div' ||
+    el.className === other.className ||
+    [...el.classList].some((name) => other.classList.contains(name));
+  return [el.previousElementSibling, el.nextElementSibling].some(
+    (other) => other?.localName === el.localName && isAlike(other),
+  );
+}
+
+/** @param {Element} el @param {Element} subject */
+function attributesToTell(el, subject) {
   /** @type {Record<string, string>} */
   const attributes = {};
   const choice = /^(radio|checkbox)$/.test(markupOf(el).type);
@@ -112,6 +134,17 @@ function lineageFacts(search, el, subject, near) {
       continue;
     attributes[name] = value.toWellFormed();
   }
+  return attributes;
+}
+
+/**
+ * The fields of selector.Node.
+ * @param {Search} search
+ * @param {Element} el
+ * @param {Element} subject
+ * @param {boolean} near whether it is near enough to be the subject's row or card
+ */
+function lineageFacts(search, el, subject, near) {
   const role = isHiddenFromRoles(el) ? '' : locatorRole(el);
   const markup = markupOf(el);
   const values = { used: false };
@@ -120,11 +153,12 @@ function lineageFacts(search, el, subject, near) {
   return {
     tag: el.localName,
     foreign: !(el instanceof HTMLElement),
-    attributes,
+    attributes: attributesToTell(el, subject),
     role,
     name: values.used ? '' : name.slice(0, longestTellingText).toWellFormed(),
     place: placeOfType(el),
     repeats: hasLookalike(el),
+    row: isOneOfRows(el),
     topOfShadow: el.parentNode instanceof ShadowRoot,
     texts: near ? tellingTexts(search, el, subject) : [],
   };
@@ -146,9 +180,14 @@ export function describeLineage(roundId, id) {
   }
   const wrapper = subject.closest('label');
   const label = wrapper && !fixedText(search, wrapper) ? '' : (labelTexts(search, subject)[0] ?? '');
+  const text = fixedText(search, subject);
+  const inside = holdsInput(subject) ? [] : Array.prototype.slice.call(subject.querySelectorAll('*'), 0, mostIcons);
   return {
     lineage,
-    text: fixedText(search, subject),
+    icons: inside
+      .filter((el) => !el.textContent.trim() && !holdsInput(el) && isShown(el))
+      .map((el) => ({ tag: el.localName, attributes: attributesToTell(el, subject) })),
+    text: text && holdsHiddenText(subject) ? '' : text,
     label: evenSpaces(label).slice(0, longestTellingText).toWellFormed(),
   };
 }

@@ -14,12 +14,16 @@ var (
 		`|^_+[rR]_|[:«]`)
 	// moduleSuffix matches the hash that CSS modules put at the end: Card_title__x7Fq2.
 	moduleSuffix = regexp.MustCompile(`^([A-Za-z\d-]+_[A-Za-z\d-]+__|[\w-]+___)[\w-]{5,8}$`)
-	nameWord     = regexp.MustCompile(`[\pL\d]+`)
-	camelHump    = regexp.MustCompile(`[A-Z]{3,}|\p{Lu}?\p{Ll}+|[A-Z]`)
-	numberRun    = regexp.MustCompile(`\d+`)
+	// randomID matches a UUID or a long run of hexadecimal digits, as a page may show for what it has just made.
+	randomID = regexp.MustCompile(`(?i)\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b[\da-f]{16,}\b`)
+	// counterEnd matches the end of an id that a library numbers as it draws: tab-key-2-0, text-control-3.
+	counterEnd = regexp.MustCompile(`[-_.]\d{1,2}(?:$|[-_.])`)
+	nameWord   = regexp.MustCompile(`[\pL\d]+`)
+	camelHump  = regexp.MustCompile(`[A-Z]{3,}|\p{Lu}?\p{Ll}+|[A-Z]`)
+	numberRun  = regexp.MustCompile(`\d+`)
 	// stateClass matches classes that come and go as the page is used.
 	stateClass = regexp.MustCompile(`(?i)(?:^|[-_])(?:is|has|ng|active|selected|current|open|opened|closed|show|shown|hidden|visible` +
-		`|hover|hovered|over|focus|focused|focusVisible|checked|disabled|expanded|collapsed|dragging|chosen|ghost|loading|error|invalid|valid` +
+		`|hover|hovered|over|focus|focused|focusVisible|checked|disabled|expanded|collapsed|dragging|draggable|droppable|chosen|ghost|loading|error|invalid|valid` +
 		`|dirty|done|completed|editing|odd|even|first|last|hydrated)(?:$|[-_])`)
 	// utilityClass matches classes that only set a style, and so say nothing of what an element is.
 	utilityClass = regexp.MustCompile(`^-?(?:[mp][trblxyse]?|[whdz]|bg|text|font|flex|grid|gap|items|justify|border|rounded|shadow|min|max` +
@@ -30,8 +34,11 @@ var (
 // looksGenerated reports whether an id, a class or an attribute's value seems
 // to be made up by a program, and so may differ in the next build or page load.
 func looksGenerated(name string) bool {
-	return toolPrefix.MatchString(name) || moduleSuffix.MatchString(name) || hasHash(name)
+	return toolPrefix.MatchString(name) || moduleSuffix.MatchString(name) || hasHash(name) || randomID.MatchString(name)
 }
+
+// isCounted reports whether an id seems to be numbered in the order of drawing, which may differ in the next run.
+func isCounted(id string) bool { return counterEnd.MatchString(id) }
 
 func hasHash(name string) bool { return slices.ContainsFunc(nameWord.FindAllString(name, -1), isHash) }
 

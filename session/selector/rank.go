@@ -14,8 +14,11 @@ import (
 type Subject struct {
 	// Lineage is the element and then each one above it, out of shadow roots, up to html.
 	Lineage []Node `json:"lineage"`
-	Text    string `json:"text"`
-	Label   string `json:"label"`
+	// Icons are the first few elements inside it that have no text. They have only a tag and attributes.
+	Icons []Node `json:"icons"`
+	// Text is empty if some of it is hidden.
+	Text  string `json:"text"`
+	Label string `json:"label"`
 }
 
 // Node is the subject or one of its ancestors.
@@ -30,9 +33,11 @@ type Node struct {
 	// Place counts from 1 among the siblings of its tag; it is 0 if there are none.
 	Place int `json:"place"`
 	// Repeats is set if the element next to it has the same tag.
-	Repeats     bool `json:"repeats"`
+	Repeats bool `json:"repeats"`
+	// Row is set if that element is also made as it is, as rows and cards are.
+	Row         bool `json:"row"`
 	TopOfShadow bool `json:"topOfShadow"`
-	// Texts are the first few inside it, less the subject's.
+	// Texts are the first few that can be seen inside it, less the subject's.
 	Texts []NodeText `json:"texts"`
 }
 
@@ -55,8 +60,26 @@ type Proposal struct {
 	ByOwnText    bool
 }
 
-// ByPlaceInScope is the basis of a selector that finds a row by its text, and the subject in it by its place.
-const ByPlaceInScope = "scoped position"
+// The bases that rest on where an element is, and so may fall on another once rows move.
+const (
+	byPlaceInScope = "scoped position"
+	byPlace        = "position"
+	byCSSPath      = "CSS path"
+	byXPath        = "XPath"
+)
+
+// onlyVisible is the basis of a selector that has hidden twins, and rules them out.
+const onlyVisible = "only visible"
+
+// IsLastResort reports whether a basis is worth its checks only where nothing else tells twins apart.
+func IsLastResort(basis string) bool {
+	return basis == onlyVisible || basis == byPlaceInScope || basis == byPlace
+}
+
+// Positional reports whether the selector may rest on where its element is.
+func (r Ranked) Positional() bool {
+	return slices.Contains([]string{byPlaceInScope, byPlace, byCSSPath, byXPath}, r.Basis)
+}
 
 // longestQuote is the most characters of a page's text that go into a selector.
 const longestQuote = 80
@@ -79,11 +102,13 @@ func (s *Subject) Proposals() iter.Seq2[string, []Proposal] {
 		{"scoped", s.byScope},
 		{"class", s.byClass},
 		{"tag and text", s.forSeleniumBase},
-		{ByPlaceInScope, s.byPlaceInScope},
-		{"CSS path", s.byPath},
-		{"XPath", s.byXPath},
+		{onlyVisible, s.byVisibility},
+		{byPlaceInScope, s.byPlaceInScope},
+		{byPlace, s.byPlace},
+		{byCSSPath, s.byPath},
+		{byXPath, s.byXPath},
 	}
-	if s.Lineage[0].Name == "" && s.Text == "" && s.Label == "" {
+	if !s.hasWords() {
 		// With no words of its own, an element is better known by its class than by its neighbours' words.
 		i := slices.IndexFunc(bases, func(b basis) bool { return b.name == "scoped" })
 		bases[i], bases[i+1] = bases[i+1], bases[i]
@@ -95,6 +120,10 @@ func (s *Subject) Proposals() iter.Seq2[string, []Proposal] {
 			}
 		}
 	}
+}
+
+func (s *Subject) hasWords() bool {
+	return quotable(s.Lineage[0].Name) != nil || quotable(s.Text) != nil || quotable(s.Label) != nil || len(s.Lineage[0].tellingTexts()) > 0
 }
 
 // propose parses each text, so that what the page checks is what the user is given.
@@ -116,14 +145,15 @@ func ownText(proposals []Proposal) []Proposal {
 }
 
 // quotable returns a pattern for a page's text: all of it if it is short and
-// free of an icon font's characters, else its first plain stretch. It may be nil.
+// free of an icon font's characters and of random ids, else its first plain stretch. It may be nil.
 func quotable(text string) *Pattern {
-	for stretch := range strings.FieldsFuncSeq(text, isIcon) {
+	const icon = "\ue000"
+	for stretch := range strings.FieldsFuncSeq(randomID.ReplaceAllLiteralString(text, icon), isIcon) {
 		runes := []rune(strings.TrimSpace(stretch))
 		switch {
 		case stretch == text && len(runes) <= longestQuote:
 			return exact(text)
-		case len(runes) > 0:
+		case hasLetters(stretch) || numberRun.MatchString(stretch):
 			return loose(strings.TrimSpace(string(runes[:min(len(runes), longestQuote/2)])))
 		}
 	}
@@ -226,7 +256,7 @@ func (s *Subject) attributeCSS(level int) []string {
 	node := s.Lineage[level]
 	lasting := func(attr string) string {
 		value := node.Attributes[attr]
-		if value == "" || len(value) > longestQuote || looksGenerated(value) || s.countsRows(value, level) {
+		if value == "" || len(value) > longestQuote || looksGenerated(value) || s.countsRows(value, level) || attr == "for" && isCounted(value) {
 			return ""
 		}
 		return attributePart(attr, value).Source
@@ -297,13 +327,36 @@ func (n Node) classCSS() []string {
 	return selectors[:min(len(selectors), 3)]
 }
 
+// kindCSS returns CSS for a node and its like: by its first stable class, which is most often the general one.
+func (n Node) kindCSS() string {
+	if classes := stableClasses(n.Attributes["class"]); len(classes) > 0 {
+		return n.tagCSS() + "." + classes[0]
+	}
+	return n.tagCSS()
+}
+
 func (s *Subject) byClass() []Proposal {
 	node := s.Lineage[0]
 	selectors := node.classCSS()
 	if kind := node.Attributes["type"]; kind != "" && kind != "password" && kind != "text" {
 		selectors = append(selectors, node.tagCSS()+attributePart("type", kind).Source)
 	}
-	return propose(selectors...)
+	return propose(append(selectors, s.iconCSS()...)...)
+}
+
+// iconCSS returns CSS for the subject by the icon that it shows.
+func (s *Subject) iconCSS() []string {
+	var selectors []string
+	for _, icon := range s.Icons {
+		marks := icon.classCSS()
+		if name := icon.Attributes["data-icon"]; name != "" && !hasHash(name) {
+			marks = []string{attributePart("data-icon", name).Source}
+		}
+		for _, mark := range marks[:min(len(marks), 1)] {
+			selectors = append(selectors, s.Lineage[0].tagCSS()+":has("+mark+")")
+		}
+	}
+	return selectors[:min(len(selectors), 2)]
 }
 
 func (s *Subject) forSeleniumBase() []Proposal {

@@ -1,6 +1,7 @@
 package selector
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -29,10 +30,38 @@ func (s *Subject) pathBelow(level int, intoShadow string) string {
 // numberedID returns the CSS for an id such as order-417, which is likelier to last than a position.
 func (s *Subject) numberedID(level int) string {
 	id := s.Lineage[level].Attributes["id"]
-	if looksGenerated(id) || s.countsRows(id, level) {
+	if looksGenerated(id) || isCounted(id) || s.countsRows(id, level) {
 		return ""
 	}
 	return idCSS(id)
+}
+
+// byPlace counts once: among the subject's siblings, or else among those of the nearest ancestor for which that will do.
+func (s *Subject) byPlace() []Proposal {
+	proposals, targets := propose(s.numberedID(0)), s.targets()
+	for level, node := range s.Lineage[:min(len(s.Lineage)-1, mostScopeLevels)] {
+		if node.Place == 0 || node.TopOfShadow {
+			continue
+		}
+		parent := s.Lineage[level+1]
+		css := fmt.Sprintf("%s > %s:nth-of-type(%d)", cmp.Or(parent.stableID(), parent.kindCSS()), node.kindCSS(), node.Place)
+		for _, scope := range s.namedAbove(level + 1) {
+			if level == 0 {
+				proposals = append(proposals, propose(scope+css)...)
+			} else {
+				proposals = append(proposals, anchor{locator: locatorCall(scope + css), level: level}.join(targets)...)
+			}
+		}
+	}
+	return proposals
+}
+
+// namedAbove returns what may go before CSS for the node at a level: nothing, then the nearest ancestor with a lasting id.
+func (s *Subject) namedAbove(level int) []string {
+	if i := slices.IndexFunc(s.Lineage[level:], func(n Node) bool { return n.stableID() != "" }); i > 0 {
+		return []string{"", s.Lineage[level+i].stableID() + " "}
+	}
+	return []string{""}
 }
 
 // byPath goes down from the nearest ancestor that has an id, or else from the

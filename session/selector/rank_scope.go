@@ -2,6 +2,7 @@ package selector
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,9 +11,12 @@ import (
 // How many choices are tried at each point, so that proposals stay in the low hundreds.
 const (
 	textsPerScope   = 3
-	targetsPerScope = 4
+	targetsPerScope = 5
 	mostScopeLevels = 24
 )
+
+// deepestRowText is how far below a row its text may lie. Further down, it is that of something else in a large container.
+const deepestRowText = 6
 
 // anchor is a locator for the subject's row, card or landmark, or for the subject itself at level 0.
 type anchor struct {
@@ -21,10 +25,14 @@ type anchor struct {
 	byText  bool
 }
 
-// anchors lists the ways to find the subject's ancestors, the nearest first.
-// Those that are told apart by a text come after those with a name of their own at each level.
+// anchors lists the ways to find the subject's ancestors: by a name of their own, as a row by its
+// text, and then by what is less sure; each kind the nearest first.
 func (s *Subject) anchors() []anchor {
-	var anchors, unsure []anchor
+	var names, anchors, unsure []anchor
+	named := &names
+	if !s.hasWords() {
+		named = &anchors // its row says more of such a subject than a far landmark does
+	}
 	for level, node := range s.Lineage[:min(len(s.Lineage), mostScopeLevels)] {
 		add := func(to *[]anchor, byText bool, locators []string) {
 			for _, locator := range locators {
@@ -32,24 +40,22 @@ func (s *Subject) anchors() []anchor {
 			}
 		}
 		if level > 0 {
-			add(&anchors, false, s.ownLocators(level))
+			add(named, false, s.ownLocators(level))
+			add(&unsure, false, asLocators(slices.Concat(s.attributeCSS(level), []string{s.numberedID(level)}, node.classCSS())))
 		}
 		for _, text := range node.tellingTexts() {
 			if level == 0 && text.Text == s.Text {
 				continue // all of the subject's text is no scope: it is byText
 			}
 			// A wrapper that does not repeat is seldom the row, and a bare number may be the row's place.
-			if (node.Repeats || text.Heading || level == 0) && hasLetters(text.Text) {
+			if (node.Row || text.Heading || level == 0) && hasLetters(text.Text) && len(text.Path) <= deepestRowText {
 				add(&anchors, true, s.locatorsByText(level, text))
 			} else {
 				add(&unsure, true, s.locatorsByText(level, text))
 			}
 		}
-		if level > 0 {
-			add(&unsure, false, asLocators(slices.Concat(s.attributeCSS(level), node.classCSS())))
-		}
 	}
-	return append(anchors, unsure...)
+	return slices.Concat(names, anchors, unsure)
 }
 
 func hasLetters(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
@@ -122,6 +128,9 @@ func (s *Subject) locatorsByText(level int, text NodeText) []string {
 	for _, kind := range asLocators(kinds[:min(len(kinds), 1)]) {
 		locators = append(locators, kind+"."+filter.call())
 	}
+	if len(text.Path) > deepestRowText {
+		return locators
+	}
 	// Rows without a role or a class, and rows within rows, are told by the path down to their text.
 	css := node.tagCSS() + pseudo.print()
 	if len(text.Path) > 0 {
@@ -138,7 +147,14 @@ func (s *Subject) locatorsByText(level int, text NodeText) []string {
 func (s *Subject) targets() []Proposal {
 	node := s.Lineage[0]
 	targets := slices.Concat(s.byTestID(), s.byRole(), s.byLabel(), s.byAttribute("placeholder"), s.byText(), s.byOtherAttribute(), s.byClass())
-	targets = targets[:min(len(targets), targetsPerScope-1)]
+	targets = targets[:min(len(targets), targetsPerScope-2)]
+	// Twins in one row may differ only in their wrappers, as a diagram's input and output do.
+	if len(s.Lineage) > 1 && !node.TopOfShadow {
+		for _, wrapper := range s.Lineage[1].classCSS() {
+			targets = append(targets, propose(wrapper+" > "+node.kindCSS())...)
+			break
+		}
+	}
 	if node.hasRole() {
 		return append(targets, propose(Part{Kind: KindRole, Role: node.Role}.call())...)
 	}
@@ -153,8 +169,18 @@ func (s *Subject) byScope() []Proposal {
 			proposals = append(proposals, ownText(propose(a.locator))...)
 			continue
 		}
-		for _, target := range targets {
-			proposals = append(proposals, a.join(target)...)
+		proposals = append(proposals, a.join(targets)...)
+	}
+	return proposals
+}
+
+// byVisibility is for a subject whose twins are all hidden, as in the panels of other tabs.
+func (s *Subject) byVisibility() []Proposal {
+	var proposals []Proposal
+	for _, target := range s.targets() {
+		for _, p := range propose(target.Locator() + "." + Part{Kind: KindVisible}.call()) {
+			p.ByOwnText = target.ByOwnText
+			proposals = append(proposals, p)
 		}
 	}
 	return proposals
@@ -164,24 +190,32 @@ func (s *Subject) byScope() []Proposal {
 func (s *Subject) byPlaceInScope() []Proposal {
 	var proposals []Proposal
 	for _, a := range s.anchors() {
-		if a.level == 0 || !a.byText || !s.Lineage[a.level].Repeats || !s.countsBelow(a.level) {
+		if a.level == 0 || !a.byText || !s.Lineage[a.level].Row {
 			continue
 		}
-		for _, target := range propose(":scope > " + s.pathBelow(a.level, " > ")) {
-			proposals = append(proposals, a.join(target)...)
+		for level, cell := range slices.Backward(s.Lineage[:a.level]) {
+			if cell.Place == 0 {
+				continue
+			}
+			// One count is enough where the cell holds nothing else like the subject.
+			css := fmt.Sprintf("%s:nth-of-type(%d)", cell.kindCSS(), cell.Place)
+			if level > 0 {
+				css += " " + s.Lineage[0].kindCSS()
+			}
+			proposals = append(proposals, a.join(propose(css))...)
 		}
 	}
 	return proposals
 }
 
-func (s *Subject) countsBelow(level int) bool {
-	return slices.ContainsFunc(s.Lineage[:level], func(n Node) bool { return n.Place > 0 })
-}
-
-func (a anchor) join(target Proposal) []Proposal {
-	proposals := propose(a.locator + "." + target.Locator())
-	for i := range proposals {
-		proposals[i].Within, proposals[i].Tail, proposals[i].ByOwnText = a.level, len(target.Parts), target.ByOwnText
+// join finds each target inside the anchor.
+func (a anchor) join(targets []Proposal) []Proposal {
+	var proposals []Proposal
+	for _, target := range targets {
+		for _, p := range propose(a.locator + "." + target.Locator()) {
+			p.Within, p.Tail, p.ByOwnText = a.level, len(target.Parts), target.ByOwnText
+			proposals = append(proposals, p)
+		}
 	}
 	return proposals
 }
