@@ -28,6 +28,8 @@ func (s *Session) handlerOf(event *cdp.Event) func() {
 		return decode(event, s.onDownloadProgress)
 	case "Inspector.targetCrashed":
 		return fromPage(s, event, (*target).onCrashed)
+	case "Inspector.targetReloadedAfterCrash":
+		return fromPage(s, event, (*target).onRestarted)
 	case "Runtime.executionContextCreated":
 		return fromPage(s, event, (*target).onContextCreated)
 	case "Runtime.executionContextDestroyed":
@@ -91,6 +93,7 @@ func decode[E any](event *cdp.Event, apply func(*E)) func() {
 func fromPage[E any](s *Session, event *cdp.Event, apply func(*target, *E)) func() {
 	return decode(event, func(e *E) {
 		if tg := s.senderOf(event); tg != nil {
+			tg.chooseTab()
 			apply(tg, e)
 		}
 	})
@@ -113,6 +116,7 @@ func (tg *target) onCrashed(*struct{}) {
 		t.dialogs, t.load.parsing = nil, false
 	}
 	tg.onContextsCleared(nil)
+	tg.tab.s.dropRequests(func(r *request) bool { return r.target == tg && tg.worker != nil })
 	tg.tab.s.signalChange()
 }
 
@@ -135,6 +139,8 @@ func (tg *target) onNotified(e *proto.RuntimeBindingCalled) {
 	case st == nil:
 	case word == "download":
 		s.expectDownload()
+	case word == "worker":
+		st.askedWorker = true
 	case word == "reached":
 		st.guard.reached = true
 	case word == "released":

@@ -102,7 +102,7 @@ func (tg *target) onNavigated(e *proto.PageFrameNavigated) {
 	t.load.parsing = e.Type != proto.PageNavigationTypeBackForwardCacheRestore
 	t.load.count++
 	t.chooser, t.trail, t.dialogs = nil, nil, nil
-	s.dropRequests(func(r *request) bool { return r.target.tab == t && !r.isNavigation() })
+	s.dropRequests(func(r *request) bool { return r.target.tab == t && r.target.worker == nil && !r.isNavigation() })
 	if t.number > 0 {
 		s.record(t, page.Event{Kind: page.EventNavigation, URL: t.url, Status: t.load.status})
 	}

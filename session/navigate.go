@@ -163,7 +163,7 @@ func (t *Tab) Stop(ctx context.Context) error {
 		t.target.post(proto.PageStopLoading{})
 		t.load.navigating, t.load.parsing = false, false
 		for _, tg := range s.targets {
-			if tg.tab == t {
+			if tg.tab == t && tg.worker == nil {
 				targets = append(targets, tg)
 			}
 		}

@@ -22,13 +22,15 @@ type request struct {
 	status int
 	// step is the one that waits for it, if any.
 	step *step
+	// relayed is set if a service worker only passes a page's request on, which is logged as the page's.
+	relayed bool
 }
 
 // networkEvent is what dowser reads of the Network domain's events. Headers and bodies are never decoded.
 type networkEvent struct {
 	RequestID proto.NetworkRequestID
 	FrameID   proto.PageFrameID
-	// LoaderID is empty for a worker's script, whose end is told to the worker's target only.
+	// LoaderID is empty in a worker, and for a worker's script, whose end may never be told.
 	LoaderID proto.NetworkLoaderID
 	Type     proto.NetworkResourceType
 	Request  struct{ URL, Method string }
@@ -38,27 +40,51 @@ type networkEvent struct {
 	Canceled                   bool
 }
 
+func followRequests() proto.Request {
+	none := 0
+	return proto.NetworkEnable{MaxTotalBufferSize: &none, MaxResourceBufferSize: &none, MaxPostDataSize: &none}
+}
+
+// interceptLogins pauses every request for a moment. For one that was not paused, the browser would ask
+// for a login in a prompt of its own, which takes all of the tab's input.
+func interceptLogins() proto.Request { return proto.FetchEnable{HandleAuthRequests: true} }
+
 func (tg *target) onRequest(e *networkEvent) {
 	s := tg.tab.s
 	if earlier := s.requests[e.RequestID]; earlier != nil && e.RedirectResponse.Status != 0 {
 		earlier.status = e.RedirectResponse.Status
 		s.recordRequest(earlier, "")
 	}
-	if e.LoaderID == "" || strings.HasPrefix(e.Request.URL, "data:") || strings.HasSuffix(e.Request.URL, "/favicon.ico") {
+	if (e.LoaderID == "" && tg.worker == nil) || strings.HasPrefix(e.Request.URL, "data:") || strings.HasSuffix(e.Request.URL, "/favicon.ico") {
 		return
 	}
 	r := &request{target: tg, frame: e.FrameID, kind: e.Type, method: e.Request.Method, url: e.Request.URL, began: time.Now()}
+	r.relayed = tg.worker != nil && tg.worker.kind == serviceWorker && s.isAskedFor(r.url)
 	s.requests[e.RequestID] = r
 	switch {
 	case r.isNavigation():
 		tg.tab.startNavigation(r.url)
 	case s.step == nil || s.step.tab != tg.tab:
+	case tg.worker != nil:
+		if tg.worker.worksFor(s.step) && e.Type != proto.NetworkResourceTypeEventSource {
+			r.step = s.step
+		}
 	// The page's own script follows fetches to their cause. It cannot see these begin.
 	case e.Type == proto.NetworkResourceTypeDocument, e.Type == proto.NetworkResourceTypeStylesheet, e.Type == proto.NetworkResourceTypeScript:
 		r.step = s.step
 		s.step.loads++
 		s.step.navigationDue = time.Time{}
 	}
+}
+
+// isAskedFor reports whether a request for an address is under way. It needs the lock.
+func (s *Session) isAskedFor(url string) bool {
+	for _, r := range s.requests {
+		if r.url == url {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *request) isNavigation() bool {
@@ -84,6 +110,9 @@ func (tg *target) onRequestEnded(e *networkEvent) {
 		return
 	}
 	delete(s.requests, e.RequestID)
+	if r.step != nil && r.target.worker != nil {
+		r.step.workerDue = time.Now().Add(workerDelay)
+	}
 	// An error status with no body fails like a broken connection, but the server did answer.
 	if e.ErrorText == "" || e.Canceled || r.status >= 400 {
 		return
@@ -95,6 +124,9 @@ func (tg *target) onRequestEnded(e *networkEvent) {
 }
 
 func (s *Session) recordRequest(r *request, failure string) {
+	if r.relayed {
+		return
+	}
 	s.record(r.target.tab, page.Event{
 		Kind:    page.EventRequest,
 		Method:  page.Clean(r.method),
@@ -111,7 +143,7 @@ func (s *Session) dropRequests(gone func(*request) bool) {
 }
 
 func (tg *target) onRequestPaused(e *struct{ RequestID proto.FetchRequestID }) {
-	if tg.tab.number == 0 {
+	if tg.tab.number == 0 && tg.worker == nil {
 		tg.post(emptyPage(e.RequestID))
 		return
 	}

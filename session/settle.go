@@ -27,8 +27,8 @@ type step struct {
 	opened    *Tab
 	windowURL string
 	// These say until when something that the page asked for is waited for.
-	navigationDue, windowDue, downloadDue time.Time
-	downloaded                            bool
+	navigationDue, windowDue, downloadDue, workerDue time.Time
+	downloaded, askedWorker                          bool
 	// loads counts the frames, scripts and style sheets that began to load.
 	loads int
 	// pressDue is set while a press is on its way.
@@ -241,7 +241,7 @@ func (s *Session) awaitBrowser(ctx context.Context, st *step, deadline time.Time
 		until := deadline
 		done := func() bool {
 			pending, until = st.browserWork(s), deadline
-			for _, due := range []time.Time{st.navigationDue, st.windowDue, st.downloadDue} {
+			for _, due := range []time.Time{st.navigationDue, st.windowDue, st.downloadDue, st.workerDue} {
 				if time.Now().Before(due) && due.Before(until) {
 					until = due
 				}

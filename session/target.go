@@ -16,7 +16,7 @@ const (
 	blankURL    = "about:blank"
 )
 
-// target is a tab's top frame, or a frame that runs in a process of its own.
+// target is a tab's top frame, a frame that runs in a process of its own, or a worker.
 type target struct {
 	conn  *connection
 	id    proto.TargetSessionID
@@ -24,6 +24,8 @@ type target struct {
 	tab   *Tab
 	// parent is the target that a frame's was attached through.
 	parent *target
+	// worker is nil for a frame.
+	worker *worker
 
 	// The session's lock guards these.
 	setUp, gone, crashed, stuck bool
@@ -32,6 +34,14 @@ type target struct {
 // autoAttach holds each new target until it is set up, so that no dialog or early script is missed.
 func autoAttach() proto.Request {
 	return proto.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true}
+}
+
+// attachChildren is autoAttach for the frames and workers inside a target. A service worker is the browser's child too.
+func attachChildren() proto.Request {
+	return proto.TargetSetAutoAttach{
+		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true,
+		Filter: proto.TargetTargetFilter{{Type: serviceWorker, Exclude: true}, {}},
+	}
 }
 
 func (s *Session) onAttached(parent *target, e *proto.TargetAttachedToTarget) {
@@ -47,14 +57,11 @@ func (s *Session) onAttached(parent *target, e *proto.TargetAttachedToTarget) {
 		return
 	case info.Type == "page" && info.Subtype == "" && !strings.HasPrefix(info.URL, "devtools:"):
 		s.addTab(tg, info)
+	case isPageWorker(info):
+		s.addWorker(tg, parent, info)
+		return
 	default:
-		tg.post(proto.RuntimeRunIfWaitingForDebugger{})
-		detach := proto.TargetDetachFromTarget{SessionID: tg.id}
-		if parent != nil {
-			parent.post(detach)
-		} else {
-			s.conn.post("", detach)
-		}
+		tg.conn.spawn(func() { s.release(tg, parent) })
 		return
 	}
 	s.targets[tg.id] = tg
@@ -69,16 +76,15 @@ func (s *Session) onAttached(parent *target, e *proto.TargetAttachedToTarget) {
 }
 
 func (s *Session) setUpRequests(top bool) []proto.Request {
-	none := 0
 	requests := []proto.Request{
 		proto.PageEnable{},
 		proto.RuntimeEnable{},
 		proto.LogEnable{},
-		proto.NetworkEnable{MaxTotalBufferSize: &none, MaxResourceBufferSize: &none, MaxPostDataSize: &none},
+		followRequests(),
 		proto.RuntimeAddBinding{Name: bindingName, ExecutionContextName: worldName},
 		proto.PageAddScriptToEvaluateOnNewDocument{Source: s.isolatedScript, WorldName: worldName, RunImmediately: true},
 		proto.PageAddScriptToEvaluateOnNewDocument{Source: s.mainScript, IncludeCommandLineAPI: true, RunImmediately: true},
-		autoAttach(),
+		attachChildren(),
 	}
 	if top {
 		// A background tab gets no frames, and one pointer move there takes five seconds.
@@ -90,14 +96,17 @@ func (s *Session) setUpRequests(top bool) []proto.Request {
 	if top {
 		requests = append(requests, s.viewportRequest())
 	}
-	// Only a paused request can be asked for a login. Pausing costs a round trip, so images and the like are spared.
-	var patterns []*proto.FetchRequestPattern
-	for _, kind := range []proto.NetworkResourceType{proto.NetworkResourceTypeDocument, proto.NetworkResourceTypeXHR} {
-		patterns = append(patterns, &proto.FetchRequestPattern{ResourceType: kind})
+	return append(requests, proto.PageSetInterceptFileChooserDialog{Enabled: true}, interceptLogins())
+}
+
+// release lets a target run that is of no interest. Detaching before the answer would leave it held for good.
+func (s *Session) release(tg, parent *target) {
+	_ = s.callOn(context.Background(), tg.conn, tg.id, proto.RuntimeRunIfWaitingForDebugger{}, nil) // it may have gone
+	var through proto.TargetSessionID
+	if parent != nil {
+		through = parent.id
 	}
-	return append(requests,
-		proto.PageSetInterceptFileChooserDialog{Enabled: true},
-		proto.FetchEnable{HandleAuthRequests: true, Patterns: patterns})
+	tg.conn.post(through, proto.TargetDetachFromTarget{SessionID: tg.id})
 }
 
 func (s *Session) addTab(tg *target, info *proto.TargetTargetInfo) {
@@ -129,7 +138,7 @@ func (s *Session) addTab(tg *target, info *proto.TargetTargetInfo) {
 // targetOfFrame returns the target that a frame is the root of, if any. It needs the lock.
 func (s *Session) targetOfFrame(frame proto.PageFrameID) *target {
 	for _, tg := range s.targets {
-		if tg.frame == frame {
+		if tg.frame == frame && tg.worker == nil {
 			return tg
 		}
 	}
