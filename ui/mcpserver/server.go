@@ -28,7 +28,7 @@ func Serve(ctx context.Context, agent *actions.Actor, in io.ReadCloser, out io.W
 			server.AddTool(describe(verb), handler(ctx, agent, verb.Name))
 		}
 	}
-	return server.Run(ctx, &mcp.IOTransport{Reader: in, Writer: out})
+	return server.Run(ctx, newTransport(in, out))
 }
 
 func acceptPrefix(next mcp.MethodHandler) mcp.MethodHandler {
