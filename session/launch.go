@@ -2,12 +2,14 @@ package session
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -19,12 +21,13 @@ import (
 // process is a browser that dowser launched. It speaks CDP over descriptors 3
 // and 4, so no port is open, and it exits by itself when dowser's end closes.
 type process struct {
-	cmd    *exec.Cmd
-	out    *os.File
-	in     *os.File
-	reader *bufio.Reader
-	stderr tail
-	exited chan struct{}
+	cmd     *exec.Cmd
+	profile string
+	out     *os.File
+	in      *os.File
+	reader  *bufio.Reader
+	stderr  tail
+	exited  chan struct{}
 }
 
 func launch(o Options, profile string) (*process, error) {
@@ -46,7 +49,7 @@ func launch(o Options, profile string) (*process, error) {
 	}
 	defer theirOut.Close()
 
-	p := &process{out: out, in: in, reader: bufio.NewReaderSize(in, 1<<16), exited: make(chan struct{})}
+	p := &process{profile: profile, out: out, in: in, reader: bufio.NewReaderSize(in, 1<<16), exited: make(chan struct{})}
 	p.cmd = exec.Command(path, browserFlags(o, profile)...)
 	p.cmd.ExtraFiles = []*os.File{theirIn, theirOut}
 	p.cmd.Env = withoutSecrets(os.Environ())
@@ -108,11 +111,29 @@ func (p *process) Close() error {
 // failure explains a browser that ended before it answered: the pipe only shows EOF.
 func (p *process) failure() error {
 	p.await(time.Second)
-	said := p.stderr.String()
-	if said == "" {
-		said = "It printed nothing. If another browser has the same profile open, close that one."
+	if err := p.profileInUse(); err != nil {
+		return err
 	}
-	return fmt.Errorf("%s ended as it started:\n%s", p.cmd.Path, said)
+	return fmt.Errorf("%s ended as it started:\n%s", p.cmd.Path, cmp.Or(p.stderr.String(), "It printed nothing."))
+}
+
+// profileInUse names the other browser that holds the profile, if one does. Chromium's lock is a link to "HOST-PID".
+func (p *process) profileInUse() error {
+	lock := filepath.Join(p.profile, "SingletonLock")
+	holder, _ := os.Readlink(lock) // no lock, no holder
+	dash := strings.LastIndexByte(holder, '-')
+	pid, _ := strconv.Atoi(holder[dash+1:])
+	if dash < 0 || pid <= 0 {
+		return nil
+	}
+	if here, _ := os.Hostname(); here != holder[:dash] {
+		return fmt.Errorf("the profile %s is in use by a browser on %s; close that one, or if it has ended, delete %s",
+			p.profile, page.Clean(holder[:dash]), lock)
+	}
+	if pid == p.cmd.Process.Pid || errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) {
+		return nil
+	}
+	return fmt.Errorf("the profile %s is in use by another browser (process %d); close that one, or give --profile another folder", p.profile, pid)
 }
 
 // tail keeps the end of what is written to it.

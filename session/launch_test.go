@@ -51,9 +51,13 @@ func TestABrowserThatCannotStartSaysWhy(t *testing.T) {
 const loginPage = `<button onclick="document.cookie = 'user=ada; max-age=999'; localStorage.theme = 'dark'">Log in</button>
 	<script>log(document.cookie + ' ' + localStorage.theme)</script>`
 
-func TestAProfileIsKept(t *testing.T) {
+func TestAProfileIsKeptAndServesOneBrowserAtATime(t *testing.T) {
 	site, profile := sessiontest.Serve(t, loginPage), t.TempDir()
 	d := driveSite(t, sessiontest.Launch(t, session.Options{Profile: profile}), site)
+	_, err := session.Start(t.Context(), session.Options{Browser: sessiontest.Browser(t), Profile: profile})
+	if err == nil || !strings.HasPrefix(err.Error(), "the profile "+profile+" is in use by another browser") || strings.Contains(err.Error(), "\n") {
+		t.Errorf("a second browser on the profile gives %v", err)
+	}
 	d.must(d.click("Log in"))
 	d.must(d.s.Close())
 	driveSite(t, sessiontest.Launch(t, session.Options{Profile: profile}), site)
