@@ -64,7 +64,7 @@ func newApp(ctx context.Context, options Options) *app {
 }
 
 // Init starts the browser. The first frame does not wait for it.
-func (a *app) Init() tea.Cmd { return tea.Batch(tea.RequestBackgroundColor, a.launch()) }
+func (a *app) Init() tea.Cmd { return a.contain(tea.Batch(tea.RequestBackgroundColor, a.launch())) }
 
 // Update routes a message, then lets waiting keys and the panes catch up.
 func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
@@ -86,7 +86,7 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	a.followDialog(false)
 	cmd = tea.Batch(cmd, a.drain())
 	a.arrange()
-	return a, tea.Batch(cmd, a.refreshPanes(), a.animate())
+	return a, a.contain(tea.Batch(cmd, a.refreshPanes(), a.animate()))
 }
 
 func (a *app) learnTerminal(msg tea.Msg) {

@@ -11,9 +11,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"runtime/debug"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/term"
 
 	"dowser/actions"
 	"dowser/keymap"
@@ -39,9 +42,12 @@ type Options struct {
 	Pace time.Duration
 }
 
-// Run shows the TUI until the user quits or ctx ends. It returns
-// [context.Canceled] for ctrl+c, and restores the terminal in every case.
+// Run shows the TUI until the user quits, ctx ends or the terminal goes away. It returns
+// [context.Canceled] for ctrl+c and for a lost terminal, and restores the terminal in every case.
 func Run(ctx context.Context, options Options) error {
+	ctx, hangUp := context.WithCancel(ctx)
+	defer hangUp()
+	go watchTerminal(ctx, hangUp)
 	work, stop := context.WithCancel(ctx)
 	a := newApp(work, options)
 	program := tea.NewProgram(a, tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond))
@@ -54,10 +60,47 @@ func Run(ctx context.Context, options Options) error {
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case errors.Is(err, tea.ErrInterrupted):
+	case errors.Is(err, tea.ErrInterrupted), terminalIsGone():
 		return context.Canceled
 	case err != nil:
 		return fmt.Errorf("the terminal UI stopped: %w", err)
 	}
 	return a.fatal
+}
+
+// watchTerminal calls gone once the terminal is. Only a session's leader is sure
+// to get SIGHUP, and Bubble Tea takes the end of its input for a quiet user.
+func watchTerminal(ctx context.Context, gone func()) {
+	for tick := time.Tick(time.Second); !terminalIsGone(); {
+		select {
+		case <-tick:
+		case <-ctx.Done():
+			return
+		}
+	}
+	gone()
+}
+
+func terminalIsGone() bool { return !term.IsTerminal(os.Stdout.Fd()) }
+
+// contain makes a command's panic the error that the TUI ends with. Bubble Tea
+// would print it only after it has let Run return, and so race the process's exit.
+func (a *app) contain(cmd tea.Cmd) tea.Cmd {
+	if cmd == nil {
+		return nil
+	}
+	return func() (msg tea.Msg) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				bug := fmt.Errorf("a bug in dowser: %v\n\n%s", cause, debug.Stack())
+				msg = then(func() tea.Cmd { a.fatal = bug; return tea.Quit })
+			}
+		}()
+		msg = cmd()
+		batch, _ := msg.(tea.BatchMsg)
+		for i := range batch {
+			batch[i] = a.contain(batch[i])
+		}
+		return msg
+	}
 }

@@ -28,7 +28,7 @@ func TestAPanicRestoresTheTerminal(t *testing.T) {
 			panic("boom")
 		}})
 		after, _ := term.GetState(os.Stdin.Fd())
-		fmt.Println("failed:", err != nil, "restored:", reflect.DeepEqual(before, after))
+		fmt.Println("restored:", reflect.DeepEqual(before, after), "error:", err)
 		return
 	}
 	wait, drawn, err := os.Pipe()
@@ -51,7 +51,7 @@ func TestAPanicRestoresTheTerminal(t *testing.T) {
 	}
 	_ = cmd.Wait() // the output says how it went
 	_, shell, _ := strings.Cut(output.String(), ansi.ResetModeAltScreenSaveCursor)
-	if !strings.Contains(shell, "boom") || !strings.Contains(shell, "failed: true restored: true") {
+	if !strings.Contains(shell, "restored: true error: a bug in dowser: boom") || !strings.Contains(shell, "run_test.go") {
 		t.Errorf("got %q", output.String())
 	}
 }

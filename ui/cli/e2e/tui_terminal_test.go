@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -171,4 +172,24 @@ func (u *terminal) endsWith(code int) {
 	if u.screen.IsAltScreen() || u.screen.CursorHidden() {
 		u.t.Error("the terminal was not restored")
 	}
+}
+
+func TestTheTUIEndsWithItsTerminalEvenWithoutASignal(t *testing.T) {
+	p := &process{t: t}
+	p.Cmd, p.tmp = command(t, "dowser", sessiontest.Serve(t, `<button>Ready</button>`).URL)
+	homeAt(t.TempDir())(p.Cmd)
+	p.Env, p.Stderr = append(p.Env, "TERM=xterm"), nil
+	// It does not become the controlling terminal, so its end sends no SIGHUP.
+	tty, err := pty.StartWithAttrs(p.Cmd, &pty.Winsize{Cols: 80, Rows: 24}, &syscall.SysProcAttr{Setsid: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer time.AfterFunc(patience, func() { _ = p.Process.Kill() }).Stop()
+	for output := new(strings.Builder); !strings.HasSuffix(output.String(), "Ready"); {
+		if _, err := io.CopyN(output, tty, 1); err != nil {
+			t.Fatalf("%v after %q", err, output)
+		}
+	}
+	tty.Close()
+	p.endsWith(130)
 }
