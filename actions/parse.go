@@ -23,6 +23,7 @@ func Parse(line string) (Step, error) { return ParseLine(script.Line{Text: line}
 func ParseLine(line script.Line) (Step, error) {
 	step, fault := parseStep(line.Text)
 	if fault != nil {
+		fault = blameSlip(line.Text, fault)
 		fault.Line = max(line.Number, 1)
 		return Step{}, &SyntaxError{Fault: fault, Text: HideSecrets(line.Text)}
 	}
@@ -198,12 +199,25 @@ func (p *formParser) target(param Param, rest bool) *page.Error {
 	if param.Kind == SelectorParam && CallSelectors(word.Text) != nil {
 		return nil
 	}
-	if fault = checkSelector(word.Text); fault != nil {
-		// Past an escape this is a little off, but still inside the word.
-		fault.Column = word.Column + max(fault.Column, 1) - 1
-		if word.Form == script.Quoted {
-			fault.Column++
-		}
+	return p.selector(word)
+}
+
+func (p *formParser) selector(word script.Word) *page.Error {
+	parsed, err := selector.Parse(word.Text)
+	if err == nil && p.step.Mode == ModeHidden {
+		return refuseSureMiss(word, parsed)
+	}
+	fault := page.AsError(err)
+	if fault == nil {
+		return nil
+	}
+	if punctuatedWords.MatchString(word.Text) {
+		fault.Message += "; to find these words, write text= before them"
+	}
+	// Past an escape this is a little off, but still inside the word.
+	fault.Column = word.Column + max(fault.Column, 1) - 1
+	if word.Form == script.Quoted {
+		fault.Column++
 	}
 	return fault
 }
@@ -217,7 +231,7 @@ func (p *formParser) strayWords(word script.Word) *page.Error {
 	}
 	column := word.Column + utf8.RuneCountInString(strings.TrimSuffix(word.Text, rest))
 	if strings.HasPrefix(rest, "#") {
-		return script.Faultf(column, "a comment needs a line of its own")
+		return script.Faultf(column, selector.CommentSlip)
 	}
 	return p.misuse(column, "too many words after the number")
 }
@@ -277,6 +291,12 @@ func (p *formParser) text(param Param, last bool) *page.Error {
 		word, fault := read()
 		if fault != nil {
 			return fault
+		}
+		// No address, file or key is likely to hold a slip. A text may, and is taken as it stands.
+		if slices.Contains([]ParamKind{URLParam, FileParam, KeyParam}, param.Kind) && (word.Text != "#" || param.Kind != KeyParam) {
+			if fault := refuseSlip(word); fault != nil {
+				return fault
+			}
 		}
 		p.step.Texts = append(p.step.Texts, Text{Value: word.Text, Secret: word.Form == script.Secret})
 		if !several || p.words.Done() {

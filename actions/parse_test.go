@@ -17,29 +17,39 @@ import (
 
 func TestStepsParseAndPrint(t *testing.T) {
 	for line, want := range map[string]string{
-		`  CLICK 3 `:                        `click 3`,
-		`click "text=Save as"`:              `click text=Save as`,
-		`click text=Don't save`:             `click text=Don't save`,
-		`click --force nav > a`:             `click --force nav > a`,
-		`type 3 hello  world`:               `type 3 "hello  world"`,
-		`type 3 ""`:                         `type 3 ""`,
-		`type 3 '$PIN'`:                     `type 3 "$PIN"`,
-		`type #pin $PIN`:                    `type #pin $PIN`,
-		`type form >> input 'a "b"'`:        `type "form >> input" 'a "b"'`,
-		`type getByLabel('First name') Ada`: `type getByLabel('First name') "Ada"`,
-		`select 1 New Zealand`:              `select 1 "New Zealand"`,
-		`select 1 "Red" "Green"`:            `select 1 "Red" "Green"`,
-		`upload 1 a.txt 'b c.txt'`:          `upload 1 a.txt "b c.txt"`,
-		`drag 1 Before #b`:                  `drag 1 before #b`,
-		`drag 1 by -20 0.5`:                 `drag 1 by -20 0.5`,
-		`drag 1 "after"`:                    `drag 1 "after"`,
-		`scroll down 300`:                   `scroll down 300`,
-		`scroll #end`:                       `scroll #end`,
-		`dialog accept Ada Lovelace`:        `dialog accept "Ada Lovelace"`,
-		`expect text "Order placed"`:        `expect text "Order placed"`,
-		`expect text #a Order placed`:       `expect text #a "Order placed"`,
-		`note "Pay" costs $TWO`:             `note '"Pay" costs $TWO'`,
-		`browser_state`:                     `browser_state()`,
+		`  CLICK 3 `:                         `click 3`,
+		`click "text=Save as"`:               `click text=Save as`,
+		`click text=Don't save`:              `click text=Don't save`,
+		`click --force nav > a`:              `click --force nav > a`,
+		`expect hidden nav a`:                `expect hidden nav a`,
+		`expect hidden my-menu LI`:           `expect hidden my-menu LI`,
+		`expect hidden css=spinner`:          `expect hidden css=spinner`,
+		`expect hidden text=Order #5`:        `expect hidden text=Order #5`,
+		`expect hidden text=“Tea” (Edit)`:    `expect hidden text=“Tea” (Edit)`,
+		`expect hidden getByText('“a” # b')`: `expect hidden getByText('“a” # b')`,
+		`expect hidden "text=Room # 5"`:      `expect hidden "text=Room # 5"`,
+		`click text=“Tea”`:                   `click "text=“Tea”"`,
+		`type 3 x = 1 # one`:                 `type 3 "x = 1 # one"`,
+		`press #`:                            `press "#"`,
+		`type 3 hello  world`:                `type 3 "hello  world"`,
+		`type 3 ""`:                          `type 3 ""`,
+		`type 3 '$PIN'`:                      `type 3 "$PIN"`,
+		`type #pin $PIN`:                     `type #pin $PIN`,
+		`type form >> input 'a "b"'`:         `type "form >> input" 'a "b"'`,
+		`type getByLabel('First name') Ada`:  `type getByLabel('First name') "Ada"`,
+		`select 1 New Zealand`:               `select 1 "New Zealand"`,
+		`select 1 "Red" "Green"`:             `select 1 "Red" "Green"`,
+		`upload 1 a.txt 'b c.txt'`:           `upload 1 a.txt "b c.txt"`,
+		`drag 1 Before #b`:                   `drag 1 before #b`,
+		`drag 1 by -20 0.5`:                  `drag 1 by -20 0.5`,
+		`drag 1 "after"`:                     `drag 1 "after"`,
+		`scroll down 300`:                    `scroll down 300`,
+		`scroll #end`:                        `scroll #end`,
+		`dialog accept Ada Lovelace`:         `dialog accept "Ada Lovelace"`,
+		`expect text "Order placed"`:         `expect text "Order placed"`,
+		`expect text #a Order placed`:        `expect text #a "Order placed"`,
+		`note "Pay" costs $TWO`:              `note '"Pay" costs $TWO'`,
+		`browser_state`:                      `browser_state()`,
 		`mshtools-browser_click(citation_id="1", element_index=3, url=None)`:              `browser_click(element_index=3, citation_id=1)`,
 		`{"name": "hover_action", "arguments": {"selector": "a[b=\"c\"]", "timeout": 0}}`: `hover_action(selector="a[b=\"c\"]", timeout=0)`,
 	} {
@@ -68,7 +78,24 @@ func TestAFaultHasItsKindColumnAndCause(t *testing.T) {
 		{`scroll down far`, page.InvalidStep, 13, "PIXELS must be a number"},
 		{`expect shown #a`, page.InvalidStep, 8, "visible|hidden"},
 		{`type text=First name Ada`, page.InvalidStep, 17, "where the selector ends"},
-		{`type 3 $PIN # mine`, page.InvalidStep, 8, "must be all of TEXT"},
+		{`type 3 my $PIN`, page.InvalidStep, 8, "must be all of TEXT"},
+		{`type 3 $PIN # mine`, page.InvalidStep, 13, "a comment needs"},
+		{`back # to the shop`, page.InvalidStep, 6, "a comment needs"},
+		{`click #pay # now`, page.InvalidStep, 12, "a comment needs"},
+		{`type #a "tea" # green`, page.InvalidStep, 15, "a comment needs"},
+		{`visit http://a.test/b # the shop`, page.InvalidStep, 23, "a comment needs"},
+		{`upload 1 a.txt # photo`, page.InvalidStep, 16, "a comment needs"},
+		{`expect hidden text=Error # gone`, page.InvalidStep, 26, "a comment needs"},
+		{`expect hidden text=“Error”`, page.InvalidStep, 20, "curly quotes"},
+		{`expect hidden role=alert[name=‘Error’]`, page.InvalidStep, 31, "curly quotes"},
+		{`expect text “Order placed”`, page.InvalidStep, 13, "curly quotes"},
+		{`click getByText(‘Pay’)`, page.InvalidStep, 17, "curly quotes"},
+		{`click [title=“Pay”]`, page.InvalidStep, 14, "curly quotes"},
+		{`screenshot “a.png”`, page.InvalidStep, 12, "curly quotes"},
+		{`expect hidden Error occurred`, page.InvalidStep, 15, "write text="},
+		{`expect hidden "Menu"`, page.InvalidStep, 15, "write text="},
+		{`expect hidden #error #should be gone`, page.InvalidStep, 15, "write text="},
+		{`wait Loading...`, page.InvalidSelector, 14, "write text="},
 		{`click $PIN`, page.InvalidStep, 7, "cannot be a target"},
 		{`click getByMood('x')`, page.InvalidSelector, 7, "getByMood"},
 		{`browser_click()`, page.InvalidArgument, 1, "element_index"},
@@ -83,6 +110,18 @@ func TestAFaultHasItsKindColumnAndCause(t *testing.T) {
 		_, err := actions.Parse(c.line)
 		if fault := page.AsError(err); err == nil || fault.Kind != c.kind || fault.Column != c.column || !strings.Contains(fault.Message, c.says) {
 			t.Errorf("%s: got %#v; want %s at %d saying %q", c.line, fault, c.kind, c.column, c.says)
+		}
+	}
+}
+
+func TestAnUnquotedTextThatMayHoldASlipIsDoubted(t *testing.T) {
+	for line, want := range map[string]string{
+		`type 3 tea # green`: "taken as text", `expect text #a “Tea”`: "curly quotes",
+		`type 3 "tea # green"`: "", `type 3 Issue #4`: "", `type 3 I said “tea”`: "", `note a # b`: "",
+	} {
+		step, err := actions.Parse(line)
+		if got := step.Doubt(); err != nil || !strings.Contains(got, want) || (got == "") != (want == "") {
+			t.Errorf("%s: got %q, %v", line, got, err)
 		}
 	}
 }
@@ -128,6 +167,9 @@ func drawArguments(t *rapid.T, step *actions.Step, param actions.Param) {
 		target := actions.Selector(rapid.SampledFrom([]string{
 			"#a", "nav a", "a > b", "on", "down", "text=it's (so", `text="a b"`, `"Save" >> nth=1`, `getByText("a\"b c")`, `//a[.='b c']`,
 		}).Draw(t, "selector"))
+		if step.Mode == actions.ModeHidden && (target.Selector == "on" || target.Selector == "down") {
+			target = actions.Selector("text=“a” # b")
+		}
 		if param.Kind == actions.TargetParam && rapid.Bool().Draw(t, "by number") {
 			target = actions.Number(rapid.Int().Draw(t, "index"))
 		}

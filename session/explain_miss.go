@@ -134,6 +134,9 @@ func (x *explained) roleDifference(v selector.Variant) string {
 // explainMiss makes the error for a selector that has been waited for in vain.
 func (t *Tab) explainMiss(ctx context.Context, sel *selector.Selector) error {
 	failure := notFound(sel)
+	if _, cause := selector.Slip(sel.String()); cause != "" {
+		failure.Message += "; " + cause
+	}
 	// The hints are a courtesy: if the page cannot give them, the plain failure stands.
 	if m, err := t.Match(ctx, sel); err == nil {
 		if m.Partial != nil {
@@ -148,6 +151,9 @@ func (t *Tab) explainMiss(ctx context.Context, sel *selector.Selector) error {
 			}
 			return failure
 		}
+	}
+	if sel.IsWords() {
+		failure.Message += "; without text=, words are read as CSS tags"
 	}
 	failure.Message += "; `list` shows what the page has"
 	return failure

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
+
+	"dowser/session/selector"
 )
 
 // AsWord writes text so that [Scanner.Word] reads it back, in quotes only if it must.
@@ -17,7 +19,8 @@ func AsWord(text string) string {
 
 // AsRest writes text so that [Scanner.Rest] reads it back, in quotes only if it must.
 func AsRest(text string) string {
-	if text == "" || text != strings.TrimSpace(text) || StartsQuoted(text) || IsSecret(text) || !visible(text) {
+	_, slip := selector.Slip(text)
+	if text == "" || text == "#" || slip != "" || text != strings.TrimSpace(text) || StartsQuoted(text) || IsSecret(text) || !visible(text) {
 		return Quote(text)
 	}
 	return text

@@ -120,6 +120,9 @@ func (p *cssParser) name(what string) string {
 	if bare := strings.TrimPrefix(p.rest(), "-"); bare != "" && isDigit(rune(bare[0])) {
 		p.failAt(start, `%s cannot start with a digit in CSS; use a quoted attribute, as in [id="1a"]`, what)
 	}
+	if p.at(curlyQuotes) {
+		p.failAt(start, QuoteSlip)
+	}
 	for p.atName() {
 		if p.next() == '\\' {
 			cssEscape(p.scanner)

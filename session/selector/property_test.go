@@ -120,7 +120,7 @@ func TestAPagesTextStaysTextInEveryProposal(t *testing.T) {
 				if page.Defuse(p.String()) != p.String() {
 					t.Fatalf("%q is not safe to print", p)
 				}
-				if pattern := p.Parts[0].Text; pattern != nil && pattern.Text == text {
+				if pattern := p.Parts[0].Text; pattern != nil && pattern.Text == text && len(p.Parts) == 1 {
 					found++
 				}
 			}

@@ -1,0 +1,74 @@
+package actions
+
+import (
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"dowser/actions/script"
+	"dowser/session/page"
+	"dowser/session/selector"
+)
+
+// A step's last argument runs to the end of the line, so a trailing comment, curly quotes and words
+// without text= are all read as something. Most steps then fail on the page, and say why. The parser
+// refuses them where a step would pass instead, and names them where they are why a line does not parse.
+
+var (
+	straightQuotes = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`, "«", `"`, "»", `"`, "‘", "'", "’", "'", "‚", "'")
+	// punctuatedWords matches words with punctuation, which is no CSS.
+	punctuatedWords = regexp.MustCompile(`^\p{Lu}[\pL\d\s.,:;!?'’%-]*$`)
+)
+
+const wordsSlip = "words are read as CSS tags; write text= before them, or css= if they are tags"
+
+// blameSlip returns the fault of the slip without which a line would parse, or else the fault that it has.
+func blameSlip(line string, fault *page.Error) *page.Error {
+	parses := func(mended string) bool {
+		_, fault := parseStep(mended)
+		return fault == nil
+	}
+	offset, cause := selector.Slip(line)
+	if cause != selector.CommentSlip || !parses(line[:offset]) {
+		offset, cause = strings.IndexFunc(line, isCurly), selector.QuoteSlip
+		if offset < 0 || !parses(straightQuotes.Replace(line)) {
+			return fault
+		}
+	}
+	return script.Faultf(utf8.RuneCountInString(line[:offset])+1, "%s", cause)
+}
+
+func isCurly(r rune) bool { return straightQuotes.Replace(string(r)) != string(r) }
+
+// refuseSlip refuses a bare word that has a slip in it. In quotes it is meant as it stands.
+func refuseSlip(word script.Word) *page.Error {
+	offset, cause := selector.Slip(word.Text)
+	if word.Text == "#" {
+		cause = selector.CommentSlip
+	}
+	if cause == "" || word.Form != script.Bare {
+		return nil
+	}
+	return script.Faultf(word.Column+utf8.RuneCountInString(word.Text[:offset]), "%s. To mean it as it stands, put the whole argument in straight quotes", cause)
+}
+
+// refuseSureMiss refuses the selector of `expect hidden` if a slip would keep it from matching, and so pass the step on any page.
+func refuseSureMiss(word script.Word, parsed *selector.Selector) *page.Error {
+	if parsed.IsWords() {
+		return script.Faultf(word.Column, wordsSlip)
+	}
+	return refuseSlip(word)
+}
+
+// Doubt names a slip that the step's unquoted text may have, or is empty. The step takes that text as it stands.
+func (s Step) Doubt() string {
+	if len(s.Texts) != 1 || s.Verb == "note" || s.Verb == "bug" || !strings.HasSuffix(strings.TrimSpace(s.source), s.Texts[0].Value) {
+		return ""
+	}
+	switch _, cause := selector.Slip(s.Texts[0].Value); cause {
+	case selector.CommentSlip:
+		return "the # and what follows were taken as text, since " + cause
+	default:
+		return cause
+	}
+}
