@@ -3,6 +3,7 @@ package actions
 import (
 	"context"
 	"path/filepath"
+	"slices"
 
 	"dowser/session/page"
 )
@@ -17,6 +18,10 @@ func (c *call) input(ctx context.Context) (field page.Element, values []string, 
 }
 
 func runType(ctx context.Context, c *call) error {
+	return c.afresh(ctx, 0, c.typeInto)
+}
+
+func (c *call) typeInto(ctx context.Context) error {
 	target, values, err := c.input(ctx)
 	if err != nil {
 		return err
@@ -72,5 +77,20 @@ func runPress(ctx context.Context, c *call) error {
 		return err
 	}
 	shown := page.Clean(c.mask(c.step, nil).Texts[0].String())
-	return c.act(ctx, "Pressed "+shown, func(ctx context.Context) error { return c.tab.Press(ctx, key) })
+	before := c.tab.Focused(ctx)
+	if err := c.act(ctx, "Pressed "+shown, func(ctx context.Context) error { return c.tab.Press(ctx, key) }); err != nil {
+		return err
+	}
+	list := c.list(ctx)
+	switch now := c.tab.Focused(ctx); {
+	case now.Ref == before.Ref || list.Blocked != nil || list.Tab != c.tab.Number():
+	case now.Ref != page.Ref{}:
+		if row, listed := list.Find(now.Ref); listed {
+			now = row
+		}
+		c.result.Message += "; the focus is now on " + now.String()
+	case slices.ContainsFunc(list.Elements, func(e page.Element) bool { return e.Ref.Doc == before.Ref.Doc }):
+		c.result.Message += "; nothing has the focus now"
+	}
+	return nil
 }

@@ -7,6 +7,9 @@ import (
 	"dowser/session/page"
 )
 
+// byOrder is the least Reach of a row that no text tells from its twins, as in inpage/rows.js.
+const byOrder = 65534
+
 // aiming says what an element is being aimed at for.
 type aiming struct {
 	// guard is the event that the page checks when it comes: "press", "grip" (a drag's press), "move", or none.
@@ -38,6 +41,8 @@ type aimer struct {
 	aiming
 	// scrolledFor is the obstacle that scrolling was last tried against.
 	scrolledFor string
+	// scrolled is set from a scroll of dowser's own until the element has been looked for anew.
+	scrolled bool
 	// hovered is set once the pointer has been moved onto the element. Until then
 	// each attempt checks it against its row; afterwards that would be wrong, as a
 	// hover may rightly change a label.
@@ -66,7 +71,7 @@ func (t *Tab) glance(ctx context.Context, e page.Element, how aiming) (*world, *
 			count = 9 // the documents around it may cover some
 		}
 		err = w.call(ctx, answer, "aim", map[string]any{
-			"node": e.Ref.Node, "kind": e.Kind, "reach": e.Reach, "hasContext": e.Context != "", "count": count,
+			"node": e.Ref.Node, "kind": e.Kind, "reach": e.Reach, "hasContext": e.Identity() != "", "count": count,
 			"guard": how.guard, "throughControls": how.throughControls, "force": how.force,
 		})
 	}
@@ -85,6 +90,7 @@ func (a *aimAnswer) staleness(w *world, shown page.Element) error {
 	for i := range a.Contexts {
 		a.Contexts[i] = page.Defuse(a.Contexts[i])
 	}
+	shown.Context = shown.Identity()
 	if now.Context = shown.Context; a.Contexts != nil && !slices.Contains(a.Contexts, shown.Context) {
 		now.Context = ""
 		if len(a.Contexts) > 0 {
@@ -103,6 +109,9 @@ func (a *aimer) point(ctx context.Context) (page.Point, error) {
 		w, answer, err := a.tab.glance(ctx, a.element, a.aiming)
 		if err == nil && !a.hovered {
 			err = answer.staleness(w, a.element)
+		}
+		if page.IsKind(err, page.Stale) && a.scrolled && a.findRedrawn(ctx) {
+			return a.point(ctx)
 		}
 		if err != nil {
 			return page.Point{}, err
@@ -134,6 +143,32 @@ func (a *aimer) point(ctx context.Context) (page.Point, error) {
 			return page.Point{}, failure
 		}
 	}
+}
+
+// findRedrawn looks for the element in a list that has drawn its rows anew, or reused them, because dowser scrolled
+// it. It reports whether exactly one row now reads as the chosen one did.
+func (a *aimer) findRedrawn(ctx context.Context) bool {
+	a.scrolled = false
+	if a.tab.catchBreath(ctx) != nil {
+		return false
+	}
+	shown := a.element
+	same := slices.DeleteFunc(slices.Clone(a.tab.List(ctx, shown.Kind != page.Control).Elements), func(e page.Element) bool {
+		if e.Ref.Doc != shown.Ref.Doc || e.Kind != shown.Kind || e.Role != shown.Role || e.Name != shown.Name {
+			return true
+		}
+		if shown.Reach >= byOrder || e.Reach >= byOrder {
+			return true // a place among twins is no longer the same place
+		}
+		e.Context, e.Item = shown.Context, shown.Item
+		_, _, err := a.tab.look(ctx, e, aiming{throughControls: true})
+		return err != nil
+	})
+	if len(same) != 1 {
+		return false
+	}
+	a.element.Ref, a.element.Reach = same[0].Ref, same[0].Reach
+	return true
 }
 
 func errDisabled(e page.Element) error {
@@ -184,6 +219,7 @@ func (a *aimer) scroll(ctx context.Context, w *world, answer *aimAnswer, obstacl
 		return false, nil
 	}
 	t.report(ctx, page.PhaseScroll, "")
+	a.scrolled = true
 	if scrolls > 0 {
 		return true, w.call(ctx, nil, "align", node, scrolls-1)
 	}

@@ -3,26 +3,37 @@ package session
 import (
 	"context"
 	"errors"
-	"fmt"
-	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"dowser/session/page"
 )
 
-// field is the form field that an element is or stands for, as inpage/fields.js inspects it.
+// field is the form field that an element is or stands for.
 type field struct {
-	Node       int32
-	Takes      page.Takes
-	Type, Role string
-
-	Native, Picked, Multiline, Multiple, Disabled bool
+	fieldTraits
 
 	tab     *Tab
 	world   *world
 	element page.Element
+	// burst is how many keys may be sent without a pause.
+	burst int
+}
+
+// fieldTraits are what describeField in inpage/fields.js makes of a field.
+type fieldTraits struct {
+	Node       int32
+	Takes      page.Takes
+	Type, Role string
+	// Opener says how what is no text field is made to take keys: by "click", by "focus", or not at all.
+	Opener string
+
+	Text, Native, Picked, Multiline, Multiple, Disabled, ReadOnly bool
+	// Drawn is an editor that draws its own text, Code that or any other code editor, and Part a piece of rich text.
+	Drawn, Code, Part bool
+	// Box may be one of a split code's or date's, Listed has a datalist, and a Widget is worked by keys.
+	Box, Listed, Widget bool
+	// PopsUp says that it shows a list of options.
+	PopsUp bool
 }
 
 // beginField starts a step on a field, once a person could reach it.
@@ -35,7 +46,7 @@ func (t *Tab) beginField(ctx context.Context, e page.Element) (*field, error) {
 	err := t.Retry(ctx, func(ctx context.Context) error {
 		_, err := a.point(ctx)
 		if err == nil {
-			f, err = t.inspect(ctx, e)
+			f, err = t.inspect(ctx, a.element)
 		}
 		return err
 	})
@@ -43,19 +54,18 @@ func (t *Tab) beginField(ctx context.Context, e page.Element) (*field, error) {
 }
 
 func (t *Tab) inspect(ctx context.Context, e page.Element) (*field, error) {
-	var f *field
+	var traits *fieldTraits
 	w, err := t.worldOf(e.Ref)
 	if err == nil {
-		err = w.call(ctx, &f, "inspectField", e.Ref.Node)
+		err = w.call(ctx, &traits, "inspectField", e.Ref.Node)
 	}
-	if err != nil || f == nil {
+	if err != nil || traits == nil {
 		return nil, orGone(err, e)
 	}
-	if f.Disabled {
+	if traits.Disabled {
 		return nil, errDisabled(e)
 	}
-	f.tab, f.world, f.element = t, w, e
-	return f, nil
+	return &field{fieldTraits: *traits, tab: t, world: w, element: e, burst: 1}, nil
 }
 
 func (f *field) call(ctx context.Context, out any, function string, args ...any) error {
@@ -65,117 +75,49 @@ func (f *field) call(ctx context.Context, out any, function string, args ...any)
 	return nil
 }
 
-// focus gives the field the focus and selects its content, without moving the pointer. It reports whether the field is empty.
-func (f *field) focus(ctx context.Context) (empty bool, err error) {
-	var answer struct {
-		Problem string
-		Empty   bool
+// focus gives the field the focus without moving the pointer, and has the page let keys reach it alone (see
+// inpage/keyguard.js). It waits for one that is read-only, as some are until they are focused or the page is ready.
+func (f *field) focus(ctx context.Context, text string, clicked bool) error {
+	if worlds := f.tab.knownWorlds(); len(worlds) > 1 {
+		tell(ctx, worlds, "refuseKeys")
 	}
-	if err := f.call(ctx, &answer, "focusField"); err != nil {
-		return false, err
+	readOnly := page.Errorf(page.IsDisabled, "%s is read-only", f.element)
+	err := f.tab.Retry(ctx, func(ctx context.Context) error {
+		var answer struct {
+			aimAnswer
+			Field fieldTraits
+		}
+		switch err := f.call(ctx, &answer, "holdKeys", text, clicked); {
+		case err != nil || answer.Problem == "gone":
+			return orGone(err, f.element)
+		case answer.Problem != "":
+			return page.Errorf(page.NotEditable, "%s loses the focus%s, so nothing was typed; try clicking it", f.element, f.thief(&answer.aimAnswer))
+		}
+		if f.fieldTraits = answer.Field; f.ReadOnly {
+			return readOnly
+		}
+		return nil
+	})
+	if errors.Is(err, readOnly) {
+		return page.Errorf(page.NotEditable, "%s, so nothing was typed; try clicking it", readOnly)
 	}
-	switch answer.Problem {
-	case "":
+	if err == nil {
 		f.tab.report(ctx, page.PhasePress, "")
-		return answer.Empty, nil
-	case "gone":
-		return false, orGone(nil, f.element)
 	}
-	return false, page.Errorf(page.NotEditable, "%s %s, so nothing was typed; try clicking it", f.element, answer.Problem)
+	return err
 }
 
-// Type gives an element whatever it takes: text in place of its content, an
-// option, a slider's value, a date or a colour. It never submits. The remark
-// says what the field holds if the page made something else of the text.
-func (t *Tab) Type(ctx context.Context, e page.Element, text string) (remark string, err error) {
-	f, err := t.beginField(ctx, e)
-	switch {
-	case err != nil:
-		return "", err
-	case f.Takes == page.TakesOption, f.Role == "combobox" && e.States.Has(page.ReadOnly):
-		return "", f.choose(ctx, []string{text})
-	case f.Takes == page.TakesRange:
-		return "", f.slide(ctx, text)
-	case f.Takes == page.TakesFile:
-		return "", page.Errorf(page.NotEditable, "%s takes a file, not text; use `upload`", e)
-	case f.Takes != page.TakesText:
-		return "", page.Errorf(page.NotEditable, "%s takes no text; click it, or choose a field", e)
-	case f.Picked:
-		return "", f.pick(ctx, text)
+// thief words what has the focus in the field's stead, if anything has.
+func (f *field) thief(answer *aimAnswer) string {
+	if answer.Culprit == nil {
+		return ""
 	}
-	return f.typeKeys(ctx, strings.ReplaceAll(text, "\r\n", "\n"))
-}
-
-func (f *field) typeKeys(ctx context.Context, text string) (remark string, err error) {
-	if !f.Multiline && strings.ContainsAny(text, "\r\n") {
-		return "", page.Errorf(page.InvalidArgument, "%s holds one line, and the text has a line break; to submit, use `press Enter` afterwards", f.element)
-	}
-	if _, err := strconv.ParseFloat(text, 64); f.Type == "number" && text != "" && err != nil {
-		return "", page.Errorf(page.InvalidArgument, "%s takes only a number, such as 12 or 0.5", f.element)
-	}
-	empty, err := f.focus(ctx)
-	if err != nil || (empty && text == "") {
-		return "", err
-	}
-	var keys []keystroke
-	if !f.Native {
-		// An editor keeps a selection of its own, which only the key is sure to change.
-		selectAll, _ := chordEvents("ControlOrMeta+a")
-		keys = append(keys, selectAll)
-	}
-	if text == "" || (!f.Native && !empty) {
-		erase, _ := chordEvents("Backspace")
-		keys = append(keys, erase)
-	}
-	if err := f.sendKeys(ctx, append(keys, keystrokesOf(text, f.Native)...)); err != nil {
-		return "", err
-	}
-	var typed struct {
-		Same, Heard bool
-		Value       *string
-	}
-	switch err := f.call(ctx, &typed, "checkTyping", text); {
-	case err != nil || typed.Same:
-		return "", delivered(err)
-	case !typed.Heard:
-		return "", page.Errorf(page.NotEditable, "%s ignored the keys; try clicking it, which may open a picker", f.element)
-	case typed.Value == nil:
-		return "the page changed what was typed", nil
-	}
-	return fmt.Sprintf("the field now holds %q", page.Shorten(page.Defuse(*typed.Value), 80)), nil
-}
-
-// sendKeys sends keys as fast as the page can take them. Input goes ahead of a
-// page's other tasks, so a burst starves those: a mask that moves the caret in
-// a timer scrambles the text, and React takes fifty such updates for a loop.
-func (f *field) sendKeys(ctx context.Context, keys []keystroke) error {
-	const longestBurst = 24
-	for burst := 1; ; {
-		burst = min(burst, len(keys))
-		err := f.tab.send(ctx, slices.Concat(keys[:burst]...))
-		if keys = keys[burst:]; len(keys) == 0 {
-			return delivered(err)
-		}
-		var after struct{ Deferred, Focused bool }
-		if err == nil {
-			err = f.world.call(ctx, &after, "pauseInTyping", f.Native)
-		}
-		switch {
-		case errors.Is(err, errGone) || (err == nil && !after.Focused):
-			return page.Errorf(page.NotEditable, "%s lost the focus, or left the page, with %d keys to go; they were not sent", f.element, len(keys))
-		case err != nil:
-			return page.Errorf(page.AsError(err).Kind, "%s has %d keys to go, which were not sent: %s", f.element, len(keys), err)
-		case after.Deferred:
-			burst = 1
-		default:
-			burst = longestBurst
-		}
-	}
+	return " to " + answer.culpritName(f.world)
 }
 
 // pick sets a date, time or colour input, whose keys depend on the locale.
 func (f *field) pick(ctx context.Context, value string) error {
-	if _, err := f.focus(ctx); err != nil {
+	if err := f.focus(ctx, "", false); err != nil {
 		return err
 	}
 	var taken bool
@@ -188,65 +130,18 @@ func (f *field) pick(ctx context.Context, value string) error {
 	}[f.Type])
 }
 
-// slide sets a slider with its arrow keys.
-func (f *field) slide(ctx context.Context, text string) error {
-	wanted, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	if err != nil || math.IsNaN(wanted) || math.IsInf(wanted, 0) {
-		return page.Errorf(page.InvalidArgument, "%s takes only a number", f.element)
-	}
-	if _, err := f.focus(ctx); err != nil {
-		return err
-	}
-	if !f.Native {
-		return f.step(ctx, wanted)
-	}
-	var approach struct{ Key, Problem string }
-	if err := f.call(ctx, &approach, "approachValue", wanted); err != nil {
-		return delivered(err)
-	}
-	if approach.Problem != "" {
-		return page.Errorf(page.InvalidArgument, "%s %s", f.element, page.Clean(approach.Problem))
-	}
-	if approach.Key == "" {
-		return nil
-	}
-	if err := f.tab.pressKey(ctx, approach.Key); err != nil {
-		return err
-	}
-	return f.step(ctx, wanted)
-}
-
-// step presses arrow keys until a slider has a value, learning the size of a step from the first.
-func (f *field) step(ctx context.Context, wanted float64) error {
-	const mostSteps = 2000
-	var last float64
-	for presses := 0; ; {
-		var now *float64
-		if err := f.call(ctx, &now, "sliderValue"); err != nil {
-			return delivered(err)
+// Focused returns the element that has the focus, in whichever frame. Its Ref is zero if none has, or the page does not say.
+func (t *Tab) Focused(ctx context.Context) page.Element {
+	worlds := t.knownWorlds()
+	found := make([][]page.Element, len(worlds))
+	each(worlds, func(i int, w *world) {
+		var node int32
+		if w.call(ctx, &node, "focusedNode") == nil && node != 0 {
+			found[i], _ = w.elements(ctx, []int32{node})
 		}
-		if now == nil {
-			return page.Errorf(page.NotEditable, "%s does not say what its value is; drag it with `drag T by X Y`", f.element)
-		}
-		gap := math.Abs(wanted - *now)
-		if gap < 1e-9 {
-			return nil
-		}
-		count := 1
-		if presses > 0 {
-			stride := math.Abs(*now-last) / float64(presses)
-			if count = int(math.Round(min(gap/stride, mostSteps))); gap >= math.Abs(wanted-last) || count == 0 {
-				return page.Errorf(page.InvalidArgument, "%s does not go to %v; it stopped at %v", f.element, wanted, *now)
-			}
-		}
-		key, _ := chordEvents(map[bool]string{true: "ArrowUp", false: "ArrowDown"}[wanted > *now])
-		if err := f.sendKeys(ctx, slices.Repeat([]keystroke{key}, count)); err != nil {
-			return err
-		}
-		// A wait for all that the keys have caused would have the page save the values on the way.
-		if err := f.world.call(ctx, nil, "pauseInTyping", true); err != nil {
-			return delivered(err)
-		}
-		last, presses = *now, count
+	})
+	if all := slices.Concat(found...); len(all) > 0 {
+		return all[0]
 	}
+	return page.Element{}
 }

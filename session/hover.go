@@ -37,14 +37,14 @@ func (t *Tab) hover(ctx context.Context, e page.Element) error {
 		if report, err := t.verdict(ctx, st, a); err != nil {
 			return err
 		} else if report.reached {
-			return t.nudge(ctx, e, at)
+			return t.nudge(ctx, a.element, at)
 		}
 		return page.Errorf(page.Intercepted, "%s moves away, or is covered, as soon as the pointer comes", e)
 	})
 	if err == nil {
 		t.s.update(func() {
 			trail := slices.DeleteFunc(slices.Clone(t.trail), func(old page.Element) bool { return old.Ref == e.Ref })
-			trail = append(trail, e)
+			trail = append(trail, a.element)
 			t.trail = trail[max(0, len(trail)-longestTrail):]
 		})
 	}

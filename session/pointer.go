@@ -71,6 +71,8 @@ type Click struct {
 	Right, Double bool
 	// Force presses at the element's centre, whatever covers it and even if it is disabled.
 	Force bool
+	// adds holds the key with which a click adds to a selection.
+	adds bool
 }
 
 // Click clicks an element. The remark says what a forced click hit, if that was something else.
@@ -93,9 +95,12 @@ func (t *Tab) click(ctx context.Context, e page.Element, how Click) (remark stri
 	missed, err := t.press(ctx, a, func(at page.Point) []proto.Request {
 		var events []proto.Request
 		for count := 1; count <= clicks; count++ {
-			events = append(events,
-				mouseEvent(proto.InputDispatchMouseEventTypeMousePressed, at, b, count),
-				mouseEvent(proto.InputDispatchMouseEventTypeMouseReleased, at, b, count))
+			down := mouseEvent(proto.InputDispatchMouseEventTypeMousePressed, at, b, count)
+			up := mouseEvent(proto.InputDispatchMouseEventTypeMouseReleased, at, b, count)
+			if key, _ := namedKey("ControlOrMeta"); how.adds {
+				down.Modifiers, up.Modifiers = key.Modifier(), key.Modifier()
+			}
+			events = append(events, down, up)
 		}
 		return events
 	})

@@ -117,4 +117,3 @@ func excerpt(text string, at int) string {
 	}
 	return page.Shorten(text, length)
 }
-

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,13 +10,17 @@ import (
 	"dowser/session/page"
 )
 
+// option is what inpage/options.js makes of one.
 type option struct {
-	Label, Value string
-	Disabled     bool
+	Label, Value     string
+	Disabled, Chosen bool
+	// Node is set for one that the page draws itself, and Tells if that says whether it is chosen.
+	Node  int32
+	Tells bool
 }
 
-// Select chooses options of a select, or one of a combobox that the page draws
-// itself. An option is named by its label or its value, whole.
+// Select chooses options of a select, a list box, a datalist, or a combobox that the page draws itself. An option is
+// named by its label or its value, whole. It fails if the choice does not hold.
 func (t *Tab) Select(ctx context.Context, e page.Element, options ...string) error {
 	f, err := t.beginField(ctx, e)
 	if err != nil {
@@ -26,39 +31,165 @@ func (t *Tab) Select(ctx context.Context, e page.Element, options ...string) err
 
 func (f *field) choose(ctx context.Context, wanted []string) error {
 	isSelect := f.Native && f.Takes == page.TakesOption
+	isListBox := f.Role == "listbox" && f.Takes != page.TakesOption
 	switch {
-	case f.Takes != page.TakesOption && f.Role != "combobox" && f.element.Role != "combobox":
+	case f.Takes != page.TakesOption && !isListBox && !f.PopsUp && f.Role != "combobox" && f.element.Role != "combobox":
 		return page.Errorf(page.NotEditable, "%s has no options; click it, then click what it shows", f.element)
-	case len(wanted) == 0 || (len(wanted) > 1 && (!isSelect || !f.Multiple)):
+	case len(wanted) == 0 || (len(wanted) > 1 && !f.Multiple):
 		return page.Errorf(page.InvalidArgument, "%s takes one option", f.element)
-	case !isSelect:
-		return f.chooseByClicks(ctx, wanted[0])
+	case isSelect:
+		return f.chooseNative(ctx, wanted)
+	case isListBox:
+		return f.chooseInListBox(ctx, wanted)
+	case f.Listed:
+		return f.chooseSuggestion(ctx, wanted[0])
 	}
-	indexes := make([]int, len(wanted))
-	// Options are often filled in after the choice in another field.
-	err := f.tab.Retry(ctx, func(ctx context.Context) error {
-		var options []option
-		err := f.call(ctx, &options, "optionsOf")
+	return f.chooseInPopup(ctx, wanted[0])
+}
+
+func (f *field) options(ctx context.Context) (options []option, err error) {
+	if err := f.call(ctx, &options, "optionsOf"); err != nil || options == nil {
+		return nil, orGone(err, f.element)
+	}
+	return options, nil
+}
+
+// awaitOptions finds the wanted ones. Options are often filled in after the choice in another field.
+func (f *field) awaitOptions(ctx context.Context, wanted []string) (options []option, indexes []int, err error) {
+	indexes = make([]int, len(wanted))
+	err = f.tab.Retry(ctx, func(ctx context.Context) (err error) {
+		options, err = f.options(ctx)
 		for i := 0; i < len(wanted) && err == nil; i++ {
 			indexes[i], err = f.findOption(options, wanted[i])
 		}
 		return err
 	})
+	return options, indexes, err
+}
+
+func (f *field) chooseNative(ctx context.Context, wanted []string) error {
+	options, indexes, err := f.awaitOptions(ctx, wanted)
 	if err == nil {
-		_, err = f.focus(ctx)
+		err = f.focus(ctx, "", false)
 	}
 	if err != nil {
 		return err
 	}
 	var needsKey bool
-	if err := f.call(ctx, &needsKey, "chooseOptions", indexes); err != nil || !needsKey {
+	if err := f.call(ctx, &needsKey, "chooseOptions", indexes); err != nil {
 		return delivered(err)
 	}
-	if err := f.tab.pressKey(ctx, "ArrowDown"); err != nil {
+	if needsKey {
+		if err := f.tab.pressKey(ctx, "ArrowDown"); err != nil {
+			return err
+		}
+		f.world.post("finishChoosing", f.Node, indexes) // not awaited: the change may have started a navigation
+	}
+	return f.checkChoice(ctx, options, indexes)
+}
+
+// chooseInListBox clicks options that are always on show. Where several can be chosen, a click toggles one or
+// replaces the rest; the page shows which, and in the second case the further clicks are made with a modifier.
+func (f *field) chooseInListBox(ctx context.Context, wanted []string) error {
+	options, indexes, err := f.awaitOptions(ctx, wanted)
+	if err != nil {
 		return err
 	}
-	f.world.post("finishChoosing", f.Node, indexes) // not awaited: the change may have started a navigation
-	return nil
+	var how Click
+	now := options
+	for range 2 * len(options) {
+		at := slices.IndexFunc(indexes, func(i int) bool { return !now[i].Chosen })
+		if at >= 0 {
+			at = indexes[at]
+		} else if at = firstUnwanted(now, indexes); at < 0 {
+			break
+		}
+		rows, err := f.world.elements(ctx, []int32{now[at].Node})
+		if err != nil {
+			return orGone(err, f.element)
+		}
+		if _, err := f.tab.click(ctx, rows[0], how); err != nil {
+			return err
+		}
+		if !f.Multiple || f.tab.catchBreath(ctx) != nil {
+			break
+		}
+		before := now
+		if now, _ = f.options(ctx); len(now) != len(before) { // it has gone, or moves its options elsewhere
+			break
+		}
+		replaces := now[at].Chosen && len(chosenLabels(now)) <= len(chosenLabels(before))
+		if now[at].Chosen == before[at].Chosen && how.adds {
+			break
+		}
+		how.adds = how.adds || replaces
+	}
+	return f.checkChoice(ctx, options, indexes)
+}
+
+func firstUnwanted(options []option, wanted []int) int {
+	for i, o := range options {
+		if o.Chosen && !o.Disabled && !slices.Contains(wanted, i) {
+			return i
+		}
+	}
+	return -1
+}
+
+func chosenLabels(options []option) (labels []string) {
+	for _, o := range options {
+		if o.Chosen {
+			labels = append(labels, o.Label)
+		}
+	}
+	return labels
+}
+
+// checkChoice fails if, once the page has had its say, the field shows something else than the options at the indexes.
+func (f *field) checkChoice(ctx context.Context, options []option, indexes []int) error {
+	_ = f.tab.catchBreath(ctx) // whatever ends this wait, Settle reports
+	now, err := f.options(ctx)
+	if err != nil {
+		return delivered(err)
+	}
+	chosen := chosenLabels(now)
+	holds := len(chosen) <= len(indexes)
+	for _, i := range indexes {
+		// The page may relabel what is chosen, or take it out of the list to use it.
+		at := slices.IndexFunc(now, func(o option) bool { return o.Label == options[i].Label && o.Value == options[i].Value })
+		silent := options[i].Node != 0 && !slices.ContainsFunc(now, func(o option) bool { return o.Tells })
+		holds = holds && (at < 0 || silent || now[at].Chosen || slices.Contains(chosen, options[i].Label))
+	}
+	if holds {
+		return nil
+	}
+	return f.errUndone(quoteLabels(chosen))
+}
+
+func (f *field) errUndone(shown string) error {
+	return page.Errorf(page.NotEditable, "the choice did not hold: the page has left %s at %s", f.element, shown)
+}
+
+// chooseSuggestion types the value of a datalist's option, as the browser's own popup would.
+func (f *field) chooseSuggestion(ctx context.Context, wanted string) error {
+	options, err := f.options(ctx)
+	if err != nil {
+		return err
+	}
+	typed := len(options) == 0 // the page fills the list in as it is typed into
+	if typed {
+		if _, err := f.replace(ctx, wanted); err != nil {
+			return err
+		}
+	}
+	options, indexes, err := f.awaitOptions(ctx, []string{wanted})
+	if err != nil {
+		return err
+	}
+	if value := options[indexes[0]].Value; !typed || value != wanted {
+		_, err = f.replace(ctx, value)
+	}
+	return err
 }
 
 // findOption prefers a label to a value, and either to a label in another letter case.
@@ -76,56 +207,25 @@ func (f *field) findOption(options []option, wanted string) (int, error) {
 			return 0, page.Errorf(page.IsDisabled, "the option %q of %s is disabled; choose another", words, f.element)
 		}
 	}
-	const shown = 12
-	var labels []string
-	for _, o := range options[:min(len(options), shown)] {
-		labels = append(labels, strconv.Quote(page.Shorten(page.Defuse(o.Label), 40)))
+	labels := make([]string, len(options))
+	for i, o := range options {
+		labels[i] = o.Label
 	}
-	if len(options) > shown {
-		labels = append(labels, "and "+strconv.Itoa(len(options)-shown)+" more")
-	}
-	if len(labels) == 0 {
-		labels = []string{"none"}
-	}
-	return 0, page.Errorf(page.NotFound, "%s has no option %q; it has %s", f.element, page.Shorten(words, 80), strings.Join(labels, ", "))
+	return 0, page.Errorf(page.NotFound, "%s has no option %q; it has %s", f.element, page.Shorten(words, 80), quoteLabels(labels))
 }
 
-// chooseByClicks opens a combobox, and clicks the option among those that this shows.
-func (f *field) chooseByClicks(ctx context.Context, wanted string) error {
-	t := f.tab
-	before := t.List(ctx, false)
-	if now, _ := before.Find(f.element.Ref); now.States.Has(page.Expanded) {
-		before = nil
-	} else if _, err := t.click(ctx, f.element, Click{}); err != nil {
-		return err
+// quoteLabels words some options for a message.
+func quoteLabels(labels []string) string {
+	const shown = 12
+	var words []string
+	for _, label := range labels[:min(len(labels), shown)] {
+		words = append(words, fmt.Sprintf("%q", page.Shorten(page.Defuse(label), 40)))
 	}
-	var chosen page.Element
-	err := t.Retry(ctx, func(ctx context.Context) error {
-		if err := t.catchBreath(ctx); err != nil {
-			return err
-		}
-		list := t.List(ctx, false)
-		shown := list.Elements
-		if before != nil {
-			shown = page.Compare(before, list).Added
-		}
-		// A widget that draws only the options in view gives them no role.
-		marked := slices.DeleteFunc(slices.Clone(shown), func(e page.Element) bool { return e.Role != "option" })
-		if len(marked) > 0 || before == nil {
-			shown = marked
-		}
-		options := make([]option, len(shown))
-		for i, e := range shown {
-			options[i] = option{Label: e.Name, Disabled: e.States.Has(page.Disabled)}
-		}
-		at, err := f.findOption(options, wanted)
-		if err == nil {
-			chosen = shown[at]
-		}
-		return err
-	})
-	if err == nil {
-		_, err = t.click(ctx, chosen, Click{})
+	if len(labels) > shown {
+		words = append(words, "and "+strconv.Itoa(len(labels)-shown)+" more")
 	}
-	return err
+	if len(words) == 0 {
+		return "none"
+	}
+	return strings.Join(words, ", ")
 }

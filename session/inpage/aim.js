@@ -8,7 +8,7 @@ import { boxesOf, centreOf, findPoints, hasRoom, partsOf, reachOf, visiblePart }
 import { isMoving } from './motion.js';
 import { panesOf } from './panes.js';
 import { imageOf, isControl, rowOf } from './rows.js';
-import { nextFrame } from './settle.js';
+import { digestKeys, nextFrame } from './settle.js';
 import { hoverTriggerOf } from './sheets.js';
 import { contextsOf } from './twins.js';
 import { topModal } from './walk.js';
@@ -100,7 +100,11 @@ function findOpening(el, request) {
       culprit: flatContains(el, hit) ? undefined : culpritOf(flatClosest(hit, isControl) ?? hit),
     };
   }
-  const { points, cover } = findPoints(el, { ...request, grip: request.guard === 'grip' });
+  const { points, cover } = findPoints(el, {
+    ...request,
+    grip: request.guard === 'grip',
+    behind: /grip|move/.test(request.guard),
+  });
   if (points.length) return { points: request.guard === 'grip' ? points.map((point) => offCentre(el, point)) : points };
   const inert = inertCause(el);
   if (inert) return { problem: inert.localName === 'dialog' ? 'covered' : 'inert', culprit: culpritOf(inert) };
@@ -202,6 +206,7 @@ export async function reveal(id, gently) {
     else scrollInto(el, 'center');
   }
   await nextFrame();
+  await digestKeys(true); // a long list draws the rows that have come into view a moment later
 }
 
 /**

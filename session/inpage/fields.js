@@ -1,123 +1,129 @@
-// Readies fields for the keys that Go sends, and sets those that no key can.
+// What kind of field an element is, what it holds, and how those are set that no key can set.
 
-import { deepFocus, flatChildren, flatContains, idOf, nodeOf } from './dom.js';
+import { deepFocus, flatChildren, flatClosest, idOf, isFrame, nodeOf } from './dom.js';
 import { isUnderstudy } from './doubles.js';
-import { markupOf, Takes } from './facts.js';
+import { markupOf, styleOf, Takes } from './facts.js';
 import { surfaceOf } from './hit.js';
-import { tidy } from './names.js';
+import { isShortBox } from './keyguard.js';
 import { isDisabled, wordSet } from './roles.js';
-import { isSecret } from './secrets.js';
-import { fieldValue, isShown } from './rows.js';
-import { digestKeys } from './settle.js';
+import { drawnText, isShown } from './rows.js';
 
 /** Inputs whose keys depend on the locale, or that open a picker. */
 const pickedTypes = wordSet('color date datetime-local month time week');
 
-/** Counts the input events that typing sets off. */
-let inputsSeen = 0;
-let valueAtFocus = '';
-const countInput = () => inputsSeen++;
+/** The editing host that an element is or is in. @param {Element} el */
+export function editorOf(el) {
+  let host = el instanceof HTMLElement && el.isContentEditable && !el.matches('input,textarea') ? el : null;
+  while (host?.parentElement?.isContentEditable) host = host.parentElement;
+  return host;
+}
+
+/** @param {Element} el */
+export function isTextField(el) {
+  return (
+    editorOf(el) !== null ||
+    surfaceOf(el) !== null ||
+    (el.matches('input,textarea') && markupOf(el).takes === Takes.text)
+  );
+}
+
+/** The selection as seen from an element's own tree. @param {Element} el @returns {Selection | null} */
+export function selectionOf(el) {
+  return /** @type {any} */ (el.getRootNode()).getSelection?.() ?? null;
+}
+
+/** The text that a field shows, less an editor's placeholder and the invisible characters that hold its caret. @param {Element} el */
+export function textOfField(el) {
+  const surface = surfaceOf(el);
+  if (!surface && (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) return el.value;
+  let text = drawnText(surface ?? el);
+  for (const inert of el.querySelectorAll('[contenteditable=false]')) {
+    if (styleOf(inert).pointerEvents === 'none') text = text.replace(drawnText(inert), '');
+  }
+  return text.replace(/[\u200b\ufeff]/g, '').replace(/^\n+|\n+$/g, '');
+}
 
 /** @param {Element} el @returns {Element[]} */
 function fieldsIn(el) {
-  if (el.matches('input,textarea,select') || markupOf(el).control === 'editable') {
+  if (el.matches('input,textarea,select') || editorOf(el) === el || surfaceOf(el)) {
     const { takes, ariaHidden } = markupOf(el);
-    const usable = isShown(el) && !(takes === Takes.option && isUnderstudy(el, ariaHidden));
-    return takes && (usable || takes === Takes.file) ? [el] : [];
+    const usable =
+      isShown(el) &&
+      !(ariaHidden && el.hasAttribute('readonly')) &&
+      !(takes === Takes.option && isUnderstudy(el, ariaHidden));
+    return (takes || isTextField(el)) && (usable || takes === Takes.file) ? [el] : [];
   }
   return flatChildren(el).flatMap((child) => (child instanceof Element ? fieldsIn(child) : []));
 }
 
-/** The field that an element is, labels, or wraps. @param {Element} el */
+/** The field that an element is, labels, wraps, or is drawn for. @param {Element} el */
 function fieldOf(el) {
   if (el instanceof HTMLLabelElement && el.control) return el.control;
   const inner = fieldsIn(el);
-  return inner.length === 1 ? inner[0] : el;
+  if (inner.length === 1) return inner[0];
+  if (inner.length > 1 && inner.every((box) => isTextField(box) && isShortBox(box))) return inner[0];
+  return el;
 }
 
 /**
- * Says what kind of field an element is or stands for.
- * @param {number} id
+ * How an element that is no text field is made to take keys.
+ * @param {Element} el
+ * @returns {'click' | 'focus' | ''}
  */
-export function inspectField(id) {
-  const given = nodeOf(id);
-  if (!given) return null;
-  const el = fieldOf(given);
-  const { takes, type, role } = markupOf(el);
-  const editable = el instanceof HTMLElement && el.isContentEditable;
+function openerOf(el) {
+  const cell = flatClosest(el, (outer) => /cell$/.test(markupOf(outer).role) || markupOf(outer).control);
+  const inGrid = (/** @type {Element} */ outer) =>
+    /grid|application/.test(markupOf(outer).role) || outer.hasAttribute('tabindex');
+  if (cell && /cell$/.test(markupOf(cell).role) && flatClosest(cell, inGrid))
+    return el.matches(':focus') ? 'focus' : 'click';
+  if (el.localName === 'canvas' && !el.hasAttribute('tabindex')) return 'click';
+  return el.hasAttribute('tabindex') && !el.matches('a,button,input,summary') ? 'focus' : '';
+}
+
+/** The fields of Go's type `field`. @param {Element} el */
+export function describeField(el) {
+  const { takes, type, role, control } = markupOf(el);
+  const text = isTextField(el);
+  const drawn = surfaceOf(el) !== null;
+  const editor = editorOf(el);
   return {
     node: idOf(el),
-    takes: editable ? Takes.text : takes,
+    takes: text ? Takes.text : takes,
     type,
     role,
-    native: el.matches('input,textarea,select') && !surfaceOf(el),
+    text,
+    native: el.matches('input,textarea,select') && !drawn,
     picked: pickedTypes.has(type),
-    multiline: editable || el.localName === 'textarea',
-    multiple: el.hasAttribute('multiple'),
+    multiline: el.localName !== 'input',
+    multiple: el.hasAttribute('multiple') || el.ariaMultiSelectable === 'true',
     disabled: isDisabled(el),
+    readOnly: el.hasAttribute('readonly') || el.ariaReadOnly === 'true',
+    drawn,
+    code: drawn || (!!editor && /mono|courier|consol/i.test(styleOf(el).fontFamily)),
+    part: !!editor && editor !== el,
+    box: isShortBox(el),
+    listed: el instanceof HTMLInputElement && el.list !== null,
+    popsUp: el.ariaHasPopup === 'listbox' || /list|both/.test(el.ariaAutoComplete ?? ''),
+    opener: text ? '' : openerOf(el),
+    // A space or a letter would work such a control.
+    widget: control !== '' && el.localName !== 'canvas' && !/cell$|textbox|searchbox|application/.test(role),
   };
 }
 
-/**
- * Focuses a field and selects its content.
- * @param {number} id
- * @returns {Promise<{problem?: string, empty?: boolean}>}
- */
-export async function focusField(id) {
-  const el = nodeOf(id);
-  if (!(el instanceof HTMLElement || el instanceof SVGElement)) return { problem: 'gone' };
-  el.focus({ preventScroll: true });
-  await digestKeys(true); // a mask may be about to place the caret
-  const focused = deepFocus();
-  if (
-    !focused ||
-    !(
-      flatContains(el, focused) ||
-      (focused instanceof HTMLElement && focused.isContentEditable && flatContains(focused, el))
-    )
-  ) {
-    return { problem: 'does not keep the focus' };
-  }
-  // Some fields are read-only only until they are focused.
-  if (el.hasAttribute('readonly') || el.getAttribute('aria-readonly') === 'true') return { problem: 'is read-only' };
-  if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) el.select();
-  inputsSeen = 0;
-  addEventListener('input', countInput, true);
-  valueAtFocus = fieldValue(el);
-  return { empty: valueAtFocus === '' && !surfaceOf(el) };
+/** Says what kind of field an element is or stands for. @param {number} id */
+export function inspectField(id) {
+  const given = nodeOf(id);
+  return given && describeField(fieldOf(given));
 }
 
-/** The focused element, if it takes input. */
-function focusedField() {
+/** The number of the element that has the focus, or 0 if that is in another document or nowhere. */
+export function focusedNode() {
   const el = deepFocus();
-  return el && (markupOf(el).takes || (el instanceof HTMLElement && el.isContentEditable)) ? el : null;
-}
-
-/**
- * Waits between two keys, and says whether the page had put work off, and whether a field still has the focus.
- * @param {boolean} patient
- */
-export async function pauseInTyping(patient) {
-  return { deferred: await digestKeys(patient), focused: focusedField() !== null };
-}
-
-/**
- * Says how typing went. A secret field's content is compared here, and not sent.
- * @param {number} id
- * @param {string} typed
- */
-export function checkTyping(id, typed) {
-  removeEventListener('input', countInput, true);
-  const el = nodeOf(id) ?? focusedField(); // the page may have drawn the field anew
-  if (!el) return { same: true };
-  const value = fieldValue(el);
-  // What an editor's unseen text area holds says nothing of its content.
-  const same = tidy(value, value.length + 1) === tidy(typed, typed.length + 1) || (inputsSeen > 0 && !!surfaceOf(el));
-  return { same, heard: inputsSeen > 0 || value !== valueAtFocus, value: isSecret(el) ? null : tidy(value) };
+  return el && document.hasFocus() && !isFrame(el) && (el !== document.body || editorOf(el)) ? idOf(el) : 0;
 }
 
 /** @param {Element} el */
-function announceChange(el) {
+export function announceChange(el) {
   el.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
   el.dispatchEvent(new Event('change', { bubbles: true }));
 }
@@ -169,56 +175,4 @@ export function approachValue(id, value) {
 export function sliderValue(id) {
   const el = nodeOf(id);
   return el instanceof HTMLInputElement ? el.valueAsNumber : Number.parseFloat(el?.getAttribute('aria-valuenow') ?? '');
-}
-
-/**
- * The options of a select, as Go chooses among them.
- * @param {number} id
- */
-export function optionsOf(id) {
-  const el = nodeOf(id);
-  const options = el instanceof HTMLSelectElement ? [...el.options] : [];
-  return options.map((option) => ({ label: tidy(option.label), value: option.value, disabled: !isChoosable(option) }));
-}
-
-/** @param {HTMLOptionElement} option */
-function isChoosable(option) {
-  return !option.matches(':disabled') && getComputedStyle(option).display !== 'none';
-}
-
-/**
- * Chooses options. Where it can, it selects the option before the wanted one and returns true, so that a real
- * ArrowDown makes the change. On macOS that key opens the native popup, which CDP cannot reach.
- * @param {number} id
- * @param {number[]} indexes
- */
-export function chooseOptions(id, indexes) {
-  const el = nodeOf(id);
-  if (!(el instanceof HTMLSelectElement)) return false;
-  const options = [...el.options];
-  if (options.every((option, i) => option.selected === indexes.includes(i))) return false;
-  const dropdown = markupOf(el).role === 'combobox' && getComputedStyle(el).appearance !== 'base-select';
-  if (dropdown && !navigator.platform.startsWith('Mac')) {
-    el.selectedIndex = options.slice(0, indexes[0]).findLastIndex(isChoosable);
-    return true;
-  }
-  selectExactly(el, indexes);
-  return false;
-}
-
-/**
- * Makes the choice by script if the page kept the key from making it.
- * @param {number} id
- * @param {number[]} indexes
- */
-export function finishChoosing(id, indexes) {
-  removeEventListener('input', countInput, true);
-  const el = nodeOf(id);
-  if (el instanceof HTMLSelectElement && !inputsSeen) selectExactly(el, indexes);
-}
-
-/** @param {HTMLSelectElement} el @param {number[]} indexes */
-function selectExactly(el, indexes) {
-  for (const option of el.options) option.selected = indexes.includes(option.index);
-  announceChange(el);
 }

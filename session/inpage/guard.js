@@ -8,7 +8,8 @@
 
 import { deepHit, flatClosest, tagOf } from './dom.js';
 import { factsOf, Handles } from './facts.js';
-import { boxesOf, partsOf, Reach, reachOf } from './hit.js';
+import { boxesOf, isWithin, partsOf, Reach, reachOf } from './hit.js';
+import { listenForKeys, refuseKeys, releaseKeys } from './keyguard.js';
 import { isDeaf, onMain } from './link.js';
 import { isDisabled } from './roles.js';
 import { isControl, rowOf } from './rows.js';
@@ -71,10 +72,12 @@ export function awaitsPress() {
   return expectsPress() && !pressed;
 }
 
-/** A frame that appears under the pointer just before the press is in time to take it. */
+/** A frame that appears under the pointer just before the press is in time to take it, and so is one that takes the focus. */
 export function inheritGuard() {
   try {
-    if (parent !== window && /** @type {any} */ (parent).dowser?.awaitsPress()) refusePresses();
+    const outer = parent !== window && /** @type {any} */ (parent).dowser;
+    if (outer?.awaitsPress?.()) refusePresses();
+    if (outer?.guardsKeys?.()) refuseKeys();
   } catch {
     // The parent is of another origin. Such a frame takes long enough to load for Go to tell it.
   }
@@ -86,6 +89,7 @@ export function refusePressesAfterDialogs() {
 }
 
 export function disarmGuard() {
+  releaseKeys();
   expected = slipped = arrival = null;
   swallowing = false;
 }
@@ -113,7 +117,7 @@ function landingOf(event) {
  */
 function isExpected({ target, name, throughControls }, hit) {
   if (!target) return false;
-  if (reachOf(target, hit) >= (throughControls ? Reach.nestedControl : Reach.direct)) return true;
+  if (reachOf(target, hit) >= (throughControls ? Reach.behind : Reach.direct)) return true;
   // The first click of two may have had the element drawn again.
   if (!pressed || target.isConnected) return false;
   return flatClosest(hit, (el) => el.localName === target.localName && el.textContent === name) !== null;
@@ -126,9 +130,8 @@ function isExpected({ target, name, throughControls }, hit) {
  */
 function hasSlipped(guard, event) {
   if (!guard.target?.isConnected || isExpected(guard, landingOf(event))) return false;
-  const { clientX: x, clientY: y } = event;
   const boxes = partsOf(guard.target).flatMap(boxesOf);
-  return boxes.length > 0 && !boxes.some((box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom);
+  return boxes.length > 0 && !boxes.some((box) => isWithin(event, box));
 }
 
 /** @param {Event} event */
@@ -186,5 +189,6 @@ function onKey(event) {
 export function listenForPresses() {
   for (const type of pressEvents) addEventListener(type, onPress, true);
   addEventListener('pointermove', onMove, { capture: true, passive: true });
+  listenForKeys();
   addEventListener('keydown', onKey, true);
 }

@@ -1,9 +1,9 @@
 // Finds a point at which a press reaches an element, as the page stands.
 
 import { deepHit, flatChildren, flatClosest, flatContains, flatParent } from './dom.js';
-import { factsOf, markupOf, styleOf } from './facts.js';
+import { factsOf, Handles, markupOf, styleOf } from './facts.js';
 import { labelsOf } from './names.js';
-import { imageOf, isControl, isShown } from './rows.js';
+import { imageOf, isControl, isListed, isShown } from './rows.js';
 import { sheetFacts } from './sheets.js';
 
 /**
@@ -38,6 +38,11 @@ function viewportBox() {
 /** @param {Box} box @returns {Point} */
 export function centreOf(box) {
   return { x: (box.left + box.right) / 2, y: (box.top + box.bottom) / 2 };
+}
+
+/** @param {Point} point @param {Box} box */
+export function isWithin({ x, y }, box) {
+  return x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
 }
 
 /**
@@ -128,9 +133,17 @@ export function isHatch(el) {
   );
 }
 
-/** The editor that draws its own text, and takes its keys through an unseen text area. @param {Element} el */
+/** Whether a text area is only there to catch an editor's keys. @param {Element} el */
+function isUnseen(el) {
+  const { opacity, zIndex } = styleOf(el);
+  return opacity === '0' || Number(zIndex) < 0 || el.clientWidth < 5 || isHatch(el.parentElement);
+}
+
+/** The editor that draws its own text, and takes its keys through an unseen text area or an EditContext. @param {Element} el */
 export function surfaceOf(el) {
-  if (factsOf(el).tag !== 'textarea' || (styleOf(el).opacity !== '0' && !isHatch(el.parentElement))) return null;
+  const { tag } = factsOf(el);
+  if (tag === 'textarea' ? !isUnseen(el) : !(/** @type {any} */ (el).editContext)) return null;
+  if (tag !== 'textarea' && el.clientWidth > 5 && !(Number(styleOf(el).zIndex) < 0)) return el;
   const surface = flatClosest(flatParent(el), (outer) => outer.clientHeight > 0);
   return surface === document.body ? null : surface;
 }
@@ -144,7 +157,7 @@ function deputiesOf(el) {
 
 /** Where an element can be pressed, best first. @param {Element} el @returns {Element[]} */
 export function partsOf(el) {
-  const { core } = factsOf(el);
+  const core = factsOf(el).core ?? soleControlOf(el);
   return [...(core ? [core] : []), el, ...deputiesOf(el)].filter(isShown);
 }
 
@@ -161,8 +174,57 @@ function dragsItself(el, hit) {
   return !!source && source !== el && !source.hasAttribute('draggable');
 }
 
-/** How a press that lands on one element relates to the element that it was meant for. */
-export const Reach = { none: 0, nestedControl: 1, direct: 2 };
+/** @param {Element} el */
+function areaOf(el) {
+  const { width, height } = el.getBoundingClientRect();
+  return width * height;
+}
+
+/**
+ * Whether a control inside an element is, to a person, the element itself: a shape of a drawing, the one control
+ * that a component is made of, or one that fills it.
+ * @param {Element} inner
+ * @param {Element} el
+ */
+function isFaceOf(inner, el) {
+  if (markupOf(inner).embeds) return false;
+  const filled = areaOf(inner) / areaOf(el);
+  if (inner instanceof SVGElement && !markupOf(inner).control) return filled > 0.5 || !isListed(inner);
+  return inner === soleControlOf(el) || filled > (isControl(el) ? 0.9 : 0.6);
+}
+
+/** The one control in a component's shadow tree. @param {Element} el @returns {Element | null} */
+function soleControlOf(el) {
+  const root = factsOf(el).shadow;
+  if (!root || markupOf(el).control) return null;
+  const controls = [...root.querySelectorAll('*')].filter(
+    (inner) => (markupOf(inner).control || soleControlOf(inner)) && isShown(inner),
+  );
+  return controls.length === 1 ? (soleControlOf(controls[0]) ?? controls[0]) : null;
+}
+
+/** Whether what lies under an element that takes no pointer events acts for it. @param {Element} el @param {Element} hit */
+function actsFor(el, hit) {
+  const drawnOn = el instanceof SVGElement && hit instanceof SVGElement && el.parentNode === hit.parentNode;
+  const listens = (/** @type {Element} */ outer) =>
+    isBackdrop(outer) || takesPresses(outer) || factsOf(outer).handlers & (Handles.click | Handles.press);
+  const listener = flatClosest(hit, listens);
+  return (
+    drawnOn ||
+    (flatContains(hit, el) && !isBackdrop(hit) && !!listener && (!isBackdrop(listener) || areaOf(hit) < 4 * areaOf(el)))
+  );
+}
+
+/** @param {Element} el */
+function isBackdrop(el) {
+  return el === document.body || el === document.documentElement;
+}
+
+/**
+ * How a press that lands on one element relates to the element that it was meant for. It is behind when it
+ * falls through that to the wrapper which shows its tooltip, or to the item that it is the handle of.
+ */
+export const Reach = { none: 0, behind: 1, nestedControl: 2, direct: 3 };
 
 /**
  * @param {Element} el
@@ -173,11 +235,12 @@ export function reachOf(el, hit) {
   const deputies = deputiesOf(el);
   for (let inner = hit; inner; inner = flatParent(inner)) {
     if (inner === el || deputies.includes(inner)) return nested ? Reach.nestedControl : Reach.direct;
-    nested ||= takesPresses(inner);
+    nested ||= takesPresses(inner) && !(flatContains(el, inner) && isFaceOf(inner, el));
   }
+  if (!hit || styleOf(el).pointerEvents !== 'none') return Reach.none;
   // Text or an icon that takes no pointer events is pressed through what it is drawn on.
-  const passive = hit && !isControl(el) && styleOf(el).pointerEvents === 'none' && flatContains(hit, el);
-  return passive ? Reach.direct : Reach.none;
+  if (!isControl(el) && actsFor(el, hit)) return Reach.direct;
+  return flatContains(hit, el) && !isBackdrop(hit) ? Reach.behind : Reach.none;
 }
 
 /**
@@ -215,15 +278,19 @@ function outlinePoints(el) {
 /**
  * Looks for points that reach an element, without scrolling.
  * @param {Element} el
- * @param {{count?: number, throughControls?: boolean, grip?: boolean, grids?: number[]}} [options] how many points are
- *   wanted, whether one on a control inside the element will do if there is no other, and whether a drag starts there
+ * @param {{count?: number, throughControls?: boolean, behind?: boolean, grip?: boolean, grids?: number[]}} [options]
+ *   how many points are wanted; whether one on a control inside the element, or behind it, will do if there is no
+ *   other; and whether a drag starts there
  * @returns {{points: Point[], cover: Element | null}} with no points, cover is what is in the way; null is out of view
  */
-export function findPoints(el, { count = 1, throughControls = false, grip = false, grids = samplingGrids } = {}) {
+export function findPoints(
+  el,
+  { count = 1, throughControls = false, behind = false, grip = false, grids = samplingGrids } = {},
+) {
   const viewport = viewportBox();
   const boxes = partsOf(el).flatMap((part) => boxesOf(part).map((box) => ({ part, box: overlap(box, viewport) })));
   /** @type {Point[][]} */
-  const found = [[], [], []];
+  const found = [[], [], [], []];
   /** @type {Element | null} */
   let cover = null;
   for (const grid of grids) {
@@ -240,7 +307,10 @@ export function findPoints(el, { count = 1, throughControls = false, grip = fals
     }
     if (found[Reach.direct].length && grid > 1) break;
   }
-  const fallback = throughControls ? found[Reach.nestedControl].slice(0, count) : [];
+  const fallback = [
+    ...(throughControls ? found[Reach.nestedControl] : []),
+    ...(behind ? found[Reach.behind] : []),
+  ].slice(0, count);
   return { points: found[Reach.direct].length ? found[Reach.direct] : fallback, cover: cover && coverOf(el, cover) };
 }
 

@@ -1,0 +1,142 @@
+package session
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"dowser/session/page"
+)
+
+// popup is the list of options that a combobox shows.
+type popup struct {
+	*field
+	// before is the page with the combobox closed, or nil if it was open already.
+	before *page.Snapshot
+	rows   []page.Element
+}
+
+// chooseInPopup opens a combobox and clicks an option. Options come with a click, with an arrow key or with typing,
+// so it tries those in turn.
+func (f *field) chooseInPopup(ctx context.Context, wanted string) error {
+	t := f.tab
+	start := t.List(ctx, false)
+	was := f.rowIn(start)
+	p := &popup{field: f}
+	held, _ := t.Detail(ctx, page.Element{Ref: page.Ref{Doc: f.element.Ref.Doc, Node: f.Node}}) // if it has gone, the click says so
+	if !was.States.Has(page.Expanded) {
+		p.before = start
+		if _, err := t.click(ctx, f.element, Click{}); err != nil {
+			return err
+		}
+	}
+	chosen, err := p.find(ctx, wanted)
+	if page.IsKind(err, page.NotFound) && len(p.rows) == 0 && f.focus(ctx, "", false) == nil {
+		if err = t.pressKey(ctx, "ArrowDown"); err == nil {
+			chosen, err = p.find(ctx, wanted)
+		}
+	}
+	var typedIn *field
+	if page.IsKind(err, page.NotFound) {
+		typedIn = p.searchField(ctx)
+	}
+	if typedIn != nil {
+		if _, err := typedIn.replace(ctx, wanted); err != nil {
+			return err
+		}
+	}
+	if page.IsKind(err, page.NotFound) {
+		err = t.Retry(ctx, func(ctx context.Context) (err error) {
+			chosen, err = p.find(ctx, wanted)
+			return err
+		})
+	}
+	if err != nil {
+		if typedIn == f {
+			_, _ = f.replace(ctx, held.Value) // what it held; the missing option is the error
+		}
+		return err
+	}
+	if _, err := t.click(ctx, chosen, Click{}); err != nil {
+		return err
+	}
+	return p.check(ctx, start, chosen)
+}
+
+// rowIn returns the field's row, or that of the element which stands for it.
+func (f *field) rowIn(list *page.Snapshot) page.Element {
+	if row, listed := list.Find(page.Ref{Doc: f.element.Ref.Doc, Node: f.Node}); listed {
+		return row
+	}
+	row, _ := list.Find(f.element.Ref)
+	return row
+}
+
+// searchField returns the field that narrows the options down: the combobox, or the one that its popup has focused.
+func (p *popup) searchField(ctx context.Context) *field {
+	if p.Text && !p.ReadOnly {
+		return p.field
+	}
+	focused := p.tab.Focused(ctx)
+	if _, old := p.before.Find(focused.Ref); old || focused.Takes != page.TakesText {
+		return nil
+	}
+	search, _ := p.tab.inspect(ctx, focused) // if it has gone, the options are as they are
+	return search
+}
+
+// find looks for an option among the rows that have come.
+func (p *popup) find(ctx context.Context, wanted string) (page.Element, error) {
+	if err := p.tab.catchBreath(ctx); err != nil {
+		return page.Element{}, err
+	}
+	list := p.tab.List(ctx, false)
+	p.rows = list.Elements
+	if p.before != nil {
+		diff := page.Compare(p.before, list)
+		p.rows = slices.Concat(diff.Added, diff.Changed)
+	}
+	// A widget that draws only the options in view gives them no role.
+	marked := slices.DeleteFunc(slices.Clone(p.rows), func(e page.Element) bool { return e.Role != "option" })
+	if len(marked) > 0 || p.before == nil {
+		p.rows = marked
+	}
+	p.rows = slices.DeleteFunc(p.rows, func(e page.Element) bool {
+		_, old := p.before.Find(e.Ref)
+		return old && e.Role != "option"
+	})
+	options := make([]option, len(p.rows))
+	for i, e := range p.rows {
+		options[i] = option{Label: e.Name, Disabled: e.States.Has(page.Disabled)}
+	}
+	at, err := p.findOption(options, wanted)
+	if err != nil {
+		return page.Element{}, err
+	}
+	return p.rows[at], nil
+}
+
+// check judges a choice by what the combobox shows. That need not be the option's label: it may be a code, or
+// nothing, with the choice beside it as a chip.
+func (p *popup) check(ctx context.Context, start *page.Snapshot, chosen page.Element) error {
+	_ = p.tab.catchBreath(ctx) // whatever ends this wait, Settle reports
+	list := p.tab.List(ctx, false)
+	was, now := p.rowIn(start), p.rowIn(list)
+	shown := strings.ToLower(now.Value)
+	isOther := func(e page.Element) bool { return e.Name != chosen.Name && strings.EqualFold(e.Name, now.Value) }
+	if option, _ := list.Find(chosen.Ref); now.Ref == (page.Ref{}) || option.States.Has(page.Selected|page.Checked) && p.Multiple {
+		return nil
+	}
+	switch {
+	case now.Value != "" && slices.ContainsFunc(p.rows, isOther):
+		return p.errUndone(quoteLabels([]string{now.Value}))
+	case shown != "" && (now.Value != was.Value || chosen.States.Has(page.Selected) || strings.Contains(shown, strings.ToLower(chosen.Name))):
+		return nil
+	}
+	diff := page.Compare(start, list)
+	diff.Changed = slices.DeleteFunc(diff.Changed, func(e page.Element) bool { return e.Ref == now.Ref && e.Name == was.Name })
+	if diff.Empty() {
+		return p.errUndone(quoteLabels(slices.DeleteFunc([]string{now.Value}, func(v string) bool { return v == "" })))
+	}
+	return nil
+}

@@ -1,0 +1,245 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"dowser/session/page"
+)
+
+// Type gives an element whatever it takes: text in place of its content, an
+// option, a slider's value, a date or a colour. It never submits. The remark
+// says what the field holds if the page made something else of the text.
+func (t *Tab) Type(ctx context.Context, e page.Element, text string) (remark string, err error) {
+	f, err := t.beginField(ctx, e)
+	switch {
+	case err != nil:
+		return "", err
+	case f.Takes == page.TakesOption, f.Role == "combobox" && f.ReadOnly:
+		return "", f.choose(ctx, []string{text})
+	case f.Takes == page.TakesRange:
+		return "", f.slide(ctx, text)
+	case f.Takes == page.TakesFile:
+		return "", page.Errorf(page.NotEditable, "%s takes a file, not text; use `upload`", e)
+	case !f.Text && f.Opener == "":
+		return "", f.takesNoText()
+	case f.Picked:
+		return "", f.pick(ctx, text)
+	}
+	return f.replace(ctx, strings.ReplaceAll(text, "\r\n", "\n"))
+}
+
+func (f *field) takesNoText() error {
+	return page.Errorf(page.NotEditable, "%s takes no text; click it, or choose a field", f.element)
+}
+
+// replace types a text in place of the field's content, and judges by what the field then holds.
+func (f *field) replace(ctx context.Context, text string) (remark string, err error) {
+	if !f.Multiline && strings.ContainsAny(text, "\r\n") {
+		return "", page.Errorf(page.InvalidArgument, "%s holds one line, and the text has a line break; to submit, use `press Enter` afterwards", f.element)
+	}
+	if _, err := strconv.ParseFloat(text, 64); f.Type == "number" && text != "" && err != nil {
+		return "", page.Errorf(page.InvalidArgument, "%s takes only a number, such as 12 or 0.5", f.element)
+	}
+	if err := f.open(ctx, text); err != nil {
+		return "", err
+	}
+	pictureChanged := func() bool { return false }
+	if !f.Text {
+		pictureChanged = f.tab.watchPicture(ctx)
+	}
+	if err := f.enter(ctx, text); err != nil {
+		return "", err
+	}
+	// The page may yet undo it. Whatever ends this wait, Settle reports.
+	_ = f.tab.catchBreath(ctx)
+	var typed struct {
+		Verdict string
+		Value   *string
+	}
+	if err := f.world.call(ctx, &typed, "checkTyping", text); err != nil {
+		return "", delivered(err)
+	}
+	holds := ""
+	if typed.Value != nil {
+		holds = fmt.Sprintf("%q", page.Shorten(page.Defuse(*typed.Value), 80))
+	}
+	switch {
+	case typed.Verdict == "same":
+		return "", nil
+	case typed.Verdict == "kept" && holds != "":
+		return "", page.Errorf(page.NotEditable, "%s kept its old text, and now holds %s", f.element, holds)
+	case typed.Verdict == "kept":
+		return "", page.Errorf(page.NotEditable, "%s kept its old text", f.element)
+	case typed.Verdict == "undone":
+		return "", page.Errorf(page.NotEditable, "%s took the keys, and the page then put its old text back", f.element)
+	case typed.Verdict == "unknown" && pictureChanged():
+		f.tab.noteRedrawn(ctx)
+		return "the picture changed; what it made of the keys cannot be read", nil
+	case typed.Verdict != "other":
+		return "", page.Errorf(page.NotEditable, "%s ignored the keys; try clicking it, which may open a picker or an editor", f.element)
+	case holds == "":
+		return "the page changed what was typed", nil
+	}
+	return "the field now holds " + holds, nil
+}
+
+// open gets the field ready for keys. A cell or a canvas may need a click for that, and may then show a real field.
+func (f *field) open(ctx context.Context, text string) error {
+	clicked := f.Opener == "click"
+	if clicked {
+		if _, err := f.tab.click(ctx, f.element, Click{}); err != nil {
+			return err
+		}
+		if err := f.tab.catchBreath(ctx); err != nil {
+			return err
+		}
+	}
+	if err := f.focus(ctx, text, clicked); err != nil {
+		return err
+	}
+	if !f.Text && f.Widget {
+		return f.takesNoText()
+	}
+	return nil
+}
+
+// enter types over the field's content, as a person would. It erases that first only if there is nothing to type
+// over it with, if the first key shows that the page has missed the selection, or in a code editor, where a
+// bracket would wrap the selection.
+func (f *field) enter(ctx context.Context, text string) error {
+	var filled bool
+	if err := f.world.call(ctx, &filled, "selectContent", false); err != nil {
+		return orGone(err, f.element)
+	}
+	keys := keystrokesOf(text, f.Native)
+	if filled && text != "" && !f.Code {
+		if err := f.sendKeys(ctx, keys[:1], len(keys)-1); err != nil {
+			return err
+		}
+		first := struct {
+			Survives bool
+			Field    *fieldTraits
+		}{Field: &f.fieldTraits}
+		typed := []rune(text)
+		if err := f.world.call(ctx, &first, "checkFirstKey", string(typed[:len(typed)-len(keys)+1])); err != nil && len(keys) > 1 {
+			return page.Errorf(page.NotEditable, "%s left the page with %s to go", f.element, countKeys(len(keys)-1))
+		}
+		if !first.Survives {
+			return f.sendKeys(ctx, keys[1:], 0)
+		}
+	}
+	if filled {
+		if err := f.erase(ctx, len(keys)); err != nil {
+			return err
+		}
+	}
+	// A code editor closes brackets, indents and completes as it is typed into, and leaves a paste as it is.
+	if f.Code && strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != ' ' }) {
+		var taken bool
+		if err := f.world.call(ctx, &taken, "pasteText", text); err != nil || taken {
+			return delivered(err)
+		}
+	}
+	return f.sendKeys(ctx, keys, 0)
+}
+
+// erase empties the field, by one way after another until it is. Select-all comes late, since a block editor
+// gives it the whole document; and no Backspace goes to an empty field, since there it deletes the block.
+func (f *field) erase(ctx context.Context, later int) error {
+	left := 1
+	press := func(chord string, count int) error {
+		events, _ := chordEvents(chord) // the chords below are valid
+		return f.sendKeys(ctx, slices.Repeat([]keystroke{events}, count), later)
+	}
+	backspace := func(count int) error {
+		if err := press("Backspace", count); err != nil || f.Drawn {
+			return err
+		}
+		left = 0
+		return delivered(f.world.call(ctx, &left, "checkErasure"))
+	}
+	var err error
+	if !f.Drawn {
+		if err = delivered(f.world.call(ctx, nil, "selectContent", true)); err == nil {
+			err = backspace(1)
+		}
+	}
+	if err == nil && left > 0 && f.Text && !f.Part {
+		if err = press("ControlOrMeta+a", 1); err == nil {
+			f.world.post("noteSelectAll")
+			_ = f.world.call(ctx, nil, "nextFrame") // the editor learns of the selection by then; if it has gone, the key says so
+			err = backspace(1)
+		}
+	}
+	if err == nil && left > 0 && left <= mostKeystrokes && f.Native {
+		if err = press("End", 1); err == nil {
+			err = backspace(left)
+		}
+	}
+	return err
+}
+
+// sendKeys sends keys as fast as the page can take them, and fails if any has not reached the field; later is how
+// many are to follow. Input goes ahead of a page's other tasks, so a burst starves those: a mask that moves the
+// caret in a timer scrambles the text, and React takes fifty such updates for a loop.
+func (f *field) sendKeys(ctx context.Context, keys []keystroke, later int) error {
+	const longestBurst = 24
+	for len(keys) > 0 {
+		burst := keys[:min(f.burst, len(keys))]
+		keys = keys[len(burst):]
+		var after struct {
+			aimAnswer
+			Deferred, Kept, Strayed bool
+			// Arrived is negative in a document that cannot tell.
+			Arrived int
+		}
+		err := f.tab.send(ctx, slices.Concat(burst...))
+		if err == nil {
+			err = f.world.call(ctx, &after, "pauseInTyping", f.Native || !f.Text || f.Box)
+		}
+		toGo := len(keys) + later
+		if err == nil && after.Arrived >= 0 {
+			missed := keyPresses(burst) - after.Arrived
+			toGo, after.Strayed = toGo+missed, after.Strayed || missed > 0
+		}
+		switch {
+		case toGo == 0 && !after.Strayed:
+			return delivered(err)
+		case errors.Is(err, errGone) || (err == nil && (after.Strayed || !after.Kept)):
+			return page.Errorf(page.NotEditable, "%s lost the focus%s with %s to go; no other element got them",
+				f.element, f.thief(&after.aimAnswer), countKeys(toGo))
+		case err != nil:
+			return page.Errorf(page.AsError(err).Kind, "%s has %s to go, which were not sent: %s", f.element, countKeys(toGo), err)
+		case after.Deferred || f.Box || !f.Native:
+			f.burst = 1
+		default:
+			f.burst = longestBurst
+		}
+	}
+	return nil
+}
+
+func countKeys(n int) string {
+	if n <= 1 {
+		return "1 key"
+	}
+	return strconv.Itoa(n) + " keys"
+}
+
+// keyPresses counts the keystrokes that are keys, and not insertions.
+func keyPresses(keys []keystroke) (count int) {
+	for _, key := range keys {
+		if _, pressed := key[0].(proto.InputDispatchKeyEvent); pressed {
+			count++
+		}
+	}
+	return count
+}
