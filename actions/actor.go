@@ -140,6 +140,7 @@ func (a *Actor) Do(ctx context.Context, step Step) *Result {
 	}
 	defer func() { <-a.x.turn }()
 	c.hasTurn, c.result.Started = true, time.Now()
+	a.x.secrets.EndTyping(0)
 	for _, hook := range a.x.starts.all() {
 		hook(ctx, request)
 	}

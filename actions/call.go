@@ -1,6 +1,7 @@
 package actions
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -35,12 +36,22 @@ type call struct {
 	again bool
 	// field takes the step's text, if the target is only its label or a wrapper.
 	field *page.Element
+	// dialog is the one that the step's text would answer.
+	dialog *page.Dialog
+	// taken is set if the target is held to take the step's text, even if it is no field.
+	taken bool
+	// typed names the secret that the step types, and typedInto is its field.
+	typed     string
+	typedInto page.Element
+	// hidden are the step's secret texts in quotes, each followed by what stands for it.
+	hidden []string
 }
 
 func (a *Actor) newCall(step Step) *call {
 	verb, _ := Lookup(step.Verb)
 	c := &call{x: a.x, actor: a, verb: verb, source: step, tab: a.x.session.Current()}
 	c.seen, c.last, c.home = a.memory()
+	c.dialog = c.seen[c.home].dialog
 	c.result = &Result{Actor: a.Name, Started: time.Now(), Settling: page.Settling{Settled: true}}
 	return c
 }
@@ -123,7 +134,10 @@ func (c *call) resolve(ctx context.Context, slot int, want session.Want) (page.E
 // aim notes the element that a target came to, and tells the hooks.
 func (c *call) aim(ctx context.Context, slot int, e page.Element) {
 	c.result.Targets = append(slices.Clip(c.result.Targets[:min(slot, len(c.result.Targets))]), e)
+	if c.step.Verb == "type" {
+		c.beforeTyping(ctx, e)
+	}
 	for _, hook := range c.x.aims.all() {
-		hook(ctx, Aim{Actor: c.actor.Name, Step: c.mask(c.step, &c.result.Targets[0]), Tab: c.tab, Slot: slot, Element: e})
+		hook(ctx, Aim{Actor: c.actor.Name, Step: c.mask(c.step, cmp.Or(c.field, &c.result.Targets[0])), Tab: c.tab, Slot: slot, Element: e})
 	}
 }

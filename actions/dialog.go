@@ -15,8 +15,9 @@ func runDialog(ctx context.Context, c *call) error {
 		message = "Accepted the dialog"
 	}
 	if answer != "" {
+		c.dialog = c.list(ctx).Dialog
 		message += " with " + c.shownTexts(nil)
-		if dialog := c.list(ctx).Dialog; dialog != nil && dialog.Type == "file" {
+		if c.dialog != nil && c.dialog.Type == "file" {
 			answer = absolute(answer)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"dowser/actions/secret"
 	"dowser/session"
 	"dowser/session/page"
 )
@@ -26,7 +27,7 @@ type Executor struct {
 	session *session.Session
 	config  Config
 	sites   sites
-	secrets secrets
+	secrets secret.Store
 
 	// turn holds a token while a step runs. It also guards the next two fields.
 	turn chan struct{}

@@ -203,3 +203,5 @@ func (x *expectation) look(ctx context.Context) (page.Detail, error) {
 	}
 	return x.tab.Detail(ctx, *x.element)
 }
+
+func foldSpace(text string) string { return strings.Join(strings.Fields(text), " ") }

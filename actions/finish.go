@@ -31,8 +31,8 @@ func (c *call) finish(ctx context.Context, err error) *Result {
 		before = cmp.Or(seen.unlisted, before)
 		c.actor.pass(r.Page, r.Tab)
 	}
-	r.Diff, r.compared = page.Compare(before, r.Page), before != nil
 	if c.hasTurn {
+		c.watchSecrets(ctx, before, r.Page)
 		r.Events, c.x.cursor = c.x.session.Events(c.x.cursor)
 		r.Events = c.censorEvents(r.Events)
 	}
@@ -50,7 +50,10 @@ func (c *call) finish(ctx context.Context, err error) *Result {
 	}
 	c.offerAnswers()
 	c.maskSteps()
-	c.x.scrubResult(r)
+	// The lists are masked whole, since a secret may be spread over rows of which only some have changed.
+	r.Page = c.x.secrets.Page(r.Page)
+	r.Diff, r.compared = page.Compare(c.x.secrets.Page(before), r.Page), before != nil
+	c.scrubResult()
 	r.Duration = time.Since(r.Started)
 	c.x.report(ctx, r)
 	return r

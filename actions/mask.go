@@ -8,8 +8,12 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"dowser/actions/secret"
 	"dowser/session/page"
 )
+
+// SecretPrefix starts the name of the environment variable behind a $NAME.
+const SecretPrefix = secret.Prefix
 
 // unknownSecret stands for text that never reached a field that could say whether it is a secret.
 const unknownSecret = "TEXT"
@@ -30,7 +34,7 @@ func (c *call) value(text Text) (string, error) {
 		return "", page.Errorf(page.InvalidArgument, "%s is a secret, and %s is not set; set it, or put the word in quotes to mean it as it stands",
 			text, SecretPrefix+text.Value)
 	}
-	c.x.secrets.learn(text.Value, value, c.lastList())
+	c.x.secrets.Add(text.Value, value, c.lastList())
 	return value, nil
 }
 
@@ -51,7 +55,7 @@ func (c *call) request() Request {
 	target := c.chosenRow()
 	safe := c.mask(c.source, target)
 	if target != nil {
-		target = &c.x.secrets.scrubber().elements([]page.Element{*target})[0]
+		target = &c.x.secrets.Rows(*target)[0]
 	}
 	return Request{Actor: c.actor.Name, Agent: c.actor.agent, Step: safe.echo(), Source: safe, Element: target}
 }
@@ -82,6 +86,7 @@ func (c *call) maskSteps() {
 		return
 	}
 	field := c.field
+	c.taken, c.hidden = r.OK(), nil
 	if field == nil && len(r.Targets) > 0 && (r.OK() || r.Error.Kind != page.Stale) {
 		field = &r.Targets[0]
 	}
@@ -93,84 +98,130 @@ func (c *call) maskSteps() {
 // mask returns a copy of step that is safe to show and to store. field is the
 // element that its text is for, if that is known.
 func (c *call) mask(step Step, field *page.Element) Step {
-	s := c.x.secrets.scrubber()
-	step.Targets = mapped(step.Targets, func(t Target) Target {
-		t.Selector = s.code(t.Selector)
-		if t.Element != nil {
-			t.Element = &s.elements([]page.Element{*t.Element})[0]
-		}
-		return t
-	})
 	step.Texts, step.Args = slices.Clone(step.Texts), maps.Clone(step.Args)
 	for i, text := range step.Texts {
-		step.Texts[i] = c.maskText(text, step.Verb == "visit" || step.Mode == ModeURL, c.secretField(step, i, field))
+		if step.Verb == "visit" || step.Mode == ModeURL {
+			step.Texts[i] = c.maskURL(text)
+		} else {
+			step.Texts[i] = c.maskText(text, step, i, field)
+		}
 	}
 	for name, arg := range step.Args {
 		if text, ok := arg.(Text); ok && name == "content" {
-			step.Args[name] = c.maskText(text, false, c.secretField(inputStep(step), 0, field))
+			step.Args[name] = c.maskText(text, c.inputStep(), 0, field)
 		} else if ok && name != "action" {
-			step.Args[name] = c.maskText(text, name != "keyword", "")
+			step.Args[name] = c.maskURL(text)
 		}
 	}
+	step.Targets = mapped(step.Targets, func(t Target) Target {
+		selector := c.x.Scrub(t.Selector)
+		t.Selector, t.masked = selector, selector != t.Selector
+		if t.Element != nil {
+			t.Element = &c.x.secrets.Rows(*t.Element)[0]
+		}
+		return t
+	})
 	step.source = step.typed()
 	return step
 }
 
-// secretField names the field that makes the step's text at i a secret. It is
-// unknownSecret if the text may be one, and empty if it is not.
-func (c *call) secretField(step Step, i int, field *page.Element) string {
+// asker returns what asks for the step's text at i as a secret: a field, or a stand-in
+// that only has a name. If nothing does, unsure says that the text may be one all the same.
+func (c *call) asker(step Step, i int, field *page.Element) (asker *page.Element, unsure bool) {
+	text := step.Texts[i].Value
 	switch {
 	case step.Verb == "auth" && i == 1:
-		return "auth password"
-	case step.Verb == "auth" && len(step.Texts[i].Value) >= minToken:
-		return "auth user"
-	case step.Verb == "press" && utf8.RuneCountInString(step.Texts[i].Value) == 1 && c.secretHasFocus():
-		return "key"
-	case step.Verb != "type" && step.Mode != ModeValue:
-		return ""
-	case field != nil && (field.States.Has(page.Secret) || c.x.secrets.heldBy(*field)):
-		return field.Name + " "
-	case step.Verb == "type" && (field == nil || field.Takes == page.TakesNothing):
-		return unknownSecret
-	case field == nil && !c.hasTurn:
-		return unknownSecret // a failed expect must say what it expected, but one that has not run need not
+		return &page.Element{Name: "auth password"}, false
+	case step.Verb == "auth" && len(text) >= minToken:
+		return &page.Element{Name: "auth user"}, false
+	case step.Verb == "dialog" && c.dialog != nil && c.dialog.Type == "prompt" && secret.AsksFor(c.dialog.Message):
+		return &page.Element{Name: "answer"}, false
+	case step.Verb == "dialog":
+		return nil, c.dialog == nil || c.dialog.Type == "auth"
+	case step.Verb == "press" && c.hasSecretField(page.Focused):
+		if utf8.RuneCountInString(text) == 1 {
+			return &page.Element{Name: "key"}, false
+		}
+		return nil, c.result.Error != nil && c.result.Error.Kind == page.InvalidArgument // it is no key's name
+	case step.Verb != "type" && step.Verb != "select" && step.Mode != ModeValue:
+		return nil, false
+	case field != nil && (field.States.Has(page.Secret) || step.Verb == "type" && c.holdsSecret(*field)):
+		return field, false
+	case step.Verb == "type":
+		return nil, field == nil || field.Takes == page.TakesNothing && !c.taken
 	}
-	return ""
+	// A step that fails should say what it was after, where that can do no harm.
+	return nil, field == nil && (c.hasSecretField(0) || len(step.Targets) > 0 && secret.AsksFor(step.Targets[0].Selector))
 }
 
-func (c *call) secretHasFocus() bool {
-	list := c.lastList()
-	return list != nil && slices.ContainsFunc(list.Elements, func(e page.Element) bool {
-		return e.States.Has(page.Secret) && e.States.Has(page.Focused)
-	})
+// hasSecretField reports whether the actor's list has a secret field, in the given state if there is one.
+func (c *call) hasSecretField(state page.States) bool {
+	list, want := c.lastList(), page.Secret|state
+	return list != nil && slices.ContainsFunc(list.Elements, func(e page.Element) bool { return e.States&want == want })
 }
 
-func (c *call) maskText(text Text, isURL bool, field string) Text {
+// holdsSecret reports whether a field holds a password, as does one that "show password" has put in place of the real one.
+func (c *call) holdsSecret(field page.Element) bool {
+	value := c.x.secrets.Restore(field).Value
+	_, known := c.x.secrets.NameOf(value)
+	return known && secret.Cards(value) == nil
+}
+
+func (c *call) maskText(text Text, step Step, i int, field *page.Element) Text {
+	if text.Secret && !c.actor.agent {
+		return c.hide(os.Getenv(SecretPrefix+text.Value), text)
+	}
 	if text.Secret || text.Value == "" {
 		return text
 	}
-	if field != "" && field != unknownSecret {
-		c.x.secrets.adopt(field, text.Value, c.lastList())
+	asker, unsure := c.asker(step, i, field)
+	if asker != nil {
+		return c.hide(text.Value, Text{Value: c.x.secrets.Adopt(*asker, text.Value, c.lastList()), Secret: true})
 	}
-	if isURL {
-		if address, err := url.Parse(text.Value); err == nil {
-			password, _ := address.User.Password()
-			c.x.secrets.adopt("URL password", password, nil)
-		}
-		return Text{Value: c.x.secrets.scrubber().url(text.Value)}
-	}
-	if name, known := c.x.secrets.nameOf(text.Value); known && (field != "" || len(text.Value) >= minScrubbed) {
+	c.x.secrets.AdoptCards(text.Value)
+	if name, known := c.x.secrets.NameOf(text.Value); known {
 		return Text{Value: name, Secret: true}
 	}
-	if field == unknownSecret {
-		return Text{Value: unknownSecret, Secret: true}
+	if unsure {
+		return c.hide(text.Value, Text{Value: unknownSecret, Secret: true})
 	}
-	return Text{Value: c.x.Scrub(text.Value)}
+	return c.x.scrubbed(text)
+}
+
+func (c *call) maskURL(text Text) Text {
+	if text.Secret {
+		return text
+	}
+	for _, typed := range []string{text.Value, "//" + text.Value} {
+		if address, err := url.Parse(typed); err == nil && address.User != nil && !strings.HasPrefix(typed, "//mailto:") {
+			if password, _ := address.User.Password(); password != "" {
+				c.x.secrets.Adopt(page.Element{Name: "URL password"}, password, nil)
+			}
+			break
+		}
+	}
+	return c.x.scrubbed(text)
+}
+
+// scrubbed masks the secrets that are a part of a text.
+func (x *Executor) scrubbed(text Text) Text {
+	value := x.Scrub(text.Value)
+	return Text{Value: value, masked: value != text.Value}
+}
+
+// hide keeps a text of this step out of its own message, however weak a secret it is, and returns what stands for it.
+func (c *call) hide(value string, as Text) Text {
+	// A field may be called "password", and its name must not be taken for its content.
+	if !slices.ContainsFunc(c.result.Targets, func(e page.Element) bool { return e.Label() == value }) && value != "" {
+		c.hidden = append(c.hidden, quote(value), as.String())
+	}
+	return as
 }
 
 // shownTexts spells the step's texts out for a message, secrets by name. Masking
 // them here, before the page gets them, also keeps them out of what it shows meanwhile.
 func (c *call) shownTexts(field *page.Element) string {
+	c.taken = true
 	var words []string
 	for _, text := range c.mask(c.step, field).Texts {
 		if text.Secret {
@@ -180,4 +231,12 @@ func (c *call) shownTexts(field *page.Element) string {
 		}
 	}
 	return strings.Join(words, ", ")
+}
+
+func mapped[T any](values []T, change func(T) T) []T {
+	values = slices.Clone(values)
+	for i := range values {
+		values[i] = change(values[i])
+	}
+	return values
 }

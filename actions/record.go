@@ -7,6 +7,9 @@ import (
 	"strings"
 	"sync"
 
+	"dowser/actions/script"
+	"dowser/actions/secret"
+	"dowser/session"
 	"dowser/session/page"
 )
 
@@ -43,14 +46,16 @@ type recorder struct {
 	byHand bool
 	// unloaded holds, by tab, the URL whose error page is showing.
 	unloaded map[int]string
-	// links are the secrets that stand for URLs, and explained the comments that have been written on secrets.
-	links     []string
+	// explained are the comments that have been written on secrets.
 	explained []string
+	// size is the viewport that a replay has by now, and startSize the one that the running step began with.
+	size, startSize string
 }
 
 // Record hands sink each step that x runs from now on, but for those that only look at the page.
 func Record(x *Executor, sink func(context.Context, Recorded)) {
 	r := &recorder{x: x, sink: sink, tabs: newReplayTabs(x.session.Tabs()), unloaded: map[int]string{}}
+	r.size = writeSize(session.DefaultWidth, session.DefaultHeight)
 	x.OnStart(r.started)
 	x.OnTarget(r.aimed)
 	x.OnResult(r.ended)
@@ -65,6 +70,7 @@ func (r *recorder) started(ctx context.Context, request Request) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.start, r.aims = r.tab(r.x.session.Current().Number()), map[int]aimed{}
+	r.startSize = writeSize(r.x.session.Viewport())
 	r.takesFirst = request.Source.Verb == HoverAction
 	if len(request.Source.Targets) == 0 {
 		r.announce(ctx, request.Source)
@@ -78,8 +84,8 @@ func (r *recorder) aimed(ctx context.Context, aim Aim) {
 		return
 	}
 	found := aimed{element: aim.Element}
-	written := aim.Step.Targets[aim.Slot].Selector
-	if written == "" || r.takesFirst || aim.Step.Mode != ModeHidden && stopsOthers(ctx, aim.Tab, written) {
+	written := aim.Step.Targets[aim.Slot]
+	if written.Selector == "" || written.masked || r.takesFirst || aim.Step.Mode != ModeHidden && stopsOthers(ctx, aim.Tab, written.Selector) {
 		found.selector = r.selectorFor(ctx, aim)
 	}
 	if r.aims[aim.Slot] = found; aim.Slot == len(aim.Step.Targets)-1 {
@@ -110,11 +116,15 @@ func (r *recorder) ended(ctx context.Context, result *Result) {
 	}
 	recorded := Recorded{Result: result}
 	for _, comment := range result.Source.Comments {
-		recorded.Lines = append(recorded.Lines, strings.TrimSpace("# "+RedactURLs(r.x.Scrub(comment))))
+		recorded.Lines = append(recorded.Lines, strings.TrimSpace("# "+secret.RedactURLs(r.x.Scrub(comment))))
 	}
 	r.explained = append(r.explained, recorded.Lines...)
-	recorded.Lines = append(recorded.Lines, r.catchUp(result.Plain[0])...)
 	var words []string
+	if resize := (Step{Verb: "set", Mode: ModeViewport, Texts: []Text{{Value: r.startSize}}}); r.needsSize(result.Plain[0]) {
+		words = []string{r.words(resize)}
+		r.write(&recorded, resize, false)
+	}
+	recorded.Lines = append(recorded.Lines, r.catchUp(result.Plain[0])...)
 	for i, step := range result.Plain {
 		words = append(words, r.words(step))
 		r.write(&recorded, step, i == len(result.Plain)-1 && !result.OK())
@@ -142,6 +152,13 @@ func (r *recorder) catchUp(next Step) []string {
 	return append(lines, r.enter(r.start, next.Verb)...)
 }
 
+// needsSize reports whether a replay would come to a step with another viewport than it had. An attached browser's is not known.
+func (r *recorder) needsSize(next Step) bool {
+	return r.startSize != r.size && next.Mode != ModeViewport && r.x.session.Options().Attach == ""
+}
+
+func writeSize(width, height int) string { return fmt.Sprintf("%dx%d", width, height) }
+
 // write adds one plain step to a recorded one.
 func (r *recorder) write(recorded *Recorded, step Step, failed bool) {
 	replay, comments, whole := r.replayable(step)
@@ -160,6 +177,9 @@ func (r *recorder) write(recorded *Recorded, step Step, failed bool) {
 	default:
 		if step.Verb == "tab" {
 			r.tabs.changed(step.Mode, recorded.Result.Tab)
+		}
+		if step.Mode == ModeViewport {
+			r.size = step.Texts[0].Value
 		}
 		lines = append(r.explain(comments), replay.String())
 	}
@@ -180,7 +200,7 @@ func (r *recorder) replayable(step Step) (replay Step, comments []string, whole 
 	whole = true
 	for slot, target := range step.Targets {
 		// An agent's selector that had several matches comes with the element that it took.
-		pinned := target.Selector == "" || target.Element != nil
+		pinned := target.Selector == "" || target.Element != nil || target.masked
 		if found := r.aims[slot].selector; found != "" && (pinned || !r.takesFirst) {
 			replay.Targets[slot] = Selector(found)
 		} else if pinned {
@@ -191,14 +211,26 @@ func (r *recorder) replayable(step Step) (replay Step, comments []string, whole 
 	case step.Verb == "type" && r.aims[0].element.Takes == page.TakesOption:
 		replay.Verb = "select"
 	case step.Verb == "note", step.Verb == "bug":
-		replay.Texts[0].Value = RedactURLs(step.Texts[0].Value)
+		replay.Texts[0] = Text{Value: secret.RedactURLs(step.Texts[0].Value), Secret: step.Texts[0].Secret}
 	case (step.Verb == "visit" || step.Mode == ModeURL) && !step.Texts[0].Secret:
 		replay.Texts[0], comments = r.address(step)
 	}
-	for _, text := range replay.Texts {
+	for i, text := range replay.Texts {
+		if text.masked {
+			var comment string
+			text, comment = r.standIn("phrase", text.Value, script.Quote(text.Value))
+			replay.Texts[i], comments = text, append(comments, comment)
+		}
 		if text.Secret {
 			comments = append(comments, "# "+text.String()+" is read from "+SecretPrefix+text.Value)
 		}
 	}
 	return replay, comments, whole
+}
+
+// standIn makes a secret of a text that holds one, since a replay that typed the
+// mask would pass with the wrong text. The comment shows what can be shown of it.
+func (r *recorder) standIn(label, text, shown string) (standIn Text, comment string) {
+	standIn = Text{Value: r.x.secrets.Reserve(label, text), Secret: true}
+	return standIn, "# " + standIn.String() + " stands for " + page.Clean(shown)
 }

@@ -2,48 +2,43 @@ package actions
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
+	"dowser/actions/secret"
 	"dowser/session/page"
 )
 
-// address rewrites a step's URL. One that holds a token becomes a secret.
+// address rewrites a step's URL. One that holds a token or a secret becomes a secret.
 func (r *recorder) address(step Step) (Text, []string) {
 	address := r.x.ShortURL(step.Texts[0].Value)
 	if step.Verb == "visit" && strings.HasPrefix(address, "/") && r.x.config.BaseURL != "" {
 		address = JoinBase(r.x.config.BaseURL, address)
 	}
 	safe := redactAddress(address)
-	if safe == address {
+	if safe == address && !step.Texts[0].masked {
 		return Text{Value: address}, nil
 	}
 	if step.Mode == ModeURL {
-		// What comes before the token is still worth expecting.
+		// What comes before the secret is still worth expecting.
 		_, path := SplitOrigin(safe)
-		path, _, _ = strings.Cut(path, Redacted)
+		path, _, _ = strings.Cut(path, secret.Redacted)
+		path, _, _ = strings.Cut(path, "$")
 		return Text{Value: path}, nil
 	}
-	if !slices.Contains(r.links, address) {
-		r.links = append(r.links, address)
-	}
-	link := Text{Value: "URL", Secret: true}
-	if n := slices.Index(r.links, address); n > 0 {
-		link.Value += "_" + strconv.Itoa(n+1)
-	}
-	return link, []string{"# " + link.String() + " stands for " + page.Clean(safe)}
+	link, comment := r.standIn("URL", address, safe)
+	return link, []string{comment}
 }
 
 // redactAddress is Redact for a URL as it may be typed, without a scheme.
 func redactAddress(address string) string {
 	if hasScheme(address) && !strings.Contains(strings.SplitN(address, "/", 2)[0], "@") {
-		return Redact(address)
+		return secret.Redact(address)
 	}
-	return strings.TrimPrefix(Redact("http://"+address), "http://")
+	return strings.TrimPrefix(secret.Redact("http://"+address), "http://")
 }
 
 func (r *recorder) visit(address string) []string {
-	replay, comments, _ := r.replayable(Step{Verb: "visit", Texts: []Text{{Value: r.x.secrets.scrubber().url(address)}}})
+	replay, comments, _ := r.replayable(Step{Verb: "visit", Texts: []Text{r.x.scrubbed(Text{Value: address})}})
 	return append(r.explain(comments), replay.String())
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"dowser/actions/secret"
 	"dowser/session/page"
 )
 
@@ -49,7 +50,7 @@ func sentence(step Step, first page.Element) string {
 		"dialog accept": "Accept the dialog", "dialog dismiss": "Dismiss the dialog", "auth": "Sign in as {text}",
 		"wait": "Wait for {first}", "expect": "Check that {first} is {mode}", "expect url": "Check that the address matches {text}",
 		"expect text": "Check that {first} shows {text}", "expect value": "Check that {first} holds {text}",
-		"screenshot": "Save a screenshot as {text}", "save-state": "Save cookies and storage in {text}",
+		"set viewport": "Make the viewport {text} pixels", "screenshot": "Save a screenshot as {text}", "save-state": "Save cookies and storage in {text}",
 	}
 	return cmp.Or(sentences[step.Verb+" "+step.Mode], sentences[step.Verb], step.Verb+" {text}")
 }
@@ -58,12 +59,12 @@ func (r *recorder) spokenTexts(step Step) string {
 	spoken := make([]string, len(step.Texts))
 	for i, text := range step.Texts {
 		switch {
-		case text.Secret, step.Verb == "press":
+		case text.Secret, step.Verb == "press", step.Verb == "set":
 			spoken[i] = text.String()
 		case step.Verb == "visit", step.Mode == ModeURL:
 			spoken[i] = redactAddress(r.x.ShortURL(text.Value))
 		default:
-			spoken[i] = "“" + RedactURLs(page.Shorten(text.Value, 200)) + "”"
+			spoken[i] = "“" + secret.RedactURLs(page.Shorten(text.Value, 200)) + "”"
 		}
 	}
 	return strings.Join(spoken, " and ")
@@ -73,9 +74,9 @@ func (r *recorder) spokenTarget(slot int, target Target) string {
 	aim, found := r.aims[slot]
 	switch {
 	case found:
-		return RedactURLs(r.x.Scrub(Spoken(aim.element, cmp.Or(aim.selector, target.Selector))))
+		return secret.RedactURLs(r.x.Scrub(Spoken(aim.element, cmp.Or(aim.selector, target.Selector))))
 	case target.Selector != "":
-		return RedactURLs(target.Selector)
+		return secret.RedactURLs(target.Selector)
 	}
 	return "element " + target.String()
 }

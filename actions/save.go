@@ -33,7 +33,7 @@ func runScreenshot(ctx context.Context, c *call) error {
 		return err
 	}
 	defer func() { _ = root.Close() }()
-	if c.result.Image, err = c.tab.Screenshot(ctx); err != nil {
+	if c.result.Image, err = c.x.Screenshot(ctx, c.tab); err != nil {
 		return err
 	}
 	if err := writePNG(root, name, c.result.Image); err != nil {

@@ -1,6 +1,7 @@
 package actions_test
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"net/http"
@@ -8,6 +9,7 @@ import (
 	"testing"
 
 	"dowser/actions"
+	"dowser/actions/script"
 	"dowser/session/page"
 )
 
@@ -51,7 +53,7 @@ func TestARowThatShowsASecretCanStillBeChosen(t *testing.T) {
 	f := open(t, signIn)
 	f.ok("type 1 hunter2")
 	row := f.ok("click 2").Page.Elements[3]
-	f.user.Shown(f.x.ScrubPage(f.x.Session().Current().List(t.Context(), false)))
+	f.user.Shown(f.x.Secrets().Page(f.x.Session().Current().List(t.Context(), false)))
 	f.ok("click 3")
 	f.user.Do(t.Context(), actions.Step{Verb: "click", Targets: []actions.Target{actions.Pinned(row)}})
 	f.site.Expect(t, "hunter2", "echo", "echo")
@@ -137,5 +139,84 @@ func TestAFieldThatTakesThePasswordsPlaceIsSecretToo(t *testing.T) {
 	f.neverShown("hunter")
 	for _, step := range []string{"type 0 hunter2", "click 1", "type 0 hunter3", "type #b hunter4", "expect hidden #a"} {
 		f.ok(step)
+	}
+}
+
+func TestAPasswordThatAFieldCutsOrRewritesIsMaskedAsTheFormSendsIt(t *testing.T) {
+	f := open(t, `<form><input name=p type=password maxlength=12><input name=q type=password onkeyup="value = value.toUpperCase()">
+		<input name=r type=password value=made-by-the-page><button>Go</button></form>`)
+	f.neverShown("correct-hors", "STAPLE", "made-by")
+	f.user.DoLine(t.Context(), script.Line{Text: "type 0 correct-horse-battery"}) // it may count as a failure
+	f.ok("type 1 staple-9")
+	wantParts(t, f.ok("click 3").Page.URL, "?p=$SECRET&q=$SECRET_2&r=$SECRET")
+}
+
+func TestACodeThatIsSentAtItsLastDigitIsMaskedBoxByBox(t *testing.T) {
+	f := open(t, `<form oninput="event.target.nextElementSibling?.focus(); if (d.value) submit()">
+		<input name=a maxlength=1 aria-label=PIN><input name=b maxlength=1><input name=c maxlength=1><input name=d maxlength=1></form>`)
+	wantParts(t, f.ok("type 0 4824").Page.URL, "?a=$PIN&b=$PIN&c=$PIN&d=$PIN")
+}
+
+func TestACardNumberIsASecretInAnyFieldAndAnyGrouping(t *testing.T) {
+	f := open(t, `<input aria-label=Kartennummer oninput="out.innerHTML = value.replace(/.{1,4}/g, '<p>$&</p>')">
+		<input aria-label=Saved value="3782 822463 10005"><div id=out></div>`)
+	f.neverShown("3385", "822463")
+	wantEqual(t, f.ok("type 0 4916338506082832").Step, "type 0 $CARD_NUMBER_2")
+	wantEqual(t, f.ok("list all").Page.Texts[1].Name, "$CARD_NUMBER_2")
+}
+
+func TestAPromptsAnswerIsASecretIfItAsksForOne(t *testing.T) {
+	const html = `<button onclick="log(document.title = prompt('Your password?'))">In</button><button onclick="prompt('Your name?')">Name</button>`
+	for _, answer := range []string{"dialog accept hunter2", `browser_input(element_index=3, content="hunter2")`} {
+		f := open(t, html)
+		f.neverShown("hunter2")
+		f.ok("click 0")
+		wantEqual(t, f.ok(answer).Page.Title, "$ANSWER")
+		f.site.Expect(t, "hunter2")
+		f.ok("click 1")
+		wantEqual(t, f.ok("dialog accept Ada").Step, "dialog accept Ada")
+	}
+}
+
+func TestAStepThatFailsDoesNotShowWhatMayBeASecret(t *testing.T) {
+	f := open(t, signIn)
+	f.neverShown("hunter")
+	f.fails("dialog accept hunter1", page.InvalidArgument)
+	f.fails(`dialog accept "hunter2`, page.InvalidStep)
+	f.fails("expect value #gone hunter3", page.ExpectationFailed)
+	f.fails("select #gone hunter4", page.NotFound)
+	f.fails("visit http://ada:hunter5@127.0.0.1:1/", page.NavigationFailed)
+}
+
+func TestAWordThatIsPressedInAPasswordFieldIsNotShown(t *testing.T) {
+	f := open(t, signIn)
+	f.ok("click 1")
+	if r := f.fails("press hunter2", page.InvalidArgument); strings.Contains(string(r.AppendJSON(nil)), "hunter2") {
+		t.Errorf("result = %s", r.AppendJSON(nil))
+	}
+}
+
+func TestAWeakPasswordIsNotGivenAwayByWhatThePageSaysLater(t *testing.T) {
+	f := open(t, `<input aria-label=User><input type=password aria-label=Password>
+		<button onclick="document.body.innerHTML = '<p>admin</p><button>Open admin panel</button>'">Sign in</button>`)
+	f.ok("type 1 admin")
+	wantEqual(t, f.ok("type 0 admin").Page.Elements[0].Value, "admin")
+	r := f.ok("click 2")
+	wantEqual(t, r.Page.Texts[0].Name+", "+r.Page.Elements[0].Name, "admin, Open admin panel")
+}
+
+func TestAScreenshotIsTheSameWhateverTheSecrets(t *testing.T) {
+	var pictures [][]byte
+	for _, secrets := range [][2]string{{"482913", "4916338506082832"}, {"775061", "5555555555554444"}} {
+		f := open(t, `<style>* { font: 20px monospace; outline: 0 }</style>
+			<div oninput="event.target.nextElementSibling?.focus()"><input maxlength=1 size=1 autocomplete=one-time-code>`+
+			strings.Repeat("<input maxlength=1 size=1>", 5)+`</div>
+			<input oninput="frames[0].document.body.innerHTML = '<pre>' + value.replace(/.{1,4}/g, '<div>$&</div>')"><iframe></iframe>`)
+		f.ok("type 0 " + secrets[0])
+		f.ok("type 6 " + secrets[1])
+		pictures = append(pictures, f.ok("browser_screenshot()").Image)
+	}
+	if !bytes.Equal(pictures[0], pictures[1]) {
+		t.Error("the pictures differ")
 	}
 }

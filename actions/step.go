@@ -43,6 +43,9 @@ type Target struct {
 	Index    int
 	Selector string
 	Element  *page.Element
+
+	// masked says that a secret in Selector has been replaced, so that it no longer matches.
+	masked bool
 }
 
 // Number targets the element that had this number in the actor's last list.
@@ -68,6 +71,9 @@ type Text struct {
 	Value string
 	// Secret says that the text is read from DOWSER_SECRET_<Value>.
 	Secret bool
+
+	// masked says that a secret in Value has been replaced by its name.
+	masked bool
 }
 
 // String is the text, or $NAME.
@@ -103,6 +109,9 @@ func (s Step) String() string {
 			count := min(len(texts), 1)
 			if param.Repeats {
 				count = len(texts)
+			}
+			if s.Mode == ModeViewport {
+				param.Kind = KeyParam // a size needs no quotes
 			}
 			for _, text := range texts[:count] {
 				words = append(words, writeText(param, text))

@@ -59,7 +59,7 @@ func privateFrom(line string) int {
 	rest := strings.TrimSpace(line)
 	name := rest[:firstSpace(rest)]
 	verb, _ := Lookup(nearestVerb(name))
-	if len(verb.Forms) == 0 || !slices.ContainsFunc(verb.Forms[0], func(p Param) bool { return p.Private }) {
+	if len(verb.Forms) == 0 || verb.Name != "dialog" && !slices.ContainsFunc(verb.Forms[0], func(p Param) bool { return p.Private }) {
 		return len(line)
 	}
 	rest = strings.TrimSpace(rest[len(name):])

@@ -16,7 +16,7 @@ func (c *call) find(ctx context.Context, t Target, want session.Want) (e page.El
 	seen := c.lastList()
 	switch {
 	case t.Element != nil:
-		return c.x.secrets.restore(*t.Element), 0, nil
+		return c.x.secrets.Restore(*t.Element), 0, nil
 	case t.Selector == "":
 		namesTab := c.source.Args["citation_id"] != nil || c.source.Args["url"] != nil
 		if seen != nil && c.last != c.tab.Number() && !namesTab {
@@ -24,7 +24,7 @@ func (c *call) find(ctx context.Context, t Target, want session.Want) (e page.El
 				t.Index, c.last, c.tab.Number())
 		}
 		if e, listed := numbered(seen, t.Index); listed {
-			return c.x.secrets.restore(e), 0, nil
+			return c.x.secrets.Restore(e), 0, nil
 		}
 		return e, 0, c.badIndex(ctx, seen, t.Index)
 	}

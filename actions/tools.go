@@ -111,7 +111,7 @@ func runBrowserVisit(ctx context.Context, c *call) error {
 		err = c.revisit(ctx)
 	}
 	if wanted, _ := c.source.Args["need_screenshot"].(bool); wanted && err == nil && c.list(ctx).Blocked == nil {
-		c.result.Image, err = c.tab.Screenshot(ctx)
+		c.result.Image, err = c.x.Screenshot(ctx, c.tab)
 	}
 	return err
 }
@@ -140,17 +140,15 @@ func runBrowserClick(ctx context.Context, c *call) error {
 	return c.perform(ctx, Step{Verb: "click", Targets: []Target{Number(index)}})
 }
 
-func runBrowserInput(ctx context.Context, c *call) error {
-	step := inputStep(c.source)
-	if c.answerAt(step.Targets[0].Index) == ModeAccept {
-		step = Step{Verb: "dialog", Mode: ModeAccept, Texts: step.Texts}
-	}
-	return c.perform(ctx, step)
-}
+func runBrowserInput(ctx context.Context, c *call) error { return c.perform(ctx, c.inputStep()) }
 
 // inputStep is the plain step that a call of browser_input comes to.
-func inputStep(call Step) Step {
-	return Step{Verb: "type", Targets: []Target{Number(int(call.number("element_index")))}, Texts: []Text{call.text("content")}}
+func (c *call) inputStep() Step {
+	index, texts := int(c.source.number("element_index")), []Text{c.source.text("content")}
+	if c.answerAt(index) == ModeAccept {
+		return Step{Verb: "dialog", Mode: ModeAccept, Texts: texts}
+	}
+	return Step{Verb: "type", Targets: []Target{Number(index)}, Texts: texts}
 }
 
 // answers gives the numbers with which a tool call dismisses and accepts the
@@ -225,7 +223,7 @@ func runBrowserScreenshot(ctx context.Context, c *call) (err error) {
 		return c.perform(ctx, Step{Verb: "screenshot", Texts: []Text{c.source.text("download_screenshot_path")}})
 	}
 	c.say("Took a screenshot")
-	c.result.Image, err = c.tab.Screenshot(ctx)
+	c.result.Image, err = c.x.Screenshot(ctx, c.tab)
 	return err
 }
 

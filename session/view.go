@@ -23,7 +23,7 @@ func (t *Tab) View(ctx context.Context) (*View, error) {
 	var shot []byte
 	both, ctx := errgroup.WithContext(ctx)
 	both.Go(func() (err error) {
-		view, err = top.view(ctx)
+		view, err = top.view(ctx, false)
 		return err
 	})
 	both.Go(func() (err error) {
@@ -40,6 +40,20 @@ func (t *Tab) View(ctx context.Context) (*View, error) {
 	return view, nil
 }
 
+// AllRuns returns all the words in the viewport, even those under something, which
+// may show through it. A field's are one run as large as the field.
+func (t *Tab) AllRuns(ctx context.Context) ([]Run, error) {
+	top, err := t.topWorld(ctx)
+	if err != nil {
+		return nil, err
+	}
+	view, err := top.view(ctx, true)
+	if err != nil {
+		return nil, page.AsError(err)
+	}
+	return view.Runs, nil
+}
+
 // scene is one document's part of a view, as view.js gives it.
 type scene struct {
 	Width, Height float64
@@ -48,6 +62,7 @@ type scene struct {
 		Rect   page.Rect
 		Ink    [3]uint8
 		Bold   bool
+		Secret bool
 		Within int32
 	}
 	Boxes []struct {
@@ -57,11 +72,11 @@ type scene struct {
 	Frames []int32
 }
 
-// view returns what w's document and its frames show, in w's coordinates.
-func (w *world) view(ctx context.Context) (*View, error) {
+// view returns what w's document and its frames show, in w's coordinates. With all set, nothing counts as covered.
+func (w *world) view(ctx context.Context, all bool) (*View, error) {
 	var read *scene
 	for fresh := true; read == nil; fresh = false {
-		if err := w.call(ctx, &read, "viewSlice", fresh); err != nil {
+		if err := w.call(ctx, &read, "viewSlice", fresh, all); err != nil {
 			return nil, err
 		}
 	}
@@ -74,7 +89,7 @@ func (w *world) view(ctx context.Context) (*View, error) {
 	view := &View{Width: read.Width, Height: read.Height, Boxes: make(map[page.Ref]Box, len(read.Boxes))}
 	for _, run := range read.Runs {
 		ink := color.RGBA{R: run.Ink[0], G: run.Ink[1], B: run.Ink[2], A: 0xff}
-		view.Runs = append(view.Runs, Run{Text: page.Clean(run.Text), Rect: run.Rect, Ink: ink, Bold: run.Bold, Within: ref(run.Within)})
+		view.Runs = append(view.Runs, Run{Text: page.Clean(run.Text), Rect: run.Rect, Ink: ink, Bold: run.Bold, Secret: run.Secret, Within: ref(run.Within)})
 	}
 	for _, box := range read.Boxes {
 		view.Boxes[ref(box.Node)] = Box{Rect: box.Rect, Within: ref(box.Within)}
@@ -82,8 +97,8 @@ func (w *world) view(ctx context.Context) (*View, error) {
 	for _, frame := range read.Frames {
 		// A frame that does not answer shows only in the backdrop.
 		if child, _ := w.child(ctx, frame); child != nil {
-			if inner, err := child.view(ctx); err == nil {
-				w.addFrame(ctx, view, inner, frame)
+			if inner, err := child.view(ctx, all); err == nil {
+				w.addFrame(ctx, view, inner, frame, all)
 			}
 		}
 	}
@@ -94,7 +109,7 @@ func (w *world) view(ctx context.Context) (*View, error) {
 }
 
 // addFrame adds to w's view what can be seen, from w, of the view inside one of its frames.
-func (w *world) addFrame(ctx context.Context, view, inner *View, frame int32) {
+func (w *world) addFrame(ctx context.Context, view, inner *View, frame int32, all bool) {
 	refs := slices.Collect(maps.Keys(inner.Boxes))
 	var corners []page.Point
 	add := func(r page.Rect) {
@@ -107,7 +122,7 @@ func (w *world) addFrame(ctx context.Context, view, inner *View, frame int32) {
 		add(run.Rect)
 	}
 	var places []*page.Rect
-	if err := w.call(ctx, &places, "placeInView", frame, corners); err != nil || 2*len(places) != len(corners) {
+	if err := w.call(ctx, &places, "placeInView", frame, corners, all); err != nil || 2*len(places) != len(corners) {
 		return
 	}
 	for i, ref := range refs {

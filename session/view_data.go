@@ -26,6 +26,8 @@ type Run struct {
 	// Ink is the colour of the letters, and Paper the colour behind them.
 	Ink, Paper color.RGBA
 	Bold       bool
+	// Secret marks the mask of a secret field.
+	Secret bool
 	// Within is the nearest of the view's Boxes that holds the text, if any.
 	Within page.Ref
 }

@@ -126,7 +126,7 @@ func (a *app) valuePrompt(target actions.Target, detail page.Detail) *prompt {
 		verb, p.hint, p.does, p.offer, p.picks = "select", "type to narrow the options", "choose", among(options), true
 		p.start("").highlight(max(slices.Index(detail.Options, e.Value), 0))
 		return p
-	case e.States.Has(page.Secret) || a.browser.Scrub(detail.Value) != detail.Value:
+	case e.States.Has(page.Secret) || a.browser.Scrub(detail.Value) != detail.Value || a.browser.Secrets().Restore(e).Value != e.Value:
 		p.hide, p.hint = bullets, "hidden as you type, and never recorded"
 		return p.start("")
 	case detail.Range != "":

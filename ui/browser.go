@@ -10,6 +10,7 @@ import (
 
 	"dowser/actions"
 	"dowser/actions/journal"
+	"dowser/actions/secret"
 	"dowser/session"
 	"dowser/session/page"
 	"dowser/ui/mcpserver"
@@ -47,7 +48,7 @@ func (b *browser) tab() *session.Tab { return b.Session().Current() }
 func (b *browser) look(ctx context.Context, controls *page.Snapshot) look {
 	seen := look{page: controls, all: b.all.Load(), tabs: b.Session().Tabs()}
 	if seen.all || controls == nil || len(controls.Elements) > controls.Controls {
-		seen.page = b.ScrubPage(b.tab().List(ctx, seen.all))
+		seen.page = b.Secrets().Page(b.tab().List(ctx, seen.all))
 	}
 	seen.events = b.takeEvents()
 	return seen
@@ -58,13 +59,13 @@ func (b *browser) takeEvents() (events []page.Event) {
 	defer b.mu.Unlock()
 	events, b.cursor = b.Session().Events(b.cursor)
 	for i := range events {
-		events[i].Text, events[i].URL = b.safe(events[i].Text), b.safe(events[i].URL)
+		events[i] = b.Secrets().Event(events[i])
 	}
 	return events
 }
 
 // safe takes secrets and credentials out of text that did not come through a result.
-func (b *browser) safe(text string) string { return actions.Redact(b.Scrub(text)) }
+func (b *browser) safe(text string) string { return secret.Redact(b.Scrub(text)) }
 
 func (b *browser) close() {
 	if b.agents != nil {
@@ -141,7 +142,7 @@ func (a *app) watch() tea.Cmd {
 		if a.ctx.Err() != nil {
 			return nil
 		}
-		seen := b.look(a.ctx, b.ScrubPage(controls))
+		seen := b.look(a.ctx, b.Secrets().Page(controls))
 		return then(func() tea.Cmd {
 			before := a.list.snap
 			if a.show(seen); a.job == nil && a.agent.running == "" && sameDocument(before, a.list.snap) {

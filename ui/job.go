@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"dowser/actions"
+	"dowser/actions/secret"
 	"dowser/session"
 	"dowser/session/page"
 )
@@ -84,7 +85,9 @@ func (j *job) cause() cause {
 func (a *app) begin(j *job, work func(context.Context) then) tea.Cmd {
 	ctx, cancel := context.WithCancel(a.ctx)
 	j.started, j.cancel, j.manner.Progress = time.Now(), cancel, j.report
-	a.job = j
+	if a.job = j; a.browser != nil {
+		j.label = a.browser.Scrub(j.label)
+	}
 	a.side.giveWay()
 	return func() tea.Msg {
 		defer cancel()
@@ -146,7 +149,7 @@ func stepJob(step actions.Step) *job {
 		j.label += " " + step.Mode
 	}
 	if step.Verb == "visit" && len(step.Texts) == 1 {
-		j.label += " " + actions.Redact(step.Texts[0].String())
+		j.label += " " + secret.Redact(step.Texts[0].String())
 	}
 	return j
 }

@@ -27,13 +27,9 @@ func (h *history) add(entry string) {
 	*h = (*h)[max(len(*h)-maxHistory, 0):]
 }
 
-// scrubbed returns the entries without the secrets that have become known since.
+// scrubbed leaves out the entries that hold what has since become known as a secret. Masked, they would enter the mask.
 func (h history) scrubbed(scrub func(string) string) history {
-	safe := make(history, len(h))
-	for i, entry := range h {
-		safe[i] = scrub(entry)
-	}
-	return safe
+	return slices.DeleteFunc(slices.Clone(h), func(entry string) bool { return scrub(entry) != entry })
 }
 
 // bullets hides all of a text.

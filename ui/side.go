@@ -83,8 +83,8 @@ func (a *app) refreshMain() tea.Cmd {
 		if err != nil {
 			blank = page.AsError(err).Message
 		}
-		for i, text := range all {
-			blocks[i].paragraphs = []paragraph{say(plain, b.Scrub(text))}
+		for i, text := range b.Secrets().Lines(all) {
+			blocks[i].paragraphs = []paragraph{say(plain, text)}
 		}
 		return func() { r.blank = blank; r.fill(blocks) }
 	})
@@ -106,9 +106,7 @@ func (a *app) refreshPicture() tea.Cmd {
 		if err != nil {
 			return func() {} // the last picture stays; the list says what is wrong with the page
 		}
-		for i := range view.Runs {
-			view.Runs[i].Text = b.Scrub(view.Runs[i].Text)
-		}
+		view.Runs = b.ScrubRuns(view.Runs)
 		return func() { s.picture.View = view }
 	})
 }

@@ -7,17 +7,18 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"dowser/actions"
+	"dowser/actions/secret"
 	"dowser/session/page"
 )
 
 // askStep opens the prompt that runs steps and tool calls.
 func (a *app) askStep() {
-	seen := a.list.snap
+	seen, dialog := a.list.snap, a.page.Dialog
 	p := &prompt{label: ":", hint: "a step or a tool call", does: "run", offer: completing(""), history: a.steps.scrubbed(a.browser.Scrub)}
 	p.hide = func(text string) string {
 		lines := strings.Split(text, "\n")
 		for i, typed := range lines {
-			if holdsSecret(typed, seen) {
+			if holdsSecret(typed, seen, dialog) {
 				lines[i] = actions.HideSecrets(typed)
 			}
 		}
@@ -58,12 +59,15 @@ func numbersIn(step actions.Step) []int {
 }
 
 // holdsSecret reports whether a line, which may be half typed, gives text to
-// a secret field. A selector may stand for any field of the page.
-func holdsSecret(typed string, list *page.Snapshot) bool {
+// a secret field or question. A selector may stand for any field of the page.
+func holdsSecret(typed string, list *page.Snapshot, dialog *page.Dialog) bool {
 	for _, ending := range []string{"", `"`, `'`, `)`, `")`, `')`} {
 		step, err := actions.Parse(typed + ending)
 		if err != nil {
 			continue
+		}
+		if step.Verb == "dialog" {
+			return dialog != nil && secret.AsksFor(dialog.Message)
 		}
 		numbers := numbersIn(step)
 		return step.Verb == "auth" || slices.ContainsFunc(list.Elements, func(e page.Element) bool {

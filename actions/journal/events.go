@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"dowser/actions"
+	"dowser/actions/secret"
 	"dowser/session/page"
 )
 
@@ -21,10 +22,7 @@ type eventLog struct {
 	problems, others, omitted int
 	// inGap is set once a gap has been marked since the last step.
 	inGap bool
-	// secretive is set after a secret was typed. The page may then send it a
-	// letter at a time, in pieces that no scrubbing would know.
-	secretive bool
-	seen      map[string]bool
+	seen  map[string]bool
 }
 
 func newEventLog(x *actions.Executor) eventLog {
@@ -40,9 +38,8 @@ func (l *eventLog) isNew(fault string) bool {
 }
 
 // during gives a step's entry its events, and reports whether one is a new problem.
-func (l *eventLog) during(entry *Entry, step actions.Step) (fresh bool) {
+func (l *eventLog) during(entry *Entry) (fresh bool) {
 	l.problems, l.others, l.inGap = 0, 0, false
-	l.secretive = step.Verb == "type" && step.Texts[0].Secret
 	entry.Events, _ = l.take()
 	entry.Omitted, l.omitted = l.omitted, 0
 	for _, event := range entry.Events {
@@ -94,12 +91,7 @@ func (l *eventLog) take() (kept []page.Event, byHand bool) {
 }
 
 func (l *eventLog) safe(event page.Event) page.Event {
-	if l.secretive {
-		event.URL, _, _ = strings.Cut(event.URL, "?")
-		if event.Kind == page.EventConsole {
-			event.Text = "(left out: a secret was being typed)"
-		}
-	}
-	event.URL, event.Text = safeURL(l.x, event.URL), actions.Redact(l.x.Scrub(event.Text))
+	event = l.x.Secrets().Event(event)
+	event.URL, event.Text = safeURL(l.x, event.URL), secret.Redact(event.Text)
 	return event
 }

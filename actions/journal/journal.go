@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"dowser/actions"
+	"dowser/actions/secret"
 	"dowser/session/page"
 )
 
@@ -179,14 +180,14 @@ func (j *Journal) complete(entry *Entry, step actions.Recorded) (target *page.El
 	entry.Kind, entry.Step, entry.MS = KindStep, step.Step.String(), int(result.Duration.Milliseconds())
 	entry.URL = safeURL(j.x, result.Page.URL)
 	for _, text := range result.Diff.NewText[:min(len(result.Diff.NewText), maxNewText)] {
-		entry.NewText = append(entry.NewText, actions.Redact(page.Shorten(text, 200)))
+		entry.NewText = append(entry.NewText, secret.Redact(page.Shorten(text, 200)))
 	}
 	if j.last = nil; len(result.Targets) > 0 {
 		j.last = &result.Targets[len(result.Targets)-1]
 	}
-	newFault = j.events.during(entry, step.Step)
+	newFault = j.events.during(entry)
 	if !result.OK() {
-		entry.Error = &page.Error{Kind: result.Error.Kind, Message: actions.Redact(result.Error.Message)}
+		entry.Error = &page.Error{Kind: result.Error.Kind, Message: secret.Redact(result.Error.Message)}
 		newFault = result.Error.Kind != page.Cancelled && j.events.isNew(entry.Error.Message) || newFault
 	}
 	return j.last, newFault
@@ -195,7 +196,7 @@ func (j *Journal) complete(entry *Entry, step actions.Recorded) (target *page.El
 // Note adds a note or a bug, with a screenshot in which target is outlined: if
 // that is nil, the last step's. On a page that cannot be read it has no screenshot.
 func (j *Journal) Note(ctx context.Context, kind Kind, text string, target *page.Element) error {
-	text = page.Defuse(actions.RedactURLs(j.x.Scrub(strings.TrimSpace(text))))
+	text = page.Defuse(secret.RedactURLs(j.x.Scrub(strings.TrimSpace(text))))
 	step := actions.Step{Verb: string(kind), Texts: []actions.Text{{Value: text}}}
 	return j.note(ctx, Entry{Kind: kind, Text: text, Script: []string{step.String()}}, target)
 }
@@ -267,5 +268,5 @@ func (j *Journal) SaveScript(name string) (string, error) {
 }
 
 func safeURL(x *actions.Executor, address string) string {
-	return actions.RedactRequest(x.Scrub(x.ShortURL(address)))
+	return secret.RedactRequest(x.Scrub(x.ShortURL(address)))
 }

@@ -154,16 +154,16 @@ func TestNoSecretOrTokenReachesTheFile(t *testing.T) {
 
 func TestAScreenshotHidesSecretsEvenBehindAModalDialog(t *testing.T) {
 	const place = "position: absolute; left: 0; width: 200px; height: 40px; margin: 0; "
-	u := explore(t, `<input type=password aria-label=Password style="`+place+`top: 0" oninput="echo.textContent = 'Yours '.repeat(99) + value">
-		<p id=echo style="`+place+`top: 60px; overflow: hidden"></p><p style="`+place+`top: 120px">Plain words</p>
+	u := explore(t, `<input type=password aria-label=Password style="`+place+`top: 0" oninput="echo.textContent = value">
+		<p id=echo style="`+place+`top: 60px; width: 40px; word-break: break-all"></p><p style="`+place+`top: 120px">Plain words</p>
 		<button style="`+place+`top: 300px" onclick="document.querySelector('input').type = 'text'; modal.showModal()">Show</button>
 		<dialog id=modal>Declined</dialog>`)
 	u.do("type 0 xyzzy-plugh", "click 1")
 	_, picture := u.bug(nil)
 	for top, want := range map[int]bool{0: true, 60: true, 120: false} {
 		colours := map[color.Color]bool{}
-		for i := range 200 * 18 {
-			colours[picture.At(i%200, top+i/200)] = true
+		for i := range 30 * 34 {
+			colours[picture.At(i%30, top+i/30)] = true
 		}
 		if blank := len(colours) == 1; blank != want {
 			t.Errorf("the box at %d has %d colours", top, len(colours))

@@ -8,10 +8,10 @@ import { styleOf } from './facts.js';
 import { mapFromFrame } from './frames.js';
 import { boxesOf, hasRoom, partsOf } from './hit.js';
 import { labelsOf } from './names.js';
-import { isSecret } from './secrets.js';
+import { isSecret, secretMask } from './secrets.js';
 
 /** @typedef {{x: number, y: number, w: number, h: number}} ViewRect */
-/** @typedef {{text: string, rect: ViewRect}} ViewLine */
+/** @typedef {{text: string, rect: ViewRect, secret?: boolean}} ViewLine */
 /** @typedef {ViewLine & {ink: number[], bold: boolean, within: number}} ViewRun */
 /** @typedef {{node: number, rect: ViewRect, within: number}} ViewBox */
 /** @typedef {{width: number, height: number, runs: ViewRun[], boxes: ViewBox[], frames: number[]}} Scene */
@@ -31,13 +31,17 @@ const viewWords =
 
 /** @type {Generator<undefined, Scene> | null} */
 let viewWalk = null;
+/** Set while a walk takes in what is covered too. */
+let seeingAll = false;
 
 /**
  * Works on the view for a few milliseconds, and returns it once it is whole.
  * @param {boolean} fresh start again
+ * @param {boolean} all take in what is covered too, and in one go, so that a walk that is under way can go on
  * @returns {Scene | null}
  */
-export function viewSlice(fresh) {
+export function viewSlice(fresh, all) {
+  if (all) return viewAll();
   const walk = (!fresh && viewWalk) || walkViewport();
   viewWalk = null;
   const end = performance.now() + viewSliceMs;
@@ -49,20 +53,34 @@ export function viewSlice(fresh) {
   return null;
 }
 
+function viewAll() {
+  seeingAll = true;
+  try {
+    const walk = walkViewport();
+    for (;;) {
+      const step = walk.next();
+      if (step.done) return step.value;
+    }
+  } finally {
+    seeingAll = false;
+  }
+}
+
 /**
  * Where some areas of a frame's document are in this one; null for those that cannot be seen from here.
  * @param {number} id the frame element's
  * @param {{x: number, y: number}[] | null} corners two opposite ones for each area
+ * @param {boolean} all even those that are covered
  * @returns {(ViewRect | null)[]}
  */
-export function placeInView(id, corners) {
+export function placeInView(id, corners, all) {
   const frame = nodeOf(id);
   if (!frame || !corners) return [];
   const mapped = mapFromFrame(id, corners);
   return Array.from({ length: mapped.length / 2 }, (_, i) => {
     const [a, b] = [mapped[2 * i], mapped[2 * i + 1]];
     const rect = { x: Math.min(a.x, b.x), y: Math.min(a.y, b.y), w: Math.abs(a.x - b.x), h: Math.abs(a.y - b.y) };
-    return isSeenAt(frame, rect.x + Math.min(rect.w, rect.h) / 2, rect.y + rect.h / 2) ? rect : null;
+    return all || isSeenAt(frame, rect.x + Math.min(rect.w, rect.h) / 2, rect.y + rect.h / 2) ? rect : null;
   });
 }
 
@@ -84,7 +102,7 @@ function* walkViewport() {
   let entered = 0;
   /** @type {Set<Element> | null} */
   let onScreen = null;
-  for (let level = stack.at(-1); level && scene.runs.length < mostViewRuns; level = stack.at(-1)) {
+  for (let level = stack.at(-1); level && (seeingAll || scene.runs.length < mostViewRuns); level = stack.at(-1)) {
     const node = level.nodes.pop();
     /** @type {Iterable<ViewLine | null>} */
     let lines = [];
@@ -204,6 +222,7 @@ export function sightOf(el) {
  * @param {number} y
  */
 function isSeenAt(el, x, y) {
+  if (seeingAll) return true;
   const hit = deepHit(x, y);
   if (!hit || flatContains(el, hit)) return hit !== null;
   if (styleOf(el).pointerEvents === 'none') {
@@ -247,13 +266,14 @@ function* linesOf(node, holder) {
   let line = null;
   let tested = { x: 0, y: Number.NaN, seen: false };
   for (let word = words.exec(text); word; word = words.exec(text)) {
-    const box = span(word.index, words.lastIndex).getClientRects()[0];
+    const letters = span(word.index, words.lastIndex);
+    const box = seeingAll ? letters.getBoundingClientRect() : letters.getClientRects()[0];
     if (!box) continue;
     if (box.top >= innerHeight) break;
     const [x, y] = [box.left + box.width / 2, box.top + box.height / 2];
     if (y !== tested.y || Math.abs(x - tested.x) > coverTestSpacing) tested = { x, y, seen: isSeenAt(holder, x, y) };
     const space = /\s/.test(text[word.index - 1] ?? '') ? ' ' : '';
-    if (tested.seen && line && growLine(line, box)) {
+    if (tested.seen && line && (!seeingAll || box.height <= line.rect.h) && growLine(line, box)) {
       line.text += space + word[0];
       yield null;
     } else {
@@ -300,7 +320,7 @@ function growLine({ rect }, box) {
  */
 function fieldText(el) {
   const typedIn = el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
-  if (isSecret(el) && (typedIn ? el.value : el.textContent)) return '••••••';
+  if (isSecret(el) && (typedIn ? el.value : el.textContent)) return secretMask;
   if (el instanceof HTMLOptionElement) return el.label;
   if (el instanceof HTMLSelectElement) return el.multiple || el.size > 1 ? null : (el.selectedOptions[0]?.label ?? '');
   if (!typedIn) return null;
@@ -321,6 +341,9 @@ function fieldLines(el) {
   const text = fieldText(el);
   if (text === null) return null;
   const box = el.getBoundingClientRect();
+  if (seeingAll) {
+    return [{ text, secret: text === secretMask, rect: { x: box.x, y: box.y, w: box.width, h: box.height } }];
+  }
   const style = styleOf(el);
   const h = Math.min(Number.parseFloat(style.fontSize) * 1.2, box.height);
   const indent = el.clientLeft + Number.parseFloat(style.paddingLeft);

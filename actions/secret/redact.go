@@ -1,4 +1,4 @@
-package actions
+package secret
 
 import (
 	"net/url"

@@ -1,4 +1,4 @@
-package actions_test
+package secret_test
 
 import (
 	"net/url"
@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"dowser/actions"
+	"dowser/actions/secret"
 )
 
 func TestRedactTakesCredentialsOut(t *testing.T) {
@@ -38,7 +38,7 @@ func TestRedactTakesCredentialsOut(t *testing.T) {
 		"got eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOjF9.c2ln back":              "got REDACTED back",
 		"key sk_live_" + "abcdefgh1234 refused":                        "key REDACTED refused",
 	} {
-		if got := actions.Redact(text); got != want {
+		if got := secret.Redact(text); got != want {
 			t.Errorf("Redact(%q)\n got %q\nwant %q", text, got, want)
 		}
 	}
@@ -60,7 +60,7 @@ func TestRedactKeepsWhatABugReportNeeds(t *testing.T) {
 		"Password: required",
 		"basic authentication is off",
 	} {
-		if got := actions.Redact(text); got != text {
+		if got := secret.Redact(text); got != text {
 			t.Errorf("Redact(%q) = %q", text, got)
 		}
 	}
@@ -69,7 +69,7 @@ func TestRedactKeepsWhatABugReportNeeds(t *testing.T) {
 func TestARequestAlsoLosesWhatOnlyMightBeAToken(t *testing.T) {
 	const uuid = "3f2a1b4c-1111-2222-3333-444455556666"
 	const kept = "&orderId=" + uuid + "&q=green+tea&from=2024-01-02T10:00:00Z&_=1700000000000&pw=$PASSWORD_2"
-	wantEqual(t, actions.RedactRequest("https://a.test/v20240102?t=abcd1234&s="+uuid+kept), "https://a.test/v20240102?t=REDACTED&s=REDACTED"+kept)
+	wantText(t, secret.RedactRequest("https://a.test/v20240102?t=abcd1234&s="+uuid+kept), "https://a.test/v20240102?t=REDACTED&s=REDACTED"+kept)
 }
 
 func TestRedactLeavesNothingOfANamedToken(t *testing.T) {
@@ -77,7 +77,7 @@ func TestRedactLeavesNothingOfANamedToken(t *testing.T) {
 		name := rapid.SampledFrom([]string{"token", "refreshToken", "API_KEY", "client-secret", "PHPSESSID", "sig"}).Draw(t, "name")
 		token := url.QueryEscape("zz" + rapid.String().Draw(t, "token") + "qq")
 		before := rapid.SampledFrom([]string{"?", "?a=1&", "#", "#/route?"}).Draw(t, "before")
-		got := actions.Redact("GET https://a.test/p" + before + name + "=" + token + "&last=1 failed")
+		got := secret.Redact("GET https://a.test/p" + before + name + "=" + token + "&last=1 failed")
 		if strings.Contains(got, "zz") || strings.Contains(got, "qq") {
 			t.Fatalf("part of the token is left in %q", got)
 		}
@@ -86,8 +86,8 @@ func TestRedactLeavesNothingOfANamedToken(t *testing.T) {
 
 func TestRedactTwiceChangesNothingMore(t *testing.T) {
 	for _, text := range []string{"https://u:p@a.test/reset/Xk29fLq8ZpR4tYw7Nb3M?token=1", "token=abc; Cookie: a=b", "Bearer abc.def-123"} {
-		if once := actions.Redact(text); actions.Redact(once) != once {
-			t.Errorf("%q became %q", once, actions.Redact(once))
+		if once := secret.Redact(text); secret.Redact(once) != once {
+			t.Errorf("%q became %q", once, secret.Redact(once))
 		}
 	}
 }

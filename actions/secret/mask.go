@@ -1,0 +1,205 @@
+package secret
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"dowser/session/page"
+)
+
+// Text replaces the secrets in a text by their $NAME.
+func (s *Store) Text(text string) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.text(text)
+}
+
+func (s *Store) text(text string) string { return s.lines([]string{text})[0] }
+
+// Lines is Text for texts that are read one after the other, over which a secret
+// may be spread. It returns lines itself if there is none.
+func (s *Store) Lines(lines []string) []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.lines(lines)
+}
+
+func (s *Store) lines(lines []string) []string {
+	if len(s.entries) == 0 {
+		return lines
+	}
+	whole := strings.Join(lines, "\n")
+	spans := s.spans(whole)
+	if len(spans) == 0 {
+		return lines
+	}
+	masked, start := slices.Clone(lines), 0
+	for i, line := range lines {
+		var out strings.Builder
+		done, end := start, start+len(line)
+		for len(spans) > 0 && spans[0].at < end && line != "" {
+			out.WriteString(whole[done:max(done, spans[0].at)] + "$" + spans[0].name)
+			if done = min(spans[0].end, end); spans[0].end > end+1 {
+				break
+			}
+			spans = spans[1:]
+		}
+		if out.Len() > 0 {
+			masked[i] = out.String() + whole[done:end]
+		}
+		start = end + 1
+	}
+	return masked
+}
+
+// Page is Text for a list. It returns list itself while there are no secrets.
+func (s *Store) Page(list *page.Snapshot) *page.Snapshot {
+	if list == nil {
+		return nil
+	}
+	s.noticeCards(list.Elements)
+	if s.IsEmpty() {
+		return list
+	}
+	masked := *list
+	masked.URL, masked.Title, masked.Blocked = s.Text(list.URL), s.Text(list.Title), s.Error(list.Blocked)
+	masked.Texts, masked.Elements = s.Rows(list.Texts...), s.Rows(list.Elements...)
+	if list.Dialog != nil {
+		dialog := *list.Dialog
+		dialog.Message, dialog.Default = s.message(dialog.Message), s.message(dialog.Default)
+		masked.Dialog = &dialog
+	}
+	return &masked
+}
+
+// noticeCards learns the card numbers that fields hold, whoever put them there.
+func (s *Store) noticeCards(rows []page.Element) {
+	for i := range rows {
+		if rows[i].Takes == page.TakesText {
+			s.AdoptCards(rows[i].Value)
+		}
+	}
+}
+
+// AdoptCards learns the card numbers in a text that are not known yet.
+func (s *Store) AdoptCards(text string) {
+	for _, card := range Cards(text) {
+		if s.Text(card) == card {
+			s.Adopt(page.Element{Name: "card number"}, card, nil)
+		}
+	}
+}
+
+// maskedRow is a row as the page has it and as it was shown.
+type maskedRow struct{ real, shown page.Element }
+
+func nameOf(e *page.Element) *string    { return &e.Name }
+func valueOf(e *page.Element) *string   { return &e.Value }
+func contextOf(e *page.Element) *string { return &e.Context }
+
+func column(rows []page.Element, part func(*page.Element) *string) []string {
+	texts := make([]string, len(rows))
+	for i := range rows {
+		texts[i] = *part(&rows[i])
+	}
+	return texts
+}
+
+// Rows is Text for rows. It copies them only if one holds a secret.
+func (s *Store) Rows(rows ...page.Element) []page.Element {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.entries) == 0 {
+		return rows
+	}
+	names, values, contexts := s.lines(column(rows, nameOf)), s.lines(column(rows, valueOf)), s.lines(column(rows, contextOf))
+	masked, groups := rows, map[*page.Group]*page.Group{}
+	for i, row := range rows {
+		row.Name, row.Value, row.Context, row.Group = names[i], values[i], contexts[i], s.group(row.Group, groups)
+		if e := s.heldIn(row.Ref, row.Value); e != nil {
+			row.Value = "$" + e.name
+		}
+		if row == rows[i] {
+			continue
+		}
+		if &masked[0] == &rows[0] {
+			masked = slices.Clone(rows)
+		}
+		if s.rows == nil {
+			s.rows = map[page.Ref]maskedRow{}
+		}
+		masked[i], s.rows[row.Ref] = row, maskedRow{rows[i], row}
+	}
+	return masked
+}
+
+// Restore gives its own words back to a row that was shown masked, since the session tells a stale row by them.
+func (s *Store) Restore(e page.Element) page.Element {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if row, masked := s.rows[e.Ref]; masked && row.shown.Label() == e.Label() {
+		e.Name, e.Context = row.real.Name, row.real.Context
+		if e.Value == row.shown.Value {
+			e.Value = row.real.Value
+		}
+	}
+	return e
+}
+
+func (s *Store) group(g *page.Group, done map[*page.Group]*page.Group) *page.Group {
+	if g == nil {
+		return nil
+	}
+	if done[g] == nil {
+		masked := *g
+		masked.Name, masked.Parent = s.text(g.Name), s.group(g.Parent, done)
+		if done[g] = g; masked != *g {
+			done[g] = &masked
+		}
+	}
+	return done[g]
+}
+
+// Error is Text for a failure, which may be nil.
+func (s *Store) Error(failure *page.Error) *page.Error {
+	if failure == nil {
+		return nil
+	}
+	masked := *failure
+	masked.Message, masked.Matches, masked.Culprit = s.Text(failure.Message), s.Rows(failure.Matches...), s.Rows(failure.Culprit)[0]
+	return &masked
+}
+
+// Value is Text for a value of any type, by way of its JSON. It keeps its type unless it holds a secret.
+func (s *Store) Value(value any) any {
+	if s.IsEmpty() {
+		return value
+	}
+	var generic any
+	if encoded, err := json.Marshal(value); err != nil || json.Unmarshal(encoded, &generic) != nil {
+		return nil
+	}
+	changed := false
+	var walk func(part any) any
+	walk = func(part any) any {
+		switch v := part.(type) {
+		case string:
+			part = s.Text(v)
+			changed = changed || part != v
+		case []any:
+			for i := range v {
+				v[i] = walk(v[i])
+			}
+		case map[string]any:
+			for key := range v {
+				v[key] = walk(v[key])
+			}
+		}
+		return part
+	}
+	if generic = walk(generic); changed {
+		return generic
+	}
+	return value
+}
