@@ -215,7 +215,8 @@ func (b *listBuilder) add(tree *scanTree, outer *page.Group, frame *page.Element
 			if e.Kind == page.Text {
 				b.list.Texts = append(b.list.Texts, e)
 			}
-			if b.all {
+			// Text behind a modal is kept only so that it is no news when the modal closes.
+			if b.all && !tree.rows[i].States.Has(page.Covered) {
 				b.others = append(b.others, e)
 			}
 		}
@@ -254,7 +255,8 @@ func (t *Tab) Detail(ctx context.Context, e page.Element) (page.Detail, error) {
 	}
 	d := answer.Detail
 	d.Element = w.decodeRow(answer.Row).Element
-	d.Element.Index, d.Element.Group, d.Element.Context, d.Element.Reach = e.Index, e.Group, e.Context, e.Reach
+	d.Element.Index, d.Element.Group = e.Index, e.Group
+	d.Element.Context, d.Element.Item, d.Element.Reach = e.Context, e.Item, e.Reach
 	d.Tag, d.Href, d.Range = page.Clean(d.Tag), page.Clean(d.Href), page.Clean(d.Range)
 	d.Text = page.Defuse(d.Text)
 	for i, option := range d.Options {

@@ -138,7 +138,7 @@ func TestListHoldsWhatAPersonCouldUse(t *testing.T) {
 		},
 		"nameless controls by what is beside them": {
 			`<div>Nickname <input></div><button class="close" style="width:20px;height:20px"></button>`,
-			[]string{"textbox Nickname", "button button.close"},
+			[]string{"textbox Nickname", "button close"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) { drive(t, c.html).lists(c.want...) })

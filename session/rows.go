@@ -38,7 +38,7 @@ func (w *world) decodeRow(line string) row {
 	}
 	r.Kind, r.group, r.States = page.Kind(number()), number(), page.States(number())
 	r.Takes, r.Reach = page.Takes(number()), uint16(number())
-	for _, field := range []*string{&r.Role, &r.Name, &r.Value, &r.Context, &r.Cover} {
+	for _, field := range []*string{&r.Role, &r.Name, &r.Value, &r.Context, &r.Cover, &r.Item} {
 		*field = page.Defuse(next())
 	}
 	return r

@@ -1,6 +1,7 @@
 // Decides whether an element that is no control by its markup is one all the
 // same: by its handlers, its cursor, or what hovering it reveals.
 
+import { flatClosest, flatParent } from './dom.js';
 import { contentOf, displayOf, factsOf, Handles, markupOf, parentOf, scans, State, styleOf } from './facts.js';
 import { isInline } from './names.js';
 import { wordSet } from './roles.js';
@@ -19,6 +20,8 @@ export const Why = {
   reveals: 'reveals something on hover',
   delegated: 'a handler higher up',
   focus: 'takes the focus',
+  menu: 'an entry of a menu',
+  canvas: 'a canvas that takes the focus or the pointer',
 };
 
 /**
@@ -31,6 +34,8 @@ export const Why = {
 
 const listTags = wordSet('ul ol menu table tbody');
 const grabCursors = wordSet('grab grabbing move all-scroll -webkit-grab col-resize row-resize ew-resize ns-resize');
+const closableRoles = wordSet('tab option treeitem');
+const closingWords = /(close|remove|delete|dismiss)(?![ds]\b)/i;
 /** An element with a handler and more than this inside it is a region that delegates, not a card. */
 const recordControls = 3;
 const cardTexts = 6;
@@ -47,15 +52,35 @@ export function clueOf(el, facts, cursor, inControl) {
   if (facts.handlers & Handles.click) return Why.click;
   if (isDraggable(el, facts, cursor)) return Why.drag;
   const askedFor = facts.handlers & Handles.byAncestor;
-  if (inControl) return askedFor ? Why.delegated : '';
+  if (inControl) return askedFor || closesItem(facts) ? Why.delegated : '';
+  if (facts.tag === 'canvas' && takesInput(facts)) return Why.canvas;
   if (cursor === 'pointer' || (hoverPointers.size && hoverPointers.has(el))) return Why.cursor;
   if (facts.handlers & Handles.press) return Why.press;
   if (askedFor || isPicked(facts)) return Why.delegated;
   if (hoverTriggers.has(el)) return Why.reveals;
   if (facts.handlers & Handles.hover) return Why.hover;
-  const { role, tabbable, keyed } = markupOf(el, facts);
+  const { role, tabbable, unfocusable, popup, keyed } = markupOf(el, facts);
+  if ((tabbable || unfocusable) && (popup || el.parentElement?.role === 'menu') && role !== 'menu') return Why.menu;
   if ((facts.tag === 'li' || facts.tag === 'tr' || keyed) && isDelegatedTo(el, facts)) return Why.delegated;
   return tabbable && !role && facts.tag !== 'pre' && styleOf(el, facts).overflow === 'visible' ? Why.focus : '';
+}
+
+/** @param {Facts} facts */
+function takesInput(facts) {
+  const { tabbable, unfocusable } = markupOf(facts.el, facts);
+  return tabbable || unfocusable || facts.handlers & (Handles.press | Handles.move | Handles.wheel);
+}
+
+/** Whether an element is the cross on a tab or a chip, which a handler on the whole bar tells by where the press fell. @param {Facts} facts */
+function closesItem(facts) {
+  const { classes, tip, label } = markupOf(facts.el, facts);
+  if (!closingWords.test(classes) && !closingWords.test(tip || label)) return false;
+  const item = flatClosest(
+    flatParent(facts.el),
+    (outer) => markupOf(outer).control || closingWords.test(markupOf(outer).classes),
+  );
+  const worded = (/** @type {Element} */ el) => /[\p{L}\p{N}]{2}/u.test(el.textContent);
+  return !!item && closableRoles.has(markupOf(item).role) && worded(item) && !worded(facts.el);
 }
 
 /** Whether an element is one of a kind in a container, or a cell in a table, whose handler acts on what is clicked. @param {Facts} facts */
@@ -146,6 +171,8 @@ export function isPainted(el) {
  */
 export function isControlAfterAll(el, why, pointer, { controls, texts, regions, labels }) {
   if (why === Why.drag) return controls !== 1 || texts > 0;
+  if (why === Why.canvas) return true;
+  if (why === Why.menu) return controls === 0;
   if (why === Why.focus) return controls === 0 && texts === 1;
   const onlyWraps = controls + labels > 0 && texts === 0;
   if (onlyWraps || (controls > 0 && (why === Why.reveals || why === Why.hover))) return false;

@@ -4,7 +4,7 @@
 
 import { Why } from './clues.js';
 import { flatClosest, flatContains, flatParent } from './dom.js';
-import { fills } from './extent.js';
+import { fills, isMostOf } from './extent.js';
 import { factsOf, markupOf, scans, State, styleOf, Takes } from './facts.js';
 import { labelsOf, tidy } from './names.js';
 import { Kind, readShell, textRow } from './rows.js';
@@ -93,6 +93,24 @@ export function takeAsCore(el, outer) {
   )
     return false;
   factsOf(outer.el).core ??= el;
+  return true;
+}
+
+/**
+ * Drops the row of the nameless shape that fills a control and takes its presses, as a diagram's node has.
+ * @param {(Row | null)[]} rows
+ * @param {number} start where the control's row is
+ * @returns {boolean} whether there was one
+ */
+export function dropBody(rows, start) {
+  const outer = /** @type {Row} */ (rows[start]);
+  let at = start + 1;
+  while (at < rows.length && rows[at]?.kind !== Kind.control) at++;
+  const body = rows[at];
+  if (!body || body.name || body.role !== 'clickable' || !isMostOf(body.el, outer.el)) return false;
+  dropRow(rows, at);
+  outer.facts.core = body.el;
+  outer.states |= body.states & State.draggable;
   return true;
 }
 

@@ -52,3 +52,8 @@ export function hasArea(el) {
 export function fills(el, outer) {
   return 2 * el.getBoundingClientRect().width >= outer.getBoundingClientRect().width;
 }
+
+/** Whether an element takes up most of another's width and height. @param {Element} el @param {Element} outer */
+export function isMostOf(el, outer) {
+  return fills(el, outer) && 2 * el.getBoundingClientRect().height >= outer.getBoundingClientRect().height;
+}

@@ -5,7 +5,7 @@
 // from one scan to the next.
 
 import { flatChildren, flatParent } from './dom.js';
-import { hasInk, tidy } from './names.js';
+import { hasInk, readable } from './names.js';
 import { readMarkup } from './roles.js';
 import { adoptRoot, watchDocument } from './watch.js';
 
@@ -25,6 +25,7 @@ export const Handles = {
   forAnyChild: 512,
   /** An ancestor's handler asks for it by a selector. */
   byAncestor: 1024,
+  wheel: 2048,
 };
 
 /** The bits of page.States. */
@@ -72,6 +73,9 @@ export class Facts {
     /** Its display, and the scan in which that was read. */
     this.display = '';
     this.displayIn = 0;
+    /** The nearest element that clips it, and the scan in which that was found. @type {import('./clip.js').Clipper | null} */
+    this.clipper = null;
+    this.clipperIn = 0;
     /** The name that its content last gave it, before and after tidy(). */
     this.rawName = '';
     this.name = '';
@@ -179,7 +183,7 @@ export class Content {
     }
     this.addText(run);
     /** Its text as a row shows it, if it holds no elements. */
-    this.words = this.elements.length ? '' : tidy(run);
+    this.words = this.elements.length ? '' : readable(run);
   }
 
   /** @param {string} text */

@@ -48,6 +48,14 @@ export function tidy(text, limit = longestName) {
   return plain.length > limit ? `${plain.slice(0, limit - 1).toWellFormed()}…` : plain;
 }
 
+/** An icon font draws its pictures for characters of the private use areas, which mean nothing elsewhere. */
+const iconGlyphs = /\p{Co}/gu;
+
+/** Tidies text that is to be read, and takes the icons out of it. @param {string} text @param {number} [limit] */
+export function readable(text, limit) {
+  return text && tidy(text.replace(iconGlyphs, ' '), limit);
+}
+
 /**
  * A control's labels. Element.labels walks the whole document for each control.
  * @param {Element} el
@@ -193,7 +201,7 @@ function givenName(facts, naming) {
 
 /** Tidies a name, which is mostly the same from scan to scan. @param {Facts} facts @param {string} text */
 function tidiedName(facts, text) {
-  if (facts.rawName !== text) [facts.rawName, facts.name] = [text, tidy(text)];
+  if (facts.rawName !== text) [facts.rawName, facts.name] = [text, readable(text)];
   return facts.name;
 }
 
@@ -204,9 +212,9 @@ export function nameOf(el, facts = factsOf(el)) {
   nodesLeft = nodesPerName;
   const naming = { subject: el, referenced: false, evenHidden: false, skip: null };
   return (
-    tidy(givenName(facts, naming)) ||
+    readable(givenName(facts, naming)) ||
     (namedByContent.has(markup.role) && !markup.type ? tidiedName(facts, contentName(facts, naming)) : '') ||
-    tidy(el.getAttribute('title') || el.getAttribute('placeholder') || el.getAttribute('aria-placeholder') || '')
+    readable(el.getAttribute('title') || el.getAttribute('placeholder') || el.getAttribute('aria-placeholder') || '')
   );
 }
 
@@ -214,7 +222,7 @@ export function nameOf(el, facts = factsOf(el)) {
 export function labelledName(el) {
   nodesLeft = nodesPerName;
   const naming = { subject: el, referenced: false, evenHidden: false, skip: null };
-  return tidy(markupOf(el).label || (labelsOf(el) ?? []).map((label) => referencedName(label, naming)).join(' '));
+  return readable(markupOf(el).label || (labelsOf(el) ?? []).map((label) => referencedName(label, naming)).join(' '));
 }
 
 /**
@@ -224,12 +232,12 @@ export function labelledName(el) {
  */
 export function shownWords(el, skip) {
   nodesLeft = nodesPerName;
-  return tidy(contentName(factsOf(el), { subject: el, referenced: false, evenHidden: false, skip }));
+  return readable(contentName(factsOf(el), { subject: el, referenced: false, evenHidden: false, skip }));
 }
 
-/** Whether text has more than white space. @param {string} text */
+/** Whether text has more than white space and icons. @param {string} text */
 export function hasInk(text) {
-  return /\S/.test(text);
+  return /[^\s\p{Co}]/u.test(text);
 }
 
 /**

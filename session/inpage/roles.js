@@ -3,7 +3,7 @@
 
 import { flatClosest } from './dom.js';
 import { factsOf, markupOf, State, Takes } from './facts.js';
-import { tidy } from './names.js';
+import { readable } from './names.js';
 import { noteSecretMarkup } from './secrets.js';
 
 /**
@@ -21,6 +21,14 @@ import { noteSecretMarkup } from './secrets.js';
  * @property {boolean} tabbable its tabindex has Tab stop at it
  * @property {boolean} keyed it has a data attribute, by which a list's handler could tell it
  * @property {string} type an input's type
+ * @property {boolean} popup it says that it opens a menu or the like
+ * @property {boolean} itemKey it has the id or key of a record
+ * @property {boolean} live it shows a status, a time or a count
+ * @property {string} id
+ * @property {string} classes
+ * @property {string} key what its authors call it for tests or commands
+ * @property {string} tip its title, or the text that a library shows as its tooltip
+ * @property {string} icon the name of the picture that it shows
  */
 
 /** @param {string} words */
@@ -41,6 +49,13 @@ const otherRoles = wordSet(`alert alertdialog application article banner blockqu
   tablist tabpanel term time timer toolbar tooltip tree treegrid`);
 
 const embeddingTags = wordSet('iframe frame object embed');
+
+const liveRoles = wordSet('alert log marquee meter progressbar status time timer');
+const liveName = /(status|state|clock|timer?|counter|count|badge|progress|ticker)(\s|$)/i;
+const tipAttribute =
+  /^(title|(data-|mat|uk-)?(tooltip|tip)(-content|-text)?|data-((bs-)?(original-)?title|tippy-content))$/;
+const keyAttribute = /^data-(test-?id|test|cy|qa|action|command|handleid)$/;
+const iconAttribute = /^((data-)?icon|src|(xlink:)?href)$/;
 
 const roleByTag = new Map(
   `article:article aside:complementary blockquote:blockquote button:button caption:caption code:code datalist:listbox
@@ -166,6 +181,22 @@ function readExplicitRole(el, markup, roles) {
 }
 
 /**
+ * Keeps what guess.js makes names of.
+ * @param {Element} el
+ * @param {Markup} markup
+ * @param {string} attribute
+ * @param {string} value
+ */
+function readHint(el, markup, attribute, value) {
+  if (attribute === 'class') markup.classes = value;
+  else if (attribute === 'id') markup.id = value;
+  else if (tipAttribute.test(attribute)) markup.tip ||= value === 'true' ? '' : value;
+  else if (keyAttribute.test(attribute)) markup.key ||= value.replace(/^.*:/, '');
+  else if (iconAttribute.test(attribute) && !value.startsWith('data:') && el.localName !== 'a')
+    markup.icon ||= value.replace(/\?.*/, '').replace(/^.*[/#:]|\.\w+$/g, '');
+}
+
+/**
  * @param {Element} el
  * @param {Markup} markup
  * @param {string} attribute
@@ -174,7 +205,7 @@ function readExplicitRole(el, markup, roles) {
 function readAttribute(el, markup, attribute, value) {
   switch (attribute) {
     case 'aria-label':
-      markup.label = tidy(value);
+      markup.label = readable(value);
       break;
     case 'aria-labelledby':
       markup.labelled = true;
@@ -205,7 +236,11 @@ function readAttribute(el, markup, attribute, value) {
       if (!widgetRoles.has(markup.role)) markup.role = 'textbox';
       break;
     default:
+      readHint(el, markup, attribute, value);
       markup.keyed ||= attribute.startsWith('data-');
+      markup.itemKey ||= /^data-(\w+-)?(id|key|index)$/.test(attribute) && !keyAttribute.test(attribute);
+      markup.live ||= attribute === 'aria-live' && value !== 'off';
+      markup.popup ||= attribute === 'aria-haspopup' && value !== 'false';
       if (Object.hasOwn(ariaStates, attribute)) markup.states |= ariaStates[attribute][value.toLowerCase()];
   }
 }
@@ -230,6 +265,14 @@ export function readMarkup(el, tag) {
     tabbable: false,
     keyed: false,
     type: '',
+    popup: false,
+    itemKey: false,
+    live: false,
+    id: '',
+    classes: '',
+    key: '',
+    tip: '',
+    icon: '',
   };
   readNativeControl(el, tag, markup);
   const { internals } = factsOf(el);
@@ -242,6 +285,7 @@ export function readMarkup(el, tag) {
     if (markup.tabbable && focusableRoles.has(markup.role)) markup.control ||= 'takes the focus';
     noteSecretMarkup(el, markup);
   }
+  markup.live ||= liveRoles.has(markup.role) || liveName.test(markup.classes) || liveName.test(markup.id);
   if (tag === 'body' && document.designMode === 'on') {
     Object.assign(markup, { role: 'textbox', control: 'editable', takes: Takes.text });
   }

@@ -1,8 +1,10 @@
 // One row of a list, and how it is sent to Go (see rows.go).
 
+import { isClippedAway } from './clip.js';
 import { deepFocus, flatClosest, idOf, nodeOf, tagOf } from './dom.js';
 import { contentOf, factsOf, Handles, markupOf, scans, State, styleOf, Takes } from './facts.js';
-import { inlineText, labelledName, labelsOf, nameOf, opaqueTags, shownWords, tidy } from './names.js';
+import { guessName } from './guess.js';
+import { inlineText, labelledName, labelsOf, nameOf, opaqueTags, readable, shownWords } from './names.js';
 import { isDisabled } from './roles.js';
 import { showValue } from './secrets.js';
 import { isRevealedByHover } from './sheets.js';
@@ -17,6 +19,8 @@ export const Kind = { control: 0, text: 1, container: 2, group: 3, frame: 4 };
 export const noReach = 65535;
 /** The reach of a context that only counts the twins, because no text tells them apart. */
 export const byOrder = noReach - 1;
+/** The reach of a row that is checked by its item's text, whatever its context. */
+export const byItem = noReach - 2;
 
 export class Row {
   /**
@@ -39,6 +43,9 @@ export class Row {
     this.value = '';
     this.context = '';
     this.cover = '';
+    this.item = '';
+    /** It is too far from the window to be worth a look. */
+    this.far = false;
   }
 
   /** @param {Row | undefined} other */
@@ -55,14 +62,15 @@ export class Row {
       this.name === other.name &&
       this.value === other.value &&
       this.context === other.context &&
-      this.cover === other.cover
+      this.cover === other.cover &&
+      this.item === other.item
     );
   }
 
   /** No field holds a tab or a line break: all text has been through tidy(). */
   encode() {
     const numbers = `${this.id}\t${this.kind}\t${this.group}\t${this.states}\t${this.takes}\t${this.reach}`;
-    return `${numbers}\t${this.role}\t${this.name}\t${this.value}\t${this.context}\t${this.cover}`;
+    return `${numbers}\t${this.role}\t${this.name}\t${this.value}\t${this.context}\t${this.cover}\t${this.item}`;
   }
 }
 
@@ -155,7 +163,7 @@ function readValue(row, facts) {
 /** The row of an element that has text of its own. @param {Facts} facts */
 export function textRow(facts) {
   const role = markupOf(facts.el, facts).role === 'heading' ? 'heading' : 'text';
-  return new Row(facts, Kind.text, role, contentOf(facts).words || tidy(inlineText(facts)));
+  return new Row(facts, Kind.text, role, contentOf(facts).words || readable(inlineText(facts)));
 }
 
 /** @param {Element} el */
@@ -166,7 +174,7 @@ export function containerRow(el) {
     factsOf(el),
     Kind.container,
     (name && markup.role) || 'group',
-    name || (textsIn(factsOf(el), false, 1)[0] ?? ''),
+    name || (textsIn(factsOf(el), 0, 1)[0] ?? ''),
   );
   row.context = tagOf(el);
   row.reach = noReach;
@@ -212,8 +220,9 @@ export function standInsFor(el) {
  */
 export function rowOf(el, kind = kindOf(el)) {
   const row = kind === Kind.control ? controlRow(el) : kind === Kind.text ? textRow(factsOf(el)) : containerRow(el);
+  if (kind === Kind.control) guessName(row);
   if (isDisabled(el)) row.states |= State.disabled;
-  if (!isShown(el) && !standInsFor(el).length) row.states |= State.hidden;
+  if ((!isShown(el) && !standInsFor(el).length) || isClippedAway(el)) row.states |= State.hidden;
   if (el === deepFocus()) row.states |= State.focused;
   return row;
 }

@@ -1,12 +1,15 @@
 // Lists a document for Go, sending only what differs from the last list.
 
+import { isClippedAway } from './clip.js';
 import { allRoots, nodeOf, tagOf } from './dom.js';
 import { factsOf, markupOf, scans, State, Takes } from './facts.js';
+import { guessName } from './guess.js';
 import { glanceAt } from './hit.js';
 import { tellMain } from './link.js';
 import { tidy } from './names.js';
 import { isSecret } from './secrets.js';
 import { drawnText, fieldValue, isListed, Kind, rowOf } from './rows.js';
+import { modalTest } from './shades.js';
 import { readSheets, takeWantedSheets } from './sheets.js';
 import { addContexts } from './twins.js';
 import { Walk } from './walk.js';
@@ -36,13 +39,17 @@ function walkDocument(containers) {
   }
 }
 
-/** @param {boolean} containers */
-function readDocument(containers) {
+/** @param {boolean} containers @param {boolean} inSight */
+function readDocument(containers, inSight) {
   distrustIfUnwatched();
   try {
     const walked = walkDocument(containers);
-    addContexts(walked.rows.filter((row) => row.kind === Kind.control));
-    return walked;
+    let rows = walked.rows.filter((row) => row.far || row.kind === Kind.group || !isClippedAway(row.el));
+    if (inSight) rows = dropShaded(placeRows(rows), containers);
+    const controls = rows.filter((row) => row.kind === Kind.control);
+    controls.forEach(guessName);
+    addContexts(controls);
+    return { rows, limits: walked.limits };
   } finally {
     scans.running = 0;
   }
@@ -66,6 +73,17 @@ function placeRows(rows) {
     }
   }
   return useless.size ? rows.filter((row) => !useless.has(row)) : rows;
+}
+
+/** Drops the controls behind a modal, and marks the other rows there if they are to be shown. @param {Row[]} rows @param {boolean} containers */
+function dropShaded(rows, containers) {
+  const isBehind = modalTest(rows);
+  if (!isBehind) return rows;
+  return rows.filter((row) => {
+    if (row.kind === Kind.control || row.kind === Kind.frame) return !isBehind(row);
+    if (containers && row.kind !== Kind.group && isBehind(row)) row.states |= State.covered;
+    return true;
+  });
 }
 
 /** @param {Row} row */
@@ -113,8 +131,7 @@ function valueWatcher(rows) {
  */
 export function scan(held, containers, live, inSight) {
   const old = held === scans.count ? lastRows : [];
-  const { rows: walked, limits } = readDocument(containers);
-  const rows = inSight ? placeRows(walked) : walked;
+  const { rows, limits } = readDocument(containers, inSight);
   lastRows = rows;
   awaitChange(live ? valueWatcher(rows) : null);
   const unchecked = parsing.unchecked && document.readyState !== 'loading';

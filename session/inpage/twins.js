@@ -5,10 +5,11 @@
 // other twins also have. Finding the territories costs one visit an ancestor.
 
 import { tagOf } from './dom.js';
-import { contentOf, displayOf, factsOf, markupOf, parentOf, Takes } from './facts.js';
-import { hasInk, opaqueTags, tidy } from './names.js';
+import { contentOf, displayOf, factsOf, markupOf, parentOf, scans, Takes } from './facts.js';
+import { isListItem, itemTextOf, itemTextsNow } from './identity.js';
+import { hasInk, opaqueTags, readable } from './names.js';
 import { isSecret } from './secrets.js';
-import { byOrder, fieldValue, noReach } from './rows.js';
+import { byItem, byOrder, fieldValue, noReach } from './rows.js';
 
 /**
  * @typedef {import('./facts.js').Facts} Facts
@@ -22,13 +23,22 @@ const nodesPerContext = 150;
 const namelessReach = 2;
 const namelessNeighbours = 4;
 
+/** What else counts as text near a control, and what does not. */
+const Near = { values: 1, noControls: 2, noLabels: 4 };
+
+/** Whether an element's text is another control's name. @param {Facts} facts @param {number} near a set of Near */
+function isTaken(facts, near) {
+  if (near & Near.noControls && facts.listedIn === scans.count) return true;
+  return (near & Near.noLabels) !== 0 && facts.el instanceof HTMLLabelElement && facts.el.control !== null;
+}
+
 /**
  * The first pieces of text that show in an element, headings first.
  * @param {Facts} outer
- * @param {boolean} withValues whether the content of fields counts
+ * @param {number} near a set of Near
  * @param {number} [count]
  */
-export function textsIn(outer, withValues, count = contextChoices) {
+export function textsIn(outer, near, count = contextChoices) {
   /** @type {string[]} */
   const texts = [];
   /** @type {string[]} */
@@ -39,7 +49,8 @@ export function textsIn(outer, withValues, count = contextChoices) {
     const { el } = facts;
     if (facts !== outer && displayOf(facts) === 'none') return;
     const markup = markupOf(el, facts);
-    if (withValues && markup.type && markup.takes === Takes.text && !isSecret(el)) into.push(fieldValue(el));
+    if (near & Near.values && markup.type && markup.takes === Takes.text && !isSecret(el)) into.push(fieldValue(el));
+    else if (into !== headings && isTaken(facts, near)) return;
     else if (markup.role === 'img') into.push(el.getAttribute('alt') ?? '');
     if (opaqueTags.has(facts.tag)) return;
     const { items, inked } = contentOf(facts);
@@ -51,16 +62,16 @@ export function textsIn(outer, withValues, count = contextChoices) {
   };
   visit(outer, texts);
   const worded = [...headings, ...texts].filter((text) => /[\p{L}\p{N}]/u.test(text));
-  return [...new Set(worded.slice(0, count).map((text) => tidy(text, longestContext)))];
+  return [...new Set(worded.slice(0, count).map((text) => readable(text, longestContext)))];
 }
 
-/** The nearest text before an element, for controls that sit side by side with their labels. @param {Element} el */
-function textBefore(el) {
+/** The nearest text before an element, for controls that sit side by side with their labels. @param {Element} el @param {number} near */
+function textBefore(el, near) {
   let node = el.previousSibling;
   for (let steps = 0; node && steps < 8; steps++, node = node.previousSibling) {
-    if (node instanceof Text && /[\p{L}\p{N}]/u.test(node.data)) return [tidy(node.data, longestContext)];
+    if (node instanceof Text && /[\p{L}\p{N}]/u.test(node.data)) return [readable(node.data, longestContext)];
     const texts =
-      node instanceof Element && !markupOf(node).control && node.checkVisibility() ? textsIn(factsOf(node), false) : [];
+      node instanceof Element && node.checkVisibility() ? textsIn(factsOf(node), near | Near.noControls) : [];
     if (texts.length) return texts;
   }
   return [];
@@ -70,15 +81,21 @@ function textBefore(el) {
  * The texts that could be a control's context.
  * @param {Row} row
  * @param {number} reach how many ancestors up its territory is
- * @param {(territory: Facts, withValues: boolean) => string[]} read
+ * @param {(territory: Facts, near: number) => string[]} read
  */
 function choicesOf(row, reach, read) {
   let territory = row.facts;
-  for (let i = 0; i < reach; i++) territory = parentOf(territory) ?? territory;
+  let inItem = false;
+  for (let i = 0; i < reach; i++) {
+    territory = parentOf(territory) ?? territory;
+    inItem ||= territory.listedIn === scans.count || isListItem(territory);
+  }
+  // An item's title is often a link. Anywhere else, another control's name would mislead.
+  const near = (inItem && (row.name || !row.takes) ? 0 : Near.noControls) | (row.name ? 0 : Near.noLabels);
   const isNews = (/** @type {string} */ text) => !row.name.includes(text);
   // A field's content may name the button beside it, but not another field: that would change as a form is filled.
-  const texts = reach ? read(territory, !row.takes).filter(isNews) : [];
-  return texts.length ? texts : textBefore(territory.el).filter(isNews);
+  const texts = reach ? read(territory, near | (row.takes ? 0 : Near.values)).filter(isNews) : [];
+  return texts.length ? texts : textBefore(territory.el, near).filter(isNews);
 }
 
 /**
@@ -87,18 +104,19 @@ function choicesOf(row, reach, read) {
  * @param {number} reach
  */
 export function contextsOf(row, reach) {
+  if (reach === byItem) return itemTextsNow(row);
   if (reach >= byOrder) return reach === noReach ? [tagOf(row.el)] : null;
   // More texts than a scan chooses from: a card that has opened has new ones ahead of the old.
-  return choicesOf(row, reach, (territory, withValues) => textsIn(territory, withValues, 6 * contextChoices));
+  return choicesOf(row, reach, (territory, near) => textsIn(territory, near, 6 * contextChoices));
 }
 
 /** Reads each territory once: the controls in one are twins of different sets. */
 function territoryReader() {
   /** @type {Map<Facts, string[]>[]} */
-  const known = [new Map(), new Map()];
-  return (/** @type {Facts} */ territory, /** @type {boolean} */ withValues) => {
-    const texts = known[+withValues].get(territory) ?? textsIn(territory, withValues);
-    known[+withValues].set(territory, texts);
+  const known = Array.from({ length: 8 }, () => new Map());
+  return (/** @type {Facts} */ territory, /** @type {number} */ near) => {
+    const texts = known[near].get(territory) ?? textsIn(territory, near);
+    known[near].set(territory, texts);
     return texts;
   };
 }
@@ -118,7 +136,7 @@ function measureReach(twins) {
     }
   }
   for (const row of twins) {
-    const limit = row.name || twins.length > 1 ? byOrder - 1 : namelessReach;
+    const limit = row.name || twins.length > 1 ? byItem - 1 : namelessReach;
     for (let outer = parentOf(row.facts); outer && row.reach < limit; outer = parentOf(outer)) {
       if (shared.get(outer) || outer.tag === 'body') break;
       if (limit === namelessReach && contentOf(outer).elements.length > namelessNeighbours) break;
@@ -150,7 +168,7 @@ function tellApart(twins, read) {
   });
 }
 
-/** Gives a context to each control that needs one. @param {Row[]} controls */
+/** Gives a context to each control that needs one, and its item's text to the rest. @param {Row[]} controls */
 export function addContexts(controls) {
   /** @type {Map<string, Row>} */
   const firstByName = new Map();
@@ -176,4 +194,8 @@ export function addContexts(controls) {
   }
   const read = territoryReader();
   for (const twins of alike.values()) if (twins.length > 1 || !twins[0].name) tellApart(twins, read);
+  for (const row of controls) {
+    if (!row.context || row.reach >= byOrder) row.item = itemTextOf(row);
+    if (row.item) row.reach = byItem;
+  }
 }

@@ -6,7 +6,7 @@
 
 import { clueOf, isControlAfterAll, isDraggable, isPainted, Why } from './clues.js';
 import { deepFocus, idOf, isFrame, overlayTag, selectEverywhere, tagOf } from './dom.js';
-import { dropCaptions, dropDouble, isUnderstudy, takeAsCore, takeAsShell } from './doubles.js';
+import { dropBody, dropCaptions, dropDouble, isUnderstudy, takeAsCore, takeAsShell } from './doubles.js';
 import { farRun, fills, hasArea, isCollapsed } from './extent.js';
 import { contentOf, displayOf, factsOf, Handles, markupOf, scans, State, styleOf, Takes } from './facts.js';
 import { hasInk, isInline, nameOf, opaqueTags, tidy } from './names.js';
@@ -71,6 +71,8 @@ export class Walk {
     this.labelled = [];
     /** Where the rows of the controls without markup are. @type {Map<Element, number>} */
     this.clued = new Map();
+    /** Some modal menus lay no shade, and take the pointer from the page instead. */
+    this.pageIsDeaf = !!document.body && styleOf(document.body).pointerEvents === 'none';
     this.focused = deepFocus();
     this.invalid = new Set(selectEverywhere('input:user-invalid,select:user-invalid,textarea:user-invalid'));
     this.disabled = new Set(selectEverywhere(':disabled'));
@@ -171,7 +173,8 @@ export class Walk {
     this.controls++;
     if (flags & In.disabled || (this.disabled.size && this.disabled.has(row.el))) row.states |= State.disabled;
     if (this.invalid.size && this.invalid.has(row.el)) row.states |= State.invalid;
-    if (flags & In.farAway) row.states |= State.offscreen;
+    row.far = (flags & In.farAway) !== 0;
+    if (row.far) row.states |= State.offscreen;
     if (row.el === this.focused) row.states |= State.focused;
   }
 
@@ -183,6 +186,7 @@ export class Walk {
    */
   isUsable(el, facts, flags) {
     if (flags & In.collapsed) return false;
+    if (flags & In.ariaHidden && this.pageIsDeaf && styleOf(el, facts).pointerEvents === 'none') return false;
     if (el.checkVisibility(plainlyVisible)) return true;
     return (
       isShown(el) && (styleOf(el, facts).pointerEvents !== 'none' || el.checkVisibility({ opacityProperty: true }))
@@ -311,6 +315,8 @@ export class Walk {
     if (isDraggable(el, facts, ownCursor)) row.states |= State.draggable;
     this.rows[start] = row;
     this.clued.set(el, start);
+    facts.core = null;
+    if (dropBody(this.rows, start)) this.controls--;
     this.list(row, facts, why, flags);
     // Its name says what its text rows would.
     for (let i = start + 1; i < this.rows.length && i < start + 8; i++) {
@@ -352,7 +358,7 @@ export class Walk {
     if (!contentOf(facts).inked && !(coloured && hasInk(el.textContent))) return false;
     if (flags & In.text) return true;
     if (!isShown(el)) return false;
-    this.add(textRow(facts));
+    this.add(textRow(facts)).far = (flags & In.farAway) !== 0;
     if (!(flags & (In.label | In.ariaHidden))) this.texts++;
     return true;
   }

@@ -60,14 +60,14 @@ type Element struct {
 	Ref   Ref   `json:"-"`
 	Kind  Kind  `json:"-"`
 	Takes Takes `json:"-"`
-	// Item is the text of the list item, table row or card around an element that needs no Context.
+	// Item is the text of the list item, table row or card around an element whose Context has none of it.
 	Item string `json:"-"`
 	// Reach is how many ancestors up its Identity was found.
 	Reach uint16 `json:"-"`
 }
 
 // Identity is the text that must still be around the element for it to be the one that was listed.
-func (e Element) Identity() string { return cmp.Or(e.Context, e.Item) }
+func (e Element) Identity() string { return cmp.Or(e.Item, e.Context) }
 
 // String names the element in a message: [4] button "Remove · Teapot".
 func (e Element) String() string {

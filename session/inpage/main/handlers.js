@@ -26,6 +26,8 @@ const handlerBits = Object.assign(Object.create(null), {
   mousemove: 64,
   pointermove: 64,
   dragover: 128,
+  wheel: 2048,
+  mousewheel: 2048,
 });
 /** The bits for whom a handler serves: its own element, whichever child is clicked, or this one by a selector. */
 const serves = { itself: 256, anyChild: 512, bySelector: 1024 };

@@ -1,0 +1,141 @@
+// Whether an element is drawn nowhere though its styles show it: cut off by a
+// clip or by overflow that nobody can scroll, or on the back of a turned card.
+
+import { deepFocus, flatClosest, flatParent } from './dom.js';
+import { displayOf, factsOf, Handles, parentOf, scans, styleOf } from './facts.js';
+import { partsOf } from './hit.js';
+import { isInline } from './names.js';
+import { hoverTriggerOf } from './sheets.js';
+
+/**
+ * @typedef {import('./facts.js').Facts} Facts
+ * @typedef {import('./hit.js').Box} Box
+ * @typedef {object} Clipper an element that hides some of what is in it
+ * @property {Element} el
+ * @property {Box | null} shape what its clip leaves, which nothing inside escapes
+ * @property {string[]} overflow in x and y: 'visible', 'scroll' or 'hidden'
+ * @property {DOMRect} box
+ * @property {Clipper | null} outer the next one around it
+ */
+
+const noRoom = { left: 0, top: 0, right: 0, bottom: 0 };
+
+/** @param {string} length @param {number} whole */
+function clipPixels(length, whole) {
+  return Number.parseFloat(length) * (length.endsWith('%') ? whole / 100 : 1);
+}
+
+/** The bounds of a clip-path, or null for a shape that is not worked out. @param {string} path @param {DOMRect} box @returns {Box | null} */
+function pathBounds(path, { left, top, right, bottom, width, height }) {
+  const [, shape, inside = ''] = /^(\w+)\(([^()]*)\)/.exec(path) ?? [];
+  const lengths = inside.replace(/\b(round|at)\b.*/, '').match(/-?[\d.]+%?/g) ?? [];
+  if (shape === 'circle' || shape === 'ellipse')
+    return lengths.some((radius) => !clipPixels(radius, 1)) ? noRoom : null;
+  if (shape === 'inset') {
+    const [t = '0', r = t, b = t, l = r] = lengths;
+    const [x, y] = [
+      (/** @type {string} */ n) => clipPixels(n, width),
+      (/** @type {string} */ n) => clipPixels(n, height),
+    ];
+    return { left: left + x(l), top: top + y(t), right: right - x(r), bottom: bottom - y(b) };
+  }
+  if (shape !== 'polygon') return null;
+  const xs = lengths.filter((_, i) => i % 2 === 0).map((x) => left + clipPixels(x, width));
+  const ys = lengths.filter((_, i) => i % 2 === 1).map((y) => top + clipPixels(y, height));
+  return { left: Math.min(...xs), top: Math.min(...ys), right: Math.max(...xs), bottom: Math.max(...ys) };
+}
+
+/** Whether an element has been turned so that its back is to the viewer. @param {Element} el */
+function facesAway(el) {
+  let turn = new DOMMatrix();
+  for (let at = /** @type {Element | null} */ (el); at; ) {
+    const { transform, rotate } = styleOf(at);
+    turn = new DOMMatrix(transform).multiply(turn);
+    const [, axis, angle] = /^([xy]) (\S+)$/.exec(rotate) ?? [];
+    if (axis) turn = new DOMMatrix(`rotate${axis}(${angle})`).multiply(turn);
+    at = flatParent(at);
+    if (at && styleOf(at).transformStyle !== 'preserve-3d') break;
+  }
+  return turn.inverse().m33 < 0;
+}
+
+/** Whether a script moves an element's content when the wheel turns, as drawn scroll bars and maps do. @param {Facts} facts */
+function followsWheel(facts) {
+  const near = [facts, parentOf(facts), ...[...facts.el.children].slice(0, 3).map(factsOf)];
+  return near.some((other) => other && other.handlers & Handles.wheel);
+}
+
+/** @param {Facts} facts @param {Clipper | null} outer @returns {Clipper | null} */
+function readClipper(facts, outer) {
+  const { el } = facts;
+  const style = styleOf(el, facts);
+  const { clipPath, overflow } = style;
+  const turned = style.backfaceVisibility === 'hidden' && facesAway(el);
+  if (!turned && clipPath === 'none' && (overflow === 'visible' || isInline(displayOf(facts)))) return outer;
+  const box = el.getBoundingClientRect();
+  // A speck holds what is meant for the keyboard and for screen readers.
+  if (box.width <= 2 && box.height <= 2) return null;
+  /** @param {string} value */
+  const kind = (value) =>
+    value === 'visible' ? value : /auto|scroll/.test(value) || followsWheel(facts) ? 'scroll' : 'hidden';
+  const shape = turned ? noRoom : pathBounds(clipPath, box);
+  return { el, box, outer, shape, overflow: [kind(style.overflowX), kind(style.overflowY)] };
+}
+
+/** The nearest clipper of an element and its ancestors. A scan reads each once. @param {Facts | null} facts @returns {Clipper | null} */
+function clipperOf(facts) {
+  if (!facts || facts.tag === 'body' || facts.tag === 'html') return null;
+  if (facts.clipperIn !== scans.running || !scans.running) {
+    facts.clipper = readClipper(facts, clipperOf(parentOf(facts)));
+    facts.clipperIn = scans.running;
+  }
+  return facts.clipper;
+}
+
+/** Whether an element is positioned against something outside an ancestor, whose overflow then does not hold it. @param {Element} el @param {Element} outer */
+function escapesOverflow(el, outer) {
+  const free = flatClosest(el, (inner) => {
+    if (inner === outer || styleOf(inner).position === 'fixed') return true;
+    return (
+      styleOf(inner).position === 'absolute' && inner instanceof HTMLElement && !outer.contains(inner.offsetParent)
+    );
+  });
+  return free !== outer;
+}
+
+/** @param {Element} el */
+function isCutOff(el) {
+  let clipper = clipperOf(factsOf(el));
+  if (!clipper) return false;
+  const own = el.getBoundingClientRect();
+  if (!own.width && !own.height) return clipper.shape === noRoom;
+  let [x, y] = [
+    [own.left, own.right],
+    [own.top, own.bottom],
+  ];
+  /** @param {number[]} span @param {number} from @param {number} to */
+  const misses = (span, from, to) => to <= from || span[1] <= from || span[0] >= to;
+  for (; clipper; clipper = clipper.outer) {
+    const { shape, box, overflow } = clipper;
+    // What scrolls can be brought to any place in its scroller.
+    if (overflow[0] === 'scroll') x = [box.left, box.right];
+    if (overflow[1] === 'scroll') y = [box.top, box.bottom];
+    if (shape && (misses(x, shape.left, shape.right) || misses(y, shape.top, shape.bottom))) return true;
+    const outside =
+      (overflow[0] === 'hidden' && misses(x, box.left, box.right)) ||
+      (overflow[1] === 'hidden' && misses(y, box.top, box.bottom));
+    if (outside && clipper.el !== el && !escapesOverflow(el, clipper.el)) return true;
+  }
+  return false;
+}
+
+/** Whether a link jumps within the page from outside its flow, and so shows itself when Tab reaches it. @param {Element} el */
+function isSkipLink(el) {
+  return /^#./.test(el.getAttribute('href') ?? '') && /absolute|fixed/.test(styleOf(el).position);
+}
+
+/** Whether nothing of an element can be seen, nor of a label or a box that stands for it. @param {Element} el */
+export function isClippedAway(el) {
+  if (!isCutOff(el) || el === deepFocus() || isSkipLink(el) || hoverTriggerOf(el)) return false;
+  return partsOf(el).every(isCutOff);
+}

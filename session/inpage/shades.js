@@ -1,0 +1,148 @@
+// What is behind a modal that is not a native one. Libraries mark theirs in
+// many ways or not at all, but each lays a shade over the page, and the
+// browser's hit test tells what is above that and what is below.
+
+import { deepHit, flatClosest } from './dom.js';
+import { isMostOf } from './extent.js';
+import { factsOf, markupOf, parentOf, State, styleOf } from './facts.js';
+import { centreOf } from './hit.js';
+import { Kind } from './rows.js';
+
+/**
+ * @typedef {import('./facts.js').Facts} Facts
+ * @typedef {import('./rows.js').Row} Row
+ */
+
+/** A modal's shades cover at least this share of the window. Less is a card's or a picture's. */
+const leastShaded = 1 / 3;
+const mostProbes = 40;
+
+/** @param {Element} el */
+function fillsWindow(el) {
+  const box = el.getBoundingClientRect();
+  return box.left <= 1 && box.top <= 1 && box.right >= innerWidth * 0.95 && box.bottom >= innerHeight * 0.95;
+}
+
+/** Whether what is under an element shows through it, dimmed or blurred. @param {Element} el */
+function dims(el) {
+  const { backgroundColor, opacity, backdropFilter } = styleOf(el);
+  const alpha = Number(/(?:^rgba\(.*,|\/) ([\d.]+)\)$/.exec(backgroundColor)?.[1] ?? 1) * Number(opacity);
+  return (alpha > 0 && alpha < 1) || backdropFilter !== 'none';
+}
+
+/** What a layer is laid over: the document, or the pane that it is positioned in. @param {Element} el */
+function paneUnder(el) {
+  if (!/absolute|fixed/.test(styleOf(el).position)) return null;
+  if (fillsWindow(el)) return document.documentElement;
+  const pane = el instanceof HTMLElement ? el.offsetParent : null;
+  return pane && dims(el) && isMostOf(el, pane) ? pane : null;
+}
+
+/** Everything at a point, topmost first. @param {import('./hit.js').Point} point */
+function stackAt({ x, y }) {
+  const root = /** @type {Document | ShadowRoot | undefined} */ (deepHit(x, y)?.getRootNode());
+  return root?.elementsFromPoint(x, y) ?? [];
+}
+
+/** @param {Facts | null} facts @param {(outer: Facts) => unknown} test */
+function isUnder(facts, test) {
+  for (let outer = facts; outer; outer = parentOf(outer)) if (test(outer)) return true;
+  return false;
+}
+
+class Shade {
+  /** @param {Element} el @param {Element} pane */
+  constructor(el, pane) {
+    this.el = el;
+    this.pane = factsOf(pane);
+    this.box = el.getBoundingClientRect();
+    /** What is in it or has been seen above it. */
+    this.front = new Set([factsOf(el)]);
+  }
+
+  /** @param {import('./hit.js').Point} point */
+  spans({ x, y }) {
+    return x >= this.box.left && x < this.box.right && y >= this.box.top && y < this.box.bottom;
+  }
+
+  /** @param {Facts} facts */
+  hasInFront(facts) {
+    return isUnder(facts, (outer) => this.front.has(outer));
+  }
+
+  /** Notes what is above it at a point. @param {import('./hit.js').Point} point */
+  probe(point) {
+    const stack = stackAt(point);
+    const at = stack.findIndex((el) => el === this.el || flatClosest(this.el, (outer) => outer === el));
+    for (const el of stack.slice(0, Math.max(at, 0))) this.front.add(factsOf(el));
+  }
+
+  /** @param {Row} row */
+  hides(row) {
+    if (!isUnder(row.facts, (outer) => outer === this.pane) || this.hasInFront(row.facts)) return false;
+    if (row.kind === Kind.text || row.kind === Kind.container || row.states & State.offscreen) return true;
+    return (row.states & State.covered) !== 0 && this.spans(middleOf(row.el));
+  }
+}
+
+/** The centre of the part of an element that is in the window. @param {Element} el */
+function middleOf(el) {
+  const { left, top, right, bottom } = el.getBoundingClientRect();
+  return centreOf({
+    left: Math.max(left, 0),
+    top: Math.max(top, 0),
+    right: Math.min(right, innerWidth),
+    bottom: Math.min(bottom, innerHeight),
+  });
+}
+
+/** The topmost shade above each of some elements. @param {Element[]} covered */
+function shadesOver(covered) {
+  /** @type {Shade[]} */
+  const shades = [];
+  const step = Math.ceil(covered.length / mostProbes);
+  for (let i = 0; i < covered.length; i += step) {
+    const el = covered[i];
+    const point = middleOf(el);
+    if (shades.some((shade) => shade.spans(point))) continue;
+    const stack = stackAt(point);
+    const own = stack.findIndex((layer) => flatClosest(el, (outer) => outer === layer));
+    const layers = stack.slice(0, own < 0 ? undefined : own).filter(paneUnder);
+    const layer = layers.find(dims) ?? layers.at(-1);
+    if (layer) shades.push(new Shade(layer, /** @type {Element} */ (paneUnder(layer))));
+  }
+  return shades;
+}
+
+/**
+ * Tells which rows are behind a modal, or returns null if there is none. A veil with nothing on it is no modal, nor
+ * is a clear one unless the page says so: what those cover stays in the list, with the cover to blame.
+ * @param {Row[]} rows with their covered and off screen states
+ * @returns {((row: Row) => boolean) | null}
+ */
+export function modalTest(rows) {
+  const placed = rows.filter(
+    (row) => (row.kind === Kind.control || row.kind === Kind.frame) && !(row.states & State.offscreen),
+  );
+  const covered = placed.filter((row) => row.states & State.covered);
+  const dialogs = rows.filter((row) => row.kind === Kind.group && row.role.endsWith('dialog'));
+  const shades = shadesOver(covered.map((row) => row.el));
+  // All the controls behind a dialog may be off screen.
+  if (!shades.length && dialogs.length && document.body) shades.push(...shadesOver([document.body]));
+  const area = shades.reduce((sum, { box }) => sum + box.width * box.height, 0);
+  if (area < leastShaded * innerWidth * innerHeight) return null;
+
+  let dimsAround = false;
+  let declared = covered.some((row) => isUnder(row.facts, (outer) => markupOf(outer.el, outer).ariaHidden));
+  for (const shade of shades) {
+    for (const row of [...dialogs, ...placed]) {
+      if (row.states & State.covered || (row.el === shade.el && row.kind !== Kind.group)) continue;
+      const point = middleOf(row.el);
+      if (!shade.hasInFront(row.facts) && shade.spans(point)) shade.probe(point);
+      if (!shade.hasInFront(row.facts)) continue;
+      declared ||= row.kind === Kind.group;
+      dimsAround ||= dims(shade.el);
+    }
+  }
+  return declared || dimsAround ? (row) => shades.some((shade) => shade.hides(row)) : null;
+}
