@@ -19,16 +19,18 @@ import (
 var errGone = page.Errorf(page.Stale, "the page changed while it was being read; try again")
 
 type pendingCall struct {
-	target *target
-	cancel context.CancelCauseFunc
+	// obstacle says why no answer can come. It needs the lock.
+	obstacle func() error
+	cancel   context.CancelCauseFunc
 }
 
 // obstacle says why the target cannot answer, if that is known. It needs the lock.
 func (tg *target) obstacle() error {
 	t := tg.tab
+	if err := tg.conn.obstacle(); err != nil {
+		return err
+	}
 	switch {
-	case tg.conn.isLost():
-		return tg.conn.lostError()
 	case t.closed:
 		return page.Errorf(page.Stale, "tab %d has closed", t.number)
 	case tg.gone:
@@ -57,16 +59,27 @@ func (tg *target) call(ctx context.Context, request proto.Request, out any) erro
 	return tg.callWithin(ctx, tg.tab.s.opts.patience(), request, out)
 }
 
-func (tg *target) callWithin(parent context.Context, limit time.Duration, request proto.Request, out any) error {
+func (tg *target) callWithin(ctx context.Context, limit time.Duration, request proto.Request, out any) error {
+	s := tg.tab.s
+	if _, ok := request.(proto.PageCreateIsolatedWorld); ok {
+		s.update(tg.unmute) // the world is only announced to a listener
+	}
+	return s.pending(ctx, tg.obstacle, func(ctx context.Context, call *pendingCall) error {
+		defer time.AfterFunc(limit, func() { tg.conn.contain(func() { tg.giveUp(ctx, call) }) }).Stop()
+		return tg.conn.call(ctx, tg.id, request, out)
+	})
+}
+
+// pending makes a call that ends as soon as there is an obstacle, with that as its error.
+func (s *Session) pending(parent context.Context, obstacle func() error, ask func(context.Context, *pendingCall) error) error {
 	if parent.Err() != nil {
 		return cancelled(parent)
 	}
-	s := tg.tab.s
 	ctx, cancel := context.WithCancelCause(parent)
 	defer cancel(nil)
-	call := &pendingCall{target: tg, cancel: cancel}
+	call := &pendingCall{obstacle: obstacle, cancel: cancel}
 	s.mu.Lock()
-	err := tg.obstacle()
+	err := obstacle()
 	if err == nil {
 		s.calls[call] = struct{}{}
 	}
@@ -74,9 +87,7 @@ func (tg *target) callWithin(parent context.Context, limit time.Duration, reques
 	if err != nil {
 		return err
 	}
-	timer := time.AfterFunc(limit, func() { tg.conn.contain(func() { tg.giveUp(ctx, call) }) })
-	err = tg.conn.call(ctx, tg.id, request, out)
-	timer.Stop()
+	err = ask(ctx, call)
 	s.mu.Lock()
 	delete(s.calls, call)
 	s.mu.Unlock()
@@ -121,6 +132,9 @@ func (tg *target) giveUp(ctx context.Context, call *pendingCall) {
 // interrupts scripts and nothing else. It reports whether the call still waits.
 func (tg *target) awaitScript(ctx context.Context) bool {
 	const grace = 250 * time.Millisecond // the layout may just have ended
+	if locked(tg.tab.s, tg.isMuted) {
+		return ctx.Err() == nil // it is a script that writes to the console, and the answer would queue behind its lines
+	}
 	probe, cancel := context.WithTimeout(ctx, tg.tab.s.opts.LoadTimeout)
 	defer cancel()
 	for range 2 {
@@ -165,20 +179,13 @@ func (s *Session) callBrowser(ctx context.Context, request proto.Request, out an
 	return s.callOn(ctx, s.connection(), "", request, out)
 }
 
-func (s *Session) callOn(parent context.Context, c *connection, id proto.TargetSessionID, request proto.Request, out any) error {
-	if c.isLost() {
-		return c.lostError()
-	}
-	ctx, cancel := context.WithTimeout(parent, max(s.opts.patience(), s.opts.LoadTimeout))
-	defer cancel()
-	err := c.call(ctx, id, request, out)
-	switch {
-	case err != nil && parent.Err() != nil:
-		return cancelled(parent)
-	case err != nil && ctx.Err() != nil:
-		return page.Errorf(page.Unresponsive, "the browser did not answer %s", request.ProtoReq())
-	}
-	return err
+func (s *Session) callOn(ctx context.Context, c *connection, id proto.TargetSessionID, request proto.Request, out any) error {
+	return s.pending(ctx, c.obstacle, func(ctx context.Context, call *pendingCall) error {
+		defer time.AfterFunc(max(s.opts.patience(), s.opts.LoadTimeout), func() {
+			call.cancel(page.Errorf(page.Unresponsive, "the browser did not answer %s", request.ProtoReq()))
+		}).Stop()
+		return c.call(ctx, id, request, out)
+	})
 }
 
 // delivered forgives the errors that input itself causes: it opened a dialog,

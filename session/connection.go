@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"runtime/debug"
 	"sync/atomic"
 	"time"
@@ -21,12 +20,14 @@ import (
 // connection is the line to one run of a browser.
 type connection struct {
 	client *cdp.Client
-	line   io.Closer
+	line   *line
 	// process is nil for an attached browser.
 	process *process
 	barrier chan struct{}
 	// lost is closed when the browser has gone, and its last event has been applied.
 	lost chan struct{}
+	// silent is set while the browser gives no sign of life.
+	silent atomic.Bool
 	// bug is the panic that ended the connection, if one did.
 	bug atomic.Pointer[string]
 }
@@ -34,21 +35,20 @@ type connection struct {
 // connect launches the browser or dials it, and starts to apply its events.
 func (s *Session) connect(ctx context.Context) error {
 	c := &connection{barrier: make(chan struct{}), lost: make(chan struct{})}
-	var socket cdp.WebSocketable
 	if s.attached() {
 		ws, err := dial(ctx, s.opts.Attach)
 		if err != nil {
 			return err
 		}
-		socket, c.line = ws, ws
+		c.line = &line{socket: ws}
 	} else {
 		p, err := launch(s.Options(), cmp.Or(s.opts.Profile, s.scratch.profile()))
 		if err != nil {
 			return err
 		}
-		socket, c.line, c.process = p, p, p
+		c.line, c.process = &line{socket: p}, p
 	}
-	c.client = cdp.New().Logger(utils.LoggerQuiet).Start(socket)
+	c.client = cdp.New().Logger(utils.LoggerQuiet).Start(c.line)
 	var closed bool
 	s.update(func() { s.conn, closed = c, s.closed })
 	go s.applyEvents(c)
@@ -69,6 +69,9 @@ func (s *Session) applyEvents(c *connection) {
 				return
 			}
 			c.contain(func() {
+				if !s.admit(event) {
+					return
+				}
 				if apply := s.handlerOf(event); apply != nil {
 					s.update(apply)
 				}
@@ -110,7 +113,7 @@ func (c *connection) isLost() bool {
 
 // call sends a request and decodes its answer into out, which may be nil.
 func (c *connection) call(ctx context.Context, id proto.TargetSessionID, request proto.Request, out any) error {
-	answer, err := c.client.Call(ctx, string(id), request.ProtoReq(), request)
+	answer, err := c.send(ctx, id, request)
 	var refusal *cdp.Error
 	switch {
 	case err != nil && ctx.Err() == nil && !errors.As(err, &refusal):
@@ -130,7 +133,28 @@ func (c *connection) post(id proto.TargetSessionID, request proto.Request) {
 	// rod sends before it looks at the context, and then drops the answer.
 	ctx, cancel := context.WithCancel(context.Background())
 	cancel()
-	_, _ = c.client.Call(ctx, string(id), request.ProtoReq(), request) // a broken line shows in the next call
+	_, _ = c.send(ctx, id, request) // a broken line shows in the next call
+}
+
+// send never lets an attached browser hold a new tab, frame or worker for dowser:
+// while dowser is stopped, as by ctrl+z, that would freeze the browser's owner too.
+func (c *connection) send(ctx context.Context, id proto.TargetSessionID, request proto.Request) ([]byte, error) {
+	if attach, ok := request.(proto.TargetSetAutoAttach); ok && c.process == nil {
+		attach.WaitForDebuggerOnStart = false
+		request = attach
+	}
+	return c.client.Call(ctx, string(id), request.ProtoReq(), request)
+}
+
+// obstacle says why the browser cannot answer, if that is known.
+func (c *connection) obstacle() error {
+	switch {
+	case c.isLost():
+		return c.lostError()
+	case c.silent.Load():
+		return c.silentError()
+	}
+	return nil
 }
 
 func (c *connection) lostError() *page.Error {
@@ -145,7 +169,7 @@ func (c *connection) lostError() *page.Error {
 
 // close ends the connection. A profile that will be used again needs a clean exit, to keep its cookies.
 func (c *connection) close(cleanly bool) error {
-	if cleanly && c.process != nil {
+	if cleanly && c.process != nil && !c.silent.Load() {
 		c.post("", proto.BrowserClose{})
 		c.process.await(5 * time.Second)
 	}

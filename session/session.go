@@ -53,6 +53,7 @@ type Session struct {
 	calls    map[*pendingCall]struct{}
 	step     *step
 	log      eventLog
+	consoles map[*target]*console
 	viewport viewport
 	// origins are those that SaveState reads the local storage of.
 	origins   map[string]bool
@@ -75,6 +76,7 @@ func Start(ctx context.Context, opts Options) (*Session, error) {
 		targets:   map[proto.TargetSessionID]*target{},
 		frames:    map[proto.PageFrameID]*world{},
 		calls:     map[*pendingCall]struct{}{},
+		consoles:  map[*target]*console{},
 		origins:   map[string]bool{},
 		requests:  map[proto.NetworkRequestID]*request{},
 		downloads: map[string]*download{},
@@ -117,6 +119,7 @@ func (s *Session) takeOver(ctx context.Context) error {
 	}
 	err := c.call(ctx, "", autoAttach(), nil)
 	if err == nil {
+		c.spawn(func() { s.watchSilence(c) })
 		c.catchUp()
 		err = s.chooseFirstTab(ctx)
 	}
@@ -194,7 +197,7 @@ func (s *Session) update(change func()) {
 	defer s.mu.Unlock()
 	change()
 	for call := range s.calls {
-		if err := call.target.obstacle(); err != nil {
+		if err := call.obstacle(); err != nil {
 			call.cancel(err)
 		}
 	}

@@ -86,6 +86,9 @@ func (s *Session) Switch(ctx context.Context, number int) error {
 	if err != nil {
 		return err
 	}
+	if c := s.connection(); c.silent.Load() {
+		return c.silentError()
+	}
 	s.update(func() { s.show(t) })
 	return t.awaitSetUp(ctx)
 }
@@ -116,7 +119,7 @@ func (s *Session) createTarget(ctx context.Context, request proto.TargetCreateTa
 	var found *target
 	_, err := s.await(ctx, time.Now().Add(s.opts.LoadTimeout), func() bool {
 		found = s.targetOfFrame(proto.PageFrameID(created.TargetID))
-		return found != nil || s.conn.isLost()
+		return found != nil || s.conn.obstacle() != nil
 	})
 	if err == nil && found == nil {
 		err = page.Errorf(page.BrowserError, "the browser did not open a tab")
@@ -146,6 +149,9 @@ func (t *Tab) Close(ctx context.Context) error {
 	if err := s.callBrowser(ctx, proto.TargetCloseTarget{TargetID: proto.TargetTargetID(t.top().frame)}, nil); err != nil {
 		return err
 	}
-	_, err := s.await(ctx, time.Now().Add(s.opts.LoadTimeout), func() bool { return t.closed || s.conn.isLost() })
+	_, err := s.await(ctx, time.Now().Add(s.opts.LoadTimeout), func() bool { return t.closed || s.conn.obstacle() != nil })
+	if c := s.connection(); err == nil && c.silent.Load() {
+		return c.silentError()
+	}
 	return err
 }
