@@ -21,7 +21,7 @@ type Options struct {
 	Attach string
 	// Profile is a profile folder to use and keep, in place of a temporary one.
 	Profile string
-	// State is a file of cookies and local storage to start with, in Playwright's format.
+	// State is a file of cookies and storage to start with, in Playwright's format.
 	State  string
 	Headed bool
 	// Insecure accepts bad certificates.

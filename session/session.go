@@ -55,7 +55,9 @@ type Session struct {
 	log      eventLog
 	consoles map[*target]*console
 	viewport viewport
-	// origins are those that SaveState reads the local storage of.
+	// notLoaded is what the browser did not take of the options' State, and SaveState writes back.
+	notLoaded *storageState
+	// origins are those that SaveState reads the storage of.
 	origins   map[string]bool
 	requests  map[proto.NetworkRequestID]*request
 	downloads map[string]*download

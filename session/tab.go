@@ -102,7 +102,7 @@ func (s *Session) show(t *Tab) {
 
 // NewTab opens a blank tab and makes it the current one.
 func (s *Session) NewTab(ctx context.Context) (*Tab, error) {
-	tg, err := s.createTarget(ctx, proto.TargetCreateTarget{URL: blankURL})
+	tg, err := s.createTarget(ctx, map[string]any{"url": blankURL})
 	if err != nil {
 		return nil, err
 	}
@@ -111,9 +111,10 @@ func (s *Session) NewTab(ctx context.Context) (*Tab, error) {
 	return tg.tab, tg.tab.awaitSetUp(ctx)
 }
 
-func (s *Session) createTarget(ctx context.Context, request proto.TargetCreateTarget) (*target, error) {
+// createTarget opens a tab that shares the current one's cookies and storage.
+func (s *Session) createTarget(ctx context.Context, params map[string]any) (*target, error) {
 	var created proto.TargetCreateTargetResult
-	if err := s.callBrowser(ctx, request, &created); err != nil {
+	if err := s.callInContext(ctx, command{"Target.createTarget", params}, &created); err != nil {
 		return nil, err
 	}
 	var found *target

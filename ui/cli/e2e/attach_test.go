@@ -3,7 +3,12 @@ package e2e
 import (
 	"fmt"
 	"net"
+	"net/http"
+	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
+	"syscall"
 	"testing"
 
 	"dowser/session/sessiontest"
@@ -52,4 +57,59 @@ func TestAttachToABrowserThatPlaywrightDrives(t *testing.T) {
 	if err := playwright.Wait(); err != nil {
 		t.Error(err)
 	}
+}
+
+func TestAttachedStepsUseTheContextOfTheCurrentTab(t *testing.T) {
+	site, url := storingSite(t)
+	theirs, ours := filepath.Join(t.TempDir(), "theirs.json"), filepath.Join(t.TempDir(), "ours.json")
+	other := startPlaywright(t)
+	other.eval(`open(%q).then(() => page.click('#store'))`, url)
+	site.Expect(t, "stored")
+	other.eval(`page.goto(%q).then(() => context.storageState({path: %q, indexedDB: true}))`, site.CrossPage("Elsewhere"), theirs)
+
+	p := start(t, "dowser", "run", "--json", "--attach", other.address, "-")
+	p.does("set viewport 300x300", "save-state "+ours, "tab new", "visit "+url, "click #show")
+	site.Expect(t, storedLogin)
+	sameState(t, ours, theirs)
+	if a := p.step("set viewport 300x300"); a.Error.Kind != "invalid_argument" {
+		t.Errorf("resizing gives %+v", a)
+	}
+	p.endsWith(1)
+	if got := other.eval(`Promise.all(context.pages().map(page => page.url()))`); strings.Count(got, "http") != 2 || !strings.Contains(got, url) {
+		t.Errorf("Playwright's context has %s", got)
+	}
+
+	other.eval(`context.close().then(() => open(%q))`, url)
+	start(t, "dowser", "run", "--json", "--attach", other.address, "--state", ours, "-").does("list")
+	other.eval(`page.click('#show')`)
+	site.Expect(t, storedLogin)
+}
+
+func TestAStoppedDowserHoldsUpNothingInAnAttachedBrowser(t *testing.T) {
+	site := sessiontest.Serve(t, "<button>Go</button>")
+	site.Mux.HandleFunc("/worker.js", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/javascript")
+		fmt.Fprint(w, `fetch('/log', {method: 'POST', body: 'runs'})`)
+	})
+	const runs = `<script>log('runs')</script>`
+	busy := site.Page(`<iframe src="` + site.CrossPage(runs) + `"></iframe><script>new Worker('/worker.js'); new SharedWorker('/worker.js');
+		navigator.serviceWorker.register('/worker.js'); open('` + site.Page(runs) + `')</script>`)
+	other := startPlaywright(t)
+	other.eval(`open(%q)`, site.URL)
+	p := start(t, "dowser", "run", "--json", "--attach", other.address, "-")
+	p.does("click button")
+
+	if err := p.Process.Signal(syscall.SIGSTOP); err != nil {
+		t.Fatal(err)
+	}
+	resume := func() { _ = p.Process.Signal(syscall.SIGCONT) }
+	defer resume()
+	for _, expression := range []string{`page.goto(%q).then(() => {})`, `open(%q)`} {
+		other.eval(expression, busy)
+		site.Expect(t, slices.Repeat([]string{"runs"}, 5)...)
+	}
+	other.eval(`page.goto(%q).then(() => {})`, site.Page(`<button id="late" onclick="log('late')">Late</button>`))
+	resume()
+	p.does("list", "tab 3", "click #late")
+	site.Expect(t, "late")
 }

@@ -1,0 +1,87 @@
+package session
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"dowser/session/page"
+)
+
+// An attached browser has a past, and may have several browser contexts, each with cookies
+// and storage of its own: Playwright makes one for every test. dowser works in the current tab's.
+
+// callInContext sends the browser a request that takes a browser context, with the current tab's.
+func (s *Session) callInContext(ctx context.Context, request command, out any) error {
+	id, err := s.currentContext(ctx)
+	if err != nil {
+		return err
+	}
+	if id != "" {
+		request.params["browserContextId"] = id
+	}
+	err = s.callBrowser(ctx, request, out)
+	if isRefusal(err) && strings.Contains(err.Error(), string(id)) && id != "" {
+		return page.Errorf(page.BrowserError, "the browser keeps dowser from this tab's cookies and storage, as it does in a private window; `tab N` switches to another")
+	}
+	return err
+}
+
+// currentContext returns the browser context of the current tab, or "" for the default one.
+func (s *Session) currentContext(ctx context.Context) (proto.BrowserBrowserContextID, error) {
+	if !s.attached() || locked(s, func() bool { return s.current == nil || s.current.closed || s.current.target.conn != s.conn }) {
+		return "", nil
+	}
+	var tab proto.TargetGetTargetInfoResult
+	if err := s.Current().top().order(ctx, proto.TargetGetTargetInfo{}, &tab); err != nil {
+		return "", err
+	}
+	var contexts struct {
+		BrowserContextIDs       []proto.BrowserBrowserContextID
+		DefaultBrowserContextID proto.BrowserBrowserContextID
+	}
+	if err := s.callBrowser(ctx, proto.TargetGetBrowserContexts{}, &contexts); err != nil {
+		return "", err
+	}
+	// An older browser does not name its default context, and refuses the name.
+	id := tab.TargetInfo.BrowserContextID
+	if id == contexts.DefaultBrowserContextID || (contexts.DefaultBrowserContextID == "" && !slices.Contains(contexts.BrowserContextIDs, id)) {
+		return "", nil
+	}
+	return id, nil
+}
+
+// earlierAddresses returns what the open tabs and their frames show, and where the tabs have been, also before dowser came.
+func (s *Session) earlierAddresses(ctx context.Context) ([]string, error) {
+	targets := locked(s, func() []*target {
+		return slices.DeleteFunc(slices.Collect(maps.Values(s.targets)), func(tg *target) bool { return tg.worker != nil })
+	})
+	found := make([][]string, len(targets))
+	each(targets, func(i int, tg *target) {
+		// A frame has no history, and a blocked page tells of no frames: each gives what it can.
+		var history proto.PageGetNavigationHistoryResult
+		_ = tg.order(ctx, proto.PageGetNavigationHistory{}, &history)
+		for _, entry := range history.Entries {
+			found[i] = append(found[i], entry.URL)
+		}
+		var frames proto.PageGetFrameTreeResult
+		if tg.call(ctx, proto.PageGetFrameTree{}, &frames) == nil {
+			found[i] = append(found[i], frameOrigins(frames.FrameTree)...)
+		}
+	})
+	if ctx.Err() != nil {
+		return nil, cancelled(ctx)
+	}
+	return slices.Concat(found...), nil
+}
+
+func frameOrigins(tree *proto.PageFrameTree) []string {
+	origins := []string{tree.Frame.SecurityOrigin}
+	for _, child := range tree.ChildFrames {
+		origins = append(origins, frameOrigins(child)...)
+	}
+	return origins
+}
