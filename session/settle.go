@@ -88,8 +88,8 @@ func tell(ctx context.Context, worlds []*world, function string) {
 }
 
 // Settle waits for the work that the last action caused, and moves to a tab that
-// it opened. It must follow every action, also one that failed. At the settle
-// limit it says what is still running; a load that fails or runs past its own
+// it opened. It must follow every action, also one that failed. It says what is
+// still running at the settle limit, or was too long to wait for. A load that fails or runs past its own
 // limit is an error, and so is a page that has stopped answering.
 func (s *Session) Settle(ctx context.Context) (page.Settling, error) {
 	st := locked(s, func() *step { return s.step })
@@ -159,7 +159,8 @@ func (s *Session) rest(ctx context.Context, st *step) ([]string, error) {
 		pending = append(pending, waiting...)
 		quiet = quiet && !waited && before == locked(s, func() int { return st.loads + t.load.count })
 		if quiet || !time.Now().Before(deadline) {
-			return pending, nil
+			slices.Sort(pending)
+			return slices.Compact(pending), nil
 		}
 	}
 }
@@ -177,9 +178,9 @@ func (t *Tab) settleWorlds(ctx context.Context, st *step, deadline time.Time, pa
 		worlds = []*world{top} // the others must be asked after it in any case
 	}
 	answers := make([]struct {
-		Pending []string
-		Worked  bool
-		err     error
+		Pending, Left []string
+		Worked        bool
+		err           error
 	}, len(worlds))
 	left := max(time.Until(deadline), 0)
 	scrolled := st.scrolled
@@ -193,8 +194,8 @@ func (t *Tab) settleWorlds(ctx context.Context, st *step, deadline time.Time, pa
 		if worlds[i] == top {
 			err = answer.err
 		}
-		for _, work := range answer.Pending {
-			pending = append(pending, page.Clean(work))
+		for _, work := range slices.Concat(answer.Pending, answer.Left) {
+			pending = append(pending, page.Shorten(page.Clean(work), 220))
 		}
 		quiet = quiet && !errors.Is(answer.err, errGone) && (alone || !answer.Worked)
 	}
@@ -272,6 +273,5 @@ func (st *step) browserWork(s *Session) []string {
 			work = append(work, "the download of "+d.name)
 		}
 	}
-	slices.Sort(work)
 	return work
 }

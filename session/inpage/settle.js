@@ -88,7 +88,10 @@ export function endStep() {
 function takeStock() {
   mainStatus = '000';
   tellMain('status');
-  const [[stirred, owed, observing], ...pending] = mainStatus.split('\n');
+  const [[stirred, owed, observing], ...work] = mainStatus.split('\n');
+  const [pending, left] = ['+', '-'].map((sign) =>
+    work.filter((line) => line[0] === sign).map((line) => line.slice(1)),
+  );
   meetAnimations(true);
   let ended = false;
   for (const animation of causedAnimations) {
@@ -98,7 +101,7 @@ function takeStock() {
   }
   if (loadCounts && document.readyState !== 'complete') pending.push('the page load');
   else watchDocument(); // to know by the next step what is never at rest
-  return { pending, stirred: stirred === '1', wantsFrame: ended || owed === '1', observing: observing === '1' };
+  return { pending, left, stirred: stirred === '1', wantsFrame: ended || owed === '1', observing: observing === '1' };
 }
 
 /**
@@ -122,7 +125,8 @@ async function followFrames(end) {
 /**
  * @param {number} limit in milliseconds
  * @param {boolean} scrolled whether the step may have scrolled the page
- * @returns {Promise<{pending: string[], worked: boolean}>} what is still running, and whether there was any work
+ * @returns {Promise<{pending: string[], left?: string[], worked: boolean}>} what is still running at the limit, what
+ * is running and was not waited for, and whether there was any work
  */
 export async function settle(limit, scrolled) {
   if (isDeaf()) return { pending: [], worked: false };
@@ -134,11 +138,11 @@ export async function settle(limit, scrolled) {
   for (let worked = false; ; worked = true) {
     await nextTask();
     if (turn !== settleTurn) return { pending: [], worked };
-    const { pending, stirred, wantsFrame, observing } = takeStock();
+    const { pending, left, stirred, wantsFrame, observing } = takeStock();
     owesFrame ||= wantsFrame;
     unobserved ||= stirred && observing && pageVersion() !== versionAtFrame;
-    if (!pending.length && !stirred && !owesFrame && !unobserved) return { pending, worked };
-    if (performance.now() >= end) return { pending: [...new Set(pending)], worked: true };
+    if (!pending.length && !stirred && !owesFrame && !unobserved) return { pending, left, worked };
+    if (performance.now() >= end) return { pending, left, worked: true };
     if (pending.length) {
       await new Promise((resolve) => {
         wakeSettler = () => resolve(0);
@@ -174,6 +178,7 @@ export function followSteps() {
   onMain('status', (event) => {
     mainStatus = event.detail;
   });
+  onMain('worker', () => dowserNotify('worker'));
   onMain('idle', () => wakeSettler());
   // Animations cannot be traced to a cause, so they are sorted by when they appear.
   onMain('background', () => acting.now && meetAnimations(true));

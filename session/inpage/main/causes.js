@@ -7,38 +7,61 @@
 // passes none on. A task that comes in by a way that is not wrapped (a module
 // that has loaded, an observer) is taken to follow from the last caused one.
 //
-// A chain of causes that comes back to a call site is a loop. It goes on
-// counting for a few turns, or for as long as an animation might take if it is
-// changing attributes; after that it is polling, and background.
+// A chain of causes that comes back to a call site is a loop. Nothing tells a
+// job of many turns from polling, so a loop is waited for within a limit, and
+// then left to run. So is a timer that is too long to wait for. What an action
+// has left running is followed still, to be named if it outlasts the step. What
+// a load has left running is the page's background.
 
-import { addListener, apply, getOwnPropertyDescriptor, onMessage, sendText, wrap } from './bridge.js';
+import {
+  addListener,
+  apply,
+  callSite,
+  getOwnPropertyDescriptor,
+  onMessage,
+  placeOf,
+  sendText,
+  textBefore,
+  unwatched,
+  wrap,
+} from './bridge.js';
 
 /**
- * @typedef {'timer' | 'frame' | 'message' | 'request'} WorkKind
+ * @typedef {'timer' | 'interval' | 'countdown' | 'frame' | 'message' | 'request'} WorkKind
+ *   A countdown is an interval that has a way to stop itself, as a progress bar has.
  * @typedef {object} Work
+ * @property {WorkKind} kind
  * @property {string} label what to call it if it outlasts the step
  * @property {string} site the stack that began it
  * @property {Work | null} cause
  * @property {number} step
- * @property {boolean} [hurried] it is due before a person's next key would be
+ * @property {boolean} hurried it is due before a person's next key would be
+ * @property {boolean} left it is not waited for
  * @property {number} turns how often its chain has been at its site before
  * @property {number} since when its chain first was
  */
 
-/** How many turns a loop counts for, and for how many milliseconds. @type {Record<WorkKind, [number, number]>} */
+/**
+ * For how many turns and milliseconds a loop is waited for: if a load began it, and if an action did.
+ * @type {Record<WorkKind, Record<'load' | 'action', [number, number]>>}
+ */
 const loopLimits = {
-  timer: [3, 600],
-  frame: [3, 600],
-  message: [1e6, 1500],
-  request: [8, 1500],
+  timer: { load: [8, 600], action: [24, 1500] },
+  interval: { load: [3, 600], action: [3, 600] },
+  countdown: { load: [3, 600], action: [Infinity, 2500] },
+  frame: { load: [3, 600], action: [3, 600] },
+  message: { load: [Infinity, 1500], action: [Infinity, 1500] },
+  request: { load: [24, 1500], action: [Infinity, Infinity] },
 };
 /** A loop with no delay to speak of is one job done in slices. */
 const slicedDelay = 4;
 const slicedTurns = 50;
+/** A loop with a longer pause than this is more likely a clock, a caret or polling than a job. */
+const longestPause = 250;
 const longestAnimation = 750;
-/** How long a loop counts for if an action began it and it has a way to stop itself, as a progress bar has. */
-const longestJob = 2500;
 export const longestTimer = 1000;
+/** A timer of this length or more is no part of an action's outcome: a time-out, an autosave, the end of a toast. */
+const distantTimer = 5000;
 /** A loop of frame callbacks that has been quiet for longer than this has stopped. */
 const longestTick = 50;
 const betweenKeys = 20;
@@ -51,9 +74,10 @@ const inputEvents = `pointerover pointerout pointermove pointerdown pointerup mo
   mouseup click dblclick contextmenu wheel keydown keyup input change dragstart dragenter dragover drop dragend
   popstate hashchange DOMContentLoaded load`.split(/\s+/);
 
-const NativeError = Error;
+const movesPointer = unwatched(new Set(inputEvents.filter((type) => /^(mouse|pointer)(over|out|move)$/.test(type))));
+
 const NativeObserver = MutationObserver;
-const sockets = [WebSocket, EventSource];
+const { WebSocket: NativeSocket, EventSource: NativeEventSource } = window;
 const clock = performance.now.bind(performance);
 const currentEvent = getOwnPropertyDescriptor(window, 'event')?.get;
 const { port1: hopIn, port2: hopOut } = new MessageChannel();
@@ -67,7 +91,11 @@ let lastCause = firstCause();
 /** The cause of the code that is running, or null in background work. @type {Work | null} */
 let cause = lastCause;
 /** @type {Set<Work>} */
-const pending = new Set();
+const pending = unwatched(new Set());
+/** Caused work that is not waited for. @type {Set<Work>} */
+const leftRunning = unwatched(new Set());
+/** The work among that whose code is running. @type {Work | null} */
+let leftCause = null;
 /** Whether caused code has run since the isolated world last asked. */
 let stirred = false;
 /** Whether hurried work has begun since it last asked about that. */
@@ -75,7 +103,7 @@ let hasHurried = false;
 /** Whether the page will act on the next frame: it has scrolled or runs a loop, or it observes layout. */
 export const needsFrame = { owed: false, observing: false };
 /** The work that an object's events belong to. @type {WeakMap<object, Work | null>} */
-export const owners = new WeakMap();
+export const owners = unwatched(new WeakMap());
 /** @type {MutationObserver | undefined} */
 let attributeWatcher;
 let lastAttributeChange = 0;
@@ -86,19 +114,13 @@ let lastTick = Number.NEGATIVE_INFINITY;
 
 /** @returns {Work} */
 function firstCause() {
-  return { label: '', site: '', cause: null, step, turns: 0, since: 0 };
+  return newWork('message', '');
 }
 
-/** The page's part of the stack, nearest frame first. */
-function callSite() {
-  const stack = new NativeError().stack;
-  if (typeof stack !== 'string') return '';
-  const lines = stack.split('\n').filter((line) => !line.includes('at async ') && !line.includes(ownScript));
-  return lines.slice(1).join('\n');
+/** @param {WorkKind} kind @param {string} label @returns {Work} */
+function newWork(kind, label) {
+  return { kind, label, site: '', cause: null, step, hurried: false, left: false, turns: 0, since: clock() };
 }
-
-/** How this script shows in a stack; Go gives it the name. */
-const ownScript = 'dowser-causes';
 
 /** Whether the page's attributes are changing, as they do in an animation made by script. */
 function animating() {
@@ -119,31 +141,40 @@ function animating() {
  * @param {number} delay
  */
 function lastTurn(site, label, delay) {
-  const wanted = delay >= longestTimer ? site.split('\n', 1)[0] : site;
+  const wanted = delay >= longestTimer ? textBefore(site, '\n') : site;
   let work = cause;
   for (let depth = 0; work?.cause && depth < chainDepth; depth++, work = work.cause) {
-    if (work.site.startsWith(wanted) && (wanted || work.label === label)) return work;
+    if (placeOf(work.site, wanted) === 0 && (wanted || work.label === label)) return work;
   }
   return null;
 }
 
 /**
+ * Whether a loop has been waited for long enough.
  * @param {Work} work
- * @param {WorkKind} kind
+ * @param {Work} last its turn before
  * @param {number} delay
  */
-function isPolling(work, kind, delay) {
-  const [turns, duration] = loopLimits[kind];
+function isPastLimit(work, last, delay) {
+  const { kind } = work;
+  // Drawing between the requests or sleeps of a job is no loop of its own.
+  if (step > 0 && (kind === 'frame' || kind === 'message')) {
+    for (let link = work.cause; link && link !== last; link = link.cause) {
+      if (link.kind === 'request' || link.kind === 'timer') return false;
+    }
+  }
+  const limits = loopLimits[kind][step > 0 && delay <= longestPause ? 'action' : 'load'];
   const age = clock() + delay - work.since;
-  if ((kind === 'timer' || kind === 'frame') && delay <= 100 && age <= longestAnimation && animating()) return false;
-  return age > duration || work.turns > (kind === 'timer' && delay <= slicedDelay ? slicedTurns : turns);
+  if (kind !== 'message' && kind !== 'request' && delay <= 100 && age <= longestAnimation && animating()) return false;
+  const sliced = (kind === 'timer' || kind === 'interval') && delay <= slicedDelay;
+  return age > limits[1] || work.turns > (sliced ? slicedTurns : limits[0]);
 }
 
 /** Takes the cause from the object whose event is being handled, if it has one. */
 function consultEvent() {
   const source = currentEvent && apply(currentEvent, window, [])?.target;
   if (!source) return;
-  if (sockets.some((socket) => source instanceof socket)) resume(null);
+  if (source instanceof NativeSocket || source instanceof NativeEventSource) resume(null);
   else if (owners.has(source)) resume(owners.get(source) ?? null);
 }
 
@@ -159,21 +190,35 @@ export function isCaused() {
  * @param {WorkKind} kind
  * @param {string} label
  * @param {number} [delay]
- * @param {boolean} [stopsItself]
  * @returns {Work | null}
  */
-export function beginWork(kind, label, delay = 0, stopsItself = false) {
-  if (!isCaused()) return null;
-  const site = callSite();
-  const last = lastTurn(site, label, delay);
-  const hurried = !last && (kind === 'frame' || (kind === 'timer' && delay <= betweenKeys));
-  const work = { label, site, cause, step, hurried, turns: last ? last.turns + 1 : 0, since: last?.since ?? clock() };
-  hasHurried ||= hurried;
-  const isJob = stopsItself && step > 0 && clock() - work.since < longestJob;
-  if (last && !isJob && isPolling(work, kind, delay)) return null;
+export function beginWork(kind, label, delay = 0) {
+  if (delay >= distantTimer || (kind === 'interval' && delay > longestPause)) return null;
+  if (!isCaused()) return leftCause && leave(newWork(kind, leftCause.label));
+  const work = newWork(kind, label);
+  if (delay > (kind === 'countdown' ? longestPause : longestTimer)) return leave(work);
+  work.site = callSite();
+  work.cause = cause;
+  const last = lastTurn(work.site, label, delay);
+  if (last) {
+    work.turns = last.turns + 1;
+    work.since = last.since;
+    if (isPastLimit(work, last, delay)) return leave(newWork(kind, `a loop that repeats ${label}`));
+  } else {
+    work.hurried = kind !== 'message' && kind !== 'request' && delay <= betweenKeys;
+    hasHurried ||= work.hurried;
+  }
   // A message may go to another thread and never be seen again, so it only earns one more task.
   if (kind === 'message') stirred = true;
   else pending.add(work);
+  return work;
+}
+
+/** @param {Work} work */
+function leave(work) {
+  if (step === 0) return null;
+  work.left = true;
+  leftRunning.add(work);
   return work;
 }
 
@@ -182,8 +227,17 @@ export function beginWork(kind, label, delay = 0, stopsItself = false) {
  * @param {Work | null | undefined} work
  */
 export function endWork(work) {
-  const waited = !!work && pending.delete(work);
+  if (!work) return false;
+  leftRunning.delete(work);
+  const waited = pending.delete(work);
   if (waited && pending.size === 0) sendText('idle');
+  return waited;
+}
+
+/** Stops waiting for work that may never end, and returns whether it had not. @param {Work} work */
+export function giveUp(work) {
+  const waited = endWork(work);
+  if (waited) leave(work);
   return waited;
 }
 
@@ -198,7 +252,9 @@ function leaveBackground() {
  */
 export function resume(work) {
   if (clock() > activeUntil) return;
-  if (work?.step === step) {
+  leftCause = work?.step === step && work.left ? work : null;
+  if (work?.kind === 'message') leftRunning.delete(work);
+  if (work?.step === step && !work.left) {
     if (!cause) leaveBackground();
     cause = lastCause = work;
     stirred = true;
@@ -217,7 +273,7 @@ function onInput(event) {
   const { type, screenX, screenY } = /** @type {MouseEvent} */ (event);
   const place = `${screenX | 0} ${screenY | 0}`; // only pointer events have fractions
   // The browser also sends these when the page changes under a pointer that is at rest.
-  if (!/^(mouse|pointer)(over|out|move)$/.test(type)) lastInput = clock();
+  if (!movesPointer.has(type)) lastInput = clock();
   else if (place !== pointerPlace) [pointerPlace, lastInput] = [place, clock()];
   else if (clock() - lastInput > longestTick) return;
   resume(firstCause());
@@ -233,7 +289,9 @@ function restart(until) {
   step++;
   activeUntil = until;
   cause = lastCause = firstCause();
+  leftCause = null;
   pending.clear();
+  leftRunning.clear();
   stirred = hasHurried = needsFrame.owed = false;
   attributeWatcher?.disconnect();
   attributeWatcher = undefined;
@@ -248,6 +306,7 @@ export function followCauses() {
   hopIn.onmessage = () => {
     if (cause) return;
     cause = lastCause;
+    leftCause = null;
     leaveBackground();
   };
   apply(addListener, window, ['message', hopIn.onmessage, { capture: true }]);
@@ -267,13 +326,22 @@ export function followCauses() {
     });
   }
   onMessage('hurried', () => {
-    sendText('status', `${+hasHurried}${+[...pending].some((work) => work.hurried)}`);
+    let due = false;
+    pending.forEach((work) => {
+      due ||= work.hurried;
+    });
+    sendText('status', `${+hasHurried}${+due}`);
     hasHurried = false;
   });
   onMessage('end', () => restart(0));
   onMessage('status', () => {
     let status = `${+stirred}${+needsFrame.owed}${+needsFrame.observing}`;
-    for (const work of pending) status += `\n${work.label}`;
+    pending.forEach((work) => {
+      status += `\n+${work.label}`;
+    });
+    leftRunning.forEach((work) => {
+      status += `\n-${work.label}`;
+    });
     stirred = needsFrame.owed = false;
     sendText('status', status);
   });

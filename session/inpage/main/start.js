@@ -1,9 +1,11 @@
+import { printWrappersAsBuiltIns } from './bridge.js';
 import { followCauses } from './causes.js';
 import { reportHandlers } from './handlers.js';
 import { wrapWork } from './work.js';
 
 /** Runs once a document, before the page's own scripts. */
 export function start() {
+  printWrappersAsBuiltIns();
   reportHandlers();
   followCauses();
   wrapWork();

@@ -1,53 +1,75 @@
 // Wraps the ways in which a page begins work, so that causes.js can follow it.
 // A wrapper passes on the same arguments, results and errors as the built-in.
 
-import { addListener, apply, defineProperty, sourceOf, wrap } from './bridge.js';
-import { beginWork, endWork, isCaused, longestTimer, needsFrame, noteTicker, owners, resume } from './causes.js';
+import {
+  addListener,
+  apply,
+  getOwnPropertyDescriptor,
+  placeOf,
+  precededBy,
+  sendText,
+  sourceOf,
+  textBefore,
+  unwatched,
+  withoutOwnFrames,
+  wrap,
+} from './bridge.js';
+import {
+  beginWork,
+  endWork,
+  giveUp,
+  isCaused,
+  longestTimer,
+  needsFrame,
+  noteTicker,
+  owners,
+  resume,
+} from './causes.js';
 import { listenersOf } from './handlers.js';
 
 /** @typedef {import('./causes.js').Work} Work */
 
-/** A slower interval is a clock; a faster one may be an animation or a hover delay. */
-const longestInterval = 250;
 /** How long a history traversal may take to show up as a navigation. */
 const traversalDelay = 100;
 
 const then = Promise.prototype.then;
+const once = { __proto__: null, once: true };
 const resolved = Promise.resolve();
-const nativeTimeout = window.setTimeout;
+const { setTimeout: nativeTimeout, URL: NativeURL, Request: NativeRequest, Response: NativeResponse } = window;
 /** @type {any} */
 const globals = window;
 
 /**
- * Wraps a function that schedules a callback, and the ones that cancel it.
- * @param {string} name
+ * Wraps functions that schedule a callback, and the ones that cancel it.
+ * @param {Record<string, (callback: Function, delay: number) => Work | null>} schedulers how each begins its work
  * @param {string[]} cancels
- * @param {(delay: number, stopsItself?: boolean) => Work | null} begin
- * @param {boolean} [repeats]
  */
-function wrapScheduler(name, cancels, begin, repeats = false) {
-  /** @type {Map<unknown, Work | null>} */
-  const scheduled = new Map();
-  wrap(window, name, (native, self, args) => {
-    const callback = args[0];
-    if (typeof callback !== 'function') return apply(native, self, args);
-    const delay = typeof args[1] === 'object' ? 0 : Number(args[1]) || 0;
-    let work = begin(delay);
-    const stopsItself = repeats && !!work && sourceOf(callback).includes('clearInterval');
-    /** @this {unknown} @param {unknown[]} values */
-    args[0] = function (...values) {
-      const turn = work;
-      resume(turn);
-      scheduled.delete(id);
-      work = repeats && turn ? begin(delay, stopsItself) : null;
-      if (work) scheduled.set(id, work);
-      endWork(turn);
-      return apply(callback, this, values);
-    };
-    const id = apply(native, self, args);
-    if (work) scheduled.set(id, work);
-    return id;
-  });
+function wrapScheduler(schedulers, cancels) {
+  /** @type {Map<unknown, Work>} */
+  const scheduled = unwatched(new Map());
+  for (const [name, begin] of Object.entries(schedulers)) {
+    wrap(window, name, (native, self, args) => {
+      const callback = args[0];
+      if (typeof callback !== 'function') return apply(native, self, args);
+      const delay = typeof args[1] === 'number' || typeof args[1] === 'string' ? +args[1] || 0 : 0;
+      /** @type {Work | null} */
+      let work = null;
+      const schedule = () => {
+        work = begin(callback, delay);
+        if (work) scheduled.set(id, work);
+      };
+      args[0] = precededBy(callback, () => {
+        const turn = work;
+        resume(turn);
+        scheduled.delete(id);
+        if (turn && name === 'setInterval') schedule();
+        endWork(turn);
+      });
+      const id = apply(native, self, args);
+      schedule();
+      return id;
+    });
+  }
   for (const cancel of cancels) {
     wrap(window, cancel, (native, self, args) => {
       endWork(scheduled.get(args[0]));
@@ -58,33 +80,23 @@ function wrapScheduler(name, cancels, begin, repeats = false) {
 }
 
 function wrapSchedulers() {
-  /** @type {(longest: number) => (delay: number, stopsItself?: boolean) => Work | null} */
-  const timer = (longest) => (delay, stopsItself) =>
-    delay <= longest ? beginWork('timer', `a timer of ${delay} ms`, delay, stopsItself) : null;
-  const clears = ['clearTimeout', 'clearInterval'];
-  wrapScheduler('setTimeout', clears, timer(longestTimer));
-  wrapScheduler('setInterval', clears, timer(longestInterval), true);
-  wrapScheduler('requestAnimationFrame', ['cancelAnimationFrame'], () => {
+  wrapScheduler(
+    {
+      setTimeout: (_, delay) => beginWork('timer', `a timer of ${delay} ms`, delay),
+      setInterval(callback, delay) {
+        const kind = placeOf(sourceOf(callback), 'clearInterval') < 0 ? 'interval' : 'countdown';
+        return beginWork(kind, `a timer of ${delay} ms`, delay);
+      },
+    },
+    ['clearTimeout', 'clearInterval'],
+  );
+  const requestAnimationFrame = () => {
     const work = beginWork('frame', 'a frame callback');
-    if (!work) noteTicker();
+    if (!work || work.left) noteTicker();
     return work;
-  });
-  wrapScheduler('requestIdleCallback', ['cancelIdleCallback'], () => beginWork('frame', 'an idle callback'));
-}
-
-/**
- * Calls back when a page waits for a promise's value. Without its constructor, `await` goes through its `then` too.
- * @param {Promise<unknown>} promise
- * @param {() => void} awaited
- */
-function whenAwaited(promise, awaited) {
-  /** @param {unknown[]} args */
-  const value = (...args) => {
-    if (typeof args[0] === 'function') awaited();
-    return apply(then, promise, args);
   };
-  defineProperty(promise, 'constructor', { value: undefined, writable: true, configurable: true });
-  defineProperty(promise, 'then', { value, writable: true, configurable: true });
+  wrapScheduler({ requestAnimationFrame }, ['cancelAnimationFrame']);
+  wrapScheduler({ requestIdleCallback: () => beginWork('frame', 'an idle callback') }, ['cancelIdleCallback']);
 }
 
 /**
@@ -93,50 +105,68 @@ function whenAwaited(promise, awaited) {
  * @param {object | undefined} owner
  * @param {string} names
  * @param {(self: any, args: any[]) => Work | null} begin
- * @param {(args: any[]) => unknown} [isBeacon] whether a call is only work if the page waits for it
+ * @param {boolean} [prompt] the promise may be fulfilled already, and a derived one would come a microtask late
  */
-function wrapPromises(owner, names, begin, isBeacon) {
+function wrapPromises(owner, names, begin, prompt = false) {
   for (const name of names.split(' ')) {
     wrap(owner, name, (native, self, args) => {
       const promise = apply(native, self, args);
-      const beacon = isBeacon?.(args);
-      let work = beacon ? null : begin(self, args);
-      let over = false;
+      const work = begin(self, args);
       /** @param {unknown} value */
       const done = (value) => {
-        over = true;
         resume(work);
         endWork(work);
         return value;
       };
-      const derived = apply(then, promise, [
-        done,
-        (/** @type {unknown} */ error) => {
-          throw done(error);
-        },
-      ]);
-      if (beacon) {
-        whenAwaited(derived, () => {
-          work ??= over ? null : begin(self, args);
-        });
-      }
-      return derived;
+      /** @param {unknown} error */
+      const failed = (error) => {
+        done(withoutOwnFrames(error));
+        if (!prompt) throw error;
+      };
+      const derived = apply(then, promise, [done, failed]);
+      return prompt ? promise : derived;
     });
   }
 }
 
-/** A query may hold a token, so a label has none. @param {unknown} url */
-function requestLabel(url) {
-  return `a request for ${typeof url === 'string' ? url.split(/[?#]/, 1)[0].slice(0, 200) : 'data'}`;
+/** Reads one of a call's options, without running a getter for a second time. @param {any} options @param {string} name */
+export function optionOf(options, name) {
+  return typeof options === 'object' && options ? getOwnPropertyDescriptor(options, name)?.value : undefined;
+}
+
+/** A query may hold a token, so a label has none. @param {any} resource */
+function requestLabel(resource) {
+  let url = resource;
+  try {
+    if (resource instanceof NativeURL) url = resource.href;
+    else if (resource instanceof NativeRequest || resource instanceof NativeResponse) url = resource.url;
+  } catch {
+    // It only has the prototype of one.
+  }
+  return `a request for ${(typeof url === 'string' && textBefore(textBefore(url, '?'), '#')) || 'data'}`;
+}
+
+/**
+ * Nothing shows whether a page waits for the answer to a request that may outlive it, or has sent a beacon.
+ * If it could not read the answer, it is a beacon. Otherwise it is waited for as long as a timer is.
+ * @param {unknown} _
+ * @param {any[]} args
+ */
+function beginFetch(_, args) {
+  const keepalive = optionOf(args[1], 'keepalive');
+  if (keepalive && optionOf(args[1], 'mode') === 'no-cors') return null;
+  const work = beginWork('request', requestLabel(args[0]));
+  if (work && keepalive) apply(nativeTimeout, window, [() => giveUp(work), longestTimer]);
+  return work;
 }
 
 /** A stream is read to its end, unless it is one of events, which has none. */
 function wrapStreams() {
   /** @type {WeakSet<object>} */
-  const endless = new WeakSet();
+  const endless = unwatched(new WeakSet());
   wrap(Response.prototype, 'body', (native, self, args) => {
     const body = apply(native, self, args);
-    if (body && self.headers.get('content-type')?.startsWith('text/event-stream')) endless.add(body);
+    if (body && placeOf(self.headers.get('content-type') ?? '', 'text/event-stream') === 0) endless.add(body);
     return body;
   });
   for (const name of ['getReader', 'pipeThrough']) {
@@ -146,29 +176,27 @@ function wrapStreams() {
       return next;
     });
   }
-  wrapPromises(ReadableStreamDefaultReader.prototype, 'read', (reader) =>
-    endless.has(reader) ? null : beginWork('request', 'a stream'),
+  wrapPromises(
+    ReadableStreamDefaultReader.prototype,
+    'read',
+    (reader) => (endless.has(reader) ? null : beginWork('request', 'a stream')),
+    true,
   );
 }
 
 function wrapRequests() {
-  wrapPromises(
-    window,
-    'fetch',
-    (_, [resource]) => beginWork('request', requestLabel(resource?.url ?? resource?.href ?? resource)),
-    ([, options]) => options?.keepalive,
-  );
+  wrapPromises(window, 'fetch', beginFetch);
   wrapPromises(Response.prototype, 'json text blob arrayBuffer bytes formData', (response) =>
-    beginWork('request', requestLabel(response?.url)),
+    beginWork('request', requestLabel(response)),
   );
   wrapStreams();
 
   /** @type {WeakMap<object, string>} */
-  const labels = new WeakMap();
+  const labels = unwatched(new WeakMap());
   wrap(XMLHttpRequest.prototype, 'open', (native, self, args) => {
     const result = apply(native, self, args);
     endWork(owners.get(self));
-    labels.set(self, requestLabel(args[1]?.href ?? args[1]));
+    labels.set(self, requestLabel(args[1]));
     return result;
   });
   wrapEventWork(XMLHttpRequest.prototype, 'send', ['loadend'], (self) => labels.get(self) ?? '');
@@ -206,7 +234,7 @@ function followEvents(source, endings, label) {
     resume(work);
     endWork(work);
   };
-  if (work) for (const ending of endings) apply(addListener, source, [ending, done, { once: true }]);
+  if (work) for (let i = 0; i < endings.length; i++) apply(addListener, source, [endings[i], done, once]);
   return work;
 }
 
@@ -220,9 +248,9 @@ function wrapLocalWork() {
     local,
   );
   wrapPromises(globals.Clipboard?.prototype, 'writeText write', local);
-  wrapPromises(globals.Scheduler?.prototype, 'postTask', (_, [, options]) => {
-    const delay = Number(options?.delay) || 0;
-    return delay <= longestTimer ? beginWork('timer', 'a scheduled task', delay) : null;
+  wrapPromises(globals.Scheduler?.prototype, 'postTask', (_, args) => {
+    const delay = optionOf(args[1], 'delay');
+    return beginWork('timer', 'a scheduled task', typeof delay === 'number' ? delay : 0);
   });
   wrapEventWork(
     FileReader.prototype,
@@ -252,9 +280,9 @@ function wrapLocalWork() {
 /** Frameworks schedule their rendering by posting to a MessageChannel. */
 function wrapMessages() {
   /** @type {WeakMap<object, object>} */
-  const peers = new WeakMap();
+  const peers = unwatched(new WeakMap());
   /** @type {WeakMap<object, object>} */
-  const firstPorts = new WeakMap();
+  const firstPorts = unwatched(new WeakMap());
   for (const name of ['port1', 'port2']) {
     wrap(MessageChannel.prototype, name, (native, self, args) => {
       const port = apply(native, self, args);
@@ -264,7 +292,16 @@ function wrapMessages() {
       return port;
     });
   }
+  /** @type {WeakSet<object>} */
+  const workerPorts = unwatched(new WeakSet());
+  wrap(globals.SharedWorker?.prototype, 'port', (native, self, args) => {
+    const port = apply(native, self, args);
+    workerPorts.add(port);
+    return port;
+  });
+  wrap(Worker.prototype, 'postMessage', askWorker);
   wrap(MessagePort.prototype, 'postMessage', (native, self, args) => {
+    if (workerPorts.has(self)) return askWorker(native, self, args);
     const result = apply(native, self, args);
     const work = beginWork('message', 'a message');
     const peer = peers.get(self);
@@ -287,16 +324,26 @@ function wrapImages() {
   });
 }
 
-/** A worker's answer is waited for, until one has failed to come. */
-function wrapWorkers() {
-  /** @type {WeakSet<object>} */
-  const silent = new WeakSet();
-  wrap(Worker.prototype, 'postMessage', (native, self, args) => {
-    const result = apply(native, self, args);
-    const work = silent.has(self) ? null : followEvents(self, ['message'], 'a worker');
-    if (work) apply(nativeTimeout, window, [() => endWork(work) && silent.add(self), longestTimer]);
-    return result;
-  });
+/** The workers that have not answered their last message. @type {WeakSet<object>} */
+const silentWorkers = unwatched(new WeakSet());
+
+/**
+ * Sends a worker a message. Its answer is waited for, unless the last one has failed to come.
+ * @param {Function} native
+ * @param {EventTarget} line
+ * @param {any[]} args
+ */
+function askWorker(native, line, args) {
+  if (isCaused()) sendText('worker'); // its requests are seen from Go
+  const result = apply(native, line, args);
+  const work = silentWorkers.has(line) ? null : followEvents(line, ['message'], "a worker's answer");
+  const stopWaiting = () => {
+    if (!work || !giveUp(work)) return;
+    silentWorkers.add(line);
+    apply(addListener, line, ['message', () => silentWorkers.delete(line), once]);
+  };
+  if (work) apply(nativeTimeout, window, [stopWaiting, longestTimer]);
+  return result;
 }
 
 /** Scroll events and layout observers only fire on the next frame. */
@@ -322,7 +369,6 @@ export function wrapWork() {
   wrapRequests();
   wrapLocalWork();
   wrapMessages();
-  wrapWorkers();
   wrapImages();
   wrapFrameWork();
 }
