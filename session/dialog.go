@@ -71,6 +71,13 @@ func (tg *target) onDialogClosed(e *proto.PageJavascriptDialogClosed) {
 }
 
 func (tg *target) onFileChooser(e *proto.PageFileChooserOpened) {
+	if e.BackendNodeID == 0 { // the browser has told the page that it was cancelled
+		tg.tab.recordDeclined("for a file or folder by the File System Access API")
+		if st := tg.tab.s.step; st != nil {
+			st.declinedPicker = true
+		}
+		return
+	}
 	tg.tab.chooser = &chooser{target: tg, input: e.BackendNodeID, multiple: e.Mode == proto.PageFileChooserOpenedModeSelectMultiple}
 	tg.tab.s.signalChange()
 }

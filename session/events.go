@@ -136,6 +136,10 @@ func (tg *target) onNotified(e *proto.RuntimeBindingCalled) {
 		if st == nil && (s.opts.Headed || s.attached()) {
 			s.record(tg.tab, page.Event{Kind: page.EventManual, Text: rest})
 		}
+	case word == "declined":
+		tg.tab.recordDeclined(rest)
+	case word == "application":
+		tg.tab.recordApplicationLink(rest)
 	case st == nil:
 	case word == "download":
 		s.expectDownload()

@@ -24,13 +24,14 @@ func browserFlags(o Options, profile string) []string {
 		"--disable-auto-reload",
 		"--disable-smooth-scrolling",
 		"--disable-hang-monitor",
+		"--deny-permission-prompts", // as a headless browser does anyway
 		"--disable-prompt-on-repost",
 		"--disable-ipc-flooding-protection",
 		"--disable-background-timer-throttling",
 		"--disable-backgrounding-occluded-windows",
 		"--disable-renderer-backgrounding",
 		"--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,HttpsUpgrades,DeferRendererTasksAfterInput," +
-			"WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup",
+			"PasswordLeakDetection,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup",
 		// The parser would pause six times to show the top of a page, and each time all of it is laid out again.
 		"--enable-features=TimedHTMLParserBudget:num-yields-with-default-budget/0",
 		// Headless Chromium reports (hover: none), which switches off many sites' hover styles.

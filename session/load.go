@@ -64,6 +64,9 @@ func (tg *target) onNavigationRequested(e *proto.PageFrameRequestedNavigation) {
 }
 
 func (tg *target) onWindowOpen(e *proto.PageWindowOpen) {
+	if opensApplication(e.URL) && !tg.tab.s.attached() {
+		tg.tab.recordApplicationLink(e.URL)
+	}
 	if st := tg.tab.s.step; st != nil && st.tab == tg.tab {
 		st.windowURL = e.URL
 		st.expect(&st.windowDue)
@@ -75,6 +78,9 @@ func (tg *target) onNavigationStarted(e *struct {
 	URL, NavigationType string
 },
 ) {
+	if !tg.isTop(e.FrameID) && opensApplication(e.URL) && !tg.tab.s.attached() {
+		tg.tab.recordApplicationLink(e.URL)
+	}
 	if tg.isTop(e.FrameID) && !strings.Contains(strings.ToLower(e.NavigationType), "samedocument") {
 		tg.tab.startNavigation(e.URL)
 	}

@@ -12,6 +12,9 @@ import (
 
 // Visit starts to load a URL. [Session.Settle] waits for the load, and reports its failure.
 func (t *Tab) Visit(ctx context.Context, url string) error {
+	if opensApplication(url) {
+		return page.Errorf(page.NavigationFailed, "cannot load %s: that is an address for an application, not for the browser", shortURL(url))
+	}
 	if err := t.clearWay(ctx); err != nil {
 		return err
 	}

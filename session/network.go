@@ -142,12 +142,24 @@ func (s *Session) dropRequests(gone func(*request) bool) {
 	maps.DeleteFunc(s.requests, func(_ proto.NetworkRequestID, r *request) bool { return gone(r) })
 }
 
-func (tg *target) onRequestPaused(e *struct{ RequestID proto.FetchRequestID }) {
-	if tg.tab.number == 0 && tg.worker == nil {
+// pausedRequest has a status once it has been answered.
+type pausedRequest struct {
+	RequestID          proto.FetchRequestID
+	ResourceType       proto.NetworkResourceType
+	ResponseStatusCode int
+	ResponseHeaders    []proto.FetchHeaderEntry
+}
+
+func (tg *target) onRequestPaused(e *pausedRequest) {
+	switch link := applicationRedirect(e.ResponseStatusCode, e.ResponseHeaders); {
+	case tg.tab.number == 0 && tg.worker == nil:
 		tg.post(emptyPage(e.RequestID))
-		return
+	case link != "":
+		tg.tab.recordApplicationLink(link)
+		tg.post(proto.FetchFailRequest{RequestID: e.RequestID, ErrorReason: proto.NetworkErrorReasonAborted})
+	default:
+		tg.post(proto.FetchContinueRequest{RequestID: e.RequestID, InterceptResponse: e.ResourceType == proto.NetworkResourceTypeDocument})
 	}
-	tg.post(proto.FetchContinueRequest{RequestID: e.RequestID})
 }
 
 func navigationFailure(url, code string) *page.Error {

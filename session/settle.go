@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/go-rod/rod/lib/proto"
+
 	"dowser/session/page"
 )
 
@@ -28,7 +30,7 @@ type step struct {
 	windowURL string
 	// These say until when something that the page asked for is waited for.
 	navigationDue, windowDue, downloadDue, workerDue time.Time
-	downloaded, askedWorker                          bool
+	downloaded, askedWorker, declinedPicker          bool
 	// loads counts the frames, scripts and style sheets that began to load.
 	loads int
 	// pressDue is set while a press is on its way.
@@ -213,6 +215,9 @@ func (s *Session) followTabs(ctx context.Context, st *step, err error) (moved bo
 	s.update(func() {
 		loading = st.tab.load.navigating
 		switch opened := st.opened; {
+		case opened != nil && opensApplication(st.windowURL) && !s.attached():
+			// The browser's prompt is in that tab, which it would close after the answer.
+			s.conn.post("", proto.TargetCloseTarget{TargetID: proto.TargetTargetID(opened.target.frame)})
 		case opened != nil && !opened.closed:
 			// Its navigation began before it was attached, so no event announces that.
 			if st.windowURL != "" && st.windowURL != blankURL && opened.load.count == 0 && !opened.load.ended {

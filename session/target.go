@@ -91,12 +91,12 @@ func (s *Session) setUpRequests(top bool) []proto.Request {
 		requests = append(requests, proto.EmulationSetFocusEmulationEnabled{Enabled: true})
 	}
 	if s.attached() {
-		return requests // the viewport, file choosers and logins are its owner's
+		return requests // the viewport, file choosers, logins and prompts are its owner's
 	}
 	if top {
 		requests = append(requests, s.viewportRequest())
 	}
-	return append(requests, proto.PageSetInterceptFileChooserDialog{Enabled: true}, interceptLogins())
+	return append(requests, proto.PageSetInterceptFileChooserDialog{Enabled: true}, interceptLogins(), declinePrompts())
 }
 
 // release lets a target run that is of no interest. Detaching before the answer would leave it held for good.

@@ -15,7 +15,8 @@ import (
 
 // Upload gives files to a file input, which may be hidden, or to the chooser that clicking an element opens.
 func (t *Tab) Upload(ctx context.Context, e page.Element, paths ...string) error {
-	if _, err := t.begin(ctx); err != nil {
+	st, err := t.begin(ctx)
+	if err != nil {
 		return err
 	}
 	if _, _, err := t.look(ctx, e, aiming{throughControls: true}); err != nil {
@@ -42,8 +43,15 @@ func (t *Tab) Upload(ctx context.Context, e page.Element, paths ...string) error
 		return err
 	}
 	var opened *chooser
-	if _, err := t.s.await(ctx, time.Now().Add(announcementDelay), func() bool { opened = t.chooser; return opened != nil }); err != nil {
+	var declined bool
+	if _, err := t.s.await(ctx, time.Now().Add(announcementDelay), func() bool {
+		opened, declined = t.chooser, st.declinedPicker
+		return opened != nil || declined
+	}); err != nil {
 		return err
+	}
+	if opened == nil && declined {
+		return page.Errorf(page.NotEditable, "%s asks for a file by the File System Access API, which cannot be given one; the page was told that it was cancelled", e)
 	}
 	if opened == nil {
 		return page.Errorf(page.NotEditable, "%s was clicked, but opened no file chooser; choose the file input, or the button that opens one", e)

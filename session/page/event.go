@@ -13,6 +13,9 @@ const (
 	EventException  EventKind = "exception"
 	EventDownload   EventKind = "download"
 	EventDialog     EventKind = "dialog"
+	// EventDeclined is something that the browser would have asked in a prompt of
+	// its own: a permission, a passkey, printing, a link to an application.
+	EventDeclined EventKind = "declined"
 	// EventTab is a tab that the page opened or closed.
 	EventTab EventKind = "tab"
 	// EventManual is a click or a key that did not come from dowser: a person

@@ -1,6 +1,7 @@
-import { printWrappersAsBuiltIns } from './bridge.js';
+import { onMessage, printWrappersAsBuiltIns } from './bridge.js';
 import { followCauses } from './causes.js';
 import { reportHandlers } from './handlers.js';
+import { declinePrompts } from './prompts.js';
 import { wrapWork } from './work.js';
 
 /** Runs once a document, before the page's own scripts. */
@@ -9,4 +10,5 @@ export function start() {
   reportHandlers();
   followCauses();
   wrapWork();
+  onMessage('decline', declinePrompts);
 }

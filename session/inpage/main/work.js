@@ -37,7 +37,7 @@ const once = { __proto__: null, once: true };
 const resolved = Promise.resolve();
 const { setTimeout: nativeTimeout, URL: NativeURL, Request: NativeRequest, Response: NativeResponse } = window;
 /** @type {any} */
-const globals = window;
+export const globals = window;
 
 /**
  * Wraps functions that schedule a callback, and the ones that cancel it.
@@ -107,7 +107,7 @@ function wrapSchedulers() {
  * @param {(self: any, args: any[]) => Work | null} begin
  * @param {boolean} [prompt] the promise may be fulfilled already, and a derived one would come a microtask late
  */
-function wrapPromises(owner, names, begin, prompt = false) {
+export function wrapPromises(owner, names, begin, prompt = false) {
   for (const name of names.split(' ')) {
     wrap(owner, name, (native, self, args) => {
       const promise = apply(native, self, args);
