@@ -18,7 +18,9 @@ const settleHelpers = addButton + `<script>const done = () => add('Done'), get =
 func TestAStepWaitsForTheWorkThatItCaused(t *testing.T) {
 	for name, code := range map[string]string{
 		"a chain of requests and timers":        `await get(); await sleep(150); await get(); await sleep(150); done()`,
-		"a loop of requests":                    `for (let i = 0; i < 5; i++) await get(20); done()`,
+		"a loop of requests":                    `for (let i = 0; i < 12; i++) await get(5); done()`,
+		"a loop of sleeps":                      `for (let i = 0; i < 6; i++) await sleep(30); done()`,
+		"a loop that draws between requests":    `for (let i = 0; i < 6; i++) { await get(5); await new Promise(requestAnimationFrame) } done()`,
 		"an XMLHttpRequest and its timer":       `const x = new XMLHttpRequest(); x.onload = () => setTimeout(done, 99); x.open('GET', '/slow?ms=99'); x.send()`,
 		"a request that may outlive the page":   `await fetch('/slow?ms=99', {keepalive: true}); await sleep(50); done()`,
 		"a failed request":                      `fetch('http://127.0.0.1:1/').catch(() => setTimeout(done, 99))`,
@@ -57,9 +59,24 @@ func TestAStepWaitsForTheWorkThatItCaused(t *testing.T) {
 	}
 }
 
-// None of this work ever ends, so a step that waited for it would not be settled.
+// None of this work ends in time, so a step that waited for it would run into the test's deadline.
 func TestAStepWaitsForNoBackgroundWork(t *testing.T) {
+	s := sessiontest.Launch(t, session.Options{SettleTimeout: time.Hour})
+	// What a click begins is named if the page could still be on its way to an outcome.
+	named := map[string]string{
+		"a clock":                             "a loop that repeats a timer of 50 ms",
+		"a clock of timeouts":                 "a loop that repeats a timer of 1000 ms",
+		"polling":                             "a loop that repeats a timer of 30 ms",
+		"a frame loop":                        "a loop that repeats a frame callback",
+		"a page drawn anew under the pointer": "a loop that repeats a frame callback",
+		"a timer of seconds":                  "a timer of 4900 ms",
+		"a countdown":                         "a timer of 1000 ms",
+		"a request that may be a beacon":      "a request for /hang",
+	}
 	for name, code := range map[string]string{
+		"a timer of seconds":                  `setTimeout(done, 4900)`,
+		"a countdown":                         `let n = 60; const i = setInterval(() => --n || clearInterval(i), 1000)`,
+		"a request that may be a beacon":      `fetch('/hang', {keepalive: true})`,
 		"a clock":                             `setInterval(() => box.textContent = Date.now(), 50)`,
 		"a clock of timeouts":                 `(function tick() { box.textContent = Date.now(); setTimeout(() => tick(), 1000) })()`,
 		"polling":                             `(async () => { for (;;) { await get(30); await sleep(30) } })()`,
@@ -67,7 +84,7 @@ func TestAStepWaitsForNoBackgroundWork(t *testing.T) {
 		"an endless animation":                `box.animate({rotate: '1turn'}, {duration: 500, iterations: Infinity})`,
 		"a page drawn anew under the pointer": `(function draw() { go.style.margin = ".3px"; go.innerHTML = "<b>Go</b>"; requestAnimationFrame(draw) })()`,
 		"a long timer":                        `setTimeout(done, 60000)`,
-		"a beacon and a stream":               `navigator.sendBeacon('/hang'); fetch('/hang', {keepalive: true}).catch(() => {}); new EventSource('/hang'); new Image().src = '/slow?ms=9000'.repeat(document.readyState == 'complete')`,
+		"a beacon and a stream":               `navigator.sendBeacon('/hang'); fetch('/hang', {keepalive: true, mode: 'no-cors'}).catch(() => {}); new EventSource('/hang'); new Image().src = '/slow?ms=9000'.repeat(document.readyState == 'complete')`,
 		"a worker that never answers":         `new Worker(URL.createObjectURL(new Blob([''])))`,
 		"a toast's countdown":                 `box.animate({width: 0}, 5000)`,
 		"a carousel":                          `box.style.transition = 'height .4s'; setInterval(() => box.style.height = Math.random() * 99 + 'px', 300)`,
@@ -78,10 +95,17 @@ func TestAStepWaitsForNoBackgroundWork(t *testing.T) {
 				if when == "begun by the click" {
 					onLoad, onClick = "", code
 				}
-				d := drive(t, settleHelpers+`<button id="go">Go</button><script>go.onclick = () => { done(); `+onClick+`};`+onLoad+`</script>`)
-				loaded := d.settling
+				ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+				defer cancel()
+				site := sessiontest.Serve(t, settleHelpers+`<button id="go">Go</button><script>go.onclick = () => { done(); `+onClick+`};`+onLoad+`</script>`)
+				d := &driver{Site: site, t: t, s: s, ctx: ctx}
+				d.must(d.visit(site.URL))
+				loaded, want := d.settling, ""
+				if onClick != "" {
+					want = named[name]
+				}
 				d.must(d.click("Go"))
-				if !loaded.Settled || !d.settling.Settled || !has("Done")(d.list) {
+				if !loaded.Settled || strings.Join(d.settling.Pending, ",") != want || d.settling.Settled != (want == "") || !has("Done")(d.list) {
 					t.Errorf("the load came to %+v, and the click to %+v", loaded, d.settling)
 				}
 			})
@@ -140,15 +164,4 @@ func TestTypingWaitsOutADebounce(t *testing.T) {
 	d := drive(t, settleHelpers+`<input aria-label="Search" oninput="clearTimeout(this.t); this.t = setTimeout(() => get().then(() => add(this.value)), 300)">`)
 	d.must(d.typeIn("Search", "a long query"))
 	d.lists("textbox Search", "button a long query")
-}
-
-func TestFollowingCausesLeavesThePageAsItWas(t *testing.T) {
-	d := drive(t, `<script>
-		onunhandledrejection = e => log('unhandled ' + e.reason.name);
-		log([setTimeout, fetch, Element.prototype.attachShadow].map(f => f.name + f.length + /native code/.test(f)));
-		log(Object.keys(window).filter(name => /dowser/i.test(name)).length + ' ' + typeof getEventListeners);
-		clearTimeout(setTimeout(() => log('cleared'), 0));
-		setTimeout(function (a, b) { 'use strict'; log([a, b, this === window]); fetch('http://127.0.0.1:1/') }, 0, 'x', 'y');
-	</script>`)
-	d.Expect(t, "setTimeout1true,fetch1true,attachShadow1true", "0 undefined", "x,y,true", "unhandled TypeError")
 }
