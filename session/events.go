@@ -41,7 +41,11 @@ func (s *Session) handlerOf(event *cdp.Event) func() {
 	case "Runtime.consoleAPICalled":
 		return fromPage(s, event, (*target).onConsole)
 	case "Log.entryAdded":
-		return fromPage(s, event, (*target).onLogEntry)
+		return fromPage(s, event, func(tg *target, e *proto.LogEntryAdded) {
+			if e.Entry.Source != proto.LogLogEntrySourceWorker { // the worker has said so itself
+				tg.onLogEntry(e)
+			}
+		})
 	case "Runtime.exceptionThrown":
 		return fromPage(s, event, (*target).onException)
 	case "Page.frameRequestedNavigation":

@@ -97,6 +97,7 @@ func (tg *target) onResponse(e *networkEvent) {
 		return
 	}
 	r.status = e.Response.Status
+	r.letWorkerGoOn()
 	if r.isNavigation() {
 		tg.tab.load.nextStatus = r.status
 	}
@@ -110,9 +111,7 @@ func (tg *target) onRequestEnded(e *networkEvent) {
 		return
 	}
 	delete(s.requests, e.RequestID)
-	if r.step != nil && r.target.worker != nil {
-		r.step.workerDue = time.Now().Add(workerDelay)
-	}
+	r.letWorkerGoOn()
 	// An error status with no body fails like a broken connection, but the server did answer.
 	if e.ErrorText == "" || e.Canceled || r.status >= 400 {
 		return

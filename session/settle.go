@@ -269,7 +269,7 @@ func (s *Session) awaitBrowser(ctx context.Context, st *step, deadline time.Time
 func (st *step) browserWork(s *Session) []string {
 	var work []string
 	for _, r := range s.requests {
-		if r.step == st {
+		if r.isAwaitedBy(st) {
 			work = append(work, "a request for "+shortURL(r.url))
 		}
 	}

@@ -74,6 +74,18 @@ func (w *worker) worksFor(st *step) bool {
 	return w.step == st || (st.askedWorker && w.kind != serviceWorker)
 }
 
+// letWorkerGoOn has a step that waited for a worker's request wait a moment for what the worker does next.
+func (r *request) letWorkerGoOn() {
+	if r.step != nil && r.target.worker != nil {
+		r.step.workerDue = time.Now().Add(workerDelay)
+	}
+}
+
+// isAwaitedBy reports whether a step still waits for a request. A fetch whose body is not read never ends.
+func (r *request) isAwaitedBy(st *step) bool {
+	return r.step == st && (r.status == 0 || r.kind != proto.NetworkResourceTypeFetch)
+}
+
 func originOf(address string) string {
 	parsed, err := url.Parse(strings.TrimPrefix(address, "blob:"))
 	if err != nil {
