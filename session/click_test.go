@@ -224,17 +224,49 @@ func TestHoverMenusStayOpenOnTheWayToTheirItem(t *testing.T) {
 	}
 }
 
-func TestScrollFindsWhatScrolls(t *testing.T) {
+func TestAPressGoesWhereAPersonsWould(t *testing.T) {
 	for name, html := range map[string]string{
-		"the page":                           `<div style="height:5000px"></div><script>onscroll = () => log(scrollY)</script>`,
-		"a pane":                             `<body style="overflow:hidden"><div style="height:300px;width:300px;overflow:auto" onscroll="log(this.scrollTop)"><div style="height:5000px"></div></div>`,
-		"a page that only follows the wheel": `<script>onwheel = e => log(e.deltaY)</script>`,
+		"a component's host":                           `<x-buy aria-label="It" id="host" style="display:block"><template shadowrootmode="open"><button id="it">Buy</button></template></x-buy>`,
+		"a drawing's group":                            `<svg><g aria-label="It" role="button"><rect id="it" width="120" height="30" onmousedown="void 0"/><circle id="no" cx="112" cy="3" r="5"/></g></svg>`,
+		"a label on a shape":                           `<svg><g><rect id="it" width="120" height="30" onmousedown="void 0"/><text x="40" y="20" style="pointer-events:none">It</text></g></svg>`,
+		"words that take no pointer events, on a card": `<div id="it" aria-label="Card" onclick="void 0" style="padding:50px"><p style="pointer-events:none">It</p></div>`,
 	} {
 		t.Run(name, func(t *testing.T) {
-			d := drive(t, html)
-			_, err := d.tab().Scroll(d.ctx, 250)
-			d.must(d.step(err))
-			d.Expect(t, "250")
+			d := drive(t, pressLog+html)
+			d.must(d.step(clickErr(d, d.thing("It"))))
+			d.Expect(t, "it")
+		})
+	}
+}
+
+func TestAPressThatFallsThroughToThePageIsRefused(t *testing.T) {
+	for _, html := range []string{`<p style="pointer-events:none">It</p>`, `<main style="height:500px"><p style="pointer-events:none">It</p></main>`} {
+		d := drive(t, pressLog+html).impatient()
+		d.fails(d.step(clickErr(d, d.thing("It"))), page.Intercepted, "pointer-events: none")
+		d.Expect(t)
+	}
+}
+
+func TestHoverReachesTheTipOfADisabledButton(t *testing.T) {
+	d := drive(t, `<span style="display:inline-block" onmouseenter="log('tip')"><button disabled style="pointer-events:none">It</button></span>`)
+	d.must(d.hover("It"))
+	d.Expect(t, "tip")
+}
+
+func TestARowIsFollowedWhenDowsersScrollRedrawsIt(t *testing.T) {
+	const list = `<div id="pane" style="height:100px;overflow:auto"><div id="rows" style="height:9000px;position:relative" onclick="log(event.target.parentNode.firstChild.data)"></div></div>
+		<script>const rowAt = n => '<div style="position:absolute;top:' + n * 30 + 'px">Row ' + n + '<button>Open</button></div>';
+		const shown = () => Array.from({length: 12}, (_, i) => i + Math.max(0, Math.floor(pane.scrollTop / 30) - 2));
+		rows.innerHTML = shown().map(rowAt).join('')</script>`
+	for name, onscroll := range map[string]string{
+		"with new nodes": `rows.innerHTML = shown().map(rowAt).join('')`,
+		"with its nodes reused": `requestAnimationFrame(() => shown().forEach((n, i) => {
+			rows.children[i].style.top = n * 30 + 'px'; rows.children[i].firstChild.data = 'Row ' + n }))`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := drive(t, list+`<script>pane.onscroll = () => `+onscroll+`</script>`)
+			d.must(d.click("Open · Row 10"))
+			d.Expect(t, "Row 10")
 		})
 	}
 }

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -14,6 +15,8 @@ type popup struct {
 	// before is the page with the combobox closed, or nil if it was open already.
 	before *page.Snapshot
 	rows   []page.Element
+	// missing is the last search's error that could name real options, before typing filtered them all away.
+	missing error
 }
 
 // chooseInPopup opens a combobox and clicks an option. Options come with a click, with an arrow key or with typing,
@@ -31,7 +34,7 @@ func (f *field) chooseInPopup(ctx context.Context, wanted string) error {
 		}
 	}
 	chosen, err := p.find(ctx, wanted)
-	if page.IsKind(err, page.NotFound) && len(p.rows) == 0 && f.focus(ctx, "", false) == nil {
+	if page.IsKind(err, page.NotFound) && len(p.rows) == 0 && f.holdKeys(ctx, "", false) == nil {
 		if err = t.pressKey(ctx, "ArrowDown"); err == nil {
 			chosen, err = p.find(ctx, wanted)
 		}
@@ -54,6 +57,9 @@ func (f *field) chooseInPopup(ctx context.Context, wanted string) error {
 	if err != nil {
 		if typedIn == f {
 			_, _ = f.replace(ctx, held.Value) // what it held; the missing option is the error
+		}
+		if p.before != nil && f.rowIn(t.List(ctx, false)).States.Has(page.Expanded) {
+			_ = t.pressKey(ctx, "Escape") // to leave it closed, as it was
 		}
 		return err
 	}
@@ -110,8 +116,11 @@ func (p *popup) find(ctx context.Context, wanted string) (page.Element, error) {
 		options[i] = option{Label: e.Name, Disabled: e.States.Has(page.Disabled)}
 	}
 	at, err := p.findOption(options, wanted)
+	if err != nil && len(marked) > 0 {
+		p.missing = err
+	}
 	if err != nil {
-		return page.Element{}, err
+		return page.Element{}, cmp.Or(p.missing, err)
 	}
 	return p.rows[at], nil
 }

@@ -105,7 +105,7 @@ func (d *driver) rowIn(list *page.Snapshot, label string) page.Element {
 	d.t.Helper()
 	for kind := page.Control; kind <= page.Container; kind++ {
 		for _, e := range list.Elements {
-			if e.Kind == kind && (e.Label() == label || e.Context == label) {
+			if e.Kind == kind && (e.Label() == label || e.Context == label || kind == page.Container && e.Name == label) {
 				return e
 			}
 		}

@@ -75,34 +75,38 @@ func (f *field) call(ctx context.Context, out any, function string, args ...any)
 	return nil
 }
 
-// focus gives the field the focus without moving the pointer, and has the page let keys reach it alone (see
-// inpage/keyguard.js). It waits for one that is read-only, as some are until they are focused or the page is ready.
-func (f *field) focus(ctx context.Context, text string, clicked bool) error {
+// holdKeys gives the field the focus without moving the pointer, and has the page let keys reach it alone (see
+// inpage/keyguard.js). From then on the field is whichever has taken its place.
+func (f *field) holdKeys(ctx context.Context, text string, clicked bool) error {
 	if worlds := f.tab.knownWorlds(); len(worlds) > 1 {
 		tell(ctx, worlds, "refuseKeys")
 	}
+	var answer struct {
+		aimAnswer
+		Field fieldTraits
+	}
+	switch err := f.call(ctx, &answer, "holdKeys", text, clicked); {
+	case err != nil || answer.Problem == "gone":
+		return orGone(err, f.element)
+	case answer.Problem != "":
+		return page.Errorf(page.NotEditable, "%s loses the focus%s, so nothing was typed; try clicking it", f.element, f.thief(&answer.aimAnswer))
+	}
+	f.fieldTraits = answer.Field
+	f.tab.report(ctx, page.PhasePress, "")
+	return nil
+}
+
+// focus is holdKeys, and waits for a field that is read-only, as some are until they are focused or the page is ready.
+func (f *field) focus(ctx context.Context, text string, clicked bool) error {
 	readOnly := page.Errorf(page.IsDisabled, "%s is read-only", f.element)
 	err := f.tab.Retry(ctx, func(ctx context.Context) error {
-		var answer struct {
-			aimAnswer
-			Field fieldTraits
+		if err := f.holdKeys(ctx, text, clicked); err != nil || !f.ReadOnly {
+			return err
 		}
-		switch err := f.call(ctx, &answer, "holdKeys", text, clicked); {
-		case err != nil || answer.Problem == "gone":
-			return orGone(err, f.element)
-		case answer.Problem != "":
-			return page.Errorf(page.NotEditable, "%s loses the focus%s, so nothing was typed; try clicking it", f.element, f.thief(&answer.aimAnswer))
-		}
-		if f.fieldTraits = answer.Field; f.ReadOnly {
-			return readOnly
-		}
-		return nil
+		return readOnly
 	})
 	if errors.Is(err, readOnly) {
 		return page.Errorf(page.NotEditable, "%s, so nothing was typed; try clicking it", readOnly)
-	}
-	if err == nil {
-		f.tab.report(ctx, page.PhasePress, "")
 	}
 	return err
 }

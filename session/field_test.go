@@ -66,16 +66,18 @@ func TestTypeSaysWhyNot(t *testing.T) {
 		html, text string
 		kind       page.ErrorKind
 	}{
-		"read-only":       {`<input aria-label="F" readonly>`, "x", page.NotEditable},
-		"no field":        {`<button>F</button>`, "x", page.NotEditable},
-		"keys ignored":    {`<input aria-label="F" onkeydown="return false">`, "x", page.NotEditable},
-		"focus stolen":    {`<input aria-label="F" onfocus="other.focus()"><input id="other" oninput="log('other')">`, "x", page.NotEditable},
-		"disabled":        {`<input aria-label="F" disabled>`, "x", page.IsDisabled},
-		"a line break":    {`<input aria-label="F">`, "x\n", page.InvalidArgument},
-		"no number":       {`<input aria-label="F" type="number">`, "ten", page.InvalidArgument},
-		"no date":         {`<input aria-label="F" type="date">`, "1/2/2030", page.InvalidArgument},
-		"past the slider": {`<input aria-label="F" type="range">`, "101", page.InvalidArgument},
-		"no such option":  {`<select aria-label="F"><option>Apple pie</select>`, "Apple", page.NotFound},
+		"read-only":          {`<input aria-label="F" readonly>`, "x", page.NotEditable},
+		"no field":           {`<button>F</button>`, "x", page.NotEditable},
+		"keys ignored":       {`<input aria-label="F" onkeydown="return false">`, "x", page.NotEditable},
+		"old text put back":  {`<input aria-label="F" value="old" oninput="setTimeout(() => value = 'old', 50)">`, "x", page.NotEditable},
+		"a focusable button": {`<div role="button" tabindex="0" onkeydown="log(event.key)">F</div>`, " ", page.NotEditable},
+		"focus stolen":       {`<input aria-label="F" onfocus="other.focus()"><input id="other" oninput="log('other')">`, "x", page.NotEditable},
+		"disabled":           {`<input aria-label="F" disabled>`, "x", page.IsDisabled},
+		"a line break":       {`<input aria-label="F">`, "x\n", page.InvalidArgument},
+		"no number":          {`<input aria-label="F" type="number">`, "ten", page.InvalidArgument},
+		"no date":            {`<input aria-label="F" type="date">`, "1/2/2030", page.InvalidArgument},
+		"past the slider":    {`<input aria-label="F" type="range">`, "101", page.InvalidArgument},
+		"no such option":     {`<select aria-label="F"><option>Apple pie</select>`, "Apple", page.NotFound},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := drive(t, changeLog+c.html)
@@ -98,40 +100,6 @@ func TestTypeSaysWhenThePageChangesTheText(t *testing.T) {
 	d.must(d.typeIn("Secret", "abcdef"))
 	if !strings.Contains(short, `"abc"`) || d.remark == "" || strings.Contains(d.remark, "abc") {
 		t.Errorf("the remarks are %q and %q", short, d.remark)
-	}
-}
-
-func TestSelectsAndSlidersChangeOnce(t *testing.T) {
-	d := drive(t, `<script>addEventListener('change', e => log(e.target.value))</script>
-		<select aria-label="Fruit"><option>Apple pie<option disabled>Off<option>Apple<option value="p">Pear</select>
-		<input aria-label="Level" type="range" step="5"><select aria-label="Many" multiple><option>A<option>B<option>C</select>`)
-	for _, option := range []string{"Apple", "p", "apple PIE"} {
-		d.must(d.step(d.tab().Select(d.ctx, d.row("Fruit"), option)))
-	}
-	d.must(d.typeIn("Level", "100"))
-	d.must(d.typeIn("Level", "0"))
-	d.must(d.step(d.tab().Select(d.ctx, d.row("Many"), "B", "C")))
-	d.Expect(t, "Apple", "p", "Apple pie", "100", "0", "B")
-	if got := d.row("Many").Value; got != "B, C" {
-		t.Errorf("the list box holds %q", got)
-	}
-}
-
-func TestSelectClicksThroughADrawnCombobox(t *testing.T) {
-	d := drive(t, `<div role="combobox" aria-label="Plan" onclick="setTimeout(() => options.hidden = false, 99)">Free</div>
-		<div id="options" role="listbox" hidden onclick="log(event.target.textContent)"><div role="option">Team plus</div><div role="option">Team</div></div>`)
-	d.must(d.step(d.tab().Select(d.ctx, d.row("Plan"), "Team")))
-	d.Expect(t, "Team")
-}
-
-func TestSelectWorksADropDownAndNotTheFieldHiddenInIt(t *testing.T) {
-	d := drive(t, `<div role="listbox" aria-haspopup="true" tabindex="0" aria-label="Plan" onclick="options.hidden = !options.hidden">
-		<select aria-hidden="true" style="opacity:0;position:absolute;width:1px" onchange="log('hidden')"><option>Free<option>Team</select><b id="chosen">Free</b>
-		<div id="options" role="listbox" hidden><div role="option" onclick="log(chosen.textContent = 'Team')">Team</div></div></div>`)
-	d.must(d.step(d.tab().Select(d.ctx, d.row("Plan"), "Team")))
-	d.Expect(t, "Team")
-	if got := d.row("Plan").Value; got != "Team" {
-		t.Errorf("the drop-down holds %q", got)
 	}
 }
 

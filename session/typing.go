@@ -198,12 +198,18 @@ func (f *field) sendKeys(ctx context.Context, keys []keystroke, later int) error
 		var after struct {
 			aimAnswer
 			Deferred, Kept, Strayed bool
+			// Unbroken is set if an editor has ignored the command for a new paragraph.
+			Unbroken bool
 			// Arrived is negative in a document that cannot tell.
 			Arrived int
 		}
 		err := f.tab.send(ctx, slices.Concat(burst...))
 		if err == nil {
 			err = f.world.call(ctx, &after, "pauseInTyping", f.Native || !f.Text || f.Box)
+		}
+		if after.Unbroken {
+			softBreak, _ := chordEvents("shift+Enter") // Enter alone may submit
+			keys = slices.Insert(keys, 0, softBreak)
 		}
 		toGo := len(keys) + later
 		if err == nil && after.Arrived >= 0 {

@@ -30,6 +30,7 @@ import { fold } from './typing.js';
  * @property {boolean} changed it has held something else since
  * @property {boolean} heard an input event has come
  * @property {boolean} broke the last key was a line break
+ * @property {string} unbroken the editor's HTML before the line break that is being made, or ''
  * @property {KeyboardEvent | null} lastKey
  * @property {number} arrived how many keys have come since Go last asked
  * @property {Element | null} thief where a key went instead
@@ -151,10 +152,17 @@ function onKeyEvent(event) {
     event.preventDefault();
     event.stopImmediatePropagation();
     if (hold && !release) hold.thief ??= deepFocus() ?? document.documentElement;
-  } else if (event instanceof KeyboardEvent && event.type === 'keydown' && !/^(Control|Meta)$/.test(event.key)) {
+  } else if (event instanceof KeyboardEvent && event.type === 'keydown' && !/^(Control|Meta|Shift)$/.test(event.key)) {
     noteContent(hold);
-    Object.assign(hold, { arrived: hold.arrived + 1, lastKey: event, broke: false });
-  } else if (event instanceof InputEvent) hold.broke = event.inputType === 'insertParagraph';
+    // The command for a new paragraph comes as a key without a name.
+    const unbroken = event.key ? '' : (editorOf(hold.field)?.outerHTML ?? '');
+    Object.assign(hold, {
+      arrived: hold.arrived + 1,
+      lastKey: event,
+      broke: !event.key || event.key === 'Enter',
+      unbroken,
+    });
+  }
 }
 
 function onFieldInput() {
@@ -193,6 +201,7 @@ export async function holdKeys(id, text, clicked) {
     changed: false,
     heard: false,
     broke: false,
+    unbroken: '',
     lastKey: null,
     arrived: 0,
     thief: null,
@@ -222,9 +231,10 @@ export async function pauseInTyping(patient) {
   const kept = keepsKeys(hold, false);
   const arrived = isDeaf() ? -1 : hold.arrived;
   const thief = hold.thief ?? deepFocus();
+  const unbroken = hold.unbroken === editorOf(hold.field)?.outerHTML && receiverOfKeys(hold.field) === hold.field;
   noteContent(hold);
-  hold.arrived = 0;
+  Object.assign(hold, { arrived: 0, unbroken: '' });
   keyGuard.until = performance.now() + keyGuardLifetime;
   const culprit = !kept && thief && thief !== document.body ? culpritOf(thief) : undefined;
-  return { deferred, arrived, kept, strayed: hold.thief !== null, culprit };
+  return { deferred, arrived, kept, unbroken, strayed: hold.thief !== null, culprit };
 }
