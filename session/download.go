@@ -2,6 +2,7 @@ package session
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -73,6 +75,19 @@ func (s *Session) onDownloadProgress(e *proto.BrowserDownloadProgress) {
 			s.record(d.tab, event)
 		})
 	})
+}
+
+// AwaitDownloads waits for the downloads in progress, for as long as a load may take, and names those that have not ended.
+func (s *Session) AwaitDownloads(ctx context.Context) (unfinished []string, err error) {
+	_, err = s.await(ctx, time.Now().Add(s.opts.LoadTimeout), func() bool {
+		unfinished = nil
+		for _, d := range s.downloads {
+			unfinished = append(unfinished, d.name)
+		}
+		return len(unfinished) == 0 || s.conn.isLost()
+	})
+	slices.Sort(unfinished)
+	return unfinished, err
 }
 
 // safeFileName keeps a page from choosing a folder, or a hidden file.

@@ -59,7 +59,7 @@ func (tg *target) onRequest(e *networkEvent) {
 		return
 	}
 	r := &request{target: tg, frame: e.FrameID, kind: e.Type, method: e.Request.Method, url: e.Request.URL, began: time.Now()}
-	r.relayed = tg.worker != nil && tg.worker.kind == serviceWorker && s.isAskedFor(r.url)
+	s.markRelayed(r)
 	s.requests[e.RequestID] = r
 	switch {
 	case r.isNavigation():
@@ -75,16 +75,6 @@ func (tg *target) onRequest(e *networkEvent) {
 		s.step.loads++
 		s.step.navigationDue = time.Time{}
 	}
-}
-
-// isAskedFor reports whether a request for an address is under way. It needs the lock.
-func (s *Session) isAskedFor(url string) bool {
-	for _, r := range s.requests {
-		if r.url == url {
-			return true
-		}
-	}
-	return false
 }
 
 func (r *request) isNavigation() bool {

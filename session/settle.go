@@ -259,7 +259,8 @@ func (s *Session) awaitBrowser(ctx context.Context, st *step, deadline time.Time
 			return pending, waited, nil
 		}
 		waited = true
-		if _, err := s.await(ctx, until, done); err != nil {
+		planned := until
+		if _, err := s.await(ctx, planned, func() bool { return done() || until.Before(planned) }); err != nil {
 			return nil, true, err
 		}
 	}

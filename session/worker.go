@@ -74,10 +74,27 @@ func (w *worker) worksFor(st *step) bool {
 	return w.step == st || (st.askedWorker && w.kind != serviceWorker)
 }
 
-// letWorkerGoOn has a step that waited for a worker's request wait a moment for what the worker does next.
+// letWorkerGoOn has a step that waited for a worker's request wait for what the worker does next, and for its answer.
 func (r *request) letWorkerGoOn() {
-	if r.step != nil && r.target.worker != nil {
-		r.step.workerDue = time.Now().Add(workerDelay)
+	s := r.target.tab.s
+	if r.step == nil || r.step != s.step || r.target.worker == nil {
+		return
+	}
+	r.step.workerDue = time.Now().Add(workerDelay)
+	for _, w := range s.frames {
+		if r.step.tab.involves(w) {
+			w.post("expectWorkers")
+		}
+	}
+}
+
+// markRelayed pairs a new request with one for the same address, of which one is a service worker's. Either may be told first.
+func (s *Session) markRelayed(r *request) {
+	relays := func(r *request) bool { return r.target.worker != nil && r.target.worker.kind == serviceWorker }
+	for _, other := range s.requests {
+		if other.url == r.url && other.status == 0 && relays(other) != relays(r) {
+			r.relayed, other.relayed = relays(r), relays(other)
+		}
 	}
 }
 

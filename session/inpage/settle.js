@@ -174,6 +174,11 @@ export async function digestKeys(wait) {
   return false;
 }
 
+/** A worker has had a response, so an answer that it owes is waited for anew. */
+export function expectWorkers() {
+  tellMain('workers');
+}
+
 export function followSteps() {
   onMain('status', (event) => {
     mainStatus = event.detail;

@@ -2,10 +2,12 @@
 package line
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"dowser/actions"
 	"dowser/actions/script"
@@ -26,6 +28,8 @@ type Runner struct {
 
 	failed int
 	first  *page.Error
+	// lost says which downloads were not saved after the last step.
+	lost []string
 	// printed is the last list that the text showed in full.
 	printed *page.Snapshot
 	buffer  []byte
@@ -35,10 +39,10 @@ type Runner struct {
 func (r *Runner) Run(ctx context.Context, steps []actions.Step) error {
 	for _, step := range steps {
 		if more, err := r.answer(ctx, r.Actor.Do(ctx, step)); !more {
-			return err
+			return r.finish(ctx, err)
 		}
 	}
-	return nil
+	return r.finish(ctx, nil)
 }
 
 // Converse answers each line of in before it reads the next.
@@ -47,16 +51,16 @@ func (r *Runner) Converse(ctx context.Context, in io.Reader) error {
 	for {
 		line, err := next(ctx, lines)
 		if errors.Is(err, io.EOF) {
-			return nil
+			return r.finish(ctx, nil)
 		}
 		if fault, ok := errors.AsType[*page.Error](err); ok {
-			return &actions.SyntaxError{Fault: fault}
+			return r.finish(ctx, &actions.SyntaxError{Fault: fault})
 		}
 		if err != nil {
 			return err
 		}
 		if more, err := r.answer(ctx, r.Actor.DoLine(ctx, line)); !more {
-			return err
+			return r.finish(ctx, err)
 		}
 	}
 }
@@ -96,15 +100,29 @@ func (r *Runner) answer(ctx context.Context, result *actions.Result) (more bool,
 	return ctx.Err() == nil && (result.OK() || r.KeepGoing), ctx.Err()
 }
 
-// Failures sums up the steps that failed, or is empty if none did.
-func (r *Runner) Failures() string {
-	switch r.failed {
-	case 0:
-		return ""
-	case 1:
-		return fmt.Sprintf("the step at %s failed (%s)", r.place(r.first), r.first.Kind)
+// finish waits for the downloads that the steps began, which would end with the browser. It passes on why the run ends.
+func (r *Runner) finish(ctx context.Context, reason error) error {
+	ended, err := r.Actor.AwaitDownloads(ctx)
+	for _, event := range ended {
+		if event.Problem {
+			r.lost = append(r.lost, event.Text)
+		} else if !r.JSON { // where each line is a step's
+			_, printErr := fmt.Fprintln(r.Out, indent+actions.EventLine(event))
+			err = cmp.Or(err, printErr)
+		}
 	}
-	return fmt.Sprintf("%d steps failed, the first at %s (%s)", r.failed, r.place(r.first), r.first.Kind)
+	return cmp.Or(reason, err)
+}
+
+// Failures sums up the steps that failed and the downloads that were lost, or is empty if all went well.
+func (r *Runner) Failures() string {
+	var failures []string
+	if r.failed == 1 {
+		failures = append(failures, fmt.Sprintf("the step at %s failed (%s)", r.place(r.first), r.first.Kind))
+	} else if r.failed > 1 {
+		failures = append(failures, fmt.Sprintf("%d steps failed, the first at %s (%s)", r.failed, r.place(r.first), r.first.Kind))
+	}
+	return strings.Join(append(failures, r.lost...), "; ")
 }
 
 func (r *Runner) place(failure *page.Error) string {

@@ -241,6 +241,13 @@ export function giveUp(work) {
   return waited;
 }
 
+/** Waits again for work that was given up on. @param {Work} work */
+export function takeBack(work) {
+  if (!leftRunning.delete(work)) return;
+  work.left = false;
+  pending.add(work);
+}
+
 /** The animations that have begun meanwhile are background, unless a loop may have been handed them just before. */
 function leaveBackground() {
   if (lastTick < lastResumed - longestTick || clock() > lastResumed + longestTick) sendText('foreground');

@@ -5,6 +5,7 @@ import {
   addListener,
   apply,
   getOwnPropertyDescriptor,
+  onMessage,
   placeOf,
   precededBy,
   sendText,
@@ -24,6 +25,7 @@ import {
   noteTicker,
   owners,
   resume,
+  takeBack,
 } from './causes.js';
 import { listenersOf } from './handlers.js';
 
@@ -300,6 +302,8 @@ function wrapMessages() {
     return port;
   });
   wrap(Worker.prototype, 'postMessage', askWorker);
+  onMessage('workers', () => owedAnswers.forEach((wait) => void wait()));
+  onMessage('end', () => owedAnswers.clear());
   wrap(MessagePort.prototype, 'postMessage', (native, self, args) => {
     if (workerPorts.has(self)) return askWorker(native, self, args);
     const result = apply(native, self, args);
@@ -324,8 +328,10 @@ function wrapImages() {
   });
 }
 
-/** The workers that have not answered their last message. @type {WeakSet<object>} */
+/** The workers that have let the wait for an answer run out, and said nothing since. @type {WeakSet<object>} */
 const silentWorkers = unwatched(new WeakSet());
+/** The answers that are owed in this step, and how to wait for each anew. @type {Map<object, () => void>} */
+const owedAnswers = unwatched(new Map());
 
 /**
  * Sends a worker a message. Its answer is waited for, unless the last one has failed to come.
@@ -337,12 +343,22 @@ function askWorker(native, line, args) {
   if (isCaused()) sendText('worker'); // its requests are seen from Go
   const result = apply(native, line, args);
   const work = silentWorkers.has(line) ? null : followEvents(line, ['message'], "a worker's answer");
-  const stopWaiting = () => {
-    if (!work || !giveUp(work)) return;
-    silentWorkers.add(line);
-    apply(addListener, line, ['message', () => silentWorkers.delete(line), once]);
+  if (!work) return result;
+  let waits = 0;
+  const wait = () => {
+    waits++;
+    takeBack(work);
+    apply(nativeTimeout, window, [() => --waits === 0 && giveUp(work) && silentWorkers.add(line), longestTimer]);
   };
-  if (work) apply(nativeTimeout, window, [stopWaiting, longestTimer]);
+  const answered = () => {
+    silentWorkers.delete(line);
+    owedAnswers.delete(line);
+  };
+  apply(addListener, line, ['message', answered, once]);
+  if (!work.left) {
+    owedAnswers.set(line, wait);
+    wait();
+  }
   return result;
 }
 
