@@ -27,6 +27,8 @@ type Options struct {
 	State string
 	// Width and Height are the viewport's; zero means dowser's default.
 	Width, Height int
+	// KeepViewport says that the user chose that size, so that it overrules a step before the first action.
+	KeepViewport bool
 }
 
 // A writer prints actions in one target's language.

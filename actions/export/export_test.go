@@ -36,7 +36,7 @@ func sample(name string) []actions.Step {
 func TestASimpleScriptReadsAsIfWrittenByHand(t *testing.T) {
 	steps := parse("visit shop.test/login\n# Sign in.\ntype #password $PASSWORD\nclick getByTestId('go')\nexpect visible //h1")
 	for target, want := range map[string]string{
-		"playwright": `import { expect, test, type Locator, type Page, type Request } from '@playwright/test';
+		"playwright": `import { expect, test, type JSHandle, type Locator, type Page, type Request } from '@playwright/test';
 
 test.use({
   baseURL: process.env.DOWSER_BASE_URL ?? 'http://shop.test',
@@ -61,17 +61,17 @@ test('sign-in', async ({ page }) => {
 `,
 		"seleniumbase": `class RecordedTest(BaseCase):
     def test_sign_in(self) -> None:
-        self.set_window_size(1280, 720)
+        self.set_viewport(1280, 720)
         self.open(BASE_URL + "/login")
 
         # Sign in.
-        self.type("#password", os.environ["DOWSER_SECRET_PASSWORD"])
-        self.click('[data-testid="go"]')
-        self.assert_element("//h1")
+        self.enter(["#password"], os.environ["DOWSER_SECRET_PASSWORD"])
+        self.click_on([{"attribute": "data-testid", "is": "go"}])
+        self.locate([{"xpath": "//h1"}])
 `,
 	} {
 		got := must(export.Test(target, steps, export.Options{Name: "tests/sign-in.dowser"}))
-		if !strings.Contains(got, want) || strings.Contains(got, "drag") {
+		if !strings.Contains(got, want) || strings.Contains(got, "steerDrag") {
 			t.Errorf("%s:\n%s", target, got)
 		}
 	}
@@ -90,7 +90,8 @@ func TestWhatCannotBeExportedIsRefusedWithItsLine(t *testing.T) {
 		{"seleniumbase", `click h2:has-text("a") + p`, `"+"`},
 		{"seleniumbase", `click :nth-match(a, 2)`, "nth-match"},
 		{"seleniumbase", "reload\nauth ada secret", "HTTP authentication"},
-		{"seleniumbase", `type #a "go\n"`, "submits"},
+		{"seleniumbase", "press ContextMenu", "no ContextMenu key"},
+		{"rod", "set viewport wide", "a width and a height"},
 		{"seleniumbase", "drag #a frameLocator('#f').locator('#b')", "one frame to another"},
 	} {
 		_, err := export.Test(c.target, parse("visit shop.test\n\n"+c.step), export.Options{Name: "a.dowser"})
@@ -100,10 +101,20 @@ func TestWhatCannotBeExportedIsRefusedWithItsLine(t *testing.T) {
 	}
 }
 
+func TestTheViewportThatTheUserChoseOverrulesOnlyTheFirstSize(t *testing.T) {
+	steps := parse("set viewport 800x600\nvisit shop.test\nset viewport 400x500\ntab new")
+	for chosen, first := range map[bool]string{false: "width: 800", true: "width: 900"} {
+		got := must(export.Test("playwright", steps, export.Options{Width: 900, Height: 700, KeepViewport: chosen}))
+		if !strings.Contains(got, "viewport: { "+first) || strings.Count(got, "setViewportSize({ width: 400, height: 500 })") != 2 {
+			t.Errorf("got:\n%s", got)
+		}
+	}
+}
+
 // A verb that is added to the table must be added to a sample, where every target meets it.
 func TestTheSamplesUseEveryVerbAndKeyword(t *testing.T) {
 	used := map[string]bool{}
-	for _, step := range slices.Concat(sample("tour"), sample("dialects"), sample("private"), parse(rest)) {
+	for _, step := range slices.Concat(sample("tour"), sample("dialects"), sample("widgets"), sample("private"), parse(rest)) {
 		used[step.Verb], used[step.Verb+" "+step.Mode] = true, true
 	}
 	for _, verb := range actions.Verbs() {
@@ -132,20 +143,18 @@ const rest = "list all\nmatch a\nselectors 1\nscroll up\nsave-state s.json\nbug 
 func TestSeleniumBaseExportsParseAndCallOnlyItsMethods(t *testing.T) {
 	const check = `
 import ast, builtins, sys
-api = dict(open=1, click=1, double_click=1, context_click=1, type=2, refresh=0, go_back=0, go_forward=0, hover=1, find_element=1,
-    select_option_by_text=2, choose_file=2, execute_script=3, set_window_size=2, frame_switch=1, open_new_tab=0, switch_to_tab=1,
-    switch_to_newest_tab=0, save_screenshot=1, scroll_into_view=1, wait_for_element=1, wait_for_ready_state_complete=0, assert_element=1,
-    assert_element_present=1, assert_element_not_visible=1, assert_text=2, assert_exact_text=2, assert_url=1, assert_url_contains=1, accept_alert=0, dismiss_alert=0, switch_to_alert=0)
+api = dict(open=1, execute_script=4, set_window_size=2, open_new_tab=0, switch_to_tab=1, switch_to_newest_tab=0,
+    save_screenshot=1, assertGreaterEqual=3, assert_url=1, assert_url_contains=1, accept_alert=0, dismiss_alert=0, switch_to_alert=0)
 nodes = list(ast.walk(ast.parse(open(sys.argv[1], "rb").read())))
 api.update({n.name: 99 for n in nodes if isinstance(n, ast.FunctionDef)})
 names = {*api, *dir(builtins), "__file__", *(n.arg for n in nodes if isinstance(n, ast.arg)), *(n.name for n in nodes if isinstance(n, ast.alias)),
-    *(n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store))}
+    *(n.name for n in nodes if isinstance(n, ast.ExceptHandler)), *(n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store))}
 for n in nodes:
     assert not isinstance(n, ast.Name) or n.id in names, n.id
     if isinstance(n, ast.Call) and isinstance(n.func, ast.Attribute) and getattr(n.func.value, "id", "") == "self":
         assert len(n.args) <= api[n.func.attr], ast.unparse(n)
 `
-	for _, name := range []string{"tour", "dialects"} {
+	for _, name := range []string{"tour", "dialects", "widgets"} {
 		source := must(export.Test("seleniumbase", sample(name), export.Options{BaseURL: "http://shop.test"}))
 		if out, err := here().run(t, "python3", "-c", check, write(t, t.TempDir(), "test.py", source)); err != nil {
 			t.Errorf("%s: %s", name, out)

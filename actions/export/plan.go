@@ -29,6 +29,9 @@ type plan struct {
 	relative bool
 	// manyTabs is set once a step has named a second tab.
 	manyTabs bool
+	// size is the viewport's, as the last set step left it; resized is set if that was after the first action.
+	size    [2]int
+	resized bool
 	// chosen are the selectors that a select step has used.
 	chosen []string
 }
@@ -43,6 +46,8 @@ type action struct {
 	login   []actions.Text
 	// keys are a press's DOM key names, modifiers first.
 	keys []string
+	// size is the viewport's while the action runs, or the one that it sets.
+	size [2]int
 	// onSite says that the URL in Texts is a path on the plan's site.
 	onSite bool
 	// wholeURL says that an expected URL must be equal, not just contained.
@@ -58,7 +63,7 @@ type action struct {
 const recordFirst = "`dowser run --record NEW SCRIPT` writes the script in a form that can be exported"
 
 func newPlan(steps []actions.Step, options Options) *plan {
-	p := &plan{Options: options}
+	p := &plan{Options: options, size: [2]int{options.Width, options.Height}}
 	for _, step := range steps {
 		p.closing = append(p.closing, step.Comments...)
 		if err := p.add(step); err != nil {
@@ -107,8 +112,10 @@ func (p *plan) add(step actions.Step) error {
 		return nil
 	case "dialog", "auth":
 		return p.attach(step)
+	case "set":
+		return p.set(step)
 	}
-	a := &action{Step: step}
+	a := &action{Step: step, size: p.size}
 	for _, target := range step.Targets {
 		if target.Selector == "" {
 			return fmt.Errorf("the number %d means something only in dowser's list; %s", target.Index, recordFirst)
@@ -131,7 +138,32 @@ func (p *plan) add(step actions.Step) error {
 		p.actions = append(p.actions, &hover)
 	}
 	p.actions = append(p.actions, a)
+	if a.Verb == "tab" && p.resized {
+		p.resize(a.Line) // dowser's size is that of every tab, and a target's that of one
+	}
 	return nil
+}
+
+// set changes the viewport. Before the first action, that is the size that the test starts with.
+func (p *plan) set(step actions.Step) error {
+	if step.Mode != actions.ModeViewport {
+		return fmt.Errorf("set %s cannot be exported", step.Mode)
+	}
+	width, height, err := session.ParseViewport(step.Texts[0].Value)
+	if err != nil || p.KeepViewport && len(p.actions) == 0 {
+		return err
+	}
+	if p.size = [2]int{width, height}; len(p.actions) == 0 {
+		p.Width, p.Height = width, height
+	} else {
+		p.resize(step.Line)
+	}
+	return nil
+}
+
+func (p *plan) resize(line int) {
+	p.actions = append(p.actions, &action{Step: actions.Step{Verb: "set", Line: line, Comments: p.closing}, size: p.size})
+	p.resized, p.closing = true, nil
 }
 
 // attach gives an answer to the action that raised the question.
@@ -235,8 +267,8 @@ func (p *plan) title() string {
 }
 
 // scrollBy is how far a scroll step goes, in pixels down.
-func (p *plan) scrollBy(a *action) float64 {
-	pixels := float64(p.Height * 4 / 5)
+func (a *action) scrollBy() float64 {
+	pixels := float64(a.size[1] * 4 / 5)
 	if len(a.Numbers) > 0 {
 		pixels = a.Numbers[0]
 	}
@@ -245,6 +277,10 @@ func (p *plan) scrollBy(a *action) float64 {
 	}
 	return pixels
 }
+
+// inEveryFrame says that the action's selector looks in frames that it does not name. Only `expect hidden`
+// has to follow it there: any other step fails if it finds nothing.
+func (a *action) inEveryFrame() bool { return a.selectors[0].Reach() == selector.EveryDocument }
 
 // place is where a drag ends, relative to its target.
 func (a *action) place() string { return cmp.Or(a.Mode, actions.ModeOn) }

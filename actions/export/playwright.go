@@ -72,6 +72,8 @@ func (w *playwright) act(a *action) error {
 		w.line("await page.reload();")
 	case "stop":
 		w.line("await page.evaluate(() => window.stop());")
+	case "set":
+		w.line("await page.setViewportSize({ width: %d, height: %d });", a.size[0], a.size[1])
 	case "tab":
 		w.tab(a)
 	case "click":
@@ -96,14 +98,14 @@ func (w *playwright) act(a *action) error {
 		if len(on) > 0 {
 			w.line("await %s.scrollIntoViewIfNeeded();", on[0])
 		} else {
-			w.line("await page.mouse.wheel(0, %s);", number(w.scrollBy(a)))
+			w.line("await page.mouse.wheel(0, %s);", number(a.scrollBy()))
 		}
 	case "type":
 		w.line("await %s(%s, %s);", w.use("enter"), on[0], w.text(a.Texts[0]))
 	case "press":
 		w.line("await page.keyboard.press(%s);", w.quote(strings.Replace(strings.Join(a.keys, "+"), " ", "Space", 1)))
 	case "select":
-		w.line("await %s.selectOption(%s);", on[0], w.oneOrMany(a.Texts))
+		w.line("await %s(%s, %s);", w.use("choose"), on[0], w.texts(a.Texts))
 	case "upload":
 		w.line("await %s(%s, [%s]);", w.use("upload"), on[0], w.texts(a.Texts))
 	case "find":
@@ -122,13 +124,6 @@ func (w *playwright) act(a *action) error {
 	return nil
 }
 
-func (w *playwright) oneOrMany(texts []actions.Text) string {
-	if len(texts) == 1 {
-		return w.text(texts[0])
-	}
-	return "[" + w.texts(texts) + "]"
-}
-
 func (w *playwright) tab(a *action) {
 	switch a.Mode {
 	case actions.ModeNew:
@@ -143,6 +138,10 @@ func (w *playwright) tab(a *action) {
 
 func (w *playwright) expect(a *action, on string) {
 	switch {
+	case a.Mode == actions.ModeHidden && a.inEveryFrame():
+		w.line("await %s(page, (page) => %s);", w.use("expectHidden"), on)
+	case a.Mode == actions.ModeHidden:
+		w.line("await expect(%s.filter({ visible: true })).toHaveCount(0);", on)
 	case a.noText:
 		w.line("await expect(%s).toHaveText('', { useInnerText: true });", on)
 	case a.Mode == actions.ModeText:
@@ -157,8 +156,7 @@ func (w *playwright) expect(a *action, on string) {
 		w.line("await expect.poll(() => page.url()).toContain(%s);", w.text(a.Texts[0]))
 	default:
 		w.line("await expect(%s).%s();", on, map[string]string{
-			actions.ModeVisible: "toBeVisible", actions.ModeHidden: "toBeHidden",
-			actions.ModeChecked: "toBeChecked", actions.ModeUnchecked: "not.toBeChecked",
+			actions.ModeVisible: "toBeVisible", actions.ModeChecked: "toBeChecked", actions.ModeUnchecked: "not.toBeChecked",
 		}[a.Mode])
 	}
 }
@@ -167,15 +165,11 @@ func (w *playwright) finish() (string, error) {
 	w.remarks(w.closing)
 	settings := w.settings()
 	helpers := w.definitions()
-	if w.uses("drag") {
-		const typed = "(target: Element, { place, dx, dy }: { place: string; dx: number; dy: number })"
-		helpers += "\n/** This " + dropPurpose + ". */\n" + strings.Replace(pageFunction(dropSource), "(target, { place, dx, dy })", typed, 1) + "\n"
-	}
-	if w.uses("lift") {
-		helpers += "\n/** This " + gripPurpose + ". */\n" + strings.NewReplacer("(source) {", "(source: Element) {", "(element) =>", "(element: Element | null) =>").Replace(pageFunction(gripSource)) + "\n"
+	if source := w.routinesSource(); source != "" {
+		helpers += "\n" + w.about("routines", routinesPurpose) + "const routines = new Function(String.raw`return " + source + "`)() as Routines;\n"
 	}
 	imports := []string{"expect", "test"}
-	for _, name := range []string{"Dialog", "FileChooser", "Locator", "Page", "Request"} {
+	for _, name := range []string{"Dialog", "FileChooser", "Frame", "JSHandle", "Locator", "Page", "Request"} {
 		if strings.Contains(helpers, ": "+name) {
 			imports = append(imports, "type "+name)
 		}

@@ -1,8 +1,9 @@
 package export
 
 import (
-	_ "embed"
+	"embed"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -16,22 +17,25 @@ import (
 // baseURLVariable moves a test to another origin.
 const baseURLVariable = "DOWSER_BASE_URL"
 
-// The functions that a test runs in the page.
-var (
-	//go:embed helpers/locate.js
-	locateSource string
-	//go:embed helpers/drop.js
-	dropSource string
-	//go:embed helpers/grip.js
-	gripSource string
-)
+// pageCode holds the functions that a test runs in the page.
+//
+//go:embed helpers/*.js
+var pageCode embed.FS
 
 // What a test says of them.
 const (
-	locatePurpose = "finds elements by role, label and text, as Playwright does"
-	dropPurpose   = "says where to let go of a drag, from the middle of its target"
-	gripPurpose   = "finds the handle by which an item is dragged, if it has one"
+	locatePurpose   = "finds elements by role, label and text, as Playwright does"
+	routinesPurpose = "runs one of its functions on an element, in the page. Those with a * yield what the test must do:\n" +
+		"click an element, press a key, move the pointer by [x, y], release the button, or check, after which the page may leave"
 )
+
+// routines are the functions that a helper can need in the page, each with its files.
+func routines() map[string][]string {
+	return map[string][]string{
+		"obstacleTo": {"reach"}, "coverOf": {"reach"}, "handleOf": {"grip"}, "steerDrag": {"reach", "drag"},
+		"typeText": {"reach", "type"}, "selectOptions": {"reach", "type", "select"},
+	}
+}
 
 // language is how a target spells the things that all of them have.
 type language struct {
@@ -134,10 +138,37 @@ func (p *program) definitions() string {
 	return out.String()
 }
 
-// pageFunction is the function that a file exports, without the comments that only our checks need.
-func pageFunction(file string) string {
-	_, source, _ := strings.Cut(file, "\nexport ")
-	return strings.TrimSpace(regexp.MustCompile(`(?m)^ */\*\*.*\*/\n`).ReplaceAllString(source, ""))
+// forOurChecks matches a file's heading, its imports and its types.
+var forOurChecks = regexp.MustCompile(`\A(?://.*\n)+|(?m)^import .*\n|^export |^ */\*\*(?:[^*]|\*[^/])*\*/\n|/\*\* @type .*? \*/ `)
+
+// pageSource is a file of helpers/, without what only our checks need.
+func pageSource(name string) string {
+	source, _ := pageCode.ReadFile("helpers/" + name + ".js") // a test exports each one
+	return strings.TrimSpace(forOurChecks.ReplaceAllString(string(source), ""))
+}
+
+// routinesSource is a function that runs any of the routines that the helpers need, or "" if they need none.
+func (p *program) routinesSource() string {
+	var names, files []string
+	for _, name := range slices.Sorted(maps.Keys(routines())) {
+		if p.uses(name) {
+			names, files = append(names, name), append(files, routines()[name]...)
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	slices.Sort(files)
+	source := "(element, [name, ...args]) => {\n"
+	for _, file := range slices.Compact(files) {
+		source += pageSource(file) + "\n\n"
+	}
+	return source + "return { " + strings.Join(names, ", ") + " }[name](element, ...args);\n}"
+}
+
+// about is the comment on a constant that holds page code.
+func (p *program) about(name, purpose string) string {
+	return p.comment + " " + name + " " + strings.ReplaceAll(purpose, "\n", "\n"+p.comment+" ") + ".\n"
 }
 
 func number(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }

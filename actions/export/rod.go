@@ -102,6 +102,8 @@ func (w *rod) act(a *action) error {
 		w.line("page.Timeout(timeout).MustReload().MustWaitLoad()")
 	case "stop":
 		w.line("page.MustStopLoading()")
+	case "set":
+		w.line("page.MustSetViewport(%d, %d, 1, false)", a.size[0], a.size[1])
 	case "tab":
 		w.tab(a)
 	case "click":
@@ -120,13 +122,13 @@ func (w *rod) act(a *action) error {
 		if a.Mode == actions.ModeBy {
 			w.line("%s(%s, %s, %s)", w.use("dragBy"), on[0], number(a.Numbers[0]), number(a.Numbers[1]))
 		} else {
-			w.line("%s(%s, %s, %s)", w.use("drag"), on[0], w.quote(a.place()), on[1])
+			w.line("%s(%s, %s, %s, %s)", w.use("drag"), on[0], w.quote(a.place()), places[1].page, places[1].steps)
 		}
 	case "scroll":
 		if len(on) > 0 {
 			w.line("%s.MustScrollIntoView()", on[0])
 		} else {
-			w.line("page.Mouse.MustScroll(0, %s)", number(w.scrollBy(a)))
+			w.line("page.Mouse.MustScroll(0, %s)", number(a.scrollBy()))
 		}
 	case "type":
 		w.line("%s(%s, %s)", w.use("fill"), on[0], w.text(a.Texts[0]))
@@ -193,7 +195,7 @@ func (w *rod) expect(a *action, at place) {
 	case actions.ModeVisible:
 		w.line("%s", at.element())
 	case actions.ModeHidden:
-		w.line("%s(%s, %s)", w.use("expectHidden"), at.page, at.steps)
+		w.line("%s(%s, %t, %s)", w.use("expectHidden"), at.page, a.inEveryFrame(), at.steps)
 	case actions.ModeChecked, actions.ModeUnchecked:
 		w.line(`find(%s, %s, by{"checked": "%t"})`, at.page, at.steps, a.Mode == actions.ModeChecked)
 	case actions.ModeText:
@@ -232,13 +234,10 @@ func (w *rod) finish() (string, error) {
 	code := fmt.Sprintf("const (\nwidth, height = %d, %d\ntimeout = 10 * time.Second\n)\n\nfunc main() {\n%s\n%s}\n%s",
 		w.Width, w.Height, start.String(), w.body.String(), w.definitions())
 	if w.uses("find") {
-		code += "\n// locateJS " + locatePurpose + ".\nconst locateJS = `" + pageFunction(locateSource) + "`\n"
+		code += "\n" + w.about("locateJS", locatePurpose) + "const locateJS = `" + pageSource("locate") + "`\n"
 	}
-	if w.uses("drag") {
-		code += "\n// dropOffsetJS " + dropPurpose + ".\nconst dropOffsetJS = `" + pageFunction(dropSource) + "`\n"
-	}
-	if w.uses("lift") {
-		code += "\n// handleJS " + gripPurpose + ".\nconst handleJS = `" + pageFunction(gripSource) + "`\n"
+	if source := w.routinesSource(); source != "" {
+		code += "\n" + w.about("routinesJS", routinesPurpose) + "const routinesJS = `" + source + "`\n"
 	}
 	imports, err := importsOf(code)
 	if err != nil {
@@ -266,7 +265,7 @@ func importsOf(code string) (string, error) {
 	const module = "github.com/go-rod/rod"
 	var imports strings.Builder
 	for _, group := range [][]string{
-		{"cmp", "encoding/json", "fmt", "os", "strings", "sync", "time"},
+		{"cmp", "encoding/json", "fmt", "os", "runtime", "strings", "sync", "time"},
 		{module, module + "/lib/input", module + "/lib/launcher", module + "/lib/proto", module + "/lib/utils"},
 	} {
 		imports.WriteByte('\n')

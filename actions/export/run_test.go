@@ -2,11 +2,14 @@ package export_test
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -89,6 +92,7 @@ func serveDialects(t *testing.T) string {
 	mux := http.NewServeMux()
 	for pattern, file := range map[string]string{
 		"/{$}": "testdata/dialects.html", "/sortable": "testdata/sortable.html", "/slow": "testdata/slow.html",
+		"/widgets": "testdata/widgets.html", "/wrong": "testdata/wrong.html",
 		"/sortable.js": "../../node_modules/sortablejs/Sortable.js",
 	} {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, file) })
@@ -130,6 +134,7 @@ func TestExportsRunForReal(t *testing.T) {
 	for name, options := range map[string]export.Options{
 		"tour":     {BaseURL: servePlayground(t)},
 		"dialects": {BaseURL: serveDialects(t)},
+		"widgets":  {BaseURL: serveDialects(t)},
 		"private":  {BaseURL: serveDialects(t), State: "state.json"},
 	} {
 		for target, run := range runners() {
@@ -144,19 +149,58 @@ func TestExportsRunForReal(t *testing.T) {
 	}
 }
 
+// wrongSteps each fail on testdata/wrong.html, with words that match a regular expression.
+func wrongSteps() map[string]string {
+	return map[string]string{
+		`expect text #total "99"`:       "Total 32",
+		`expect text #total ""`:         "Total 32",
+		`click #covered`:                "covered|intercepts|deadline",
+		`double-click #covered`:         "covered|intercepts|deadline",
+		`click #off`:                    "disabled|not enabled|deadline",
+		`type #under "tea"`:             "is covered by",
+		`type #fixed "tea"`:             "kept its old text",
+		`type #jumpy "green tea"`:       "lost the focus",
+		`select #stubborn "Large"`:      "undid the choice",
+		`expect hidden .error`:          ".error",
+		`expect hidden text=In a frame`: "In a frame",
+		`expect hidden #host b`:         "#host b",
+		`expect hidden //p[@x:y]`:       "namespace|EvalError",
+		`drag #one after #three`:        "not after the target",
+		`drag #one before #other`:       "not before the target",
+		`drag #card on #total`:          "did not take the drop",
+	}
+}
+
+// One export has all the steps. Its comments become code that prints each one's failure and goes on, and its waits are cut short.
 func TestAnExportFailsWhenThePageIsWrong(t *testing.T) {
 	t.Parallel()
-	origin := servePlayground(t)
+	origin, steps := serveDialects(t), slices.Sorted(maps.Keys(wrongSteps()))
+	script := ""
+	for _, step := range steps {
+		script += "# begin\nvisit playground:/wrong\n" + step + "\n# end\n"
+	}
+	catching := map[string][]string{
+		"playwright": {
+			"// begin", "page.setDefaultTimeout(3000); console.log('STEP'); try {", "// end", "} catch (error) { console.log(error.message) }",
+			"timeout: 5000", "timeout: 1000", "useInnerText: true", "useInnerText: true, timeout: 1000",
+		},
+		"rod": {"// begin", `fmt.Println("STEP", rod.Try(func() {`, "// end", "}))", "10 * time.Second", "3 * time.Second"},
+	}
 	for target, run := range runners() {
-		for _, want := range []string{"99", ""} {
-			t.Run(target+"/"+want, func(t *testing.T) {
-				t.Parallel()
-				source := must(export.Test(target, parse("visit playground:/shop\nexpect text #total "+strconv.Quote(want)), export.Options{}))
-				out, err := run(furnish(t, origin, "DOWSER_BASE_URL="+origin), t, source)
-				if err == nil || !strings.Contains(out, want) || !strings.Contains(out, "Total £32") {
-					t.Errorf("%v\n%s", err, out)
+		t.Run(target, func(t *testing.T) {
+			t.Parallel()
+			source := must(export.Test(target, parse(script+"reload"), export.Options{}))
+			source = strings.NewReplacer(append(catching[target], ", 10000)", ", 300)")...).Replace(source)
+			out, err := run(furnish(t, origin, "DOWSER_BASE_URL="+origin), t, source)
+			failures := strings.Split(out, "STEP")[1:]
+			if err != nil || len(failures) != len(steps) {
+				t.Fatalf("%v\n%s", err, out)
+			}
+			for i, step := range steps {
+				if want := wrongSteps()[step]; !regexp.MustCompile(want).MatchString(failures[i]) {
+					t.Errorf("%s did not fail with %s: %s", step, want, failures[i])
 				}
-			})
-		}
+			}
+		})
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -19,8 +20,6 @@ var seleniumBaseHelpers string
 type seleniumBase struct {
 	program
 	query query
-	// hovering is set while the pointer may be holding a menu open.
-	hovering bool
 }
 
 func newSeleniumBase(p *plan) *seleniumBase {
@@ -32,53 +31,32 @@ func newSeleniumBase(p *plan) *seleniumBase {
 	return w
 }
 
-// spot is a selector within its frame.
+// spot is a selector within its frame. Each is written as the steps that helpers/locate.js takes: SeleniumBase's own
+// methods take the first of several matches, click by script on what is covered, and count a failed search as hidden.
 type spot struct {
-	// frames are expressions for the selectors of the frames around it, outermost first.
+	// frames find the frames around it, outermost first.
 	frames []string
-	// own is the selector in SeleniumBase's syntax, if it has such a form; else its parts go to locate.
-	own   string
-	parts []selector.Part
+	steps  string
 }
 
 func (w *seleniumBase) spot(s *selector.Selector) (spot, error) {
-	var at spot
+	var found []string
 	for _, piece := range byFrame(s) {
-		if at.parts != nil {
-			frame, err := w.expression(at)
-			if err != nil {
-				return at, err
-			}
-			at.frames = append(at.frames, frame)
+		steps, err := w.query.steps(piece)
+		if err != nil {
+			return spot{}, err
 		}
-		at.parts, at.own = piece, ownSyntax(piece)
+		if len(piece) == 1 && piece[0].Kind == selector.KindCSS && piece[0].Native() {
+			steps = w.quote(piece[0].Source)
+		}
+		found = append(found, steps)
 	}
-	if s.Dialect == selector.SeleniumBase && at.frames == nil && !strings.Contains(s.String(), ">>") {
-		at.own = s.String()
-	}
-	return at, nil
+	return spot{found[:len(found)-1], found[len(found)-1]}, nil
 }
 
-// ownSyntax writes parts as a selector that SeleniumBase takes, or returns "".
-func ownSyntax(parts []selector.Part) string {
-	switch part := parts[0]; {
-	case len(parts) > 1:
-	// SeleniumBase tells XPath from CSS by how it starts.
-	case part.Kind == selector.KindXPath && regexp.MustCompile(`^(\.?/|\()`).MatchString(part.Source), part.Kind == selector.KindCSS && part.Native():
-		return part.Source
-	case part.Kind == selector.KindAttr && part.Text.Mode == selector.Whole && !part.Text.IgnoreCase && regexp.MustCompile(`^[\w .-]+$`).MatchString(part.Text.Text):
-		return "[" + part.Attr + `="` + part.Text.Text + `"]`
-	}
-	return ""
-}
-
-// expression is Python for a spot's selector, narrowed by any further steps.
-func (w *seleniumBase) expression(at spot, further ...string) (string, error) {
-	if at.own != "" && len(further) == 0 {
-		return w.quote(at.own), nil
-	}
-	steps, err := w.query.steps(at.parts)
-	return "self." + w.use("locate") + "(" + strings.Join(append([]string{steps}, further...), ", ") + ")", err
+// call prints a call of a helper.
+func (w *seleniumBase) call(helper string, args ...string) {
+	w.line("self.%s(%s)", w.use(helper), strings.Join(args, ", "))
 }
 
 func (w *seleniumBase) action(a *action) error {
@@ -107,12 +85,12 @@ func (w *seleniumBase) inFrames(a *action) error {
 	}
 	defer func(depth int) { w.depth = depth }(w.depth)
 	for _, frame := range append(spots, spot{})[0].frames {
-		w.line("with self.frame_switch(%s):", frame)
+		w.line("with self.%s(%s):", w.use("inside"), frame)
 		w.depth++
 	}
 	var err error
 	if a.Verb == "expect" {
-		err = w.expect(a, append(spots, spot{own: "body"})[0])
+		w.expect(a, append(spots, spot{steps: `"body"`})[0].steps)
 	} else {
 		err = w.act(a, spots)
 	}
@@ -122,110 +100,73 @@ func (w *seleniumBase) inFrames(a *action) error {
 		}
 		w.line("self.%s_alert()", answer.Mode)
 	}
-	if verb, _ := actions.Lookup(a.Verb); !verb.Passive {
-		w.hovering = a.Verb == "hover"
-	}
 	return err
 }
 
-func (w *seleniumBase) act(a *action, spots []spot) (err error) {
+func (w *seleniumBase) act(a *action, spots []spot) error {
 	on := make([]string, len(spots))
 	for i, at := range spots {
-		if on[i], err = w.expression(at); err != nil {
-			return err
-		}
+		on[i] = "[" + at.steps + "]"
 	}
 	switch a.Verb {
 	case "visit":
 		if len(a.answers) > 0 {
-			w.line("self.driver.get(%s)", w.url(a, "BASE_URL")) // open would dismiss the dialog, as click would
+			w.line("self.driver.get(%s)", w.url(a, "BASE_URL")) // open would dismiss the dialog
 		} else {
 			w.line("self.open(%s)", w.url(a, "BASE_URL"))
 		}
 	case "back", "forward":
-		w.line("self.go_%s()", a.Verb)
+		w.line("self.driver.%s()", a.Verb) // go_back goes twice if the URL stays the same
 	case "reload":
-		w.line("self.refresh()")
+		w.line("self.driver.refresh()")
 	case "stop":
 		w.line(`self.execute_script("window.stop()")`)
+	case "set":
+		w.call("set_viewport", strconv.Itoa(a.size[0]), strconv.Itoa(a.size[1]))
 	case "tab":
 		w.tab(a)
 	case "click":
-		w.click(a, on[0])
-	case "double-click":
-		w.line("self.double_click(%s)", on[0])
-	case "right-click":
-		w.line("self.context_click(%s)", on[0])
-	case "hover":
-		if w.hovering {
-			// SeleniumBase's hover scrolls first, which closes the menu that the pointer is in.
-			w.line("ActionChains(self.driver).move_to_element(self.find_element(%s)).perform()", on[0])
+		if a.Mode == actions.ModeForce {
+			w.line("ActionChains(self.driver).click(self.%s(%s)).perform()", w.use("locate"), on[0])
 		} else {
-			w.line("self.hover(%s)", on[0])
+			w.call("click_on", on[0])
 		}
+	case "double-click":
+		w.line("self.%s(%s).double_click().perform()", w.use("point_at"), on[0])
+	case "right-click":
+		w.line("self.%s(%s).context_click().perform()", w.use("point_at"), on[0])
+	case "hover":
+		w.line(`self.%s(%s, "coverOf")`, w.use("point_at"), on[0])
 	case "drag":
 		if a.Mode == actions.ModeBy {
-			w.line("self.%s(%s, %.0f, %.0f)", w.use("drag_by"), on[0], a.Numbers[0], a.Numbers[1])
+			w.call("drag_by", on[0], number(a.Numbers[0]), number(a.Numbers[1]))
 		} else {
-			w.line("self.%s(%s, %s, %s)", w.use("drag"), on[0], w.quote(a.place()), on[1])
+			w.call("drag", on[0], w.quote(a.place()), on[1])
 		}
 	case "scroll":
 		if len(on) > 0 {
-			w.line("self.scroll_into_view(%s)", on[0])
+			w.call("bring_into_view", on[0])
 		} else {
-			w.line("ActionChains(self.driver).scroll_by_amount(0, %.0f).perform()", w.scrollBy(a))
+			w.line("ActionChains(self.driver).scroll_by_amount(0, %.0f).perform()", a.scrollBy())
 		}
 	case "type":
-		return w.typeText(on[0], a.Texts[0])
+		w.call("enter", on[0], w.text(a.Texts[0]))
 	case "press":
-		w.press(a.keys)
+		return w.press(a.keys)
 	case "select":
-		for _, option := range a.Texts {
-			w.line("self.select_option_by_text(%s, %s)", on[0], w.text(option))
-		}
+		w.call("choose", on[0], w.texts(a.Texts))
 	case "upload":
-		for _, file := range a.Texts {
-			w.line("self.choose_file(%s, %s)", on[0], w.text(file))
-		}
+		w.call("upload", on[0], w.texts(a.Texts))
 	case "find":
-		w.line(`self.scroll_into_view(self.%s({"text": %s(%s), "visible": True, "nth": 0}))`, w.use("locate"), w.use("like"), w.text(a.Texts[0]))
+		w.call("bring_into_view", fmt.Sprintf(`[{"text": %s(%s), "visible": True, "nth": 0}]`, w.use("like"), w.text(a.Texts[0])))
 	case "wait":
-		w.line("self.wait_for_element(%s)", on[0])
+		w.call("locate", on[0])
 	case "screenshot":
 		w.line("self.save_screenshot(%s)", w.text(a.Texts[0]))
 	case "save-state":
 		return errors.New("SeleniumBase cannot write Playwright's file of cookies and storage; leave this step out")
 	default:
 		return unknownVerb(a)
-	}
-	return nil
-}
-
-func (w *seleniumBase) click(a *action, on string) {
-	switch {
-	case a.Mode == actions.ModeForce:
-		w.line("ActionChains(self.driver).click(self.find_element(%s)).perform()", on)
-	case len(a.answers) > 0:
-		// SeleniumBase's click reads the URL afterwards, and WebDriver dismisses a dialog at any such call.
-		w.line("self.find_element(%s).click()", on)
-	case w.hovering:
-		w.line("self.click(%s, scroll=False)", on)
-	default:
-		w.line("self.click(%s)", on)
-	}
-}
-
-// settable matches what a slider, a date, a time or a colour may be given.
-var settable = regexp.MustCompile(`^(-?[\d.:TW-]+|#[[:xdigit:]]{6})$`)
-
-func (w *seleniumBase) typeText(on string, text actions.Text) error {
-	switch {
-	case strings.HasSuffix(text.Value, "\n"):
-		return errors.New("SeleniumBase submits text that ends in a line break: leave that off, and add `press Enter`")
-	case !text.Secret && settable.MatchString(text.Value):
-		w.line("self.%s(%s, %s)", w.use("enter"), on, w.text(text))
-	default:
-		w.line("self.type(%s, %s)", on, w.text(text))
 	}
 	return nil
 }
@@ -241,10 +182,15 @@ func (w *seleniumBase) tab(a *action) {
 	}
 }
 
-func (w *seleniumBase) press(keys []string) {
+func (w *seleniumBase) press(keys []string) error {
 	names := make([]string, len(keys))
 	for i, key := range keys {
-		if names[i] = w.quote(key); utf8.RuneCountInString(key) > 1 {
+		switch names[i] = w.quote(key); {
+		case key == "ContextMenu", key == "CapsLock":
+			return fmt.Errorf("WebDriver has no %s key", key)
+		case key == "Enter":
+			names[i] = "Keys.RETURN" // its ENTER is the number pad's
+		case utf8.RuneCountInString(key) > 1:
 			names[i] = "Keys." + strings.ToUpper(regexp.MustCompile(`(\p{Ll})(\p{Lu})`).ReplaceAllString(key, "${1}_$2"))
 		}
 	}
@@ -253,40 +199,26 @@ func (w *seleniumBase) press(keys []string) {
 		calls = ".key_down(" + modifier + ")" + calls + ".key_up(" + modifier + ")"
 	}
 	w.line("ActionChains(self.driver)%s.perform()", calls)
+	return nil
 }
 
-func (w *seleniumBase) expect(a *action, at spot) error {
-	if a.Mode == actions.ModeHidden && at.own == "" {
-		steps, err := w.query.steps(at.parts)
-		w.line("self.%s(%s)", w.use("assert_no_match"), steps)
-		return err
-	}
-	// SeleniumBase has no assertion that waits for a tick or for a drop-down's label.
-	var further []string
-	switch a.Mode {
-	case actions.ModeChecked, actions.ModeUnchecked:
-		further = []string{fmt.Sprintf(`{"checked": "%t"}`, a.Mode == actions.ModeChecked)}
-	case actions.ModeValue:
-		further = []string{`{"value": ` + w.text(a.Texts[0]) + "}"}
-	}
-	on, err := w.expression(at, further...)
+func (w *seleniumBase) expect(a *action, steps string) {
 	switch {
 	case a.Mode == actions.ModeHidden:
-		w.line("self.assert_element_not_visible(%s)", on)
-	case len(further) > 0:
-		w.line("self.assert_element_present(%s)", on) // a styled checkbox hides behind its label
-	case a.noText:
-		w.line(`self.assert_exact_text("", %s)`, on)
+		w.call("expect_hidden", "["+steps+"]", "in_frames_too="+w.query.flag(a.inEveryFrame()))
+	case a.Mode == actions.ModeChecked, a.Mode == actions.ModeUnchecked:
+		w.call("locate", fmt.Sprintf(`[%s, {"checked": "%t"}]`, steps, a.Mode == actions.ModeChecked))
+	case a.Mode == actions.ModeValue:
+		w.call("locate", fmt.Sprintf(`[%s, {"value": %s}]`, steps, w.text(a.Texts[0])))
 	case a.Mode == actions.ModeText:
-		w.line("self.assert_text(%s, %s)", w.text(a.Texts[0]), on)
+		w.call("expect_text", "["+steps+"]", w.text(a.Texts[0]))
 	case a.wholeURL:
 		w.line("self.assert_url(%s)", w.url(a, "BASE_URL"))
 	case a.Mode == actions.ModeURL:
 		w.line("self.assert_url_contains(%s)", w.text(a.Texts[0]))
 	default:
-		w.line("self.assert_element(%s)", on)
+		w.call("locate", "["+steps+"]")
 	}
-	return err
 }
 
 func (w *seleniumBase) finish() (string, error) {
@@ -303,36 +235,40 @@ func (w *seleniumBase) finish() (string, error) {
 		constants = fmt.Sprintf("\nBASE_URL = os.environ.get(%q, %s)\n", baseURLVariable, w.quote(base))
 	}
 	name := strings.Trim(regexp.MustCompile(`[^a-z0-9]+`).ReplaceAllString(strings.ToLower(w.title()), "_"), "_")
-	code := fmt.Sprintf("%s\n\nclass RecordedTest(BaseCase):\n    def test_%s(self) -> None:\n        self.set_window_size(%d, %d)\n%s%s",
-		constants, name, w.Width, w.Height, w.body.String(), w.definitions())
+	code := fmt.Sprintf("%s\n\nclass RecordedTest(BaseCase):\n    def test_%s(self) -> None:\n        self.%s(%d, %d)\n%s%s",
+		constants, name, w.use("set_viewport"), w.Width, w.Height, w.body.String(), w.definitions())
 	header := pythonImports(code)
-	if w.uses("locate") || w.uses("assert_no_match") {
-		code += pythonScript("LOCATE", locatePurpose, locateSource)
+	if w.uses("matches") {
+		code += w.script("LOCATE", locatePurpose, pageSource("locate"))
 	}
-	if w.uses("drag") {
-		code += pythonScript("DROP_OFFSET", dropPurpose, dropSource)
-	}
-	if w.uses("lift") {
-		code += pythonScript("HANDLE", gripPurpose, gripSource)
+	if source := w.routinesSource(); source != "" {
+		code += w.script("ROUTINES", routinesPurpose, source)
 	}
 	return header + code + "\n\nBaseCase.main(__name__, __file__)\n", nil
 }
 
-// pythonScript defines a constant that runs a function in the page through execute_script.
-func pythonScript(name, purpose, source string) string {
+// script defines a constant that holds a call of a function, for execute_script.
+func (w *seleniumBase) script(name, purpose, source string) string {
 	const quotes = `"""`
-	return fmt.Sprintf("\n\n# This %s.\n%s = r%s\nreturn (%s)(...arguments);\n%[3]s\n", purpose, name, quotes, pageFunction(source))
+	return fmt.Sprintf("\n\n%s%s = r%s(%s)(...arguments)%[3]s\n", w.about(name, purpose), name, quotes, source)
 }
 
 // pythonImports lists what code uses. A script's own text can at worst add one that is not needed.
 func pythonImports(code string) string {
 	var imports strings.Builder
 	for _, need := range [][2]string{
-		{"os.environ", "import os\n"},
-		{"uuid.", "import uuid\n"},
+		{"os.", "import os\n"},
+		{"sys.", "import sys\n"},
+		{"time.", "import time\n"},
+		{"Callable", "from collections.abc import Callable\n"},
+		{"Iterator", "from collections.abc import Iterator\n"},
+		{"@contextmanager", "from contextlib import contextmanager\n"},
+		{"Any", "from typing import Any\n"},
+		{"WebDriverException", "from selenium.common import UnexpectedAlertPresentException, WebDriverException\n"},
 		{"ActionChains(", "from selenium.webdriver import ActionChains\n"},
 		{"Keys.", "from selenium.webdriver import Keys\n"},
-		{"WebDriverWait(", "from selenium.webdriver.support.wait import WebDriverWait\n"},
+		{"WebElement", "from selenium.webdriver.remote.webelement import WebElement\n"},
+		{"alert_is_present", "from selenium.webdriver.support.expected_conditions import alert_is_present\n"},
 		{"BaseCase", "from seleniumbase import BaseCase\n"},
 	} {
 		if strings.Contains(code, need[0]) {

@@ -28,12 +28,14 @@ func exportCommand(app *app) *cobra.Command {
 			if target == "" {
 				return usageError(cmd, errors.New("say what to write with --to "+targets))
 			}
+			chosen := app.options.Width != 0
 			name, steps, err := app.stepsToExport(strings.Join(args, ""), cmd.InOrStdin())
 			if err != nil {
 				return err
 			}
 			source, err := export.Test(target, steps, export.Options{
-				Name: name, BaseURL: app.config.BaseURL, State: app.options.State, Width: app.options.Width, Height: app.options.Height,
+				Name: name, BaseURL: app.config.BaseURL, State: app.options.State,
+				Width: app.options.Width, Height: app.options.Height, KeepViewport: chosen,
 			})
 			if err == nil {
 				_, err = io.WriteString(cmd.OutOrStdout(), source)
@@ -45,7 +47,7 @@ func exportCommand(app *app) *cobra.Command {
 	flags.StringVar(&target, "to", "", "the `TOOL` to write for: "+targets)
 	flags.Var(value{"URL", app.setBaseURL}, "base-url", "run on this origin in place of the first one visited")
 	flags.StringVar(&app.options.State, "state", "", "start the test with the cookies and storage in `FILE`")
-	flags.Var(value{"WxH", app.setViewport}, "viewport", "size of the page in pixels (default 1280x720)")
+	flags.Var(value{"WxH", app.setViewport}, "viewport", "size of the page in pixels at the start (default 1280x720)")
 	_ = cmd.RegisterFlagCompletionFunc("to", cobra.FixedCompletions(export.Targets(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 	return cmd
 }

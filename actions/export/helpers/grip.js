@@ -1,9 +1,7 @@
-// The other function that an export with a drag carries. The limits on locate.js hold for it too.
+// Where a drag takes hold.
 
-/**
- * @param {Element} source
- * @returns {Element} the handle of the item that source is in, if it has one; else source
- */
+// Returns the handle of the item that source is in, if it has one; else source.
+/** @param {Element} source */
 export function handleOf(source) {
   /** @param {Element | null} element */
   const grips = (element) =>

@@ -6,10 +6,11 @@
 /** @typedef {Record<string, any>} Step */
 
 /**
- * @param {Step[]} steps each searches below what the one before found, or narrows it
- * @returns {Element[]} the visible elements that the last step leaves
+ * @param {(Step | string)[]} steps each searches below what the one before found, or narrows it; a string is CSS
+ * @param {boolean} orFileField whether a hidden file field counts, as it takes files all the same
+ * @returns {Element[] | null} null while the page loads; else the visible elements that the last step leaves
  */
-export function locate(steps) {
+export function locate(steps, orFileField = true) {
   /** @type {(text: string | null | undefined) => string} */
   const fold = (text) =>
     (text ?? '')
@@ -160,7 +161,12 @@ export function locate(steps) {
     }
     if (!['css', 'role', 'label', 'attribute', 'text', 'ownText'].some((key) => key in step)) return [node];
     const own = node !== document && !step.css && ('text' in step || 'ownText' in step) ? [node] : [];
-    return [...own, ...rootsIn(node).flatMap((root) => [...root.querySelectorAll(step.css ?? '*')])];
+    const roots = rootsIn(node);
+    const found = [...own, ...roots.flatMap((root) => [...root.querySelectorAll(step.css ?? '*')])];
+    // A space in CSS may cross into a shadow root, which the browser's own search does not.
+    const [, outer, inner] = step.css?.match(/^([^\s,(\\[]+)\s+([^\s>+~,][^,]*)$/) ?? [];
+    if (!inner || roots.length === 1 || outer === ':scope' || /[>+~]$/.test(outer)) return found;
+    return [...found, ...run([{ css: outer }, { css: inner }], node)];
   };
   /** @type {(chain: Step[], scope: any) => any[]} */
   const run = (chain, scope) => {
@@ -179,6 +185,7 @@ export function locate(steps) {
     return found;
   };
   /** @type {(e: any) => boolean} */
-  const isUsable = (e) => e.type === 'file' || [e, ...(e.labels ?? [])].some(isVisible);
-  return document.readyState === 'loading' ? [] : run(steps, document).filter(isUsable);
+  const isUsable = (e) => (orFileField && e.type === 'file') || [e, ...(e.labels ?? [])].some(isVisible);
+  const chain = steps.map((step) => (typeof step === 'string' ? { css: step } : step));
+  return document.readyState === 'loading' ? null : run(chain, document).filter(isUsable);
 }

@@ -1,33 +1,59 @@
 // biome-ignore-all lint/correctness/noUnusedVariables: exports call these, and are given each piece under a "//-" heading as they need it.
-import { type Dialog, expect, type FileChooser, type Locator, type Page, type Request } from '@playwright/test';
-import { dropOffset } from './drop.js';
-import { handleOf } from './grip.js';
+import {
+  type Dialog,
+  expect,
+  type FileChooser,
+  type Frame,
+  type JSHandle,
+  type Locator,
+  type Page,
+  type Request,
+} from '@playwright/test';
 
 declare const process: { env: Record<string, string | undefined> };
+declare const routines: Routines;
 
-//- drag needs lift drop middleOf
+//- drag needs lift release perform middleOf steerDrag
+/** Drops source before, on or after target, and fails if it ends elsewhere. */
 async function drag(source: Locator, place: 'before' | 'on' | 'after', target: Locator) {
-  await source.scrollIntoViewIfNeeded();
-  const [from, to] = [await middleOf(source), await middleOf(target)];
-  const [x, y] = await target.evaluate(dropOffset, { place, dx: from.x - to.x, dy: from.y - to.y });
-  await lift(source);
-  await target.scrollIntoViewIfNeeded();
-  const middle = await middleOf(target);
-  await drop(source.page(), { x: middle.x + x, y: middle.y + y });
+  const page = source.page();
+  await source.hover(); // a handle may show only then
+  const item = await source.elementHandle();
+  const lifted = (await target.isVisible()) ? null : await lift(source); // and a drop zone only now
+  const zone = await target.elementHandle();
+  await zone?.waitForElementState('visible');
+  const inOneFrame = (await item?.ownerFrame()) === (await zone?.ownerFrame());
+  const routine = await target.evaluateHandle(routines, ['steerDrag', place, inOneFrame ? item : null]);
+  await routine.evaluate((steps) => steps.next());
+  if (!lifted) await lift(source);
+  await zone?.scrollIntoViewIfNeeded();
+  let at = await middleOf(zone ?? target);
+  await page.mouse.move(at.x, at.y, { steps: 12 });
+  await perform(
+    page,
+    routine,
+    async ([x, y]) => {
+      at = { x: at.x + x, y: at.y + y };
+      await page.mouse.move(at.x, at.y, { steps: 3 });
+    },
+    () => release(page, at),
+  );
 }
 
-//- dragBy needs lift drop
+//- dragBy needs lift release
 async function dragBy(source: Locator, x: number, y: number) {
+  await source.hover(); // a handle may show only then
   const from = await lift(source);
-  await drop(source.page(), { x: from.x + x, y: from.y + y });
+  const to = { x: from.x + x, y: from.y + y };
+  await source.page().mouse.move(to.x, to.y, { steps: 12 });
+  await release(source.page(), to);
 }
 
-//- lift needs middleOf
+//- lift needs middleOf handleOf Routines
 /** Unlike dragTo, this passes the delay and the distance that drag libraries wait for. */
 async function lift(source: Locator) {
   const page = source.page();
-  await source.hover(); // a handle may show only then
-  const handle = await source.evaluateHandle(handleOf);
+  const handle = (await source.evaluateHandle(routines, ['handleOf'])).asElement() ?? source;
   await handle.hover();
   const middle = await middleOf(handle);
   const from = { x: middle.x + 1, y: middle.y + 1 };
@@ -39,10 +65,9 @@ async function lift(source: Locator) {
   return from;
 }
 
-//- drop
+//- release
 /** A page takes a drop only after it has seen the pointer rest and move on the spot. */
-async function drop(page: Page, to: { x: number; y: number }) {
-  await page.mouse.move(to.x, to.y, { steps: 12 });
+async function release(page: Page, to: { x: number; y: number }) {
   for (const nudge of [1, 0]) {
     await page.waitForTimeout(100);
     await page.mouse.move(to.x + nudge, to.y);
@@ -58,18 +83,58 @@ async function middleOf(locator: Pick<Locator, 'boundingBox'>) {
   return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
 }
 
-//- enter
-/** Replaces what a field holds, key by key. Sliders, dates and colours take no typing. */
+//- enter needs perform typeText
+/** Replaces what a field holds, key by key. */
 async function enter(field: Locator, text: string) {
-  const type = await field.evaluate((element: HTMLInputElement) => element.type ?? '');
-  if (type.startsWith('select')) {
-    await field.selectOption(text);
-  } else if (/range|color|date|time|month|week/.test(type) || /[\r\n]/.test(text)) {
-    await field.fill(text); // and the key for a line break might submit
-  } else {
-    await field.clear();
-    await field.pressSequentially(text);
+  await perform(field.page(), await field.evaluateHandle(routines, ['typeText', text]));
+}
+
+//- choose needs perform selectOptions
+/** Chooses in a drop-down, a list box or a combobox, and fails if the choice does not hold. */
+async function choose(field: Locator, ...options: string[]) {
+  await perform(field.page(), await field.evaluateHandle(routines, ['selectOptions', options]));
+}
+
+//- perform needs Routines
+/** Does what a routine in the page asks for, until it ends. */
+async function perform(
+  page: Page,
+  routine: JSHandle<AsyncGenerator>,
+  move?: (offset: number[]) => Promise<void>,
+  letGo?: () => Promise<void>,
+) {
+  for (let mayLeave = false; ; ) {
+    const next = await routine
+      .evaluateHandle(async (steps) => (await steps.next()).value)
+      .catch((error) => {
+        if (!mayLeave || !/context was destroyed|Cannot find context|detached|has been closed/.test(error.message))
+          throw error;
+      });
+    const element = next?.asElement();
+    const step = element ? null : await next?.jsonValue();
+    if (element) await element.click();
+    else if (!step) return;
+    else if (Array.isArray(step)) await move?.(step);
+    else if (step === 'release') await letGo?.();
+    else if (step === 'check') mayLeave = true;
+    else await page.keyboard.press(step);
   }
+}
+
+//- Routines
+type Routines = (element: Element, call: unknown[]) => AsyncGenerator;
+
+//- expectHidden
+/** Waits until nothing visible matches, in the page or in a frame that it shows. */
+async function expectHidden(page: Page, locate: (frame: Frame) => Locator) {
+  const count = async (frame: Frame): Promise<number> => {
+    let found = await locate(frame).filter({ visible: true }).count();
+    for (const child of frame.childFrames())
+      if (await (await child.frameElement()).isVisible()) found += await count(child);
+    return found;
+  };
+  const message = `visible matches of ${locate(page.mainFrame())}`;
+  await expect(async () => expect(await count(page.mainFrame()), message).toBe(0)).toPass({ timeout: 5000 });
 }
 
 //- watchRequests

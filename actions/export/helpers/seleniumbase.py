@@ -1,64 +1,171 @@
 """What SeleniumBase exports are given as they need it: each piece that follows a "#-" heading."""
 
-import uuid
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
 
-from selenium.webdriver import ActionChains
-from selenium.webdriver.support.wait import WebDriverWait
+from selenium.common import UnexpectedAlertPresentException, WebDriverException
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.remote.webelement import WebElement
+from selenium.webdriver.support.expected_conditions import alert_is_present
 from seleniumbase import BaseCase
 
-LOCATE, DROP_OFFSET, HANDLE = "locate.js", "drop.js", "grip.js"
+LOCATE, ROUTINES = "locate.js", "the other JavaScript files"
 
 
 class RecordedTest(BaseCase):
-    #- drag needs lift drop
-    def drag(self, source: str, place: str, target: str) -> None:
-        """Drops source before, on or after target."""
-        chain = self.lift(source)
-        element = self.find_element(target)
-        start, end = self.find_element(source).rect, element.rect
-        dx, dy = (start[at] - end[at] + (start[size] - end[size]) / 2 for at, size in (("x", "width"), ("y", "height")))
-        x, y = self.execute_script(DROP_OFFSET, element, {"place": place, "dx": dx, "dy": dy})
-        in_view = """const [target] = arguments, { x, y, width, height } = target.getBoundingClientRect();
-            return target.getRootNode().elementsFromPoint(x + width / 2, y + height / 2).includes(target);"""
-        # A page loses its pointer capture between two chains, so only a scroll may come between.
-        if not self.execute_script(in_view, element):
-            chain.perform()
-            self.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
-        self.drop(chain.move_to_element_with_offset(element, round(x), round(y)))
+    #- set_viewport
+    def set_viewport(self, width: int, height: int) -> None:
+        """Sizes the window so that the page, without the browser's own bars, has this size."""
+        self.set_window_size(width, height)
+        bars = self.execute_script("return [outerWidth - innerWidth, outerHeight - innerHeight]")
+        self.set_window_size(width + bars[0], height + bars[1])
 
-    #- drag_by needs lift drop
-    def drag_by(self, source: str, x: int, y: int) -> None:
-        self.drop(self.lift(source).move_by_offset(x - 8, y - 8))
+    #- click_on needs reach
+    def click_on(self, steps: list) -> None:
+        """Unlike click, this never falls back to a click by script, which would pass on a covered button."""
+        self.eventually(lambda: self.reach(steps).click())
 
-    #- lift
-    def lift(self, source: str) -> ActionChains:
+    #- drag needs lift release perform steerDrag
+    def drag(self, source: list, place: str, target: list) -> None:
+        """Drops source before, on or after target, and fails if it ends elsewhere."""
+        self.point_at(source)  # a handle may show only then
+        item = self.locate(source)
+        shown = self.matches(target)
+        if not shown:
+            self.lift(item)  # and a drop zone only now
+        zone = self.locate(target)
+        self.start(zone, "steerDrag", place, item)
+        self.execute_script("return window.routine.next()")
+        if shown:
+            self.lift(item)
+        self.execute_script("arguments[0].scrollIntoViewIfNeeded()", zone)
+        x, y = self.middle_of(zone)
+        self.move_by(x - self.pointer[0], y - self.pointer[1], 12)
+        self.perform()
+
+    #- drag_by needs lift release
+    def drag_by(self, source: list, x: float, y: float) -> None:
+        self.point_at(source)  # a handle may show only then
+        self.lift(self.locate(source))
+        self.move_by(x - 8, y - 8, 12)
+        self.release()
+
+    #- lift needs point_at release handleOf
+    def lift(self, source: WebElement) -> None:
         """Unlike drag_and_drop, this passes the delay and the distance that drag libraries wait for."""
-        element = self.execute_script(HANDLE, self.find_element(source))
-        self.execute_script("arguments[0].scrollIntoView({block: 'nearest'})", element)
-        chain = ActionChains(self.driver, duration=50).click_and_hold(element).pause(0.35)
-        for _ in range(4):
-            chain.move_by_offset(2, 2)
-        return chain.pause(0.05)
+        x, y = self.middle_of(self.execute_script("return " + ROUTINES, source, ["handleOf"]))
+        self.pointer = (x + 1, y + 1)  # a page may take a press on the very centre for a screen reader's
+        self.mouse("mouseMoved", button="none")
+        self.mouse("mousePressed", buttons=1, clickCount=1)
+        time.sleep(0.35)
+        self.move_by(8, 8, 4)
+        time.sleep(0.05)
 
-    #- drop
-    def drop(self, chain: ActionChains) -> None:
+    def middle_of(self, element: WebElement) -> tuple[float, float]:
+        box = self.execute_script("return arguments[0].getBoundingClientRect().toJSON()", element)
+        left, top = getattr(self, "corner", (0, 0))
+        return left + box["x"] + box["width"] / 2, top + box["y"] + box["height"] / 2
+
+    #- point_at needs reach
+    def point_at(self, steps: list, check: str = "obstacleTo") -> ActionChains:
+        self.eventually(lambda: ActionChains(self.driver, duration=0).move_to_element(self.reach(steps, check)).perform())
+        return ActionChains(self.driver)
+
+    #- reach needs locate obstacleTo coverOf
+    def reach(self, steps: list, check: str = "obstacleTo") -> WebElement:
+        element = self.only_match(steps)
+        problem = self.execute_script("return " + ROUTINES, element, [check])
+        assert not problem, f"{steps} {problem}"
+        return element
+
+    #- enter needs perform typeText
+    def enter(self, steps: list, text: str) -> None:
+        """Replaces what a field holds, key by key."""
+        self.eventually(lambda: self.start(self.only_match(steps), "typeText", text))
+        self.perform()
+
+    #- choose needs perform selectOptions
+    def choose(self, steps: list, *options: str) -> None:
+        """Chooses in a drop-down, a list box or a combobox, and fails if the choice does not hold."""
+        self.eventually(lambda: self.start(self.only_match(steps), "selectOptions", options))
+        self.perform()
+
+    #- perform needs release locate
+    def start(self, element: WebElement, *call: object) -> None:
+        self.execute_script("window.routine = " + ROUTINES, element, list(call))
+
+    def perform(self) -> None:
+        """Does what the routine in the page asks for, until it ends or opens a dialog."""
+        keys = {"Enter": Keys.RETURN, "Backspace": Keys.BACKSPACE, "ArrowUp": Keys.UP, "ArrowDown": Keys.DOWN}
+        primary = Keys.COMMAND if sys.platform == "darwin" else Keys.CONTROL
+        routine = "window.routine"
+        while not alert_is_present()(self.driver):
+            step = self.execute_script(f"return {routine}.next().then((next) => next.value)")
+            chain = ActionChains(self.driver, duration=0)
+            if step is None:
+                return
+            if isinstance(step, WebElement):
+                step.click()
+            elif isinstance(step, list):
+                self.move_by(step[0], step[1], 3)
+            elif step == "release":
+                self.release()
+            elif step == "check":
+                routine = "window.routine?"  # the page may leave
+            elif step == "ControlOrMeta+a":
+                chain.key_down(primary).send_keys("a").key_up(primary).perform()
+            else:
+                chain.send_keys(keys.get(step, step)).perform()
+
+    #- release
+    def release(self) -> None:
         """A page takes a drop only after it has seen the pointer rest and move on the spot."""
-        chain.pause(0.1).move_by_offset(1, 0).pause(0.1).move_by_offset(-1, 0).release().pause(0.6).perform()
+        for nudge in (1, -1):
+            time.sleep(0.1)
+            self.move_by(nudge, 0, 1)
+        self.mouse("mouseReleased", clickCount=1)
+        time.sleep(0.6)  # an item may glide into its place before the page takes note
 
-    #- enter
-    def enter(self, selector: str, text: str) -> None:
-        """Replaces what a field holds. Sliders, dates and colours take no typing."""
-        field = self.find_element(selector)
-        if field.get_attribute("type") in ("range", "color", "date", "time", "datetime-local", "month", "week"):
-            self.execute_script(
-                """const [field, value] = arguments;
-                Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value').set.call(field, value);
-                for (const type of ['input', 'change']) field.dispatchEvent(new Event(type, {bubbles: true}));""",
-                field,
-                text,
-            )
-        else:
-            self.type(selector, text)
+    def move_by(self, x: float, y: float, steps: int) -> None:
+        for _ in range(steps):
+            self.pointer = (self.pointer[0] + x / steps, self.pointer[1] + y / steps)
+            self.mouse("mouseMoved", buttons=1)
+
+    def mouse(self, kind: str, **more: object) -> None:
+        """This needs Chromium. WebDriver's own drag must be one chain: between two, the page loses its pointer capture."""
+        x, y = self.pointer
+        self.driver.execute_cdp_cmd("Input.dispatchMouseEvent", {"type": kind, "x": x, "y": y, "button": "left", **more})
+
+    #- upload needs locate
+    def upload(self, steps: list, *files: str) -> None:
+        field = self.locate(steps)
+        assert field.get_attribute("type") == "file", f"WebDriver gives files only to a file field, and {steps} is none"
+        field.send_keys("\n".join(os.path.abspath(file) for file in files))
+
+    #- bring_into_view needs locate
+    def bring_into_view(self, steps: list) -> None:
+        self.eventually(lambda: self.execute_script("arguments[0].scrollIntoView({block: 'center'})", self.only_match(steps)))
+
+    #- inside needs locate
+    @contextmanager
+    def inside(self, *steps: object) -> Iterator[None]:
+        frame, outer = self.locate(list(steps)), getattr(self, "corner", (0, 0))
+        left, top = self.execute_script(
+            """const [frame] = arguments;
+            frame.scrollIntoView({block: 'nearest'});
+            const { x, y } = frame.getBoundingClientRect();
+            return [x + frame.clientLeft, y + frame.clientTop];""",
+            frame,
+        )
+        self.corner = (outer[0] + left, outer[1] + top)
+        self.driver.switch_to.frame(frame)
+        yield
+        self.driver.switch_to.parent_frame()
+        self.corner = outer
 
     #- close_tab needs known_tabs
     def close_tab(self) -> None:
@@ -66,9 +173,9 @@ class RecordedTest(BaseCase):
         self.driver.close()
         self.switch_to_newest_tab()
 
-    #- go_to_tab needs known_tabs
+    #- go_to_tab needs known_tabs eventually
     def go_to_tab(self, number: int) -> None:
-        WebDriverWait(self.driver, 10).until(lambda _: len(self.known_tabs()) >= number, f"no tab {number}")
+        self.eventually(lambda: self.assertGreaterEqual(len(self.known_tabs()), number, "tabs opened"))
         self.switch_to_tab(self.known_tabs()[number - 1])
 
     #- known_tabs
@@ -77,35 +184,59 @@ class RecordedTest(BaseCase):
         self.handles = list(dict.fromkeys([*getattr(self, "handles", []), *self.driver.window_handles]))
         return self.handles
 
-    #- locate
-    def locate(self, *steps: dict) -> str:
-        """Waits until exactly one visible element matches, marks it, and returns a selector for the mark.
+    #- expect_text needs locate
+    def expect_text(self, steps: list, text: str) -> None:
+        """Unlike assert_text, this counts any run of white space, a line break too, as one space."""
 
-        Each step looks below what the one before found, or narrows it.
-        """
+        def check() -> None:
+            wanted, found = " ".join(text.split()), " ".join(self.only_match(steps).text.split())
+            assert wanted in found if wanted else not found, f"expected the text {wanted!r} in {steps}, got {found!r}"
 
-        def only_match(_: object) -> object:
-            found = self.execute_script(LOCATE, steps)
-            return len(found) == 1 and found[0]
+        self.eventually(check)
 
-        element = WebDriverWait(self.driver, 10, 0.1).until(only_match, f"expected 1 visible match of {steps}")
-        return self.execute_script(
-            """const path = [];
-            for (let e = arguments[0]; e; e = e.getRootNode().host) {
-              e.dataset.located ??= arguments[1] + path.length;
-              path.unshift('[data-located="' + e.dataset.located + '"]');
-            }
-            return path.join('::shadow ');""",
-            element,
-            uuid.uuid4().hex,
-        )
+    #- expect_hidden needs matches eventually
+    def expect_hidden(self, steps: list, in_frames_too: bool) -> None:
+        """Unlike assert_element_not_visible, this takes no failed search for a hidden element."""
 
-    #- assert_no_match
-    def assert_no_match(self, *steps: dict) -> None:
-        self.wait_for_ready_state_complete()
-        WebDriverWait(self.driver, 10, 0.1).until(
-            lambda _: not self.execute_script(LOCATE, steps), f"expected no visible match of {steps}"
-        )
+        def check() -> None:
+            assert not self.matches(steps, False), f"expected no visible match of {steps}"
+            for frame in self.matches(["iframe, frame"]) if in_frames_too else []:
+                self.driver.switch_to.frame(frame)
+                try:
+                    check()
+                finally:
+                    self.driver.switch_to.parent_frame()
+
+        self.eventually(check)
+
+    #- locate needs matches eventually
+    def locate(self, steps: list) -> WebElement:
+        """Waits until exactly one visible element matches."""
+        return self.eventually(lambda: self.only_match(steps))
+
+    def only_match(self, steps: list) -> WebElement:
+        found = self.matches(steps)
+        assert len(found) == 1, f"expected 1 visible match of {steps}, got {len(found)}"
+        return found[0]
+
+    #- matches
+    def matches(self, steps: list, or_file_field: bool = True) -> list[WebElement]:
+        """Each step looks below what the one before found, or narrows it. A plain string is CSS."""
+        found = self.execute_script("return " + LOCATE, steps, or_file_field)
+        assert found is not None, "the page is still loading"
+        return found
+
+    #- eventually
+    def eventually(self, attempt: Callable[[], Any]) -> Any:
+        """Tries again, from the search on, so the page may replace an element meanwhile."""
+        deadline = time.monotonic() + 10
+        while True:
+            try:
+                return attempt()
+            except (AssertionError, WebDriverException) as error:
+                if isinstance(error, UnexpectedAlertPresentException) or time.monotonic() > deadline:
+                    raise
+            time.sleep(0.1)
 
 
 #- like
