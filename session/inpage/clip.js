@@ -13,7 +13,7 @@ import { hoverTriggerOf } from './sheets.js';
  * @typedef {object} Clipper an element that hides some of what is in it
  * @property {Element} el
  * @property {Box | null} shape what its clip leaves, which nothing inside escapes
- * @property {string[]} overflow in x and y: 'visible', 'scroll' or 'hidden'
+ * @property {number[]} travel how far its content can be scrolled in x and y; Infinity where overflow shows
  * @property {DOMRect} box
  * @property {Clipper | null} outer the next one around it
  */
@@ -75,11 +75,16 @@ function readClipper(facts, outer) {
   const box = el.getBoundingClientRect();
   // A speck holds what is meant for the keyboard and for screen readers.
   if (box.width <= 2 && box.height <= 2) return null;
-  /** @param {string} value */
-  const kind = (value) =>
-    value === 'visible' ? value : /auto|scroll/.test(value) || followsWheel(facts) ? 'scroll' : 'hidden';
-  const shape = turned ? noRoom : pathBounds(clipPath, box);
-  return { el, box, outer, shape, overflow: [kind(style.overflowX), kind(style.overflowY)] };
+  /** @param {string} value @param {number} beyond */
+  const travelOf = (value, beyond) => {
+    if (value === 'visible' || isInline(displayOf(facts))) return Infinity;
+    return followsWheel(facts) ? Number.MAX_VALUE : /auto|scroll/.test(value) ? beyond : 0;
+  };
+  const travel = [
+    travelOf(style.overflowX, el.scrollWidth - el.clientWidth),
+    travelOf(style.overflowY, el.scrollHeight - el.clientHeight),
+  ];
+  return { el, box, outer, travel, shape: turned ? noRoom : pathBounds(clipPath, box) };
 }
 
 /** The nearest clipper of an element and its ancestors. A scan reads each once. @param {Facts | null} facts @returns {Clipper | null} */
@@ -116,15 +121,14 @@ function isCutOff(el) {
   /** @param {number[]} span @param {number} from @param {number} to */
   const misses = (span, from, to) => to <= from || span[1] <= from || span[0] >= to;
   for (; clipper; clipper = clipper.outer) {
-    const { shape, box, overflow } = clipper;
-    // What scrolls can be brought to any place in its scroller.
-    if (overflow[0] === 'scroll') x = [box.left, box.right];
-    if (overflow[1] === 'scroll') y = [box.top, box.bottom];
-    if (shape && (misses(x, shape.left, shape.right) || misses(y, shape.top, shape.bottom))) return true;
+    const { shape, box, travel } = clipper;
     const outside =
-      (overflow[0] === 'hidden' && misses(x, box.left, box.right)) ||
-      (overflow[1] === 'hidden' && misses(y, box.top, box.bottom));
-    if (outside && clipper.el !== el && !escapesOverflow(el, clipper.el)) return true;
+      misses(x, box.left - travel[0], box.right + travel[0]) || misses(y, box.top - travel[1], box.bottom + travel[1]);
+    if (outside && !escapesOverflow(el, clipper.el)) return true;
+    // What scrolls can be brought to any place in its scroller.
+    if (travel[0] > 0 && travel[0] < Infinity) x = [box.left, box.right];
+    if (travel[1] > 0 && travel[1] < Infinity) y = [box.top, box.bottom];
+    if (shape && (misses(x, shape.left, shape.right) || misses(y, shape.top, shape.bottom))) return true;
   }
   return false;
 }

@@ -172,6 +172,8 @@ export function isPainted(el) {
 export function isControlAfterAll(el, why, pointer, { controls, texts, regions, labels }) {
   if (why === Why.drag) return controls !== 1 || texts > 0;
   if (why === Why.canvas) return true;
+  // Style sheets give every label a pointer, even one that is for no field.
+  if (why === Why.cursor && el.localName === 'label' && !factsOf(el).handlers) return false;
   if (why === Why.menu) return controls === 0;
   if (why === Why.focus) return controls === 0 && texts === 1;
   const onlyWraps = controls + labels > 0 && texts === 0;

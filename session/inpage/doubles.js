@@ -6,6 +6,7 @@ import { Why } from './clues.js';
 import { flatClosest, flatContains, flatParent } from './dom.js';
 import { fills, isMostOf } from './extent.js';
 import { factsOf, markupOf, scans, State, styleOf, Takes } from './facts.js';
+import { surfaceOf } from './hit.js';
 import { labelsOf, tidy } from './names.js';
 import { Kind, readShell, textRow } from './rows.js';
 
@@ -165,5 +166,17 @@ export function dropCaptions(rows, labelled, clued) {
       dropRow(rows, at);
       rows[at] = Object.assign(textRow(factsOf(caption)), { name: row.name, group: row.group });
     }
+  }
+}
+
+/**
+ * Drops the nameless parts of the editors that draw their own text: scroll bars, gutters, a minimap.
+ * @param {(Row | null)[]} rows
+ * @param {Element[]} editors
+ * @param {Map<Element, number>} clued where the rows of controls without markup are
+ */
+export function dropEditorParts(rows, editors, clued) {
+  for (const surface of clued.size ? editors.map(surfaceOf).filter((el) => el !== null) : []) {
+    for (const [el, at] of clued) if (rows[at]?.name === '' && surface.contains(el)) dropRow(rows, at);
   }
 }

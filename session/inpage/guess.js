@@ -18,7 +18,7 @@ import { controlRow } from './rows.js';
 /** Words that say what kind of thing an element is or how it looks just now, but not what it is for. */
 const fillerWords = wordSet(`a active box btn button buttons component container control controls default disabled div
   draggable el element filled focus focused handle hover hovered icon icons id img inner is item js large lg link md
-  mod outer outline outlined pinned primary root rounded secondary selected sm small svg ui widget wrap wrapper xl xs`);
+  mod outer outline outlined pinned port primary root rounded secondary selected sm small svg ui widget wrap wrapper xl xs`);
 /** Words that tell what a control is for, wherever in a class they stand. */
 const purposeWords = wordSet(`add cancel clear close collapse copy delete destroy disable dismiss download edit enable
   expand help hide input lock menu more next options output play prev previous refresh remove resize save search

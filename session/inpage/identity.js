@@ -33,7 +33,7 @@ export function isListItem(facts) {
 }
 
 /** The item around a control. @param {Facts} facts */
-function itemAround(facts) {
+export function itemAround(facts) {
   for (let outer = parentOf(facts), up = 0; outer && up < farthestItem; outer = parentOf(outer), up++) {
     if (outer.tag === 'body') break;
     if (isListItem(outer)) return outer;

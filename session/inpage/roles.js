@@ -180,6 +180,13 @@ function readExplicitRole(el, markup, roles) {
   else if (role === 'textbox' || role === 'searchbox') markup.takes = Takes.text;
 }
 
+/** @param {Markup} markup */
+function makeEditable(markup) {
+  markup.takes = Takes.text;
+  markup.control ||= 'editable';
+  if (!widgetRoles.has(markup.role)) markup.role = 'textbox';
+}
+
 /**
  * Keeps what guess.js makes names of.
  * @param {Element} el
@@ -231,9 +238,7 @@ function readAttribute(el, markup, attribute, value) {
       break;
     case 'contenteditable':
       if (!(el instanceof HTMLElement) || !el.isContentEditable || el.parentElement?.isContentEditable) break;
-      markup.takes = Takes.text;
-      markup.control ||= 'editable';
-      if (!widgetRoles.has(markup.role)) markup.role = 'textbox';
+      makeEditable(markup);
       break;
     default:
       readHint(el, markup, attribute, value);
@@ -286,6 +291,7 @@ export function readMarkup(el, tag) {
     noteSecretMarkup(el, markup);
   }
   markup.live ||= liveRoles.has(markup.role) || liveName.test(markup.classes) || liveName.test(markup.id);
+  if (/** @type {any} */ (el).editContext) makeEditable(markup);
   if (tag === 'body' && document.designMode === 'on') {
     Object.assign(markup, { role: 'textbox', control: 'editable', takes: Takes.text });
   }

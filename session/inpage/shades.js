@@ -2,7 +2,7 @@
 // many ways or not at all, but each lays a shade over the page, and the
 // browser's hit test tells what is above that and what is below.
 
-import { deepHit, flatClosest } from './dom.js';
+import { deepHit, flatContains } from './dom.js';
 import { isMostOf } from './extent.js';
 import { factsOf, markupOf, parentOf, State, styleOf } from './facts.js';
 import { centreOf } from './hit.js';
@@ -73,12 +73,14 @@ class Shade {
   /** Notes what is above it at a point. @param {import('./hit.js').Point} point */
   probe(point) {
     const stack = stackAt(point);
-    const at = stack.findIndex((el) => el === this.el || flatClosest(this.el, (outer) => outer === el));
+    const at = stack.findIndex((el) => flatContains(el, this.el));
     for (const el of stack.slice(0, Math.max(at, 0))) this.front.add(factsOf(el));
   }
 
   /** @param {Row} row */
   hides(row) {
+    // A press on a shade may close its modal, but says no more than Escape does.
+    if (row.el === this.el) return !row.name;
     if (!isUnder(row.facts, (outer) => outer === this.pane) || this.hasInFront(row.facts)) return false;
     if (row.kind === Kind.text || row.kind === Kind.container || row.states & State.offscreen) return true;
     return (row.states & State.covered) !== 0 && this.spans(middleOf(row.el));
@@ -106,7 +108,7 @@ function shadesOver(covered) {
     const point = middleOf(el);
     if (shades.some((shade) => shade.spans(point))) continue;
     const stack = stackAt(point);
-    const own = stack.findIndex((layer) => flatClosest(el, (outer) => outer === layer));
+    const own = stack.findIndex((layer) => flatContains(layer, el));
     const layers = stack.slice(0, own < 0 ? undefined : own).filter(paneUnder);
     const layer = layers.find(dims) ?? layers.at(-1);
     if (layer) shades.push(new Shade(layer, /** @type {Element} */ (paneUnder(layer))));

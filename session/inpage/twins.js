@@ -5,8 +5,8 @@
 // other twins also have. Finding the territories costs one visit an ancestor.
 
 import { tagOf } from './dom.js';
-import { contentOf, displayOf, factsOf, markupOf, parentOf, scans, Takes } from './facts.js';
-import { isListItem, itemTextOf, itemTextsNow } from './identity.js';
+import { contentOf, displayOf, factsOf, markupOf, parentOf, scans, State, Takes } from './facts.js';
+import { isListItem, itemAround, itemTextOf, itemTextsNow } from './identity.js';
 import { hasInk, opaqueTags, readable } from './names.js';
 import { isSecret } from './secrets.js';
 import { byItem, byOrder, fieldValue, noReach } from './rows.js';
@@ -22,6 +22,8 @@ const nodesPerContext = 150;
 /** A nameless control is known by what is right beside it. */
 const namelessReach = 2;
 const namelessNeighbours = 4;
+/** Icons that look alike are often unrelated, and what is far from one says nothing of it. */
+const guessedReach = 2;
 
 /** What else counts as text near a control, and what does not. */
 const Near = { values: 1, noControls: 2, noLabels: 4 };
@@ -139,6 +141,7 @@ function measureReach(twins) {
     const limit = row.name || twins.length > 1 ? byItem - 1 : namelessReach;
     for (let outer = parentOf(row.facts); outer && row.reach < limit; outer = parentOf(outer)) {
       if (shared.get(outer) || outer.tag === 'body') break;
+      if (row.states & State.guessed && row.reach >= guessedReach && !itemAround(row.facts)) break;
       if (limit === namelessReach && contentOf(outer).elements.length > namelessNeighbours) break;
       row.reach++;
       const { role } = markupOf(outer.el, outer);

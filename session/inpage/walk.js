@@ -6,7 +6,7 @@
 
 import { clueOf, isControlAfterAll, isDraggable, isPainted, Why } from './clues.js';
 import { deepFocus, idOf, isFrame, overlayTag, selectEverywhere, tagOf } from './dom.js';
-import { dropBody, dropCaptions, dropDouble, isUnderstudy, takeAsCore, takeAsShell } from './doubles.js';
+import { dropBody, dropCaptions, dropDouble, dropEditorParts, isUnderstudy, takeAsCore, takeAsShell } from './doubles.js';
 import { farRun, fills, hasArea, isCollapsed } from './extent.js';
 import { contentOf, displayOf, factsOf, Handles, markupOf, scans, State, styleOf, Takes } from './facts.js';
 import { hasInk, isInline, nameOf, opaqueTags, tidy } from './names.js';
@@ -69,11 +69,15 @@ export class Walk {
     this.enclosing = null;
     /** The controls that have aria-labelledby. @type {Element[]} */
     this.labelled = [];
+    /** The controls that take text and are no input. @type {Element[]} */
+    this.editors = [];
     /** Where the rows of the controls without markup are. @type {Map<Element, number>} */
     this.clued = new Map();
     /** Some modal menus lay no shade, and take the pointer from the page instead. */
     this.pageIsDeaf = !!document.body && styleOf(document.body).pointerEvents === 'none';
     this.focused = deepFocus();
+    // An element is given an EditContext without any sign.
+    if (/** @type {any} */ (this.focused)?.editContext) factsOf(/** @type {Element} */ (this.focused)).markup = null;
     this.invalid = new Set(selectEverywhere('input:user-invalid,select:user-invalid,textarea:user-invalid'));
     this.disabled = new Set(selectEverywhere(':disabled'));
   }
@@ -83,6 +87,7 @@ export class Walk {
     const top = topModal() ?? document.documentElement;
     if (top) this.visit(factsOf(top), 0, 'auto');
     dropCaptions(this.rows, this.labelled, this.clued);
+    dropEditorParts(this.rows, this.editors, this.clued);
     return /** @type {Row[]} */ (this.rows.filter(Boolean));
   }
 
@@ -228,6 +233,7 @@ export class Walk {
       facts.listedIn = -scans.count;
     } else this.list(row, facts, markup.control, flags);
     if (markup.labelled) this.labelled.push(el);
+    if (markup.takes === Takes.text && !markup.type) this.editors.push(el);
   }
 
   /**
