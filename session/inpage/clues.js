@@ -6,7 +6,7 @@ import { contentOf, displayOf, factsOf, Handles, markupOf, parentOf, scans, Stat
 import { isInline } from './names.js';
 import { wordSet } from './roles.js';
 import { isSublist } from './rows.js';
-import { hoverPointers, hoverTriggers } from './sheets.js';
+import { hoverPointers, hoverTriggers, lightsUp } from './sheets.js';
 
 /** @typedef {import('./facts.js').Facts} Facts */
 
@@ -34,6 +34,7 @@ export const Why = {
 
 const listTags = wordSet('ul ol menu table tbody');
 const grabCursors = wordSet('grab grabbing move all-scroll -webkit-grab col-resize row-resize ew-resize ns-resize');
+const barRoles = wordSet('toolbar tablist menubar menu tree radiogroup');
 const closableRoles = wordSet('tab option treeitem');
 const closingWords = /(close|remove|delete|dismiss)(?![ds]\b)/i;
 /** An element with a handler and more than this inside it is a region that delegates, not a card. */
@@ -62,6 +63,7 @@ export function clueOf(el, facts, cursor, inControl) {
   const { role, tabbable, unfocusable, popup, keyed } = markupOf(el, facts);
   if ((tabbable || unfocusable) && (popup || el.parentElement?.role === 'menu') && role !== 'menu') return Why.menu;
   if ((facts.tag === 'li' || facts.tag === 'tr' || keyed) && isDelegatedTo(el, facts)) return Why.delegated;
+  if (isUnderListener(facts) && lightsUp(el)) return Why.delegated;
   return tabbable && !role && facts.tag !== 'pre' && styleOf(el, facts).overflow === 'visible' ? Why.focus : '';
 }
 
@@ -92,6 +94,14 @@ function isPicked(facts) {
   if (!row || !holder || !(holder.handlers & Handles.forAnyChild) || holder.tag === 'body') return false;
   const { elements, inked } = contentOf(row);
   return !inked && elements.length > 1 && elements.at(-1)?.tag === facts.tag && elements.at(-2)?.tag === facts.tag;
+}
+
+/** Whether an element's parent or grandparent has a click handler that may serve what is in it. @param {Facts} facts */
+function isUnderListener(facts) {
+  for (let outer = parentOf(facts), up = 0; outer && up < 2; outer = parentOf(outer), up++) {
+    if (outer.handlers & Handles.click) return !(outer.handlers & Handles.forItself) && outer.tag !== 'body';
+  }
+  return false;
 }
 
 /** Whether an item's list listens for clicks. @param {Element} el @param {Facts} facts */
@@ -176,6 +186,8 @@ export function isControlAfterAll(el, why, pointer, { controls, texts, regions, 
   if (why === Why.cursor && el.localName === 'label' && !factsOf(el).handlers) return false;
   if (why === Why.menu) return controls === 0;
   if (why === Why.focus) return controls === 0 && texts === 1;
+  // A list's divider is no item of it.
+  if (why === Why.delegated && el.localName === 'li' && !texts && markupOf(el).ariaHidden) return false;
   const onlyWraps = controls + labels > 0 && texts === 0;
   if (onlyWraps || (controls > 0 && (why === Why.reveals || why === Why.hover))) return false;
   if (controls > 0 && why === Why.delegated) return texts === 1 && [...el.children].some(isSublist);
@@ -185,6 +197,8 @@ export function isControlAfterAll(el, why, pointer, { controls, texts, regions, 
   const own = facts.handlers & Handles.forItself;
   const mostControls = own || role === 'row' || role === 'listitem' || role === 'article' ? recordControls : 1;
   if (regions > 0 || role.endsWith('dialog') || controls > mostControls || texts > cardTexts || sortsItems(facts))
+    return false;
+  if (!own && (barRoles.has(role) || (contentOf(facts).elements.some((inner) => listTags.has(inner.tag)) && controls)))
     return false;
   if (controls + texts < 2) return true;
   if (!own && holdsRepeats(el) && role !== 'row') return false;

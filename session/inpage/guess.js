@@ -5,8 +5,8 @@
 // A guess draws only on the element, what is in it and what is around it, never
 // on the list, so that it is the same when the row is checked before an action.
 
-import { contentOf, displayOf, markupOf, parentOf, scans, State } from './facts.js';
-import { shownWords, tidy } from './names.js';
+import { contentOf, displayOf, factsOf, markupOf, parentOf, scans, State } from './facts.js';
+import { labelsOf, readable, shownWords, tidy } from './names.js';
 import { wordSet } from './roles.js';
 import { controlRow } from './rows.js';
 
@@ -16,9 +16,10 @@ import { controlRow } from './rows.js';
  */
 
 /** Words that say what kind of thing an element is or how it looks just now, but not what it is for. */
-const fillerWords = wordSet(`a active box btn button buttons component container control controls default disabled div
+const fillerWords =
+  wordSet(`a active box btn button buttons child component container control controls default disabled div
   draggable el element filled focus focused handle hover hovered icon icons id img inner is item js large lg link md
-  mod outer outline outlined pinned port primary root rounded secondary selected sm small svg ui widget wrap wrapper xl xs`);
+  mod outer outline outlined pinned port primary root rounded secondary selected sm small svg trigger ui widget wrap wrapper xl xs`);
 /** Words that tell what a control is for, wherever in a class they stand. */
 const purposeWords = wordSet(`add cancel clear close collapse copy delete destroy disable dismiss download edit enable
   expand help hide input lock menu more next options output play prev previous refresh remove resize save search
@@ -29,6 +30,9 @@ const iconClass =
 const iconMeanings = new Map(
   Object.entries({ bars: 'menu', cog: 'settings', link: 'link', times: 'close', x: 'close', xmark: 'close' }),
 );
+const componentClass = /(?<!\S)(?!\S*-mod-)([a-z]+-[A-Z][\w-]+|[A-Z]\w+-[\w-]+|[a-z-]+__[a-z-]+)(?!\S)/g;
+/** What React's useId puts into an id, with all before it. */
+const generatedPrefix = /^.*(:|»|_r_\w+_)-?/;
 const mostWords = 3;
 const mostInnerParts = 6;
 /** How many ancestors may give an identifier its prefix, or be the whole that an element is part of. */
@@ -103,7 +107,7 @@ function withInnerParts(facts) {
 /** @param {Facts} facts */
 function idPhrase(facts) {
   const { id, key } = markupOf(facts.el, facts);
-  const words = identifiersIn(key)[0] ?? identifiersIn(id)[0];
+  const words = identifiersIn(key)[0] ?? identifiersIn(id.replace(generatedPrefix, ''))[0];
   // An id that ends in a number is one of many that a script has made.
   return words && (key || !/\d$/.test(id)) ? ownPhrase(words, facts) || phraseOf(words.slice(-1)) : '';
 }
@@ -127,10 +131,14 @@ function iconPhrase(facts) {
   return '';
 }
 
-/** The end of a class that goes on from an ancestor's, as a component's parts do and utility classes do not. @param {Facts} facts */
+/** The end of a class that names a component or its part, and so is no utility class. @param {Facts} facts */
 function partPhrase(facts) {
-  const words = identifiersIn(markupOf(facts.el, facts).classes)[0] ?? [];
-  return prefixLength(words, facts) > 1 ? ownPhrase(words, facts) : '';
+  const { classes } = markupOf(facts.el, facts);
+  const words = identifiersIn(classes)[0] ?? [];
+  const last = identifiersIn(classes.match(componentClass)?.at(-1) ?? '')[0] ?? [];
+  return (
+    (prefixLength(words, facts) > 1 && ownPhrase(words, facts)) || phraseOf(last.slice(last[0]?.length < 4 ? 1 : 0))
+  );
 }
 
 /** @param {Facts[]} among @param {(facts: Facts) => string} read */
@@ -146,7 +154,7 @@ function firstPhrase(among, read) {
 function calledBy(facts) {
   const [inner, outer] = [withInnerParts(facts), withWrappers(facts)];
   return (
-    firstPhrase([...inner, ...outer], (part) => tidy(markupOf(part.el, part).tip)) ||
+    firstPhrase([...inner, ...outer], (part) => readable(markupOf(part.el, part).tip)) ||
     (facts.tag === 'canvas' ? 'canvas' : '') ||
     idPhrase(facts) ||
     firstPhrase(outer, purposePhrase) ||
@@ -179,11 +187,30 @@ function sideOf(el, whole) {
   return Math.abs(y) > 0.5 ? (y < 0 ? 'top' : 'bottom') : '';
 }
 
-/** Names a control that has no name, if anything hints at one. A field is known by the text beside it instead. @param {Row} row */
+/** What a control's tooltip or icon says, for one whose name is only a number or a sign. @param {Facts} facts */
+export function pictureOf(facts) {
+  const inner = withInnerParts(facts);
+  return firstPhrase(inner, (part) => readable(markupOf(part.el, part).tip)) || firstPhrase(inner, iconPhrase);
+}
+
+/** The label of the nearest element around a field that has one. @param {Facts} facts */
+export function labelAround(facts) {
+  for (let outer = parentOf(facts), up = 0; outer && up < 2 * nearAncestors; outer = parentOf(outer), up++) {
+    const { label, role, control } = markupOf(outer.el, outer);
+    if (label) return control || role === 'main' || role === 'region' ? '' : label;
+  }
+  return '';
+}
+
+/** Names a control that has no name, if anything hints at one. Only its label speaks for a field. @param {Row} row */
 export function guessName(row) {
-  if (row.name || row.takes || row.role === 'checkbox' || row.role === 'radio') return;
-  const whole = wholeOf(row.facts);
-  const part = calledBy(row.facts) || (whole ? sideOf(row.el, whole.el) : '');
-  row.name = whole && part && !part.includes(whole.name) ? `${whole.name} · ${part}` : part || (whole?.name ?? '');
+  if (row.name) return;
+  if (row.takes || row.role === 'checkbox' || row.role === 'radio') {
+    row.name = firstPhrase((labelsOf(row.el) ?? []).map(factsOf), pictureOf);
+  } else {
+    const whole = wholeOf(row.facts);
+    const part = calledBy(row.facts) || (whole ? sideOf(row.el, whole.el) : '');
+    row.name = whole && part && !part.includes(whole.name) ? `${whole.name} · ${part}` : part || (whole?.name ?? '');
+  }
   if (row.name) row.states |= State.guessed;
 }

@@ -32,7 +32,7 @@ function dims(el) {
 
 /** What a layer is laid over: the document, or the pane that it is positioned in. @param {Element} el */
 function paneUnder(el) {
-  if (!/absolute|fixed/.test(styleOf(el).position)) return null;
+  if (el.localName === 'canvas' || !/absolute|fixed/.test(styleOf(el).position)) return null;
   if (fillsWindow(el)) return document.documentElement;
   const pane = el instanceof HTMLElement ? el.offsetParent : null;
   return pane && dims(el) && isMostOf(el, pane) ? pane : null;
@@ -130,7 +130,8 @@ export function modalTest(rows) {
   const dialogs = rows.filter((row) => row.kind === Kind.group && row.role.endsWith('dialog'));
   const shades = shadesOver(covered.map((row) => row.el));
   // All the controls behind a dialog may be off screen.
-  if (!shades.length && dialogs.length && document.body) shades.push(...shadesOver([document.body]));
+  if (!shades.length && dialogs.length && document.body)
+    shades.push(...shadesOver([document.body]).filter((shade) => dims(shade.el)));
   const area = shades.reduce((sum, { box }) => sum + box.width * box.height, 0);
   if (area < leastShaded * innerWidth * innerHeight) return null;
 
@@ -143,7 +144,7 @@ export function modalTest(rows) {
       if (!shade.hasInFront(row.facts) && shade.spans(point)) shade.probe(point);
       if (!shade.hasInFront(row.facts)) continue;
       declared ||= row.kind === Kind.group;
-      dimsAround ||= dims(shade.el);
+      dimsAround ||= covered.length > 0 && dims(shade.el);
     }
   }
   return declared || dimsAround ? (row) => shades.some((shade) => shade.hides(row)) : null;

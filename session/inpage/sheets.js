@@ -13,6 +13,7 @@ import { styleOf } from './facts.js';
  * @property {number} size how many rules the sheet had when it was read
  * @property {HoverRule[]} hoverRules
  * @property {string[]} pointerRules match what gets a pointer cursor only once it is hovered
+ * @property {string[]} lightRules match what changes its background once it is hovered
  * @property {boolean} generatesText
  */
 
@@ -29,6 +30,8 @@ export let hoverTriggers = new Map();
 export let hoverPointers = new Set();
 /** As of the last scan: what reveals each such element. @type {Map<Element, Element>} */
 let hoverRevealed = new Map();
+/** For the roots that this scan has asked about. @type {Map<Node, string>} */
+const lightSelectors = new Map();
 
 /**
  * Splits a selector list at its own commas.
@@ -107,6 +110,11 @@ function digestRules(rules, outer, digest, from = 0) {
     if (list.includes(':hover') && rule.style?.cursor === 'pointer') {
       digest.pointerRules.push(...splitSelectors(list).map(hoveredOrNot));
     }
+    if (list.includes(':hover') && (rule.style?.backgroundColor || rule.style?.background)) {
+      // A rule often spares the item that is selected, which is an item all the same.
+      const all = splitSelectors(list).map((selector) => selector.replace(/:not\([^()]*\)/g, ''));
+      digest.lightRules.push(...all.filter((selector) => selector.endsWith(':hover')).map(hoveredOrNot));
+    }
     const inner = rule.styleSheet ? readableRules(rule.styleSheet) : rule.cssRules;
     if (rule.styleSheet && !inner) digest.generatesText = true;
     if (inner?.length) digestRules(inner, list, digest);
@@ -148,7 +156,7 @@ function digestOf(sheet) {
   if (known?.size === size) return known;
   // CSS-in-JS only ever appends, so a sheet that has grown is read from where it ended.
   const grown = known && size > known.size;
-  const digest = grown ? known : { size: 0, hoverRules: [], pointerRules: [], generatesText: !rules };
+  const digest = grown ? known : { size: 0, hoverRules: [], pointerRules: [], lightRules: [], generatesText: !rules };
   if (rules) digestRules(rules, '', digest, digest.size);
   digest.size = size;
   sheetDigests.set(sheet, digest);
@@ -199,6 +207,7 @@ export function readSheets() {
   hoverTriggers = new Map();
   hoverRevealed = new Map();
   hoverPointers = new Set();
+  lightSelectors.clear();
   sheetFacts.generatesText = false;
   for (const root of allRoots()) {
     for (const sheet of [...root.styleSheets, ...root.adoptedStyleSheets]) {
@@ -218,6 +227,16 @@ export function readSheets() {
       });
     }
   }
+}
+
+/** Whether an element's background changes under the pointer. @param {Element} el */
+export function lightsUp(el) {
+  const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
+  if (!lightSelectors.has(root)) {
+    const sheets = [...root.styleSheets, ...root.adoptedStyleSheets];
+    lightSelectors.set(root, `:is(${sheets.flatMap((sheet) => digestOf(sheet).lightRules)})`);
+  }
+  return el.matches(lightSelectors.get(root) ?? '');
 }
 
 /** Whether the last scan found that hovering something reveals this very element. @param {Element} el */

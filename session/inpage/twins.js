@@ -6,10 +6,11 @@
 
 import { tagOf } from './dom.js';
 import { contentOf, displayOf, factsOf, markupOf, parentOf, scans, State, Takes } from './facts.js';
+import { labelAround, pictureOf } from './guess.js';
 import { isListItem, itemAround, itemTextOf, itemTextsNow } from './identity.js';
 import { hasInk, opaqueTags, readable } from './names.js';
 import { isSecret } from './secrets.js';
-import { byItem, byOrder, fieldValue, noReach } from './rows.js';
+import { byItem, byOrder, fieldValue, Kind, noReach } from './rows.js';
 
 /**
  * @typedef {import('./facts.js').Facts} Facts
@@ -90,14 +91,21 @@ function choicesOf(row, reach, read) {
   let inItem = false;
   for (let i = 0; i < reach; i++) {
     territory = parentOf(territory) ?? territory;
+    inItem &&= contentOf(territory).elements.length === 1;
     inItem ||= territory.listedIn === scans.count || isListItem(territory);
   }
   // An item's title is often a link. Anywhere else, another control's name would mislead.
-  const near = (inItem && (row.name || !row.takes) ? 0 : Near.noControls) | (row.name ? 0 : Near.noLabels);
+  const near = (inItem && (row.name || !row.takes) ? 0 : Near.noControls) | (inItem && row.name ? 0 : Near.noLabels);
   const isNews = (/** @type {string} */ text) => !row.name.includes(text);
   // A field's content may name the button beside it, but not another field: that would change as a form is filled.
   const texts = reach ? read(territory, near | (row.takes ? 0 : Near.values)).filter(isNews) : [];
-  return texts.length ? texts : textBefore(territory.el, near).filter(isNews);
+  return texts.length ? texts : textBefore(territory.el, row.name ? 0 : Near.noLabels).filter(isNews);
+}
+
+/** What an element says of itself, when no text near it says more. @param {Row} row */
+function hintOf(row) {
+  if (row.kind !== Kind.control) return tagOf(row.el);
+  return row.name ? pictureOf(row.facts) : (row.takes && labelAround(row.facts)) || tagOf(row.el);
 }
 
 /**
@@ -107,7 +115,7 @@ function choicesOf(row, reach, read) {
  */
 export function contextsOf(row, reach) {
   if (reach === byItem) return itemTextsNow(row);
-  if (reach >= byOrder) return reach === noReach ? [tagOf(row.el)] : null;
+  if (reach >= byOrder) return reach === noReach ? [hintOf(row)] : null;
   // More texts than a scan chooses from: a card that has opened has new ones ahead of the old.
   return choicesOf(row, reach, (territory, near) => textsIn(territory, near, 6 * contextChoices));
 }
@@ -138,10 +146,11 @@ function measureReach(twins) {
     }
   }
   for (const row of twins) {
+    const isIcon = row.name ? row.states & State.guessed : row.role === 'clickable';
     const limit = row.name || twins.length > 1 ? byItem - 1 : namelessReach;
     for (let outer = parentOf(row.facts); outer && row.reach < limit; outer = parentOf(outer)) {
       if (shared.get(outer) || outer.tag === 'body') break;
-      if (row.states & State.guessed && row.reach >= guessedReach && !itemAround(row.facts)) break;
+      if (isIcon && row.reach >= guessedReach && !itemAround(row.facts)) break;
       if (limit === namelessReach && contentOf(outer).elements.length > namelessNeighbours) break;
       row.reach++;
       const { role } = markupOf(outer.el, outer);
@@ -166,9 +175,14 @@ function tellApart(twins, read) {
       if (fewest === 1) break;
     }
     if (!row.name && (!row.context || (twins.length === 1 && !row.takes))) {
-      [row.context, row.reach] = [tagOf(row.el), noReach];
+      [row.context, row.reach] = [hintOf(row), noReach];
     } else if (row.name && fewest >= twins.length) [row.context, row.reach] = [`${i + 1} of ${twins.length}`, byOrder];
   });
+  const hinted = twins.filter((row) => row.reach === noReach);
+  for (const same of Map.groupBy(hinted, (row) => row.context).values()) {
+    for (const [i, row] of same.length > 1 ? same.entries() : [])
+      [row.context, row.reach] = [`${row.context} · ${i + 1} of ${same.length}`, byOrder];
+  }
 }
 
 /** Gives a context to each control that needs one, and its item's text to the rest. @param {Row[]} controls */
@@ -198,6 +212,8 @@ export function addContexts(controls) {
   const read = territoryReader();
   for (const twins of alike.values()) if (twins.length > 1 || !twins[0].name) tellApart(twins, read);
   for (const row of controls) {
+    const picture = row.name.length < 4 && !row.context && /^\P{L}+$/u.test(row.name) && hintOf(row);
+    if (picture && picture !== row.name) [row.context, row.reach] = [picture, noReach];
     if (!row.context || row.reach >= byOrder) row.item = itemTextOf(row);
     if (row.item) row.reach = byItem;
   }

@@ -6,10 +6,18 @@
 
 import { clueOf, isControlAfterAll, isDraggable, isPainted, Why } from './clues.js';
 import { deepFocus, idOf, isFrame, overlayTag, selectEverywhere, tagOf } from './dom.js';
-import { dropBody, dropCaptions, dropDouble, dropEditorParts, isUnderstudy, takeAsCore, takeAsShell } from './doubles.js';
+import {
+  dropBody,
+  dropCaptions,
+  dropDouble,
+  dropEditorParts,
+  isUnderstudy,
+  takeAsCore,
+  takeAsShell,
+} from './doubles.js';
 import { farRun, fills, hasArea, isCollapsed } from './extent.js';
 import { contentOf, displayOf, factsOf, Handles, markupOf, scans, State, styleOf, Takes } from './facts.js';
-import { hasInk, isInline, nameOf, opaqueTags, tidy } from './names.js';
+import { hasInk, isInline, nameOf, opaqueTags, shownWords, tidy } from './names.js';
 import { wordSet } from './roles.js';
 import { containerRow, controlRow, isShown, Kind, Row, textRow } from './rows.js';
 import { hoverTriggers } from './sheets.js';
@@ -292,6 +300,8 @@ export class Walk {
       return false;
     }
     if (this.enclosing && why === Why.delegated && fills(el, this.enclosing.el)) return false;
+    // The picture on a button that shows nothing else is no other control.
+    if (this.enclosing?.role === 'button' && !shownWords(this.enclosing.el, () => false)) return false;
     if (why !== Why.drag && takeAsShell(el, this.rows, start + 1, held.controls, held.texts)) return true;
     if (isControlAfterAll(el, why, ownCursor === 'pointer', held))
       return this.confirm(el, facts, why, flags, start, ownCursor);
