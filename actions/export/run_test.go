@@ -152,22 +152,22 @@ func TestExportsRunForReal(t *testing.T) {
 // wrongSteps each fail on testdata/wrong.html, with words that match a regular expression.
 func wrongSteps() map[string]string {
 	return map[string]string{
-		`expect text #total "99"`:       "Total 32",
-		`expect text #total ""`:         "Total 32",
-		`click #covered`:                "covered|intercepts|deadline",
-		`double-click #covered`:         "covered|intercepts|deadline",
-		`click #off`:                    "disabled|not enabled|deadline",
-		`type #under "tea"`:             "is covered by",
-		`type #fixed "tea"`:             "kept its old text",
-		`type #jumpy "green tea"`:       "lost the focus",
-		`select #stubborn "Large"`:      "undid the choice",
-		`expect hidden .error`:          ".error",
-		`expect hidden text=In a frame`: "In a frame",
-		`expect hidden #host b`:         "#host b",
-		`expect hidden //p[@x:y]`:       "namespace|EvalError",
-		`drag #one after #three`:        "not after the target",
-		`drag #one before #other`:       "not before the target",
-		`drag #card on #total`:          "did not take the drop",
+		`expect text #total "99"`:                "Total 32",
+		`expect text #total ""`:                  "Total 32",
+		`click #covered`:                         "covered|intercepts|deadline",
+		`double-click #covered`:                  "covered|intercepts|deadline",
+		`click #off`:                             "disabled|not enabled|deadline",
+		`type #under "tea"`:                      "is covered by",
+		`type #fixed "tea"`:                      "kept its old text",
+		`type #jumpy "green tea"`:                "lost the focus",
+		`select #stubborn "Large"`:               "undid the choice",
+		`expect hidden .error`:                   ".error",
+		`expect hidden text=In a frame`:          "In a frame",
+		`expect hidden #host b`:                  "#host b",
+		`expect hidden p:text-matches("a{2,1}")`: "Invalid regular expression|EvalError",
+		`drag #one after #three`:                 "not after the target",
+		`drag #one before #other`:                "not before the target",
+		`drag #card on #total`:                   "did not take the drop",
 	}
 }
 

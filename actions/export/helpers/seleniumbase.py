@@ -100,7 +100,7 @@ class RecordedTest(BaseCase):
 
     def perform(self) -> None:
         """Does what the routine in the page asks for, until it ends or opens a dialog."""
-        keys = {"Enter": Keys.RETURN, "Backspace": Keys.BACKSPACE, "ArrowUp": Keys.UP, "ArrowDown": Keys.DOWN}
+        keys = {"Backspace": Keys.BACKSPACE, "ArrowUp": Keys.UP, "ArrowDown": Keys.DOWN}
         primary = Keys.COMMAND if sys.platform == "darwin" else Keys.CONTROL
         routine = "window.routine"
         while not alert_is_present()(self.driver):

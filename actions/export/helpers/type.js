@@ -130,9 +130,20 @@ function paste(editor, text) {
   if (editor.dispatchEvent(event)) insertText(text);
 }
 
+// Inserts what no key would: Enter may submit. An editor that keeps the text itself does so on the first event.
 /** @param {string} text */
 function insertText(text) {
-  if (!document.execCommand('insertText', false, text)) throw new Error('the field did not take the text');
+  const editor = focusedElement();
+  const inputType = text === '\n' && editor.isContentEditable ? 'insertParagraph' : 'insertText';
+  const event = new InputEvent('beforeinput', {
+    inputType,
+    data: text,
+    bubbles: true,
+    cancelable: true,
+    composed: true,
+  });
+  if (editor.dispatchEvent(event) && !document.execCommand(inputType, false, text))
+    throw new Error('the field did not take the text');
 }
 
 // Only the next box of a split code or date, or the next block of an editor, may take over from the field.
@@ -146,8 +157,8 @@ async function* sendKeys(editor, text) {
     if (now !== editor && takesText(editor) && !(takesText(now) && (nextBox || newLine || !editor.isConnected)))
       throw new Error('the field lost the focus, so the other keys were not sent');
     editor = now;
-    newLine = letter === '\n' && !editor.matches('textarea'); // where Enter might submit
-    if (newLine || (letter >= ' ' && letter <= '~')) yield newLine ? 'Enter' : letter;
+    newLine = letter === '\n';
+    if (letter >= ' ' && letter <= '~') yield letter;
     else insertText(letter);
     if (newLine) await pause(100);
   }
