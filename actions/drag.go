@@ -3,10 +3,15 @@ package actions
 import (
 	"context"
 	"fmt"
+	"strings"
+	"time"
 
 	"dowser/session"
 	"dowser/session/page"
 )
+
+// waitBeforeLift is how long a drag's target is looked for before the press. Then it is looked for with the item held.
+const waitBeforeLift = 300 * time.Millisecond
 
 func runDrag(ctx context.Context, c *call) error {
 	source, err := c.target(ctx, 0)
@@ -17,11 +22,7 @@ func runDrag(ctx context.Context, c *call) error {
 		by := page.Point{X: c.step.Numbers[0], Y: c.step.Numbers[1]}
 		return c.drag(ctx, fmt.Sprintf("Dragged %s by %s, %s", source, writeNumber(by.X), writeNumber(by.Y)), source, session.Drop{By: by})
 	}
-	target, err := c.target(ctx, 1)
-	if err != nil {
-		return err
-	}
-	drop, where := session.Drop{Target: &target}, c.step.Mode
+	drop, where := session.Drop{}, c.step.Mode
 	switch c.step.Mode {
 	case ModeBefore:
 		drop.Place = session.Before
@@ -30,7 +31,27 @@ func runDrag(ctx context.Context, c *call) error {
 	default:
 		where = "onto"
 	}
-	return c.drag(ctx, fmt.Sprintf("Dragged %s %s %s", source, where, target), source, drop)
+	target, err := c.target(withTimeout(ctx, min(c.timeout(ctx), waitBeforeLift)), 1)
+	switch {
+	case err == nil:
+		drop.Target = &target
+	case page.IsKind(err, page.NotFound) || page.IsKind(err, page.NotVisible):
+		drop.Late = func(ctx context.Context) (page.Element, error) {
+			target, err = c.target(ctx, 1)
+			return target, err
+		}
+	default:
+		return err
+	}
+	dragged := fmt.Sprintf("Dragged %s %s ", source, where)
+	if drop.Late == nil {
+		return c.drag(ctx, dragged+target.String(), source, drop)
+	}
+	failure := c.drag(ctx, dragged, source, drop)
+	if rest, said := strings.CutPrefix(c.result.Message, dragged); said {
+		c.result.Message = dragged + target.String() + rest
+	}
+	return failure
 }
 
 func (c *call) drag(ctx context.Context, message string, source page.Element, drop session.Drop) error {

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"time"
@@ -21,16 +20,20 @@ const (
 	After
 )
 
+func (p Place) String() string { return [...]string{"on", "before", "after"}[p] }
+
 // Drop says where a drag ends: at a target or, with none, at an offset from where it began.
 type Drop struct {
 	Target *page.Element
-	Place  Place
-	By     page.Point
+	// Late finds a target that is not there before the drag, such as a bin that shows only then.
+	Late  func(context.Context) (page.Element, error)
+	Place Place
+	By    page.Point
 }
 
 const (
-	// mostCorrections is how often the pointer follows a target that the drag itself has moved.
-	mostCorrections = 6
+	// mostDrifts is how often the pointer follows a target that the page scrolls, and mostAims how often it is aimed in all.
+	mostDrifts, mostAims = 6, 24
 	// stillHold is for pages that start a drag after a delay without setting a timer for it.
 	stillHold = 300 * time.Millisecond
 	// These cap the waits in mid-drag, as a page may animate for as long as the button is held: for a
@@ -48,7 +51,7 @@ func (tg *target) onDragIntercepted(e *proto.InputDragIntercepted) {
 }
 
 // dragState is what inpage/drag.js has seen of a drag in one document.
-type dragState struct{ Native, Refused, Dropped, Moved, Reacted, Selected bool }
+type dragState struct{ Native, Refused, Reacted bool }
 
 // drag is one drag in progress.
 type drag struct {
@@ -59,21 +62,56 @@ type drag struct {
 	// from and to are the documents of the source and the target.
 	from, to *world
 	start    page.Point
+	// way leads from the source to where it is going, as far as that is known before the press.
+	way page.Point
+	// redrawn is set if there is a canvas, and says whether the picture has changed.
+	redrawn func() bool
 	// data is set in an HTML5 drag, and entered once that has been over a target.
 	data    *proto.InputDragData
 	entered bool
+	// correcting is set for a second drag, whose ends are not the rows that were chosen.
+	correcting bool
 }
 
-// Drag drags an element. The remark says whether the page took the drop. However it ends, the button is not left held.
+// Drag drags an element. The remark says what came of it. However it ends, the button is not left held.
 func (t *Tab) Drag(ctx context.Context, e page.Element, drop Drop) (remark string, err error) {
 	st, err := t.begin(ctx)
 	if err != nil {
 		return "", err
 	}
-	d := &drag{tab: t, step: st, source: e, drop: drop}
-	grip, err := d.prepare(ctx)
+	d := &drag{tab: t, step: st, source: e, drop: drop, way: drop.By}
+	if _, _, err = t.look(ctx, e, aiming{throughControls: true}); err != nil {
+		return "", err
+	}
+	result, err := d.run(ctx)
+	if err == nil && result.sorted != nil && result.sorted.Again != nil {
+		if result, err = d.second(*result.sorted.Again).run(ctx); result.sorted != nil {
+			result.sorted.twice = true
+		}
+	}
 	if err != nil {
 		return "", err
+	}
+	return d.judge(ctx, result)
+}
+
+// second is the drag that corrects one which a list has sorted into the wrong place.
+func (d *drag) second(c correction) *drag {
+	source, target := d.source, *d.drop.Target
+	source.Ref.Node, target.Ref.Node = c.Source, c.Target
+	drop := Drop{Target: &target, Place: Before}
+	if c.After {
+		drop.Place = After
+	}
+	d.tab.s.update(func() { d.step.drag = nil })
+	return &drag{tab: d.tab, step: d.step, source: source, drop: drop, correcting: true}
+}
+
+func (d *drag) run(ctx context.Context) (dragResult, error) {
+	t := d.tab
+	grip, err := d.prepare(ctx)
+	if err != nil {
+		return dragResult{}, err
 	}
 	tg := t.top()
 	tg.post(proto.InputSetInterceptDrags{Enabled: true})
@@ -90,7 +128,7 @@ func (t *Tab) Drag(ctx context.Context, e page.Element, drop Drop) (remark strin
 	}
 	if err != nil {
 		d.giveUp()
-		return "", err
+		return dragResult{}, err
 	}
 	return d.release(ctx)
 }
@@ -99,42 +137,99 @@ func (t *Tab) Drag(ctx context.Context, e page.Element, drop Drop) (remark strin
 func (d *drag) prepare(ctx context.Context) (*aimer, error) {
 	t, source := d.tab, d.source
 	var err error
-	if d.from, _, err = t.look(ctx, source, aiming{throughControls: true}); err != nil {
-		return nil, err
+	if d.from, err = t.worldOf(source.Ref); err != nil {
+		return nil, orGone(err, source)
 	}
 	d.to = d.from
 	if target := d.drop.Target; target != nil {
-		if target.Ref == source.Ref {
-			return nil, page.Errorf(page.InvalidArgument, "%s cannot be dragged onto itself; choose another target", source)
-		}
-		a := &aimer{tab: t, element: *target, aiming: aiming{throughControls: true}}
-		if err := t.Retry(ctx, func(ctx context.Context) error { _, err := a.point(ctx); return err }); err != nil {
+		if err := d.reachTarget(ctx); err != nil {
 			return nil, err
 		}
-		if d.to, err = t.worldOf(target.Ref); err != nil {
-			return nil, orGone(err, *target)
+		if err := d.from.call(ctx, &d.way, "clearEndsOfEdges", source.Ref.Node, d.from.own(*target)); err != nil {
+			return nil, orGone(err, source)
 		}
-		// A document knows the other end only if that is its own.
-		sourceThere, targetHere := source.Ref.Node, target.Ref.Node
-		if d.to != d.from {
-			sourceThere, targetHere = 0, 0
-			d.from.post("watchDrag", source.Ref.Node)
-		}
-		d.to.post("planDrop", target.Ref.Node, sourceThere, [...]string{"on", "before", "after"}[d.drop.Place])
-		d.from.post("clearEndsOfEdges", source.Ref.Node, targetHere)
-	} else {
-		d.from.post("watchDrag", source.Ref.Node)
 	}
-	grip := &aimer{tab: t, element: source, aiming: aiming{enabled: true, throughControls: true, guard: "grip"}}
-	var handle int32
-	if err := d.from.call(ctx, &handle, "handleOf", source.Ref.Node); err != nil {
+	grip := &aimer{tab: t, element: source, hovered: d.correcting, aiming: aiming{enabled: true, throughControls: true, guard: "grip"}}
+	if err := d.from.call(ctx, &grip.element.Ref.Node, "handleOf", source.Ref.Node); err != nil {
 		return nil, orGone(err, source)
 	}
-	if handle != source.Ref.Node {
-		grip.element.Ref.Node, grip.hovered = handle, true
-		err = t.hover(ctx, source) // a handle may show only then
+	if grip.element.Ref != source.Ref {
+		grip.hovered = true
+		if _, answer, err := t.glance(ctx, grip.element, aiming{throughControls: true}); err == nil && len(answer.Points) == 0 {
+			if err := (&aimer{tab: t, element: source, hovered: true, aiming: aiming{throughControls: true}}).moveOnto(ctx); err != nil {
+				return nil, err
+			}
+		}
 	}
-	return grip, err
+	if err := d.watch(ctx, d.from); err != nil || d.drop.Target == nil {
+		return grip, err
+	}
+	return grip, d.plan(ctx)
+}
+
+// moveOnto takes the pointer to an element whose handle may show only then.
+func (a *aimer) moveOnto(ctx context.Context) error {
+	return a.tab.Retry(ctx, func(ctx context.Context) error {
+		at, err := a.point(ctx)
+		if err != nil {
+			return err
+		}
+		return a.tab.moveTo(ctx, at, released)
+	})
+}
+
+// own is the number that a document knows an element by, or 0 if that is another's.
+func (w *world) own(e page.Element) int32 {
+	if e.Ref.Doc != w.doc {
+		return 0
+	}
+	return e.Ref.Node
+}
+
+// reachTarget fails if something is in the way of the target. One that does not show yet may once the drag has begun.
+func (d *drag) reachTarget(ctx context.Context) error {
+	target := *d.drop.Target
+	if target.Ref == d.source.Ref {
+		return page.Errorf(page.InvalidArgument, "%s cannot be dragged onto itself; choose another target", d.source)
+	}
+	a := &aimer{tab: d.tab, element: target, hovered: d.correcting, aiming: aiming{throughControls: true}}
+	return d.tab.Retry(ctx, func(ctx context.Context) error {
+		_, err := a.point(ctx)
+		if page.IsKind(err, page.Intercepted) {
+			if _, answer, gone := d.tab.glance(ctx, target, a.aiming); gone == nil && answer.Problem == "no pointer events" {
+				return nil
+			}
+		}
+		if page.IsKind(err, page.NotVisible) {
+			return nil
+		}
+		return err
+	})
+}
+
+// watch has a document note what the drag changes in it.
+func (d *drag) watch(ctx context.Context, w *world) error {
+	var canvas bool
+	if err := w.call(ctx, &canvas, "watchDrag", w.own(d.source)); err != nil {
+		return orGone(err, d.source)
+	}
+	if canvas && d.redrawn == nil {
+		d.redrawn = d.tab.watchPicture(ctx)
+	}
+	return nil
+}
+
+// plan tells the target's document where the drag is to end.
+func (d *drag) plan(ctx context.Context) (err error) {
+	target := *d.drop.Target
+	if d.to, err = d.tab.worldOf(target.Ref); err != nil {
+		return orGone(err, target)
+	}
+	if d.to != d.from {
+		err = d.watch(ctx, d.to)
+	}
+	d.to.post("planDrop", target.Ref.Node, d.to.own(d.source), d.drop.Place.String())
+	return err
 }
 
 // lift starts the drag: it holds still for as long as the press set a timer for, then moves a little.
@@ -144,11 +239,14 @@ func (d *drag) lift(ctx context.Context) error {
 	if err := d.breathe(ctx, d.from, longestHold); err != nil {
 		return err
 	}
-	heading := page.Point{X: 0.6, Y: 0.8}
-	if length := math.Hypot(d.drop.By.X, d.drop.By.Y); d.drop.Target == nil && length > 0 {
-		heading = page.Point{X: d.drop.By.X / length, Y: d.drop.By.Y / length}
+	heading, length := page.Point{X: 0.6, Y: 0.8}, math.Hypot(d.way.X, d.way.Y)
+	if length > 0 {
+		heading = page.Point{X: d.way.X / length, Y: d.way.Y / length}
 	}
 	for _, distance := range []float64{6, 12, 18, 32, 56} {
+		if d.drop.Target == nil && d.drop.Late == nil && distance > length {
+			break // a pen would draw the overshoot
+		}
 		at := page.Point{X: d.start.X + heading.X*distance, Y: d.start.Y + heading.Y*distance}
 		var state dragState
 		if err := t.moveTo(ctx, at, left); err != nil {
@@ -196,140 +294,4 @@ func (d *drag) breathe(ctx context.Context, w *world, limit time.Duration) error
 		w.post("beginStep")
 	}
 	return nil
-}
-
-// carry takes the pointer to where it is to be let go. It goes straight there,
-// because a sortable list would reorder itself under a pointer that is only passing.
-func (d *drag) carry(ctx context.Context) error {
-	if d.drop.Target == nil {
-		to := page.Point{X: d.start.X + d.drop.By.X, Y: d.start.Y + d.drop.By.Y}
-		return d.arrive(ctx, to, page.Point{X: to.X - d.tab.Pointer().X, Y: to.Y - d.tab.Pointer().Y}, false)
-	}
-	var aim dropAim
-	for arrived, turn := false, 0; turn < mostCorrections; turn++ {
-		var err error
-		if aim, err = d.nextAim(ctx, arrived); err != nil || len(aim.Points) == 0 {
-			return err
-		}
-		to, from := aim.Points[0], d.tab.Pointer()
-		if arrived && math.Hypot(to.X-from.X, to.Y-from.Y) < 3 {
-			return nil
-		}
-		if aim.Scrolled {
-			_ = d.to.call(ctx, nil, "nextFrame") // the page hears of the scroll then; if it has gone, the moves say so
-		}
-		overshot := turn > 0 && (aim.Drifted || !arrived)
-		// A page that measures its items once only measures again when it scrolls a pane itself.
-		if arrived = aim.Edge == nil || d.data != nil || turn > 0; arrived {
-			err = d.arrive(ctx, to, aim.Heading, overshot)
-		} else {
-			err = d.move(ctx, *aim.Edge)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	if aim.Drifted {
-		return page.Errorf(page.NotVisible, "the page keeps scrolling %s away, so nothing was dropped; try `drag T by X Y`", *d.drop.Target)
-	}
-	return nil
-}
-
-// dropAim is what inpage/drop.js makes of the target. With no points, the pointer is where it is to be let go.
-type dropAim struct {
-	aimAnswer
-	Node    int32
-	Heading page.Point
-	// Edge is where the target came into its pane, if that had to be scrolled.
-	Edge *page.Point
-	// Scrolled is set when a pane was scrolled for it, and Drifted when the page had scrolled the last aim away.
-	Scrolled, Drifted bool
-}
-
-// nextAim asks where to go, in the tab's viewport, scrolling that into view.
-func (d *drag) nextAim(ctx context.Context, arrived bool) (dropAim, error) {
-	target := *d.drop.Target
-	for alignment := 0; ; alignment++ {
-		var aim dropAim
-		if err := d.to.call(ctx, &aim, "dropPoint", arrived); err != nil || aim.Problem == "gone" {
-			return aim, orGone(err, target)
-		}
-		if len(aim.Points) == 0 && aim.Problem == "" {
-			return aim, nil
-		}
-		if len(aim.Points) > 0 && (d.to.parent == nil || d.showsThroughFrames(ctx, aim.Points)) {
-			points, err := d.to.pointsToTab(ctx, append(aim.Points, *cmp.Or(aim.Edge, &page.Point{})))
-			if err != nil {
-				return aim, orGone(err, target)
-			}
-			if aim.Points = points[:1]; aim.Edge != nil {
-				aim.Edge = &points[1]
-			}
-			return aim, nil
-		}
-		if aim.Problem == "hidden" || alignment == 4 {
-			return aim, aim.failure(d.to, target)
-		}
-		d.tab.report(ctx, page.PhaseScroll, "")
-		if err := d.to.call(ctx, nil, "align", aim.Node, alignment); err != nil {
-			return aim, orGone(err, target)
-		}
-		arrived = false
-	}
-}
-
-// showsThroughFrames ignores covers: what is being dragged is one, and so are the shields that pages put over frames.
-func (d *drag) showsThroughFrames(ctx context.Context, points []page.Point) bool {
-	_, answer, err := (&aimer{}).throughFrames(ctx, d.to, &aimAnswer{Points: points})
-	return err == nil && (len(answer.Points) > 0 || answer.Problem == "covered")
-}
-
-// arrive comes up to a point in a few small moves, and lets the page react. After
-// an overshoot it takes a run-up: where a list puts the item can depend on the way it came.
-func (d *drag) arrive(ctx context.Context, to, heading page.Point, overshot bool) error {
-	if err := d.tab.glide(ctx, to); err != nil {
-		return err
-	}
-	if heading == (page.Point{}) {
-		heading = page.Point{X: to.X - d.tab.Pointer().X, Y: to.Y - d.tab.Pointer().Y}
-	}
-	length := max(math.Hypot(heading.X, heading.Y), 1)
-	short := func(distance float64) page.Point {
-		return page.Point{X: to.X - heading.X/length*distance, Y: to.Y - heading.Y/length*distance}
-	}
-	approach := []float64{5, 4, 3, 2, 1}
-	if d.data != nil {
-		approach = approach[3:] // the browser's own drag counts no moves
-	} else if overshot {
-		approach[0] = 40
-	}
-	for _, distance := range approach {
-		if err := d.move(ctx, short(distance)); err != nil {
-			return err
-		}
-	}
-	if err := d.breathe(ctx, d.to, longestDwell); err != nil {
-		return err
-	}
-	if err := d.move(ctx, to); err != nil {
-		return err
-	}
-	return d.breathe(ctx, d.to, longestDwell)
-}
-
-func (d *drag) move(ctx context.Context, to page.Point) error {
-	kind := proto.InputDispatchDragEventTypeDragOver
-	if !d.entered {
-		kind, d.entered = proto.InputDispatchDragEventTypeDragEnter, true
-	}
-	move := d.tab.travel(to, left)
-	if d.data != nil {
-		move = d.dragEvent(kind)
-	}
-	return d.tab.top().call(ctx, move, nil)
-}
-
-func (d *drag) dragEvent(kind proto.InputDispatchDragEventType) proto.Request {
-	at := d.tab.Pointer()
-	return proto.InputDispatchDragEvent{Type: kind, X: at.X, Y: at.Y, Data: d.data}
 }

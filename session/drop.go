@@ -1,7 +1,10 @@
 package session
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"strconv"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -32,8 +35,8 @@ func (d *drag) giveUp() {
 	}
 }
 
-// release lets go, and judges what the page made of it.
-func (d *drag) release(ctx context.Context) (string, error) {
+// release lets go, and asks what the page made of it.
+func (d *drag) release(ctx context.Context) (dragResult, error) {
 	t := d.tab
 	t.report(ctx, page.PhasePress, "dropping")
 	events := []proto.Request{mouseEvent(proto.InputDispatchMouseEventTypeMouseReleased, t.Pointer(), left, 1)}
@@ -54,39 +57,137 @@ func (d *drag) release(ctx context.Context) (string, error) {
 	if err == nil {
 		err = t.catchBreath(ctx)
 	}
-	var source, target dragState
+	var result dragResult
 	if err == nil {
-		err = d.from.call(ctx, &source, "dragState")
+		err = d.outcomeIn(ctx, d.from, &result.source)
 	}
-	if target = source; err == nil && d.to != d.from {
-		err = d.to.call(ctx, &target, "dragState")
+	if result.target = result.source; err == nil && d.to != d.from {
+		result.target = dragOutcome{}
+		err = d.outcomeIn(ctx, d.to, &result.target)
 	}
-	if err != nil {
-		return "the page reacted to the drop", delivered(err)
+	if err == nil && d.drop.Target != nil {
+		err = d.to.call(ctx, &result.sorted, "sortOutcome")
 	}
-	return d.judge(source, target)
+	result.interrupted = err != nil
+	return result, delivered(err)
 }
 
-func (d *drag) judge(source, target dragState) (string, error) {
+func (d *drag) outcomeIn(ctx context.Context, w *world, outcome *dragOutcome) error {
+	var target int32
+	if d.drop.Target != nil {
+		target = w.own(*d.drop.Target)
+	}
+	return w.call(ctx, outcome, "dragOutcome", target)
+}
+
+// dragResult is what a drag has left in the documents of its two ends.
+type dragResult struct {
+	source, target dragOutcome
+	// sorted is set if the item is a list's.
+	sorted *sortOutcome
+	// interrupted is set if the drop opened a dialog or took the document away.
+	interrupted bool
+}
+
+// dragOutcome is what inpage/drag.js finds changed in one document.
+type dragOutcome struct {
+	dragState
+	// Inside and Gone tell of the source: it is in the target now, or nowhere.
+	Dropped, Inside, Gone, Changed, Selected bool
+	// By is how far the source has moved.
+	By *page.Point
+	// Appeared holds the words, if it has any, of the new element that is nearest to the drop.
+	Appeared *string
+}
+
+// sortOutcome is where inpage/drop.js finds a list's item. Place counts from 1, and is 0 if it is not in that list.
+type sortOutcome struct {
+	Right, Moved   bool
+	Place, Of      int
+	Previous, Next string
+	Again          *correction
+	twice          bool
+}
+
+// correction is the drag that takes an item from where a list has put it to where it is wanted.
+type correction struct {
+	Source, Target int32
+	After          bool
+}
+
+func quotedWords(words string) string { return strconv.Quote(page.Clean(words)) }
+
+func (s *sortOutcome) String() string {
+	place := fmt.Sprintf("place %d of %d", s.Place, s.Of)
+	switch {
+	case s.Previous != "":
+		return place + ", after " + quotedWords(s.Previous)
+	case s.Next != "":
+		return place + ", before " + quotedWords(s.Next)
+	}
+	return place
+}
+
+// judge words what came of a drag, or fails if that is not what the step asked for.
+func (d *drag) judge(ctx context.Context, r dragResult) (string, error) {
+	if r.interrupted {
+		return "the page reacted to the drop", nil
+	}
 	where := "there"
 	if d.drop.Target != nil {
-		where = "on " + d.drop.Target.String()
+		where = d.drop.Place.String() + " " + d.drop.Target.String()
 	}
+	change := r.change()
+	if change == "" && d.redrawn != nil && d.redrawn() {
+		change = "the picture changed"
+	}
+	if change != "" {
+		d.tab.noteRedrawn(ctx)
+	} else if r.source.Changed || r.target.Changed {
+		change = "the page changed, but it stayed where it was"
+	}
+	source, sorted := r.source, r.sorted
 	switch {
-	case target.Dropped:
-		return "the page took the drop", nil
-	case source.Moved:
-		return "the page moved it", nil
-	case d.data != nil && d.drop.Target == nil && source.Reacted:
-		return "the page changed, but had no drop; whether that is what it wanted cannot be known", nil
-	case d.data != nil:
-		return "", page.Errorf(page.DropRejected, "the page does not take %s %s; `list all` shows other places to drop it", d.source, where)
+	case sorted != nil && sorted.Right && !sorted.Moved:
+		return "it was already in " + sorted.String(), nil
+	case sorted != nil && sorted.Right:
+		return change, nil
+	case sorted != nil && (sorted.Moved || source.Inside || source.Gone):
+		return "", page.Errorf(page.DropRejected, "%s did not end %s: %s", d.source, where, change)
 	case source.Refused && !source.Reacted:
 		return "", page.Errorf(page.DropRejected, "%s did not lift: the page refused to start the drag", d.source)
-	case source.Reacted || target.Reacted:
-		return "the page reacted; whether it took the drop cannot be known", nil
-	case source.Selected:
+	case d.data == nil && source.Selected && !source.Reacted && !r.target.Reacted && change == "":
 		return "", page.Errorf(page.DropRejected, "%s did not lift: the drag only selected text; try its handle, or a row marked draggable", d.source)
+	case sorted != nil && sorted.Place > 0:
+		return "", page.Errorf(page.DropRejected, "%s did not go %s: it is still in %s", d.source, where, sorted)
+	case sorted != nil, d.data != nil && !r.target.Dropped && r.change() == "" && (d.drop.Target != nil || change == ""):
+		return "", page.Errorf(page.DropRejected, "the page does not take %s %s; `list all` shows other places to drop it", d.source, where)
+	case change != "":
+		return change, nil
+	case r.target.Dropped:
+		return "the page took the drop, but nothing on it changed", nil
 	}
-	return "the page showed no reaction; whether it took the drop cannot be known", nil
+	return "nothing on the page changed", nil
+}
+
+// change says what has moved, come or gone, if anything has.
+func (r dragResult) change() string {
+	appeared := cmp.Or(r.target.Appeared, r.source.Appeared)
+	switch sorted := r.sorted; {
+	case sorted != nil && sorted.Moved && sorted.twice:
+		return "it moved to " + sorted.String() + ", with a second drag, as the first put it elsewhere"
+	case sorted != nil && sorted.Moved && sorted.Place > 0:
+		return "it moved to " + sorted.String()
+	case r.source.Inside:
+		return "it moved into that"
+	case r.source.By != nil:
+		return fmt.Sprintf("it moved by %.0f, %.0f", r.source.By.X, r.source.By.Y)
+	case r.source.Gone:
+		return "it is gone from where it was"
+	case appeared != nil && *appeared != "":
+		return quotedWords(*appeared) + " appeared"
+	case appeared != nil:
+		return "something appeared"
+	}
+	return ""
 }

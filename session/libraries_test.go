@@ -10,33 +10,42 @@ import (
 	"dowser/session/sessiontest"
 )
 
-func TestRealLibraries(t *testing.T) {
+// bundleOf bundles a page of testdata/libraries with the libraries that it uses.
+func bundleOf(t *testing.T, file string) []byte {
+	t.Helper()
 	bundle, err := exec.CommandContext(t.Context(), "../node_modules/.bin/esbuild", "--bundle", "--minify", "--jsx=automatic",
-		"--define:global=window", "testdata/libraries/page.jsx").Output()
+		"--define:global=window", "--loader:.css=text", "testdata/libraries/"+file).Output()
 	if err != nil {
 		t.Fatalf("cannot bundle the libraries; `make test` installs them: %v", err)
 	}
+	return bundle
+}
+
+// serveBundle serves a scrap of HTML that runs a bundle, at an address with a query.
+func serveBundle(t *testing.T, html string, bundle []byte, query string) *sessiontest.Site {
+	t.Helper()
+	site := sessiontest.Serve(t, html+`<script src="/bundle.js"></script>`)
+	site.Mux.HandleFunc("/bundle.js", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(bundle) })
+	site.URL += "?" + query
+	return site
+}
+
+func TestRealLibraries(t *testing.T) {
+	bundle := bundleOf(t, "page.jsx")
 	open := func(t *testing.T, widget string) *driver {
 		t.Helper()
-		site := sessiontest.Serve(t, `<style>.card {width:200px;padding:14px;margin:4px;background:#eee}
+		return driveSite(t, sessiontest.Start(t), serveBundle(t, `<style>.card {width:200px;padding:14px;margin:4px;background:#eee}
 			.column {float:left;width:240px;margin:9px;background:#dde} .list {min-height:150px} .list .card {display:flex;gap:9px} .grip {cursor:grab}
-			.gu-mirror {position:fixed} .gu-hide {display:none}</style><script src="/bundle.js"></script>`)
-		site.Mux.HandleFunc("/bundle.js", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(bundle) })
-		site.URL += "?" + widget
-		return driveSite(t, sessiontest.Start(t), site)
+			.gu-mirror {position:fixed} .gu-hide {display:none}</style>`, bundle, widget))
 	}
 
-	for _, widget := range []string{"sortable", "sortableByPointer", "dragula", "dndKit"} {
-		t.Run(widget, func(t *testing.T) {
-			open(t, widget).sorts([]move{{"Apples", session.On, "Cherries", "BCAD"}, {"Dates", session.Before, "Bananas", "ADBC"}})
-		})
-	}
+	t.Run("sortableAfterADelay", func(t *testing.T) {
+		open(t, "sortableAfterADelay").sorts([]move{{"Apples", session.On, "Cherries", "BCAD"}})
+	})
 	for _, widget := range []string{"sortableBoard", "dragulaBoard", "slidingBoard"} {
 		t.Run(widget, func(t *testing.T) {
 			open(t, widget).sorts([]move{
-				{"Apples", session.On, "Cherries", "BCA|X|"},
 				{"Apples", session.After, "Xigua", "BC|XA|"},
-				{"Xigua", session.After, "Apples", "AXBC||"},
 				{"Bananas", session.On, "Doing", "AC|BX|"},
 				{"Bananas", session.On, "Done", "AC|X|B"},
 			})

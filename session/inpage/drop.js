@@ -1,29 +1,77 @@
-// Takes a drag to where its plan says (see dropplan.js): to a point that is in view and that nothing covers, as the page scrolls.
+// Says where a drag's pointer goes next, one move at a time.
+//
+// It goes to the target's centre, or to the side that the step names. If the page then shows that it is sorting a list
+// (see sorting.js), the pointer is steered until the item is in the wanted place. Each point is kept in view and clear
+// of covers, and is followed if the page scrolls.
 
 import { culpritOf } from './aim.js';
 import { deepHit, flatClosest, flatContains, idOf, nodeOf } from './dom.js';
-import { isOfTheDrag, narrowItem, watchDrag } from './drag.js';
-import { approachOf, bestDrop, changeGuide, makePlan } from './dropplan.js';
+import { dragState, isLifted, isOfTheDrag, lastDragEvent, wordsOf } from './drag.js';
 import { factsOf, Handles, styleOf } from './facts.js';
-import { boxesOf, samplesOf, visiblePart } from './hit.js';
-import { lookAlike } from './items.js';
+import { boxesOf, centreOf, hasRoom, isWithin, samplesOf, visiblePart } from './hit.js';
+import { itemOf, listUnder, lookAlike, ownLineOf } from './items.js';
 import { clearOfEdges, scrollOf } from './panes.js';
+import { hasOwnText, isShown } from './rows.js';
+import { distanceBetween, findSortings, flowOf, isInFlow, likeliestSorting, Sorting } from './sorting.js';
 
 /**
  * @typedef {import('./hit.js').Point} Point
- * @typedef {import('./dropplan.js').DropPlan} DropPlan
- * @typedef {object} Aim where the pointer was last sent
+ * @typedef {import('./sorting.js').Place} Place
+ * @typedef {object} Goal a point, told by the element that it is on
  * @property {Element} area
- * @property {number} side
- * @property {Point} point
- * @property {Point} aside how far that is from the best point
- * @property {Point} heading
- * @property {Point} scroll how far the area's panes were scrolled then
+ * @property {Point} heading the direction to arrive in; 0, 0 for any
+ * @property {(length: number) => number} past how far beyond the area's middle, given its length that way
+ * @property {number} [pushes] in steering, how often the pointer has been sent over this area before
+ * @typedef {{goal: Goal, point: Point, aside: Point, scroll: Point}} Aim where the pointer was sent for a goal
  * @typedef {{points?: Point[], edge?: Point | null, heading?: Point, scrolled?: boolean, drifted?: boolean, node?: number, problem?: string, culprit?: object}} DropAnswer
  */
 
+/** A list that sorts only at the drop goes by the half of a row, so the centre is missed by this much, to the right side. */
+const centreBias = 1.5;
+/** A page may give a row's side only a few pixels. */
+const sideDepth = 3;
+/** How far past a row's middle steering begins, and how much further each push goes, as shares of the row. */
+const firstPush = 0.2;
+const nextPush = 0.25;
+/** How many pushes a list gets in all, and how many if it has a placeholder but is never seen to move it. */
+const mostPushes = 12;
+const trialPushes = 3;
+/** Some libraries look at the pointer on a timer, and not when it moves. */
+const pollingTime = 60;
+
+class DropPlan {
+  /** @param {Element} target @param {Element | null} source @param {Place} place */
+  constructor(target, source, place) {
+    this.target = target;
+    this.source = source;
+    this.place = place;
+    this.sortings = source ? findSortings(source, target, place) : [];
+    this.likeliest = likeliestSorting(this.sortings);
+    /** The pair that the page has been seen to sort. @type {Sorting | undefined} */
+    this.seen = undefined;
+    this.item = this.likeliest?.item.el ?? (source && itemOf(source));
+    /** The list under the target, if that is a column's heading, until it has been tried. */
+    this.column = place === 'on' && source ? listUnder(target, itemOf(source)) : null;
+    const first = source && [...(this.column?.children ?? [])].find((el) => lookAlike(el, itemOf(source)));
+    this.atTop = source && first ? new Sorting(itemOf(source), first, 'before') : null;
+    /** Where the source's centre is in each item that it may be part of, for a page that goes by the item's box. */
+    this.grips = new Map(this.sortings.map((sorting) => [sorting, offsetIn(source ?? target, sorting.item.el)]));
+    this.pushes = 0;
+    /** The plain reading of the step, once it has been aimed at. @type {Goal | null} */
+    this.plain = null;
+    /** @type {Aim | null} */
+    this.aim = null;
+  }
+}
+
 /** @type {DropPlan | null} */
 let dropPlan = null;
+
+/** @param {Element} inner @param {Element} outer @returns {Point} */
+function offsetIn(inner, outer) {
+  const [a, b] = [inner, outer].map((el) => centreOf(el.getBoundingClientRect()));
+  return { x: a.x - b.x, y: a.y - b.y };
+}
 
 export function forgetDrop() {
   dropPlan = null;
@@ -32,25 +80,98 @@ export function forgetDrop() {
 /**
  * @param {number} targetId
  * @param {number} sourceId 0 if the source is in another document
- * @param {import('./dropplan.js').Place} place
+ * @param {Place} place
  */
 export function planDrop(targetId, sourceId, place) {
   const target = nodeOf(targetId);
-  watchDrag(sourceId);
-  dropPlan = target && makePlan(target, nodeOf(sourceId), place);
+  dropPlan = target && new DropPlan(target, nodeOf(sourceId), place);
+}
+
+/** @param {Point} flow @param {number} side @returns {Point} */
+function towards(flow, side) {
+  return { x: flow.x * side, y: flow.y * side };
+}
+
+/** @param {Element} area @returns {Goal} */
+function middleOf(area) {
+  return { area, heading: { x: 0, y: 0 }, past: () => 0 };
+}
+
+/** @param {Element} area @param {Point} heading @returns {Goal} */
+function sideOf(area, heading) {
+  return { area, heading, past: (length) => length / 2 - Math.min(sideDepth, length / 4) };
+}
+
+/** Where the step says to let go. @param {DropPlan} plan @returns {Goal} */
+function plainGoal({ target, place, likeliest }) {
+  if (place !== 'on') {
+    if (likeliest?.firstError === 0) return middleOf(likeliest.marker() ?? target);
+    const row = likeliest?.neighbour.find() ?? itemOf(target);
+    return sideOf(row, towards(likeliest?.flow ?? flowOf(row), place === 'after' ? 1 : -1));
+  }
+  const row = likeliest?.neighbour.find();
+  if (!likeliest || !row || !isInFlow(row)) return middleOf(target);
+  // Words stand for their row once the page has lifted one like it.
+  const labels = hasOwnText(target) && !(factsOf(target).handlers & Handles.drop);
+  const area = labels && isLifted(likeliest.item.el) ? row : target;
+  return { area, heading: towards(likeliest.flow, likeliest.side), past: () => centreBias };
+}
+
+/**
+ * Sends the pointer over the row that the item has yet to pass, further each time.
+ * @param {DropPlan} plan
+ * @param {Sorting} sorting
+ * @param {number | null} error
+ * @returns {Goal | null}
+ */
+function push(plan, sorting, error) {
+  const area = (error ? sorting.wanted[error > 0 ? 0 : 1] : sorting.neighbour)?.find();
+  if (!area || plan.pushes++ >= (plan.seen ? mostPushes : trialPushes)) return null;
+  const last = plan.aim?.goal;
+  const pushes = last?.area === area && last.pushes !== undefined ? (last.pushes + 1) % 6 : 0;
+  const heading = towards(sorting.flow, error ?? sorting.side);
+  return { area, heading, pushes, past: (length) => length * (firstPush + pushes * nextPush) };
+}
+
+/**
+ * Where to go now that the pointer has arrived and the page has answered. null is nowhere: let go.
+ * @param {DropPlan} plan
+ * @param {Goal} goal
+ * @param {Point} at
+ * @returns {Goal | 'stuck' | null}
+ */
+function nextGoal(plan, goal, at) {
+  const { target, column, atTop, sortings } = plan;
+  if (plan.place === 'on' && flatContains(target, plan.source)) return null;
+  const accepted = !!lastDragEvent('dragover')?.defaultPrevented;
+  if (column && goal === plan.plain && !accepted) {
+    Object.assign(plan, { column: null, sortings: atTop ? [atTop] : [] });
+    return atTop ? sideOf(atTop.neighbour.el, towards(atTop.flow, -1)) : middleOf(column);
+  }
+  plan.seen ??= sortings.find((sorting) => sorting.isRearranged());
+  const sorting = plan.seen ?? sortings.find((each) => each.alike && each.holdsAPlace());
+  const error = sorting?.error();
+  if (error === 0) return null;
+  const pushed = sorting && push(plan, sorting, error ?? null);
+  if (pushed) return pushed;
+  if (plan.seen) return 'stuck';
+  if (goal.pushes !== undefined) return plan.plain;
+  if (goal !== plan.plain) return accepted || [...goal.area.children].some(isOfTheDrag) ? null : plan.plain;
+  const boxes = boxesOf(goal.area);
+  const left = boxes.length && !boxes.some((box) => isWithin(at, box));
+  return left ? goal : null;
 }
 
 /**
  * What would take a drop in an area's stead. What the drag itself has put there does not count: the item, its
  * picture, a drop mark, a shield over the page, a neighbour that is sliding aside.
- * @param {DropPlan} plan
  * @param {Element} area
  * @param {Element | null} hit
  */
-function dropCover(plan, area, hit) {
+function dropCover(area, hit) {
   if (!hit || flatContains(area, hit) || flatContains(hit, area)) return null;
   const slides = (/** @type {Element} */ el) =>
-    plan.sorts && el.parentNode === area.parentNode && styleOf(el).transform !== 'none';
+    el.parentElement?.contains(area) && isInFlow(el) && el instanceof HTMLElement && styleOf(el).transform !== 'none';
   if (flatClosest(hit, (el) => !flatContains(el, area) && (isOfTheDrag(el) || slides(el)))) return null;
   const box = hit.getBoundingClientRect();
   return box.width >= innerWidth - 20 && box.height >= innerHeight - 20 ? null : hit;
@@ -65,86 +186,75 @@ function dropCover(plan, area, hit) {
 function isInnerZone(plan, area, hit) {
   if (!(factsOf(area).handlers & Handles.drop) || !flatContains(area, hit)) return false;
   const zone = flatClosest(hit, (el) => factsOf(el).handlers & Handles.drop);
-  return zone !== area && !(zone?.classList.length && lookAlike(zone, plan.dragged));
-}
-
-/**
- * Aims at an area, scrolling it away from the edges.
- * @param {DropPlan} plan
- * @param {Element} area
- * @param {number} side
- * @returns {DropAnswer}
- */
-function takeAim(plan, area, side) {
-  const best = bestDrop(plan, area, side);
-  if (!best) return plan.aim ? {} : { problem: 'hidden' };
-  const { heading } = best;
-  const drifted = !!plan.aim && driftOf(plan.aim) !== null;
-  const { point, edge } = clearOfEdges(area, [best.point], drifted);
-  const box = visiblePart(area, boxesOf(area)[0]);
-  const node = idOf(area);
-  const [x, y] = [point.x - best.slid.x, point.y - best.slid.y];
-  if (x < box.left || x >= box.right || y < box.top || y >= box.bottom) {
-    return { problem: 'out of view', node };
-  }
-  // Once the pointer is there, the picture of the item hides what covers it.
-  const aside = plan.aim?.area === area ? plan.aim.aside : findAside(plan, area, box, { x, y }, heading);
-  if (!aside) return { problem: 'covered', culprit: culpritOf(deepHit(point.x, point.y) ?? area), node };
-  plan.aim = {
-    area,
-    side,
-    point: { x: point.x + aside.x, y: point.y + aside.y },
-    aside,
-    heading,
-    scroll: scrollOf(area),
-  };
-  return {
-    points: [plan.aim.point],
-    edge,
-    heading,
-    drifted,
-    node,
-    scrolled: point.x !== best.point.x || point.y !== best.point.y,
-  };
+  return zone !== area && !(zone?.classList.length && lookAlike(zone, plan.item));
 }
 
 /**
  * How far from a point the nearest one is that nothing else would take.
  * @param {DropPlan} plan
- * @param {Element} area
+ * @param {Goal} goal
  * @param {import('./hit.js').Box} box
  * @param {Point} point
- * @param {Point} heading only a move across it keeps the place in a list
  */
-function findAside(plan, area, box, point, heading) {
-  const others = samplesOf(box, 7).map(({ x, y }) => ({
-    x: heading.x ? 0 : x - point.x,
-    y: heading.y ? 0 : y - point.y,
-  }));
+function findAside(plan, { area, heading }, box, point) {
+  // Only a move across a list keeps the place in it.
+  const free = plan.place === 'on' ? { x: 0, y: 0 } : heading;
+  const others = samplesOf(box, 7).map(({ x, y }) => ({ x: free.x ? 0 : x - point.x, y: free.y ? 0 : y - point.y }));
   const choices = [{ x: 0, y: 0 }, ...others];
   const hitAt = (/** @type {Point} */ { x, y }) => deepHit(point.x + x, point.y + y);
-  const isClear = (/** @type {Point} */ aside) => !dropCover(plan, area, hitAt(aside));
+  const isClear = (/** @type {Point} */ aside) => !dropCover(area, hitAt(aside));
   return choices.find((aside) => isClear(aside) && !isInnerZone(plan, area, hitAt(aside))) ?? choices.find(isClear);
 }
 
-/** Where the page has scrolled an aim to, if it has. @param {Aim} aim */
-function driftOf({ area, point, scroll }) {
-  const now = scrollOf(area);
-  const [x, y] = [scroll.x - now.x, scroll.y - now.y];
-  return Math.hypot(x, y) < 2 ? null : { x: point.x + x, y: point.y + y };
+/** A goal's point, which may be out of view. @param {DropPlan} plan @param {Goal} goal */
+function pointOf(plan, { area, heading, past, pushes }) {
+  const goesPast = heading.x + heading.y > 0 && (plan.place === 'after' || pushes !== undefined);
+  const box = goesPast ? boxesOf(area)[0] : ownLineOf(area);
+  if (!box || !isShown(area)) return null;
+  const shown = visiblePart(area, box);
+  const [middle, seen] = [centreOf(box), centreOf(hasRoom(shown) ? shown : box)];
+  // In steering, the item's box is kept in line with the list, as far as the pointer can stay on it.
+  const sorting = pushes === undefined || dragState().native ? undefined : (plan.seen ?? plan.likeliest);
+  const grip = (sorting && plan.grips.get(sorting)) ?? { x: 0, y: 0 };
+  /** @param {'x' | 'y'} axis @param {number} length */
+  const along = (axis, length) =>
+    heading[axis]
+      ? middle[axis] + heading[axis] * past(length)
+      : seen[axis] + Math.sign(grip[axis]) * Math.min(Math.abs(grip[axis]), length * 0.4);
+  return { x: along('x', box.right - box.left), y: along('y', box.bottom - box.top) };
 }
 
 /**
- * Follows the last aim, if its panes have scrolled since.
- * @param {Aim} aim
+ * Aims at a goal, scrolling it away from the edges.
+ * @param {DropPlan} plan
+ * @param {Goal} goal
+ * @param {Point | null} best
+ * @param {boolean} drifted whether the page has scrolled by itself
  * @returns {DropAnswer}
  */
-function followScroll(aim) {
-  const point = driftOf(aim);
-  if (!point) return {};
-  aim.point = clearOfEdges(aim.area, [point], true).point;
-  aim.scroll = scrollOf(aim.area);
-  return { points: [aim.point], heading: aim.heading, node: idOf(aim.area), scrolled: true, drifted: true };
+function takeAim(plan, goal, best, drifted) {
+  const { area, heading, pushes } = goal;
+  if (!best) return { problem: 'hidden' };
+  const { point, edge } = clearOfEdges(area, [best], drifted);
+  const node = idOf(area);
+  let aside = { x: 0, y: 0 };
+  // A push may leave its row, and a drifted point has been checked. Once the pointer is there, the item's picture hides any cover.
+  if (pushes === undefined && !drifted) {
+    const box = visiblePart(area, boxesOf(area)[0]);
+    if (!isWithin(point, box)) return { problem: 'out of view', node };
+    const clear = plan.aim?.goal === goal ? plan.aim.aside : findAside(plan, goal, box, point);
+    if (!clear) return { problem: 'covered', culprit: culpritOf(deepHit(point.x, point.y) ?? area), node };
+    aside = clear;
+  }
+  plan.aim = { goal, point: { x: point.x + aside.x, y: point.y + aside.y }, aside, scroll: scrollOf(area) };
+  return { points: [plan.aim.point], edge, heading, drifted, node, scrolled: distanceBetween(point, best) > 0 };
+}
+
+/** Where the page has scrolled an aim to, if it has. @param {Aim} aim */
+function driftOf({ goal, point, scroll }) {
+  const now = scrollOf(goal.area);
+  const drifted = goal.area.isConnected && distanceBetween(now, scroll) >= 2;
+  return drifted ? { x: point.x + scroll.x - now.x, y: point.y + scroll.y - now.y } : null;
 }
 
 /**
@@ -154,18 +264,49 @@ function followScroll(aim) {
  */
 export function dropPoint(arrived) {
   const plan = dropPlan;
-  if (!plan?.area.isConnected) return plan?.aim ? {} : { problem: 'gone' };
-  if (!plan.aim && narrowItem() && plan.swaps)
-    Object.assign(plan, { area: plan.target, place: 'on', sorts: false, swaps: false });
-  const { aim, dragged } = plan;
-  // A neighbour that was only slid aside must not be chased.
-  if (aim && plan.sorts && (!dragged?.isConnected || dragged.nextElementSibling === plan.itemNext)) {
-    const followed = followScroll(aim);
-    if (arrived && !followed.points && changeGuide(plan, aim)) return takeAim(plan, aim.area, aim.side);
-    return followed.points || arrived ? followed : { points: [aim.point], heading: aim.heading, node: idOf(aim.area) };
+  if (!plan) return { problem: 'gone' };
+  const { aim } = plan;
+  if (!aim) {
+    const goal = plainGoal(plan);
+    plan.plain = goal;
+    return goal.area.isConnected ? takeAim(plan, goal, pointOf(plan, goal), false) : { problem: 'gone' };
   }
-  plan.itemNext = dragged?.nextElementSibling ?? null;
-  if (aim) plan.guide = 'pointer';
-  const approach = approachOf(plan);
-  return approach ? takeAim(plan, approach.area, approach.side) : {};
+  const drift = driftOf(aim);
+  if (drift || !arrived) return takeAim(plan, aim.goal, drift ?? pointOf(plan, aim.goal), drift !== null);
+  const goal = nextGoal(plan, aim.goal, aim.point);
+  if (goal === 'stuck') return { problem: goal };
+  return goal ? takeAim(plan, goal, pointOf(plan, goal), false) : {};
+}
+
+/** Waits for a library that polls the pointer, if there may be a list to sort. */
+export async function awaitPolling() {
+  const { sortings = [], column } = dropPlan ?? {};
+  if (column || sortings.some(({ alike }) => alike)) await new Promise((resolve) => setTimeout(resolve, pollingTime));
+}
+
+/**
+ * Where the item has ended, if it is a list's, and whether that is the wanted place. If the page sorted it only at the drop,
+ * and put it elsewhere, `again` says how a second drag gets it there.
+ */
+export function sortOutcome() {
+  if (!dropPlan) return null;
+  const { sortings, likeliest, seen, place, source } = dropPlan;
+  const moved = seen?.isRearranged(true) ? seen : sortings.find((each) => each.isRearranged(true));
+  const sorting = moved ?? seen ?? (place === 'on' ? null : likeliest);
+  if (!sorting?.list.isConnected) return null;
+  const error = sorting.error(true);
+  const now = sorting.describe();
+  if (!moved && place === 'on' && !now && !source?.isConnected) return null; // merged with its neighbour, or filed in it
+  // A column that does not sort takes a card that is dropped on another, and puts it where it will.
+  const right = error === 0 || (!!moved && !seen && place === 'on' && !sorting.atHome);
+  let again = null;
+  const item = sorting.marker(true);
+  if (moved && !seen && !right && item) {
+    // A drop that fell short is tried from the other row beside the gap. One that overshot now comes from the other side.
+    const side = error === sorting.firstError ? -sorting.side : sorting.side;
+    const row = sorting.wanted[side > 0 ? 0 : 1]?.find();
+    const grip = source && flatContains(item, source) ? source : item;
+    again = row && { source: idOf(grip), target: idOf(row), after: side > 0 };
+  }
+  return { right, moved: !!moved, again, ...now, previous: wordsOf(now?.previous), next: wordsOf(now?.next) };
 }

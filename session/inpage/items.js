@@ -1,9 +1,9 @@
 // Makes out the items of a list or a board: what is dragged with an element, by which handle, and among which others.
 
 import { isOfAListedKind, isPainted } from './clues.js';
-import { flatClosest, flatContains, flatParent, idOf, nodeOf } from './dom.js';
+import { flatClosest, flatParent, idOf, nodeOf } from './dom.js';
 import { factsOf, Handles, markupOf, State, styleOf } from './facts.js';
-import { boxesOf, hasRoom } from './hit.js';
+import { boxesOf } from './hit.js';
 import { isInline } from './names.js';
 import { hasOwnText, isControl, isShown } from './rows.js';
 import { hoverTriggerOf } from './sheets.js';
@@ -56,7 +56,7 @@ export function saysItIsAnItem(el) {
 }
 
 /** Whether an element is drawn as a box of its own, with words in it. @param {Element} el */
-function isCard(el) {
+export function isCard(el) {
   return el.localName !== 'button' && !isInline(styleOf(el).display) && isPainted(el) && hasWords(el);
 }
 
@@ -94,32 +94,23 @@ export function itemOf(el) {
 }
 
 /**
- * The item like a dragged one that a drop's target is, or is the label of.
- * @param {Element} target
- * @param {Element} source
- */
-export function neighbourOf(target, source) {
-  const item = itemOf(source);
-  const own = itemOf(target);
-  const labels = hasOwnText(target) || lookAlike(target, source);
-  if (lookAlike(own, item) && (own === target || labels) && !flatContains(own, item)) return own;
-  const alike = (/** @type {Element} */ el) =>
-    sharesClass(el, item) || (el.localName.includes('-') && lookAlike(el, item));
-  const card = labels ? flatClosest(target, alike) : null;
-  return card && !flatContains(card, item) ? card : null;
-}
-
-/**
  * The part of an element that starts a drag, if it has a handle; else the element.
  * @param {number} id
  */
 export function handleOf(id) {
   const el = nodeOf(id);
+  if (el && styleOf(el).pointerEvents === 'none') {
+    // A handle that is only for the keyboard lets a press through to its item.
+    const under = flatClosest(el, (outer) => styleOf(outer).pointerEvents !== 'none');
+    return under?.closest('[draggable=true]') || (under && grabs(under)) ? idOf(under) : id;
+  }
   if (!el || grabs(el) || markupOf(el).states & State.draggable) return id;
   /** @param {Element} inner */
   const grips = (inner) =>
     markupOf(inner).states & State.draggable || (grabs(inner) && !grabs(flatParent(inner) ?? inner));
-  const inside = [...itemOf(el).querySelectorAll('*')].slice(0, handleSearch);
+  // Only words stand for the item around them: a port or a splitter is dragged for itself.
+  const scope = hasWords(el) && !(factsOf(el).handlers & Handles.press) ? itemOf(el) : el;
+  const inside = [...scope.querySelectorAll('*')].slice(0, handleSearch);
   // One that holds text is an item of a list inside this one.
   /** @param {Element} inner */
   const mayHoldText = (inner) =>
@@ -127,7 +118,9 @@ export function handleOf(id) {
   const handles = inside.filter(
     (inner) => grips(inner) && (mayHoldText(inner) || !/\p{L}{2}.*\p{L}/su.test(inner.textContent)),
   );
-  const usable = handles.filter((inner) => isShown(inner) || hoverTriggerOf(inner));
+  const usable = handles.filter((inner) =>
+    isShown(inner) ? styleOf(inner).pointerEvents !== 'none' : hoverTriggerOf(inner),
+  );
   return usable.length === 1 ? idOf(usable[0]) : id;
 }
 
@@ -146,17 +139,6 @@ export function listUnder(heading, item) {
     if (lists.length === 1) return lists[0];
   }
   return null;
-}
-
-/** Whether the items of an item's list are laid out side by side. @param {Element} item */
-export function liesInRow(item) {
-  const box = item.getBoundingClientRect();
-  const others = likeSiblings(item)
-    .map((other) => /** @type {Element} */ (other).getBoundingClientRect())
-    .filter(hasRoom);
-  if (others.length) return others.some((other) => Math.abs(other.top - box.top) < 2 && other.left !== box.left);
-  const list = styleOf(flatParent(item) ?? item);
-  return isInline(styleOf(item).display) || (list.display.endsWith('flex') && list.flexDirection.startsWith('row'));
 }
 
 /** An item's box, less the items that are nested under it, as in a tree. @param {Element} item */

@@ -82,14 +82,15 @@ export function clearOfEdges(el, from, wary) {
  * Scrolls both ends of a drag away from the edges before it starts: not every page follows a scroll in mid-drag.
  * @param {number} sourceId
  * @param {number} targetId 0 if the target is in another document
+ * @returns {Point} the way from the one to the other
  */
 export function clearEndsOfEdges(sourceId, targetId) {
   const ends = [nodeOf(sourceId), nodeOf(targetId)].filter((el) => el !== null);
   const [from, to = from] = ends.map((el) => centreOf(el.getBoundingClientRect()));
+  const way = from && ends[1]?.checkVisibility() ? { x: to.x - from.x, y: to.y - from.y } : { x: 0, y: 0 };
   const pane = from && panesOf(ends[0])[0];
-  if (!pane) return;
-  const bothFit =
-    Math.max(Math.abs(to.x - from.x) / pane.clientWidth, Math.abs(to.y - from.y) / pane.clientHeight) <
-    1 - edgeBand / 2;
-  clearOfEdges(ends[0], bothFit ? [from, to] : [from], true);
+  if (!pane) return way;
+  const bothFit = Math.max(Math.abs(way.x) / pane.clientWidth, Math.abs(way.y) / pane.clientHeight) < 1 - edgeBand / 2;
+  clearOfEdges(ends[0], bothFit ? [from, { x: from.x + way.x, y: from.y + way.y }] : [from], true);
+  return way;
 }

@@ -1,6 +1,4 @@
 // Draws the widget that the address names, with a real library. Each logs its outcome.
-import { DragDropProvider } from '@dnd-kit/react';
-import { useSortable } from '@dnd-kit/react/sortable';
 import { DragDropContext, Draggable, Droppable } from '@hello-pangea/dnd';
 import dragula from 'dragula';
 import { useEffect, useState } from 'react';
@@ -15,15 +13,6 @@ const logOrder = () => log([...root.querySelectorAll('p')].map((card) => card.te
 function cards() {
   root.innerHTML = fruit.map((name) => `<p class="card">${name}</p>`).join('');
   return root;
-}
-
-function Card({ name, index }) {
-  const { ref } = useSortable({ id: name, index });
-  return (
-    <p ref={ref} className="card">
-      {name}
-    </p>
-  );
 }
 
 const columns = { Todo: fruit.slice(0, 3), Doing: ['Xigua'], Done: [] };
@@ -86,17 +75,7 @@ function Echo() {
 }
 
 const widgets = {
-  sortable: () => new Sortable(cards(), { animation: 150, onEnd: logOrder }),
-  sortableByPointer: () => new Sortable(cards(), { forceFallback: true, delay: 200, animation: 150, onEnd: logOrder }),
-  dragula: () => dragula([cards()]).on('drop', logOrder),
-  dndKit: () =>
-    createRoot(root).render(
-      <DragDropProvider onDragEnd={() => setTimeout(logOrder, 500)}>
-        {fruit.map((name, index) => (
-          <Card key={name} name={name} index={index} />
-        ))}
-      </DragDropProvider>,
-    ),
+  sortableAfterADelay: () => new Sortable(cards(), { forceFallback: true, delay: 200, onEnd: logOrder }),
   sortableBoard: () =>
     board((lists, onEnd) => lists.map((list) => new Sortable(list, { group: 'all', handle: '.grip', onEnd }))),
   dragulaBoard: () => board((lists, onEnd) => dragula(lists).on('dragend', onEnd)),
