@@ -8,7 +8,7 @@ PEER_VERSIONS := agent-browser@0.41.2 @playwright/mcp@0.0.83
 PEERS := $(CACHE)/peers-$(firstword $(shell echo $(PEER_VERSIONS) | cksum))/node_modules
 NPM_PACKAGES := node_modules/.package-lock.json
 
-.PHONY: build run test lint format bench soak
+.PHONY: build run test lint format bench soak drags
 
 build:
 	go build -o dowser .
@@ -42,6 +42,11 @@ bench: build $(NPM_PACKAGES) $(PEERS)
 soak:
 	@.ci/need browser
 	go test -tags soak -run Soak -v -count 1 -timeout 1h ./ui/playground $(ARGS)
+
+# The whole matrix of drags, of which make test runs a sample. For other moves: make drags ARGS="-drags.seed 7".
+drags: $(NPM_PACKAGES)
+	@.ci/need browser node
+	go test ./session -run DragMatrix -v -count 1 -timeout 1h -drags $(ARGS)
 
 $(PEERS):
 	@.ci/need node

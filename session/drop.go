@@ -102,7 +102,9 @@ type dragOutcome struct {
 
 // sortOutcome is where inpage/drop.js finds a list's item. Place counts from 1, and is 0 if it is not in that list.
 type sortOutcome struct {
-	Right, Moved   bool
+	Right, Moved bool
+	// Declined is set if rows slid aside for a drop on one of them, and the page then kept its order.
+	Declined       bool
 	Place, Of      int
 	Previous, Next string
 	Again          *correction
@@ -152,6 +154,9 @@ func (d *drag) judge(ctx context.Context, r dragResult) (string, error) {
 		return "it was already in " + sorted.String(), nil
 	case sorted != nil && sorted.Right:
 		return change, nil
+	case sorted != nil && sorted.Declined && r.target.Appeared != nil:
+		// Such a library only tells the page what was dropped on what, and sorting is one of the things that it may do then.
+		return change + ", but the list kept its order", nil
 	case sorted != nil && (sorted.Moved || source.Inside || source.Gone):
 		return "", page.Errorf(page.DropRejected, "%s did not end %s: %s", d.source, where, change)
 	case source.Refused && !source.Reacted:

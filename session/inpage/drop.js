@@ -30,9 +30,8 @@ import { distanceBetween, findSortings, flowOf, isInFlow, likeliestSorting, Sort
 const centreBias = 1.5;
 /** A page may give a row's side only a few pixels. */
 const sideDepth = 3;
-/** How far past a row's middle steering begins, and how much further each push goes, as shares of the row. */
-const firstPush = 0.2;
-const nextPush = 0.25;
+/** How far past a row's middle each push of the pointer goes, as a share of the row. */
+const pushDepths = [0.2, 0.35, 0.45, 0.7, 1, 1.4];
 /** How many pushes a list gets in all, and how many if it has a placeholder but is never seen to move it. */
 const mostPushes = 12;
 const trialPushes = 3;
@@ -40,8 +39,8 @@ const trialPushes = 3;
 const pollingTime = 60;
 
 class DropPlan {
-  /** @param {Element} target @param {Element | null} source @param {Place} place */
-  constructor(target, source, place) {
+  /** @param {Element} target @param {Element | null} source @param {Element | null} grip @param {Place} place */
+  constructor(target, source, grip, place) {
     this.target = target;
     this.source = source;
     this.place = place;
@@ -54,9 +53,11 @@ class DropPlan {
     this.column = place === 'on' && source ? listUnder(target, itemOf(source)) : null;
     const first = source && [...(this.column?.children ?? [])].find((el) => lookAlike(el, itemOf(source)));
     this.atTop = source && first ? new Sorting(itemOf(source), first, 'before') : null;
-    /** Where the source's centre is in each item that it may be part of, for a page that goes by the item's box. */
-    this.grips = new Map(this.sortings.map((sorting) => [sorting, offsetIn(source ?? target, sorting.item.el)]));
+    /** Where the press is in each item that it may be part of, for a page that goes by the item's box. */
+    this.grips = new Map(this.sortings.map((sorting) => [sorting, offsetIn(grip ?? target, sorting.item.el)]));
     this.pushes = 0;
+    /** Whether the rows have only been slid aside, which shows what a drop would do and does not yet do it. */
+    this.previewed = false;
     /** The plain reading of the step, once it has been aimed at. @type {Goal | null} */
     this.plain = null;
     /** @type {Aim | null} */
@@ -80,11 +81,12 @@ export function forgetDrop() {
 /**
  * @param {number} targetId
  * @param {number} sourceId 0 if the source is in another document
+ * @param {number} gripId the part of the source that is pressed
  * @param {Place} place
  */
-export function planDrop(targetId, sourceId, place) {
+export function planDrop(targetId, sourceId, gripId, place) {
   const target = nodeOf(targetId);
-  dropPlan = target && new DropPlan(target, nodeOf(sourceId), place);
+  dropPlan = target && new DropPlan(target, nodeOf(sourceId), nodeOf(gripId), place);
 }
 
 /** @param {Point} flow @param {number} side @returns {Point} */
@@ -93,24 +95,24 @@ function towards(flow, side) {
 }
 
 /** @param {Element} area @returns {Goal} */
-function middleOf(area) {
+function middleGoal(area) {
   return { area, heading: { x: 0, y: 0 }, past: () => 0 };
 }
 
 /** @param {Element} area @param {Point} heading @returns {Goal} */
-function sideOf(area, heading) {
+function sideGoal(area, heading) {
   return { area, heading, past: (length) => length / 2 - Math.min(sideDepth, length / 4) };
 }
 
 /** Where the step says to let go. @param {DropPlan} plan @returns {Goal} */
 function plainGoal({ target, place, likeliest }) {
   if (place !== 'on') {
-    if (likeliest?.firstError === 0) return middleOf(likeliest.marker() ?? target);
+    if (likeliest?.firstError === 0) return middleGoal(likeliest.marker() ?? target);
     const row = likeliest?.neighbour.find() ?? itemOf(target);
-    return sideOf(row, towards(likeliest?.flow ?? flowOf(row), place === 'after' ? 1 : -1));
+    return sideGoal(row, towards(likeliest?.flow ?? flowOf(row), place === 'after' ? 1 : -1));
   }
   const row = likeliest?.neighbour.find();
-  if (!likeliest || !row || !isInFlow(row)) return middleOf(target);
+  if (!likeliest || !row || !isInFlow(row)) return middleGoal(target);
   // Words stand for their row once the page has lifted one like it.
   const labels = hasOwnText(target) && !(factsOf(target).handlers & Handles.drop);
   const area = labels && isLifted(likeliest.item.el) ? row : target;
@@ -124,13 +126,15 @@ function plainGoal({ target, place, likeliest }) {
  * @param {number | null} error
  * @returns {Goal | null}
  */
-function push(plan, sorting, error) {
+function pushGoal(plan, sorting, error) {
   const area = (error ? sorting.wanted[error > 0 ? 0 : 1] : sorting.neighbour)?.find();
   if (!area || plan.pushes++ >= (plan.seen ? mostPushes : trialPushes)) return null;
   const last = plan.aim?.goal;
-  const pushes = last?.area === area && last.pushes !== undefined ? (last.pushes + 1) % 6 : 0;
+  const pushes = last?.area === area && last.pushes !== undefined ? (last.pushes + 1) % pushDepths.length : 0;
   const heading = towards(sorting.flow, error ?? sorting.side);
-  return { area, heading, pushes, past: (length) => length * (firstPush + pushes * nextPush) };
+  // jQuery UI takes a flex row or grid for a column, and waits for a move up or down.
+  if (pushes === 1 && heading.x) heading.y = error ?? sorting.side;
+  return { area, heading, pushes, past: (length) => length * pushDepths[pushes] };
 }
 
 /**
@@ -146,13 +150,16 @@ function nextGoal(plan, goal, at) {
   const accepted = !!lastDragEvent('dragover')?.defaultPrevented;
   if (column && goal === plan.plain && !accepted) {
     Object.assign(plan, { column: null, sortings: atTop ? [atTop] : [] });
-    return atTop ? sideOf(atTop.neighbour.el, towards(atTop.flow, -1)) : middleOf(column);
+    return atTop ? sideGoal(atTop.neighbour.el, towards(atTop.flow, -1)) : middleGoal(column);
   }
   plan.seen ??= sortings.find((sorting) => sorting.isRearranged());
-  const sorting = plan.seen ?? sortings.find((each) => each.alike && each.holdsAPlace());
+  // A list that has not moved yet is tried if it has a placeholder, or if the step itself takes it for a list.
+  const named = plan.place === 'on' || dragState().native ? null : plan.likeliest;
+  const sorting = plan.seen ?? sortings.find((each) => each.alike && each.holdsAPlace()) ?? named;
   const error = sorting?.error();
+  plan.previewed = !!sorting?.wanted.some((row) => row?.slid);
   if (error === 0) return null;
-  const pushed = sorting && push(plan, sorting, error ?? null);
+  const pushed = sorting && pushGoal(plan, sorting, error ?? null);
   if (pushed) return pushed;
   if (plan.seen) return 'stuck';
   if (goal.pushes !== undefined) return plan.plain;
@@ -207,20 +214,21 @@ function findAside(plan, { area, heading }, box, point) {
 }
 
 /** A goal's point, which may be out of view. @param {DropPlan} plan @param {Goal} goal */
-function pointOf(plan, { area, heading, past, pushes }) {
+function goalPoint(plan, { area, heading, past, pushes }) {
   const goesPast = heading.x + heading.y > 0 && (plan.place === 'after' || pushes !== undefined);
   const box = goesPast ? boxesOf(area)[0] : ownLineOf(area);
   if (!box || !isShown(area)) return null;
   const shown = visiblePart(area, box);
   const [middle, seen] = [centreOf(box), centreOf(hasRoom(shown) ? shown : box)];
-  // In steering, the item's box is kept in line with the list, as far as the pointer can stay on it.
-  const sorting = pushes === undefined || dragState().native ? undefined : (plan.seen ?? plan.likeliest);
+  // In a list, the item's box is kept in line with the rows: some go by the box, and some indent it if it strays.
+  const centred = pushes === undefined && plan.place === 'on' && area === plan.target;
+  const sorting = centred || dragState().native ? undefined : (plan.seen ?? plan.likeliest);
   const grip = (sorting && plan.grips.get(sorting)) ?? { x: 0, y: 0 };
   /** @param {'x' | 'y'} axis @param {number} length */
   const along = (axis, length) =>
     heading[axis]
       ? middle[axis] + heading[axis] * past(length)
-      : seen[axis] + Math.sign(grip[axis]) * Math.min(Math.abs(grip[axis]), length * 0.4);
+      : seen[axis] + Math.sign(grip[axis]) * Math.min(Math.abs(grip[axis]), length * 0.45);
   return { x: along('x', box.right - box.left), y: along('y', box.bottom - box.top) };
 }
 
@@ -269,13 +277,13 @@ export function dropPoint(arrived) {
   if (!aim) {
     const goal = plainGoal(plan);
     plan.plain = goal;
-    return goal.area.isConnected ? takeAim(plan, goal, pointOf(plan, goal), false) : { problem: 'gone' };
+    return goal.area.isConnected ? takeAim(plan, goal, goalPoint(plan, goal), false) : { problem: 'gone' };
   }
   const drift = driftOf(aim);
-  if (drift || !arrived) return takeAim(plan, aim.goal, drift ?? pointOf(plan, aim.goal), drift !== null);
+  if (drift || !arrived) return takeAim(plan, aim.goal, drift ?? goalPoint(plan, aim.goal), drift !== null);
   const goal = nextGoal(plan, aim.goal, aim.point);
   if (goal === 'stuck') return { problem: goal };
-  return goal ? takeAim(plan, goal, pointOf(plan, goal), false) : {};
+  return goal ? takeAim(plan, goal, goalPoint(plan, goal), false) : {};
 }
 
 /** Waits for a library that polls the pointer, if there may be a list to sort. */
@@ -308,5 +316,6 @@ export function sortOutcome() {
     const grip = source && flatContains(item, source) ? source : item;
     again = row && { source: idOf(grip), target: idOf(row), after: side > 0 };
   }
-  return { right, moved: !!moved, again, ...now, previous: wordsOf(now?.previous), next: wordsOf(now?.next) };
+  const declined = !moved && place === 'on' && dropPlan.previewed;
+  return { right, moved: !!moved, declined, again, ...now, previous: wordsOf(now?.previous), next: wordsOf(now?.next) };
 }

@@ -39,7 +39,8 @@ export function distanceBetween(a, b) {
 /** Whether an element is a row of the list that another is in, and no heading, rule or spacer. @param {Element} el @param {Element} like */
 function isRowLike(el, like) {
   const alike = el === like || lookAlike(el, like) || (el.localName === like.localName && hasWords(el));
-  return alike && hasRoom(el.getBoundingClientRect());
+  const { width, height } = alike ? el.getBoundingClientRect() : { width: 0, height: 0 };
+  return Math.min(width, height) > 2;
 }
 
 /** The nearest row on one side of another. @param {Element} row @param {number} side @param {Element} [skip] */
