@@ -47,13 +47,14 @@ func onPage(message string, action func(*session.Tab, context.Context) error) ru
 func (c *call) noteLoad(settleErr error) {
 	switch tab := c.x.session.Current().Number(); {
 	case page.IsKind(settleErr, page.NavigationFailed):
-		c.x.unloaded[tab] = c.x.tabURL(tab)
+		c.x.unloaded[tab] = c.x.TabURL(tab)
 	case c.step.Verb == "visit", c.step.Verb == "reload":
 		delete(c.x.unloaded, tab)
 	}
 }
 
-func (x *Executor) tabURL(number int) string {
+// TabURL is the address of an open tab, with any secrets in it.
+func (x *Executor) TabURL(number int) string {
 	for _, tab := range x.session.Tabs() {
 		if tab.Number == number {
 			return tab.URL
@@ -63,7 +64,7 @@ func (x *Executor) tabURL(number int) string {
 }
 
 // tabURL is the address of the tab that the step acts in.
-func (c *call) tabURL() string { return c.x.tabURL(c.tab.Number()) }
+func (c *call) tabURL() string { return c.x.TabURL(c.tab.Number()) }
 
 func runTab(ctx context.Context, c *call) error {
 	s, before := c.x.session, c.tab.Number()

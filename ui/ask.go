@@ -65,14 +65,15 @@ func (a *app) askFilter() {
 
 func (a *app) askURL() {
 	p := &prompt{label: "Open", hint: "a URL, a host such as localhost:3000, or a file", does: "open"}
-	if p.history = a.addresses.scrubbed(a.browser.Scrub); a.page.URL != "" {
-		p.history.add(a.browser.ShortURL(a.page.URL))
+	if p.history = slices.Clone(a.addresses); a.page.URL != "" {
+		p.history.add(a.browser.ShortURL(a.browser.url()))
 	}
+	p.history = p.history.scrubbed(a.browser.Scrub)
 	p.submit = unlessBlank(func(url string) tea.Cmd {
 		a.reader = nil
 		step := actions.Step{Verb: "visit", Texts: texts(url)}
-		return a.run(stepJob(step), step, func(r *actions.Result) tea.Cmd {
-			a.addresses.add(r.Source.Texts[0].String())
+		return a.run(stepJob(step), step, func(*actions.Result) tea.Cmd {
+			a.addresses.add(url)
 			return nil
 		})
 	})

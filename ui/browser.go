@@ -44,6 +44,9 @@ type look struct {
 
 func (b *browser) tab() *session.Tab { return b.Session().Current() }
 
+// url is the current tab's address, with any secrets in it.
+func (b *browser) url() string { return b.TabURL(b.tab().Number()) }
+
 // look completes a list of controls to what the screen needs. With nil it lists anew.
 func (b *browser) look(ctx context.Context, controls *page.Snapshot) look {
 	seen := look{page: controls, all: b.all.Load(), tabs: b.Session().Tabs()}

@@ -67,13 +67,16 @@ func (a *app) askFile(label, hint string, write func(name string) (string, error
 // askExpectation offers the checks that hold for the selected element just now.
 func (a *app) askExpectation() tea.Cmd {
 	e, selected := a.target()
-	target, url := a.pin(e), a.browser.ShortURL(a.page.URL)
+	target, url := a.pin(e), a.browser.ShortURL(a.browser.url())
 	return a.attempt("Reading the page", func(ctx context.Context) (then, error) {
 		var checks []check
 		if selected {
 			detail, err := a.browser.tab().Detail(ctx, e)
 			if err != nil {
 				return nil, err
+			}
+			if a.browser.Scrub(detail.Text) != detail.Text {
+				detail.Text = "" // cut to a check's length, it could end in half a secret
 			}
 			checks = checksOf(target, detail)
 		}

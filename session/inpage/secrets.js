@@ -135,8 +135,8 @@ export function showValue(row, value) {
 export function fieldContents(id) {
   const el = nodeOf(id);
   if (!(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) return [];
-  const row = /** @type {HTMLInputElement[]} */ (boxesAround(el));
-  return (row.length ? row.slice(row.findIndex((box) => box === el)) : [el]).map((field) => ({
+  const row = /** @type {(typeof el)[]} */ (boxesAround(el));
+  return (row.length ? row.slice(row.indexOf(el)) : [el]).map((field) => ({
     node: idOf(field),
     param: field.name,
     content: field.value,
