@@ -167,7 +167,9 @@ func (x *expectation) checkValue(detail page.Detail) error {
 	if detail.Element.States.Has(page.Secret) {
 		return page.Errorf(page.InvalidArgument, "%s holds a secret, which dowser does not read; expect what the page does with it", x.element)
 	}
-	actual := "its value is " + quote(detail.Value)
+	// A weak secret is known by the field that holds it.
+	detail.Element.Value = detail.Value
+	actual := "its value is " + quote(x.x.secrets.Rows(detail.Element)[0].Value)
 	if evenText(detail.Value) == evenText(x.want) {
 		actual += ", which differs in its white space, such as a no-break space"
 	}

@@ -220,3 +220,10 @@ func TestAScreenshotIsTheSameWhateverTheSecrets(t *testing.T) {
 		t.Error("the pictures differ")
 	}
 }
+
+func TestAWeakNamedSecretIsMaskedInThePlainFieldThatHoldsIt(t *testing.T) {
+	t.Setenv("DOWSER_SECRET_ROOM", "42")
+	f := open(t, signIn)
+	wantEqual(t, f.ok("type 0 $ROOM").Page.Elements[0].Value, "$ROOM")
+	f.fails("expect value 0 7", page.ExpectationFailed, `its value is "$ROOM"`)
+}
