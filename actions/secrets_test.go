@@ -227,3 +227,12 @@ func TestAWeakNamedSecretIsMaskedInThePlainFieldThatHoldsIt(t *testing.T) {
 	wantEqual(t, f.ok("type 0 $ROOM").Page.Elements[0].Value, "$ROOM")
 	f.fails("expect value 0 7", page.ExpectationFailed, `its value is "$ROOM"`)
 }
+
+func TestAMaskedRowCanBeChosenAgainAfterItsClickHasChangedIt(t *testing.T) {
+	f := open(t, `<input type=password oninput="use.textContent = value"><button id=use onclick="log(textContent += ' more')">Use</button>`)
+	row := f.ok("type 0 hunter2").Page.Elements[1]
+	for range 2 {
+		row = f.user.Do(t.Context(), actions.Step{Verb: "click", Targets: []actions.Target{actions.Pinned(row)}}).Page.Elements[1]
+	}
+	f.site.Expect(t, "hunter2 more", "hunter2 more more")
+}

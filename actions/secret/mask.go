@@ -91,8 +91,13 @@ func (s *Store) AdoptCards(text string) {
 	}
 }
 
-// maskedRow is a row as the page has it and as it was shown.
-type maskedRow struct{ real, shown page.Element }
+// wording is the part of a row that is masked.
+type wording struct {
+	ref                  page.Ref
+	name, context, value string
+}
+
+func wordingOf(e page.Element) wording { return wording{e.Ref, e.Name, e.Context, e.Value} }
 
 func nameOf(e *page.Element) *string    { return &e.Name }
 func valueOf(e *page.Element) *string   { return &e.Value }
@@ -127,9 +132,9 @@ func (s *Store) Rows(rows ...page.Element) []page.Element {
 			masked = slices.Clone(rows)
 		}
 		if s.rows == nil {
-			s.rows = map[page.Ref]maskedRow{}
+			s.rows = map[wording]wording{}
 		}
-		masked[i], s.rows[row.Ref] = row, maskedRow{rows[i], row}
+		masked[i], s.rows[wordingOf(row)] = row, wordingOf(rows[i])
 	}
 	return masked
 }
@@ -138,11 +143,8 @@ func (s *Store) Rows(rows ...page.Element) []page.Element {
 func (s *Store) Restore(e page.Element) page.Element {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if row, masked := s.rows[e.Ref]; masked && row.shown.Label() == e.Label() {
-		e.Name, e.Context = row.real.Name, row.real.Context
-		if e.Value == row.shown.Value {
-			e.Value = row.real.Value
-		}
+	if own, masked := s.rows[wordingOf(e)]; masked {
+		e.Name, e.Context, e.Value = own.name, own.context, own.value
 	}
 	return e
 }

@@ -29,8 +29,8 @@ type Store struct {
 	entries []*entry
 	// names are those that a script may read from the environment.
 	names map[given]string
-	// rows are those that were last shown with other words than their own.
-	rows map[page.Ref]maskedRow
+	// rows leads from the words that a masked row was shown with to its own.
+	rows map[wording]wording
 	// typing are the times at which a secret was being typed.
 	typing []period
 }
