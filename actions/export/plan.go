@@ -278,6 +278,9 @@ func (a *action) scrollBy() float64 {
 	return pixels
 }
 
+// onText says that the action points at a piece of text, which may leave pointer events to the card that it is drawn on.
+func (a *action) onText() bool { return a.Mode != actions.ModeForce && a.selectors[0].FindsText() }
+
 // inEveryFrame says that the action's selector looks in frames that it does not name. Only `expect hidden`
 // has to follow it there: any other step fails if it finds nothing.
 func (a *action) inEveryFrame() bool { return a.selectors[0].Reach() == selector.EveryDocument }

@@ -76,18 +76,8 @@ func (w *playwright) act(a *action) error {
 		w.line("await page.setViewportSize({ width: %d, height: %d });", a.size[0], a.size[1])
 	case "tab":
 		w.tab(a)
-	case "click":
-		if a.Mode == actions.ModeForce {
-			w.line("await %s.click({ force: true });", on[0])
-		} else {
-			w.line("await %s.click();", on[0])
-		}
-	case "double-click":
-		w.line("await %s.dblclick();", on[0])
-	case "right-click":
-		w.line("await %s.click({ button: 'right' });", on[0])
-	case "hover":
-		w.line("await %s.hover();", on[0])
+	case "click", "double-click", "right-click", "hover":
+		w.point(a, on[0])
 	case "drag":
 		if a.Mode == actions.ModeBy {
 			w.line("await %s(%s, %s, %s);", w.use("dragBy"), on[0], number(a.Numbers[0]), number(a.Numbers[1]))
@@ -122,6 +112,22 @@ func (w *playwright) act(a *action) error {
 		return unknownVerb(a)
 	}
 	return nil
+}
+
+func (w *playwright) point(a *action, on string) {
+	method := map[string]string{"click": "click", "double-click": "dblclick", "right-click": "click", "hover": "hover"}[a.Verb]
+	options := ""
+	switch {
+	case a.Verb == "right-click":
+		options = "{ button: 'right' }"
+	case a.Mode == actions.ModeForce:
+		options = "{ force: true }"
+	}
+	if a.onText() {
+		w.line("await %s(%s, %s);", w.use("point"), on, strings.TrimSuffix(w.quote(method)+", "+options, ", "))
+	} else {
+		w.line("await %s.%s(%s);", on, method, options)
+	}
 }
 
 func (w *playwright) tab(a *action) {
@@ -169,8 +175,8 @@ func (w *playwright) finish() (string, error) {
 		helpers += "\n" + w.about("routines", routinesPurpose) + "const routines = new Function(String.raw`return " + source + "`)() as Routines;\n"
 	}
 	imports := []string{"expect", "test"}
-	for _, name := range []string{"Dialog", "FileChooser", "Frame", "JSHandle", "Locator", "Page", "Request"} {
-		if strings.Contains(helpers, ": "+name) {
+	for _, name := range []string{"Dialog", "ElementHandle", "FileChooser", "Frame", "JSHandle", "Locator", "Page", "Request"} {
+		if strings.Contains(helpers, ": "+name) || strings.Contains(helpers, " as "+name) {
 			imports = append(imports, "type "+name)
 		}
 	}

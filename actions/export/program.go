@@ -32,8 +32,8 @@ const (
 // routines are the functions that a helper can need in the page, each with its files.
 func routines() map[string][]string {
 	return map[string][]string{
-		"obstacleTo": {"reach"}, "coverOf": {"reach"}, "handleOf": {"grip"}, "steerDrag": {"reach", "drag"},
-		"typeText": {"reach", "type"}, "selectOptions": {"reach", "type", "select"},
+		"obstacleTo": {"reach"}, "coverOf": {"reach"}, "passesThrough": {"reach"}, "handleOf": {"grip"},
+		"steerDrag": {"reach", "drag"}, "typeText": {"reach", "type"}, "selectOptions": {"reach", "type", "select"},
 	}
 }
 

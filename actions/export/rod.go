@@ -106,18 +106,8 @@ func (w *rod) act(a *action) error {
 		w.line("page.MustSetViewport(%d, %d, 1, false)", a.size[0], a.size[1])
 	case "tab":
 		w.tab(a)
-	case "click":
-		if a.Mode == actions.ModeForce {
-			w.line("%s(%s)", w.use("forceClick"), on[0])
-		} else {
-			w.line("%s.MustClick()", on[0])
-		}
-	case "double-click":
-		w.line("%s.MustDoubleClick()", on[0])
-	case "right-click":
-		w.line("utils.E(%s.Click(proto.InputMouseButtonRight, 1))", on[0])
-	case "hover":
-		w.line("%s.MustHover()", on[0])
+	case "click", "double-click", "right-click", "hover":
+		w.point(a, on[0])
 	case "drag":
 		if a.Mode == actions.ModeBy {
 			w.line("%s(%s, %s, %s)", w.use("dragBy"), on[0], number(a.Numbers[0]), number(a.Numbers[1]))
@@ -152,6 +142,22 @@ func (w *rod) act(a *action) error {
 		return unknownVerb(a)
 	}
 	return nil
+}
+
+func (w *rod) point(a *action, on string) {
+	switch {
+	case a.Mode == actions.ModeForce:
+		w.line("%s(%s)", w.use("forceClick"), on)
+	case a.onText() && a.Verb == "hover":
+		w.line("%s(%s)", w.use("pointAt"), on)
+	case a.onText():
+		presses := map[string]string{"click": "Left, 1", "double-click": "Left, 2", "right-click": "Right, 1"}[a.Verb]
+		w.line("%s(%s, proto.InputMouseButton%s)", w.use("clickText"), on, presses)
+	case a.Verb == "right-click":
+		w.line("utils.E(%s.Click(proto.InputMouseButtonRight, 1))", on)
+	default:
+		w.line("%s.Must%s()", on, map[string]string{"click": "Click", "double-click": "DoubleClick", "hover": "Hover"}[a.Verb])
+	}
 }
 
 func (w *rod) tab(a *action) {

@@ -156,6 +156,7 @@ func wrongSteps() map[string]string {
 		`expect text #total ""`:                  "Total 32",
 		`click #covered`:                         "covered|intercepts|deadline",
 		`double-click #covered`:                  "covered|intercepts|deadline",
+		`click text=Ghost`:                       "covered|intercepts|deadline",
 		`click #off`:                             "disabled|not enabled|deadline",
 		`type #under "tea"`:                      "is covered by",
 		`type #fixed "tea"`:                      "kept its old text",

@@ -1,6 +1,7 @@
 // biome-ignore-all lint/correctness/noUnusedVariables: exports call these, and are given each piece under a "//-" heading as they need it.
 import {
   type Dialog,
+  type ElementHandle,
   expect,
   type FileChooser,
   type Frame,
@@ -17,7 +18,7 @@ declare const routines: Routines;
 /** Drops source before, on or after target, and fails if it ends elsewhere. */
 async function drag(source: Locator, place: 'before' | 'on' | 'after', target: Locator) {
   const page = source.page();
-  await source.hover(); // a handle may show only then
+  await point(source, 'hover'); // a handle may show only then
   const item = await source.elementHandle();
   const lifted = (await target.isVisible()) ? null : await lift(source); // and a drop zone only now
   const zone = await target.elementHandle();
@@ -42,19 +43,19 @@ async function drag(source: Locator, place: 'before' | 'on' | 'after', target: L
 
 //- dragBy needs lift release
 async function dragBy(source: Locator, x: number, y: number) {
-  await source.hover(); // a handle may show only then
+  await point(source, 'hover'); // a handle may show only then
   const from = await lift(source);
   const to = { x: from.x + x, y: from.y + y };
   await source.page().mouse.move(to.x, to.y, { steps: 12 });
   await release(source.page(), to);
 }
 
-//- lift needs middleOf handleOf Routines
+//- lift needs point middleOf handleOf
 /** Unlike dragTo, this passes the delay and the distance that drag libraries wait for. */
 async function lift(source: Locator) {
   const page = source.page();
-  const handle = (await source.evaluateHandle(routines, ['handleOf'])).asElement() ?? source;
-  await handle.hover();
+  const handle = (await source.evaluateHandle(routines, ['handleOf'])).asElement() as ElementHandle<Element>;
+  await handle.hover({ force: Boolean(await handle.evaluate(routines, ['passesThrough'])) });
   const middle = await middleOf(handle);
   const from = { x: middle.x + 1, y: middle.y + 1 };
   await page.mouse.move(from.x, from.y); // a page may take a press on the very centre for a screen reader's
@@ -63,6 +64,13 @@ async function lift(source: Locator) {
   await page.mouse.move(from.x + 8, from.y + 8, { steps: 4 });
   await page.waitForTimeout(50);
   return from;
+}
+
+//- point needs Routines passesThrough
+/** Also reaches text that leaves pointer events to the card that it is drawn on. */
+async function point(locator: Locator, method: 'click' | 'dblclick' | 'hover', options: { button?: 'right' } = {}) {
+  await locator.waitFor();
+  await locator[method]({ ...options, force: Boolean(await locator.evaluate(routines, ['passesThrough'])) });
 }
 
 //- release

@@ -48,6 +48,10 @@ export function coverOf(element, surface = element) {
     const root = /** @type {Document} */ (element.getRootNode());
     const hit = box.bottom > 0 && box.top < innerHeight ? root.elementFromPoint?.(x, y) : null;
     if (holds(surface, hit) || (hit?.closest('label')?.control ?? null) === element) return '';
+    // What takes no pointer events is pressed through the card that it is drawn on.
+    const card = holds(hit, element) ? hit : hit?.parentElement;
+    if (getComputedStyle(element).pointerEvents === 'none' && holds(card, element) && !holds(card, document.body))
+      return '';
     return hit ? 'is covered by '.concat(hit.localName, hit.id && '#', hit.id) : 'is out of reach';
   };
   // A scroll closes the menu that the pointer holds open, so it comes second.
@@ -61,4 +65,10 @@ export function obstacleTo(element, surface = element) {
   return element.closest('[aria-disabled=true]') || element.matches(':disabled, button:disabled *')
     ? 'is disabled'
     : coverOf(element, surface);
+}
+
+// Whether a press on an element rightly goes to the card that it is drawn on, which a test's tool takes for a cover.
+/** @param {Element} element */
+export function passesThrough(element) {
+  return getComputedStyle(element).pointerEvents === 'none' && !obstacleTo(element);
 }

@@ -24,10 +24,18 @@ class RecordedTest(BaseCase):
         bars = self.execute_script("return [outerWidth - innerWidth, outerHeight - innerHeight]")
         self.set_window_size(width + bars[0], height + bars[1])
 
-    #- click_on needs reach
+    #- click_on needs reach passesThrough
     def click_on(self, steps: list) -> None:
         """Unlike click, this never falls back to a click by script, which would pass on a covered button."""
-        self.eventually(lambda: self.reach(steps).click())
+
+        def attempt() -> None:
+            element = self.reach(steps)
+            if self.execute_script("return " + ROUTINES, element, ["passesThrough"]):
+                ActionChains(self.driver, duration=0).click(element).perform()
+            else:
+                element.click()
+
+        self.eventually(attempt)
 
     #- drag needs lift release perform steerDrag
     def drag(self, source: list, place: str, target: list) -> None:
