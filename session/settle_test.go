@@ -19,6 +19,7 @@ func TestAStepWaitsForTheWorkThatItCaused(t *testing.T) {
 	for name, code := range map[string]string{
 		"a chain of requests and timers":        `await get(); await sleep(150); await get(); await sleep(150); done()`,
 		"a loop of requests":                    `for (let i = 0; i < 12; i++) await get(5); done()`,
+		"a loop of frames":                      `for (let i = 0; i < 8; i++) await new Promise(requestAnimationFrame); done()`,
 		"a loop of sleeps":                      `for (let i = 0; i < 6; i++) await sleep(30); done()`,
 		"a loop that draws between requests":    `for (let i = 0; i < 6; i++) { await get(5); await new Promise(requestAnimationFrame) } done()`,
 		"an XMLHttpRequest and its timer":       `const x = new XMLHttpRequest(); x.onload = () => setTimeout(done, 99); x.open('GET', '/slow?ms=99'); x.send()`,
@@ -67,7 +68,6 @@ func TestAStepWaitsForNoBackgroundWork(t *testing.T) {
 		"a clock":                             "a loop that repeats a timer of 50 ms",
 		"a clock of timeouts":                 "a loop that repeats a timer of 1000 ms",
 		"polling":                             "a loop that repeats a timer of 30 ms",
-		"a frame loop":                        "a loop that repeats a frame callback",
 		"a page drawn anew under the pointer": "a loop that repeats a frame callback",
 		"a timer of seconds":                  "a timer of 4900 ms",
 		"a countdown":                         "a timer of 1000 ms",

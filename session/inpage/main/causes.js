@@ -38,6 +38,7 @@ import {
  * @property {boolean} hurried it is due before a person's next key would be
  * @property {boolean} left it is not waited for
  * @property {number} turns how often its chain has been at its site before
+ * @property {number} began
  * @property {number} since when its chain first was
  */
 
@@ -105,7 +106,8 @@ export const needsFrame = { owed: false, observing: false };
 /** The work that an object's events belong to. @type {WeakMap<object, Work | null>} */
 export const owners = unwatched(new WeakMap());
 /** @type {MutationObserver | undefined} */
-let attributeWatcher;
+let changeWatcher;
+let lastChange = 0;
 let lastAttributeChange = 0;
 let lastResumed = 0;
 let lastInput = 0;
@@ -119,18 +121,24 @@ function firstCause() {
 
 /** @param {WorkKind} kind @param {string} label @returns {Work} */
 function newWork(kind, label) {
-  return { kind, label, site: '', cause: null, step, hurried: false, left: false, turns: 0, since: clock() };
+  const began = clock();
+  return { kind, label, site: '', cause: null, step, hurried: false, left: false, turns: 0, began, since: began };
 }
 
-/** Whether the page's attributes are changing, as they do in an animation made by script. */
+/** @param {MutationRecord[]} records */
+function noteChanges(records) {
+  if (records.length) lastChange = clock();
+  for (let i = 0; i < records.length; i++) if (records[i].type === 'attributes') lastAttributeChange = lastChange;
+}
+
+/** Whether the page's attributes are changing, as they do in an animation made by script. It also brings lastChange up to date. */
 function animating() {
-  if (!attributeWatcher) {
-    attributeWatcher = new NativeObserver(() => {
-      lastAttributeChange = clock();
-    });
-    attributeWatcher.observe(document, { attributes: true, subtree: true });
+  if (!changeWatcher) {
+    changeWatcher = new NativeObserver(noteChanges);
+    changeWatcher.observe(document, { attributes: true, childList: true, characterData: true, subtree: true });
   }
-  return attributeWatcher.takeRecords().length > 0 || clock() - lastAttributeChange < 100;
+  noteChanges(changeWatcher.takeRecords());
+  return clock() - lastAttributeChange < 100;
 }
 
 /**
@@ -149,6 +157,19 @@ function lastTurn(site, label, delay) {
   return null;
 }
 
+/** Whether work was begun to fulfil a promise: some code goes on after it. @param {Work} work */
+function isAwaited(work) {
+  return placeOf(work.site, 'at new Promise') >= 0;
+}
+
+/**
+ * Whether a loop only looks or paints on each frame, as one does that keeps a popover beside its anchor.
+ * @param {Work} work
+ */
+function isWatcher(work) {
+  return work.kind === 'frame' && !isAwaited(work) && lastChange < (work.cause?.began ?? 0);
+}
+
 /**
  * Whether a loop has been waited for long enough.
  * @param {Work} work
@@ -163,7 +184,7 @@ function isPastLimit(work, last, delay) {
       if (link.kind === 'request' || link.kind === 'timer') return false;
     }
   }
-  const limits = loopLimits[kind][step > 0 && delay <= longestPause ? 'action' : 'load'];
+  const limits = loopLimits[kind === 'frame' && isAwaited(work) ? 'timer' : kind][step > 0 && delay <= longestPause ? 'action' : 'load'];
   const age = clock() + delay - work.since;
   if (kind !== 'message' && kind !== 'request' && delay <= 100 && age <= longestAnimation && animating()) return false;
   const sliced = (kind === 'timer' || kind === 'interval') && delay <= slicedDelay;
@@ -203,7 +224,7 @@ export function beginWork(kind, label, delay = 0) {
   if (last) {
     work.turns = last.turns + 1;
     work.since = last.since;
-    if (isPastLimit(work, last, delay)) return leave(newWork(kind, `a loop that repeats ${label}`));
+    if (isPastLimit(work, last, delay)) return isWatcher(work) ? null : leave(newWork(kind, `a loop that repeats ${label}`));
   } else {
     work.hurried = kind !== 'message' && kind !== 'request' && delay <= betweenKeys;
     hasHurried ||= work.hurried;
@@ -300,8 +321,8 @@ function restart(until) {
   pending.clear();
   leftRunning.clear();
   stirred = hasHurried = needsFrame.owed = false;
-  attributeWatcher?.disconnect();
-  attributeWatcher = undefined;
+  changeWatcher?.disconnect();
+  changeWatcher = undefined;
 }
 
 function listenForInput() {
