@@ -75,6 +75,19 @@ func TestARequestThroughAWorkerAsksForALogin(t *testing.T) {
 	}
 }
 
+func TestAStepWaitsForAServiceWorkerToStartAndAnswer(t *testing.T) {
+	d := driveWorker(t, sessiontest.Start(t), `log('ready');
+		navigator.serviceWorker.onmessage = e => add(e.data);
+		async function ask() {
+			await navigator.serviceWorker.register('/script?source=`+url.QueryEscape(`onmessage = e => e.source.postMessage("Answered")`)+`');
+			(await navigator.serviceWorker.ready).active.postMessage(1)
+		}`, "")
+	d.must(d.click("Ask"))
+	if !has("Answered")(d.list) && d.settling.Settled {
+		t.Errorf("the step has settled with %q", labels(d.list))
+	}
+}
+
 func TestAServiceWorkerThatHasStoppedStartsAgain(t *testing.T) {
 	d := driveWorker(t, sessiontest.Start(t), workers()["service"], "/slow")
 	d.must(d.tab().StopServiceWorkers(d.ctx))

@@ -11,10 +11,14 @@ function describeWorld(name, world, print) {
   const seen = new Set();
   const queue = [[name, world]];
   for (const [path, object] of queue) {
-    if (Object(object) !== object || seen.has(object) || (object !== world && Object.hasOwn(object, 'window'))) continue;
+    if (Object(object) !== object || seen.has(object) || (object !== world && Object.hasOwn(object, 'window')))
+      continue;
     seen.add(object);
     const keys = Reflect.ownKeys(object);
-    say(path, `${typeof object === 'function' ? print.call(object) : ''} ${keys.map(String)} ${Object.isExtensible(object)}`);
+    say(
+      path,
+      `${typeof object === 'function' ? print.call(object) : ''} ${keys.map(String)} ${Object.isExtensible(object)}`,
+    );
     queue.push([`${path}.__proto__`, Object.getPrototypeOf(object)]);
     for (const key of keys) {
       const { value, get, set, ...flags } = Object.getOwnPropertyDescriptor(object, key);
@@ -34,9 +38,15 @@ function probeFunctions() {
   describeWorld('frame', first, printers[4]);
   for (const print of printers) {
     for (const world of [window, second, inner]) {
-      say('printed', [world.fetch, world.setTimeout, world.print, print].map((code) => print.call(code)));
+      say(
+        'printed',
+        [world.fetch, world.setTimeout, world.print, print].map((code) => print.call(code)),
+      );
     }
-    say('own code', [() => 1, fetch.bind(), new Proxy(fetch, {})].map((code) => print.call(code)));
+    say(
+      'own code',
+      [() => 1, fetch.bind(), new Proxy(fetch, {})].map((code) => print.call(code)),
+    );
   }
 }
 
@@ -88,18 +98,29 @@ async function probeErrors() {
 async function probeCallbacks() {
   for (const schedule of [setTimeout, setInterval, requestAnimationFrame, requestIdleCallback]) {
     await new Promise((resolve) => {
-      const id = schedule(function called(...values) {
-        if (schedule === setInterval) clearTimeout(id);
-        say(schedule.name, `${this} ${values.map((value) => typeof value)} ${window.event} ${new Error().stack}`);
-        resolve();
-      }, ...(schedule.name.startsWith('set') ? [0, 'a', 1] : []));
+      const id = schedule(
+        function called(...values) {
+          if (schedule === setInterval) clearTimeout(id);
+          say(schedule.name, `${this} ${values.map((value) => typeof value)} ${window.event} ${new Error().stack}`);
+          resolve();
+        },
+        ...(schedule.name.startsWith('set') ? [0, 'a', 1] : []),
+      );
     });
   }
 }
 
 async function probePromises() {
-  for (const promise of [fetch('/slow'), fetch('/slow', { keepalive: true }), new Response('1').json(), new Blob([]).text()]) {
-    say('promise', `${Reflect.ownKeys(promise)} ${promise.constructor === Promise} ${Promise.resolve(promise) === promise}`);
+  for (const promise of [
+    fetch('/slow'),
+    fetch('/slow', { keepalive: true }),
+    new Response('1').json(),
+    new Blob([]).text(),
+  ]) {
+    say(
+      'promise',
+      `${Reflect.ownKeys(promise)} ${promise.constructor === Promise} ${Promise.resolve(promise) === promise}`,
+    );
     await promise;
   }
 }
@@ -162,7 +183,10 @@ async function probe() {
   for (const ask of [probeErrors, probeCallbacks, probePromises, probeOrder, probeSpies]) await ask();
   changes.disconnect();
   probeFunctions();
-  say('nodes', [document, document.documentElement, document.body].map((node) => Reflect.ownKeys(node).map(String)));
+  say(
+    'nodes',
+    [document, document.documentElement, document.body].map((node) => Reflect.ownKeys(node).map(String)),
+  );
   say('sheets', document.styleSheets.length + document.adoptedStyleSheets.length);
   say('storage', [localStorage.length, sessionStorage.length, document.cookie]);
   return lines.join('\n');

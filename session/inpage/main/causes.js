@@ -184,7 +184,10 @@ function isPastLimit(work, last, delay) {
       if (link.kind === 'request' || link.kind === 'timer') return false;
     }
   }
-  const limits = loopLimits[kind === 'frame' && isAwaited(work) ? 'timer' : kind][step > 0 && delay <= longestPause ? 'action' : 'load'];
+  const limits =
+    loopLimits[kind === 'frame' && isAwaited(work) ? 'timer' : kind][
+      step > 0 && delay <= longestPause ? 'action' : 'load'
+    ];
   const age = clock() + delay - work.since;
   if (kind !== 'message' && kind !== 'request' && delay <= 100 && age <= longestAnimation && animating()) return false;
   const sliced = (kind === 'timer' || kind === 'interval') && delay <= slicedDelay;
@@ -224,7 +227,8 @@ export function beginWork(kind, label, delay = 0) {
   if (last) {
     work.turns = last.turns + 1;
     work.since = last.since;
-    if (isPastLimit(work, last, delay)) return isWatcher(work) ? null : leave(newWork(kind, `a loop that repeats ${label}`));
+    if (isPastLimit(work, last, delay))
+      return isWatcher(work) ? null : leave(newWork(kind, `a loop that repeats ${label}`));
   } else {
     work.hurried = kind !== 'message' && kind !== 'request' && delay <= betweenKeys;
     hasHurried ||= work.hurried;

@@ -249,6 +249,9 @@ function wrapLocalWork() {
     'digest encrypt decrypt sign verify deriveKey deriveBits importKey',
     local,
   );
+  wrapPromises(window, 'createImageBitmap', local);
+  wrapPromises(globals.CacheStorage?.prototype, 'open match has keys delete', local);
+  wrapPromises(globals.Cache?.prototype, 'match matchAll add addAll put keys delete', local);
   wrapPromises(globals.Clipboard?.prototype, 'writeText write', local);
   wrapPromises(globals.Scheduler?.prototype, 'postTask', (_, args) => {
     const delay = optionOf(args[1], 'delay');
@@ -336,12 +339,13 @@ const owedAnswers = unwatched(new Map());
 /**
  * Sends a worker a message. Its answer is waited for, unless the last one has failed to come.
  * @param {Function} native
- * @param {EventTarget} line
+ * @param {object} worker
  * @param {any[]} args
+ * @param {any} [line] where the answer comes
  */
-function askWorker(native, line, args) {
+function askWorker(native, worker, args, line = worker) {
   if (isCaused()) sendText('worker'); // its requests are seen from Go
-  const result = apply(native, line, args);
+  const result = apply(native, worker, args);
   const work = silentWorkers.has(line) ? null : followEvents(line, ['message'], "a worker's answer");
   if (!work) return result;
   let waits = 0;
@@ -360,6 +364,36 @@ function askWorker(native, line, args) {
     wait();
   }
   return result;
+}
+
+/** An application may only start once its service worker is active, and has answered. */
+function wrapServiceWorkers() {
+  const containers = globals.ServiceWorkerContainer?.prototype;
+  const begin = () => beginWork('request', 'a service worker');
+  /** @param {ServiceWorker | null} worker */
+  const followStart = (worker) => {
+    const work = worker && begin();
+    if (!work) return;
+    owners.set(worker, work);
+    apply(addListener, worker, [
+      'statechange',
+      () => (worker.state === 'activated' || worker.state === 'redundant') && endWork(work),
+    ]);
+    apply(nativeTimeout, window, [() => giveUp(work), longestTimer]); // it may be filling a cache, or wait its turn
+  };
+  wrapPromises(containers, 'getRegistration getRegistrations register', begin);
+  wrap(containers, 'register', (native, self, args) =>
+    apply(then, apply(native, self, args), [
+      (/** @type {ServiceWorkerRegistration} */ registration) => {
+        followStart(registration.installing);
+        return registration;
+      },
+    ]),
+  );
+  // If a port goes with the message, the answer comes there.
+  wrap(globals.ServiceWorker?.prototype, 'postMessage', (native, self, args) =>
+    args.length > 1 ? apply(native, self, args) : askWorker(native, self, args, navigator.serviceWorker),
+  );
 }
 
 /** Scroll events and layout observers only fire on the next frame. */
@@ -385,6 +419,7 @@ export function wrapWork() {
   wrapRequests();
   wrapLocalWork();
   wrapMessages();
+  wrapServiceWorkers();
   wrapImages();
   wrapFrameWork();
 }
