@@ -75,6 +75,9 @@ func (s *Session) applyEvents(c *connection) {
 				if apply := s.handlerOf(event); apply != nil {
 					s.update(apply)
 				}
+				if s.attached() && event.Method == "Target.attachedToTarget" {
+					c.spawn(decode(event, s.learnFirstLoad))
+				}
 			})
 		}
 	}

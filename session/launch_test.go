@@ -138,3 +138,21 @@ func TestAttachTakesPagesAsTheyAreAndLeavesThem(t *testing.T) {
 		d.must(d.s.Close())
 	}
 }
+
+func TestAStepFollowsANewTabOfAnAttachedBrowser(t *testing.T) {
+	site := sessiontest.Serve(t, "")
+	opened := site.Page(`<button>Opened</button>`)
+	socket := runningBrowser(t, site.Page(`<a href="`+opened+`" target="_blank">Link</a><button onclick="window.open('`+opened+`')">Popup</button><script>log('loaded')</script>`))
+	site.Expect(t, "loaded")
+	d := &driver{Site: site, t: t, ctx: t.Context(), s: sessiontest.Launch(t, session.Options{Attach: socket})}
+	d.must(d.step(nil))
+	for _, way := range []string{"Link", "Popup"} {
+		d.must(d.click(way))
+		if d.lists("button Opened"); d.list.URL != opened {
+			t.Errorf("%s leads to %s", way, d.list.URL)
+		}
+		d.must(d.step(d.tab().Close(d.ctx)))
+	}
+	_, err := d.s.NewTab(d.ctx)
+	d.must(err)
+}

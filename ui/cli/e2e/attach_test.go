@@ -110,6 +110,6 @@ func TestAStoppedDowserHoldsUpNothingInAnAttachedBrowser(t *testing.T) {
 	}
 	other.eval(`page.goto(%q).then(() => {})`, site.Page(`<button id="late" onclick="log('late')">Late</button>`))
 	resume()
-	p.does("list", "tab 3", "click #late")
+	p.does("list", "tab 3", "click #late", "expect url /page/")
 	site.Expect(t, "late")
 }

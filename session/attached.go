@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -52,6 +53,32 @@ func (s *Session) currentContext(ctx context.Context) (proto.BrowserBrowserConte
 		return "", nil
 	}
 	return id, nil
+}
+
+// learnFirstLoad finds out where a new tab has got to. Nothing held it, so it may have loaded before dowser listened.
+func (s *Session) learnFirstLoad(e *proto.TargetAttachedToTarget) {
+	tg := locked(s, func() *target { return s.targets[e.SessionID] })
+	unseen := func() bool {
+		return tg != nil && tg.worker == nil && tg == tg.tab.target && tg.tab.url == blankURL && tg.tab.load.count == 0
+	}
+	if !locked(s, unseen) {
+		return
+	}
+	const parsed = `document.readyState === 'loading' && new Promise(done => addEventListener('DOMContentLoaded', () => done()))`
+	ctx := context.Background()
+	var frames proto.PageGetFrameTreeResult
+	_ = tg.order(ctx, proto.RuntimeEvaluate{Expression: parsed, AwaitPromise: true}, nil) // a later load is told of by events
+	if tg.order(ctx, proto.PageGetFrameTree{}, &frames) != nil {
+		return
+	}
+	tg.conn.catchUp()
+	s.update(func() {
+		t, frame := tg.tab, frames.FrameTree.Frame
+		if address := cmp.Or(frame.UnreachableURL, frame.URL+frame.URLFragment); unseen() && strings.IndexByte(address, ':') > 0 && address != blankURL {
+			t.url, t.load.navigating, t.load.ended = address, false, true
+			s.signalChange()
+		}
+	})
 }
 
 // earlierAddresses returns what the open tabs and their frames show, and where the tabs have been, also before dowser came.
