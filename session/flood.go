@@ -15,34 +15,37 @@ import (
 // A page can write to the console faster than the browser can pass the lines on.
 // They queue there without limit, and every answer waits behind them, so it does
 // no good to drop them here. A target that floods is muted at the source instead,
-// which the page cannot see, and listened to again after a pause that grows while
-// the flood lasts. The browser then repeats the last thousand lines, so the end
-// of a flood is never lost.
+// which the page cannot see. Whenever it is listened to again the browser repeats
+// its last thousand lines, so a moment's listening takes a sample of bounded size.
+// Samples get rarer while the flood lasts, and the first thin one ends the muting.
 //
 // The one switch, the Runtime domain, also silences the news of documents'
-// contexts. A pause therefore ends as soon as a document comes or goes.
+// contexts. The browser repeats those too, so each new document gets a sample.
 
 const (
 	// floodLines is the most that a target may write in a second. Each floodBytes of a long line count as another.
-	floodLines    = 2000
-	floodBytes    = 4000
+	floodLines = 2000
+	floodBytes = 4000
+	// fullSample is nearly all the lines that the browser keeps.
+	fullSample    = 900
 	shortestPause = 100 * time.Millisecond
 	longestPause  = 3200 * time.Millisecond
 )
 
 // console is how fast a target writes. The session's lock guards it.
 type console struct {
-	// lines is the count of the second that is being counted, and began the time of its first line. Times
-	// are the page's, in milliseconds: on a busy computer, lines arrive more slowly than they are written.
-	lines         int
-	began, newest float64
-	muted  bool
-	// mutes counts the pauses, and pause is how long the last one was to be.
+	// lines counts those of the present second, or sample.
+	lines int
+	// began is the time of the second's first line and newest that of the latest; lines up to repeated have been seen.
+	// They are the page's times, in milliseconds: on a busy computer, lines arrive more slowly than they are written.
+	began, newest, repeated float64
+	muted                   bool
+	// mutes counts the mutings, and pause is the wait for the next sample.
 	mutes int
 	pause time.Duration
 }
 
-// admit reports whether an event is to be applied, which one that the browser repeats after a pause is not.
+// admit reports whether an event is to be applied, which one that the browser repeats is not.
 func (s *Session) admit(event *cdp.Event) bool {
 	var look func(*target, *cdp.Event) bool
 	switch event.Method {
@@ -50,7 +53,7 @@ func (s *Session) admit(event *cdp.Event) bool {
 		look = (*target).countLine
 	case "Runtime.executionContextCreated":
 		look = (*target).isNewContext
-	case "Page.frameAttached", "Page.frameNavigated", "Page.frameDetached":
+	case "Page.frameNavigated", "Page.frameDetached":
 		look = (*target).followDocument
 	default:
 		return true
@@ -71,50 +74,66 @@ func (tg *target) countLine(event *cdp.Event) bool {
 		s.consoles[tg] = c
 	}
 	var e struct{ Timestamp float64 }
-	if json.Unmarshal(event.Params, &e) != nil || (c.mutes > 0 && !c.muted && e.Timestamp <= c.newest) {
+	if json.Unmarshal(event.Params, &e) != nil || e.Timestamp <= c.repeated {
 		return false
 	}
-	if c.newest = e.Timestamp; c.muted {
-		return true // it was on its way already
-	}
-	if c.lines > 0 && e.Timestamp-c.began > 1000 {
+	if c.lines > 0 && !c.muted && e.Timestamp-c.began > 1000 {
 		c.lines, c.pause = 0, 0
 	}
-	if c.lines == 0 {
+	if c.newest = e.Timestamp; c.lines == 0 {
 		c.began = e.Timestamp
 	}
-	if c.lines += 1 + len(event.Params)/floodBytes; c.lines > floodLines {
-		tg.mute(c)
+	if c.lines += 1 + len(event.Params)/floodBytes; c.lines > floodLines && !c.muted {
+		c.muted = true
+		c.mutes++
+		tg.listen(proto.RuntimeDisable{})
+		muting := c.mutes
+		tg.conn.spawn(func() { s.sampleFlood(tg, c, muting) })
 	}
 	return true
 }
 
-// mute begins a pause. It needs the lock.
-func (tg *target) mute(c *console) {
-	s := tg.tab.s
-	c.muted, c.pause = true, min(max(2*c.pause, shortestPause), longestPause)
-	c.mutes++
-	tg.post(proto.RuntimeDisable{})
-	tg.bind()
-	mutes, pause := c.mutes, c.pause
-	tg.conn.spawn(func() {
-		ctx := context.Background()
-		tg.answers(ctx, s.opts.LoadTimeout) // the answer comes behind the lines that have queued
-		if pause > shortestPause {
-			s.update(func() {
-				s.record(tg.tab, page.Event{
-					Kind: page.EventConsole, Level: "warning", Problem: pause == 2*shortestPause,
-					Text: "dowser: the page floods the console; until it stops, lines and errors are only sampled",
-				})
-			})
+// sampleFlood takes samples until one is thin, or the muting has ended in another way.
+func (s *Session) sampleFlood(tg *target, c *console, muting int) {
+	ctx := context.Background()
+	over := func() bool { return !c.muted || c.mutes != muting || tg.gone || tg.conn.isLost() }
+	for {
+		// The answer comes behind the lines that have queued.
+		for !tg.answers(ctx, s.opts.patience()) && !locked(s, over) {
+			_ = pause(ctx, shortestPause) // the context never ends
 		}
-		_, _ = s.await(ctx, time.Now().Add(pause), func() bool { return !c.muted || tg.conn.isLost() })
+		tg.conn.catchUp()
+		var due time.Time
 		s.update(func() {
-			if c.mutes == mutes {
+			if !over() && c.lines < fullSample {
 				tg.unmute()
 			}
+			if over() {
+				return
+			}
+			c.pause = min(max(2*c.pause, shortestPause), longestPause)
+			if due = time.Now().Add(c.pause); c.pause > 2*shortestPause {
+				s.record(tg.tab, page.Event{
+					Kind: page.EventConsole, Level: "warning", Problem: c.pause == 4*shortestPause,
+					Text: "dowser: the page floods the console; until it stops, lines and errors are only sampled",
+				})
+			}
 		})
-	})
+		if ended, _ := s.await(ctx, due, over); ended {
+			return
+		}
+		s.update(func() {
+			if !over() {
+				c.lines = 0
+				tg.sample()
+			}
+		})
+	}
+}
+
+func (tg *target) sample() {
+	tg.listen(proto.RuntimeEnable{})
+	tg.listen(proto.RuntimeDisable{})
 }
 
 // isMuted needs the lock.
@@ -123,24 +142,27 @@ func (tg *target) isMuted() bool {
 	return c != nil && c.muted
 }
 
-// unmute ends the target's pause, if it is in one. It needs the lock.
+// unmute listens to the target again, if it is muted. It needs the lock.
 func (tg *target) unmute() {
 	if tg.isMuted() {
 		c := tg.tab.s.consoles[tg]
 		c.muted, c.lines = false, 0
-		tg.post(proto.RuntimeEnable{})
-		tg.bind()
+		tg.listen(proto.RuntimeEnable{})
 	}
 }
 
-// bind gives dowser's worlds their way to notify it again: turning the Runtime domain off takes it away.
-func (tg *target) bind() {
-	tg.post(proto.RuntimeRemoveBinding{Name: bindingName}) // or the browser takes it for a repeat, and passes over the newer worlds
+// listen turns the Runtime domain on or off, and gives dowser's worlds back their way to notify it, which that takes away.
+func (tg *target) listen(request proto.Request) {
+	tg.post(request)
+	tg.post(proto.RuntimeRemoveBinding{Name: bindingName}) // or the browser takes the next for a repeat, and passes over newer worlds
 	tg.post(proto.RuntimeAddBinding{Name: bindingName, ExecutionContextName: worldName})
 }
 
 // isNewContext reports whether a context is not the one of a world that is known.
 func (tg *target) isNewContext(event *cdp.Event) bool {
+	if c := tg.tab.s.consoles[tg]; c != nil && c.mutes > 0 {
+		c.repeated = c.newest // the browser repeats the contexts just before the lines
+	}
 	var e struct {
 		Context struct {
 			UniqueID string
@@ -166,6 +188,10 @@ func (tg *target) followDocument(event *cdp.Event) bool {
 	s.dropWorlds(func(w *world) bool {
 		return w.target == tg && (w.frame == e.FrameID || w.frame == e.Frame.ID || tg.frame == e.Frame.ID)
 	})
-	tg.unmute()
+	if tg.frame == e.Frame.ID {
+		tg.unmute() // the flood has most likely gone with its page
+	} else if e.Frame.ID != "" {
+		tg.sample()
+	}
 	return true
 }

@@ -24,7 +24,7 @@ func rawClient(t *testing.T, version string) func(line string, answers int) stri
 	t.Cleanup(func() { near.Close(); <-served })
 	in := bufio.NewReader(near)
 	exchange := func(line string, answers int) string {
-		go fmt.Fprintf(near, "%s\n%s\n", line, `{"jsonrpc":"2.0","id":"alive","method":"ping"}`)
+		go func() { fmt.Fprintf(near, "%s\n%s\n", line, `{"jsonrpc":"2.0","id":"alive","method":"ping"}`) }()
 		var got []string
 		for alive := false; !alive || len(got) < answers; {
 			text, err := in.ReadString('\n')
