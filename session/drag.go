@@ -34,6 +34,8 @@ type Drop struct {
 const (
 	// mostDrifts is how often the pointer follows a target that the page scrolls, and mostAims how often it is aimed in all.
 	mostDrifts, mostAims = 6, 24
+	// mostDrags is how often one step drags an item whose list shows its place only after the drop.
+	mostDrags = 3
 	// stillHold is for pages that start a drag after a delay without setting a timer for it.
 	stillHold = 300 * time.Millisecond
 	// These cap the waits in mid-drag, as a page may animate for as long as the button is held: for a
@@ -71,8 +73,8 @@ type drag struct {
 	// data is set in an HTML5 drag, and entered once that has been over a target.
 	data    *proto.InputDragData
 	entered bool
-	// correcting is set for a second drag, whose ends are not the rows that were chosen.
-	correcting bool
+	// correction is set for a further drag, whose ends need not be the rows that were chosen.
+	correction *correction
 }
 
 // Drag drags an element. The remark says what came of it. However it ends, the button is not left held.
@@ -86,9 +88,11 @@ func (t *Tab) Drag(ctx context.Context, e page.Element, drop Drop) (remark strin
 		return "", err
 	}
 	result, err := d.run(ctx)
-	if err == nil && result.sorted != nil && result.sorted.Again != nil {
-		if result, err = d.second(*result.sorted.Again).run(ctx); result.sorted != nil {
-			result.sorted.twice = true
+	moved := false
+	for drags := 2; err == nil && result.sorted != nil && result.sorted.Again != nil && drags <= mostDrags; drags++ {
+		moved = moved || result.sorted.Moved
+		if result, err = d.correct(ctx, result.sorted.Again); result.sorted != nil && moved {
+			result.sorted.drags, result.sorted.Moved = drags, true
 		}
 	}
 	if err != nil {
@@ -97,8 +101,8 @@ func (t *Tab) Drag(ctx context.Context, e page.Element, drop Drop) (remark strin
 	return d.judge(ctx, result)
 }
 
-// second is the drag that corrects one which a list has sorted into the wrong place.
-func (d *drag) second(c correction) *drag {
+// correct drags once more an item that a list has sorted into the wrong place.
+func (d *drag) correct(ctx context.Context, c *correction) (dragResult, error) {
 	source, target := d.source, *d.drop.Target
 	source.Ref.Node, target.Ref.Node = c.Source, c.Target
 	drop := Drop{Target: &target, Place: Before}
@@ -106,7 +110,7 @@ func (d *drag) second(c correction) *drag {
 		drop.Place = After
 	}
 	d.tab.s.update(func() { d.step.drag = nil })
-	return &drag{tab: d.tab, step: d.step, source: source, drop: drop, correcting: true}
+	return (&drag{tab: d.tab, step: d.step, source: source, drop: drop, correction: c}).run(ctx)
 }
 
 func (d *drag) run(ctx context.Context) (dragResult, error) {
@@ -151,7 +155,7 @@ func (d *drag) prepare(ctx context.Context) (*aimer, error) {
 			return nil, orGone(err, source)
 		}
 	}
-	grip := &aimer{tab: t, element: source, hovered: d.correcting, aiming: aiming{enabled: true, throughControls: true, guard: "grip"}}
+	grip := &aimer{tab: t, element: source, hovered: d.correction != nil, aiming: aiming{enabled: true, throughControls: true, guard: "grip"}}
 	if err := d.from.call(ctx, &grip.element.Ref.Node, "handleOf", source.Ref.Node); err != nil {
 		return nil, orGone(err, source)
 	}
@@ -194,7 +198,7 @@ func (d *drag) reachTarget(ctx context.Context) error {
 	if target.Ref == d.source.Ref {
 		return page.Errorf(page.InvalidArgument, "%s cannot be dragged onto itself; choose another target", d.source)
 	}
-	a := &aimer{tab: d.tab, element: target, hovered: d.correcting, aiming: aiming{throughControls: true}}
+	a := &aimer{tab: d.tab, element: target, hovered: d.correction != nil, aiming: aiming{throughControls: true}}
 	return d.tab.Retry(ctx, func(ctx context.Context) error {
 		_, err := a.point(ctx)
 		if page.IsKind(err, page.Intercepted) {
@@ -230,7 +234,7 @@ func (d *drag) plan(ctx context.Context) (err error) {
 	if d.to != d.from {
 		err = d.watch(ctx, d.to)
 	}
-	d.to.post("planDrop", target.Ref.Node, d.to.own(d.source), d.to.own(d.grip), d.drop.Place.String())
+	d.to.post("planDrop", target.Ref.Node, d.to.own(d.source), d.to.own(d.grip), d.drop.Place.String(), d.correction)
 	return err
 }
 

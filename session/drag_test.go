@@ -2,6 +2,7 @@ package session_test
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -39,6 +40,9 @@ func TestDragDelivers(t *testing.T) {
 		"from one panel to words in a like one": `<style>p {float:left;width:200px;height:200px;margin:20px;background:#eee;user-select:none}</style>
 			<p class="panel"><span id="k">Parcel</span><p class="panel"><span id="s">Van</span></p>
 			<script>k.onpointerdown = () => onpointerup = e => log(e.target === s ? 'parcel' : 'lost')</script>`,
+		"from a port to a port, and not to its node": `<svg width="600" height="200"><g class="node" style="cursor:move"><rect width="120" height="30"/><rect aria-label="Parcel" role="button" x="115" y="10" width="10" height="10"/></g>
+			<g class="node" transform="translate(300,99)"><rect width="120" height="30"/><rect id="s" aria-label="Van" role="button" x="-5" y="10" width="10" height="10"/></g></svg>
+			<script>onpointerdown = e => e.target.parentNode.parentNode.append(e.target.parentNode); onpointerup = e => log(e.target === s ? 'parcel' : 'lost')</script>`,
 		"pointer capture":         knob + `<script>let moves = 0; k.onpointerdown = e => k.setPointerCapture(e.pointerId); k.onpointermove = e => lifted = e.buttons === 1 && ++moves > 3</script>`,
 		"a distance threshold":    knob + `<script>k.onmousedown = d => onmousemove = e => lifted ||= e.target === k && Math.hypot(e.x - d.x, e.y - d.y) > 15</script>`,
 		"a long press":            knob + `<script>k.onmousedown = () => { const t = setTimeout(() => lifted = true, 500); onmousemove = () => clearTimeout(t) }</script>`,
@@ -119,6 +123,76 @@ func TestDragSortsLists(t *testing.T) {
 	}
 }
 
+// rows is a list of HTML5 items, which drop(li) sorts.
+func rows(drop string) string {
+	return `<style>li {padding:12px} ul {padding-bottom:40px}</style><ul id="list"><li>A<li>B<li>C<li>D</ul><button onclick="log(list.textContent)">Report</button><script>let held;
+		for (const li of list.children) li.draggable = true;
+		ondragstart = e => { held = e.target }; ondragover = e => { e.target.title = ''; return false };
+		ondrop = e => { const li = e.target.closest('li');` + drop + `}</script>`
+}
+
+func TestDragCorrectsAListThatSortsAtTheDrop(t *testing.T) {
+	for name, drop := range map[string]string{
+		"always before the row, as JupyterLab does": `li ? li.before(held) : list.append(held)`,
+		"drawn anew": `const names = [...list.children].map(li => li.textContent), to = names.indexOf(li.textContent);
+			names.splice(to, 0, ...names.splice(names.indexOf(held.textContent), 1));
+			list.innerHTML = names.map(name => '<li draggable="true">' + name).join('')`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := drive(t, rows(drop))
+			for _, m := range []move{
+				{"A", session.On, "C", "BCAD"}, {"B", session.After, "C", "CBAD"}, {"C", session.Before, "D", "BACD"},
+				{"B", session.After, "D", "ACDB"}, {"B", session.After, "A", "ABCD"}, {"B", session.Before, "C", "ABCD"},
+			} {
+				d.must(d.drag(m.from, m.place, m.to))
+				if place := fmt.Sprintf("place %d of 4", strings.Index(m.want, m.from)+1); !strings.Contains(d.remark, place) {
+					t.Errorf("%v: the remark %q lacks %q", m, d.remark, place)
+				}
+				d.must(d.click("Report"))
+				d.Expect(t, m.want)
+			}
+		})
+	}
+}
+
+func TestDragFailsIfTheItemEndsElsewhere(t *testing.T) {
+	d := drive(t, rows(`list.append(held)`))
+	d.fails(d.drag("A", session.On, "B"), page.DropRejected, "did not end on", `place 4 of 4, after "D"`)
+	d.must(d.visit(d.Page(rows(``))))
+	d.fails(d.drag("A", session.After, "C"), page.DropRejected, "still in place 1 of 4")
+	d.must(d.visit(d.Page(rows(`held.remove()`))))
+	d.fails(d.drag("A", session.After, "C"), page.DropRejected, "gone")
+	d.must(d.visit(d.Page(rows(`list.prepend(held)`) + `<script>ondragenter = e => e.target.matches('li') && e.target !== held && e.target.after(held)</script>`)))
+	d.fails(d.drag("A", session.On, "C"), page.DropRejected, "still in place 1 of 4")
+	d.must(d.visit(d.Page(rows(`log('dropped')`) + `<script>ondragenter = () => list.children[0] === held && list.children[1].after(held)</script>`)))
+	d.fails(d.drag("A", session.On, "D"), page.DropRejected, "given up")
+	d.Expect(t)
+}
+
+func TestDragSaysWhatChanged(t *testing.T) {
+	const boxes = `<style>div {position:absolute;width:60px;height:60px;user-select:none}</style>
+		<div id="k" style="left:20px;top:20px">Parcel</div><div id="s" style="left:220px;top:120px">Van</div>`
+	for want, script := range map[string]string{
+		"it moved by 200, 100":                         `Object.assign(k.style, {left: '220px', top: '120px'})`,
+		"it moved into that":                           `s.append(k)`,
+		"it is gone from where it was":                 `k.remove()`,
+		`"Receipt" appeared`:                           `s.insertAdjacentHTML('beforeend', '<p>Receipt</p>')`,
+		"the picture changed":                          `document.querySelector('canvas').getContext('2d').fillRect(0, 0, 9, 9)`,
+		"the page changed, but it stayed where it was": `s.className = 'full'`,
+		"nothing on the page changed":                  `k.style.left = '99px'; k.setAttribute('style', 'left:20px;top:20px')`,
+	} {
+		t.Run(want, func(t *testing.T) {
+			d := drive(t, boxes+`<canvas></canvas><script>onpointerup = () => {`+script+`}</script>`)
+			redrawn := false
+			d.ctx = session.WatchRedrawn(d.ctx, &redrawn)
+			d.must(d.drag("Parcel", session.On, "Van"))
+			if d.remark != want || redrawn == strings.Contains(want, "page changed") {
+				t.Errorf("the remark is %q, and redrawn %v", d.remark, redrawn)
+			}
+		})
+	}
+}
+
 func TestDragReachesARowAtTheEdgeOfAListThatScrollsByItself(t *testing.T) {
 	d := drive(t, `<div id="s" style="height:320px;overflow:auto;user-select:none"></div><script>
 		for (let i = 0; i < 40; i++) s.insertAdjacentHTML('beforeend', '<div style="height:40px;cursor:grab">R' + i + '</div>');
@@ -136,6 +210,10 @@ func TestDragByAnOffset(t *testing.T) {
 	d := drive(t, `<div style="cursor:grab;padding:20px;margin:99px;user-select:none" onpointerdown="from = event">Knob</div><script>onpointerup = e => log([e.x - from.x, e.y - from.y])</script>`)
 	d.must(d.remarked(d.tab().Drag(d.ctx, d.row("Knob"), session.Drop{By: page.Point{X: 120, Y: -30}})))
 	d.Expect(t, "120,-30")
+	d.must(d.visit(d.Page(`<p style="padding:40px;user-select:none" onpointerdown="from = event.x; far = 0">Pad</p>
+		<script>onpointermove = e => e.buttons && (far = Math.max(far, e.x - from)); onpointerup = () => log(far)</script>`)))
+	d.must(d.remarked(d.tab().Drag(d.ctx, d.thing("Pad"), session.Drop{By: page.Point{X: 10}})))
+	d.Expect(t, "10") // and no further on the way, which a pen would draw
 }
 
 func TestDragSaysWhetherThePageTookIt(t *testing.T) {

@@ -108,13 +108,15 @@ type sortOutcome struct {
 	Place, Of      int
 	Previous, Next string
 	Again          *correction
-	twice          bool
+	// drags counts them, if an earlier one left the item in another place.
+	drags int
 }
 
 // correction is the drag that takes an item from where a list has put it to where it is wanted.
 type correction struct {
 	Source, Target int32
 	After          bool
+	Beyond         float64 `json:"beyond"`
 }
 
 func quotedWords(words string) string { return strconv.Quote(page.Clean(words)) }
@@ -179,8 +181,8 @@ func (d *drag) judge(ctx context.Context, r dragResult) (string, error) {
 func (r dragResult) change() string {
 	appeared := cmp.Or(r.target.Appeared, r.source.Appeared)
 	switch sorted := r.sorted; {
-	case sorted != nil && sorted.Moved && sorted.twice:
-		return "it moved to " + sorted.String() + ", with a second drag, as the first put it elsewhere"
+	case sorted != nil && sorted.Right && sorted.drags > 0:
+		return fmt.Sprintf("it moved to %s, in %d drags, as the first put it elsewhere", sorted, sorted.drags)
 	case sorted != nil && sorted.Moved && sorted.Place > 0:
 		return "it moved to " + sorted.String()
 	case r.source.Inside:

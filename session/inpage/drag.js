@@ -123,9 +123,15 @@ export function isLifted(el) {
   return (started instanceof Node && el.contains(started)) || !!dragWatch?.changesOf(el).length;
 }
 
-/** What a message calls an element. @param {Element | undefined} el */
+/** Whether the page has changed an element's attributes in the drag, if only for a while. @param {Element} el */
+export function wasTouched(el) {
+  return !!dragWatch?.oldValues.has(el);
+}
+
+/** What a message calls an element: its first line of words. @param {Element | undefined} el */
 export function wordsOf(el) {
-  return tidy(el ? drawnText(el) : '', longestRowName);
+  const text = el ? drawnText(el) : '';
+  return tidy(text.match(/^.*\p{L}.*$/mu)?.[0] ?? text, longestRowName);
 }
 
 /** How the source's box differs, if the page has put it somewhere. @param {DragWatch} watch */

@@ -6,7 +6,7 @@
 
 import { culpritOf } from './aim.js';
 import { deepHit, flatClosest, flatContains, idOf, nodeOf } from './dom.js';
-import { dragState, isLifted, isOfTheDrag, lastDragEvent, wordsOf } from './drag.js';
+import { dragState, isLifted, isOfTheDrag, lastDragEvent, wasTouched, wordsOf } from './drag.js';
 import { factsOf, Handles, styleOf } from './facts.js';
 import { boxesOf, centreOf, hasRoom, isWithin, samplesOf, visiblePart } from './hit.js';
 import { itemOf, listUnder, lookAlike, ownLineOf } from './items.js';
@@ -56,6 +56,9 @@ class DropPlan {
     /** Where the press is in each item that it may be part of, for a page that goes by the item's box. */
     this.grips = new Map(this.sortings.map((sorting) => [sorting, offsetIn(grip ?? target, sorting.item.el)]));
     this.pushes = 0;
+    /** Whether the list has sorted an earlier drop of this step, and how far outside the target's side to let go. */
+    this.corrects = false;
+    this.beyond = 0;
     /** Whether the rows have only been slid aside, which shows what a drop would do and does not yet do it. */
     this.previewed = false;
     /** The plain reading of the step, once it has been aimed at. @type {Goal | null} */
@@ -83,10 +86,12 @@ export function forgetDrop() {
  * @param {number} sourceId 0 if the source is in another document
  * @param {number} gripId the part of the source that is pressed
  * @param {Place} place
+ * @param {{beyond: number} | null} correction what sortOutcome() has asked for, if this is a further drag
  */
-export function planDrop(targetId, sourceId, gripId, place) {
+export function planDrop(targetId, sourceId, gripId, place, correction) {
   const target = nodeOf(targetId);
   dropPlan = target && new DropPlan(target, nodeOf(sourceId), nodeOf(gripId), place);
+  if (dropPlan && correction) Object.assign(dropPlan, { corrects: true, beyond: correction.beyond });
 }
 
 /** @param {Point} flow @param {number} side @returns {Point} */
@@ -105,11 +110,12 @@ function sideGoal(area, heading) {
 }
 
 /** Where the step says to let go. @param {DropPlan} plan @returns {Goal} */
-function plainGoal({ target, place, likeliest }) {
+function plainGoal({ target, place, likeliest, beyond }) {
   if (place !== 'on') {
     if (likeliest?.firstError === 0) return middleGoal(likeliest.marker() ?? target);
     const row = likeliest?.neighbour.find() ?? itemOf(target);
-    return sideGoal(row, towards(likeliest?.flow ?? flowOf(row), place === 'after' ? 1 : -1));
+    const side = sideGoal(row, towards(likeliest?.flow ?? flowOf(row), place === 'after' ? 1 : -1));
+    return beyond ? { ...side, past: (length) => length / 2 + beyond } : side;
   }
   const row = likeliest?.neighbour.find();
   if (!likeliest || !row || !isInFlow(row)) return middleGoal(target);
@@ -154,7 +160,7 @@ function nextGoal(plan, goal, at) {
   }
   plan.seen ??= sortings.find((sorting) => sorting.isRearranged());
   // A list that has not moved yet is tried if it has a placeholder, or if the step itself takes it for a list.
-  const named = plan.place === 'on' || dragState().native ? null : plan.likeliest;
+  const named = plan.place === 'on' || plan.beyond || dragState().native ? null : plan.likeliest;
   const sorting = plan.seen ?? sortings.find((each) => each.alike && each.holdsAPlace()) ?? named;
   const error = sorting?.error();
   plan.previewed = !!sorting?.wanted.some((row) => row?.slid);
@@ -166,7 +172,7 @@ function nextGoal(plan, goal, at) {
   if (goal !== plan.plain) return accepted || [...goal.area.children].some(isOfTheDrag) ? null : plan.plain;
   const boxes = boxesOf(goal.area);
   const left = boxes.length && !boxes.some((box) => isWithin(at, box));
-  return left ? goal : null;
+  return left && !plan.beyond ? goal : null;
 }
 
 /**
@@ -247,7 +253,7 @@ function takeAim(plan, goal, best, drifted) {
   const node = idOf(area);
   let aside = { x: 0, y: 0 };
   // A push may leave its row, and a drifted point has been checked. Once the pointer is there, the item's picture hides any cover.
-  if (pushes === undefined && !drifted) {
+  if (pushes === undefined && !plan.beyond && !drifted) {
     const box = visiblePart(area, boxesOf(area)[0]);
     if (!isWithin(point, box)) return { problem: 'out of view', node };
     const clear = plan.aim?.goal === goal ? plan.aim.aside : findAside(plan, goal, box, point);
@@ -307,15 +313,42 @@ export function sortOutcome() {
   if (!moved && place === 'on' && !now && !source?.isConnected) return null; // merged with its neighbour, or filed in it
   // A column that does not sort takes a card that is dropped on another, and puts it where it will.
   const right = error === 0 || (!!moved && !seen && place === 'on' && !sorting.atHome);
-  let again = null;
-  const item = sorting.marker(true);
-  if (moved && !seen && !right && item) {
-    // A drop that fell short is tried from the other row beside the gap. One that overshot now comes from the other side.
-    const side = error === sorting.firstError ? -sorting.side : sorting.side;
-    const row = sorting.wanted[side > 0 ? 0 : 1]?.find();
-    const grip = source && flatContains(item, source) ? source : item;
-    again = row && { source: idOf(grip), target: idOf(row), after: side > 0 };
-  }
+  // A list that marks the row under the pointer, and then does nothing, has taken the drop for the item's own place.
+  const sortsAtDrop = !seen && (moved || dropPlan.corrects || wasTouched(sorting.neighbour.el));
+  const again = sortsAtDrop && !right ? correctionOf(sorting, error, source) : null;
   const declined = !moved && place === 'on' && dropPlan.previewed;
-  return { right, moved: !!moved, declined, again, ...now, previous: wordsOf(now?.previous), next: wordsOf(now?.next) };
+  return {
+    right,
+    moved: !!moved,
+    declined,
+    again,
+    ...now,
+    previous: wordsOf(now?.previous),
+    next: wordsOf(now?.next),
+  };
+}
+
+/**
+ * The drag that takes an item from where a drop has put it to the wanted place. A drop that fell short is tried from
+ * the other side of the gap. One that overshot is tried as it was, since the item now comes from the other direction.
+ * @param {Sorting} sorting
+ * @param {number | null} error
+ * @param {Element | null} source
+ */
+function correctionOf(sorting, error, source) {
+  const item = sorting.marker(true);
+  const [named, side] = [sorting.neighbour.find(), sorting.side];
+  if (!item || !named) return null;
+  const from = idOf(source && flatContains(item, source) ? source : item);
+  if (error !== sorting.firstError) return { source: from, target: idOf(named), after: side > 0 };
+  const other = sorting.wanted[side > 0 ? 1 : 0]?.find();
+  if (other) return { source: from, target: idOf(other), after: side < 0 };
+  // At the end of a list, the other side is the bare space beyond its last row.
+  const box = named.getBoundingClientRect();
+  const [heading, middle] = [towards(sorting.flow, side), centreOf(box)];
+  const beyond = [8, 24, 48, 96].find((way) => {
+    const hit = deepHit(middle.x + heading.x * (box.width / 2 + way), middle.y + heading.y * (box.height / 2 + way));
+    return hit && hit !== named && flatContains(hit, named);
+  });
+  return beyond ? { source: from, target: idOf(named), after: side > 0, beyond } : null;
 }
