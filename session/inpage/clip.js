@@ -5,7 +5,6 @@ import { deepFocus, flatClosest, flatParent } from './dom.js';
 import { displayOf, factsOf, Handles, parentOf, scans, styleOf } from './facts.js';
 import { partsOf } from './hit.js';
 import { isInline } from './names.js';
-import { hoverTriggerOf } from './sheets.js';
 
 /**
  * @typedef {import('./facts.js').Facts} Facts
@@ -69,22 +68,24 @@ function followsWheel(facts) {
 function readClipper(facts, outer) {
   const { el } = facts;
   const style = styleOf(el, facts);
-  const { clipPath, overflow } = style;
+  const { clip, clipPath, overflow } = style;
   const turned = style.backfaceVisibility === 'hidden' && facesAway(el);
-  if (!turned && clipPath === 'none' && (overflow === 'visible' || isInline(displayOf(facts)))) return outer;
+  const cut = clip !== 'auto' && /absolute|fixed/.test(style.position) && /^rect\(([\d.]+px), [^,]+, \1,/.test(clip);
+  const spills = overflow === 'visible' || isInline(displayOf(facts));
+  if (!turned && !cut && clipPath === 'none' && spills) return outer;
   const box = el.getBoundingClientRect();
   // A speck holds what is meant for the keyboard and for screen readers.
-  if (box.width <= 2 && box.height <= 2) return null;
+  if (box.width > 0 && box.width <= 2 && box.height <= 2) return null;
   /** @param {string} value @param {number} beyond */
   const travelOf = (value, beyond) => {
-    if (value === 'visible' || isInline(displayOf(facts))) return Infinity;
+    if (value === 'visible' || spills) return Infinity;
     return followsWheel(facts) ? Number.MAX_VALUE : /auto|scroll/.test(value) ? beyond : 0;
   };
   const travel = [
     travelOf(style.overflowX, el.scrollWidth - el.clientWidth),
     travelOf(style.overflowY, el.scrollHeight - el.clientHeight),
   ];
-  return { el, box, outer, travel, shape: turned ? noRoom : pathBounds(clipPath, box) };
+  return { el, box, outer, travel, shape: turned || cut ? noRoom : pathBounds(clipPath, box) };
 }
 
 /** The nearest clipper of an element and its ancestors. A scan reads each once. @param {Facts | null} facts @returns {Clipper | null} */
@@ -108,12 +109,18 @@ function escapesOverflow(el, outer) {
   return free !== outer;
 }
 
-/** @param {Element} el */
-function isCutOff(el) {
+/** Whether a box is further above or left of the page than any drawer is. @param {Box} box */
+function isParked({ right, bottom }) {
+  const far = 500;
+  return bottom + scrollY < -far || (right < -far && right + document.documentElement.scrollWidth - innerWidth < -far);
+}
+
+/** @param {Element} el @param {boolean} offscreen whether it may be out of the window */
+function isCutOff(el, offscreen) {
   let clipper = clipperOf(factsOf(el));
-  if (!clipper) return false;
+  if (!clipper && !offscreen) return false;
   const own = el.getBoundingClientRect();
-  if (!own.width && !own.height) return clipper.shape === noRoom;
+  if (!own.width && !own.height) return clipper?.shape === noRoom;
   let [x, y] = [
     [own.left, own.right],
     [own.top, own.bottom],
@@ -124,22 +131,30 @@ function isCutOff(el) {
     const { shape, box, travel } = clipper;
     const outside =
       misses(x, box.left - travel[0], box.right + travel[0]) || misses(y, box.top - travel[1], box.bottom + travel[1]);
-    if (outside && !escapesOverflow(el, clipper.el)) return true;
+    if (outside && clipper.el !== el && !escapesOverflow(el, clipper.el)) return true;
     // What scrolls can be brought to any place in its scroller.
     if (travel[0] > 0 && travel[0] < Infinity) x = [box.left, box.right];
     if (travel[1] > 0 && travel[1] < Infinity) y = [box.top, box.bottom];
     if (shape && (misses(x, shape.left, shape.right) || misses(y, shape.top, shape.bottom))) return true;
   }
-  return false;
+  // A menu waits out there for a hover. What is parked by itself comes in with the focus.
+  const parked = offscreen && isParked({ left: x[0], right: x[1], top: y[0], bottom: y[1] });
+  return parked && isParked((flatParent(el) ?? el).getBoundingClientRect());
 }
 
-/** Whether a link jumps within the page from outside its flow, and so shows itself when Tab reaches it. @param {Element} el */
+/** Whether a link jumps within the page, and is its first or outside its flow: such a one shows itself when Tab reaches it. @param {Element} el */
 function isSkipLink(el) {
-  return /^#./.test(el.getAttribute('href') ?? '') && /absolute|fixed/.test(styleOf(el).position);
+  const { position } = styleOf(el);
+  const href = el.getAttribute('href') ?? '';
+  return /^#./.test(href) && (/absolute|fixed/.test(position) || document.querySelector('a[href]') === el);
 }
 
-/** Whether nothing of an element can be seen, nor of a label or a box that stands for it. @param {Element} el */
-export function isClippedAway(el) {
-  if (!isCutOff(el) || el === deepFocus() || isSkipLink(el) || hoverTriggerOf(el)) return false;
-  return partsOf(el).every(isCutOff);
+/**
+ * Whether nothing of an element can be seen, nor of a label or a box that stands for it.
+ * @param {Element} el
+ * @param {boolean} [offscreen] false spares a measurement
+ */
+export function isClippedAway(el, offscreen = true) {
+  if (!isCutOff(el, offscreen) || el === deepFocus() || isSkipLink(el)) return false;
+  return partsOf(el).every((part) => isCutOff(part, offscreen));
 }

@@ -44,8 +44,11 @@ function readDocument(containers, inSight) {
   distrustIfUnwatched();
   try {
     const walked = walkDocument(containers);
-    let rows = walked.rows.filter((row) => row.far || row.kind === Kind.group || !isClippedAway(row.el));
-    if (inSight) rows = dropShaded(placeRows(rows), containers);
+    const placed = inSight ? placeRows(walked.rows) : walked.rows;
+    const drawn = placed.filter(
+      (row) => row.far || row.kind === Kind.group || !isClippedAway(row.el, (row.states & State.offscreen) !== 0),
+    );
+    const rows = inSight ? dropShaded(drawn, containers) : drawn;
     const controls = rows.filter((row) => row.kind === Kind.control);
     controls.forEach(guessName);
     addContexts(controls);

@@ -81,7 +81,9 @@ function reveals(style) {
     (style.display !== '' && style.display !== 'none') ||
     style.visibility === 'visible' ||
     Number.parseFloat(style.opacity) > 0 ||
-    /^[^0]/.test(style.maxHeight || style.height || style.left)
+    /^[^0]/.test(style.maxHeight || style.height) ||
+    (style.left || style.top) !== '' ||
+    style.position === 'static'
   );
 }
 
@@ -168,7 +170,7 @@ function digestOf(sheet) {
 function isTuckedAway(el) {
   if (!el.checkVisibility({ visibilityProperty: true }) || styleOf(el).opacity === '0') return true;
   const box = el.getBoundingClientRect();
-  return box.height === 0 || box.right < 0;
+  return box.height === 0 || box.right < 0 || box.bottom + scrollY < -500;
 }
 
 /**
