@@ -28,6 +28,12 @@ function farSide({ el }) {
   return box.height > 0 ? Number(box.top > 2 * innerHeight) - Number(box.bottom < -innerHeight) : 0;
 }
 
+/** Whether an element is far below the window, or has been scrolled far above it. @param {Element} el */
+export function isFarOff(el) {
+  const { top, bottom } = el.getBoundingClientRect();
+  return top > 2 * innerHeight || (bottom < -innerHeight && top + scrollY > 0);
+}
+
 /**
  * How many siblings from one on are far off screen. A run of one tag is taken to lie between its ends.
  * @param {Facts[]} siblings

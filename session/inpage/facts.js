@@ -76,6 +76,8 @@ export class Facts {
     /** The nearest element that clips it, and the scan in which that was found. @type {import('./clip.js').Clipper | null} */
     this.clipper = null;
     this.clipperIn = 0;
+    /** What guess.js last made of it, and from what. @type {{sources: object[], phrase: string} | null} */
+    this.guess = null;
     /** The name that its content last gave it, before and after tidy(). */
     this.rawName = '';
     this.name = '';

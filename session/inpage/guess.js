@@ -153,6 +153,17 @@ function firstPhrase(among, read) {
 /** What an element's markup calls it, most telling source first. @param {Facts} facts */
 function calledBy(facts) {
   const [inner, outer] = [withInnerParts(facts), withWrappers(facts)];
+  // An element's markup is a new object whenever its attributes change.
+  const sources = [...inner, ...outer, parentOf(facts) ?? facts].map((part) => markupOf(part.el, part));
+  const { guess } = facts;
+  if (guess?.sources.length === sources.length && sources.every((markup, i) => markup === guess.sources[i]))
+    return guess.phrase;
+  facts.guess = { sources, phrase: bestPhrase(facts, inner, outer) };
+  return facts.guess.phrase;
+}
+
+/** @param {Facts} facts @param {Facts[]} inner it and its parts @param {Facts[]} outer it and its wrappers */
+function bestPhrase(facts, inner, outer) {
   return (
     firstPhrase([...inner, ...outer], (part) => readable(markupOf(part.el, part).tip)) ||
     (facts.tag === 'canvas' ? 'canvas' : '') ||

@@ -5,6 +5,7 @@
 import { contentOf, displayOf, markupOf, parentOf } from './facts.js';
 import { hasInk, opaqueTags, readable } from './names.js';
 import { wordSet } from './roles.js';
+import { byItem } from './rows.js';
 
 /**
  * @typedef {import('./facts.js').Facts} Facts
@@ -23,13 +24,19 @@ const tickingText = /^\P{L}*$|^\W*\d|\d:\d\d|:\s*\d|\(\d+\)|\d\s?(%|m?s\b|sec|mi
 export function isListItem(facts) {
   const { role, classes, itemKey } = markupOf(facts.el, facts);
   if (recordRoles.has(role) || itemKey || (classes !== '' && itemClass.test(classes))) return true;
-  const siblings = facts.home?.elements ?? [];
-  // An item in the middle has its like at either end.
-  const other = siblings.length > 1 && (siblings.at(-1) === facts ? siblings.at(-2) : siblings.at(-1));
-  if (!other || facts.tag === 'td' || other.tag !== facts.tag || markupOf(other.el, other).classes !== classes)
-    return false;
+  const siblings = facts.home?.elements;
+  if (!siblings || facts.tag === 'td') return false;
+  // A heading or a footer may stand at either end of the items.
+  return [0, 1, -1].some((place) => isBuiltLike(facts, siblings.at(place)));
+}
+
+/** Whether another element is built as one is. @param {Facts} facts @param {Facts | undefined} other */
+function isBuiltLike(facts, other) {
+  if (!other || other === facts || other.tag !== facts.tag) return false;
   const [own, others] = [contentOf(facts).elements, contentOf(other).elements];
-  return own.length > 1 && own.length === others.length && own.every((part, i) => part.tag === others[i].tag);
+  if (own.length < 2 || own.length !== others.length) return false;
+  const sameClasses = markupOf(other.el, other).classes === markupOf(facts.el, facts).classes;
+  return sameClasses && own.every((part, i) => part.tag === others[i].tag);
 }
 
 /** The item around a control. @param {Facts} facts */
@@ -64,14 +71,19 @@ function steadyTexts(item, count) {
   return texts;
 }
 
-/** The text that a control's item is known by, or '' if it has no item or is that text itself. @param {Row} row */
-export function itemTextOf(row) {
-  const item = itemAround(row.facts);
-  const text = (item && steadyTexts(item, 1)[0]) || '';
-  return row.name.includes(text.replace(/…$/, '')) ? '' : text;
+/** Gives controls the text that their item is known by, unless that is their own name. @param {Row[]} rows in page order */
+export function addItemTexts(rows) {
+  let [item, text] = [/** @type {Facts | null} */ (null), ''];
+  for (const row of rows) {
+    const around = itemAround(row.facts);
+    if (around !== item) [item, text] = [around, (around && steadyTexts(around, 1)[0]) || ''];
+    if (row.name.includes(text.length < longestItemText ? text : text.slice(0, -1))) continue;
+    row.item = text;
+    row.reach = byItem;
+  }
 }
 
-/** The texts among which itemTextOf's must still be: an item that has opened has new ones ahead of the old. @param {Row} row */
+/** The texts among which a row's item text must still be: an item that has opened has new ones ahead of the old. @param {Row} row */
 export function itemTextsNow(row) {
   const item = itemAround(row.facts);
   return item ? steadyTexts(item, 40) : null;

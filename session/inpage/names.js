@@ -237,7 +237,7 @@ export function shownWords(el, skip) {
 
 /** Whether text has more than white space and icons. @param {string} text */
 export function hasInk(text) {
-  return /[^\s\p{Co}]/u.test(text);
+  return /[^\s\uE000-\uF8FF\uDB80-\uDFFF]/.test(text);
 }
 
 /**

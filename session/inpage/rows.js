@@ -116,9 +116,12 @@ function isOtherControl(el) {
  */
 export function controlRow(el, facts = factsOf(el)) {
   const markup = markupOf(el, facts);
-  let name = markup.control || markup.label || markup.labelled || markup.role === 'img' ? nameOf(el, facts) : '';
-  if (!name && markup.takes !== Takes.text && !markup.type && !opaqueTags.has(facts.tag)) {
-    name = shownWords(el, isOtherControl) || nameOf(el) || shownWords(el, () => false);
+  const named = markup.control || markup.label || markup.labelled || markup.role === 'img';
+  let name = named ? nameOf(el, facts) : '';
+  // The name of a button or a link has all its words already.
+  const read = markup.role === 'button' || markup.role === 'link';
+  if (!name && !read && markup.takes !== Takes.text && !markup.type && !opaqueTags.has(facts.tag)) {
+    name = shownWords(el, isOtherControl) || (named ? '' : nameOf(el)) || shownWords(el, () => false);
   }
   if (!name && markup.control) name = hostName(el);
   const row = new Row(facts, Kind.control, markup.control ? markup.role : 'clickable', name);

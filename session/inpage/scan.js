@@ -2,6 +2,7 @@
 
 import { isClippedAway } from './clip.js';
 import { allRoots, nodeOf, tagOf } from './dom.js';
+import { isFarOff } from './extent.js';
 import { factsOf, markupOf, scans, State, Takes } from './facts.js';
 import { guessName } from './guess.js';
 import { glanceAt } from './hit.js';
@@ -19,6 +20,7 @@ import { awaitChange, distrustIfUnwatched, pageVersion, parsing } from './watch.
 
 /** How many rows get a hit test. More than this on one screen are too small to tell apart anyway. */
 const mostGlances = 400;
+const mostTextChecks = 1000;
 const longestDetail = 20_000;
 
 /** @type {Row[]} */
@@ -45,9 +47,7 @@ function readDocument(containers, inSight) {
   try {
     const walked = walkDocument(containers);
     const placed = inSight ? placeRows(walked.rows) : walked.rows;
-    const drawn = placed.filter(
-      (row) => row.far || row.kind === Kind.group || !isClippedAway(row.el, (row.states & State.offscreen) !== 0),
-    );
+    const drawn = dropClipped(placed);
     const rows = inSight ? dropShaded(drawn, containers) : drawn;
     const controls = rows.filter((row) => row.kind === Kind.control);
     controls.forEach(guessName);
@@ -65,6 +65,11 @@ function placeRows(rows) {
   let glances = mostGlances;
   for (const row of rows) {
     if (row.states & State.offscreen || (row.kind !== Kind.control && row.kind !== Kind.frame)) continue;
+    row.far = isFarOff(row.el);
+    if (row.far) {
+      row.states |= State.offscreen;
+      continue;
+    }
     const { offscreen, cover, tested, roomless } = glanceAt(row.el, glances > 0);
     if (tested) glances--;
     // It is scaled to nothing, or is the picture of the checkbox that lies over it.
@@ -76,6 +81,19 @@ function placeRows(rows) {
     }
   }
   return useless.size ? rows.filter((row) => !useless.has(row)) : rows;
+}
+
+/** Drops the rows near the window that are clipped away. @param {Row[]} rows */
+function dropClipped(rows) {
+  let far = false;
+  let texts = mostTextChecks;
+  return rows.filter((row) => {
+    if (row.kind === Kind.group) return true;
+    // Text is taken to be as far off as the control before it.
+    if (row.kind === Kind.control) far = row.far;
+    else if (far || row.far || --texts < 0) return true;
+    return row.far || !isClippedAway(row.el, (row.states & State.offscreen) !== 0);
+  });
 }
 
 /** Drops the controls behind a modal, and marks the other rows there if they are to be shown. @param {Row[]} rows @param {boolean} containers */

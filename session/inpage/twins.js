@@ -7,7 +7,7 @@
 import { tagOf } from './dom.js';
 import { contentOf, displayOf, factsOf, markupOf, parentOf, scans, State, Takes } from './facts.js';
 import { labelAround, pictureOf } from './guess.js';
-import { isListItem, itemAround, itemTextOf, itemTextsNow } from './identity.js';
+import { addItemTexts, isListItem, itemAround, itemTextsNow } from './identity.js';
 import { hasInk, opaqueTags, readable } from './names.js';
 import { isSecret } from './secrets.js';
 import { byItem, byOrder, fieldValue, Kind, noReach } from './rows.js';
@@ -214,7 +214,6 @@ export function addContexts(controls) {
   for (const row of controls) {
     const picture = row.name.length < 4 && !row.context && /^\P{L}+$/u.test(row.name) && hintOf(row);
     if (picture && picture !== row.name) [row.context, row.reach] = [picture, noReach];
-    if (!row.context || row.reach >= byOrder) row.item = itemTextOf(row);
-    if (row.item) row.reach = byItem;
   }
+  addItemTexts(controls.filter((row) => !row.context || row.reach >= byOrder));
 }
