@@ -51,8 +51,8 @@ func TestAnyRecordingReplaysToTheSamePageAndNoOutputHoldsASecret(t *testing.T) {
 				}
 			}
 			recorded := r.script()
-			for _, part := range []string{"hunter2", "c=%20", "3385", "8224", "Use test", "Use Main", "$CVC Main", "$PASSWORD St"} {
-				if strings.Contains(shown.String()+recorded, part) {
+			for _, part := range []string{"hunter2", "c=%20", card, "3385", "8224", "Use test", "Use Main", "$CVC Main", "$PASSWORD St"} {
+				if shows(shown.String()+recorded, part) {
 					t.Errorf("%q is in %s\n%s", part, shown.String(), recorded)
 				}
 			}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -18,11 +19,19 @@ const signIn = `<form><input id=user name=user aria-label=User onchange="log(val
 	<button type=button onclick="pw.type = 'text'; echo.textContent = 'Got ' + pw.value; document.title = pw.value; console.log(pw.value)">Show</button>
 	<button id=echo type=button onclick="log('echo')">None</button><button>Send</button></form>`
 
+// shows reports whether an output holds a text. Digits must stand alone, as times and ports have any by chance.
+func shows(output, text string) bool {
+	if strings.Trim(text, "0123456789") == "" {
+		return regexp.MustCompile(`\b` + text + `\b`).MatchString(output)
+	}
+	return strings.Contains(output, text)
+}
+
 // neverShown fails the test if a hook or a result ever holds one of the texts.
 func (f *fixture) neverShown(texts ...string) {
 	check := func(shown ...any) {
 		for _, text := range texts {
-			if all := fmt.Sprintf("%s", shown); strings.Contains(all, text) {
+			if all := fmt.Sprintf("%s", shown); shows(all, text) {
 				f.t.Errorf("%q is in %s", text, all)
 			}
 		}
@@ -160,7 +169,7 @@ func TestACodeThatIsSentAtItsLastDigitIsMaskedBoxByBox(t *testing.T) {
 func TestACardNumberIsASecretInAnyFieldAndAnyGrouping(t *testing.T) {
 	f := open(t, `<input aria-label=Kartennummer oninput="out.innerHTML = value.replace(/.{1,4}/g, '<p>$&</p>')">
 		<input aria-label=Saved value="3782 822463 10005"><div id=out></div>`)
-	f.neverShown("3385", "822463")
+	f.neverShown("3385", "822463", "4916338506082832")
 	wantEqual(t, f.ok("type 0 4916338506082832").Step, "type 0 $CARD_NUMBER_2")
 	wantEqual(t, f.ok("list all").Page.Texts[1].Name, "$CARD_NUMBER_2")
 }
