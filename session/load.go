@@ -78,7 +78,8 @@ func (tg *target) onNavigationStarted(e *struct {
 	URL, NavigationType string
 },
 ) {
-	if !tg.isTop(e.FrameID) && opensApplication(e.URL) && !tg.tab.s.attached() {
+	// No script in the page could stop this one. A new window's has been logged by its opener.
+	if opensApplication(e.URL) && tg.tab.load.count > 0 && !tg.tab.s.attached() {
 		tg.tab.recordApplicationLink(e.URL)
 	}
 	if tg.isTop(e.FrameID) && !strings.Contains(strings.ToLower(e.NavigationType), "samedocument") {
