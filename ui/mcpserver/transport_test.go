@@ -21,7 +21,7 @@ func rawClient(t *testing.T, version string) func(line string, answers int) stri
 	near, far := net.Pipe()
 	agent, served := executor(t).Agent(t.TempDir()), make(chan error)
 	go func() { served <- mcpserver.Serve(t.Context(), agent, far, far) }()
-	t.Cleanup(func() { near.Close(); <-served })
+	t.Cleanup(func() { near.Close(); t.Log("the server ended with", <-served) })
 	in := bufio.NewReader(near)
 	exchange := func(line string, answers int) string {
 		go func() { fmt.Fprintf(near, "%s\n%s\n", line, `{"jsonrpc":"2.0","id":"alive","method":"ping"}`) }()
