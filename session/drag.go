@@ -60,9 +60,7 @@ type drag struct {
 	tab    *Tab
 	step   *step
 	source page.Element
-	// grip is the part of the source that is pressed.
-	grip page.Element
-	drop Drop
+	drop   Drop
 	// from and to are the documents of the source and the target.
 	from, to *world
 	start    page.Point
@@ -159,7 +157,7 @@ func (d *drag) prepare(ctx context.Context) (*aimer, error) {
 	if err := d.from.call(ctx, &grip.element.Ref.Node, "handleOf", source.Ref.Node); err != nil {
 		return nil, orGone(err, source)
 	}
-	if d.grip = grip.element; d.grip.Ref != source.Ref {
+	if grip.element.Ref != source.Ref {
 		grip.hovered = true
 		if _, answer, err := t.glance(ctx, grip.element, aiming{throughControls: true}); err == nil && len(answer.Points) == 0 {
 			if err := (&aimer{tab: t, element: source, hovered: true, aiming: aiming{throughControls: true}}).moveOnto(ctx); err != nil {
@@ -234,7 +232,7 @@ func (d *drag) plan(ctx context.Context) (err error) {
 	if d.to != d.from {
 		err = d.watch(ctx, d.to)
 	}
-	d.to.post("planDrop", target.Ref.Node, d.to.own(d.source), d.to.own(d.grip), d.drop.Place.String(), d.correction)
+	d.to.post("planDrop", target.Ref.Node, d.to.own(d.source), d.drop.Place.String(), d.correction)
 	return err
 }
 

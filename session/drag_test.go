@@ -134,6 +134,8 @@ func rows(drop string) string {
 func TestDragCorrectsAListThatSortsAtTheDrop(t *testing.T) {
 	for name, drop := range map[string]string{
 		"always before the row, as JupyterLab does": `li ? li.before(held) : list.append(held)`,
+		"drawn when idle, as WordPress does": `const side = e.y < li.offsetTop + 21 ? 'before' : 'after', item = held; item.title = '';
+			const later = turns => turns ? requestIdleCallback(() => later(turns - 1)) : li[side](item); later(3)`,
 		"drawn anew": `const names = [...list.children].map(li => li.textContent), to = names.indexOf(li.textContent);
 			names.splice(to, 0, ...names.splice(names.indexOf(held.textContent), 1));
 			list.innerHTML = names.map(name => '<li draggable="true">' + name).join('')`,
@@ -167,6 +169,15 @@ func TestDragFailsIfTheItemEndsElsewhere(t *testing.T) {
 	d.must(d.visit(d.Page(rows(`log('dropped')`) + `<script>ondragenter = () => list.children[0] === held && list.children[1].after(held)</script>`)))
 	d.fails(d.drag("A", session.On, "D"), page.DropRejected, "given up")
 	d.Expect(t)
+}
+
+func TestDragLaysAnItemOverItsPlaceholder(t *testing.T) {
+	d := drive(t, `<style>li {height:40px;user-select:none}</style><ul><li>A<li>B<li>C</ul><script>let held, grip, gap = document.createElement('li');
+		onpointerdown = e => { held = e.target; grip = [e.x - held.offsetLeft, e.y - held.offsetTop]; held.after(gap); held.style = 'position:fixed;pointer-events:none' };
+		onpointermove = e => held && e.target.matches('li') && e.target !== gap && e.target.before(gap);
+		onpointerup = e => { log([e.x - grip[0] - gap.offsetLeft, e.y - grip[1] - gap.offsetTop].map(Math.round)); gap.replaceWith(held); held.style = '' }</script>`)
+	d.must(d.drag("C", session.Before, "B"))
+	d.Expect(t, "0,0")
 }
 
 func TestDragSaysWhatChanged(t *testing.T) {

@@ -58,15 +58,15 @@ func (d *drag) release(ctx context.Context) (dragResult, error) {
 		err = t.catchBreath(ctx)
 	}
 	var result dragResult
+	if err == nil && d.drop.Target != nil {
+		err = d.to.call(ctx, &result.sorted, "sortOutcome")
+	}
 	if err == nil {
 		err = d.outcomeIn(ctx, d.from, &result.source)
 	}
 	if result.target = result.source; err == nil && d.to != d.from {
 		result.target = dragOutcome{}
 		err = d.outcomeIn(ctx, d.to, &result.target)
-	}
-	if err == nil && d.drop.Target != nil {
-		err = d.to.call(ctx, &result.sorted, "sortOutcome")
 	}
 	result.interrupted = err != nil
 	return result, delivered(err)
@@ -100,7 +100,7 @@ type dragOutcome struct {
 	Appeared *string
 }
 
-// sortOutcome is where inpage/drop.js finds a list's item. Place counts from 1, and is 0 if it is not in that list.
+// sortOutcome is where inpage/sorted.js finds a list's item. Place counts from 1, and is 0 if it is not in that list.
 type sortOutcome struct {
 	Right, Moved bool
 	// Declined is set if rows slid aside for a drop on one of them, and the page then kept its order.

@@ -25,6 +25,8 @@ class DragWatch {
     /** The source and each element around it, with its parent. @type {Map<Element, Element | null>} */
     this.parents = new Map();
     for (let el = source; el; el = flatParent(el)) this.parents.set(el, flatParent(el));
+    /** @type {Map<Element, Point>} */
+    this.grips = new Map();
     this.box = source && scrolledBox(source);
     this.version = pageVersion();
     /** The last event of each type. @type {Record<string, MouseEvent | undefined>} */
@@ -69,7 +71,18 @@ let dragWatch = null;
 
 /** @param {Event} event */
 function noteDragEvent(event) {
-  if (dragWatch) dragWatch.events[event.type] = /** @type {MouseEvent} */ (event);
+  if (!dragWatch) return;
+  dragWatch.events[event.type] = /** @type {MouseEvent} */ (event);
+  if (!(event instanceof MouseEvent) || event.type !== 'pointerdown') return;
+  for (const el of dragWatch.parents.keys()) {
+    const { x, y } = centreOf(el.getBoundingClientRect());
+    dragWatch.grips.set(el, { x: event.x - x, y: event.y - y });
+  }
+}
+
+/** How far from its centre the source, or an element around it, was pressed. @param {Element} el */
+export function gripOn(el) {
+  return dragWatch?.grips.get(el);
 }
 
 /** An element's box, as it would be with its panes scrolled back. @param {Element} el */

@@ -6,7 +6,7 @@
 
 import { culpritOf } from './aim.js';
 import { deepHit, flatClosest, flatContains, idOf, nodeOf } from './dom.js';
-import { dragState, isLifted, isOfTheDrag, lastDragEvent, wasTouched, wordsOf } from './drag.js';
+import { dragState, gripOn, isLifted, isOfTheDrag, lastDragEvent } from './drag.js';
 import { factsOf, Handles, styleOf } from './facts.js';
 import { boxesOf, centreOf, hasRoom, isWithin, samplesOf, visiblePart } from './hit.js';
 import { itemOf, listUnder, lookAlike, ownLineOf } from './items.js';
@@ -22,6 +22,7 @@ import { distanceBetween, findSortings, flowOf, isInFlow, likeliestSorting, Sort
  * @property {Point} heading the direction to arrive in; 0, 0 for any
  * @property {(length: number) => number} past how far beyond the area's middle, given its length that way
  * @property {number} [pushes] in steering, how often the pointer has been sent over this area before
+ * @property {number} [x] where to stay across a column
  * @typedef {{goal: Goal, point: Point, aside: Point, scroll: Point}} Aim where the pointer was sent for a goal
  * @typedef {{points?: Point[], edge?: Point | null, heading?: Point, scrolled?: boolean, drifted?: boolean, node?: number, problem?: string, culprit?: object}} DropAnswer
  */
@@ -38,9 +39,9 @@ const trialPushes = 3;
 /** Some libraries look at the pointer on a timer, and not when it moves. */
 const pollingTime = 60;
 
-class DropPlan {
-  /** @param {Element} target @param {Element | null} source @param {Element | null} grip @param {Place} place */
-  constructor(target, source, grip, place) {
+export class DropPlan {
+  /** @param {Element} target @param {Element | null} source @param {Place} place */
+  constructor(target, source, place) {
     this.target = target;
     this.source = source;
     this.place = place;
@@ -53,9 +54,8 @@ class DropPlan {
     this.column = place === 'on' && source ? listUnder(target, itemOf(source)) : null;
     const first = source && [...(this.column?.children ?? [])].find((el) => lookAlike(el, itemOf(source)));
     this.atTop = source && first ? new Sorting(itemOf(source), first, 'before') : null;
-    /** Where the press is in each item that it may be part of, for a page that goes by the item's box. */
-    this.grips = new Map(this.sortings.map((sorting) => [sorting, offsetIn(grip ?? target, sorting.item.el)]));
     this.pushes = 0;
+    this.rested = false;
     /** Whether the list has sorted an earlier drop of this step, and how far outside the target's side to let go. */
     this.corrects = false;
     this.beyond = 0;
@@ -71,10 +71,8 @@ class DropPlan {
 /** @type {DropPlan | null} */
 let dropPlan = null;
 
-/** @param {Element} inner @param {Element} outer @returns {Point} */
-function offsetIn(inner, outer) {
-  const [a, b] = [inner, outer].map((el) => centreOf(el.getBoundingClientRect()));
-  return { x: a.x - b.x, y: a.y - b.y };
+export function currentDrop() {
+  return dropPlan;
 }
 
 export function forgetDrop() {
@@ -84,18 +82,17 @@ export function forgetDrop() {
 /**
  * @param {number} targetId
  * @param {number} sourceId 0 if the source is in another document
- * @param {number} gripId the part of the source that is pressed
  * @param {Place} place
  * @param {{beyond: number} | null} correction what sortOutcome() has asked for, if this is a further drag
  */
-export function planDrop(targetId, sourceId, gripId, place, correction) {
+export function planDrop(targetId, sourceId, place, correction) {
   const target = nodeOf(targetId);
-  dropPlan = target && new DropPlan(target, nodeOf(sourceId), nodeOf(gripId), place);
+  dropPlan = target && new DropPlan(target, nodeOf(sourceId), place);
   if (dropPlan && correction) Object.assign(dropPlan, { corrects: true, beyond: correction.beyond });
 }
 
 /** @param {Point} flow @param {number} side @returns {Point} */
-function towards(flow, side) {
+export function towards(flow, side) {
   return { x: flow.x * side, y: flow.y * side };
 }
 
@@ -144,6 +141,24 @@ function pushGoal(plan, sorting, error) {
 }
 
 /**
+ * Lays the item over its placeholder, once, as a person does before letting go. WordPress nests one that overlaps the row above.
+ * @param {DropPlan} plan
+ * @param {Sorting} sorting
+ * @param {Point} at
+ * @returns {Goal | null}
+ */
+function restGoal(plan, sorting, at) {
+  const [area, grip] = [sorting.placeholderIn(sorting.list), gripOn(sorting.item.el)];
+  if (plan.rested || plan.previewed || !area || !grip || sorting.flow.x || dragState().native) return null;
+  plan.rested = true;
+  const { top, height } = area.getBoundingClientRect();
+  const past = Math.sign(grip.y) * Math.min(Math.abs(grip.y), height / 2 - sideDepth);
+  const side = Math.sign(top + height / 2 + past - at.y);
+  const near = Math.abs(top + height / 2 + past - at.y) <= sideDepth;
+  return near ? null : { area, heading: { x: 0, y: side }, past: () => past * side, pushes: 0, x: at.x };
+}
+
+/**
  * Where to go now that the pointer has arrived and the page has answered. null is nowhere: let go.
  * @param {DropPlan} plan
  * @param {Goal} goal
@@ -164,7 +179,7 @@ function nextGoal(plan, goal, at) {
   const sorting = plan.seen ?? sortings.find((each) => each.alike && each.holdsAPlace()) ?? named;
   const error = sorting?.error();
   plan.previewed = !!sorting?.wanted.some((row) => row?.slid);
-  if (error === 0) return null;
+  if (sorting && error === 0) return plan.seen ? restGoal(plan, sorting, at) : null;
   const pushed = sorting && pushGoal(plan, sorting, error ?? null);
   if (pushed) return pushed;
   if (plan.seen) return 'stuck';
@@ -220,22 +235,22 @@ function findAside(plan, { area, heading }, box, point) {
 }
 
 /** A goal's point, which may be out of view. @param {DropPlan} plan @param {Goal} goal */
-function goalPoint(plan, { area, heading, past, pushes }) {
+function goalPoint(plan, { area, heading, past, pushes, x }) {
   const goesPast = heading.x + heading.y > 0 && (plan.place === 'after' || pushes !== undefined);
   const box = goesPast ? boxesOf(area)[0] : ownLineOf(area);
-  if (!box || !isShown(area)) return null;
+  if (!box || (pushes === undefined && !isShown(area))) return null;
   const shown = visiblePart(area, box);
   const [middle, seen] = [centreOf(box), centreOf(hasRoom(shown) ? shown : box)];
   // In a list, the item's box is kept in line with the rows: some go by the box, and some indent it if it strays.
   const centred = pushes === undefined && plan.place === 'on' && area === plan.target;
   const sorting = centred || dragState().native ? undefined : (plan.seen ?? plan.likeliest);
-  const grip = (sorting && plan.grips.get(sorting)) ?? { x: 0, y: 0 };
+  const grip = (sorting && gripOn(sorting.item.el)) ?? { x: 0, y: 0 };
   /** @param {'x' | 'y'} axis @param {number} length */
   const along = (axis, length) =>
     heading[axis]
       ? middle[axis] + heading[axis] * past(length)
-      : seen[axis] + Math.sign(grip[axis]) * Math.min(Math.abs(grip[axis]), length * 0.45);
-  return { x: along('x', box.right - box.left), y: along('y', box.bottom - box.top) };
+      : seen[axis] + Math.sign(grip[axis]) * Math.min(Math.abs(grip[axis]), Math.max(length / 2 - sideDepth, 0));
+  return { x: x ?? along('x', box.right - box.left), y: along('y', box.bottom - box.top) };
 }
 
 /**
@@ -296,59 +311,4 @@ export function dropPoint(arrived) {
 export async function awaitPolling() {
   const { sortings = [], column } = dropPlan ?? {};
   if (column || sortings.some(({ alike }) => alike)) await new Promise((resolve) => setTimeout(resolve, pollingTime));
-}
-
-/**
- * Where the item has ended, if it is a list's, and whether that is the wanted place. If the page sorted it only at the drop,
- * and put it elsewhere, `again` says how a second drag gets it there.
- */
-export function sortOutcome() {
-  if (!dropPlan) return null;
-  const { sortings, likeliest, seen, place, source } = dropPlan;
-  const moved = seen?.isRearranged(true) ? seen : sortings.find((each) => each.isRearranged(true));
-  const sorting = moved ?? seen ?? (place === 'on' ? null : likeliest);
-  if (!sorting?.list.isConnected) return null;
-  const error = sorting.error(true);
-  const now = sorting.describe();
-  if (!moved && place === 'on' && !now && !source?.isConnected) return null; // merged with its neighbour, or filed in it
-  // A column that does not sort takes a card that is dropped on another, and puts it where it will.
-  const right = error === 0 || (!!moved && !seen && place === 'on' && !sorting.atHome);
-  // A list that marks the row under the pointer, and then does nothing, has taken the drop for the item's own place.
-  const sortsAtDrop = !seen && (moved || dropPlan.corrects || wasTouched(sorting.neighbour.el));
-  const again = sortsAtDrop && !right ? correctionOf(sorting, error, source) : null;
-  const declined = !moved && place === 'on' && dropPlan.previewed;
-  return {
-    right,
-    moved: !!moved,
-    declined,
-    again,
-    ...now,
-    previous: wordsOf(now?.previous),
-    next: wordsOf(now?.next),
-  };
-}
-
-/**
- * The drag that takes an item from where a drop has put it to the wanted place. A drop that fell short is tried from
- * the other side of the gap. One that overshot is tried as it was, since the item now comes from the other direction.
- * @param {Sorting} sorting
- * @param {number | null} error
- * @param {Element | null} source
- */
-function correctionOf(sorting, error, source) {
-  const item = sorting.marker(true);
-  const [named, side] = [sorting.neighbour.find(), sorting.side];
-  if (!item || !named) return null;
-  const from = idOf(source && flatContains(item, source) ? source : item);
-  if (error !== sorting.firstError) return { source: from, target: idOf(named), after: side > 0 };
-  const other = sorting.wanted[side > 0 ? 1 : 0]?.find();
-  if (other) return { source: from, target: idOf(other), after: side < 0 };
-  // At the end of a list, the other side is the bare space beyond its last row.
-  const box = named.getBoundingClientRect();
-  const [heading, middle] = [towards(sorting.flow, side), centreOf(box)];
-  const beyond = [8, 24, 48, 96].find((way) => {
-    const hit = deepHit(middle.x + heading.x * (box.width / 2 + way), middle.y + heading.y * (box.height / 2 + way));
-    return hit && hit !== named && flatContains(hit, named);
-  });
-  return beyond ? { source: from, target: idOf(named), after: side > 0, beyond } : null;
 }

@@ -127,6 +127,7 @@ export class Sorting {
     this.list = this.neighbour.list;
     this.atHome = this.list === this.item.list;
     this.alike = isRowLike(neighbour, item);
+    this.inFlow = isInFlow(item);
     this.flow = flowOf(neighbour);
     /** The side of the neighbour that is wanted. To take its place is to push it towards the one that the item left. */
     this.side = place === 'after' || (place === 'on' && this.neighbour.followsItem) ? 1 : -1;
@@ -162,8 +163,9 @@ export class Sorting {
    * @param {(Mark | null)[]} rows
    */
   error(dropped, [previous, next] = this.wanted) {
-    const slides = previous?.slid || next?.slid;
     const marker = this.marker(dropped);
+    // After the drop, rows that are laid out by their order only slide for show.
+    const slides = !(dropped && marker && isInFlow(marker)) && (previous?.slid || next?.slid);
     if (!slides && !marker) return null;
     /** Whether the item is past a row; undefined if the row has gone. @param {Mark | null} row */
     const isPast = (row) => {
@@ -178,7 +180,7 @@ export class Sorting {
   isRearranged(dropped) {
     if (!this.atHome) return this.error(dropped) !== null;
     // A diagram moves a node to the end of the DOM to draw it on top, which displaces nothing.
-    const displaced = [...this.origin, ...this.wanted].some((row) => row?.moved);
+    const displaced = this.inFlow || [...this.origin, ...this.wanted].some((row) => row?.moved);
     return displaced && !!this.error(dropped, this.origin);
   }
 
@@ -255,9 +257,7 @@ export function likeliestSorting(sortings) {
   /** @param {Sorting} sorting */
   const areRows = ({ alike, atHome, item, neighbour }) =>
     alike && (atHome || [item, neighbour].some(isRepeated) || (isCard(item.el) && isCard(neighbour.el)));
-  return (
-    sortings.find(({ item, neighbour }) => saysItIsAnItem(item.el) && saysItIsAnItem(neighbour.el)) ??
-    sortings.find(areRows) ??
-    null
-  );
+  const items = sortings.filter(({ item, neighbour }) => saysItIsAnItem(item.el) && saysItIsAnItem(neighbour.el));
+  const inAList = items.find(({ origin, wanted }) => origin.some(Boolean) || wanted.every(Boolean));
+  return inAList ?? items[0] ?? sortings.find(areRows) ?? null;
 }
