@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -142,8 +143,8 @@ func (d *drag) judge(ctx context.Context, r dragResult) (string, error) {
 		where = d.drop.Place.String() + " " + d.drop.Target.String()
 	}
 	change := r.change()
-	if change == "" && d.redrawn != nil && d.redrawn() {
-		change = "the picture changed"
+	if (change == "" || change == r.appearance()) && d.redrawn != nil && d.redrawn() {
+		change = strings.TrimSuffix("the picture changed, and "+change, ", and ")
 	}
 	if change != "" {
 		d.tab.noteRedrawn(ctx)
@@ -179,7 +180,6 @@ func (d *drag) judge(ctx context.Context, r dragResult) (string, error) {
 
 // change says what has moved, come or gone, if anything has.
 func (r dragResult) change() string {
-	appeared := cmp.Or(r.target.Appeared, r.source.Appeared)
 	switch sorted := r.sorted; {
 	case sorted != nil && sorted.Right && sorted.drags > 0:
 		return fmt.Sprintf("it moved to %s, in %d drags, as the first put it elsewhere", sorted, sorted.drags)
@@ -191,10 +191,17 @@ func (r dragResult) change() string {
 		return fmt.Sprintf("it moved by %.0f, %.0f", r.source.By.X, r.source.By.Y)
 	case r.source.Gone:
 		return "it is gone from where it was"
-	case appeared != nil && *appeared != "":
-		return quotedWords(*appeared) + " appeared"
-	case appeared != nil:
-		return "something appeared"
 	}
-	return ""
+	return r.appearance()
+}
+
+func (r dragResult) appearance() string {
+	switch words := cmp.Or(r.target.Appeared, r.source.Appeared); {
+	case words == nil:
+		return ""
+	case *words == "":
+		return "something appeared"
+	default:
+		return quotedWords(*words) + " appeared"
+	}
 }
