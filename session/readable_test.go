@@ -54,11 +54,18 @@ func TestRowsReadAsAPersonWouldSayThem(t *testing.T) {
 			`<ul><li><a href="#">Cup</a><button><i class="fa fa-trash"></i></button><li><a href="#">Mug</a><button><i class="fa fa-trash"></i></button></ul>`,
 			[]string{"link Cup", "button trash · Cup", "link Mug", "button trash · Mug"},
 		},
+		"a box to tick by the words after it": {
+			`<div><i></i><i></i><i></i><input type="checkbox"> <span>Once</span> <input aria-label="Delay"></div>`, []string{"checkbox Once", "textbox Delay"},
+		},
 		"a count with its picture": {`<button>3 <i class="fa fa-bell"></i></button>`, []string{"button 3 · bell"}},
 		"a diagram's node and its ports": {
-			`<svg width="300" height="99"><g style="cursor:move"><rect x="20" width="120" height="30" onmousedown=""/><text x="40" y="20" pointer-events="none">Filter</text>
+			`<svg width="300" height="99"><g style="cursor:move"><rect class="run-btn" x="90" y="30" width="9" height="9" onclick=""/><rect x="20" width="120" height="30" onmousedown=""/><text x="40" y="20" pointer-events="none">Filter</text>
 			<rect x="15" y="10" width="10" height="10" onmousedown=""/><g class="port-output"><rect x="135" y="10" width="10" height="10" onmousedown=""/></g></g></svg>`,
-			[]string{"clickable Filter", "clickable Filter · left", "clickable Filter · output"},
+			[]string{"clickable Filter", "clickable Filter · button", "clickable Filter · left", "clickable Filter · output"},
+		},
+		"a node of HTML and its handles": {
+			`<div onclick="f(event)"><b class="dot node__handle target" onmousedown=""></b>Start<b class="dot node__handle source" onmousedown=""></b></div>`,
+			[]string{"clickable Start", "clickable Start · target", "clickable Start · source"},
 		},
 		"a submenu's entry and a tab's cross": {
 			`<ul role="menu"><li tabindex="0" aria-haspopup="true"><div>New</div><div>▸</div></ul>
@@ -80,9 +87,13 @@ func TestRowsReadAsAPersonWouldSayThem(t *testing.T) {
 }
 
 func TestAnElementWithAnEditContextTakesText(t *testing.T) {
-	d := drive(t, `<div id="e" aria-label="Code" style="height:50px"></div><script>e.editContext = new EditContext()</script>`)
-	if e := d.row("Code"); e.Takes != page.TakesText {
-		t.Errorf("%s takes no text", e)
+	d := drive(t, `<div><div id="e" aria-label="Code" style="width:0;height:9px"></div>
+		<textarea aria-hidden="true" readonly style="position:absolute;z-index:-1"></textarea>
+		<div style="cursor:text;display:flex;flex-direction:column-reverse"><div>two</div><div>one</div></div></div>
+		<script>e.editContext = new EditContext(); e.style.position = 'absolute'</script>`)
+	d.lists("textbox Code")
+	if e := d.row("Code"); e.Takes != page.TakesText || e.Value != "one two" {
+		t.Errorf("the row is %+v", e)
 	}
 }
 

@@ -29,6 +29,7 @@ export const Why = {
  * @property {number} controls
  * @property {number} texts pieces of text outside those
  * @property {number} regions landmarks, and containers that delegate
+ * @property {number} parts those of the controls that have neither markup nor a name: ports, handles
  * @property {number} labels the labels of controls
  */
 
@@ -179,7 +180,7 @@ export function isPainted(el) {
  * @param {boolean} pointer whether it has a pointer cursor of its own
  * @param {Held} held
  */
-export function isControlAfterAll(el, why, pointer, { controls, texts, regions, labels }) {
+export function isControlAfterAll(el, why, pointer, { controls, parts, texts, regions, labels }) {
   if (why === Why.drag) return controls !== 1 || texts > 0;
   if (why === Why.canvas) return true;
   // Style sheets give every label a pointer, even one that is for no field.
@@ -191,6 +192,7 @@ export function isControlAfterAll(el, why, pointer, { controls, texts, regions, 
   const onlyWraps = controls + labels > 0 && texts === 0;
   if (onlyWraps || (controls > 0 && (why === Why.reveals || why === Why.hover))) return false;
   if (controls > 0 && why === Why.delegated) return texts === 1 && [...el.children].some(isSublist);
+  if (why === Why.click && texts === 1 && parts > 0 && parts === controls && !regions) return true;
   if (pointer) return !(listTags.has(el.localName) && texts > 1);
   const facts = factsOf(el);
   const { role } = markupOf(el, facts);

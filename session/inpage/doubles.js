@@ -18,6 +18,8 @@ const leastSide = 4;
 const tallestShell = 100;
 const shellControls = 4;
 const shellTexts = 3;
+/** A node's buttons and ports may be drawn before its body. */
+const rowsBeforeBody = 20;
 
 /** @param {(Row | null)[]} rows @param {number} at */
 function dropRow(rows, at) {
@@ -53,7 +55,11 @@ function isShrunk(el) {
 export function isUnderstudy(el, ariaHidden) {
   const { takes, type, unfocusable } = markupOf(el);
   const disowned = ariaHidden ? takes || type : unfocusable && (takes === Takes.text || takes === Takes.option);
-  return !!disowned && takes !== Takes.file && (styleOf(el).opacity === '0' || isShrunk(el));
+  return (
+    !!disowned &&
+    takes !== Takes.file &&
+    (styleOf(el).opacity === '0' || isShrunk(el) || (Number(styleOf(el).zIndex) < 0 && ariaHidden))
+  );
 }
 
 /**
@@ -105,10 +111,11 @@ export function takeAsCore(el, outer) {
  */
 export function dropBody(rows, start) {
   const outer = /** @type {Row} */ (rows[start]);
-  let at = start + 1;
-  while (at < rows.length && rows[at]?.kind !== Kind.control) at++;
-  const body = rows[at];
-  if (!body || body.name || body.role !== 'clickable' || !isMostOf(body.el, outer.el)) return false;
+  const isBody = (/** @type {Row | null} */ row) =>
+    row?.role === 'clickable' && !row.name && isMostOf(row.el, outer.el);
+  const at = start + 1 + rows.slice(start + 1, start + 1 + rowsBeforeBody).findIndex(isBody);
+  if (at === start) return false;
+  const body = /** @type {Row} */ (rows[at]);
   dropRow(rows, at);
   outer.facts.core = body.el;
   outer.states |= body.states & State.draggable;

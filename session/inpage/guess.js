@@ -5,7 +5,7 @@
 // A guess draws only on the element, what is in it and what is around it, never
 // on the list, so that it is the same when the row is checked before an action.
 
-import { contentOf, displayOf, factsOf, markupOf, parentOf, scans, State } from './facts.js';
+import { contentOf, displayOf, factsOf, markupOf, parentOf, scans, State, styleOf } from './facts.js';
 import { labelsOf, readable, shownWords, tidy } from './names.js';
 import { wordSet } from './roles.js';
 import { controlRow } from './rows.js';
@@ -33,6 +33,7 @@ const iconMeanings = new Map(
 const componentClass = /(?<!\S)(?!\S*-mod-)([a-z]+-[A-Z][\w-]+|[A-Z]\w+-[\w-]+|[a-z-]+__[a-z-]+)(?!\S)/g;
 /** What React's useId puts into an id, with all before it. */
 const generatedPrefix = /^.*(:|»|_r_\w+_)-?/;
+const lineTags = wordSet('line path polyline');
 const mostWords = 3;
 const mostInnerParts = 6;
 /** How many ancestors may give an identifier its prefix, or be the whole that an element is part of. */
@@ -173,6 +174,7 @@ function bestPhrase(facts, inner, outer) {
     firstPhrase(inner, idPhrase) ||
     firstPhrase(outer, idPhrase) ||
     firstPhrase(inner, purposePhrase) ||
+    (lineTags.has(facts.tag) && styleOf(facts.el).fill === 'none' ? 'line' : '') ||
     firstPhrase(outer, partPhrase)
   );
 }
@@ -216,11 +218,12 @@ export function labelAround(facts) {
 /** Names a control that has no name, if anything hints at one. Only its label speaks for a field. @param {Row} row */
 export function guessName(row) {
   if (row.name) return;
-  if (row.takes || row.role === 'checkbox' || row.role === 'radio') {
+  if (row.takes || ['checkbox', 'radio', 'switch'].includes(row.role)) {
     row.name = firstPhrase((labelsOf(row.el) ?? []).map(factsOf), pictureOf);
   } else {
     const whole = wholeOf(row.facts);
-    const part = calledBy(row.facts) || (whole ? sideOf(row.el, whole.el) : '');
+    const isButton = /(button|btn)(\s|$)/i.test(markupOf(row.el).classes);
+    const part = calledBy(row.facts) || (whole ? (isButton ? 'button' : sideOf(row.el, whole.el)) : '');
     row.name = whole && part && !part.includes(whole.name) ? `${whole.name} · ${part}` : part || (whole?.name ?? '');
   }
   if (row.name) row.states |= State.guessed;

@@ -4,7 +4,8 @@ import { isClippedAway } from './clip.js';
 import { deepFocus, flatClosest, idOf, nodeOf, tagOf } from './dom.js';
 import { contentOf, factsOf, Handles, markupOf, scans, State, styleOf, Takes } from './facts.js';
 import { guessName } from './guess.js';
-import { inlineText, labelledName, labelsOf, nameOf, opaqueTags, readable, shownWords } from './names.js';
+import { surfaceOf } from './hit.js';
+import { hasInk, inlineText, labelledName, labelsOf, nameOf, opaqueTags, readable, shownWords } from './names.js';
 import { isDisabled } from './roles.js';
 import { showValue } from './secrets.js';
 import { isRevealedByHover } from './sheets.js';
@@ -160,7 +161,18 @@ function hostName(el) {
  */
 function readValue(row, facts) {
   const plain = facts.tag === 'input' && row.takes !== Takes.file;
-  showValue(row, plain ? /** @type {HTMLInputElement} */ (row.el).value : fieldValue(row.el));
+  showValue(row, plain ? /** @type {HTMLInputElement} */ (row.el).value : fieldValue(row.el) || drawnLines(row.el));
+}
+
+/** The lines that show in an editor whose EditContext is on an empty element. They may be in any order in the DOM. @param {Element} el */
+function drawnLines(el) {
+  const surface = /** @type {any} */ (el).editContext && surfaceOf(el);
+  const blocks = surface ? [...surface.querySelectorAll('div')] : [];
+  const text = blocks.find((block) => styleOf(block).cursor === 'text' && hasInk(block.textContent));
+  const lines = [...(text?.children ?? [])].sort(
+    (a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top,
+  );
+  return lines.map((line) => line.textContent).join(' ');
 }
 
 /** The row of an element that has text of its own. @param {Facts} facts */

@@ -68,10 +68,15 @@ export function textsIn(outer, near, count = contextChoices) {
   return [...new Set(worded.slice(0, count).map((text) => readable(text, longestContext)))];
 }
 
-/** The nearest text before an element, for controls that sit side by side with their labels. @param {Element} el @param {number} near */
-function textBefore(el, near) {
-  let node = el.previousSibling;
-  for (let steps = 0; node && steps < 8; steps++, node = node.previousSibling) {
+/**
+ * The nearest text on one side of an element, for controls that sit side by side with their labels.
+ * @param {Element} el
+ * @param {number} near
+ * @param {'previousSibling' | 'nextSibling'} [side]
+ */
+function textBeside(el, near, side = 'previousSibling') {
+  let node = el[side];
+  for (let steps = 0; node && steps < 8; steps++, node = node[side]) {
     if (node instanceof Text && /[\p{L}\p{N}]/u.test(node.data)) return [readable(node.data, longestContext)];
     const texts =
       node instanceof Element && node.checkVisibility() ? textsIn(factsOf(node), near | Near.noControls) : [];
@@ -87,6 +92,10 @@ function textBefore(el, near) {
  * @param {(territory: Facts, near: number) => string[]} read
  */
 function choicesOf(row, reach, read) {
+  // A box to tick stands before its words.
+  const isBox = !row.name && (row.role === 'checkbox' || row.role === 'radio');
+  const after = isBox ? textBeside(row.el, Near.noLabels, 'nextSibling') : [];
+  if (after.length && !/\S/.test(row.el.previousSibling?.nodeValue ?? '')) return after;
   let territory = row.facts;
   let inItem = false;
   for (let i = 0; i < reach; i++) {
@@ -99,7 +108,7 @@ function choicesOf(row, reach, read) {
   const isNews = (/** @type {string} */ text) => !row.name.includes(text);
   // A field's content may name the button beside it, but not another field: that would change as a form is filled.
   const texts = reach ? read(territory, near | (row.takes ? 0 : Near.values)).filter(isNews) : [];
-  return texts.length ? texts : textBefore(territory.el, row.name ? 0 : Near.noLabels).filter(isNews);
+  return texts.length ? texts : textBeside(territory.el, row.name ? 0 : Near.noLabels).filter(isNews);
 }
 
 /** What an element says of itself, when no text near it says more. @param {Row} row */

@@ -71,6 +71,8 @@ export class Walk {
     /** How many landmarks and containers that delegate have been met, and how many controls' labels. */
     this.regions = 0;
     this.labels = 0;
+    /** How many of the controls have neither markup nor a name. */
+    this.parts = 0;
     /** The innermost ancestor that clips its content to nothing. @type {Element | null} */
     this.collapser = null;
     /** The row of the innermost control by markup that is being walked. @type {Row | null} */
@@ -263,7 +265,7 @@ export class Walk {
 
     const start = this.rows.length;
     if (why || this.containers) this.rows.push(null);
-    const { controls, texts, regions, labels, group } = this;
+    const { controls, parts, texts, regions, labels, group } = this;
     const opaque = opaqueTags.has(facts.tag);
     const ownText = !opaque && this.visitText(el, facts, flags);
     if (!opaque) this.visitChildren(el, facts, ownText ? flags | In.text : flags, display, cursor);
@@ -271,6 +273,7 @@ export class Walk {
     if (why) {
       const held = {
         controls: this.controls - controls,
+        parts: this.parts - parts,
         texts: this.texts - texts,
         regions: this.regions - regions,
         labels: this.labels - labels,
@@ -332,7 +335,8 @@ export class Walk {
     this.rows[start] = row;
     this.clued.set(el, start);
     facts.core = null;
-    if (dropBody(this.rows, start)) this.controls--;
+    if (!row.name) this.parts++;
+    if (dropBody(this.rows, start)) [this.controls, this.parts] = [this.controls - 1, this.parts - 1];
     this.list(row, facts, why, flags);
     // Its name says what its text rows would.
     for (let i = start + 1; i < this.rows.length && i < start + 8; i++) {
