@@ -215,10 +215,15 @@ export function labelAround(facts) {
   return '';
 }
 
+/** @param {Row} row */
+export function isTickBox({ role }) {
+  return role === 'checkbox' || role === 'radio' || role === 'switch';
+}
+
 /** Names a control that has no name, if anything hints at one. Only its label speaks for a field. @param {Row} row */
 export function guessName(row) {
   if (row.name) return;
-  if (row.takes || ['checkbox', 'radio', 'switch'].includes(row.role)) {
+  if (row.takes || isTickBox(row)) {
     row.name = firstPhrase((labelsOf(row.el) ?? []).map(factsOf), pictureOf);
   } else {
     const whole = wholeOf(row.facts);

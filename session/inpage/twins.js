@@ -6,7 +6,7 @@
 
 import { tagOf } from './dom.js';
 import { contentOf, displayOf, factsOf, markupOf, parentOf, scans, State, Takes } from './facts.js';
-import { labelAround, pictureOf } from './guess.js';
+import { isTickBox, labelAround, pictureOf } from './guess.js';
 import { addItemTexts, isListItem, itemAround, itemTextsNow } from './identity.js';
 import { hasInk, opaqueTags, readable } from './names.js';
 import { isSecret } from './secrets.js';
@@ -93,8 +93,7 @@ function textBeside(el, near, side = 'previousSibling') {
  */
 function choicesOf(row, reach, read) {
   // A box to tick stands before its words.
-  const isBox = !row.name && (row.role === 'checkbox' || row.role === 'radio');
-  const after = isBox ? textBeside(row.el, Near.noLabels, 'nextSibling') : [];
+  const after = !row.name && isTickBox(row) ? textBeside(row.el, Near.noLabels, 'nextSibling') : [];
   if (after.length && !/\S/.test(row.el.previousSibling?.nodeValue ?? '')) return after;
   let territory = row.facts;
   let inItem = false;
@@ -183,7 +182,7 @@ function tellApart(twins, read) {
       if (count < fewest) [row.context, fewest] = [text, count];
       if (fewest === 1) break;
     }
-    if (!row.name && (!row.context || (twins.length === 1 && !row.takes))) {
+    if (!row.name && (!row.context || (twins.length === 1 && !row.takes && !isTickBox(row)))) {
       [row.context, row.reach] = [hintOf(row), noReach];
     } else if (row.name && fewest >= twins.length) [row.context, row.reach] = [`${i + 1} of ${twins.length}`, byOrder];
   });
