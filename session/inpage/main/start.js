@@ -3,6 +3,7 @@ import { followCauses } from './causes.js';
 import { reportHandlers } from './handlers.js';
 import { declinePrompts } from './prompts.js';
 import { wrapWork } from './work.js';
+import { wrapMessages, wrapServiceWorkers } from './workers.js';
 
 /** Runs once a document, before the page's own scripts. */
 export function start() {
@@ -10,5 +11,7 @@ export function start() {
   reportHandlers();
   followCauses();
   wrapWork();
+  wrapMessages();
+  wrapServiceWorkers();
   onMessage('decline', declinePrompts);
 }

@@ -5,10 +5,8 @@ import {
   addListener,
   apply,
   getOwnPropertyDescriptor,
-  onMessage,
   placeOf,
   precededBy,
-  sendText,
   sourceOf,
   textBefore,
   unwatched,
@@ -25,7 +23,6 @@ import {
   noteTicker,
   owners,
   resume,
-  takeBack,
 } from './causes.js';
 import { listenersOf } from './handlers.js';
 
@@ -34,10 +31,11 @@ import { listenersOf } from './handlers.js';
 /** How long a history traversal may take to show up as a navigation. */
 const traversalDelay = 100;
 
-const then = Promise.prototype.then;
-const once = { __proto__: null, once: true };
+export const then = Promise.prototype.then;
+export const once = { __proto__: null, once: true };
 const resolved = Promise.resolve();
-const { setTimeout: nativeTimeout, URL: NativeURL, Request: NativeRequest, Response: NativeResponse } = window;
+export const nativeTimeout = window.setTimeout;
+const { URL: NativeURL, Request: NativeRequest, Response: NativeResponse } = window;
 /** @type {any} */
 export const globals = window;
 
@@ -229,7 +227,7 @@ function wrapEventWork(owner, names, endings, label) {
  * @param {string[]} endings
  * @param {string} label
  */
-function followEvents(source, endings, label) {
+export function followEvents(source, endings, label) {
   const work = beginWork('request', label);
   owners.set(source, work);
   const done = () => {
@@ -282,41 +280,6 @@ function wrapLocalWork() {
   }
 }
 
-/** Frameworks schedule their rendering by posting to a MessageChannel. */
-function wrapMessages() {
-  /** @type {WeakMap<object, object>} */
-  const peers = unwatched(new WeakMap());
-  /** @type {WeakMap<object, object>} */
-  const firstPorts = unwatched(new WeakMap());
-  for (const name of ['port1', 'port2']) {
-    wrap(MessageChannel.prototype, name, (native, self, args) => {
-      const port = apply(native, self, args);
-      const other = firstPorts.get(self);
-      if (!other) firstPorts.set(self, port);
-      else if (other !== port) peers.set(port, other).set(other, port);
-      return port;
-    });
-  }
-  /** @type {WeakSet<object>} */
-  const workerPorts = unwatched(new WeakSet());
-  wrap(globals.SharedWorker?.prototype, 'port', (native, self, args) => {
-    const port = apply(native, self, args);
-    workerPorts.add(port);
-    return port;
-  });
-  wrap(Worker.prototype, 'postMessage', askWorker);
-  onMessage('workers', () => owedAnswers.forEach((wait) => void wait()));
-  onMessage('end', () => owedAnswers.clear());
-  wrap(MessagePort.prototype, 'postMessage', (native, self, args) => {
-    if (workerPorts.has(self)) return askWorker(native, self, args);
-    const result = apply(native, self, args);
-    const work = beginWork('message', 'a message');
-    const peer = peers.get(self);
-    if (peer) owners.set(peer, work);
-    return result;
-  });
-}
-
 /** An image is waited for only if the page waits for it: one without a listener is content, or a beacon. */
 function wrapImages() {
   wrap(HTMLImageElement.prototype, 'src', (native, self, args) => {
@@ -329,71 +292,6 @@ function wrapImages() {
       },
     ]);
   });
-}
-
-/** The workers that have let the wait for an answer run out, and said nothing since. @type {WeakSet<object>} */
-const silentWorkers = unwatched(new WeakSet());
-/** The answers that are owed in this step, and how to wait for each anew. @type {Map<object, () => void>} */
-const owedAnswers = unwatched(new Map());
-
-/**
- * Sends a worker a message. Its answer is waited for, unless the last one has failed to come.
- * @param {Function} native
- * @param {object} worker
- * @param {any[]} args
- * @param {any} [line] where the answer comes
- */
-function askWorker(native, worker, args, line = worker) {
-  if (isCaused()) sendText('worker'); // its requests are seen from Go
-  const result = apply(native, worker, args);
-  const work = silentWorkers.has(line) ? null : followEvents(line, ['message'], "a worker's answer");
-  if (!work) return result;
-  let waits = 0;
-  const wait = () => {
-    waits++;
-    takeBack(work);
-    apply(nativeTimeout, window, [() => --waits === 0 && giveUp(work) && silentWorkers.add(line), longestTimer]);
-  };
-  const answered = () => {
-    silentWorkers.delete(line);
-    owedAnswers.delete(line);
-  };
-  apply(addListener, line, ['message', answered, once]);
-  if (!work.left) {
-    owedAnswers.set(line, wait);
-    wait();
-  }
-  return result;
-}
-
-/** An application may only start once its service worker is active, and has answered. */
-function wrapServiceWorkers() {
-  const containers = globals.ServiceWorkerContainer?.prototype;
-  const begin = () => beginWork('request', 'a service worker');
-  /** @param {ServiceWorker | null} worker */
-  const followStart = (worker) => {
-    const work = worker && begin();
-    if (!work) return;
-    owners.set(worker, work);
-    apply(addListener, worker, [
-      'statechange',
-      () => (worker.state === 'activated' || worker.state === 'redundant') && endWork(work),
-    ]);
-    apply(nativeTimeout, window, [() => giveUp(work), longestTimer]); // it may be filling a cache, or wait its turn
-  };
-  wrapPromises(containers, 'getRegistration getRegistrations register', begin);
-  wrap(containers, 'register', (native, self, args) =>
-    apply(then, apply(native, self, args), [
-      (/** @type {ServiceWorkerRegistration} */ registration) => {
-        followStart(registration.installing);
-        return registration;
-      },
-    ]),
-  );
-  // If a port goes with the message, the answer comes there.
-  wrap(globals.ServiceWorker?.prototype, 'postMessage', (native, self, args) =>
-    args.length > 1 ? apply(native, self, args) : askWorker(native, self, args, navigator.serviceWorker),
-  );
 }
 
 /** Scroll events and layout observers only fire on the next frame. */
@@ -418,8 +316,6 @@ export function wrapWork() {
   wrapSchedulers();
   wrapRequests();
   wrapLocalWork();
-  wrapMessages();
-  wrapServiceWorkers();
   wrapImages();
   wrapFrameWork();
 }
