@@ -25,7 +25,7 @@ export function isListItem(facts) {
   const { role, classes, itemKey } = markupOf(facts.el, facts);
   if (recordRoles.has(role) || itemKey || (classes !== '' && itemClass.test(classes))) return true;
   const siblings = facts.home?.elements;
-  if (!siblings || facts.tag === 'td') return false;
+  if (!siblings || facts.tag === 'td' || contentOf(facts).elements.length < 2) return false;
   // A heading or a footer may stand at either end of the items.
   return [0, 1, -1].some((place) => isBuiltLike(facts, siblings.at(place)));
 }
@@ -34,7 +34,7 @@ export function isListItem(facts) {
 function isBuiltLike(facts, other) {
   if (!other || other === facts || other.tag !== facts.tag) return false;
   const [own, others] = [contentOf(facts).elements, contentOf(other).elements];
-  if (own.length < 2 || own.length !== others.length) return false;
+  if (own.length !== others.length) return false;
   const sameClasses = markupOf(other.el, other).classes === markupOf(facts.el, facts).classes;
   return sameClasses && own.every((part, i) => part.tag === others[i].tag);
 }

@@ -238,7 +238,9 @@ export class Walk {
     const dropped = !needless && held === 1 ? dropDouble(this.rows, start) : '';
     if (dropped === 'outer') return;
     if (dropped) this.controls--;
-    if (needless || (!row.name && !markup.takes && !markup.type && !hasArea(el))) {
+    // An icon's glyph takes up room, so that needs no measuring.
+    const blank = !row.name && !markup.takes && !markup.type && !/\S/.test(facts.rawName);
+    if (needless || (blank && !hasArea(el))) {
       this.rows[start] = null;
       facts.listedIn = -scans.count;
     } else this.list(row, facts, markup.control, flags);
