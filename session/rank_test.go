@@ -74,6 +74,7 @@ func TestTheBestSelectorRestsOnWhatIsSeenAndLasts(t *testing.T) {
 			"<svg>" + fmt.Sprintf(node, "8ec0ddc33979ab68", "Read", "x") + fmt.Sprintf(node, "dfacebbadeeffa12", "Write", "") + "</svg>",
 			"locator('g.node').filter({ has: page.getByText('Read', { exact: true }) }).locator('g.out > rect.port')",
 		},
+		"a canvas":              {`<canvas class="board" x>No canvas here</canvas>`, "canvas.board"},
 		"an id that is shown":   {`<p class="key" x>8ec0ddc33979ab68</p>`, "p.key"},
 		"a twin in another tab": {`<div hidden><input class="find"></div><div><input class="find" x></div>`, "locator('input.find').filter({ visible: true })"},
 		"blank cells with counted ids": {

@@ -45,6 +45,7 @@ function hidesText(el) {
 
 /** Whether some of a drawn element's text cannot be seen. @param {Element} el */
 function holdsHiddenText(el) {
+  if (el.matches('canvas, video, audio, object')) return true; // theirs is for browsers that cannot draw them
   const isWordy = (/** @type {Element} */ inner) => !opaqueTags.has(inner.localName) && inner.textContent.trim();
   return isShown(el) && [...el.querySelectorAll('*')].some((inner) => isWordy(inner) && hidesText(inner));
 }

@@ -22,8 +22,8 @@ var (
 	camelHump  = regexp.MustCompile(`[A-Z]{3,}|\p{Lu}?\p{Ll}+|[A-Z]`)
 	numberRun  = regexp.MustCompile(`\d+`)
 	// stateClass matches classes that come and go as the page is used.
-	stateClass = regexp.MustCompile(`(?i)(?:^|[-_])(?:is|has|ng|active|selected|current|open|opened|closed|show|shown|hidden|visible` +
-		`|hover|hovered|over|focus|focused|focusVisible|checked|disabled|expanded|collapsed|dragging|draggable|droppable|chosen|ghost|loading|error|invalid|valid` +
+	stateClass = regexp.MustCompile(`(?i)(?:^|[-_])(?:is|has|mod|ng|active|selected|current|open|opened|closed|show|shown|hidden|visible` +
+		`|hover|hovered|over|focus|focused|focusVisible|checked|enabled|disabled|expanded|collapsed|dragging|draggable|droppable|chosen|ghost|loading|error|invalid|valid` +
 		`|dirty|done|completed|editing|odd|even|first|last|hydrated)(?:$|[-_])`)
 	// utilityClass matches classes that only set a style, and so say nothing of what an element is.
 	utilityClass = regexp.MustCompile(`^-?(?:[mp][trblxyse]?|[whdz]|bg|text|font|flex|grid|gap|items|justify|border|rounded|shadow|min|max` +

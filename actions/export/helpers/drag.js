@@ -53,6 +53,13 @@ function watchList(item, source) {
   };
 }
 
+// Whether one of two elements has all the classes of the other, as items of one kind do in any state.
+/** @param {Element} a @param {Element | null} b */
+function isAlike(a, b) {
+  const shared = [...a.classList].filter((name) => b?.classList.contains(name)).length;
+  return a.localName === b?.localName && shared === Math.min(a.classList.length, b.classList.length);
+}
+
 // Returns a function that finds an element again, or the one that a page has drawn in its place.
 /** @param {Element} element */
 function rememberElement(element) {
@@ -62,7 +69,7 @@ function rememberElement(element) {
     const twins = [...root.querySelectorAll(element.localName)].filter(
       (other) => other.textContent === text && isSeen(other),
     );
-    const alike = twins.filter((other) => other.classList[0] === element.classList[0]);
+    const alike = twins.filter((other) => isAlike(element, other));
     return alike.length === 1 ? alike[0] : element.isConnected ? element : null;
   };
 }
@@ -103,7 +110,7 @@ export async function* steerDrag(target, place, source) {
   /** @type {(element: Element) => boolean} */
   const hasTwin = (element) =>
     [element.previousElementSibling, element.nextElementSibling].some(
-      (next) => element.classList[0] && next?.classList[0] === element.classList[0] && !element.matches('td, span'),
+      (next) => element.className && next?.className && isAlike(element, next) && !element.matches('td, span'),
     );
   const likeliest =
     lists.find(({ item }) => item.matches('li, tr, [draggable=true], [role=listitem], [role=row], [role=treeitem]')) ??
@@ -182,7 +189,11 @@ export async function* steerDrag(target, place, source) {
     if (!after) return '';
     // Two items that are still in their own lists may well be in neighbouring columns.
     const apart =
-      after.list === before?.list && likeliest && !likeliest.hasSource && after.itemOfTarget !== likeliest.item;
+      after.list === before?.list &&
+      after.distance === before.distance &&
+      likeliest &&
+      !likeliest.hasSource &&
+      after.itemOfTarget !== likeliest.item;
     const copied = apart && (likeliest.item.parentElement?.childElementCount ?? 0) >= likeliest.slots.length;
     return copied || (!apart && after.distance === (side === 'after' ? 1 : -1))
       ? ''
