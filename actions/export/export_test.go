@@ -66,6 +66,7 @@ test('sign-in', async ({ page }) => {
 
         # Sign in.
         self.enter(["#password"], os.environ["DOWSER_SECRET_PASSWORD"])
+        self.settle(0.5)
         self.click_on([{"attribute": "data-testid", "is": "go"}])
         self.locate([{"xpath": "//h1"}])
 `,
@@ -143,7 +144,7 @@ const rest = "list all\nmatch a\nselectors 1\nscroll up\nsave-state s.json\nbug 
 func TestSeleniumBaseExportsParseAndCallOnlyItsMethods(t *testing.T) {
 	const check = `
 import ast, builtins, sys
-api = dict(open=1, execute_script=4, set_window_size=2, open_new_tab=0, switch_to_tab=1, switch_to_newest_tab=0,
+api = dict(open=1, is_chromium=0, execute_script=4, set_window_size=2, open_new_tab=0, switch_to_tab=1, switch_to_newest_tab=0,
     save_screenshot=1, assertGreaterEqual=3, assert_url=1, assert_url_contains=1, accept_alert=0, dismiss_alert=0, switch_to_alert=0)
 nodes = list(ast.walk(ast.parse(open(sys.argv[1], "rb").read())))
 api.update({n.name: 99 for n in nodes if isinstance(n, ast.FunctionDef)})
@@ -202,7 +203,7 @@ func TestAnyTextStaysText(t *testing.T) {
 		"seleniumbase": func(t *testing.T, source string) []string {
 			const list = `import ast, json, pathlib, sys
 test = next(n for n in ast.parse(pathlib.Path(sys.argv[1]).read_bytes()).body if isinstance(n, ast.ClassDef)).body[0]
-print(json.dumps([line.value.args[1].value for line in test.body[1:]]))`
+print(json.dumps([line.value.args[1].value for line in test.body if line.value.func.attr == 'enter']))`
 			out, err := here().run(t, "python3", "-W", "error", "-c", list, write(t, t.TempDir(), "test.py", source))
 			return fromJSON(t, out, err)
 		},

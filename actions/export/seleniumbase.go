@@ -67,8 +67,7 @@ func (w *seleniumBase) action(a *action) error {
 	return w.inFrames(a)
 }
 
-// settle prints nothing: WebDriver does not see requests.
-func (w *seleniumBase) settle(*action) {}
+func (w *seleniumBase) settle(a *action) { w.call("settle", number(float64(a.quiet())/1000)) }
 
 // inFrames prints an action inside the frames of its targets. Its dialogs are
 // answered there too: leaving a frame would dismiss them.
@@ -257,6 +256,7 @@ func (w *seleniumBase) script(name, purpose, source string) string {
 func pythonImports(code string) string {
 	var imports strings.Builder
 	for _, need := range [][2]string{
+		{"json.", "import json\n"},
 		{"os.", "import os\n"},
 		{"sys.", "import sys\n"},
 		{"time.", "import time\n"},
@@ -270,6 +270,7 @@ func pythonImports(code string) string {
 		{"WebElement", "from selenium.webdriver.remote.webelement import WebElement\n"},
 		{"alert_is_present", "from selenium.webdriver.support.expected_conditions import alert_is_present\n"},
 		{"BaseCase", "from seleniumbase import BaseCase\n"},
+		{"config.", "from seleniumbase import config\n"},
 	} {
 		if strings.Contains(code, need[0]) {
 			imports.WriteString(need[1])

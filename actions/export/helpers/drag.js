@@ -26,18 +26,18 @@ function watchList(item, source) {
   const own = items.findIndex((element) => holds(element, source));
   const from = own < 0 ? items.length : own;
   const index = items.indexOf(item);
-  const neighbour = slots[index + 1] ?? slots[index - 1];
-  const inRow = !!neighbour && Math.abs(neighbour.y - slots[index].y) < height / 2;
+  const inRow = [slots[index - 1], slots[index + 1]].some(
+    (next) => next && Math.abs(next.y - slots[index].y) < height / 2,
+  );
   const last = slots[slots.length - 1];
   slots.push(inRow ? { x: last.x + width, y: last.y } : { x: last?.x, y: last?.y + height });
+  // A neighbour makes way for the whole of an item. A column that moves by less has only lost or gained a card.
+  const held = items[own]?.getBoundingClientRect();
+  const least = held ? Math.min(held.width, held.height) / 2 : Math.min(width, height, 24) / 3;
   /** @type {(i: number) => boolean} */
   const madeWay = (i) => {
     const now = placeOf(items[i]);
-    return (
-      i !== own &&
-      isSeen(items[i]) &&
-      Math.hypot(now.x - slots[i].x, now.y - slots[i].y) > Math.min(width, height, 24) / 3
-    );
+    return i !== own && isSeen(items[i]) && Math.hypot(now.x - slots[i].x, now.y - slots[i].y) > least;
   };
   return {
     item,
@@ -49,6 +49,13 @@ function watchList(item, source) {
     sorts: () => items.some((_, i) => madeWay(i)),
     // The place that the source would now drop into.
     gap: () => items.reduce((gap, _, i) => gap + (madeWay(i) ? Math.sign(i - from) : 0), from),
+    // Where a place is on screen, or a point that many items beyond it.
+    /** @type {(i: number, beyond: number) => Point} */
+    pointAt: (i, beyond) => {
+      const outer = list.getBoundingClientRect();
+      const [x, y] = [slots[i].x + outer.x - list.scrollLeft, slots[i].y + outer.y - list.scrollTop];
+      return inRow ? { x: x + beyond * width, y } : { x, y: y + beyond * height };
+    },
     layout: () => JSON.stringify(items.map(placeOf)),
   };
 }
@@ -124,7 +131,7 @@ export async function* steerDrag(target, place, source) {
   let pointer;
   const seen = new Set();
   const watch = new AbortController();
-  for (const type of ['pointermove', 'dragover', 'dragstart', 'drop']) {
+  for (const type of ['pointermove', 'dragenter', 'dragover', 'dragstart', 'drop']) {
     const note = (/** @type {any} */ event) => {
       seen.add(type);
       pointer = { x: event.clientX, y: event.clientY };
@@ -135,6 +142,7 @@ export async function* steerDrag(target, place, source) {
   changes.observe(target.getRootNode(), { subtree: true, childList: true, attributes: true });
   yield [0, 0];
 
+  await pause(50);
   const middle = pointer ?? centreOf(target);
   /** @type {(to: Point) => number[]} */
   const way = (to) => [to.x - (pointer ?? middle).x, to.y - (pointer ?? middle).y];
@@ -160,33 +168,51 @@ export async function* steerDrag(target, place, source) {
     // Go to the side that is asked for. For a neighbour, see whether it makes way once its middle is passed.
     const side = place === 'after' || (place === 'on' && likeliest.from < likeliest.index) ? 1 : -1;
     const [box, centre] = [likeliest.item.getBoundingClientRect(), centreOf(likeliest.item)];
-    yield way(
+    /** @type {(part: number) => Point} */
+    const past = (part) =>
       likeliest.inRow
-        ? { x: centre.x + 0.35 * side * box.width, y: middle.y }
-        : { x: middle.x, y: centre.y + 0.35 * side * box.height },
-    );
+        ? { x: centre.x + part * side * box.width, y: middle.y }
+        : { x: middle.x, y: centre.y + part * side * box.height };
+    yield way(past(0.35));
     await rest();
-    if (place === 'on' && !sorting())
-      yield way(likeliest.inRow ? { x: middle.x + side, y: middle.y } : { x: middle.x, y: middle.y + side });
+    // A list that sorts only at the drop goes by the half of the item, and a tree takes the middle for "into".
+    const isPeer = seen.has('dragstart') && isAlike(target, source);
+    if (place === 'on' && !sorting()) yield way(isPeer ? past(0.12) : middle);
   }
   const list = sorting();
-  const side = place !== 'on' ? place : list?.hasSource ? (list.from < list.index ? 'after' : 'before') : '';
-  if (list && side) {
-    const wanted = list.index + (side === 'after' ? 1 : 0) - (list.from < list.index ? 1 : 0);
-    for (let tries = 0; tries < 12 && list.gap() !== wanted; tries++) {
-      const [now, goal] = [list.slots[list.gap()], list.slots[wanted]];
-      yield [(goal.x - now.x) / 3, (goal.y - now.y) / 3];
+  /** @type {(among: {from: number, index: number}) => string} */
+  const sideOf = ({ from, index }) => (from < index ? 'after' : 'before');
+  const wantedSide = place !== 'on' ? place : list ? sideOf(list) : '';
+  if (list) {
+    const wanted = list.index + (wantedSide === 'after' ? 1 : 0) - (list.from < list.index ? 1 : 0);
+    // Go to that place, and from there further each time the list has not given way.
+    for (let tries = 0, last = 0, beyond = 0; tries < 16 && list.gap() !== wanted; tries++) {
+      const direction = Math.sign(wanted - list.gap());
+      [beyond, last] = [direction === last ? beyond + 0.2 * direction : 0, direction];
+      const { x, y } = list.pointAt(wanted, beyond);
+      yield way({ x: list.inRow ? x : middle.x, y });
       await rest();
     }
+  }
+  // A page takes a drop only after it has seen the pointer move on the spot, but that may undo a sort.
+  for (const nudge of list ? [] : [1, -1]) {
+    await pause(100);
+    yield [nudge, 0];
   }
   yield 'release';
   yield 'check';
 
+  const flows =
+    likeliest?.item instanceof HTMLElement && /static|relative/.test(getComputedStyle(likeliest.item).position);
   const problem = () => {
     if (seen.has('dragstart') && !seen.has('drop') && !list) return 'the page did not take the drop';
     if (!seen.has('drop') && !seen.has('change') && !target.matches('canvas')) return 'the page did nothing';
-    const after = side ? standing(findSource(), findTarget()) : null;
+    const after = standing(findSource(), findTarget());
     if (!after) return '';
+    // A list that has sorted itself at the drop must have put the item in its neighbour's place.
+    const sorted = flows && likeliest.hasSource && after.list === before?.list && after.distance !== before.distance;
+    const side = wantedSide || (sorted && after.distance !== 0 ? sideOf(likeliest) : '');
+    if (!side) return '';
     // Two items that are still in their own lists may well be in neighbouring columns.
     const apart =
       after.list === before?.list &&

@@ -37,7 +37,7 @@ async function drag(source: Locator, place: 'before' | 'on' | 'after', target: L
       at = { x: at.x + x, y: at.y + y };
       await page.mouse.move(at.x, at.y, { steps: 3 });
     },
-    () => release(page, at),
+    () => release(page),
   );
 }
 
@@ -47,7 +47,12 @@ async function dragBy(source: Locator, x: number, y: number) {
   const from = await lift(source);
   const to = { x: from.x + x, y: from.y + y };
   await source.page().mouse.move(to.x, to.y, { steps: 12 });
-  await release(source.page(), to);
+  // A page takes a drop only after it has seen the pointer rest and move on the spot.
+  for (const nudge of [1, 0]) {
+    await source.page().waitForTimeout(100);
+    await source.page().mouse.move(to.x + nudge, to.y);
+  }
+  await release(source.page());
 }
 
 //- lift needs point middleOf handleOf
@@ -74,12 +79,7 @@ async function point(locator: Locator, method: 'click' | 'dblclick' | 'hover', o
 }
 
 //- release
-/** A page takes a drop only after it has seen the pointer rest and move on the spot. */
-async function release(page: Page, to: { x: number; y: number }) {
-  for (const nudge of [1, 0]) {
-    await page.waitForTimeout(100);
-    await page.mouse.move(to.x + nudge, to.y);
-  }
+async function release(page: Page) {
   await page.mouse.up();
   await page.waitForTimeout(600); // an item may glide into its place before the page takes note
 }

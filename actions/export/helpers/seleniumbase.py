@@ -1,5 +1,6 @@
 """What SeleniumBase exports are given as they need it: each piece that follows a "#-" heading."""
 
+import json
 import os
 import sys
 import time
@@ -11,7 +12,7 @@ from selenium.common import UnexpectedAlertPresentException, WebDriverException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.remote.webelement import WebElement
 from selenium.webdriver.support.expected_conditions import alert_is_present
-from seleniumbase import BaseCase
+from seleniumbase import BaseCase, config
 
 LOCATE, ROUTINES = "locate.js", "the other JavaScript files"
 
@@ -23,6 +24,25 @@ class RecordedTest(BaseCase):
         self.set_window_size(width, height)
         bars = self.execute_script("return [outerWidth - innerWidth, outerHeight - innerHeight]")
         self.set_window_size(width + bars[0], height + bars[1])
+
+    #- settle
+    def setUp(self) -> None:
+        config.log_cdp_events = True  # Chromium then logs requests, which WebDriver does not see
+        super().setUp()
+
+    def settle(self, quiet: float) -> None:
+        """Waits, for 3 seconds at most, until no request has run for so many seconds."""
+        running, start = set(), time.monotonic()
+        last = start
+        while (running or time.monotonic() < last + quiet) and time.monotonic() < start + 3:
+            time.sleep(0.02)
+            for entry in self.driver.get_log("performance") if self.is_chromium() else []:
+                event = json.loads(entry["message"])["message"]
+                if event["method"] == "Network.requestWillBeSent":
+                    running.add(event["params"]["requestId"])
+                elif event["method"] in ("Network.loadingFinished", "Network.loadingFailed"):
+                    running.discard(event["params"]["requestId"])
+                    last = time.monotonic()
 
     #- click_on needs reach passesThrough
     def click_on(self, steps: list) -> None:
@@ -60,6 +80,9 @@ class RecordedTest(BaseCase):
         self.point_at(source)  # a handle may show only then
         self.lift(self.locate(source))
         self.move_by(x - 8, y - 8, 12)
+        for nudge in (1, -1):  # a page takes a drop only after it has seen the pointer rest and move on the spot
+            time.sleep(0.1)
+            self.move_by(nudge, 0, 1)
         self.release()
 
     #- lift needs point_at release handleOf
@@ -131,10 +154,6 @@ class RecordedTest(BaseCase):
 
     #- release
     def release(self) -> None:
-        """A page takes a drop only after it has seen the pointer rest and move on the spot."""
-        for nudge in (1, -1):
-            time.sleep(0.1)
-            self.move_by(nudge, 0, 1)
         self.mouse("mouseReleased", clickCount=1)
         time.sleep(0.6)  # an item may glide into its place before the page takes note
 
