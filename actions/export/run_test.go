@@ -162,7 +162,7 @@ func wrongSteps() map[string]string {
 		`type #fixed "tea"`:                      "kept its old text",
 		`type #jumpy "green tea"`:                "lost the focus",
 		`select #stubborn "Large"`:               "undid the choice",
-		`expect hidden .error`:                   ".error",
+		`expect hidden .error`:                   `\.error`,
 		`expect hidden text=In a frame`:          "In a frame",
 		`expect hidden #host b`:                  "#host b",
 		`expect hidden p:text-matches("a{2,1}")`: "Invalid regular expression|EvalError",
@@ -191,7 +191,7 @@ func TestAnExportFailsWhenThePageIsWrong(t *testing.T) {
 		t.Run(target, func(t *testing.T) {
 			t.Parallel()
 			source := must(export.Test(target, parse(script+"reload"), export.Options{}))
-			source = strings.NewReplacer(append(catching[target], ", 10000)", ", 300)")...).Replace(source)
+			source = strings.NewReplacer(append(catching[target], ", 10000)", ", 300)", ", 2000)", ", 300)")...).Replace(source)
 			out, err := run(furnish(t, origin, "DOWSER_BASE_URL="+origin), t, source)
 			failures := strings.Split(out, "STEP")[1:]
 			if err != nil || len(failures) != len(steps) {
