@@ -31,7 +31,7 @@ import { listenersOf } from './handlers.js';
 /** How long a history traversal may take to show up as a navigation. */
 const traversalDelay = 100;
 
-export const then = Promise.prototype.then;
+export const nativeThen = Promise.prototype.then;
 export const once = { __proto__: null, once: true };
 const resolved = Promise.resolve();
 export const nativeTimeout = window.setTimeout;
@@ -123,7 +123,7 @@ export function wrapPromises(owner, names, begin, prompt = false) {
         done(withoutOwnFrames(error));
         if (!prompt) throw error;
       };
-      const derived = apply(then, promise, [done, failed]);
+      const derived = apply(nativeThen, promise, [done, failed]);
       return prompt ? promise : derived;
     });
   }
@@ -268,7 +268,7 @@ function wrapLocalWork() {
     const transition = apply(native, self, args);
     const work = beginWork('request', 'a view transition');
     const done = () => endWork(work);
-    if (work) apply(then, transition.finished, [done, done]);
+    if (work) apply(nativeThen, transition.finished, [done, done]);
     return transition;
   });
   for (const name of ['back', 'forward', 'go']) {
@@ -285,7 +285,7 @@ function wrapImages() {
   wrap(HTMLImageElement.prototype, 'src', (native, self, args) => {
     apply(native, self, args);
     if (!isCaused()) return;
-    apply(then, resolved, [
+    apply(nativeThen, resolved, [
       () => {
         if (self.complete || self.loading === 'lazy' || !('load' in listenersOf(self))) return;
         followEvents(self, ['load', 'error'], requestLabel(self.src));

@@ -2,7 +2,7 @@
 
 import { addListener, apply, onMessage, sendText, unwatched, wrap } from './bridge.js';
 import { beginWork, endWork, giveUp, isCaused, longestTimer, owners, takeBack } from './causes.js';
-import { followEvents, globals, nativeTimeout, once, then, wrapPromises } from './work.js';
+import { followEvents, globals, nativeTimeout, once, nativeThen, wrapPromises } from './work.js';
 
 /** Frameworks schedule their rendering by posting to a MessageChannel. */
 export function wrapMessages() {
@@ -91,7 +91,7 @@ export function wrapServiceWorkers() {
   };
   wrapPromises(containers, 'getRegistration getRegistrations register', begin);
   wrap(containers, 'register', (native, self, args) =>
-    apply(then, apply(native, self, args), [
+    apply(nativeThen, apply(native, self, args), [
       (/** @type {ServiceWorkerRegistration} */ registration) => {
         followStart(registration.installing);
         return registration;
