@@ -53,7 +53,11 @@ func (tg *target) onDragIntercepted(e *proto.InputDragIntercepted) {
 }
 
 // dragState is what inpage/drag.js has seen of a drag in one document.
-type dragState struct{ Native, Refused, Reacted bool }
+type dragState struct {
+	Native, Refused, Reacted bool
+	// Stray is set if the browser has lifted something other than what was pressed.
+	Stray bool
+}
 
 // drag is one drag in progress.
 type drag struct {
@@ -262,6 +266,9 @@ func (d *drag) lift(ctx context.Context) error {
 		if state.Native {
 			if err := d.awaitInterception(ctx); err != nil {
 				return err
+			}
+			if state.Stray {
+				return page.Errorf(page.DropRejected, "%s moved away as it was pressed, and something else lifted, so the drag was given up; try again", d.source)
 			}
 			break
 		}

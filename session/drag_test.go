@@ -125,7 +125,7 @@ func TestDragSortsLists(t *testing.T) {
 
 // rows is a list of HTML5 items, which drop(li) sorts.
 func rows(drop string) string {
-	return `<style>li {padding:12px} ul {padding-bottom:40px}</style><ul id="list"><li>A<li>B<li>C<li>D</ul><button onclick="log(list.textContent)">Report</button><script>let held;
+	return `<style>li {padding:12px} ul {padding-bottom:40px}</style><ul id="list"><li>A<li>B<li>C<li>D</ul><button onclick="log([...list.children].map(li => li.innerText).join(''))">Report</button><script>let held;
 		for (const li of list.children) li.draggable = true;
 		ondragstart = e => { held = e.target }; ondragover = e => { e.target.title = ''; return false };
 		ondrop = e => { const li = e.target.closest('li');` + drop + `}</script>`
@@ -136,9 +136,10 @@ func TestDragCorrectsAListThatSortsAtTheDrop(t *testing.T) {
 		"always before the row, as JupyterLab does": `li ? li.before(held) : list.append(held)`,
 		"drawn when idle, as WordPress does": `const side = e.y < li.offsetTop + 21 ? 'before' : 'after', item = held; item.title = '';
 			const later = turns => turns ? requestIdleCallback(() => later(turns - 1)) : li[side](item); later(3)`,
-		"drawn anew": `const names = [...list.children].map(li => li.textContent), to = names.indexOf(li.textContent);
-			names.splice(to, 0, ...names.splice(names.indexOf(held.textContent), 1));
-			list.innerHTML = names.map(name => '<li draggable="true">' + name).join('')`,
+		"drawn anew": `const names = [...list.children].map(li => li.innerText), to = names.indexOf(li.innerText);
+			names.splice(to, 0, ...names.splice(names.indexOf(held.innerText), 1));
+			list.innerHTML = names.map(name => '<li draggable="true">' + name).join('');
+			for (const li of list.children) li.append(Object.assign(document.createElement('b'), {hidden: true, textContent: Math.random()}))`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := drive(t, rows(drop))
@@ -257,6 +258,12 @@ func TestADragThatEndsEarlyLetsGo(t *testing.T) {
 			d.must(d.click("After"))
 			d.Expect(t, "free")
 		}
+	})
+	t.Run("another item lifts", func(t *testing.T) {
+		d := drive(t, `<div onmousedown="style.marginTop = '-60px'">`+parcel+strings.Replace(parcel, "Parcel", "Letter", 1)+`</div>`+van+report)
+		d.fails(d.drag("Parcel", session.On, "Van"), page.DropRejected, "something else lifted")
+		d.must(d.click("After"))
+		d.Expect(t, "free")
 	})
 	t.Run("the target goes away", func(t *testing.T) {
 		d := drive(t, `<div ondragstart="gone.remove()">`+parcel+`</div><div id="gone">`+van+`</div>`+report)

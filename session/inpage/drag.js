@@ -115,7 +115,9 @@ export function lastDragEvent(type) {
 /** What the page has made of the drag so far. */
 export function dragState() {
   const start = lastDragEvent('dragstart');
+  const [lifted, pressed] = [start?.target, lastDragEvent('pointerdown')?.target];
   return {
+    stray: lifted instanceof Element && pressed instanceof Element && pressed.isConnected && !lifted.contains(pressed),
     native: !!start && !start.defaultPrevented,
     refused: !!start?.defaultPrevented && !!dragWatch?.draggable,
     reacted: pageVersion() !== dragWatch?.version,

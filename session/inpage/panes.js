@@ -3,6 +3,7 @@
 import { flatParent, nodeOf } from './dom.js';
 import { styleOf } from './facts.js';
 import { centreOf } from './hit.js';
+import { nextFrame } from './settle.js';
 
 /** @typedef {import('./hit.js').Point} Point */
 
@@ -82,15 +83,17 @@ export function clearOfEdges(el, from, wary) {
  * Scrolls both ends of a drag away from the edges before it starts: not every page follows a scroll in mid-drag.
  * @param {number} sourceId
  * @param {number} targetId 0 if the target is in another document
- * @returns {Point} the way from the one to the other
+ * @returns {Promise<Point>} the way from the one to the other
  */
-export function clearEndsOfEdges(sourceId, targetId) {
+export async function clearEndsOfEdges(sourceId, targetId) {
   const ends = [nodeOf(sourceId), nodeOf(targetId)].filter((el) => el !== null);
   const [from, to = from] = ends.map((el) => centreOf(el.getBoundingClientRect()));
   const way = from && ends[1]?.checkVisibility() ? { x: to.x - from.x, y: to.y - from.y } : { x: 0, y: 0 };
   const pane = from && panesOf(ends[0])[0];
   if (!pane) return way;
   const bothFit = Math.max(Math.abs(way.x) / pane.clientWidth, Math.abs(way.y) / pane.clientHeight) < 1 - edgeBand / 2;
-  clearOfEdges(ends[0], bothFit ? [from, { x: from.x + way.x, y: from.y + way.y }] : [from], true);
+  const { point } = clearOfEdges(ends[0], bothFit ? [from, { x: from.x + way.x, y: from.y + way.y }] : [from], true);
+  // React Aria scrolls back, at the press, to the last position that it has heard of.
+  if (point.x !== from.x || point.y !== from.y) await nextFrame();
   return way;
 }

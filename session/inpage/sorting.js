@@ -8,6 +8,7 @@
 // tell whether the item is short of the gap, in it, or past it.
 
 import { flatContains, flatParent } from './dom.js';
+import { wordsOf } from './drag.js';
 import { styleOf } from './facts.js';
 import { hasRoom } from './hit.js';
 import { hasWords, isCard, itemOf, lookAlike, saysItIsAnItem } from './items.js';
@@ -20,6 +21,8 @@ import { isInline } from './names.js';
 
 /** Anything thinner is a line that marks a drop, and holds no place. */
 const thinnestPlaceholder = 6;
+/** Reading the drawn text of more characters than this is too slow, and they are seldom one row's. */
+const longestRow = 2000;
 
 /** @param {Element} a @param {Element} b */
 function comesBefore(a, b) {
@@ -83,6 +86,7 @@ class Mark {
   constructor(el, item) {
     this.el = el;
     this.text = el.textContent;
+    this.words = this.text.length < longestRow ? wordsOf(el) : '';
     this.list = /** @type {Element} */ (el.parentElement);
     this.followsItem = this.list === item.parentElement && comesBefore(item, el);
     this.home = this.placeOf(el);
@@ -102,8 +106,14 @@ class Mark {
   find(list = this.list) {
     const kept = this.el.parentElement === list ? this.el : null;
     if (kept?.textContent === this.text) return kept;
-    const twins = [...list.children].filter((el) => el.textContent === this.text && el.localName === this.el.localName);
-    return twins.length === 1 && this.text ? twins[0] : kept;
+    /** @param {(el: Element) => boolean} test */
+    const only = (test) => {
+      const twins = [...list.children].filter((el) => el.localName === this.el.localName && test(el));
+      return twins.length === 1 && this.text ? twins[0] : null;
+    };
+    // The rest of its text may tell its place, as in "Block 3 of 4".
+    const byWords = () => (this.words ? only((el) => wordsOf(el) === this.words) : null);
+    return only((el) => el.textContent === this.text) ?? kept ?? (list === this.list ? byWords() : null);
   }
 
   get moved() {
@@ -166,7 +176,7 @@ export class Sorting {
     const marker = this.marker(dropped);
     // After the drop, rows that are laid out by their order only slide for show.
     const slides = !(dropped && marker && isInFlow(marker)) && (previous?.slid || next?.slid);
-    if (!slides && !marker) return null;
+    if ((!slides && !marker) || ![previous, next].some((row) => row?.find())) return null;
     /** Whether the item is past a row; undefined if the row has gone. @param {Mark | null} row */
     const isPast = (row) => {
       const el = row?.find();
@@ -181,7 +191,7 @@ export class Sorting {
     if (!this.atHome) return this.error(dropped) !== null;
     // A diagram moves a node to the end of the DOM to draw it on top, which displaces nothing.
     const displaced = this.inFlow || [...this.origin, ...this.wanted].some((row) => row?.moved);
-    return displaced && !!this.error(dropped, this.origin);
+    return displaced && (!!this.error(dropped, this.origin) || (!!this.firstError && this.error(dropped) === 0));
   }
 
   holdsAPlace() {
