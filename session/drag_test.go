@@ -43,11 +43,13 @@ func TestDragDelivers(t *testing.T) {
 		"from a port to a port, and not to its node": `<svg width="600" height="200"><g class="node" style="cursor:move"><rect width="120" height="30"/><rect aria-label="Parcel" role="button" x="115" y="10" width="10" height="10"/></g>
 			<g class="node" transform="translate(300,99)"><rect width="120" height="30"/><rect id="s" aria-label="Van" role="button" x="-5" y="10" width="10" height="10"/></g></svg>
 			<script>onpointerdown = e => e.target.parentNode.parentNode.append(e.target.parentNode); onpointerup = e => log(e.target === s ? 'parcel' : 'lost')</script>`,
-		"pointer capture":         knob + `<script>let moves = 0; k.onpointerdown = e => k.setPointerCapture(e.pointerId); k.onpointermove = e => lifted = e.buttons === 1 && ++moves > 3</script>`,
-		"a distance threshold":    knob + `<script>k.onmousedown = d => onmousemove = e => lifted ||= e.target === k && Math.hypot(e.x - d.x, e.y - d.y) > 15</script>`,
-		"a long press":            knob + `<script>k.onmousedown = () => { const t = setTimeout(() => lifted = true, 500); onmousemove = () => clearTimeout(t) }</script>`,
-		"a delay without a timer": knob + `<script>k.onmousedown = () => { const t = Date.now(); k.onmousemove = () => lifted = Date.now() - t > 250 }</script>`,
-		"a pause over the target": knob + `<script>s.onmouseenter = () => setTimeout(() => lifted = true, 300)</script>`,
+		"carried at the end of the body":   knob + `<p>Foot</p><script>k.onpointerdown = () => { lifted = true; k.style.position = 'absolute'; document.body.append(k) }</script>`,
+		"past a hint that the drag brings": knob + `<script>k.onpointerdown = () => { lifted = true; s.insertAdjacentHTML('afterend', '<div>Drop it above</div>') }</script>`,
+		"pointer capture":                  knob + `<script>let moves = 0; k.onpointerdown = e => k.setPointerCapture(e.pointerId); k.onpointermove = e => lifted = e.buttons === 1 && ++moves > 3</script>`,
+		"a distance threshold":             knob + `<script>k.onmousedown = d => onmousemove = e => lifted ||= e.target === k && Math.hypot(e.x - d.x, e.y - d.y) > 15</script>`,
+		"a long press":                     knob + `<script>k.onmousedown = () => { const t = setTimeout(() => lifted = true, 500); onmousemove = () => clearTimeout(t) }</script>`,
+		"a delay without a timer":          knob + `<script>k.onmousedown = () => { const t = Date.now(); k.onmousemove = () => lifted = Date.now() - t > 250 }</script>`,
+		"a pause over the target":          knob + `<script>s.onmouseenter = () => setTimeout(() => lifted = true, 300)</script>`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := drive(t, html)
@@ -188,7 +190,7 @@ func TestDragSaysWhatChanged(t *testing.T) {
 		"it moved by 200, 100":                         `Object.assign(k.style, {left: '220px', top: '120px'})`,
 		"it moved into that":                           `s.append(k)`,
 		"it is gone from where it was":                 `k.remove()`,
-		`"Receipt" appeared`:                           `s.insertAdjacentHTML('beforeend', '<p>Receipt</p>')`,
+		`the picture changed, and "Receipt" appeared`:  `s.insertAdjacentHTML('beforeend', '<p>Receipt</p>')`,
 		"the picture changed":                          `document.querySelector('canvas').getContext('2d').fillRect(0, 0, 9, 9)`,
 		"the page changed, but it stayed where it was": `s.className = 'full'`,
 		"nothing on the page changed":                  `k.style.left = '99px'; k.setAttribute('style', 'left:20px;top:20px')`,

@@ -36,7 +36,10 @@ export async function sortOutcome() {
  */
 function readSorted(plan) {
   const { sortings, likeliest, seen, place, source } = plan;
-  const moved = seen?.isRearranged(true) ? seen : sortings.find((each) => each.isRearranged(true));
+  /** What is dropped on a zone may be put beside it, and that is no list. @param {Sorting} each */
+  const hasSorted = (each) =>
+    place === 'on' ? each.alike && each.item.find(each.list) && each.isRearranged(true) : each.isRearranged(true);
+  const moved = seen?.isRearranged(true) ? seen : sortings.find(hasSorted);
   const sorting = moved ?? seen ?? (place === 'on' ? null : likeliest);
   if (!sorting?.list.isConnected) return null;
   const error = sorting.error(true);

@@ -151,19 +151,25 @@ export class Sorting {
     this.firstError = this.error();
   }
 
-  /** What the page has put in a list to hold the item's place. @param {Element} list */
-  placeholderIn(list) {
+  /** What the page has put in a list to hold the item's place. @param {Element} list @param {boolean} [dropped] */
+  placeholderIn(list, dropped) {
     const added = [...list.children].filter((el) => {
       const box = !this.known.has(el) && isInFlow(el) && el.getBoundingClientRect();
       return box && Math.min(box.width, box.height) >= thinnestPlaceholder;
     });
-    return added.length === 1 ? added[0] : null;
+    if (added.length !== 1) return null;
+    // Other words beside an item that is still in its place are a hint.
+    const { el: item, text } = this.item;
+    const stays = item.isConnected && isInFlow(item) && hasRoom(item.getBoundingClientRect());
+    return stays && !dropped && hasWords(added[0]) && added[0].textContent !== text ? null : added[0];
   }
 
   /** What stands for the item in the neighbour's list. @param {boolean} [dropped] */
   marker(dropped) {
-    const [found, placeholder] = [this.item.find(this.list), this.placeholderIn(this.list)];
-    const item = found === this.namesake ? null : found;
+    const [found, placeholder] = [this.item.find(this.list), this.placeholderIn(this.list, dropped)];
+    // An item that is carried about freely holds no place, wherever in the DOM it is put for that.
+    const placed = found && (isInFlow(found) || (!this.inFlow && (this.atHome || dropped)));
+    const item = placed && found !== this.namesake ? found : null;
     return dropped ? (item ?? (this.atHome ? null : placeholder)) : (placeholder ?? item);
   }
 
