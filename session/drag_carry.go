@@ -75,7 +75,7 @@ func (d *drag) nextAim(ctx context.Context, arrived bool) (dropAim, error) {
 			return aim, orGone(err, target)
 		}
 		if aim.Problem == "stuck" {
-			return aim, page.Errorf(page.DropRejected, "the list does not let %s go %s %s, so the drag was given up", d.source, d.drop.Place, target)
+			return aim, page.Errorf(page.DropRejected, "the list does not let %s go %s %s, so the drag was given up; look where the list has left it", d.source, d.drop.Place, target)
 		}
 		if len(aim.Points) == 0 && aim.Problem == "" {
 			return aim, nil

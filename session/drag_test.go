@@ -228,6 +228,11 @@ func TestDragByAnOffset(t *testing.T) {
 		<script>onpointermove = e => e.buttons && (far = Math.max(far, e.x - from)); onpointerup = () => log(far)</script>`)))
 	d.must(d.remarked(d.tab().Drag(d.ctx, d.thing("Pad"), session.Drop{By: page.Point{X: 10}})))
 	d.Expect(t, "10") // and no further on the way, which a pen would draw
+	d.must(d.visit(d.Page(`<input type="range" aria-label="Volume">`)))
+	d.must(d.remarked(d.tab().Drag(d.ctx, d.row("Volume"), session.Drop{By: page.Point{X: 200}})))
+	if d.remark != "its value is now 100" {
+		t.Errorf("the remark is %q", d.remark)
+	}
 }
 
 func TestDragSaysWhetherThePageTookIt(t *testing.T) {

@@ -97,6 +97,8 @@ type dragOutcome struct {
 	Dropped, Inside, Gone, Changed, Selected bool
 	// By is how far the source has moved.
 	By *page.Point
+	// Value is a slider's, if it has changed.
+	Value string
 	// Appeared holds the words, if it has any, of the new element that is nearest to the drop.
 	Appeared *string
 }
@@ -189,6 +191,8 @@ func (r dragResult) change() string {
 		return "it moved into that"
 	case r.source.By != nil:
 		return fmt.Sprintf("it moved by %.0f, %.0f", r.source.By.X, r.source.By.Y)
+	case r.source.Value != "":
+		return "its value is now " + page.Clean(r.source.Value)
 	case r.source.Gone:
 		return "it is gone from where it was"
 	}

@@ -39,9 +39,14 @@ func TestRealLibraries(t *testing.T) {
 			.gu-mirror {position:fixed} .gu-hide {display:none}</style>`, bundle, widget))
 	}
 
-	t.Run("sortableAfterADelay", func(t *testing.T) {
-		open(t, "sortableAfterADelay").sorts([]move{{"Apples", session.On, "Cherries", "BCAD"}})
-	})
+	for widget, m := range map[string]move{
+		"sortableAfterADelay":  {"Apples", session.On, "Cherries", "BCAD"},
+		"sortableAtTheEdges":   {"Apples", session.On, "Bananas", "BACD"},
+		"sortableInTheMiddle":  {"Dates", session.Before, "Bananas", "ADBC"},
+		"sortableFromAPalette": {"Xigua", session.On, "Bananas", "AXBCD"},
+	} {
+		t.Run(widget, func(t *testing.T) { open(t, widget).sorts([]move{m}) })
+	}
 	for _, widget := range []string{"sortableBoard", "dragulaBoard", "slidingBoard"} {
 		t.Run(widget, func(t *testing.T) {
 			open(t, widget).sorts([]move{

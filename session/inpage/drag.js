@@ -192,6 +192,7 @@ export function dragOutcome(targetId) {
     inside: holdsIt && (twin ? target.contains(twin) : flatContains(target, source)),
     gone: left && !twin,
     by: shiftOf(watch),
+    value: events.input && source instanceof HTMLInputElement && source.type === 'range' ? source.value : '',
     appeared: appeared ? wordsOf(appeared) : null,
     changed:
       come.length + gone.length > 0 ||

@@ -6,8 +6,8 @@
 
 import { culpritOf } from './aim.js';
 import { deepHit, flatClosest, flatContains, idOf, nodeOf } from './dom.js';
-import { dragState, gripOn, isLifted, isOfTheDrag, lastDragEvent } from './drag.js';
-import { factsOf, Handles, styleOf } from './facts.js';
+import { dragState, gripOn, isLifted, isOfTheDrag, lastDragEvent, wasTouched } from './drag.js';
+import { factsOf, Handles, markupOf, styleOf } from './facts.js';
 import { boxesOf, centreOf, hasRoom, isWithin, samplesOf, visiblePart } from './hit.js';
 import { itemOf, listUnder, lookAlike, ownLineOf } from './items.js';
 import { clearOfEdges, scrollOf } from './panes.js';
@@ -32,10 +32,10 @@ const centreBias = 1.5;
 /** A page may give a row's side only a few pixels. */
 const sideDepth = 3;
 /** How far past a row's middle each push of the pointer goes, as a share of the row. */
-const pushDepths = [0.2, 0.35, 0.45, 0.7, 1, 1.4];
-/** How many pushes a list gets in all, and how many if it has a placeholder but is never seen to move it. */
-const mostPushes = 12;
-const trialPushes = 3;
+const pushDepths = [0.2, 0.35, 0.45, 0.05, 0.7, 1, 1.4];
+/** How many pushes a list gets in all, and how many while it has not been seen to sort. */
+const mostPushes = 14;
+const trialPushes = 4;
 /** Some libraries look at the pointer on a timer, and not when it moves. */
 const pollingTime = 60;
 
@@ -141,6 +141,19 @@ function pushGoal(plan, sorting, error) {
 }
 
 /**
+ * A list that has not moved yet, but may if the pointer goes over a row: it has a placeholder, or the step takes it for a list,
+ * or it has lifted a row and has not answered the pointer on the other's centre, as a folder would.
+ * @param {DropPlan} plan
+ */
+function listToTry({ sortings, likeliest, place, beyond }) {
+  const held = sortings.find((each) => each.alike && each.holdsAPlace());
+  if (held || !likeliest || beyond) return held;
+  const { item, neighbour, inFlow, atHome } = likeliest;
+  const silent = inFlow && atHome && isLifted(item.el) && !wasTouched(neighbour.el);
+  return place !== 'on' || (silent && markupOf(item.el).role !== 'treeitem') ? likeliest : undefined;
+}
+
+/**
  * Lays the item over its placeholder, once, as a person does before letting go. WordPress nests one that overlaps the row above.
  * @param {DropPlan} plan
  * @param {Sorting} sorting
@@ -174,9 +187,7 @@ function nextGoal(plan, goal, at) {
     return atTop ? sideGoal(atTop.neighbour.el, towards(atTop.flow, -1)) : middleGoal(column);
   }
   plan.seen ??= sortings.find((sorting) => sorting.isRearranged());
-  // A list that has not moved yet is tried if it has a placeholder, or if the step itself takes it for a list.
-  const named = plan.place === 'on' || plan.beyond || dragState().native ? null : plan.likeliest;
-  const sorting = plan.seen ?? sortings.find((each) => each.alike && each.holdsAPlace()) ?? named;
+  const sorting = plan.seen ?? listToTry(plan);
   const error = sorting?.error();
   plan.previewed = !!sorting?.wanted.some((row) => row?.slid);
   if (sorting && error === 0) return plan.seen ? restGoal(plan, sorting, at) : null;

@@ -13,6 +13,7 @@ import { styleOf } from './facts.js';
 import { hasRoom } from './hit.js';
 import { hasWords, isCard, itemOf, lookAlike, saysItIsAnItem } from './items.js';
 import { isInline } from './names.js';
+import { hasOwnText } from './rows.js';
 
 /**
  * @typedef {import('./hit.js').Point} Point
@@ -208,7 +209,7 @@ export class Sorting {
   describe() {
     const item = this.marker(true);
     if (!item) return null;
-    const rows = [...this.list.children].filter((el) => isRowLike(el, item));
+    const rows = [...this.list.children].filter((el) => isRowLike(el, item) || isRowLike(el, this.neighbour.el));
     const along = (/** @type {Element} */ el) => {
       const { left, top } = el.getBoundingClientRect();
       return this.flow.x ? top * 1e4 + left * this.flow.x : top;
@@ -257,7 +258,12 @@ export function findSortings(source, target, place) {
   // What comes from a palette need not look like the rows that it joins.
   const [item, row] = [itemOf(source), itemOf(target)];
   const paired = sortings.some(({ neighbour }) => neighbour.el === row);
-  if (place !== 'on' && !paired && item.parentElement && around.some((el) => el === row))
+  if (
+    !paired &&
+    (place !== 'on' || row !== target || hasOwnText(row)) &&
+    item.parentElement &&
+    around.some((el) => el === row)
+  )
     sortings.unshift(new Sorting(item, row, place));
   return sortings;
 }

@@ -76,6 +76,17 @@ function Echo() {
 
 const widgets = {
   sortableAfterADelay: () => new Sortable(cards(), { forceFallback: true, delay: 200, onEnd: logOrder }),
+  sortableAtTheEdges: () => new Sortable(cards(), { invertSwap: true, swapThreshold: 0.5, onEnd: logOrder }),
+  sortableInTheMiddle: () => new Sortable(cards(), { swapThreshold: 0.3, onEnd: logOrder }),
+  sortableFromAPalette: () => {
+    const palette = document.body.insertBefore(document.createElement('ul'), root);
+    palette.innerHTML = '<li>Xigua</li>';
+    new Sortable(palette, { group: { name: 'all', pull: 'clone' } });
+    new Sortable(cards(), {
+      group: 'all',
+      onAdd: () => log([...root.children].map((el) => el.textContent[0]).join('')),
+    });
+  },
   sortableBoard: () =>
     board((lists, onEnd) => lists.map((list) => new Sortable(list, { group: 'all', handle: '.grip', onEnd }))),
   dragulaBoard: () => board((lists, onEnd) => dragula(lists).on('dragend', onEnd)),
