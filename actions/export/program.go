@@ -159,11 +159,11 @@ func (p *program) routinesSource() string {
 		return ""
 	}
 	slices.Sort(files)
-	source := "(element, [name, ...args]) => {\n"
+	var source strings.Builder
 	for _, file := range slices.Compact(files) {
-		source += pageSource(file) + "\n\n"
+		source.WriteString(pageSource(file) + "\n\n")
 	}
-	return source + "return { " + strings.Join(names, ", ") + " }[name](element, ...args);\n}"
+	return "(element, [name, ...args]) => {\n" + source.String() + "return { " + strings.Join(names, ", ") + " }[name](element, ...args);\n}"
 }
 
 // about is the comment on a constant that holds page code.

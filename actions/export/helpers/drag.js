@@ -186,7 +186,9 @@ export async function* steerDrag(target, place, source) {
   if (list) {
     const wanted = list.index + (wantedSide === 'after' ? 1 : 0) - (list.from < list.index ? 1 : 0);
     // Go to that place, and from there further each time the list has not given way.
-    for (let tries = 0, last = 0, beyond = 0; tries < 16 && list.gap() !== wanted; tries++) {
+    // An HTML5 drop is one more move, so the pointer must be there even if the gap already is.
+    const least = seen.has('dragstart') ? 1 : 0;
+    for (let tries = 0, last = 0, beyond = 0; tries < least || (tries < 16 && list.gap() !== wanted); tries++) {
       const direction = Math.sign(wanted - list.gap());
       [beyond, last] = [direction === last ? beyond + 0.2 * direction : 0, direction];
       const { x, y } = list.pointAt(wanted, beyond);

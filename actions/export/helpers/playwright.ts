@@ -59,7 +59,7 @@ async function dragBy(source: Locator, x: number, y: number) {
 /** Unlike dragTo, this passes the delay and the distance that drag libraries wait for. */
 async function lift(source: Locator) {
   const page = source.page();
-  const handle = (await source.evaluateHandle(routines, ['handleOf'])).asElement() as ElementHandle<Element>;
+  const handle = (await source.evaluateHandle(routines, ['handleOf'])).asElement() as unknown as ElementHandle<Element>;
   await handle.hover({ force: Boolean(await handle.evaluate(routines, ['passesThrough'])) });
   const middle = await middleOf(handle);
   const from = { x: middle.x + 1, y: middle.y + 1 };
