@@ -143,6 +143,11 @@ export function wasTouched(el) {
   return !!dragWatch?.oldValues.has(el);
 }
 
+/** Whether the page has moved an element in the DOM during the drag. @param {Element} el */
+export function wasReinserted(el) {
+  return dragWatch?.wasThere.get(el) === true;
+}
+
 /** What a message calls an element: its first line of words. @param {Element | undefined} el */
 export function wordsOf(el) {
   const text = el ? drawnText(el) : '';

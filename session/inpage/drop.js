@@ -6,7 +6,7 @@
 
 import { culpritOf } from './aim.js';
 import { deepHit, flatClosest, flatContains, idOf, nodeOf } from './dom.js';
-import { dragState, gripOn, isLifted, isOfTheDrag, lastDragEvent, wasTouched } from './drag.js';
+import { dragState, gripOn, isLifted, isOfTheDrag, lastDragEvent, wasReinserted, wasTouched } from './drag.js';
 import { factsOf, Handles, markupOf, styleOf } from './facts.js';
 import { boxesOf, centreOf, hasRoom, isWithin, samplesOf, visiblePart } from './hit.js';
 import { itemOf, listUnder, lookAlike, ownLineOf } from './items.js';
@@ -186,7 +186,10 @@ function nextGoal(plan, goal, at) {
     Object.assign(plan, { column: null, sortings: atTop ? [atTop] : [] });
     return atTop ? sideGoal(atTop.neighbour.el, towards(atTop.flow, -1)) : middleGoal(column);
   }
-  plan.seen ??= sortings.find((sorting) => sorting.isRearranged());
+  // A short row swaps with a tall one and back again while the pointer is on that.
+  const swappedBack = (/** @type {Sorting} */ each) =>
+    each.atHome && each.holdsAPlace() && each.item.el.parentElement === each.list && wasReinserted(each.item.el);
+  plan.seen ??= sortings.find((each) => each.isRearranged()) ?? sortings.find(swappedBack);
   const sorting = plan.seen ?? listToTry(plan);
   const error = sorting?.error();
   plan.previewed = !!sorting?.wanted.some((row) => row?.slid);
