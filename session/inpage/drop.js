@@ -148,7 +148,9 @@ function pushGoal(plan, sorting, error) {
 function listToTry({ sortings, likeliest, place, beyond }) {
   const held = sortings.find((each) => each.alike && each.holdsAPlace());
   if (held || !likeliest || beyond) return held;
-  const { item, neighbour, inFlow, atHome } = likeliest;
+  const { item, neighbour, inFlow, atHome, list, known } = likeliest;
+  // A line between the rows is the answer of a list that sorts at the drop.
+  if (dragState().native && [...list.children].some((el) => !known.has(el))) return undefined;
   const silent = inFlow && atHome && isLifted(item.el) && !wasTouched(neighbour.el);
   return place !== 'on' || (silent && markupOf(item.el).role !== 'treeitem') ? likeliest : undefined;
 }
