@@ -25,9 +25,9 @@ func (r *Result) Summary() string {
 		parts = append(parts, fmt.Sprintf("%d changed", len(d.Changed)))
 	}
 	switch {
-	case d.URL != "" && len(d.Added) == r.Page.Controls: // on another page, all text is new
+	case r.onNewPage(): // all text is new
 	case len(d.NewText) > 0:
-		parts = append(parts, "new text "+quote(strings.Join(d.NewText[:min(len(d.NewText), maxChangedTexts)], " · ")))
+		parts = append(parts, "new text "+quote(strings.Join(FirstTexts(d.NewText, maxPageTexts), " · ")))
 	case len(d.GoneText) > 0:
 		parts = append(parts, "text gone: "+quote(d.GoneText[0]))
 	}

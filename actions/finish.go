@@ -52,11 +52,23 @@ func (c *call) finish(ctx context.Context, err error) *Result {
 	c.maskSteps()
 	// The lists are masked whole, since a secret may be spread over rows of which only some have changed.
 	r.Page = c.x.secrets.Page(r.Page)
-	r.Diff, r.compared = page.Compare(c.x.secrets.Page(before), r.Page), before != nil
+	c.compare(c.x.secrets.Page(before))
 	c.scrubResult()
 	r.Duration = time.Since(r.Started)
 	c.x.report(ctx, r)
 	return r
+}
+
+// compare finds what the step has changed. Rows that have come on screen count, unless dowser scrolled them there.
+func (c *call) compare(before *page.Snapshot) {
+	r := c.result
+	r.Diff, r.compared = page.Compare(before, r.Page), before != nil
+	switch {
+	case c.step.Verb == "hover" && !r.Settling.Redrawn:
+		r.Diff.Added = append(r.Diff.Added, page.Arrivals(before, r.Page)...)
+	case c.step.Verb == "hover", !r.Settling.Redrawn && len(r.Targets) > 0 && r.OK():
+		r.Diff.Changed = append(r.Diff.Changed, page.Arrivals(before, r.Page)...)
+	}
 }
 
 // stepAdvice is the end of a message from the clause in which it advises a step.

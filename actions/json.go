@@ -10,9 +10,22 @@ import (
 	"dowser/session/page"
 )
 
-// maxChangedTexts is how many blocks of new and gone text the JSON holds. After
-// a navigation they are the whole page.
-const maxChangedTexts = 20
+// How many blocks of new and of gone text the JSON holds: on the same page, and on another, where all text is new.
+const (
+	maxChangedTexts = 200
+	maxPageTexts    = 20
+)
+
+// FirstTexts returns at most limit blocks of text, and then one that says how many were cut.
+func FirstTexts(texts []string, limit int) []string {
+	if len(texts) <= limit {
+		return texts
+	}
+	return append(texts[:limit:limit], "… and "+strconv.Itoa(len(texts)-limit)+" more")
+}
+
+// onNewPage reports whether the step has left none of the page that it began on.
+func (r *Result) onNewPage() bool { return r.Diff.URL != "" && len(r.Diff.Added) == r.Page.Controls }
 
 type changesJSON struct {
 	URL string `json:"url,omitempty"`
@@ -48,9 +61,13 @@ func (r *Result) AppendJSON(out []byte) []byte {
 		out = appendField(out, "dialog", r.Page.Dialog)
 	}
 	if d := r.Diff; !d.Empty() {
+		limit := maxChangedTexts
+		if r.onNewPage() {
+			limit = maxPageTexts
+		}
 		out = appendField(out, "changes", changesJSON{
 			URL: d.URL, Added: indexes(d.Added), Changed: indexes(d.Changed), Removed: len(d.Removed),
-			NewText: d.NewText[:min(len(d.NewText), maxChangedTexts)], GoneText: d.GoneText[:min(len(d.GoneText), maxChangedTexts)],
+			NewText: FirstTexts(d.NewText, limit), GoneText: FirstTexts(d.GoneText, limit),
 		})
 	}
 	if len(r.Events) > 0 {

@@ -37,7 +37,7 @@ func (w *world) decodeRow(line string) row {
 		r.Ref = page.Ref{Doc: w.doc, Node: node}
 	}
 	r.Kind, r.group, r.States = page.Kind(number()), number(), page.States(number())
-	r.Takes, r.Reach = page.Takes(number()), uint16(number())
+	r.Takes, r.Reach, r.Line = page.Takes(number()), uint16(number()), number()
 	for _, field := range []*string{&r.Role, &r.Name, &r.Value, &r.Context, &r.Cover, &r.Item} {
 		*field = page.Defuse(next())
 	}

@@ -179,7 +179,7 @@ func (j *Journal) complete(entry *Entry, step actions.Recorded) (target *page.El
 	result := step.Result
 	entry.Kind, entry.Step, entry.MS = KindStep, step.Step.String(), int(result.Duration.Milliseconds())
 	entry.URL = safeURL(j.x, result.Page.URL)
-	for _, text := range result.Diff.NewText[:min(len(result.Diff.NewText), maxNewText)] {
+	for _, text := range actions.FirstTexts(result.Diff.NewText, maxNewText) {
 		entry.NewText = append(entry.NewText, secret.Redact(page.Shorten(text, 200)))
 	}
 	if j.last = nil; len(result.Targets) > 0 {

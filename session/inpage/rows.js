@@ -36,6 +36,8 @@ export class Row {
     this.id = facts.id || idOf(facts.el);
     this.kind = kind;
     this.group = 0;
+    /** For text, the number of the table's row, or the like, that it stands in. */
+    this.line = 0;
     this.states = 0;
     this.takes = 0;
     this.reach = 0;
@@ -56,6 +58,7 @@ export class Row {
       this.id === other.id &&
       this.kind === other.kind &&
       this.group === other.group &&
+      this.line === other.line &&
       this.states === other.states &&
       this.takes === other.takes &&
       this.reach === other.reach &&
@@ -70,7 +73,7 @@ export class Row {
 
   /** No field holds a tab or a line break: all text has been through tidy(). */
   encode() {
-    const numbers = `${this.id}\t${this.kind}\t${this.group}\t${this.states}\t${this.takes}\t${this.reach}`;
+    const numbers = `${this.id}\t${this.kind}\t${this.group}\t${this.states}\t${this.takes}\t${this.reach}\t${this.line}`;
     return `${numbers}\t${this.role}\t${this.name}\t${this.value}\t${this.context}\t${this.cover}\t${this.item}`;
   }
 }

@@ -1,5 +1,10 @@
 package page
 
+import (
+	"slices"
+	"strings"
+)
+
 // Diff is what changed between two snapshots of a tab. It compares controls and
 // text, so it does not matter whether either was a list of everything.
 type Diff struct {
@@ -32,8 +37,11 @@ func Compare(before, after *Snapshot) Diff {
 		return d
 	}
 	d.compareControls(trimAlike(before.Elements[:before.Controls], after.Elements[:after.Controls]))
-	old, now := trimAlike(before.Texts, after.Texts)
+	old, now := changedLines(before.Texts, after.Texts)
 	d.NewText, d.GoneText = missingText(now, old), missingText(old, now)
+	if d.NewText == nil && d.GoneText == nil {
+		d.NewText = missingText(now, nil) // the same lines in another order
+	}
 	return d
 }
 
@@ -77,17 +85,89 @@ func trimAlike(a, b []Element) (restA, restB []Element) {
 	return a, b
 }
 
-// missingText returns the texts of rows that others lacks. It goes by words and
-// not by node, so text that was merely drawn again is no change.
-func missingText(rows, others []Element) []string {
-	count := make(map[string]int, len(others))
-	for i := range others {
-		count[others[i].Name]++
+// Arrivals returns the controls that were listed as off screen, and now are not.
+func Arrivals(before, after *Snapshot) []Element {
+	if before == nil || after == nil {
+		return nil
 	}
-	var missing []string
-	for i := range rows {
-		if count[rows[i].Name]--; count[rows[i].Name] < 0 {
-			missing = append(missing, rows[i].Name)
+	old, now := before.Elements[:before.Controls], after.Elements[:after.Controls]
+	shown := map[Ref]int{}
+	for i := range now {
+		if !now[i].States.Has(Offscreen) {
+			shown[now[i].Ref] = i
+		}
+	}
+	var arrived []Element
+	for i := range old {
+		if !old[i].States.Has(Offscreen) {
+			continue
+		}
+		if at, onScreen := shown[old[i].Ref]; onScreen && alike(&old[i], &now[at]) {
+			arrived = append(arrived, now[at])
+		}
+	}
+	return arrived
+}
+
+// line is the blocks of text that stand side by side, such as the cells of a table's row. A value means nothing
+// without the rest of its line, so lines come and go whole.
+type line []Element
+
+func (l line) String() string {
+	words := make([]string, len(l))
+	for i := range l {
+		words[i] = l[i].Name
+	}
+	return strings.Join(words, "\t")
+}
+
+func sameLine(a, b *Element) bool { return a.Line != 0 && a.Line == b.Line && a.Ref.Doc == b.Ref.Doc }
+
+// changedLines drops the lines that both lists of text start and end with. It goes by words and not by node, so
+// text that was merely drawn again is no change.
+func changedLines(old, now []Element) (oldLines, newLines []line) {
+	shorter := min(len(old), len(now))
+	head, tail := 0, 0
+	for head < shorter && old[head].Name == now[head].Name {
+		head++
+	}
+	if head == len(old) && head == len(now) {
+		return nil, nil
+	}
+	cuts := func(texts []Element, at int) bool {
+		return at > 0 && at < len(texts) && sameLine(&texts[at-1], &texts[at])
+	}
+	for cuts(old, head) || cuts(now, head) {
+		head--
+	}
+	for head+tail < shorter && old[len(old)-1-tail].Name == now[len(now)-1-tail].Name {
+		tail++
+	}
+	for tail > 0 && (cuts(old, len(old)-tail) || cuts(now, len(now)-tail)) {
+		tail--
+	}
+	return linesOf(old[head : len(old)-tail]), linesOf(now[head : len(now)-tail])
+}
+
+func linesOf(texts []Element) (lines []line) {
+	for start, i := 0, 1; i <= len(texts); i++ {
+		if i == len(texts) || !sameLine(&texts[i-1], &texts[i]) {
+			lines, start = append(lines, texts[start:i]), i
+		}
+	}
+	return lines
+}
+
+// missingText returns the texts of the lines that others lacks.
+func missingText(lines, others []line) (missing []string) {
+	count := make(map[string]int, len(others))
+	for _, l := range others {
+		count[l.String()]++
+	}
+	for _, l := range lines {
+		words := l.String()
+		if count[words]--; count[words] < 0 {
+			missing = slices.AppendSeq(missing, strings.SplitSeq(words, "\t"))
 		}
 	}
 	return missing

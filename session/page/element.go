@@ -64,6 +64,8 @@ type Element struct {
 	Item string `json:"-"`
 	// Reach is how many ancestors up its Identity was found.
 	Reach uint16 `json:"-"`
+	// Line is the same for blocks of text that stand side by side, as in a table's row, and 0 for one alone.
+	Line int32 `json:"-"`
 }
 
 // Identity is the text that must still be around the element for it to be the one that was listed.
