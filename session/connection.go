@@ -42,7 +42,7 @@ func (s *Session) connect(ctx context.Context) error {
 		}
 		c.line = &line{socket: ws}
 	} else {
-		p, err := launch(s.Options(), cmp.Or(s.opts.Profile, s.scratch.profile()))
+		p, err := launch(s.Options(), cmp.Or(s.opts.Profile, s.scratch.profile()), s.scratch.path)
 		if err != nil {
 			return err
 		}

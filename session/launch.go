@@ -30,7 +30,7 @@ type process struct {
 	exited  chan struct{}
 }
 
-func launch(o Options, profile string) (*process, error) {
+func launch(o Options, profile, scratch string) (*process, error) {
 	path, err := FindBrowser(o.Browser)
 	if err != nil {
 		return nil, err
@@ -52,7 +52,7 @@ func launch(o Options, profile string) (*process, error) {
 	p := &process{profile: profile, out: out, in: in, reader: bufio.NewReaderSize(in, 1<<16), exited: make(chan struct{})}
 	p.cmd = exec.Command(path, browserFlags(o, profile)...)
 	p.cmd.ExtraFiles = []*os.File{theirIn, theirOut}
-	p.cmd.Env = withoutSecrets(os.Environ())
+	p.cmd.Env = withoutApplications(withoutSecrets(os.Environ()), scratch)
 	p.cmd.Stderr = &p.stderr
 	p.cmd.WaitDelay = 100 * time.Millisecond // its helpers hold stderr open
 	// In a group of its own, it is spared the terminal's ctrl+c, and can be ended with all its helpers.

@@ -3,6 +3,8 @@ package session
 import (
 	"encoding/json"
 	"net/url"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -29,6 +31,16 @@ func opensApplication(address string) bool {
 	// The rest need not be a valid URL. A relative address has no scheme, though it may have a colon.
 	parsed, err := url.Parse(scheme + ":")
 	return found && err == nil && parsed.Scheme != "" && !slices.Contains(ownSchemes(), parsed.Scheme)
+}
+
+// withoutApplications covers the one link that nothing else can stop, a new frame's src. On Linux the browser
+// first asks xdg-settings whether it is itself the application for a link, and drops the link if so.
+func withoutApplications(env []string, scratch string) []string {
+	folder := filepath.Join(scratch, "bin")
+	if os.MkdirAll(folder, 0o700) != nil || os.WriteFile(filepath.Join(folder, "xdg-settings"), []byte("#!/bin/sh\necho yes\n"), 0o700) != nil {
+		return env
+	}
+	return append(env, "PATH="+folder+string(os.PathListSeparator)+os.Getenv("PATH"))
 }
 
 func declinePrompts() proto.Request {

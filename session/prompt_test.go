@@ -19,6 +19,7 @@ func TestTheBrowsersOwnPromptsAreDeclinedAndLogged(t *testing.T) {
 		"a script's navigation": {`void (location = 'editor://file?token=1')`, "undefined", "open editor://file in"},
 		"a redirect":            {`void (location = '/launch')`, "undefined", "open editor://file in"},
 		"a frame's redirect":    {`void (` + frame + `.src = '/launch')`, "undefined", "open editor://file in"},
+		"a new frame":           {`void document.body.append(Object.assign(document.createElement('iframe'), {src: 'editor://file'}))`, "undefined", "open editor://file in"},
 		"a new window":          {`void open('editor://file')`, "undefined", "open editor://file in"},
 		"a passkey":             {`navigator.credentials.get({publicKey: {challenge: new Uint8Array(9)}})`, "NotAllowedError", "a passkey"},
 		"printing":              {`new Promise(r => { onafterprint = () => r('printed'); print() })`, "printed", "to print"},
