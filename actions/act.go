@@ -11,10 +11,8 @@ import (
 // act does something to the page and waits for the work that it causes. The
 // message is what the result says once the input has been delivered.
 func (c *call) act(ctx context.Context, message string, action func(context.Context) error) error {
-	var redrawn bool
-	err := action(session.WatchRedrawn(c.remaining(ctx), &redrawn))
+	err := action(c.remaining(ctx))
 	settling, settleErr := c.x.session.Settle(ctx)
-	settling.Redrawn = redrawn
 	c.listed, c.waited = nil, 0
 	if err != nil {
 		return err

@@ -34,13 +34,15 @@ func (r *Result) Summary() string {
 	if r.Page.Dialog != nil {
 		parts = append(parts, "a dialog is open")
 	}
-	if len(parts) == 0 && r.Settling.Redrawn {
+	switch {
+	case len(parts) > 0 || r.Page.Blocked != nil || !r.compared:
+		return strings.Join(parts, ", ")
+	case r.Settling.Redrawn:
 		return "the picture changed"
+	case r.Page.Drawing:
+		return "no row changed; the canvas may have"
 	}
-	if len(parts) == 0 && r.Page.Blocked == nil && r.compared {
-		return "nothing changed"
-	}
-	return strings.Join(parts, ", ")
+	return "nothing changed"
 }
 
 // Problems are the exceptions, console errors and failed requests among the events.
@@ -52,7 +54,7 @@ func (r *Result) Problems() []page.Event {
 const maxNotices = 10
 
 // Notices are the lines that a reader must not miss: what changed, work that had
-// not ended, problems and downloads.
+// not ended, problems, downloads and prompts that were declined.
 func (r *Result) Notices() []string {
 	var lines []string
 	verb, _ := Lookup(r.Source.Verb)
@@ -64,7 +66,7 @@ func (r *Result) Notices() []string {
 	}
 	count := 0
 	for _, event := range r.Events {
-		if event.Problem || event.Kind == page.EventDownload {
+		if event.Problem || event.Kind == page.EventDownload || event.Kind == page.EventDeclined {
 			if count++; count <= maxNotices {
 				lines = append(lines, EventLine(event))
 			}

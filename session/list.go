@@ -14,11 +14,12 @@ import (
 
 // documentScan is one document's rows at one moment. They are never changed.
 type documentScan struct {
-	number int
-	rows   []row
-	title  string
-	limits []string
-	took   time.Duration
+	number  int
+	rows    []row
+	title   string
+	drawing bool
+	limits  []string
+	took    time.Duration
 }
 
 // scanning says what a scan is to find out.
@@ -39,8 +40,8 @@ func (w *world) scan(ctx context.Context, how scanning) (documentScan, error) {
 			Title, Rows string
 			Limits      []string
 			// Sheets are those that the page may not read.
-			Sheets    []string
-			Unchecked bool
+			Sheets             []string
+			Unchecked, Drawing bool
 		}
 		began := time.Now()
 		limit := s.opts.patience() + 3*w.lastScan.took
@@ -51,11 +52,12 @@ func (w *world) scan(ctx context.Context, how scanning) (documentScan, error) {
 			return documentScan{}, err
 		}
 		w.lastScan = documentScan{
-			number: answer.Scan,
-			rows:   w.applyChanges(w.lastScan.rows, answer.Rows),
-			title:  page.Clean(answer.Title),
-			limits: answer.Limits,
-			took:   time.Since(began),
+			number:  answer.Scan,
+			rows:    w.applyChanges(w.lastScan.rows, answer.Rows),
+			title:   page.Clean(answer.Title),
+			drawing: answer.Drawing,
+			limits:  answer.Limits,
+			took:    time.Since(began),
 		}
 		w.scanned.Store(true)
 		again := w.lendSheets(ctx, answer.Sheets)
@@ -192,6 +194,7 @@ func (b *listBuilder) reserve(tree *scanTree) {
 // add takes in a document's rows, which are out of sight if the frame that holds them is.
 func (b *listBuilder) add(tree *scanTree, outer *page.Group, frame *page.Element) {
 	b.noteLimits(tree.limits)
+	b.list.Drawing = b.list.Drawing || tree.drawing
 	groups := map[int32]*page.Group{0: outer}
 	node, group := int32(0), outer
 	for i := range tree.rows {

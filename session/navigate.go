@@ -157,6 +157,9 @@ func (t *Tab) navigate(ctx context.Context, url string, request proto.Request) e
 // in an endless loop, or one that opens dialog after dialog.
 func (t *Tab) Stop(ctx context.Context) error {
 	s := t.s
+	if err := s.connection().obstacle(); err != nil {
+		return err
+	}
 	err := locked(s, func() error { return t.target.obstacle() })
 	if err != nil && !page.IsKind(err, page.Unresponsive) && !t.scriptAsks() {
 		return err

@@ -22,16 +22,9 @@ func (t *Tab) watchPicture(ctx context.Context) (changed func() bool) {
 	}
 }
 
-type redrawnKey struct{}
-
-// WatchRedrawn returns a context whose actions set redrawn if they see the page move or draw something.
-func WatchRedrawn(ctx context.Context, redrawn *bool) context.Context {
-	return context.WithValue(ctx, redrawnKey{}, redrawn)
-}
-
-// noteRedrawn keeps a step from saying that nothing changed when only the picture did.
-func (t *Tab) noteRedrawn(ctx context.Context) {
-	if redrawn, ok := ctx.Value(redrawnKey{}).(*bool); ok {
-		*redrawn = true
+// noteRedrawn keeps the step from saying that nothing changed when only the picture did.
+func (t *Tab) noteRedrawn(context.Context) {
+	if st := locked(t.s, func() *step { return t.s.step }); st != nil {
+		st.redrawn = true
 	}
 }

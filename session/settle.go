@@ -22,6 +22,8 @@ type step struct {
 	began time.Time
 	// scrolled is set by an action that may have scrolled the page, which reacts only on its next frame.
 	scrolled bool
+	// redrawn is set by one that saw the page move or draw something, and overdue once a wait has run into the settle limit.
+	redrawn, overdue bool
 
 	// The session's lock guards the rest.
 	tab *Tab
@@ -112,7 +114,7 @@ func (s *Session) Settle(ctx context.Context) (page.Settling, error) {
 	if ctx.Err() != nil {
 		st.tab.abandonNavigation()
 	}
-	return page.Settling{Settled: err == nil && len(pending) == 0, Pending: pending}, err
+	return page.Settling{Settled: err == nil && len(pending) == 0, Pending: pending, Redrawn: st.redrawn}, err
 }
 
 // endStep tells the tab's documents that no step is running. It needs the lock.
@@ -131,6 +133,9 @@ func (s *Session) rest(ctx context.Context, st *step) ([]string, error) {
 		loadDeadline = load.began.Add(s.opts.LoadTimeout)
 	}
 	deadline := time.Now().Add(s.opts.SettleTimeout)
+	if st.overdue { // an action that checks its outcome waits more than once, and the limit is for the step
+		deadline = time.Now().Add(s.opts.SettleTimeout / 10)
+	}
 	patience := s.opts.patience()
 	for round := 0; ; round++ {
 		t := st.tab
@@ -161,6 +166,7 @@ func (s *Session) rest(ctx context.Context, st *step) ([]string, error) {
 		pending = append(pending, waiting...)
 		quiet = quiet && !waited && before == locked(s, func() int { return st.loads + t.load.count })
 		if quiet || !time.Now().Before(deadline) {
+			st.overdue = st.overdue || !time.Now().Before(deadline)
 			slices.Sort(pending)
 			return slices.Compact(pending), nil
 		}

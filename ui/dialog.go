@@ -6,6 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"dowser/actions"
+	"dowser/actions/secret"
 	"dowser/keymap"
 	"dowser/session/page"
 )
@@ -74,7 +75,9 @@ func (a *app) askDialog() bool {
 	}
 	switch a.dialog.Type {
 	case "prompt":
-		p.label = "Answer"
+		if p.label = "Answer"; secret.AsksFor(a.dialog.Message) {
+			p.hide = bullets
+		}
 	case "file":
 		p.label, p.hint, p.offer = "File", "a file's path", completingFiles
 	case "auth":

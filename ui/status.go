@@ -106,6 +106,8 @@ func (s *status) flag(events []page.Event) {
 		case event.Kind == page.EventDownload:
 			event.Text = fromHome(event.Text)
 			s.news = paragraph{line{{good, " ↓ "}}, span{plain, actions.EventLine(event)}}
+		case event.Kind == page.EventDeclined:
+			s.news = paragraph{sign(warn), span{plain, actions.EventLine(event)}}
 		case event.Kind == page.EventManual:
 			s.news = paragraph{sign(dim), span{plain, "By hand, a gap in the journal: " + event.Text}}
 		}

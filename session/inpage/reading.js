@@ -63,7 +63,7 @@ function canScroll(el) {
 }
 
 /** The drawing that takes up a good part of the window, if one does. */
-function mainCanvas() {
+export function mainCanvas() {
   return selectEverywhere('canvas').find((canvas) => {
     const { left, top, right, bottom } = visiblePart(canvas, canvas.getBoundingClientRect());
     return right > left && (right - left) * (bottom - top) > (innerWidth * innerHeight) / 4 && isShown(canvas);

@@ -8,6 +8,7 @@ import { guessName } from './guess.js';
 import { glanceAt } from './hit.js';
 import { tellMain } from './link.js';
 import { tidy } from './names.js';
+import { mainCanvas } from './reading.js';
 import { isSecret } from './secrets.js';
 import { drawnText, fieldValue, isListed, Kind, rowOf } from './rows.js';
 import { modalTest } from './shades.js';
@@ -158,7 +159,15 @@ export function scan(held, containers, live, inSight) {
   const unchecked = parsing.unchecked && document.readyState !== 'loading';
   if (unchecked) parsing.unchecked = false;
   const sheets = takeWantedSheets();
-  return { scan: scans.count, title: tidy(document.title), limits, unchecked, sheets, rows: encodeChanges(rows, old) };
+  return {
+    scan: scans.count,
+    drawing: !!mainCanvas(),
+    title: tidy(document.title),
+    limits,
+    unchecked,
+    sheets,
+    rows: encodeChanges(rows, old),
+  };
 }
 
 /** How many closed shadow roots are known. */

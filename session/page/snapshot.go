@@ -21,6 +21,8 @@ type Snapshot struct {
 	Controls int `json:"-"`
 	// Texts are the page's blocks of text, whether or not they are numbered.
 	Texts []Element `json:"-"`
+	// Drawing is set if much of the page is a canvas, which can change without a change in any row.
+	Drawing bool `json:"-"`
 	// Seq is higher in a snapshot that was taken later.
 	Seq uint64 `json:"-"`
 }

@@ -15,11 +15,6 @@ const indent = "  "
 func (r *Runner) text(result *actions.Result) string {
 	var out strings.Builder
 	lines := slices.Concat(result.Details, result.Notices(), actions.PageNotes(result.Page))
-	for _, event := range result.Events {
-		if event.Kind == page.EventDeclined && !slices.Contains(lines, actions.EventLine(event)) {
-			lines = append(lines, actions.EventLine(event))
-		}
-	}
 	switch failure := result.Error; {
 	case failure == nil:
 		fmt.Fprintf(&out, "✓ %s (%d ms)\n", result.Message, result.Duration.Milliseconds())

@@ -159,6 +159,8 @@ func (s *summary) addEvent(to *step, event page.Event) {
 		}
 	case event.Kind == page.EventDownload:
 		to.Outcomes = append(to.Outcomes, "Downloaded "+event.Text)
+	case event.Kind == page.EventDeclined:
+		to.Outcomes = append(to.Outcomes, "Declined: "+event.Text)
 	case event.Kind == page.EventDialog:
 		to.Outcomes = append(to.Outcomes, "A dialog opens: "+event.Text)
 	}
