@@ -36,6 +36,12 @@ func (t *Tab) Type(ctx context.Context, e page.Element, text string) (remark str
 	return f.replace(ctx, strings.ReplaceAll(text, "\r\n", "\n"))
 }
 
+// TakesKeys reports whether [Tab.Type] can give text to an element that is no field: it wraps one, or is a cell or a canvas.
+func (t *Tab) TakesKeys(ctx context.Context, e page.Element) bool {
+	f, err := t.inspect(ctx, e)
+	return err == nil && (f.Text || f.Opener != "" && !f.Widget)
+}
+
 func (f *field) takesNoText() error {
 	return page.Errorf(page.NotEditable, "%s takes no text; click it, or choose a field", f.element)
 }

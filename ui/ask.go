@@ -95,12 +95,14 @@ func (a *app) askKey() {
 // askValue asks for whatever the element takes, starting from what it holds.
 func (a *app) askValue(target actions.Target) tea.Cmd {
 	e := *target.Element
-	if e.Takes == page.TakesNothing {
-		return a.refusePrompt(e.String() + " takes no text: click it with " + a.keys.Key(keymap.Click) +
-			", or send a key with " + a.keys.Key(keymap.Press))
-	}
 	return a.attempt("Reading "+e.String(), func(ctx context.Context) (then, error) {
 		detail, err := a.browser.tab().Detail(ctx, e)
+		if err == nil && e.Takes == page.TakesNothing && !a.browser.tab().TakesKeys(ctx, e) {
+			return func() tea.Cmd {
+				return a.refusePrompt(e.String() + " takes no text: click it with " + a.keys.Key(keymap.Click) +
+					", or send a key with " + a.keys.Key(keymap.Press))
+			}, nil
+		}
 		return func() tea.Cmd { a.prompt = a.valuePrompt(target, detail); return nil }, err
 	})
 }
