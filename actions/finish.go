@@ -48,6 +48,11 @@ func (c *call) finish(ctx context.Context, err error) *Result {
 			r.Message = ErrorSentence(r.Error)
 		}
 	}
+	if doubt := c.source.Doubt(); doubt != "" && r.OK() {
+		r.Message += "; " + doubt
+	} else if doubt != "" {
+		r.Error.Message += "; " + doubt
+	}
 	c.offerAnswers()
 	c.maskSteps()
 	// The lists are masked whole, since a secret may be spread over rows of which only some have changed.

@@ -87,6 +87,8 @@ func runPress(ctx context.Context, c *call) error {
 	case now.Ref != page.Ref{}:
 		if row, listed := list.Find(now.Ref); listed {
 			now = row
+		} else if now.Role == "group" {
+			now.Name = "" // only its first words
 		}
 		c.result.Message += "; the focus is now on " + now.String()
 	case slices.ContainsFunc(list.Elements, func(e page.Element) bool { return e.Ref.Doc == before.Ref.Doc }):

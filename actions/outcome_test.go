@@ -13,6 +13,7 @@ func TestAResultSaysWhatHappened(t *testing.T) {
 			<script>` + rows + `; rows('Tea 27 paid', 'Oats 99 late')</script>`, "click 0", `"new_text":["Salt","45","late","Rice","27","paid"]`},
 		"a row that is only laid out as one": {`<button onclick="n.textContent = 9">Next</button><div style="display:flex"><p>Tea<p id="n">8<p>paid</div>`,
 			"click 0", `"new_text":["Tea","9","paid"]`},
+		"a comment that was taken for text": {`<input>`, "type 0 tea # hot", "the # and what follows were taken as text"},
 		"a cut": {`<button onclick="rows(...Array.from({length: 110}, (_, i) => 'a' + i + ' b'))">Next</button><table id="t"></table><script>` + rows + `</script>`,
 			"click 0", `"… and 20 more"]`},
 	} {

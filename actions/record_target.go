@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"dowser/actions/secret"
 	"dowser/session"
 	"dowser/session/page"
 	"dowser/session/selector"
@@ -86,7 +87,7 @@ func (r *recorder) clickable(ctx context.Context, aim Aim, best string) string {
 
 // isSafe reports whether a selector is free of secrets and tokens, which a page may put in names and links.
 func (r *recorder) isSafe(text string) bool {
-	return r.x.Scrub(text) == text && RedactURLs(text) == text && (!strings.Contains(text, "href") || Redact(text) == text)
+	return r.x.Scrub(text) == text && secret.RedactURLs(text) == text && (!strings.Contains(text, "href") || secret.Redact(text) == text)
 }
 
 // selectorByWords describes an element that has left the page, and so can only be expected to be hidden.
@@ -108,4 +109,13 @@ func isNamed(e page.Element) bool { return e.Name != "" && !e.States.Has(page.Gu
 func exactly(search selector.Part, words string) string {
 	search.Text = &selector.Pattern{Mode: selector.Whole, Text: words}
 	return (&selector.Selector{Parts: []selector.Part{search}}).Locator()
+}
+
+func queryVisible(ctx context.Context, tab *session.Tab, text string) ([]page.Element, error) {
+	parsed, err := selector.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	found, err := tab.Query(ctx, parsed)
+	return slices.DeleteFunc(found, func(e page.Element) bool { return e.States.Has(page.Hidden) }), err
 }

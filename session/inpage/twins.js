@@ -23,6 +23,7 @@ const nodesPerContext = 150;
 /** A nameless control is known by what is right beside it. */
 const namelessReach = 2;
 const namelessNeighbours = 4;
+const tallestLabel = 150;
 /** Icons that look alike are often unrelated, and what is far from one says nothing of it. */
 const guessedReach = 2;
 
@@ -78,6 +79,8 @@ function textBeside(el, near, side = 'previousSibling') {
   let node = el[side];
   for (let steps = 0; node && steps < 8; steps++, node = node[side]) {
     if (node instanceof Text && /[\p{L}\p{N}]/u.test(node.data)) return [readable(node.data, longestContext)];
+    // A whole panel beside a nameless control is no label of it.
+    if (near & Near.noLabels && node instanceof Element && node.clientHeight > tallestLabel) break;
     const texts =
       node instanceof Element && node.checkVisibility() ? textsIn(factsOf(node), near | Near.noControls) : [];
     if (texts.length) return texts;
