@@ -220,7 +220,7 @@ func (a *aimer) scroll(ctx context.Context, w *world, answer *aimAnswer, obstacl
 	}
 	t.report(ctx, page.PhaseScroll, "")
 	a.scrolled = true
-	t.noteRedrawn(ctx)
+	t.noteRedrawn()
 	if scrolls > 0 {
 		return true, w.call(ctx, nil, "align", node, scrolls-1)
 	}

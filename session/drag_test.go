@@ -197,10 +197,8 @@ func TestDragSaysWhatChanged(t *testing.T) {
 	} {
 		t.Run(want, func(t *testing.T) {
 			d := drive(t, boxes+`<canvas></canvas><script>onpointerup = () => {`+script+`}</script>`)
-			redrawn := false
-			d.ctx = session.WatchRedrawn(d.ctx, &redrawn)
 			d.must(d.drag("Parcel", session.On, "Van"))
-			if d.remark != want || redrawn == strings.Contains(want, "page changed") {
+			if redrawn := d.settling.Redrawn; d.remark != want || redrawn == strings.Contains(want, "page changed") {
 				t.Errorf("the remark is %q, and redrawn %v", d.remark, redrawn)
 			}
 		})

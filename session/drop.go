@@ -149,7 +149,7 @@ func (d *drag) judge(ctx context.Context, r dragResult) (string, error) {
 		change = strings.TrimSuffix("the picture changed, and "+change, ", and ")
 	}
 	if change != "" {
-		d.tab.noteRedrawn(ctx)
+		d.tab.noteRedrawn()
 	} else if r.source.Changed || r.target.Changed {
 		change = "the page changed, but it stayed where it was"
 	}

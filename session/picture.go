@@ -23,7 +23,7 @@ func (t *Tab) watchPicture(ctx context.Context) (changed func() bool) {
 }
 
 // noteRedrawn keeps the step from saying that nothing changed when only the picture did.
-func (t *Tab) noteRedrawn(context.Context) {
+func (t *Tab) noteRedrawn() {
 	if st := locked(t.s, func() *step { return t.s.step }); st != nil {
 		st.redrawn = true
 	}

@@ -28,7 +28,7 @@ func (t *Tab) ScrollTo(ctx context.Context, e page.Element) error {
 		t.report(ctx, page.PhaseScroll, "")
 		var moved bool
 		if err = w.call(ctx, &moved, "align", e.Ref.Node, 0); moved || w.parent != nil {
-			t.noteRedrawn(ctx)
+			t.noteRedrawn()
 		}
 		return err
 	})
@@ -61,7 +61,7 @@ func (t *Tab) Scroll(ctx context.Context, pixels float64) (Scrolled, error) {
 		}
 		if moved != nil {
 			if *moved != 0 {
-				t.noteRedrawn(ctx)
+				t.noteRedrawn()
 			}
 			return Scrolled{Pixels: *moved}, nil
 		}
@@ -82,7 +82,7 @@ func (t *Tab) Scroll(ctx context.Context, pixels float64) (Scrolled, error) {
 			return Scrolled{ByWheel: true}, delivered(err) // the wheel took the page away, or opened a dialog
 		}
 		if changed() {
-			t.noteRedrawn(ctx)
+			t.noteRedrawn()
 			return Scrolled{ByWheel: true}, nil
 		}
 	}

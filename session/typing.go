@@ -87,7 +87,7 @@ func (f *field) replace(ctx context.Context, text string) (remark string, err er
 	case typed.Verdict == "undone":
 		return "", page.Errorf(page.NotEditable, "%s took the keys, and the page then put its old text back", f.element)
 	case typed.Verdict == "unknown" && pictureChanged():
-		f.tab.noteRedrawn(ctx)
+		f.tab.noteRedrawn()
 		return "the picture changed; what it made of the keys cannot be read", nil
 	case typed.Verdict != "other":
 		return "", page.Errorf(page.NotEditable, "%s ignored the keys; try clicking it, which may open a picker or an editor", f.element)
