@@ -147,7 +147,7 @@ func TestDragCorrectsAListThatSortsAtTheDrop(t *testing.T) {
 			d := drive(t, rows(drop))
 			for _, m := range []move{
 				{"A", session.On, "C", "BCAD"}, {"B", session.After, "C", "CBAD"}, {"C", session.Before, "D", "BACD"},
-				{"B", session.After, "D", "ACDB"}, {"B", session.After, "A", "ABCD"}, {"B", session.Before, "C", "ABCD"},
+				{"B", session.After, "D", "ACDB"}, {"B", session.After, "A", "ABCD"}, {"B", session.Before, "C", "ABCD"}, {"A", session.On, "B", "BACD"},
 			} {
 				d.must(d.drag(m.from, m.place, m.to))
 				if place := fmt.Sprintf("place %d of 4", strings.Index(m.want, m.from)+1); !strings.Contains(d.remark, place) {
@@ -158,6 +158,22 @@ func TestDragCorrectsAListThatSortsAtTheDrop(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestDragOnTheNextRowOfAListThatInsertsBefore(t *testing.T) {
+	list := func(mark string) string {
+		return `<style>li {padding:12px;user-select:none} .over {` + mark + `}</style><ul id="list"><li>A<li>B<li>C</ul><script>let held;
+			onpointerdown = e => (held = e.target).title = '';
+			onpointermove = e => { for (const li of list.children) li.className = held && li === e.target ? 'over' : '' };
+			onpointerup = e => { if (held.nextElementSibling !== e.target) { e.target.before(held); log(list.textContent) } held = null }</script>`
+	}
+	d := drive(t, list("border-top:2px solid"))
+	d.must(d.drag("A", session.On, "B"))
+	d.Expect(t, "BAC")
+	// Without a line, the row may be a folder that refuses the item, and a second drop would go into the next.
+	d.must(d.visit(d.Page(list("background:gold"))))
+	d.fails(d.drag("A", session.On, "B"), page.DropRejected, "still in place 1 of 3", "before or after")
+	d.Expect(t)
 }
 
 func TestDragFailsIfTheItemEndsElsewhere(t *testing.T) {

@@ -169,7 +169,8 @@ func (d *drag) judge(ctx context.Context, r dragResult) (string, error) {
 	case d.data == nil && source.Selected && !source.Reacted && !r.target.Reacted && change == "":
 		return "", page.Errorf(page.DropRejected, "%s did not lift: the drag only selected text; try its handle, or a row marked draggable", d.source)
 	case sorted != nil && sorted.Place > 0:
-		return "", page.Errorf(page.DropRejected, "%s did not go %s: it is still in %s", d.source, where, sorted)
+		return "", page.Errorf(page.DropRejected, "%s did not go %s: it is still in %s%s", d.source, where, sorted,
+			map[Place]string{On: "; to sort it, drag it before or after a row"}[d.drop.Place])
 	case sorted != nil, d.data != nil && !r.target.Dropped && r.change() == "" && (d.drop.Target != nil || change == ""):
 		return "", page.Errorf(page.DropRejected, "the page does not take %s %s; `list all` shows other places to drop it", d.source, where)
 	case change != "":

@@ -143,6 +143,15 @@ export function wasTouched(el) {
   return !!dragWatch?.oldValues.has(el);
 }
 
+/** Whether the drag has left all nodes and words as they were, and the page has taken no HTML5 drop. */
+export function onlyLooksChanged() {
+  const watch = dragWatch;
+  if (!watch || watch.events.drop) return false;
+  watch.note();
+  const reworded = [...watch.oldValues.keys()].some((node) => node instanceof Text);
+  return !reworded && !watch.nodesThatHave(true).length && !watch.nodesThatHave(false).length;
+}
+
 /** Whether the page has moved an element in the DOM during the drag. @param {Element} el */
 export function wasReinserted(el) {
   return dragWatch?.wasThere.get(el) === true;

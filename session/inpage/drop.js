@@ -39,6 +39,12 @@ const trialPushes = 4;
 /** Some libraries look at the pointer on a timer, and not when it moves. */
 const pollingTime = 60;
 
+/** @param {Element} el */
+function edgesOf(el) {
+  const { borderTop, borderRight, borderBottom, borderLeft } = styleOf(el);
+  return [borderTop, borderRight, borderBottom, borderLeft];
+}
+
 export class DropPlan {
   /** @param {Element} target @param {Element | null} source @param {Place} place */
   constructor(target, source, place) {
@@ -54,6 +60,11 @@ export class DropPlan {
     this.column = place === 'on' && source ? listUnder(target, itemOf(source)) : null;
     const first = source && [...(this.column?.children ?? [])].find((el) => lookAlike(el, itemOf(source)));
     this.atTop = source && first ? new Sorting(itemOf(source), first, 'before') : null;
+    /** The pair that are rows of one list, if there is one. */
+    this.rows = this.sortings.find(({ alike, atHome, inFlow }) => alike && atHome && inFlow);
+    /** How the neighbour's edges were drawn, and whether the page has drawn a line along one, where the item would go. */
+    this.edges = this.rows ? edgesOf(this.rows.neighbour.el) : [];
+    this.lined = false;
     this.pushes = 0;
     this.rested = false;
     /** Whether the list has sorted an earlier drop of this step, and how far outside the target's side to let go. */
@@ -318,6 +329,8 @@ export function dropPoint(arrived) {
   }
   const drift = driftOf(aim);
   if (drift || !arrived) return takeAim(plan, aim.goal, drift ?? goalPoint(plan, aim.goal), drift !== null);
+  const edges = plan.rows ? edgesOf(plan.rows.neighbour.el) : [];
+  plan.lined ||= edges.filter((edge, side) => edge !== plan.edges[side]).length === 1;
   const goal = nextGoal(plan, aim.goal, aim.point);
   if (goal === 'stuck') return { problem: goal };
   return goal ? takeAim(plan, goal, goalPoint(plan, goal), false) : {};

@@ -1,7 +1,7 @@
 // Finds where a list has put an item that was dropped in it, and how another drag would correct that.
 
 import { deepHit, flatContains, idOf } from './dom.js';
-import { wasTouched, wordsOf } from './drag.js';
+import { dragState, onlyLooksChanged, wasReinserted, wasTouched, wordsOf } from './drag.js';
 import { currentDrop, towards } from './drop.js';
 import { centreOf } from './hit.js';
 import { nextFrame } from './settle.js';
@@ -35,12 +35,16 @@ export async function sortOutcome() {
  * @param {import('./drop.js').DropPlan} plan
  */
 function readSorted(plan) {
-  const { sortings, likeliest, seen, place, source } = plan;
+  const { sortings, likeliest, rows, seen, place, source } = plan;
   /** What is dropped on a zone may be put beside it, and that is no list. @param {Sorting} each */
   const hasSorted = (each) =>
     place === 'on' ? each.alike && each.item.find(each.list) && each.isRearranged(true) : each.isRearranged(true);
   const moved = seen?.isRearranged(true) ? seen : sortings.find(hasSorted);
-  const sorting = moved ?? seen ?? (place === 'on' ? null : likeliest);
+  // A list that puts an item before the row under it takes a drop on the very next row for the item's own place.
+  const next = !!rows && rows.item.el.nextElementSibling === rows.neighbour.el;
+  const putBack = next && (plan.lined || (dragState().native && wasReinserted(rows.item.el)));
+  const ignored = next && wasTouched(rows.item.el) && wasTouched(rows.neighbour.el) && onlyLooksChanged();
+  const sorting = moved ?? seen ?? (place !== 'on' ? likeliest : putBack || ignored ? rows : null);
   if (!sorting?.list.isConnected) return null;
   const error = sorting.error(true);
   const now = sorting.describe();
@@ -48,7 +52,8 @@ function readSorted(plan) {
   // A column that does not sort takes a card that is dropped on another, and puts it where it will.
   const right = error === 0 || (!!moved && !seen && place === 'on' && !sorting.atHome);
   // A list that marks the row under the pointer, and then does nothing, has taken the drop for the item's own place.
-  const sortsAtDrop = !seen && (moved || plan.corrects || wasTouched(sorting.neighbour.el));
+  const marked = place !== 'on' && wasTouched(sorting.neighbour.el);
+  const sortsAtDrop = !seen && (moved || plan.corrects || putBack || marked);
   const again = sortsAtDrop && !right ? correctionOf(sorting, error, source) : null;
   const declined = !moved && place === 'on' && plan.previewed;
   return {
