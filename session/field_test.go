@@ -69,6 +69,7 @@ func TestTypeSaysWhyNot(t *testing.T) {
 		"read-only":          {`<input aria-label="F" readonly>`, "x", page.NotEditable},
 		"no field":           {`<button>F</button>`, "x", page.NotEditable},
 		"keys ignored":       {`<input aria-label="F" onkeydown="return false">`, "x", page.NotEditable},
+		"every key filtered": {`<input aria-label="F" value="1" oninput="value = value.replace(/\D/g, '')">`, "x", page.NotEditable},
 		"old text put back":  {`<input aria-label="F" value="old" oninput="setTimeout(() => value = 'old', 50)">`, "x", page.NotEditable},
 		"a focusable button": {`<div role="button" tabindex="0" onkeydown="log(event.key)">F</div>`, " ", page.NotEditable},
 		"focus stolen":       {`<input aria-label="F" onfocus="other.focus()"><input id="other" oninput="log('other')">`, "x", page.NotEditable},

@@ -12,10 +12,11 @@ func TestScrollSaysWhatMoved(t *testing.T) {
 		html string
 		want session.Scrolled
 	}{
-		"the page":           {`<div style="height:5000px"></div><script>onscroll = () => log(scrollY)</script>`, session.Scrolled{Pixels: 250}},
-		"a pane":             {`<body style="overflow:hidden"><div style="height:300px;width:300px;overflow:auto" onscroll="log(this.scrollTop)"><div style="height:5000px"></div></div>`, session.Scrolled{Pixels: 250}},
-		"a canvas that pans": {sidebar + `<canvas width="1000" height="600" onwheel="log(event.deltaY); getContext('2d').fillRect(300, 300, 9, 9)"></canvas>`, session.Scrolled{ByWheel: true}},
-		"nothing":            {`<script>onwheel = e => log(e.deltaY)</script>`, session.Scrolled{}},
+		"the page":                     {`<div style="height:5000px"></div><script>onscroll = () => log(scrollY)</script>`, session.Scrolled{Pixels: 250}},
+		"a pane":                       {`<body style="overflow:hidden"><div style="height:300px;width:300px;overflow:auto" onscroll="log(this.scrollTop)"><div style="height:5000px"></div></div>`, session.Scrolled{Pixels: 250}},
+		"a canvas that pans":           {sidebar + `<canvas width="1000" height="600" onwheel="log(event.deltaY); getContext('2d').fillRect(300, 300, 9, 9)"></canvas>`, session.Scrolled{ByWheel: true}},
+		"a canvas that just overflows": {`<canvas style="width:99vw;height:100vh" onwheel="log(event.deltaY); getContext('2d').fillRect(9, 9, 9, 9); return false"></canvas>`, session.Scrolled{ByWheel: true}},
+		"nothing":                      {`<script>onwheel = e => log(e.deltaY)</script>`, session.Scrolled{}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := drive(t, c.html)

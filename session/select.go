@@ -96,6 +96,8 @@ func (f *field) chooseInListBox(ctx context.Context, wanted []string) error {
 		return err
 	}
 	var how Click
+	var version, later int
+	_ = f.world.call(ctx, &version, "pageVersion") // if the page has gone, the click says so
 	now := options
 	for range 2 * len(options) {
 		at := slices.IndexFunc(indexes, func(i int) bool { return !now[i].Chosen })
@@ -124,7 +126,13 @@ func (f *field) chooseInListBox(ctx context.Context, wanted []string) error {
 		}
 		how.adds = how.adds || replaces
 	}
-	return f.checkChoice(ctx, options, indexes)
+	if err := f.checkChoice(ctx, options, indexes); err != nil {
+		return err
+	}
+	if !options[indexes[0]].Chosen && f.world.call(ctx, &later, "pageVersion") == nil && later == version {
+		return page.Errorf(page.NotEditable, "the choice did not hold: %s was clicked, and nothing changed", f.element)
+	}
+	return nil
 }
 
 func firstUnwanted(options []option, wanted []int) int {

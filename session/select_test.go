@@ -90,6 +90,11 @@ func TestSelectFailsIfTheChoiceDoesNotHold(t *testing.T) {
 	}
 }
 
+func TestSelectFailsIfAListBoxIgnoresTheClick(t *testing.T) {
+	d := drive(t, `<ul role="listbox" aria-label="F"><li role="option">Apple<li role="option">Pear</ul>`)
+	d.fails(d.choose("F", "Pear"), page.NotEditable, "nothing changed")
+}
+
 func TestSelectChoosesSeveralInAListBox(t *testing.T) {
 	for name, onclick := range map[string]string{
 		"where a click toggles":  ``,

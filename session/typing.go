@@ -86,9 +86,11 @@ func (f *field) replace(ctx context.Context, text string) (remark string, err er
 		return "", page.Errorf(page.NotEditable, "%s kept its old text", f.element)
 	case typed.Verdict == "undone":
 		return "", page.Errorf(page.NotEditable, "%s took the keys, and the page then put its old text back", f.element)
-	case typed.Verdict == "unknown" && pictureChanged():
+	case (typed.Verdict == "unknown" || typed.Verdict == "taken") && pictureChanged():
 		f.tab.noteRedrawn()
 		return "the picture changed; what it made of the keys cannot be read", nil
+	case typed.Verdict == "taken":
+		return "the page took the keys, but the picture did not change", nil
 	case typed.Verdict != "other":
 		return "", page.Errorf(page.NotEditable, "%s ignored the keys; try clicking it, which may open a picker or an editor", f.element)
 	case holds == "":
@@ -180,8 +182,7 @@ func (f *field) erase(ctx context.Context, later int) error {
 	}
 	if err == nil && left > 0 && f.Text && !f.Part {
 		if err = press("ControlOrMeta+a", 1); err == nil {
-			f.world.post("noteSelectAll")
-			_ = f.world.call(ctx, nil, "nextFrame") // the editor learns of the selection by then; if it has gone, the key says so
+			_ = f.world.call(ctx, nil, "awaitSelectAll") // if the field has gone, the next key says so
 			err = backspace(1)
 		}
 	}

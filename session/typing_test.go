@@ -57,11 +57,14 @@ func TestTypeReplacesAllOfTheContentAndNothingElse(t *testing.T) {
 		"a field drawn anew on each key":              {`<div id="zone" oninput="const i = event.target.cloneNode(); event.target.replaceWith(i); i.focus(); i.setSelectionRange(99, 99)"><input aria-label="F"></div>`, "new", "new"},
 		"a field that keeps its caret at the end":     {`<div id="zone"><input aria-label="F" value="old" onkeydown="setSelectionRange(99, 99)"></div>`, "new", "new"},
 		"a field that is read-only at first":          {`<div id="zone"><input aria-label="F" readonly onfocus="setTimeout(() => readOnly = false, 150)"></div>`, "new", "new"},
-		"the boxes of a code":                         {`<div id="zone" oninput="event.target.nextElementSibling?.focus()"><input aria-label="F" maxlength="1" value="9"><input maxlength="1" value="9"><input maxlength="1" value="9"></div>`, "123", "1 2 3"},
-		"the boxes of a date":                         {`<div id="zone" oninput="event.target.value.length == 2 && setTimeout(() => event.target.nextElementSibling?.focus())"><input aria-label="F" size="2"><input size="2"><input size="4"></div>`, "31122030", "31 12 2030"},
-		"a placeholder that becomes an editor":        {`<div id="zone"><p role="button" tabindex="0" aria-label="F" onfocus="onfocus = null; outerHTML = '<p contenteditable id=e style=min-height:1lh></p>'; e.focus()">Write</p></div>`, "new", "new"},
-		"a cell that opens an editor on a key":        {cell + `<script>zone.onkeydown = () => { zone.onkeydown = null; f.innerHTML = '<input>'; f.firstChild.focus() }</script>`, "new", "Left new"},
-		"a cell whose editor has the old text":        {cell + `<script>zone.onkeydown = () => { zone.onkeydown = null; f.innerHTML = '<input value=old>'; f.firstChild.focus(); f.firstChild.setSelectionRange(3, 3) }</script>`, "new", "Left new"},
+		"an editor that learns of the selection late": {`<div id="zone" contenteditable aria-label="F">old</div><script>let text = 'old', from = 3;
+			document.onselectionchange = () => getSelection().isCollapsed || setTimeout(() => from = 0, 60);
+			zone.onbeforeinput = e => { text = text.slice(0, from) + (e.data ?? ''); from = text.length; zone.textContent = text; getSelection().collapse(zone, +!!text); return false }</script>`, "new", "new"},
+		"the boxes of a code":                  {`<div id="zone" oninput="event.target.nextElementSibling?.focus()"><input aria-label="F" maxlength="1" value="9"><input maxlength="1" value="9"><input maxlength="1" value="9"></div>`, "123", "1 2 3"},
+		"the boxes of a date":                  {`<div id="zone" oninput="event.target.value.length == 2 && setTimeout(() => event.target.nextElementSibling?.focus())"><input aria-label="F" size="2"><input size="2"><input size="4"></div>`, "31122030", "31 12 2030"},
+		"a placeholder that becomes an editor": {`<div id="zone"><p role="button" tabindex="0" aria-label="F" onfocus="onfocus = null; outerHTML = '<p contenteditable id=e style=min-height:1lh></p>'; e.focus()">Write</p></div>`, "new", "new"},
+		"a cell that opens an editor on a key": {cell + `<script>zone.onkeydown = () => { zone.onkeydown = null; f.innerHTML = '<input>'; f.firstChild.focus() }</script>`, "new", "Left new"},
+		"a cell whose editor has the old text": {cell + `<script>zone.onkeydown = () => { zone.onkeydown = null; f.innerHTML = '<input value=old>'; f.firstChild.focus(); f.firstChild.setSelectionRange(3, 3) }</script>`, "new", "Left new"},
 		"a code editor that closes brackets": {`<div id="zone" contenteditable aria-label="F" style="font-family:monospace" onkeydown="event.key == '(' && document.execCommand('insertText', false, ')')"
 			onpaste="textContent = event.clipboardData.getData('text/plain'); return false">old</div>`, "f(x)", "f(x)"},
 	} {

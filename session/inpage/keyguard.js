@@ -27,7 +27,7 @@ import { fold } from './typing.js';
  * @property {string} name its accessible name
  * @property {string} text the letters and digits that it may hold: its old ones, and those to be typed
  * @property {string} before its text before any key
- * @property {boolean} changed it has held something else since
+ * @property {boolean} changed it has held some other text since
  * @property {boolean} heard an input event has come
  * @property {boolean} broke the last key was a line break
  * @property {string} unbroken the editor's HTML before the line break that is being made, or ''
@@ -140,7 +140,7 @@ export function keepsKeys(hold, coming) {
 
 /** @param {KeyHold} hold */
 function noteContent(hold) {
-  hold.changed ||= textOfField(hold.field) !== hold.before;
+  hold.changed ||= ![hold.before, ''].includes(textOfField(hold.field));
 }
 
 /** @param {Event} event */

@@ -7,6 +7,8 @@ import { isInline, opaqueTags, tidy } from './names.js';
 import { isControl, isShown } from './rows.js';
 import { deepestNesting, topModal } from './walk.js';
 
+/** A page that is no more than this taller than the window was not made to scroll. */
+const leastScroll = 50;
 /** The most characters that are read of one document. */
 const longestReading = 5_000_000;
 
@@ -62,17 +64,19 @@ function canScroll(el) {
   );
 }
 
-/** The drawing that takes up a good part of the window, if one does. */
-export function mainCanvas() {
-  return selectEverywhere('canvas').find((canvas) => {
+/** The largest canvas in view that takes up more than a share of the window. @param {number} [share] */
+export function mainCanvas(share = 1 / 4) {
+  const areas = selectEverywhere('canvas').map((canvas) => {
     const { left, top, right, bottom } = visiblePart(canvas, canvas.getBoundingClientRect());
-    return right > left && (right - left) * (bottom - top) > (innerWidth * innerHeight) / 4 && isShown(canvas);
+    return { canvas, area: Math.max(right - left, 0) * (bottom - top) };
   });
+  const large = areas.filter(({ canvas, area }) => area > innerWidth * innerHeight * share && isShown(canvas));
+  return large.sort((a, b) => b.area - a.area)[0]?.canvas;
 }
 
 /** Where the wheel is turned on a page that has nothing to scroll. */
 export function wheelPoint() {
-  const canvas = mainCanvas();
+  const canvas = mainCanvas(0);
   return (canvas && findPoints(canvas).points[0]) ?? { x: innerWidth / 2, y: innerHeight / 2 };
 }
 
@@ -100,7 +104,7 @@ function mainScroller() {
  */
 export function scrollMain(pixels) {
   const scroller = mainScroller();
-  if (!scroller) return null;
+  if (!scroller || (scroller.scrollHeight - scroller.clientHeight < leastScroll && mainCanvas())) return null;
   const before = scroller.scrollTop;
   scroller.scrollBy({ top: pixels, behavior: 'instant' });
   return scroller.scrollTop - before;

@@ -6,10 +6,13 @@ import { surfaceOf } from './hit.js';
 import { isShortBox, keepsKeys, keyGuard, releaseKeys } from './keyguard.js';
 import { tidy } from './names.js';
 import { isSecret } from './secrets.js';
-import { digestKeys, nextFrame } from './settle.js';
+import { digestKeys, nextFrame, settle } from './settle.js';
 
 /** What a field shows when it holds nothing: zeros, a dialling code, a mask, a prefix such as https://. */
 const blankForm = /^[\W0]*$|^\s*\+\d{1,3}\W*$|_|[:/#-]\s*$/;
+
+/** Slate takes in a selection at most every 100 ms. */
+const longestSelectionDelay = 150;
 
 /** The old text that must not outlast the typing, folded. */
 let oldText = '';
@@ -47,9 +50,14 @@ export async function selectContent(slowly) {
   }
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.select();
   else if (editorOf(field)) selectionOf(field)?.selectAllChildren(field);
-  if (slowly || editorOf(field)) await nextFrame();
-  await digestKeys(true);
+  await (slowly || editorOf(field) ? awaitSelection() : digestKeys(true));
   return true;
+}
+
+/** Gives an editor time to learn of a new selection: it hears of it by the next frame, and may act on a timer. */
+async function awaitSelection() {
+  await nextFrame();
+  await settle(longestSelectionDelay, false);
 }
 
 /**
@@ -79,10 +87,11 @@ export function checkErasure() {
   return oldText ? text.length : 0;
 }
 
-/** Notes that select-all has been pressed. A page that acts on it decides what is replaced: a terminal keeps its screen. */
-export function noteSelectAll() {
+/** Waits after select-all has been pressed. A page that acts on it decides what is replaced: a terminal keeps its screen. */
+export function awaitSelectAll() {
   const { hold } = keyGuard;
   if (hold?.lastKey?.defaultPrevented && surfaceOf(hold.field)) oldText = '';
+  return awaitSelection();
 }
 
 /** Offers the field a text as a paste, and returns whether the page took it. @param {string} text */
@@ -109,7 +118,7 @@ export function pasteText(text) {
  * @param {string} value what its boxes hold now
  * @param {string} typed
  */
-function verdictOn({ field, earlier, before, changed, heard }, value, typed) {
+function verdictOn({ field, earlier, before, changed, heard, lastKey }, value, typed) {
   const [now, wanted] = [gistOf(field, value), gistOf(field, typed)];
   const bare = (/** @type {string} */ text) => (earlier.length ? text.replace(/\s/g, '') : tidy(text, text.length + 1));
   if (bare(value) === bare(typed)) return 'same';
@@ -118,8 +127,13 @@ function verdictOn({ field, earlier, before, changed, heard }, value, typed) {
     if (rest !== now && rest.includes(wanted)) return 'kept';
     if (editorOf(field) && now.includes(wanted) && oldText.includes(now.replace(wanted, '').slice(-20))) return 'kept';
   }
-  if (!describeField(field).text) return fold(value).includes(fold(typed)) && value !== before ? 'same' : 'unknown';
+  if (!describeField(field).text) {
+    if (fold(value).includes(fold(typed)) && value !== before) return 'same';
+    if (!field.matches('canvas,:has(canvas)')) return 'ignored';
+    return lastKey?.defaultPrevented ? 'taken' : 'unknown';
+  }
   if (surfaceOf(field)) return heard || value !== before ? 'same' : 'ignored';
+  if (value === '' && !changed) return 'ignored';
   if (value !== before || earlier.length || (heard && wanted && now.includes(wanted))) return 'other';
   if (!changed) return 'ignored';
   return before ? 'undone' : 'other';
