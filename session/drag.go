@@ -100,7 +100,7 @@ func (t *Tab) Drag(ctx context.Context, e page.Element, drop Drop) (remark strin
 	if err != nil {
 		return "", err
 	}
-	return d.judge(ctx, result)
+	return d.judge(result)
 }
 
 // correct drags once more an item that a list has sorted into the wrong place.

@@ -136,7 +136,7 @@ func (s *sortOutcome) String() string {
 }
 
 // judge words what came of a drag, or fails if that is not what the step asked for.
-func (d *drag) judge(ctx context.Context, r dragResult) (string, error) {
+func (d *drag) judge(r dragResult) (string, error) {
 	if r.interrupted {
 		return "the page reacted to the drop", nil
 	}

@@ -108,8 +108,9 @@ func TestWhatIsBehindAModalIsLeftOut(t *testing.T) {
 		html string
 		want []string
 	}{
-		"a shade beside the dialog": {behind + `<div onclick="" style="` + layer + `background:#0006"></div><div ` + panel, front},
-		"a shade around the dialog": {behind + `<div style="` + layer + `background:#000;background:rgb(0 0 0 / 40%)"><div ` + panel + `</div>`, front},
+		"a shade beside the dialog":      {behind + `<div onclick="" style="` + layer + `background:#0006"></div><div ` + panel, front},
+		"no shade, but the page says so": {`<div aria-hidden="true">` + behind + `</div><div role="dialog" aria-modal="true" ` + panel, front},
+		"a shade around the dialog":      {behind + `<div style="` + layer + `background:#000;background:rgb(0 0 0 / 40%)"><div ` + panel + `</div>`, front},
 		"a clear layer over a page that is hidden from readers": {
 			`<div aria-hidden="true">` + behind + `</div><div style="` + layer + `"></div><div ` + panel, front,
 		},

@@ -6,9 +6,10 @@ import (
 	"dowser/session/page"
 )
 
-func (d *driver) choose(label string, options ...string) error {
+// choose selects in the element named F.
+func (d *driver) choose(options ...string) error {
 	d.t.Helper()
-	return d.step(d.tab().Select(d.ctx, d.thing(label), options...))
+	return d.step(d.tab().Select(d.ctx, d.thing("F"), options...))
 }
 
 func TestSelectsAndSlidersChangeOnce(t *testing.T) {
@@ -69,7 +70,7 @@ func TestSelectWorksEveryKindOfList(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := drive(t, html)
-			d.must(d.choose("F", "Pear"))
+			d.must(d.choose("Pear"))
 			d.Expect(t, "Pear")
 		})
 	}
@@ -85,14 +86,14 @@ func TestSelectFailsIfTheChoiceDoesNotHold(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := drive(t, html)
-			d.fails(d.choose("F", "Pear"), page.NotEditable, "did not hold", `"Apple"`)
+			d.fails(d.choose("Pear"), page.NotEditable, "did not hold", `"Apple"`)
 		})
 	}
 }
 
 func TestSelectFailsIfAListBoxIgnoresTheClick(t *testing.T) {
 	d := drive(t, `<ul role="listbox" aria-label="F"><li role="option">Apple<li role="option">Pear</ul>`)
-	d.fails(d.choose("F", "Pear"), page.NotEditable, "nothing changed")
+	d.fails(d.choose("Pear"), page.NotEditable, "nothing changed")
 }
 
 func TestSelectChoosesSeveralInAListBox(t *testing.T) {
@@ -103,7 +104,7 @@ func TestSelectChoosesSeveralInAListBox(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			d := drive(t, `<ul role="listbox" aria-label="F" aria-multiselectable="true" onclick="`+onclick+`event.target.ariaSelected = event.target.ariaSelected != 'true'">
 				<li role="option" aria-selected="true">A<li role="option">B<li role="option">C</ul>`)
-			d.must(d.choose("F", "B", "C"))
+			d.must(d.choose("B", "C"))
 			for label, want := range map[string]bool{"A": false, "B": true, "C": true} {
 				if d.row(label).States.Has(page.Selected) != want {
 					t.Errorf("%s is %v", label, d.row(label).States.Names())
@@ -115,7 +116,7 @@ func TestSelectChoosesSeveralInAListBox(t *testing.T) {
 
 func TestAMissingOptionLeavesAComboboxAsItWas(t *testing.T) {
 	d := drive(t, `<input id="f" role="combobox" aria-label="F" value="Apple" onclick="show()" oninput="show(value)">`+popupOptions)
-	d.fails(d.impatient().choose("F", "Fig"), page.NotFound, `"Apple", "Pear", "Plum"`)
+	d.fails(d.impatient().choose("Fig"), page.NotFound, `"Apple", "Pear", "Plum"`)
 	if got := d.row("F").Value; got != "Apple" {
 		t.Errorf("it holds %q", got)
 	}

@@ -70,6 +70,8 @@ func TestAStepWaitsForNoBackgroundWork(t *testing.T) {
 		"polling":                             "a loop that repeats a timer of 30 ms",
 		"a page drawn anew under the pointer": "a loop that repeats a frame callback",
 		"a timer of seconds":                  "a timer of 4900 ms",
+		"a frame loop":                        "a loop that repeats a frame callback",
+		"a long animation":                    "an animation of button#go",
 		"a countdown":                         "a timer of 1000 ms",
 		"a request that may be a beacon":      "a request for /hang",
 	}
@@ -83,6 +85,7 @@ func TestAStepWaitsForNoBackgroundWork(t *testing.T) {
 		"a frame loop":                        `(function paint() { requestAnimationFrame(paint) })()`,
 		"an endless animation":                `box.animate({rotate: '1turn'}, {duration: 500, iterations: Infinity})`,
 		"a page drawn anew under the pointer": `(function draw() { go.style.margin = ".3px"; go.innerHTML = "<b>Go</b>"; requestAnimationFrame(draw) })()`,
+		"a long animation":                    `go.animate({opacity: 0.5}, 60000)`,
 		"a long timer":                        `setTimeout(done, 60000)`,
 		"a beacon and a stream":               `navigator.sendBeacon('/hang'); fetch('/hang', {keepalive: true, mode: 'no-cors'}).catch(() => {}); new EventSource('/hang'); new Image().src = '/slow?ms=9000'.repeat(document.readyState == 'complete')`,
 		"a worker that never answers":         `new Worker(URL.createObjectURL(new Blob([''])))`,

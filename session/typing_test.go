@@ -125,3 +125,12 @@ func TestFocusedFindsTheElementInAnyFrame(t *testing.T) {
 		t.Errorf("the focus is on %v", got)
 	}
 }
+
+func TestTypeReplacesSlatesContentAgainAndAgain(t *testing.T) {
+	d := driveSite(t, sessiontest.Start(t), serveBundle(t, "", bundleOf(t, "slate.jsx"), ""))
+	for _, text := range []string{"fresh", "two\nlines", "", "again"} {
+		d.must(d.typeIn("F", text))
+		d.must(d.click("Read"))
+		d.Expect(t, strings.ReplaceAll(text, "\n", "/"))
+	}
+}

@@ -22,8 +22,8 @@ const longestScripted = 750;
 let loadCounts = true;
 /** @type {WeakSet<Animation>} */
 let metAnimations = new WeakSet();
-/** @type {Set<Animation>} */
-const causedAnimations = new Set();
+/** Whether each is waited for. @type {Map<Animation, boolean>} */
+const causedAnimations = new Map();
 /** The DOM's version when the page last had a frame to react to it. */
 let versionAtFrame = -1;
 let stepBegan = 0;
@@ -57,7 +57,7 @@ function meetAnimations(caused) {
   for (const animation of runningAnimations()) {
     if (metAnimations.has(animation)) continue;
     metAnimations.add(animation);
-    if (caused && timeLeft(animation) <= longestEffect && mayChangeList(animation)) causedAnimations.add(animation);
+    if (caused && mayChangeList(animation)) causedAnimations.set(animation, timeLeft(animation) <= longestEffect);
   }
 }
 
@@ -94,10 +94,10 @@ function takeStock() {
   );
   meetAnimations(true);
   let ended = false;
-  for (const animation of causedAnimations) {
+  for (const [animation, awaited] of causedAnimations) {
     const el = animatedElement(animation);
-    if (el?.isConnected && isUnderWay(animation)) pending.push(`an animation of ${tagOf(el)}`);
-    else ended = causedAnimations.delete(animation);
+    if (!el?.isConnected || !isUnderWay(animation)) ended = causedAnimations.delete(animation);
+    else if (awaited || !loadCounts) (awaited ? pending : left).push(`an animation of ${tagOf(el)}`);
   }
   if (loadCounts && document.readyState !== 'complete') pending.push('the page load');
   else watchDocument(); // to know by the next step what is never at rest

@@ -5,7 +5,7 @@
 import { deepHit, flatContains } from './dom.js';
 import { isMostOf } from './extent.js';
 import { factsOf, markupOf, parentOf, State, styleOf } from './facts.js';
-import { centreOf } from './hit.js';
+import { centreOf, hasRoom } from './hit.js';
 import { Kind } from './rows.js';
 
 /**
@@ -116,6 +116,16 @@ function shadesOver(covered) {
   return shades;
 }
 
+/** A modal without a shade must say both that it is one and what it shuts out: cookie bars claim the first alone. @param {Row[]} dialogs */
+function declaredModalTest(dialogs) {
+  const isShutOut = (/** @type {Row} */ row) => isUnder(row.facts, (outer) => markupOf(outer.el, outer).ariaHidden);
+  const modals = dialogs.filter(
+    (row) => row.el.ariaModal === 'true' && !isShutOut(row) && hasRoom(row.el.getBoundingClientRect()),
+  );
+  if (!modals.length) return null;
+  return (/** @type {Row} */ row) => isShutOut(row) && !modals.some(({ el }) => flatContains(el, row.el));
+}
+
 /**
  * Tells which rows are behind a modal, or returns null if there is none. A veil with nothing on it is no modal, nor
  * is a clear one unless the page says so: what those cover stays in the list, with the cover to blame.
@@ -133,7 +143,7 @@ export function modalTest(rows) {
   if (!shades.length && dialogs.length && document.body)
     shades.push(...shadesOver([document.body]).filter((shade) => dims(shade.el)));
   const area = shades.reduce((sum, { box }) => sum + box.width * box.height, 0);
-  if (area < leastShaded * innerWidth * innerHeight) return null;
+  if (area < leastShaded * innerWidth * innerHeight) return declaredModalTest(dialogs);
 
   let dimsAround = false;
   let declared = covered.some((row) => isUnder(row.facts, (outer) => markupOf(outer.el, outer).ariaHidden));

@@ -107,7 +107,6 @@ export const needsFrame = { owed: false, observing: false };
 export const owners = unwatched(new WeakMap());
 /** @type {MutationObserver | undefined} */
 let changeWatcher;
-let lastChange = 0;
 let lastAttributeChange = 0;
 let lastResumed = 0;
 let lastInput = 0;
@@ -127,15 +126,14 @@ function newWork(kind, label) {
 
 /** @param {MutationRecord[]} records */
 function noteChanges(records) {
-  if (records.length) lastChange = clock();
-  for (let i = 0; i < records.length; i++) if (records[i].type === 'attributes') lastAttributeChange = lastChange;
+  if (records.length) lastAttributeChange = clock();
 }
 
-/** Whether the page's attributes are changing, as they do in an animation made by script. It also brings lastChange up to date. */
+/** Whether the page's attributes are changing, as they do in an animation made by script. */
 function animating() {
   if (!changeWatcher) {
     changeWatcher = new NativeObserver(noteChanges);
-    changeWatcher.observe(document, { attributes: true, childList: true, characterData: true, subtree: true });
+    changeWatcher.observe(document, { attributes: true, subtree: true });
   }
   noteChanges(changeWatcher.takeRecords());
   return clock() - lastAttributeChange < 100;
@@ -160,14 +158,6 @@ function lastTurn(site, label, delay) {
 /** Whether work was begun to fulfil a promise: some code goes on after it. @param {Work} work */
 function isAwaited(work) {
   return placeOf(work.site, 'at new Promise') >= 0;
-}
-
-/**
- * Whether a loop only looks or paints on each frame, as one does that keeps a popover beside its anchor.
- * @param {Work} work
- */
-function isWatcher(work) {
-  return work.kind === 'frame' && !isAwaited(work) && lastChange < (work.cause?.began ?? 0);
 }
 
 /**
@@ -227,8 +217,7 @@ export function beginWork(kind, label, delay = 0) {
   if (last) {
     work.turns = last.turns + 1;
     work.since = last.since;
-    if (isPastLimit(work, last, delay))
-      return isWatcher(work) ? null : leave(newWork(kind, `a loop that repeats ${label}`));
+    if (isPastLimit(work, last, delay)) return leave(newWork(kind, `a loop that repeats ${label}`));
   } else {
     work.hurried = kind !== 'message' && kind !== 'request' && delay <= betweenKeys;
     hasHurried ||= work.hurried;
