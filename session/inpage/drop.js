@@ -162,7 +162,9 @@ function listToTry({ sortings, likeliest, place, beyond }) {
   const { item, neighbour, inFlow, atHome, list, known } = likeliest;
   // A line between the rows is the answer of a list that sorts at the drop.
   if (dragState().native && [...list.children].some((el) => !known.has(el))) return undefined;
-  const silent = inFlow && atHome && isLifted(item.el) && !wasTouched(neighbour.el);
+  // The rows of one list all take drops, or none does.
+  const isZone = (factsOf(neighbour.el).handlers & ~factsOf(item.el).handlers & Handles.drop) !== 0;
+  const silent = inFlow && atHome && !isZone && isLifted(item.el) && !wasTouched(neighbour.el);
   return place !== 'on' || (silent && markupOf(item.el).role !== 'treeitem') ? likeliest : undefined;
 }
 
