@@ -267,6 +267,10 @@ func TestARowIsFollowedWhenDowsersScrollRedrawsIt(t *testing.T) {
 			d := drive(t, list+`<script>pane.onscroll = () => `+onscroll+`</script>`)
 			d.must(d.click("Open · Row 10"))
 			d.Expect(t, "Row 10")
+			d.must(d.visit(d.Page(`<p draggable="true">Parcel</p>` + list + `<script>pane.onscroll = () => ` + onscroll + `;
+				rows.ondragover = () => false; rows.ondrop = rows.onclick</script>`)))
+			d.must(d.drag("Parcel", session.On, "Open · Row 10"))
+			d.Expect(t, "Row 10")
 		})
 	}
 }

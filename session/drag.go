@@ -149,11 +149,11 @@ func (d *drag) prepare(ctx context.Context) (*aimer, error) {
 		return nil, orGone(err, source)
 	}
 	d.to = d.from
-	if target := d.drop.Target; target != nil {
+	if d.drop.Target != nil {
 		if err := d.reachTarget(ctx); err != nil {
 			return nil, err
 		}
-		if err := d.from.call(ctx, &d.way, "clearEndsOfEdges", source.Ref.Node, d.from.own(*target)); err != nil {
+		if err := d.from.call(ctx, &d.way, "clearEndsOfEdges", source.Ref.Node, d.from.own(*d.drop.Target)); err != nil {
 			return nil, orGone(err, source)
 		}
 	}
@@ -203,8 +203,9 @@ func (d *drag) reachTarget(ctx context.Context) error {
 	a := &aimer{tab: d.tab, element: target, hovered: d.correction != nil, aiming: aiming{throughControls: true}}
 	return d.tab.Retry(ctx, func(ctx context.Context) error {
 		_, err := a.point(ctx)
+		d.drop.Target = &a.element // a long list may have drawn it anew for the scroll
 		if page.IsKind(err, page.Intercepted) {
-			if _, answer, gone := d.tab.glance(ctx, target, a.aiming); gone == nil && answer.Problem == "no pointer events" {
+			if _, answer, gone := d.tab.glance(ctx, a.element, a.aiming); gone == nil && answer.Problem == "no pointer events" {
 				return nil
 			}
 		}

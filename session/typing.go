@@ -200,7 +200,8 @@ func (f *field) erase(ctx context.Context, later int) error {
 func (f *field) sendKeys(ctx context.Context, keys []keystroke, later int) error {
 	const longestBurst = 24
 	for len(keys) > 0 {
-		burst := keys[:min(f.burst, len(keys))]
+		// The last key goes alone: only after that one may the page stop answering, and the text still be whole.
+		burst := keys[:max(1, min(f.burst, len(keys)-1))]
 		keys = keys[len(burst):]
 		var after struct {
 			aimAnswer

@@ -41,6 +41,11 @@ func TestNoKeyReachesAnotherElement(t *testing.T) {
 	})
 }
 
+func TestADialogInMidTextIsNoSuccess(t *testing.T) {
+	d := drive(t, `<input aria-label="F" oninput="value.length == 3 && alert('Too long')">`)
+	d.fails(d.typeIn("F", "abcdef"), page.DialogOpen, "to go")
+}
+
 func TestTheFocusMayMoveOnceTheTextIsIn(t *testing.T) {
 	d := drive(t, `<input aria-label="F" oninput="value.length == 3 && other.focus()"><input `+bystander+`>`)
 	d.must(d.typeIn("F", "abc"))
