@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"dowser/session"
 	"dowser/session/page"
 )
 
@@ -20,7 +21,12 @@ func runSaveState(ctx context.Context, c *call) error {
 		return err
 	}
 	c.say("Saved cookies and storage in %s", page.Clean(absolute(path)))
-	return c.x.session.SaveState(ctx, absolute(path))
+	err = c.x.session.SaveState(ctx, absolute(path))
+	if omission, ok := errors.AsType[*session.OmissionError](err); ok { // the rest is saved
+		c.result.Message += "; " + omission.Error()
+		return nil
+	}
+	return err
 }
 
 func runScreenshot(ctx context.Context, c *call) error {

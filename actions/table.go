@@ -164,7 +164,7 @@ func readingVerbs() []Verb {
 		},
 		{
 			Name: "save-state", Summary: "save cookies and storage for --state",
-			Forms: takes(param("FILE", FileParam)), Passive: true, run: notingOmissions(runSaveState),
+			Forms: takes(param("FILE", FileParam)), Passive: true, run: runSaveState,
 		},
 		{
 			Name: "note", Summary: "put a remark in the output and the journal",

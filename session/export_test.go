@@ -53,3 +53,8 @@ func (s *Session) Panic() {
 	c.spawn(func() { panic("on purpose") })
 	<-c.lost
 }
+
+// SignalBrowser sends a signal to the browser's main process.
+func (s *Session) SignalBrowser(signal syscall.Signal) {
+	_ = s.connection().process.cmd.Process.Signal(signal)
+}

@@ -16,7 +16,8 @@ import {
   takeAsShell,
 } from './doubles.js';
 import { farRun, fills, hasArea, isCollapsed } from './extent.js';
-import { contentOf, displayOf, factsOf, Handles, markupOf, parentOf, scans, State, styleOf, Takes } from './facts.js';
+import { contentOf, displayOf, factsOf, Handles, markupOf, scans, State, styleOf, Takes } from './facts.js';
+import { lineOf } from './lines.js';
 import { hasInk, isInline, nameOf, opaqueTags, shownWords, tidy } from './names.js';
 import { wordSet } from './roles.js';
 import { containerRow, controlRow, isShown, Kind, Row, textRow } from './rows.js';
@@ -53,23 +54,6 @@ function isOpenPicker(select) {
 function isLinkInLabel(el, facts) {
   const words = facts.handlers & Handles.click && contentOf(facts).words;
   return !!words && /[\p{L}?×]/u.test(words) && words !== tidy(el.closest('label')?.textContent ?? words);
-}
-
-/** How far up from a text a table's row may be, and a row that is only laid out as one. */
-const rowDepth = 6;
-const layoutDepth = 2;
-
-/** The number of the row in which a text stands beside others, or 0. @param {Facts} text */
-function lineOf(text) {
-  /** @type {Facts | null} */
-  let laidOut = null;
-  for (let up = 0, outer = parentOf(text); outer && up < rowDepth; up++, outer = parentOf(outer)) {
-    const display = displayOf(outer);
-    if (display === 'table-row' || markupOf(outer.el, outer).role === 'row') return idOf(outer.el);
-    if (laidOut || up >= layoutDepth || contentOf(outer).elements.length < 2) continue;
-    if (display === 'grid' || (display === 'flex' && styleOf(outer.el, outer).flexDirection === 'row')) laidOut = outer;
-  }
-  return laidOut ? idOf(laidOut.el) : 0;
 }
 
 export class Walk {
