@@ -203,6 +203,8 @@ func (f *field) sendKeys(ctx context.Context, keys []keystroke, later int) error
 		// The last key goes alone: only after that one may the page stop answering, and the text still be whole.
 		burst := keys[:max(1, min(f.burst, len(keys)-1))]
 		keys = keys[len(burst):]
+		// A burst that is only cut short for that needs no pause, nor does the end of a plain field's text.
+		pauses := !f.Native || !f.Text || f.Box || len(keys)+later > 1 || len(keys)+later == 1 && len(burst) == f.burst
 		var after struct {
 			aimAnswer
 			Deferred, Kept, Strayed bool
@@ -213,7 +215,7 @@ func (f *field) sendKeys(ctx context.Context, keys []keystroke, later int) error
 		}
 		err := f.tab.send(ctx, slices.Concat(burst...))
 		if err == nil {
-			err = f.world.call(ctx, &after, "pauseInTyping", f.Native || !f.Text || f.Box)
+			err = f.world.call(ctx, &after, "pauseInTyping", pauses, f.Native || !f.Text || f.Box)
 		}
 		if after.Unbroken {
 			softBreak, _ := chordEvents("shift+Enter") // Enter alone may submit

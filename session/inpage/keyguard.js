@@ -222,10 +222,11 @@ export async function holdKeys(id, text, clicked) {
 
 /**
  * Waits between two keys, as a person would, and says how those so far have fared.
+ * @param {boolean} waits
  * @param {boolean} patient whether to wait for short timers too
  */
-export async function pauseInTyping(patient) {
-  const deferred = await digestKeys(patient);
+export async function pauseInTyping(waits, patient) {
+  const deferred = waits && (await digestKeys(patient));
   const { hold } = keyGuard;
   if (!hold) return { kept: false };
   const kept = keepsKeys(hold, false);
