@@ -16,7 +16,7 @@ const samplingGrids = [1, 3, 7, 19];
 const mostBoxes = 12;
 
 /** @param {Box} a @param {Box} b @returns {Box} */
-function overlap(a, b) {
+export function overlap(a, b) {
   return {
     left: Math.max(a.left, b.left),
     top: Math.max(a.top, b.top),
@@ -31,7 +31,7 @@ export function hasRoom(box) {
 }
 
 /** @returns {Box} */
-function viewportBox() {
+export function viewportBox() {
   return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
 }
 

@@ -5,7 +5,7 @@
 import { deepHit, flatContains } from './dom.js';
 import { isMostOf } from './extent.js';
 import { factsOf, markupOf, parentOf, State, styleOf } from './facts.js';
-import { centreOf, hasRoom } from './hit.js';
+import { centreOf, hasRoom, overlap, viewportBox } from './hit.js';
 import { Kind } from './rows.js';
 
 /**
@@ -50,6 +50,11 @@ function isUnder(facts, test) {
   return false;
 }
 
+/** Whether a row is in content that the page hides from screen readers. @param {Row} row */
+function isShutOut(row) {
+  return isUnder(row.facts, (outer) => markupOf(outer.el, outer).ariaHidden);
+}
+
 class Shade {
   /** @param {Element} el @param {Element} pane */
   constructor(el, pane) {
@@ -89,13 +94,7 @@ class Shade {
 
 /** The centre of the part of an element that is in the window. @param {Element} el */
 function middleOf(el) {
-  const { left, top, right, bottom } = el.getBoundingClientRect();
-  return centreOf({
-    left: Math.max(left, 0),
-    top: Math.max(top, 0),
-    right: Math.min(right, innerWidth),
-    bottom: Math.min(bottom, innerHeight),
-  });
+  return centreOf(overlap(el.getBoundingClientRect(), viewportBox()));
 }
 
 /** The topmost shade above each of some elements. @param {Element[]} covered */
@@ -118,7 +117,6 @@ function shadesOver(covered) {
 
 /** A modal without a shade must say both that it is one and what it shuts out: cookie bars claim the first alone. @param {Row[]} dialogs */
 function declaredModalTest(dialogs) {
-  const isShutOut = (/** @type {Row} */ row) => isUnder(row.facts, (outer) => markupOf(outer.el, outer).ariaHidden);
   const modals = dialogs.filter(
     (row) => row.el.ariaModal === 'true' && !isShutOut(row) && hasRoom(row.el.getBoundingClientRect()),
   );
@@ -146,7 +144,7 @@ export function modalTest(rows) {
   if (area < leastShaded * innerWidth * innerHeight) return declaredModalTest(dialogs);
 
   let dimsAround = false;
-  let declared = covered.some((row) => isUnder(row.facts, (outer) => markupOf(outer.el, outer).ariaHidden));
+  let declared = covered.some(isShutOut);
   for (const shade of shades) {
     for (const row of [...dialogs, ...placed]) {
       if (row.states & State.covered || (row.el === shade.el && row.kind !== Kind.group)) continue;
