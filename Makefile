@@ -36,12 +36,12 @@ format: $(NPM_PACKAGES) $(GOLANGCI)
 # For a part of it: make bench ARGS="-pages 1,000 peers". ARGS=-h lists the parts and flags.
 bench: build $(NPM_PACKAGES) $(PEERS)
 	@.ci/need browser
-	@go run ./ui/cli/bench -peers "$(PEERS)" $(ARGS)
+	@go run ./ui/dev/bench -peers "$(PEERS)" $(ARGS)
 
 # For another seed or length: make soak ARGS="-seed 7 -steps 500".
 soak:
 	@.ci/need browser
-	go test -tags soak -run Soak -v -count 1 -timeout 1h ./ui/playground $(ARGS)
+	go test -tags soak -run Soak -v -count 1 -timeout 1h ./session/playground $(ARGS)
 
 # The whole matrix of drags, of which make test runs a sample. For other moves: make drags ARGS="-drags.seed 7".
 drags: $(NPM_PACKAGES)

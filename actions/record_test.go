@@ -13,8 +13,8 @@ import (
 	"dowser/actions"
 	"dowser/session"
 	"dowser/session/page"
+	"dowser/session/playground"
 	"dowser/session/sessiontest"
-	"dowser/ui/playground"
 )
 
 // recording is a user whose steps are being written to a script.

@@ -17,7 +17,7 @@ import (
 	"dowser/session/sessiontest"
 )
 
-// The stories that need a page are told to the built binary, in ui/cli/e2e. These
+// The stories that need a page are told to the built binary, in ui/dev/e2e. These
 // tests give the app lists and keys directly, and run none of its commands.
 
 func TestMain(m *testing.M) { sessiontest.Main(m) }

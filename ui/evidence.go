@@ -8,9 +8,9 @@ import (
 
 	"dowser/actions"
 	"dowser/actions/journal"
+	"dowser/actions/report"
 	"dowser/keymap"
 	"dowser/session/page"
-	"dowser/ui/report"
 )
 
 // keepEvidence does the commands that add to the journal or write it out.

@@ -16,8 +16,8 @@ import (
 	"time"
 
 	"dowser/actions/export"
+	"dowser/session/playground"
 	"dowser/session/sessiontest"
-	"dowser/ui/playground"
 )
 
 const password = "correct horse"

@@ -11,7 +11,7 @@ import (
 
 	"dowser/actions"
 	"dowser/session"
-	"dowser/ui/playground"
+	"dowser/session/playground"
 )
 
 // agentDownloads is where downloads go, inside the working folder, when an agent

@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"dowser/actions"
+	"dowser/session/playground"
 	"dowser/ui"
-	"dowser/ui/playground"
 )
 
 func playCommand(app *app) *cobra.Command {

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"dowser/actions/journal"
-	"dowser/ui/report"
+	"dowser/actions/report"
 )
 
 func reportCommand() *cobra.Command {

@@ -13,12 +13,12 @@ import (
 	"pgregory.net/rapid"
 
 	"dowser/actions/journal"
+	"dowser/actions/report"
 	"dowser/session/page"
 	"dowser/session/sessiontest"
-	"dowser/ui/report"
 )
 
-const sample = "../../actions/journal/testdata/version1.jsonl"
+const sample = "../journal/testdata/version1.jsonl"
 
 func TestMain(m *testing.M) { sessiontest.Main(m) }
 

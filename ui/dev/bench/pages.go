@@ -81,7 +81,7 @@ func servePages() *httptest.Server {
 	html("/frames", func(int) string { return string(panel) + strings.Repeat(`<iframe src="/framed"></iframe>`, 50) })
 	html("/framed", func(int) string { return stockList(20) })
 
-	bundle := sync.OnceValues(exec.Command("node_modules/.bin/esbuild", "--bundle", "--minify", "ui/cli/bench/pages/react.js").Output)
+	bundle := sync.OnceValues(exec.Command("node_modules/.bin/esbuild", "--bundle", "--minify", "ui/dev/bench/pages/react.js").Output)
 	mux.HandleFunc("/react.js", func(w http.ResponseWriter, r *http.Request) { send(w, r, bundle) })
 	mux.HandleFunc("/python/genindex-all.html", func(w http.ResponseWriter, r *http.Request) {
 		send(w, r, func() ([]byte, error) {

@@ -12,8 +12,8 @@ import (
 	"dowser/actions"
 	"dowser/session"
 	"dowser/session/page"
+	"dowser/session/playground"
 	"dowser/session/sessiontest"
-	"dowser/ui/playground"
 )
 
 func TestMain(m *testing.M) { sessiontest.Main(m) }
