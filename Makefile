@@ -8,10 +8,14 @@ PEER_VERSIONS := agent-browser@0.41.2 @playwright/mcp@0.0.83
 PEERS := $(CACHE)/peers-$(firstword $(shell echo $(PEER_VERSIONS) | cksum))/node_modules
 NPM_PACKAGES := node_modules/.package-lock.json
 
-.PHONY: build run test lint format bench soak drags
+.PHONY: build generate run test lint format bench soak drags
 
 build:
 	go build -o dowser .
+
+# After a change to session/inpage/src. A test fails while the bundles are out of date.
+generate:
+	go generate ./...
 
 run: build
 	@.ci/need browser
@@ -20,6 +24,7 @@ run: build
 # One package at a time: each starts browsers, which keep two cores busy.
 test: $(NPM_PACKAGES)
 	@.ci/need browser node python
+	node --test session/inpage/test
 	go test -p 1 -timeout 20m $(ARGS) ./...
 
 lint: $(NPM_PACKAGES) $(GOLANGCI)

@@ -27,9 +27,7 @@ func (c *call) act(ctx context.Context, message string, action func(context.Cont
 
 // after makes a failure say what had been done by then.
 func after(done string, err error) error {
-	failure := *page.AsError(err)
-	failure.Message = done + ", but then: " + failure.Message
-	return &failure
+	return page.AsError(err).After(done + ", but then")
 }
 
 // actRemarking is act for an action that has something to add to the message.

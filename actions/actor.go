@@ -17,6 +17,8 @@ import (
 type Actor struct {
 	// Name is "user" or "agent".
 	Name string
+	// NameStep says how the actor takes a step that a failure advises: see [page.Audience].
+	NameStep func(page.Step) string
 
 	x     *Executor
 	agent bool
@@ -46,7 +48,7 @@ func (x *Executor) User() *Actor { return &Actor{Name: "user", x: x, views: map[
 // Agent returns a new actor that may only call tools, stays on the web, cannot
 // use the user's secrets, and writes only inside folder.
 func (x *Executor) Agent(folder string) *Actor {
-	return &Actor{Name: "agent", x: x, agent: true, folder: folder, views: map[int]view{}}
+	return &Actor{Name: "agent", NameStep: func(page.Step) string { return "" }, x: x, agent: true, folder: folder, views: map[int]view{}}
 }
 
 // Shown says that the actor now sees this list. Results are shown by themselves.

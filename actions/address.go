@@ -41,7 +41,8 @@ func FullURL(typed string) (string, error) {
 func hostURL(typed string) (string, error) {
 	address, err := url.Parse("//" + typed[:strings.IndexAny(typed+"/", "/?#")])
 	if err != nil || address.Host == "" {
-		return "", page.Errorf(page.InvalidArgument, "%q is no URL, host or file; try https://example.com or localhost:3000", page.Clean(typed))
+		return "", page.Errorf(page.InvalidArgument, "%q is no URL, host or file", page.Clean(typed)).
+			Advise("try https://example.com or localhost:3000")
 	}
 	if strings.HasPrefix(typed, ":") {
 		return "http://localhost" + typed, nil

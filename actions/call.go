@@ -68,7 +68,7 @@ func (c *call) dispatch(ctx context.Context) error {
 		}
 		return c.verb.run(ctx, c)
 	case c.actor.agent:
-		return page.Errorf(page.Forbidden, "%s is a step for the user; an agent calls tools", c.verb.Name)
+		return page.Errorf(page.Forbidden, "%s is a step for the user", c.verb.Name).Advise("an agent calls tools")
 	}
 	return c.perform(ctx, c.source)
 }
@@ -93,7 +93,7 @@ func (c *call) begin(step Step) {
 // list returns the list that the result will carry, unless the step acts again.
 func (c *call) list(ctx context.Context) *page.Snapshot {
 	if c.listed == nil {
-		c.listed = c.x.session.Current().List(ctx, c.listAll)
+		c.listed = c.x.session.Current().Reader.List(ctx, c.listAll)
 	}
 	return c.listed
 }

@@ -79,7 +79,7 @@ func (r *Result) Notices() []string {
 }
 
 // ErrorSentence words a failure for an agent.
-func ErrorSentence(failure *page.Error) string {
+func ErrorSentence(failure *page.Failure) string {
 	return "Error (" + string(failure.Kind) + "): " + failure.Message
 }
 
@@ -151,7 +151,7 @@ func PageNotes(list *page.Snapshot) []string {
 		lines = append(lines, fmt.Sprintf(`%s dialog: "%s"`, d.Type, d.Message))
 	}
 	if list.Blocked != nil && list.Dialog == nil {
-		lines = append(lines, fmt.Sprintf("%s: %s", list.Blocked.Kind, list.Blocked.Message))
+		lines = append(lines, fmt.Sprintf("%s: %s", list.Blocked.Kind, list.Blocked))
 	}
 	if list.Limit != "" {
 		lines = append(lines, list.Limit)

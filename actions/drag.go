@@ -55,5 +55,5 @@ func runDrag(ctx context.Context, c *call) error {
 }
 
 func (c *call) drag(ctx context.Context, message string, source page.Element, drop session.Drop) error {
-	return c.actRemarking(ctx, message, func(ctx context.Context) (string, error) { return c.tab.Drag(ctx, source, drop) })
+	return c.actRemarking(ctx, message, func(ctx context.Context) (string, error) { return c.tab.Mouse.Drag(ctx, source, drop) })
 }

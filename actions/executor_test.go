@@ -167,7 +167,7 @@ func TestHooksSeeATargetBeforeItIsActedOn(t *testing.T) {
 	var seen []string
 	f.x.OnStart(func(_ context.Context, r actions.Request) { seen = append(seen, "start "+r.Step) })
 	f.x.OnTarget(func(ctx context.Context, aim actions.Aim) {
-		detail, err := aim.Tab.Detail(ctx, aim.Element)
+		detail, err := aim.Tab.Reader.Detail(ctx, aim.Element)
 		seen = append(seen, fmt.Sprint("aim ", detail.Tag, " ", err))
 	})
 	f.x.OnResult(func(_ context.Context, r *actions.Result) { seen = append(seen, r.Message) })

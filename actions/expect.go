@@ -23,9 +23,9 @@ func runWait(ctx context.Context, c *call) error {
 		return nil
 	}
 	return c.tab.Retry(ctx, func(ctx context.Context) error {
-		detail, err := c.tab.Detail(ctx, e)
+		detail, err := c.tab.Reader.Detail(ctx, e)
 		if err == nil && detail.Element.States.Has(page.Hidden) {
-			return page.Errorf(page.NotVisible, "%s is still hidden", e)
+			return e.Errorf(page.NotVisible, "is still hidden")
 		}
 		return err
 	})
@@ -111,7 +111,7 @@ func (x *expectation) checkURL(context.Context) error {
 }
 
 func (x *expectation) checkPageText(ctx context.Context) error {
-	blocks, err := x.tab.Text(ctx)
+	blocks, err := x.tab.Reader.Text(ctx)
 	if err != nil {
 		return err
 	}
@@ -127,7 +127,7 @@ func (x *expectation) checkNoneVisible(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	matches, err := x.tab.Query(ctx, parsed)
+	matches, err := x.tab.Finder.Query(ctx, parsed)
 	shown := slices.IndexFunc(matches, func(e page.Element) bool { return !e.States.Has(page.Hidden) })
 	if shown < 0 {
 		return err
@@ -165,7 +165,8 @@ func (x *expectation) checkElement(ctx context.Context) error {
 
 func (x *expectation) checkValue(detail page.Detail) error {
 	if detail.Element.States.Has(page.Secret) {
-		return page.Errorf(page.InvalidArgument, "%s holds a secret, which dowser does not read; expect what the page does with it", x.element)
+		return x.element.Errorf(page.InvalidArgument, "holds a secret, which dowser does not read").
+			Advise("expect what the page does with it")
 	}
 	// A weak secret is known by the field that holds it.
 	detail.Element.Value = detail.Value
@@ -203,7 +204,7 @@ func (x *expectation) look(ctx context.Context) (page.Detail, error) {
 		}
 		x.element = &e
 	}
-	return x.tab.Detail(ctx, *x.element)
+	return x.tab.Reader.Detail(ctx, *x.element)
 }
 
 func foldSpace(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -3,8 +3,6 @@ package actions
 import (
 	"cmp"
 	"context"
-	"regexp"
-	"strings"
 	"time"
 
 	"dowser/session/page"
@@ -37,12 +35,9 @@ func (c *call) finish(ctx context.Context, err error) *Result {
 		r.Events = c.censorEvents(r.Events)
 	}
 	if err != nil {
-		r.Error, r.Message = renumber(*page.AsError(err), numbering), ""
+		r.Error, r.Message = page.AsError(err).For(page.Audience{List: numbering, Name: c.actor.NameStep}), ""
 		if r.Error.Line == 0 {
 			r.Error.Line = c.source.Line
-		}
-		if c.actor.agent {
-			r.Error.Message = withoutStepAdvice(r.Error.Message)
 		}
 		if c.verb.Name == HoverAction {
 			r.Message = ErrorSentence(r.Error)
@@ -74,37 +69,4 @@ func (c *call) compare(before *page.Snapshot) {
 	case c.step.Verb == "hover", !r.Settling.Redrawn && len(r.Targets) > 0 && r.OK():
 		r.Diff.Changed = append(r.Diff.Changed, page.Arrivals(before, r.Page)...)
 	}
-}
-
-// stepAdvice is the end of a message from the clause in which it advises a step.
-var stepAdvice = regexp.MustCompile("(?:; |, or )[^;,\"`]*`[a-z][^\"]*$")
-
-// withoutStepAdvice is for an agent, which can call only tools.
-func withoutStepAdvice(message string) string { return stepAdvice.ReplaceAllString(message, "") }
-
-// renumber gives the elements that a failure names, which the session knows
-// without numbers, the ones that the actor can use next.
-func renumber(failure page.Error, list *page.Snapshot) *page.Error {
-	var message strings.Builder
-	rest := failure.Message
-	number := func(e page.Element, find func(s, sub string) int) page.Element {
-		name := e.String()
-		if row, listed := list.Find(e.Ref); listed {
-			e = row // which also has what tells it from its twins
-		}
-		if at := find(rest, name); at >= 0 {
-			message.WriteString(rest[:at] + e.String())
-			rest = rest[at+len(name):]
-		}
-		return e
-	}
-	matches := make([]page.Element, len(failure.Matches))
-	for i, match := range failure.Matches {
-		matches[i] = number(match, strings.Index)
-	}
-	if failure.Culprit.Ref != (page.Ref{}) {
-		failure.Culprit = number(failure.Culprit, strings.LastIndex)
-	}
-	failure.Matches, failure.Message = matches, message.String()+rest
-	return &failure
 }

@@ -56,8 +56,7 @@ func runHoverAction(ctx context.Context, c *call) error {
 func (h *hoverAction) checkSelectors() error {
 	for i, target := range h.step.Targets {
 		if fault := checkSelector(target.Selector); fault != nil {
-			fault.Message = selectorArgument(i) + ": " + fault.Message
-			return fault
+			return fault.After(selectorArgument(i))
 		}
 	}
 	return nil

@@ -28,7 +28,7 @@ func (c *call) typeInto(ctx context.Context) error {
 	}
 	field := target
 	if target.Takes == page.TakesNothing {
-		field = c.lastList().Number(c.tab.FieldOf(ctx, target))
+		field = c.lastList().Number(c.tab.Finder.FieldOf(ctx, target))
 		c.field = &field
 	}
 	var message string
@@ -40,7 +40,7 @@ func (c *call) typeInto(ctx context.Context) error {
 	default:
 		message = "Typed " + shown + " into " + field.String()
 	}
-	return c.actRemarking(ctx, message, func(ctx context.Context) (string, error) { return c.tab.Type(ctx, target, values[0]) })
+	return c.actRemarking(ctx, message, func(ctx context.Context) (string, error) { return c.tab.Keyboard.Type(ctx, target, values[0]) })
 }
 
 func runSelect(ctx context.Context, c *call) error {
@@ -49,7 +49,7 @@ func runSelect(ctx context.Context, c *call) error {
 		return err
 	}
 	return c.act(ctx, "Selected "+c.shownTexts(&field)+" in "+field.String(), func(ctx context.Context) error {
-		return c.tab.Select(ctx, field, options...)
+		return c.tab.Keyboard.Select(ctx, field, options...)
 	})
 }
 
@@ -59,7 +59,7 @@ func runUpload(ctx context.Context, c *call) error {
 		return err
 	}
 	return c.act(ctx, "Gave "+c.shownTexts(&field)+" to "+field.String(), func(ctx context.Context) error {
-		return c.tab.Upload(ctx, field, mapped(paths, absolute)...)
+		return c.tab.Keyboard.Upload(ctx, field, mapped(paths, absolute)...)
 	})
 }
 
@@ -77,12 +77,12 @@ func runPress(ctx context.Context, c *call) error {
 		return err
 	}
 	shown := page.Clean(c.mask(c.step, nil).Texts[0].String())
-	before := c.tab.Focused(ctx)
-	if err := c.act(ctx, "Pressed "+shown, func(ctx context.Context) error { return c.tab.Press(ctx, key) }); err != nil {
+	before := c.tab.Keyboard.Focused(ctx)
+	if err := c.act(ctx, "Pressed "+shown, func(ctx context.Context) error { return c.tab.Keyboard.Press(ctx, key) }); err != nil {
 		return err
 	}
 	list := c.list(ctx)
-	switch now := c.tab.Focused(ctx); {
+	switch now := c.tab.Keyboard.Focused(ctx); {
 	case now.Ref == before.Ref || list.Blocked != nil || list.Tab != c.tab.Number():
 	case now.Ref != page.Ref{}:
 		if row, listed := list.Find(now.Ref); listed {

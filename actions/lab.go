@@ -39,7 +39,7 @@ func runMatch(ctx context.Context, c *call) error {
 		if err != nil {
 			return err
 		}
-		m, err := c.tab.Match(ctx, sel)
+		m, err := c.tab.Finder.Match(ctx, sel)
 		if err != nil {
 			return err
 		}
@@ -150,7 +150,7 @@ func runSelectors(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	ranked, err := c.tab.Selectors(ctx, e)
+	ranked, err := c.tab.Finder.Selectors(ctx, e)
 	if err != nil {
 		return err
 	}

@@ -31,8 +31,9 @@ func (c *call) value(text Text) (string, error) {
 	}
 	value, set := os.LookupEnv(SecretPrefix + text.Value)
 	if !set {
-		return "", page.Errorf(page.InvalidArgument, "%s is a secret, and %s is not set; set it, or put the word in quotes to mean it as it stands",
-			text, SecretPrefix+text.Value)
+		return "", page.Errorf(page.InvalidArgument, "%s is a secret, and %s is not set",
+			text, SecretPrefix+text.Value).
+			Advise("set it, or put the word in quotes to mean it as it stands")
 	}
 	c.x.secrets.Add(text.Value, value, c.lastList())
 	return value, nil

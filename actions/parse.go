@@ -212,7 +212,7 @@ func (p *formParser) selector(word script.Word) *page.Error {
 		return nil
 	}
 	if punctuatedWords.MatchString(word.Text) {
-		fault.Message += "; to find these words, write text= before them"
+		fault = fault.Advise("to find these words, write text= before them")
 	}
 	// Past an escape this is a little off, but still inside the word.
 	fault.Column = word.Column + max(fault.Column, 1) - 1

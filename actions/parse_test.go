@@ -108,7 +108,7 @@ func TestAFaultHasItsKindColumnAndCause(t *testing.T) {
 		{`hover_action(selector="a", action="drag_and_drop")`, page.InvalidArgument, 1, "secondary_selector"},
 	} {
 		_, err := actions.Parse(c.line)
-		if fault := page.AsError(err); err == nil || fault.Kind != c.kind || fault.Column != c.column || !strings.Contains(fault.Message, c.says) {
+		if fault := page.AsError(err); err == nil || fault.Kind != c.kind || fault.Column != c.column || !strings.Contains(fault.Error(), c.says) {
 			t.Errorf("%s: got %#v; want %s at %d saying %q", c.line, fault, c.kind, c.column, c.says)
 		}
 	}

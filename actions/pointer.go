@@ -23,7 +23,7 @@ func clicking(past string, how session.Click) runFunc {
 }
 
 func (c *call) click(ctx context.Context, message string, e page.Element, how session.Click) error {
-	return c.actRemarking(ctx, message, func(ctx context.Context) (string, error) { return c.tab.Click(ctx, e, how) })
+	return c.actRemarking(ctx, message, func(ctx context.Context) (string, error) { return c.tab.Mouse.Click(ctx, e, how) })
 }
 
 func runHover(ctx context.Context, c *call) error {
@@ -37,7 +37,7 @@ func runHover(ctx context.Context, c *call) error {
 }
 
 func (c *call) hover(ctx context.Context, message string, e page.Element) error {
-	return c.act(ctx, message, func(ctx context.Context) error { return c.tab.Hover(ctx, e) })
+	return c.act(ctx, message, func(ctx context.Context) error { return c.tab.Mouse.Hover(ctx, e) })
 }
 
 func runHoverClick(ctx context.Context, c *call) error {

@@ -27,7 +27,7 @@ func (c *call) findText(ctx context.Context, skip int) error {
 	}
 	var found session.Found
 	err = c.act(ctx, "", func(ctx context.Context) (err error) {
-		found, err = c.tab.Find(ctx, text, skip)
+		found, err = c.tab.Reader.Find(ctx, text, skip)
 		return err
 	})
 	if err != nil {

@@ -19,7 +19,7 @@ type aimed struct {
 
 // selectorFor picks the selector that stands for a number in a script, or returns "".
 func (r *recorder) selectorFor(ctx context.Context, aim Aim) string {
-	best, err := aim.Tab.BestSelector(ctx, aim.Element)
+	best, err := aim.Tab.Finder.BestSelector(ctx, aim.Element)
 	if err != nil {
 		if aim.Step.Mode != ModeHidden {
 			return ""
@@ -35,7 +35,7 @@ func (r *recorder) selectorFor(ctx context.Context, aim Aim) string {
 	if best != "" && !checksText {
 		return r.clickable(ctx, aim, best)
 	}
-	others, _ := aim.Tab.Selectors(ctx, aim.Element) // with none, best is all there is
+	others, _ := aim.Tab.Finder.Selectors(ctx, aim.Element) // with none, best is all there is
 	for _, other := range others {
 		// Rows move, so a position is worse than circular words, and only better than nothing.
 		if r.isSafe(other.Selector) && (best == "" || !other.ByOwnText && !other.Positional()) {
@@ -52,7 +52,7 @@ func stopsOthers(ctx context.Context, tab *session.Tab, text string) bool {
 	if err != nil {
 		return false
 	}
-	stops, err := tab.Caveats(ctx, parsed)
+	stops, err := tab.Finder.Caveats(ctx, parsed)
 	return err == nil && len(stops) > 0
 }
 
@@ -73,7 +73,7 @@ func (r *recorder) clickable(ctx context.Context, aim Aim, best string) string {
 	// Words stand for the control that they label. Those in a frame would need the frame's selector too.
 	if words := exactly(selector.Part{Kind: selector.KindText}, aim.Element.Name); isNamed(aim.Element) && !input.Has(selector.KindFrame) && r.isSafe(words) && isUnique(words) {
 		parsed, _ := selector.Parse(words) // it has just matched
-		if found, others, err := aim.Tab.Resolve(ctx, parsed, session.Want{}); err == nil && others == 0 && found.Ref == aim.Element.Ref {
+		if found, others, err := aim.Tab.Finder.Resolve(ctx, parsed, session.Want{}); err == nil && others == 0 && found.Ref == aim.Element.Ref {
 			return words
 		}
 	}
@@ -116,6 +116,6 @@ func queryVisible(ctx context.Context, tab *session.Tab, text string) ([]page.El
 	if err != nil {
 		return nil, err
 	}
-	found, err := tab.Query(ctx, parsed)
+	found, err := tab.Finder.Query(ctx, parsed)
 	return slices.DeleteFunc(found, func(e page.Element) bool { return e.States.Has(page.Hidden) }), err
 }

@@ -20,7 +20,7 @@ type Result struct {
 	Plain []Step
 
 	// Error is nil if the step succeeded.
-	Error *page.Error
+	Error *page.Failure
 	// Message says what was done: Clicked [3] button "Save".
 	Message string
 	// Details are further lines for a reader: matches, tabs, an excerpt.

@@ -59,7 +59,8 @@ func (a *Actor) destination(path string) (root *os.Root, name string, err error)
 		}
 		folder = realPath(folder)
 		if name, err = filepath.Rel(folder, realPath(path)); err != nil || !filepath.IsLocal(name) {
-			return nil, "", page.Errorf(page.Forbidden, "download_screenshot_path leads outside the working folder, %s; give a path inside it", folder)
+			return nil, "", page.Errorf(page.Forbidden, "download_screenshot_path leads outside the working folder, %s", folder).
+				Advise("give a path inside it")
 		}
 	} else {
 		folder, name = filepath.Split(realPath(absolute(path)))

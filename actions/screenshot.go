@@ -21,7 +21,7 @@ func (x *Executor) Screenshot(ctx context.Context, tab *session.Tab) ([]byte, er
 	if err != nil && !harmless {
 		return nil, err
 	}
-	picture, err := tab.Screenshot(ctx)
+	picture, err := tab.Reader.Screenshot(ctx)
 	if err != nil || harmless {
 		return picture, err
 	}
@@ -37,7 +37,7 @@ func (x *Executor) Screenshot(ctx context.Context, tab *session.Tab) ([]byte, er
 }
 
 func (x *Executor) secretBoxes(ctx context.Context, tab *session.Tab) ([]page.Rect, error) {
-	runs, err := tab.AllRuns(ctx)
+	runs, err := tab.Reader.AllRuns(ctx)
 	var boxes []page.Rect
 	for i, run := range x.ScrubRuns(runs) {
 		if run.Secret || run.Text != runs[i].Text {

@@ -17,7 +17,7 @@ func runScroll(ctx context.Context, c *call) error {
 		if err != nil {
 			return err
 		}
-		return c.act(ctx, "Scrolled to "+e.String(), func(ctx context.Context) error { return c.tab.ScrollTo(ctx, e) })
+		return c.act(ctx, "Scrolled to "+e.String(), func(ctx context.Context) error { return c.tab.Mouse.ScrollTo(ctx, e) })
 	}
 	_, height := c.x.session.Viewport()
 	pixels := screenful * float64(height)
@@ -25,14 +25,14 @@ func runScroll(ctx context.Context, c *call) error {
 		pixels = c.step.Numbers[0]
 	}
 	if pixels < 0 {
-		return page.Errorf(page.InvalidArgument, "PIXELS must not be negative; up and down give the direction")
+		return page.Errorf(page.InvalidArgument, "PIXELS must not be negative").Advise("up and down give the direction")
 	}
 	if c.step.Mode == ModeUp {
 		pixels = -pixels
 	}
 	var scrolled session.Scrolled
 	err := c.act(ctx, "", func(ctx context.Context) (err error) {
-		scrolled, err = c.tab.Scroll(ctx, pixels)
+		scrolled, err = c.tab.Mouse.Scroll(ctx, pixels)
 		return err
 	})
 	switch moved := math.Abs(scrolled.Pixels); {

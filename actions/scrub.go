@@ -18,13 +18,13 @@ func (x *Executor) Scrub(text string) string { return x.secrets.Text(text) }
 // beforeTyping tells the store of a secret that the step is about to type into its target.
 func (c *call) beforeTyping(ctx context.Context, target page.Element) {
 	if target.Takes == page.TakesNothing {
-		target = c.lastList().Number(c.tab.FieldOf(ctx, target))
+		target = c.lastList().Number(c.tab.Finder.FieldOf(ctx, target))
 		c.field = &target
 	}
 	text := c.mask(c.step, &target).Texts[0]
 	if value, err := c.value(c.step.Texts[0]); err == nil && text.Secret && target.Takes == page.TakesText {
 		c.typed, c.typedInto = text.Value, target
-		c.x.secrets.Entering(text.Value, value, c.tab.FieldContents(ctx, target))
+		c.x.secrets.Entering(text.Value, value, c.tab.Reader.FieldContents(ctx, target))
 	}
 }
 
@@ -33,7 +33,7 @@ func (c *call) watchSecrets(ctx context.Context, before, after *page.Snapshot) {
 	const linger, mostFields = 2 * time.Second, 10
 	s, read := &c.x.secrets, map[page.Ref]bool{}
 	readField := func(name string, e page.Element) {
-		for _, field := range c.x.session.Current().FieldContents(ctx, e) {
+		for _, field := range c.x.session.Current().Reader.FieldContents(ctx, e) {
 			read[field.Ref] = true
 			s.Holds(name, field)
 		}

@@ -62,7 +62,7 @@ func TestARowThatShowsASecretCanStillBeChosen(t *testing.T) {
 	f := open(t, signIn)
 	f.ok("type 1 hunter2")
 	row := f.ok("click 2").Page.Elements[3]
-	f.user.Shown(f.x.Secrets().Page(f.x.Session().Current().List(t.Context(), false)))
+	f.user.Shown(f.x.Secrets().Page(f.x.Session().Current().Reader.List(t.Context(), false)))
 	f.ok("click 3")
 	f.user.Do(t.Context(), actions.Step{Verb: "click", Targets: []actions.Target{actions.Pinned(row)}})
 	f.site.Expect(t, "hunter2", "echo", "echo")

@@ -22,9 +22,9 @@ type SyntaxError struct {
 
 // Error gives the place and the fault, and shows the line with a caret.
 func (e *SyntaxError) Error() string {
-	message := fmt.Sprintf("line %d, column %d: %s", e.Fault.Line, e.Fault.Column, e.Fault.Message)
+	message := fmt.Sprintf("line %d, column %d: %s", e.Fault.Line, e.Fault.Column, e.Fault)
 	if e.File != "" {
-		message = fmt.Sprintf("%s:%d:%d: %s", e.File, e.Fault.Line, e.Fault.Column, e.Fault.Message)
+		message = fmt.Sprintf("%s:%d:%d: %s", e.File, e.Fault.Line, e.Fault.Column, e.Fault)
 	}
 	if e.Text == "" {
 		return message

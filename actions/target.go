@@ -20,8 +20,9 @@ func (c *call) find(ctx context.Context, t Target, want session.Want) (e page.El
 	case t.Selector == "":
 		namesTab := c.source.Args["citation_id"] != nil || c.source.Args["url"] != nil
 		if seen != nil && c.last != c.tab.Number() && !namesTab {
-			return e, 0, page.Errorf(page.Stale, "%d is a number in the list of tab %d, and tab %d has taken its place; choose again from the new list",
-				t.Index, c.last, c.tab.Number())
+			return e, 0, page.Errorf(page.Stale, "%d is a number in the list of tab %d, and tab %d has taken its place",
+				t.Index, c.last, c.tab.Number()).
+				Advise("choose again from the new list")
 		}
 		if e, listed := numbered(seen, t.Index); listed {
 			return c.x.secrets.Restore(e), 0, nil
@@ -33,7 +34,7 @@ func (c *call) find(ctx context.Context, t Target, want session.Want) (e page.El
 		return e, 0, err
 	}
 	started := time.Now()
-	e, others, err = c.tab.Resolve(ctx, parsed, want)
+	e, others, err = c.tab.Finder.Resolve(ctx, parsed, want)
 	c.waited = time.Since(started)
 	if err == nil && !c.verb.Passive && !c.again {
 		c.noteCaveats(ctx, parsed)
@@ -57,7 +58,7 @@ func (c *call) afresh(ctx context.Context, slot int, attempt func(context.Contex
 // noteCaveats keeps a step that succeeds from hiding why another tool's would fail.
 func (c *call) noteCaveats(ctx context.Context, parsed *selector.Selector) {
 	// What keeps this from being worked out will also stop the action, which says so.
-	stops, _ := c.tab.Caveats(ctx, parsed)
+	stops, _ := c.tab.Finder.Caveats(ctx, parsed)
 	for _, stop := range stops {
 		c.caveats = append(c.caveats, stop.String())
 		c.attach("caveats", c.caveats)
@@ -77,7 +78,8 @@ func (c *call) badIndex(ctx context.Context, seen *page.Snapshot, index int) err
 	case blocked != nil:
 		return blocked
 	case seen == nil:
-		return page.Errorf(page.InvalidIndex, "there is no element %d: tab %d had not been listed yet; choose from the list that comes with this", index, c.tab.Number())
+		return page.Errorf(page.InvalidIndex, "there is no element %d: tab %d had not been listed yet", index, c.tab.Number()).
+			Advise("choose from the list that comes with this")
 	case len(seen.Elements) == 0:
 		return page.Errorf(page.InvalidIndex, "there is no element %d: the list is empty", index)
 	}

@@ -54,7 +54,7 @@ type aimer struct {
 }
 
 // look asks the page about an element, and fails if it is no longer what its row showed.
-func (t *Tab) look(ctx context.Context, e page.Element, how aiming) (*world, *aimAnswer, error) {
+func (t *Mouse) look(ctx context.Context, e page.Element, how aiming) (*world, *aimAnswer, error) {
 	w, answer, err := t.glance(ctx, e, how)
 	if err != nil {
 		return nil, nil, err
@@ -62,7 +62,7 @@ func (t *Tab) look(ctx context.Context, e page.Element, how aiming) (*world, *ai
 	return w, answer, answer.staleness(w, e)
 }
 
-func (t *Tab) glance(ctx context.Context, e page.Element, how aiming) (*world, *aimAnswer, error) {
+func (t *Mouse) glance(ctx context.Context, e page.Element, how aiming) (*world, *aimAnswer, error) {
 	w, err := t.worldOf(e.Ref)
 	answer := &aimAnswer{}
 	if err == nil {
@@ -100,13 +100,13 @@ func (a *aimAnswer) staleness(w *world, shown page.Element) error {
 	if now.Role == shown.Role && now.Name == shown.Name && now.Context == shown.Context {
 		return nil
 	}
-	return page.Errorf(page.Stale, "%s has become %s; choose again from the new list", shown, now)
+	return page.Errorf(page.Stale, "%s has become %s", shown, now).Advise("choose again from the new list")
 }
 
 // point makes one attempt to find where the element can be reached, in the tab's viewport, scrolling if it must.
 func (a *aimer) point(ctx context.Context) (page.Point, error) {
 	for scrolls := 0; ; scrolls++ {
-		w, answer, err := a.tab.glance(ctx, a.element, a.aiming)
+		w, answer, err := a.tab.Mouse.glance(ctx, a.element, a.aiming)
 		if err == nil && !a.hovered {
 			err = answer.staleness(w, a.element)
 		}
@@ -132,7 +132,7 @@ func (a *aimer) point(ctx context.Context) (page.Point, error) {
 		failure := answer.failure(at, a.element)
 		if answer.ByPointer && !a.steppedAside {
 			a.steppedAside = true
-			if err := a.tab.stepAside(ctx); err != nil {
+			if err := a.tab.Mouse.stepAside(ctx); err != nil {
 				return page.Point{}, orGone(err, a.element)
 			}
 			return a.point(ctx)
@@ -149,11 +149,11 @@ func (a *aimer) point(ctx context.Context) (page.Point, error) {
 // it. It reports whether exactly one row now reads as the chosen one did.
 func (a *aimer) findRedrawn(ctx context.Context) bool {
 	a.scrolled = false
-	if a.tab.catchBreath(ctx) != nil {
+	if a.tab.Mouse.catchBreath(ctx) != nil {
 		return false
 	}
 	shown := a.element
-	same := slices.DeleteFunc(slices.Clone(a.tab.List(ctx, shown.Kind != page.Control).Elements), func(e page.Element) bool {
+	same := slices.DeleteFunc(slices.Clone(a.tab.Reader.List(ctx, shown.Kind != page.Control).Elements), func(e page.Element) bool {
 		if e.Ref.Doc != shown.Ref.Doc || e.Kind != shown.Kind || e.Role != shown.Role || e.Name != shown.Name {
 			return true
 		}
@@ -161,7 +161,7 @@ func (a *aimer) findRedrawn(ctx context.Context) bool {
 			return true // a place among twins is no longer the same place
 		}
 		e.Context, e.Item = shown.Context, shown.Item
-		_, _, err := a.tab.look(ctx, e, aiming{throughControls: true})
+		_, _, err := a.tab.Mouse.look(ctx, e, aiming{throughControls: true})
 		return err != nil
 	})
 	if len(same) != 1 {
@@ -172,7 +172,8 @@ func (a *aimer) findRedrawn(ctx context.Context) bool {
 }
 
 func errDisabled(e page.Element) error {
-	return page.Errorf(page.IsDisabled, "%s is disabled; do what the page needs first, such as filling in its form", e)
+	return e.Errorf(page.IsDisabled, "is disabled").
+		Advise("do what the page needs first, such as filling in its form")
 }
 
 // throughFrames maps an answer's points out through the documents around w. It
@@ -211,7 +212,7 @@ func (a *aimer) scroll(ctx context.Context, w *world, answer *aimAnswer, obstacl
 	switch {
 	case answer.Problem == "hidden" && (scrolls > 0 || a.steppedAside) && !a.retraced && len(trail) > 0:
 		a.retraced = true
-		return true, t.retrace(ctx, trail) // the scroll, or the step aside, closed the hover menu that it is in
+		return true, t.Mouse.retrace(ctx, trail) // the scroll, or the step aside, closed the hover menu that it is in
 	case !slices.Contains([]string{"out of view", "covered", "clipped"}, answer.Problem):
 		return false, nil
 	case scrolls == 0 && obstacle == a.scrolledFor, scrolls > alignments, scrolls > 0 && w.parent == nil:
@@ -229,7 +230,7 @@ func (a *aimer) scroll(ctx context.Context, w *world, answer *aimAnswer, obstacl
 		err := w.call(ctx, &stones, "steppingStones", node)
 		if err == nil && len(stones) > 0 {
 			if stones, err = w.pointsToTab(ctx, stones); err == nil {
-				err = t.moveTo(ctx, stones[0], released)
+				err = t.Mouse.moveTo(ctx, stones[0], released)
 			}
 		}
 		if err != nil {
@@ -240,8 +241,8 @@ func (a *aimer) scroll(ctx context.Context, w *world, answer *aimAnswer, obstacl
 }
 
 // catchBreath waits, in the middle of an action, for what it has caused so far.
-func (t *Tab) catchBreath(ctx context.Context) error {
-	_, err := t.s.rest(ctx, locked(t.s, func() *step { return t.s.step }))
+func (t *Mouse) catchBreath(ctx context.Context) error {
+	_, err := t.s.rest(ctx, locked(t.s, func() *action { return t.s.action }))
 	return err
 }
 
@@ -264,28 +265,30 @@ func (a *aimAnswer) failure(w *world, e page.Element) error {
 	var err *page.Error
 	switch a.Problem {
 	case "covered":
-		err = page.Errorf(page.Intercepted, "%s is covered by %s; close or move that first, or press there anyway with `click --force`", e, culprit)
+		err = e.Errorf(page.Intercepted, "is covered by %s", culprit).
+			Advise("close or move that first").Or("press there anyway with %s", page.Step("click --force"))
 	case "inert":
-		err = page.Errorf(page.Intercepted, "%s takes no input while %s is inert; close what is open over it first", e, culprit)
+		err = e.Errorf(page.Intercepted, "takes no input while %s is inert", culprit).
+			Advise("close what is open over it first")
 	case "no pointer events":
-		err = page.Errorf(page.Intercepted, "%s has pointer-events: none, so a press would go to what is behind it; the page may mean it to be disabled", e)
+		err = e.Errorf(page.Intercepted, "has pointer-events: none, so a press would go to what is behind it").
+			Advise("the page may mean it to be disabled")
 	case "hidden":
-		err = page.Errorf(page.NotVisible, "%s is hidden; open the menu or section that it is in first", e)
+		err = e.Errorf(page.NotVisible, "is hidden").Advise("open the menu or section that it is in first")
 		if culprit != "" {
-			err = page.Errorf(page.NotVisible, "%s shows only while %s is hovered; use hover-click", e, culprit)
+			err = e.Errorf(page.NotVisible, "shows only while %s is hovered", culprit).Advise("use hover-click")
 		}
 	case "moving":
-		err = page.Errorf(page.NotVisible, "%s keeps moving; wait for its animation to end", e)
+		err = e.Errorf(page.NotVisible, "keeps moving").Advise("wait for its animation to end")
 	case "no size":
-		err = page.Errorf(page.NotVisible, "%s has no size, so there is nowhere to press; try what it labels or wraps", e)
+		err = e.Errorf(page.NotVisible, "has no size, so there is nowhere to press").
+			Advise("try what it labels or wraps")
 	case "clipped":
-		err = page.Errorf(page.NotVisible, "%s is clipped away or lies behind %s; open or expand what it is in first", e, culprit)
+		err = e.Errorf(page.NotVisible, "is clipped away or lies behind %s", culprit).
+			Advise("open or expand what it is in first")
 	default:
-		err = page.Errorf(page.NotVisible, "%s is out of view, and no scrolling brings it in; open the panel that it is in first", e)
-	}
-	if a.Culprit != nil {
-		err.Culprit = w.decodeRow(a.Culprit.Row).Element
-		err.Culprit.Context = ""
+		err = e.Errorf(page.NotVisible, "is out of view, and no scrolling brings it in").
+			Advise("open the panel that it is in first")
 	}
 	return err
 }

@@ -26,14 +26,15 @@ func (s *Session) callInContext(ctx context.Context, request command, out any) e
 	}
 	err = s.callBrowser(ctx, request, out)
 	if isRefusal(err) && strings.Contains(err.Error(), string(id)) && id != "" {
-		return page.Errorf(page.BrowserError, "the browser keeps dowser from this tab's cookies and storage, as it does in a private window; `tab N` switches to another")
+		return page.Errorf(page.BrowserError, "the browser keeps dowser from this tab's cookies and storage, as it does in a private window").
+			Advise("%s switches to another", page.Step("tab N"))
 	}
 	return err
 }
 
 // currentContext returns the browser context of the current tab, or "" for the default one.
 func (s *Session) currentContext(ctx context.Context) (proto.BrowserBrowserContextID, error) {
-	if !s.attached() || locked(s, func() bool { return s.current == nil || s.current.closed || s.current.target.conn != s.conn }) {
+	if !s.attached() || locked(s, func() bool { return s.current == nil || s.current.closed || s.current.renderer.conn != s.conn }) {
 		return "", nil
 	}
 	var tab proto.TargetGetTargetInfoResult
@@ -57,9 +58,9 @@ func (s *Session) currentContext(ctx context.Context) (proto.BrowserBrowserConte
 
 // learnFirstLoad finds out where a new tab has got to. Nothing held it, so it may have loaded before dowser listened.
 func (s *Session) learnFirstLoad(e *proto.TargetAttachedToTarget) {
-	tg := locked(s, func() *target { return s.targets[e.SessionID] })
+	rd := locked(s, func() *renderer { return s.renderers[e.SessionID] })
 	unseen := func() bool {
-		return tg != nil && tg.worker == nil && tg == tg.tab.target && tg.tab.url == blankURL && tg.tab.load.count == 0
+		return rd != nil && rd.worker == nil && rd == rd.tab.renderer && rd.tab.url == blankURL && rd.tab.load.count == 0
 	}
 	if !locked(s, unseen) {
 		return
@@ -67,13 +68,13 @@ func (s *Session) learnFirstLoad(e *proto.TargetAttachedToTarget) {
 	const parsed = `document.readyState === 'loading' && new Promise(done => addEventListener('DOMContentLoaded', () => done()))`
 	ctx := context.Background()
 	var frames proto.PageGetFrameTreeResult
-	_ = tg.order(ctx, proto.RuntimeEvaluate{Expression: parsed, AwaitPromise: true}, nil) // a later load is told of by events
-	if tg.order(ctx, proto.PageGetFrameTree{}, &frames) != nil {
+	_ = rd.order(ctx, proto.RuntimeEvaluate{Expression: parsed, AwaitPromise: true}, nil) // a later load is told of by events
+	if rd.order(ctx, proto.PageGetFrameTree{}, &frames) != nil {
 		return
 	}
-	tg.conn.catchUp()
+	rd.conn.catchUp()
 	s.update(func() {
-		t, frame := tg.tab, frames.FrameTree.Frame
+		t, frame := rd.tab, frames.FrameTree.Frame
 		if address := cmp.Or(frame.UnreachableURL, frame.URL+frame.URLFragment); unseen() && strings.IndexByte(address, ':') > 0 && address != blankURL {
 			t.url, t.load.navigating, t.load.ended = address, false, true
 			s.signalChange()
@@ -83,19 +84,19 @@ func (s *Session) learnFirstLoad(e *proto.TargetAttachedToTarget) {
 
 // earlierAddresses returns what the open tabs and their frames show, and where the tabs have been, also before dowser came.
 func (s *Session) earlierAddresses(ctx context.Context) ([]string, error) {
-	targets := locked(s, func() []*target {
-		return slices.DeleteFunc(slices.Collect(maps.Values(s.targets)), func(tg *target) bool { return tg.worker != nil })
+	targets := locked(s, func() []*renderer {
+		return slices.DeleteFunc(slices.Collect(maps.Values(s.renderers)), func(rd *renderer) bool { return rd.worker != nil })
 	})
 	found := make([][]string, len(targets))
-	each(targets, func(i int, tg *target) {
+	each(targets, func(i int, rd *renderer) {
 		// A frame has no history, and a blocked page tells of no frames: each gives what it can.
 		var history proto.PageGetNavigationHistoryResult
-		_ = tg.order(ctx, proto.PageGetNavigationHistory{}, &history)
+		_ = rd.order(ctx, proto.PageGetNavigationHistory{}, &history)
 		for _, entry := range history.Entries {
 			found[i] = append(found[i], entry.URL)
 		}
 		var frames proto.PageGetFrameTreeResult
-		if tg.call(ctx, proto.PageGetFrameTree{}, &frames) == nil {
+		if rd.call(ctx, proto.PageGetFrameTree{}, &frames) == nil {
 			found[i] = append(found[i], frameOrigins(frames.FrameTree)...)
 		}
 	})

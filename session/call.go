@@ -16,7 +16,7 @@ import (
 // the reason as soon as there is one.
 
 // errGone says that a document or frame went away while it was being asked.
-var errGone = page.Errorf(page.Stale, "the page changed while it was being read; try again")
+var errGone = page.Errorf(page.Stale, "the page changed while it was being read").Advise("try again")
 
 type pendingCall struct {
 	// obstacle says why no answer can come. It needs the lock.
@@ -25,48 +25,48 @@ type pendingCall struct {
 }
 
 // obstacle says why the target cannot answer, if that is known. It needs the lock.
-func (tg *target) obstacle() error {
-	t := tg.tab
-	if err := tg.conn.obstacle(); err != nil {
+func (rd *renderer) obstacle() error {
+	t := rd.tab
+	if err := rd.conn.obstacle(); err != nil {
 		return err
 	}
 	switch {
 	case t.closed:
 		return page.Errorf(page.Stale, "tab %d has closed", t.number)
-	case tg.gone:
+	case rd.gone:
 		return errGone
-	case tg.crashed && tg == t.target:
-		return page.Errorf(page.Crashed, "the page has crashed; `reload` loads it again")
-	case tg.crashed:
-		return page.Errorf(page.Crashed, "the frame has crashed; `reload` loads the page again")
+	case rd.crashed && rd == t.renderer:
+		return page.Errorf(page.Crashed, "the page has crashed").Advise("%s loads it again", page.Step("reload"))
+	case rd.crashed:
+		return page.Errorf(page.Crashed, "the frame has crashed").Advise("%s loads the page again", page.Step("reload"))
 	}
 	if err := t.dialogObstacle(); err != nil {
 		return err
 	}
-	if tg.stuck {
+	if rd.stuck {
 		return errUnresponsive()
 	}
 	return nil
 }
 
 func errUnresponsive() error {
-	return page.Errorf(page.Unresponsive,
-		"the page does not answer: a script may be in an endless loop; `stop` ends the script, `reload` loads the page again")
+	return page.Errorf(page.Unresponsive, "the page does not answer: a script may be in an endless loop").
+		Advise("%s ends the script, %s loads the page again", page.Step("stop"), page.Step("reload"))
 }
 
 // call asks a page, with the session's patience.
-func (tg *target) call(ctx context.Context, request proto.Request, out any) error {
-	return tg.callWithin(ctx, tg.tab.s.opts.patience(), request, out)
+func (rd *renderer) call(ctx context.Context, request proto.Request, out any) error {
+	return rd.callWithin(ctx, rd.tab.s.opts.answerTimeout(), request, out)
 }
 
-func (tg *target) callWithin(ctx context.Context, limit time.Duration, request proto.Request, out any) error {
-	s := tg.tab.s
+func (rd *renderer) callWithin(ctx context.Context, limit time.Duration, request proto.Request, out any) error {
+	s := rd.tab.s
 	if _, ok := request.(proto.PageCreateIsolatedWorld); ok {
-		s.update(tg.unmute) // the world is only announced to a listener
+		s.update(rd.unmute) // the world is only announced to a listener
 	}
-	return s.pending(ctx, tg.obstacle, func(ctx context.Context, call *pendingCall) error {
-		defer time.AfterFunc(limit, func() { tg.conn.contain(func() { tg.giveUp(ctx, call) }) }).Stop()
-		return tg.conn.call(ctx, tg.id, request, out)
+	return s.pending(ctx, rd.obstacle, func(ctx context.Context, call *pendingCall) error {
+		defer time.AfterFunc(limit, func() { rd.conn.contain(func() { rd.giveUp(ctx, call) }) }).Stop()
+		return rd.conn.call(ctx, rd.id, request, out)
 	})
 }
 
@@ -106,23 +106,23 @@ func (s *Session) pending(parent context.Context, obstacle func() error, ask fun
 
 // giveUp ends a call that has had no answer. Unless a navigation explains that,
 // the target counts as stuck, so that no other call waits, until it answers again.
-func (tg *target) giveUp(ctx context.Context, call *pendingCall) {
-	s := tg.tab.s
-	if !locked(s, func() bool { return tg.tab.load.navigating }) {
-		if !tg.awaitScript(ctx) {
+func (rd *renderer) giveUp(ctx context.Context, call *pendingCall) {
+	s := rd.tab.s
+	if !locked(s, func() bool { return rd.tab.load.navigating }) {
+		if !rd.awaitScript(ctx) {
 			return
 		}
-		if tg.answers(ctx, 250*time.Millisecond) {
+		if rd.answers(ctx, 250*time.Millisecond) {
 			call.cancel(errGone) // it was input for a frame that has gone
 			return
 		}
 	}
 	s.update(func() {
-		if tg.tab.load.navigating {
-			call.cancel(tg.tab.loadingError())
-		} else if !tg.stuck && tg.obstacle() == nil {
-			tg.stuck = true
-			tg.conn.spawn(tg.awaitRecovery)
+		if rd.tab.load.navigating {
+			call.cancel(rd.tab.loadingError())
+		} else if !rd.stuck && rd.obstacle() == nil {
+			rd.stuck = true
+			rd.conn.spawn(rd.awaitRecovery)
 		}
 	})
 }
@@ -130,50 +130,50 @@ func (tg *target) giveUp(ctx context.Context, call *pendingCall) {
 // awaitScript gives the browser's own work, such as a huge page's layout, as
 // long as a load may take. It tells that from a script by a request that
 // interrupts scripts and nothing else. It reports whether the call still waits.
-func (tg *target) awaitScript(ctx context.Context) bool {
+func (rd *renderer) awaitScript(ctx context.Context) bool {
 	const grace = 250 * time.Millisecond // the layout may just have ended
-	if locked(tg.tab.s, tg.isMuted) {
+	if locked(rd.tab.s, rd.isMuted) {
 		return ctx.Err() == nil // it is a script that writes to the console, and the answer would queue behind its lines
 	}
-	probe, cancel := context.WithTimeout(ctx, tg.tab.s.opts.LoadTimeout)
+	probe, cancel := context.WithTimeout(ctx, rd.tab.s.opts.LoadTimeout)
 	defer cancel()
 	for range 2 {
-		_ = tg.conn.call(probe, tg.id, proto.PerformanceGetMetrics{}, nil) // only the moment of the answer counts
+		_ = rd.conn.call(probe, rd.id, proto.PerformanceGetMetrics{}, nil) // only the moment of the answer counts
 		_ = pause(probe, grace)
 	}
 	return ctx.Err() == nil
 }
 
-func (tg *target) awaitRecovery() {
+func (rd *renderer) awaitRecovery() {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	go func() {
 		// A call to a target that has closed or crashed is never answered.
-		_, _ = tg.tab.s.await(ctx, time.Now().Add(24*time.Hour), func() bool {
-			return !tg.stuck || tg.gone || tg.conn.isLost()
+		_, _ = rd.tab.s.await(ctx, time.Now().Add(24*time.Hour), func() bool {
+			return !rd.stuck || rd.gone || rd.conn.isLost()
 		})
 		cancel()
 	}()
-	_ = tg.conn.call(ctx, tg.id, ping(), nil) // even a refusal is an answer
-	tg.tab.s.update(func() { tg.stuck = false })
-	tg.tab.s.signalChange()
+	_ = rd.conn.call(ctx, rd.id, ping(), nil) // even a refusal is an answer
+	rd.tab.s.update(func() { rd.stuck = false })
+	rd.tab.s.signalChange()
 }
 
-func (tg *target) answers(ctx context.Context, limit time.Duration) bool {
+func (rd *renderer) answers(ctx context.Context, limit time.Duration) bool {
 	probe, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	err := tg.conn.call(probe, tg.id, ping(), nil)
+	err := rd.conn.call(probe, rd.id, ping(), nil)
 	return err == nil || isRefusal(err)
 }
 
 func ping() proto.Request { return proto.RuntimeEvaluate{Expression: "0"} }
 
 // order sends a request that the browser answers even when the page cannot.
-func (tg *target) order(ctx context.Context, request proto.Request, out any) error {
-	return tg.tab.s.callOn(ctx, tg.conn, tg.id, request, out)
+func (rd *renderer) order(ctx context.Context, request proto.Request, out any) error {
+	return rd.tab.s.callOn(ctx, rd.conn, rd.id, request, out)
 }
 
-func (tg *target) post(request proto.Request) { tg.conn.post(tg.id, request) }
+func (rd *renderer) post(request proto.Request) { rd.conn.post(rd.id, request) }
 
 func (s *Session) callBrowser(ctx context.Context, request proto.Request, out any) error {
 	return s.callOn(ctx, s.connection(), "", request, out)
@@ -181,7 +181,7 @@ func (s *Session) callBrowser(ctx context.Context, request proto.Request, out an
 
 func (s *Session) callOn(ctx context.Context, c *connection, id proto.TargetSessionID, request proto.Request, out any) error {
 	return s.pending(ctx, c.obstacle, func(ctx context.Context, call *pendingCall) error {
-		defer time.AfterFunc(max(s.opts.patience(), s.opts.LoadTimeout), func() {
+		defer time.AfterFunc(max(s.opts.answerTimeout(), s.opts.LoadTimeout), func() {
 			call.cancel(page.Errorf(page.Unresponsive, "the browser did not answer %s", request.ProtoReq()))
 		}).Stop()
 		return c.call(ctx, id, request, out)

@@ -10,7 +10,7 @@ import (
 )
 
 func clickErr(d *driver, e page.Element) error {
-	_, err := d.tab().Click(d.ctx, e, session.Click{})
+	_, err := d.tab().Mouse.Click(d.ctx, e, session.Click{})
 	return err
 }
 
@@ -22,9 +22,9 @@ func TestClickSendsTrustedEventsInOrder(t *testing.T) {
 		for (const type of ['mouseover', 'mousedown', 'mouseup', 'click', 'dblclick', 'contextmenu']) b.addEventListener(type, e => log(type + ' ' + e.isTrusted))</script>`)
 	d.must(d.click("Go"))
 	d.Expect(t, "mouseover true", "mousedown true", "mouseup true", "click true")
-	d.must(d.remarked(d.tab().Click(d.ctx, d.row("Go"), session.Click{Double: true})))
+	d.must(d.remarked(d.tab().Mouse.Click(d.ctx, d.row("Go"), session.Click{Double: true})))
 	d.Expect(t, "mousedown true", "mouseup true", "click true", "mousedown true", "mouseup true", "click true", "dblclick true")
-	d.must(d.remarked(d.tab().Click(d.ctx, d.row("Go"), session.Click{Right: true})))
+	d.must(d.remarked(d.tab().Mouse.Click(d.ctx, d.row("Go"), session.Click{Right: true})))
 	d.Expect(t, "mousedown true", "contextmenu true", "mouseup true")
 }
 
@@ -182,13 +182,13 @@ func TestClickWaitsForAMovingElementToStop(t *testing.T) {
 func TestARefusedClickLeavesTheScrollAlone(t *testing.T) {
 	d := drive(t, `<button style="margin:600px 0 2000px">It</button><div style="position:fixed;inset:0"></div><script>onkeydown = () => log(scrollY)</script>`)
 	d.fails(d.impatient().click("It"), page.Intercepted)
-	d.must(d.step(d.tab().Press(d.ctx, "a")))
+	d.must(d.step(d.tab().Keyboard.Press(d.ctx, "a")))
 	d.Expect(t, "0")
 }
 
 func TestAForcedClickSaysWhatItHit(t *testing.T) {
 	d := drive(t, pressLog+`<button>It</button><div id="veil" style="position:fixed;inset:0"></div>`)
-	d.must(d.remarked(d.tab().Click(d.ctx, d.row("It"), session.Click{Force: true})))
+	d.must(d.remarked(d.tab().Mouse.Click(d.ctx, d.row("It"), session.Click{Force: true})))
 	d.Expect(t, "veil")
 	if !strings.Contains(d.remark, "div#veil") {
 		t.Errorf("the remark is %q", d.remark)

@@ -15,9 +15,9 @@ import (
 // much as the document's HTML, so the HTML is counted first.
 func (w *world) findClosedRoots(ctx context.Context) (bool, error) {
 	const group = "closed-roots"
-	tg := w.target
-	defer tg.post(proto.RuntimeReleaseObjectGroup{ObjectGroup: group})
-	limit := tg.tab.s.opts.patience() + 3*w.lastScan.took
+	rd := w.renderer
+	defer rd.post(proto.RuntimeReleaseObjectGroup{ObjectGroup: group})
+	limit := rd.tab.s.opts.answerTimeout() + 3*w.lastScan.took
 
 	var document evaluation
 	err := w.evaluate(ctx, limit, proto.RuntimeEvaluate{Expression: "document", UniqueContextID: w.unique, ObjectGroup: group}, &document)
@@ -26,7 +26,7 @@ func (w *world) findClosedRoots(ctx context.Context) (bool, error) {
 	}
 	var html proto.DOMGetOuterHTMLResult
 	serialize := command{"DOM.getOuterHTML", map[string]any{"objectId": document.Result.ObjectID, "includeShadowDOM": true}}
-	if err := tg.callWithin(ctx, limit, serialize, &html); err != nil {
+	if err := rd.callWithin(ctx, limit, serialize, &html); err != nil {
 		return false, delivered(err)
 	}
 	present, known := strings.Count(html.OuterHTML, `<template shadowrootmode="closed"`), 0
@@ -38,7 +38,7 @@ func (w *world) findClosedRoots(ctx context.Context) (bool, error) {
 	}
 
 	var snapshot closedRootSnapshot
-	if err := tg.callWithin(ctx, 3*limit, proto.DOMSnapshotCaptureSnapshot{ComputedStyles: []string{}}, &snapshot); err != nil {
+	if err := rd.callWithin(ctx, 3*limit, proto.DOMSnapshotCaptureSnapshot{ComputedStyles: []string{}}, &snapshot); err != nil {
 		return false, delivered(err)
 	}
 	each(snapshot.hosts(w.frame), func(_ int, host proto.DOMBackendNodeID) {
@@ -81,7 +81,7 @@ func (s *closedRootSnapshot) hosts(frame proto.PageFrameID) []proto.DOMBackendNo
 
 func (w *world) adoptRootOf(ctx context.Context, host proto.DOMBackendNodeID, group string) error {
 	var described proto.DOMDescribeNodeResult
-	if err := w.target.call(ctx, proto.DOMDescribeNode{BackendNodeID: host}, &described); err != nil {
+	if err := w.renderer.call(ctx, proto.DOMDescribeNode{BackendNodeID: host}, &described); err != nil {
 		return err
 	}
 	roots := described.Node.ShadowRoots
@@ -90,10 +90,10 @@ func (w *world) adoptRootOf(ctx context.Context, host proto.DOMBackendNodeID, gr
 	}
 	var resolved proto.DOMResolveNodeResult
 	resolve := proto.DOMResolveNode{BackendNodeID: roots[0].BackendNodeID, ExecutionContextID: w.context, ObjectGroup: group}
-	if err := w.target.call(ctx, resolve, &resolved); err != nil {
+	if err := w.renderer.call(ctx, resolve, &resolved); err != nil {
 		return err
 	}
-	return w.target.call(ctx, proto.RuntimeCallFunctionOn{
+	return w.renderer.call(ctx, proto.RuntimeCallFunctionOn{
 		FunctionDeclaration: "function () { dowser.adoptRoot(this) }",
 		ObjectID:            resolved.Object.ObjectID,
 	}, nil)

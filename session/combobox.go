@@ -23,19 +23,19 @@ type popup struct {
 // so it tries those in turn.
 func (f *field) chooseInPopup(ctx context.Context, wanted string) error {
 	t := f.tab
-	start := t.List(ctx, false)
+	start := t.Reader.List(ctx, false)
 	was := f.rowIn(start)
 	p := &popup{field: f}
-	held, _ := t.Detail(ctx, page.Element{Ref: page.Ref{Doc: f.element.Ref.Doc, Node: f.Node}}) // if it has gone, the click says so
+	held, _ := t.Reader.Detail(ctx, page.Element{Ref: page.Ref{Doc: f.element.Ref.Doc, Node: f.Node}}) // if it has gone, the click says so
 	if !was.States.Has(page.Expanded) {
 		p.before = start
-		if _, err := t.click(ctx, f.element, Click{}); err != nil {
+		if _, err := t.Mouse.click(ctx, f.element, Click{}); err != nil {
 			return err
 		}
 	}
 	chosen, err := p.find(ctx, wanted)
 	if page.IsKind(err, page.NotFound) && len(p.rows) == 0 && f.holdKeys(ctx, "", false) == nil {
-		if err = t.pressKey(ctx, "ArrowDown"); err == nil {
+		if err = t.Keyboard.pressKey(ctx, "ArrowDown"); err == nil {
 			chosen, err = p.find(ctx, wanted)
 		}
 	}
@@ -58,12 +58,12 @@ func (f *field) chooseInPopup(ctx context.Context, wanted string) error {
 		if typedIn == f {
 			_, _ = f.replace(ctx, held.Value) // what it held; the missing option is the error
 		}
-		if p.before != nil && f.rowIn(t.List(ctx, false)).States.Has(page.Expanded) {
-			_ = t.pressKey(ctx, "Escape") // to leave it closed, as it was
+		if p.before != nil && f.rowIn(t.Reader.List(ctx, false)).States.Has(page.Expanded) {
+			_ = t.Keyboard.pressKey(ctx, "Escape") // to leave it closed, as it was
 		}
 		return err
 	}
-	if _, err := t.click(ctx, chosen, Click{}); err != nil {
+	if _, err := t.Mouse.click(ctx, chosen, Click{}); err != nil {
 		return err
 	}
 	return p.check(ctx, start, chosen)
@@ -83,20 +83,20 @@ func (p *popup) searchField(ctx context.Context) *field {
 	if p.Text && !p.ReadOnly {
 		return p.field
 	}
-	focused := p.tab.Focused(ctx)
+	focused := p.tab.Keyboard.Focused(ctx)
 	if _, old := p.before.Find(focused.Ref); old || focused.Takes != page.TakesText {
 		return nil
 	}
-	search, _ := p.tab.inspect(ctx, focused) // if it has gone, the options are as they are
+	search, _ := p.tab.Keyboard.inspect(ctx, focused) // if it has gone, the options are as they are
 	return search
 }
 
 // find looks for an option among the rows that have come.
 func (p *popup) find(ctx context.Context, wanted string) (page.Element, error) {
-	if err := p.tab.catchBreath(ctx); err != nil {
+	if err := p.tab.Mouse.catchBreath(ctx); err != nil {
 		return page.Element{}, err
 	}
-	list := p.tab.List(ctx, false)
+	list := p.tab.Reader.List(ctx, false)
 	p.rows = list.Elements
 	if p.before != nil {
 		diff := page.Compare(p.before, list)
@@ -128,8 +128,8 @@ func (p *popup) find(ctx context.Context, wanted string) (page.Element, error) {
 // check judges a choice by what the combobox shows. That need not be the option's label: it may be a code, or
 // nothing, with the choice beside it as a chip.
 func (p *popup) check(ctx context.Context, start *page.Snapshot, chosen page.Element) error {
-	_ = p.tab.catchBreath(ctx) // whatever ends this wait, Settle reports
-	list := p.tab.List(ctx, false)
+	_ = p.tab.Mouse.catchBreath(ctx) // whatever ends this wait, Settle reports
+	list := p.tab.Reader.List(ctx, false)
 	was, now := p.rowIn(start), p.rowIn(list)
 	shown := strings.ToLower(now.Value)
 	isOther := func(e page.Element) bool { return e.Name != chosen.Name && strings.EqualFold(e.Name, now.Value) }

@@ -165,9 +165,9 @@ func (c *connection) lostError() *page.Error {
 		return page.Errorf(page.Crashed, "a bug in dowser has cut the browser off; `reload` goes on at the same address\n%s", page.DefuseLines(*bug))
 	}
 	if c.process == nil {
-		return page.Errorf(page.Crashed, "the attached browser has gone; `reload` connects to it again")
+		return page.Errorf(page.Crashed, "the attached browser has gone").Advise("%s connects to it again", page.Step("reload"))
 	}
-	return page.Errorf(page.Crashed, "the browser has ended; `reload` launches it again at the same address")
+	return page.Errorf(page.Crashed, "the browser has ended").Advise("%s launches it again at the same address", page.Step("reload"))
 }
 
 // close ends the connection. A profile that will be used again needs a clean exit, to keep its cookies.

@@ -18,32 +18,32 @@ const (
 // dialog is a question that blocks a tab.
 type dialog struct {
 	page.Dialog
-	target *target
+	renderer *renderer
 	// request is the one that waits for a login.
 	request proto.FetchRequestID
 }
 
 // chooser is a file chooser that the page opened. It blocks nothing, and the next action dismisses it.
 type chooser struct {
-	target   *target
+	renderer *renderer
 	input    proto.DOMBackendNodeID
 	multiple bool
 }
 
-func (tg *target) onDialogOpened(e *proto.PageJavascriptDialogOpening) {
+func (rd *renderer) onDialogOpened(e *proto.PageJavascriptDialogOpening) {
 	message := page.Clean(e.Message)
 	if e.Type == proto.PageDialogTypeBeforeunload {
 		message = "Leave this page? Changes may not be saved."
 	}
-	tg.tab.addDialog(dialog{target: tg, Dialog: page.Dialog{Type: string(e.Type), Message: message, Default: page.Clean(e.DefaultPrompt)}})
+	rd.tab.addDialog(dialog{renderer: rd, Dialog: page.Dialog{Type: string(e.Type), Message: message, Default: page.Clean(e.DefaultPrompt)}})
 }
 
-func (tg *target) onAuthRequired(e *proto.FetchAuthRequired) {
+func (rd *renderer) onAuthRequired(e *proto.FetchAuthRequired) {
 	message := e.AuthChallenge.Origin + " asks for a user name and password"
 	if realm := e.AuthChallenge.Realm; realm != "" {
 		message += ": " + realm
 	}
-	tg.tab.addDialog(dialog{target: tg, request: e.RequestID, Dialog: page.Dialog{Type: authDialog, Message: page.Clean(message)}})
+	rd.tab.addDialog(dialog{renderer: rd, request: e.RequestID, Dialog: page.Dialog{Type: authDialog, Message: page.Clean(message)}})
 }
 
 func (t *Tab) addDialog(d dialog) {
@@ -51,35 +51,35 @@ func (t *Tab) addDialog(d dialog) {
 	t.s.record(t, page.Event{Kind: page.EventDialog, Level: d.Type, Text: d.Message})
 }
 
-func (tg *target) onDialogClosed(e *proto.PageJavascriptDialogClosed) {
-	t := tg.tab
+func (rd *renderer) onDialogClosed(e *proto.PageJavascriptDialogClosed) {
+	t := rd.tab
 	at := slices.IndexFunc(t.dialogs, func(d dialog) bool { return d.Type != authDialog })
 	if at < 0 {
 		return
 	}
-	if st := t.s.step; t.dialogs[at].Type == string(proto.PageDialogTypeBeforeunload) {
+	if act := t.s.action; t.dialogs[at].Type == string(proto.PageDialogTypeBeforeunload) {
 		t.load.navigating = t.load.navigating && e.Result
-		if st != nil && e.Result && !t.load.navigating {
-			st.expect(&st.navigationDue)
+		if act != nil && e.Result && !t.load.navigating {
+			act.expect(&act.navigationDue)
 		}
 	}
 	t.dialogs = slices.Delete(t.dialogs, at, at+1)
-	if t.s.step == nil {
-		t.endStep() // someone else has answered, and the page's guard must not swallow their clicks
+	if t.s.action == nil {
+		t.endAction() // someone else has answered, and the page's guard must not swallow their clicks
 	}
 	t.s.signalChange()
 }
 
-func (tg *target) onFileChooser(e *proto.PageFileChooserOpened) {
+func (rd *renderer) onFileChooser(e *proto.PageFileChooserOpened) {
 	if e.BackendNodeID == 0 { // the browser has told the page that it was cancelled
-		tg.tab.recordDeclined("for a file or folder by the File System Access API")
-		if st := tg.tab.s.step; st != nil {
-			st.declinedPicker = true
+		rd.tab.recordDeclined("for a file or folder by the File System Access API")
+		if act := rd.tab.s.action; act != nil {
+			act.declinedPicker = true
 		}
 		return
 	}
-	tg.tab.chooser = &chooser{target: tg, input: e.BackendNodeID, multiple: e.Mode == proto.PageFileChooserOpenedModeSelectMultiple}
-	tg.tab.s.signalChange()
+	rd.tab.chooser = &chooser{renderer: rd, input: e.BackendNodeID, multiple: e.Mode == proto.PageFileChooserOpenedModeSelectMultiple}
+	rd.tab.s.signalChange()
 }
 
 // shownDialog returns the question that the user is to answer next, if any. It needs the lock.
@@ -99,10 +99,11 @@ func (t *Tab) dialogObstacle() error {
 	if len(t.dialogs) > 0 {
 		d := t.dialogs[0]
 		if d.Type == authDialog {
-			return page.Errorf(page.DialogOpen, "%s; answer with `auth USER PASSWORD` or `dialog dismiss`", d.Message)
+			return page.Errorf(page.DialogOpen, "%s", d.Message).Advise("answer with %s or %s", page.Step("auth USER PASSWORD"), page.Step("dialog dismiss"))
 		}
-		return page.Errorf(page.DialogOpen, "a dialog is open (%s %q); answer it with `dialog accept` or `dialog dismiss`",
-			d.Type, page.Shorten(d.Message, 120))
+		return page.Errorf(page.DialogOpen, "a dialog is open (%s %q)",
+			d.Type, page.Shorten(d.Message, 120)).
+			Advise("answer it with %s or %s", page.Step("dialog accept"), page.Step("dialog dismiss"))
 	}
 	for _, other := range t.s.tabs {
 		related := (other.opener == t && other.sharesProcess) || (t.opener == other && t.sharesProcess)
@@ -121,7 +122,7 @@ func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text string) error 
 	s.update(func() { open, files = slices.Clone(t.dialogs), t.chooser })
 	switch {
 	case len(open) == 0 && files != nil && accept:
-		return t.answerChooser(ctx, files, []string{text})
+		return t.Keyboard.answerChooser(ctx, files, []string{text})
 	case len(open) == 0 && files != nil:
 		_, err := t.begin(ctx)
 		return err
@@ -136,20 +137,21 @@ func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text string) error 
 	if text == "" {
 		text = open[0].Default
 	}
-	t.openStep()
+	t.openAction()
 	before := locked(s, func() uint64 { return s.log.total })
-	if err := open[0].target.order(ctx, proto.PageHandleJavaScriptDialog{Accept: accept, PromptText: text}, nil); err != nil {
+	if err := open[0].renderer.order(ctx, proto.PageHandleJavaScriptDialog{Accept: accept, PromptText: text}, nil); err != nil {
 		return err
 	}
 	// The answer can overtake the event that says that the dialog has closed.
-	_, err := s.await(ctx, time.Now().Add(s.opts.patience()), func() bool { return len(t.dialogs) < len(open) || s.log.total > before })
+	_, err := s.await(ctx, time.Now().Add(s.opts.answerTimeout()), func() bool { return len(t.dialogs) < len(open) || s.log.total > before })
 	return err
 }
 
 // Auth answers a server that asks for a login.
 func (t *Tab) Auth(_ context.Context, user, password string) error {
 	if !locked(t.s, func() bool { return len(t.dialogs) > 0 && t.dialogs[0].Type == authDialog }) {
-		return page.Errorf(page.InvalidArgument, "no server is asking for a login; visit the page first, then answer with `auth`")
+		return page.Errorf(page.InvalidArgument, "no server is asking for a login").
+			Advise("visit the page first, then answer with %s", page.Step("auth"))
 	}
 	t.answerLogin(&proto.FetchAuthChallengeResponse{
 		Response: proto.FetchAuthChallengeResponseResponseProvideCredentials,
@@ -161,7 +163,7 @@ func (t *Tab) Auth(_ context.Context, user, password string) error {
 
 // answerLogin answers the first login dialog, and the other requests that ask the same.
 func (t *Tab) answerLogin(answer *proto.FetchAuthChallengeResponse) {
-	t.openStep()
+	t.openAction()
 	t.s.update(func() {
 		if len(t.dialogs) == 0 {
 			return
@@ -169,7 +171,7 @@ func (t *Tab) answerLogin(answer *proto.FetchAuthChallengeResponse) {
 		asked := t.dialogs[0].Dialog
 		t.dialogs = slices.DeleteFunc(t.dialogs, func(d dialog) bool {
 			if d.Dialog == asked {
-				d.target.post(proto.FetchContinueWithAuth{RequestID: d.request, AuthChallengeResponse: answer})
+				d.renderer.post(proto.FetchContinueWithAuth{RequestID: d.request, AuthChallengeResponse: answer})
 			}
 			return d.Dialog == asked
 		})

@@ -22,16 +22,16 @@ import (
 // download is one in progress. The browser writes it into the scratch folder
 // under its GUID, since left to itself it would overwrite a file of the same name.
 type download struct {
-	tab  *Tab
-	name string
-	url  string
-	step *step
+	tab    *Tab
+	name   string
+	url    string
+	action *action
 }
 
 // expectDownload has the step, if one runs, wait to be told of a download. That word may have come already.
 func (s *Session) expectDownload() {
-	if st := s.step; st != nil && !st.downloaded {
-		st.expect(&st.downloadDue)
+	if act := s.action; act != nil && !act.downloaded {
+		act.expect(&act.downloadDue)
 	}
 }
 
@@ -43,15 +43,15 @@ func (t *Tab) noteUnshownResponse() {
 }
 
 func (s *Session) onDownloadBegun(e *proto.BrowserDownloadWillBegin) {
-	d := &download{tab: s.current, name: safeFileName(e.SuggestedFilename), url: e.URL, step: s.step}
+	d := &download{tab: s.current, name: safeFileName(e.SuggestedFilename), url: e.URL, action: s.action}
 	if strings.HasPrefix(d.url, "data:") {
 		d.url = ""
 	}
 	if w := s.frames[e.FrameID]; w != nil {
-		d.tab = w.target.tab
+		d.tab = w.renderer.tab
 	}
-	if s.step != nil {
-		s.step.downloadDue, s.step.downloaded = time.Time{}, true
+	if s.action != nil {
+		s.action.downloadDue, s.action.downloaded = time.Time{}, true
 	}
 	s.downloads[e.GUID] = d
 }

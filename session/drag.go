@@ -46,9 +46,9 @@ const (
 // interceptedDrag is an HTML5 drag that the browser has handed over, so that no native drag loop runs.
 type interceptedDrag struct{ data *proto.InputDragData }
 
-func (tg *target) onDragIntercepted(e *proto.InputDragIntercepted) {
-	if st := tg.tab.s.step; st != nil {
-		st.drag = &interceptedDrag{data: e.Data}
+func (rd *renderer) onDragIntercepted(e *proto.InputDragIntercepted) {
+	if act := rd.tab.s.action; act != nil {
+		act.drag = &interceptedDrag{data: e.Data}
 	}
 }
 
@@ -62,7 +62,7 @@ type dragState struct {
 // drag is one drag in progress.
 type drag struct {
 	tab    *Tab
-	step   *step
+	action *action
 	source page.Element
 	drop   Drop
 	// from and to are the documents of the source and the target.
@@ -80,12 +80,12 @@ type drag struct {
 }
 
 // Drag drags an element. The remark says what came of it. However it ends, the button is not left held.
-func (t *Tab) Drag(ctx context.Context, e page.Element, drop Drop) (remark string, err error) {
-	st, err := t.begin(ctx)
+func (t *Mouse) Drag(ctx context.Context, e page.Element, drop Drop) (remark string, err error) {
+	act, err := t.begin(ctx)
 	if err != nil {
 		return "", err
 	}
-	d := &drag{tab: t, step: st, source: e, drop: drop, way: drop.By}
+	d := &drag{tab: t.Tab, action: act, source: e, drop: drop, way: drop.By}
 	if _, _, err = t.look(ctx, e, aiming{throughControls: true}); err != nil {
 		return "", err
 	}
@@ -111,8 +111,8 @@ func (d *drag) correct(ctx context.Context, c *correction) (dragResult, error) {
 	if c.After {
 		drop.Place = After
 	}
-	d.tab.s.update(func() { d.step.drag = nil })
-	return (&drag{tab: d.tab, step: d.step, source: source, drop: drop, correction: c}).run(ctx)
+	d.tab.s.update(func() { d.action.drag = nil })
+	return (&drag{tab: d.tab, action: d.action, source: source, drop: drop, correction: c}).run(ctx)
 }
 
 func (d *drag) run(ctx context.Context) (dragResult, error) {
@@ -121,10 +121,10 @@ func (d *drag) run(ctx context.Context) (dragResult, error) {
 	if err != nil {
 		return dragResult{}, err
 	}
-	tg := t.top()
-	tg.post(proto.InputSetInterceptDrags{Enabled: true})
-	defer tg.post(proto.InputSetInterceptDrags{Enabled: false})
-	_, err = t.press(ctx, grip, func(at page.Point) []proto.Request {
+	rd := t.top()
+	rd.post(proto.InputSetInterceptDrags{Enabled: true})
+	defer rd.post(proto.InputSetInterceptDrags{Enabled: false})
+	_, err = t.Mouse.press(ctx, grip, func(at page.Point) []proto.Request {
 		d.start = at
 		return []proto.Request{mouseEvent(proto.InputDispatchMouseEventTypeMousePressed, at, left, 1)}
 	})
@@ -163,7 +163,7 @@ func (d *drag) prepare(ctx context.Context) (*aimer, error) {
 	}
 	if grip.element.Ref != source.Ref {
 		grip.hovered = true
-		if _, answer, err := t.glance(ctx, grip.element, aiming{throughControls: true}); err == nil && len(answer.Points) == 0 {
+		if _, answer, err := t.Mouse.glance(ctx, grip.element, aiming{throughControls: true}); err == nil && len(answer.Points) == 0 {
 			if err := (&aimer{tab: t, element: source, hovered: true, aiming: aiming{throughControls: true}}).moveOnto(ctx); err != nil {
 				return nil, err
 			}
@@ -182,7 +182,7 @@ func (a *aimer) moveOnto(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		return a.tab.moveTo(ctx, at, released)
+		return a.tab.Mouse.moveTo(ctx, at, released)
 	})
 }
 
@@ -198,14 +198,14 @@ func (w *world) own(e page.Element) int32 {
 func (d *drag) reachTarget(ctx context.Context) error {
 	target := *d.drop.Target
 	if target.Ref == d.source.Ref {
-		return page.Errorf(page.InvalidArgument, "%s cannot be dragged onto itself; choose another target", d.source)
+		return d.source.Errorf(page.InvalidArgument, "cannot be dragged onto itself").Advise("choose another target")
 	}
 	a := &aimer{tab: d.tab, element: target, hovered: d.correction != nil, aiming: aiming{throughControls: true}}
 	return d.tab.Retry(ctx, func(ctx context.Context) error {
 		_, err := a.point(ctx)
 		d.drop.Target = &a.element // a long list may have drawn it anew for the scroll
 		if page.IsKind(err, page.Intercepted) {
-			if _, answer, gone := d.tab.glance(ctx, a.element, a.aiming); gone == nil && answer.Problem == "no pointer events" {
+			if _, answer, gone := d.tab.Mouse.glance(ctx, a.element, a.aiming); gone == nil && answer.Problem == "no pointer events" {
 				return nil
 			}
 		}
@@ -223,7 +223,7 @@ func (d *drag) watch(ctx context.Context, w *world) error {
 		return orGone(err, d.source)
 	}
 	if canvas && d.redrawn == nil {
-		d.redrawn = d.tab.watchPicture(ctx)
+		d.redrawn = d.tab.Reader.watchPicture(ctx)
 	}
 	return nil
 }
@@ -258,7 +258,7 @@ func (d *drag) lift(ctx context.Context) error {
 		}
 		at := page.Point{X: d.start.X + heading.X*distance, Y: d.start.Y + heading.Y*distance}
 		var state dragState
-		if err := t.moveTo(ctx, at, left); err != nil {
+		if err := t.Mouse.moveTo(ctx, at, left); err != nil {
 			return err
 		}
 		if err := d.from.call(ctx, &state, "dragState"); err != nil {
@@ -269,7 +269,8 @@ func (d *drag) lift(ctx context.Context) error {
 				return err
 			}
 			if state.Stray {
-				return page.Errorf(page.DropRejected, "%s moved away as it was pressed, and something else lifted, so the drag was given up; try again", d.source)
+				return d.source.Errorf(page.DropRejected, "moved away as it was pressed, and something else lifted, so the drag was given up").
+					Advise("try again")
 			}
 			break
 		}
@@ -288,8 +289,8 @@ func (d *drag) lift(ctx context.Context) error {
 func (d *drag) awaitInterception(ctx context.Context) error {
 	s := d.tab.s
 	_, err := s.await(ctx, time.Now().Add(announcementDelay), func() bool {
-		if d.step.drag != nil {
-			d.data = d.step.drag.data
+		if d.action.drag != nil {
+			d.data = d.action.drag.data
 		}
 		return d.data != nil
 	})
@@ -299,11 +300,11 @@ func (d *drag) awaitInterception(ctx context.Context) error {
 // breathe lets a document do what the drag has caused so far. What outlasts the limit is not waited for again.
 func (d *drag) breathe(ctx context.Context, w *world, limit time.Duration) error {
 	var rest struct{ Pending []string }
-	if err := w.callWithin(ctx, d.tab.s.opts.patience()+limit, &rest, "settle", limit.Milliseconds(), false); err != nil {
+	if err := w.callWithin(ctx, d.tab.s.opts.answerTimeout()+limit, &rest, "settle", limit.Milliseconds(), false); err != nil {
 		return orGone(err, d.source)
 	}
 	if len(rest.Pending) > 0 {
-		w.post("beginStep")
+		w.post("beginAction")
 	}
 	return nil
 }

@@ -52,7 +52,8 @@ func (d *drag) carry(ctx context.Context) error {
 			return err
 		}
 	}
-	return page.Errorf(page.NotVisible, "the page keeps moving %s away, so nothing was dropped; try `drag T by X Y`", *d.drop.Target)
+	return page.Errorf(page.NotVisible, "the page keeps moving %s away, so nothing was dropped", *d.drop.Target).
+		Advise("try %s", page.Step("drag T by X Y"))
 }
 
 // dropAim is what inpage/drop.js makes of the target. With no points, the pointer is where it is to be let go.
@@ -75,7 +76,8 @@ func (d *drag) nextAim(ctx context.Context, arrived bool) (dropAim, error) {
 			return aim, orGone(err, target)
 		}
 		if aim.Problem == "stuck" {
-			return aim, page.Errorf(page.DropRejected, "the list does not let %s go %s %s, so the drag was given up; look where the list has left it", d.source, d.drop.Place, target)
+			return aim, page.Errorf(page.DropRejected, "the list does not let %s go %s %s, so the drag was given up", d.source, d.drop.Place, target).
+				Advise("look where the list has left it")
 		}
 		if len(aim.Points) == 0 && aim.Problem == "" {
 			return aim, nil
@@ -110,7 +112,7 @@ func (d *drag) showsThroughFrames(ctx context.Context, points []page.Point) bool
 // arrive comes up to a point in a few small moves, and lets the page react.
 // Where a list puts the item can depend on the way that it came.
 func (d *drag) arrive(ctx context.Context, to, heading page.Point) error {
-	if err := d.tab.glide(ctx, to); err != nil {
+	if err := d.tab.Mouse.glide(ctx, to); err != nil {
 		return err
 	}
 	if heading == (page.Point{}) {
@@ -148,7 +150,7 @@ func (d *drag) move(ctx context.Context, to page.Point) error {
 	if !d.entered {
 		kind, d.entered = proto.InputDispatchDragEventTypeDragEnter, true
 	}
-	move := d.tab.travel(to, left)
+	move := d.tab.Mouse.travel(to, left)
 	if d.data != nil {
 		move = d.dragEvent(kind)
 	}

@@ -133,7 +133,7 @@ func (d *driver) find(text string) page.Element {
 	d.t.Helper()
 	parsed, err := selector.Parse(text)
 	d.must(err)
-	e, _, err := d.tab().Resolve(d.ctx, parsed, session.Want{})
+	e, _, err := d.tab().Finder.Resolve(d.ctx, parsed, session.Want{})
 	d.must(err)
 	return e
 }
@@ -142,7 +142,7 @@ func (d *driver) find(text string) page.Element {
 func (d *driver) dragAndRead(from string, place session.Place, to, remark, want string) {
 	d.t.Helper()
 	target := d.find(to)
-	err := d.remarked(d.tab().Drag(d.ctx, d.find(from), session.Drop{Target: &target, Place: place}))
+	err := d.remarked(d.tab().Mouse.Drag(d.ctx, d.find(from), session.Drop{Target: &target, Place: place}))
 	got := strings.TrimPrefix(d.find("output").Label(), "Reported ")
 	if err != nil || got != want || !strings.Contains(d.remark, remark) {
 		d.t.Fatalf("drag %s %s %s: the page has %q, want %q\nremark %q, want %q; error: %v\n%s", from, place, to, got, want, d.remark, remark, err, d.URL)

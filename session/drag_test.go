@@ -236,14 +236,14 @@ func TestDragReachesARowAtTheEdgeOfAListThatScrollsByItself(t *testing.T) {
 
 func TestDragByAnOffset(t *testing.T) {
 	d := drive(t, `<div style="cursor:grab;padding:20px;margin:99px;user-select:none" onpointerdown="from = event">Knob</div><script>onpointerup = e => log([e.x - from.x, e.y - from.y])</script>`)
-	d.must(d.remarked(d.tab().Drag(d.ctx, d.row("Knob"), session.Drop{By: page.Point{X: 120, Y: -30}})))
+	d.must(d.remarked(d.tab().Mouse.Drag(d.ctx, d.row("Knob"), session.Drop{By: page.Point{X: 120, Y: -30}})))
 	d.Expect(t, "120,-30")
 	d.must(d.visit(d.Page(`<p style="padding:40px;user-select:none" onpointerdown="from = event.x; far = 0">Pad</p>
 		<script>onpointermove = e => e.buttons && (far = Math.max(far, e.x - from)); onpointerup = () => log(far)</script>`)))
-	d.must(d.remarked(d.tab().Drag(d.ctx, d.thing("Pad"), session.Drop{By: page.Point{X: 10}})))
+	d.must(d.remarked(d.tab().Mouse.Drag(d.ctx, d.thing("Pad"), session.Drop{By: page.Point{X: 10}})))
 	d.Expect(t, "10") // and no further on the way, which a pen would draw
 	d.must(d.visit(d.Page(`<input type="range" aria-label="Volume">`)))
-	d.must(d.remarked(d.tab().Drag(d.ctx, d.row("Volume"), session.Drop{By: page.Point{X: 200}})))
+	d.must(d.remarked(d.tab().Mouse.Drag(d.ctx, d.row("Volume"), session.Drop{By: page.Point{X: 200}})))
 	if d.remark != "its value is now 100" {
 		t.Errorf("the remark is %q", d.remark)
 	}

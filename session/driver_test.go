@@ -57,7 +57,7 @@ func (d *driver) tab() *session.Tab { return d.s.Current() }
 func (d *driver) step(err error) error {
 	var settleErr error
 	d.settling, settleErr = d.s.Settle(d.ctx)
-	d.list = d.tab().List(d.t.Context(), false)
+	d.list = d.tab().Reader.List(d.t.Context(), false)
 	if err != nil {
 		return err
 	}
@@ -98,7 +98,7 @@ func (d *driver) row(label string) page.Element {
 // thing finds any element by its label, preferring a control, then text, to a container.
 func (d *driver) thing(label string) page.Element {
 	d.t.Helper()
-	return d.rowIn(d.tab().List(d.ctx, true), label)
+	return d.rowIn(d.tab().Reader.List(d.ctx, true), label)
 }
 
 func (d *driver) rowIn(list *page.Snapshot, label string) page.Element {
@@ -134,23 +134,23 @@ func (d *driver) visit(url string) error { return d.step(d.tab().Visit(d.ctx, ur
 
 func (d *driver) click(label string) error {
 	d.t.Helper()
-	return d.remarked(d.tab().Click(d.ctx, d.row(label), session.Click{}))
+	return d.remarked(d.tab().Mouse.Click(d.ctx, d.row(label), session.Click{}))
 }
 
 func (d *driver) hover(label string) error {
 	d.t.Helper()
-	return d.step(d.tab().Hover(d.ctx, d.thing(label)))
+	return d.step(d.tab().Mouse.Hover(d.ctx, d.thing(label)))
 }
 
 func (d *driver) typeIn(label, text string) error {
 	d.t.Helper()
-	return d.remarked(d.tab().Type(d.ctx, d.row(label), text))
+	return d.remarked(d.tab().Keyboard.Type(d.ctx, d.row(label), text))
 }
 
 func (d *driver) drag(from string, place session.Place, to string) error {
 	d.t.Helper()
 	target := d.thing(to)
-	return d.remarked(d.tab().Drag(d.ctx, d.thing(from), session.Drop{Target: &target, Place: place}))
+	return d.remarked(d.tab().Mouse.Drag(d.ctx, d.thing(from), session.Drop{Target: &target, Place: place}))
 }
 
 // poke has the page run its global poke function by itself, outside any step, and waits until it has.

@@ -14,25 +14,25 @@ import (
 
 // giveUp ends a drag without a drop, as a person would: Escape, back to the start, and let go.
 func (d *drag) giveUp() {
-	t, tg := d.tab, d.tab.top()
+	t, rd := d.tab, d.tab.top()
 	if d.start == (page.Point{}) {
 		return
 	}
-	if late := locked(t.s, func() *interceptedDrag { return d.step.drag }); late != nil {
+	if late := locked(t.s, func() *interceptedDrag { return d.action.drag }); late != nil {
 		d.data = late.data
-		tg.post(d.dragEvent(proto.InputDispatchDragEventTypeDragCancel))
+		rd.post(d.dragEvent(proto.InputDispatchDragEventTypeDragCancel))
 	} else if escape, err := chordEvents("Escape"); err == nil {
 		for _, event := range escape {
-			tg.post(event)
+			rd.post(event)
 		}
 	}
 	ctx := context.Background()
 	if d.from.call(ctx, nil, "swallowClick") == nil { // a page that does not answer takes no click either
-		tg.post(t.travel(d.start, left))
+		rd.post(t.Mouse.travel(d.start, left))
 	}
 	up := mouseEvent(proto.InputDispatchMouseEventTypeMouseReleased, d.start, left, 1)
-	if err := tg.call(ctx, up, nil); page.IsKind(err, page.DialogOpen) || page.IsKind(err, page.Unresponsive) {
-		tg.post(up)
+	if err := rd.call(ctx, up, nil); page.IsKind(err, page.DialogOpen) || page.IsKind(err, page.Unresponsive) {
+		rd.post(up)
 	}
 }
 
@@ -48,15 +48,15 @@ func (d *drag) release(ctx context.Context) (dragResult, error) {
 	if d.data == nil && d.from.call(ctx, &held, "dragState") == nil && !held.Reacted {
 		_ = d.from.call(ctx, nil, "swallowClick") // the page has not taken it for a drag, and must not take it for a click
 	}
-	err := t.send(context.WithoutCancel(ctx), events)
-	if d.data != nil && d.from.target != d.to.target {
+	err := t.Mouse.send(context.WithoutCancel(ctx), events)
+	if d.data != nil && d.from.renderer != d.to.renderer {
 		// After a drop into another process, the source gets no dragend and ignores input until it is told this.
 		at := d.tab.Pointer()
 		t.top().post(proto.InputDispatchDragEvent{Type: proto.InputDispatchDragEventTypeDragCancel, X: d.start.X, Y: d.start.Y, Data: d.data})
-		t.travel(at, released)
+		t.Mouse.travel(at, released)
 	}
 	if err == nil {
-		err = t.catchBreath(ctx)
+		err = t.Mouse.catchBreath(ctx)
 	}
 	var result dragResult
 	if err == nil && d.drop.Target != nil {
@@ -163,16 +163,18 @@ func (d *drag) judge(r dragResult) (string, error) {
 		// Such a library only tells the page what was dropped on what, and sorting is one of the things that it may do then.
 		return change + ", but the list kept its order", nil
 	case sorted != nil && (sorted.Moved || source.Inside || source.Gone):
-		return "", page.Errorf(page.DropRejected, "%s did not end %s: %s", d.source, where, change)
+		return "", d.source.Errorf(page.DropRejected, "did not end %s: %s", where, change)
 	case source.Refused && !source.Reacted:
-		return "", page.Errorf(page.DropRejected, "%s did not lift: the page refused to start the drag", d.source)
+		return "", d.source.Errorf(page.DropRejected, "did not lift: the page refused to start the drag")
 	case d.data == nil && source.Selected && !source.Reacted && !r.target.Reacted && change == "":
-		return "", page.Errorf(page.DropRejected, "%s did not lift: the drag only selected text; try its handle, or a row marked draggable", d.source)
+		return "", d.source.Errorf(page.DropRejected, "did not lift: the drag only selected text").
+			Advise("try its handle, or a row marked draggable")
 	case sorted != nil && sorted.Place > 0:
-		return "", page.Errorf(page.DropRejected, "%s did not go %s: it is still in %s%s", d.source, where, sorted,
+		return "", d.source.Errorf(page.DropRejected, "did not go %s: it is still in %s%s", where, sorted,
 			map[Place]string{On: "; to sort it, drag it before or after a row"}[d.drop.Place])
 	case sorted != nil, d.data != nil && !r.target.Dropped && r.change() == "" && (d.drop.Target != nil || change == ""):
-		return "", page.Errorf(page.DropRejected, "the page does not take %s %s; `list all` shows other places to drop it", d.source, where)
+		return "", page.Errorf(page.DropRejected, "the page does not take %s %s", d.source, where).
+			Advise("%s shows other places to drop it", page.Step("list all"))
 	case change != "":
 		return change, nil
 	case r.target.Dropped:

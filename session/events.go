@@ -27,59 +27,59 @@ func (s *Session) handlerOf(event *cdp.Event) func() {
 	case "Browser.downloadProgress":
 		return decode(event, s.onDownloadProgress)
 	case "Inspector.targetCrashed":
-		return fromPage(s, event, (*target).onCrashed)
+		return fromPage(s, event, (*renderer).onCrashed)
 	case "Inspector.targetReloadedAfterCrash":
-		return fromPage(s, event, (*target).onRestarted)
+		return fromPage(s, event, (*renderer).onRestarted)
 	case "Runtime.executionContextCreated":
-		return fromPage(s, event, (*target).onContextCreated)
+		return fromPage(s, event, (*renderer).onContextCreated)
 	case "Runtime.executionContextDestroyed":
-		return fromPage(s, event, (*target).onContextDestroyed)
+		return fromPage(s, event, (*renderer).onContextDestroyed)
 	case "Runtime.executionContextsCleared":
-		return fromPage(s, event, (*target).onContextsCleared)
+		return fromPage(s, event, (*renderer).onContextsCleared)
 	case "Runtime.bindingCalled":
-		return fromPage(s, event, (*target).onNotified)
+		return fromPage(s, event, (*renderer).onNotified)
 	case "Runtime.consoleAPICalled":
-		return fromPage(s, event, (*target).onConsole)
+		return fromPage(s, event, (*renderer).onConsole)
 	case "Log.entryAdded":
-		return fromPage(s, event, func(tg *target, e *proto.LogEntryAdded) {
+		return fromPage(s, event, func(rd *renderer, e *proto.LogEntryAdded) {
 			if e.Entry.Source != proto.LogLogEntrySourceWorker { // the worker has said so itself
-				tg.onLogEntry(e)
+				rd.onLogEntry(e)
 			}
 		})
 	case "Runtime.exceptionThrown":
-		return fromPage(s, event, (*target).onException)
+		return fromPage(s, event, (*renderer).onException)
 	case "Page.frameRequestedNavigation":
-		return fromPage(s, event, (*target).onNavigationRequested)
+		return fromPage(s, event, (*renderer).onNavigationRequested)
 	case "Page.frameStartedNavigating":
-		return fromPage(s, event, (*target).onNavigationStarted)
+		return fromPage(s, event, (*renderer).onNavigationStarted)
 	case "Page.frameNavigated":
-		return fromPage(s, event, (*target).onNavigated)
+		return fromPage(s, event, (*renderer).onNavigated)
 	case "Page.navigatedWithinDocument":
-		return fromPage(s, event, (*target).onNavigatedWithin)
+		return fromPage(s, event, (*renderer).onNavigatedWithin)
 	case "Page.domContentEventFired":
-		return fromPage(s, event, (*target).onParsed)
+		return fromPage(s, event, (*renderer).onParsed)
 	case "Page.frameStoppedLoading":
-		return fromPage(s, event, (*target).onStoppedLoading)
+		return fromPage(s, event, (*renderer).onStoppedLoading)
 	case "Page.windowOpen":
-		return fromPage(s, event, (*target).onWindowOpen)
+		return fromPage(s, event, (*renderer).onWindowOpen)
 	case "Page.javascriptDialogOpening":
-		return fromPage(s, event, (*target).onDialogOpened)
+		return fromPage(s, event, (*renderer).onDialogOpened)
 	case "Page.javascriptDialogClosed":
-		return fromPage(s, event, (*target).onDialogClosed)
+		return fromPage(s, event, (*renderer).onDialogClosed)
 	case "Page.fileChooserOpened":
-		return fromPage(s, event, (*target).onFileChooser)
+		return fromPage(s, event, (*renderer).onFileChooser)
 	case "Input.dragIntercepted":
-		return fromPage(s, event, (*target).onDragIntercepted)
+		return fromPage(s, event, (*renderer).onDragIntercepted)
 	case "Fetch.requestPaused":
-		return fromPage(s, event, (*target).onRequestPaused)
+		return fromPage(s, event, (*renderer).onRequestPaused)
 	case "Fetch.authRequired":
-		return fromPage(s, event, (*target).onAuthRequired)
+		return fromPage(s, event, (*renderer).onAuthRequired)
 	case "Network.requestWillBeSent":
-		return fromPage(s, event, (*target).onRequest)
+		return fromPage(s, event, (*renderer).onRequest)
 	case "Network.responseReceived":
-		return fromPage(s, event, (*target).onResponse)
+		return fromPage(s, event, (*renderer).onResponse)
 	case "Network.loadingFinished", "Network.loadingFailed":
-		return fromPage(s, event, (*target).onRequestEnded)
+		return fromPage(s, event, (*renderer).onRequestEnded)
 	}
 	return nil
 }
@@ -94,68 +94,68 @@ func decode[E any](event *cdp.Event, apply func(*E)) func() {
 	return func() { apply(&e) }
 }
 
-func fromPage[E any](s *Session, event *cdp.Event, apply func(*target, *E)) func() {
+func fromPage[E any](s *Session, event *cdp.Event, apply func(*renderer, *E)) func() {
 	return decode(event, func(e *E) {
-		if tg := s.senderOf(event); tg != nil {
-			tg.chooseTab()
-			apply(tg, e)
+		if rd := s.senderOf(event); rd != nil {
+			rd.chooseTab()
+			apply(rd, e)
 		}
 	})
 }
 
-func (s *Session) senderOf(event *cdp.Event) *target {
-	return s.targets[proto.TargetSessionID(event.SessionID)]
+func (s *Session) senderOf(event *cdp.Event) *renderer {
+	return s.renderers[proto.TargetSessionID(event.SessionID)]
 }
 
 func (s *Session) onTargetInfo(e *proto.TargetTargetInfoChanged) {
-	if t := s.tabOfTarget(e.TargetInfo.TargetID); t != nil {
+	if t := s.tabOfRenderer(e.TargetInfo.TargetID); t != nil {
 		t.title = page.Clean(e.TargetInfo.Title)
 		s.signalChange()
 	}
 }
 
-func (tg *target) onCrashed(*struct{}) {
-	tg.crashed, tg.stuck = true, false
-	if t := tg.tab; tg == t.target {
+func (rd *renderer) onCrashed(*struct{}) {
+	rd.crashed, rd.stuck = true, false
+	if t := rd.tab; rd == t.renderer {
 		t.dialogs, t.load.parsing = nil, false
 	}
-	tg.onContextsCleared(nil)
-	tg.tab.s.dropRequests(func(r *request) bool { return r.target == tg && tg.worker != nil })
-	tg.tab.s.signalChange()
+	rd.onContextsCleared(nil)
+	rd.tab.s.dropRequests(func(r *request) bool { return r.renderer == rd && rd.worker != nil })
+	rd.tab.s.signalChange()
 }
 
 // onNotified takes a message from dowser's own script in the page.
-func (tg *target) onNotified(e *proto.RuntimeBindingCalled) {
+func (rd *renderer) onNotified(e *proto.RuntimeBindingCalled) {
 	if e.Name != bindingName {
 		return
 	}
-	s, st := tg.tab.s, tg.tab.s.step
+	s, act := rd.tab.s, rd.tab.s.action
 	word, rest, _ := strings.Cut(e.Payload, " ")
 	switch {
 	case word == "changed":
-		if tg.tab == s.current {
+		if rd.tab == s.current {
 			s.signalChange()
 		}
 	case word == "manual":
-		if st == nil && (s.opts.Headed || s.attached()) {
-			s.record(tg.tab, page.Event{Kind: page.EventManual, Text: rest})
+		if act == nil && (s.opts.Headed || s.attached()) {
+			s.record(rd.tab, page.Event{Kind: page.EventManual, Text: rest})
 		}
 	case word == "declined":
-		tg.tab.recordDeclined(rest)
+		rd.tab.recordDeclined(rest)
 	case word == "application":
-		tg.tab.recordApplicationLink(rest)
-	case st == nil:
+		rd.tab.recordApplicationLink(rest)
+	case act == nil:
 	case word == "download":
 		s.expectDownload()
 	case word == "worker":
-		st.askedWorker = true
+		act.askedWorker = true
 	case word == "reached":
-		st.guard.reached = true
+		act.guard.reached = true
 	case word == "released":
-		st.guard.released = true
+		act.guard.released = true
 	case word == "slipped":
-		st.guard.slipped = true
+		act.guard.slipped = true
 	case word == "missed":
-		st.guard.missed = page.Clean(rest)
+		act.guard.missed = page.Clean(rest)
 	}
 }

@@ -47,7 +47,7 @@ type explained struct {
 }
 
 // Match says what a selector hits as the page is now, and why it or another tool would fail.
-func (t *Tab) Match(ctx context.Context, sel *selector.Selector) (*Matching, error) {
+func (t *Finder) Match(ctx context.Context, sel *selector.Selector) (*Matching, error) {
 	m, err := t.matchOnce(ctx, sel)
 	if errors.Is(err, errGone) {
 		return t.matchOnce(ctx, sel) // the page went on to another document under the search
@@ -55,7 +55,7 @@ func (t *Tab) Match(ctx context.Context, sel *selector.Selector) (*Matching, err
 	return m, err
 }
 
-func (t *Tab) matchOnce(ctx context.Context, sel *selector.Selector) (*Matching, error) {
+func (t *Finder) matchOnce(ctx context.Context, sel *selector.Selector) (*Matching, error) {
 	f, err := t.finder(ctx)
 	if err != nil {
 		return nil, err

@@ -132,29 +132,28 @@ func (x *explained) roleDifference(v selector.Variant) string {
 }
 
 // explainMiss makes the error for a selector that has been waited for in vain.
-func (t *Tab) explainMiss(ctx context.Context, sel *selector.Selector) error {
+func (t *Finder) explainMiss(ctx context.Context, sel *selector.Selector) error {
 	failure := notFound(sel)
 	if _, cause := selector.Slip(sel.String()); cause != "" {
-		failure.Message += "; " + cause
+		failure = failure.Advise("%s", cause)
 	}
 	// The hints are a courtesy: if the page cannot give them, the plain failure stands.
 	if m, err := t.Match(ctx, sel); err == nil {
 		if m.Partial != nil {
-			failure.Message += fmt.Sprintf("; its start, %s, matches %d", m.Partial.Selector, m.Partial.Total)
+			failure = failure.Note("its start, %s, matches %d", m.Partial.Selector, m.Partial.Total)
 		}
 		if len(m.Near) > 0 {
 			near := m.Near[0]
-			failure.Matches = []page.Element{near.Element}
-			failure.Message += fmt.Sprintf("; nearest is %s (%s)", near.Element, near.Reason)
+			failure = failure.Note("nearest is %s (%s)", near.Element, near.Reason)
 			if near.Try != "" {
-				failure.Message += "; try " + near.Try
+				failure = failure.Advise("try %s", near.Try)
 			}
 			return failure
 		}
 	}
 	if sel.IsWords() {
-		failure.Message += "; without text=, words are read as CSS tags"
+		failure = failure.Advise("without text=, words are read as CSS tags")
 	}
-	failure.Message += "; `list` shows what the page has"
+	failure = failure.Advise("%s shows what the page has", page.Step("list"))
 	return failure
 }

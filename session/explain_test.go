@@ -10,7 +10,7 @@ import (
 
 func matchNow(t testing.TB, tab *session.Tab, text string) *session.Matching {
 	t.Helper()
-	m, err := tab.Match(t.Context(), parseSelector(t, text))
+	m, err := tab.Finder.Match(t.Context(), parseSelector(t, text))
 	if err != nil {
 		t.Fatalf("%s: %v", text, err)
 	}

@@ -145,7 +145,7 @@ func (x *explained) centreStop(format string) []Stop {
 
 // Caveats says what would stop other tools that speak a selector's dialect and
 // would not stop dowser, so that a step which succeeds does not hide it.
-func (t *Tab) Caveats(ctx context.Context, sel *selector.Selector) ([]Stop, error) {
+func (t *Finder) Caveats(ctx context.Context, sel *selector.Selector) ([]Stop, error) {
 	f, err := t.finder(ctx)
 	if err != nil {
 		return nil, err

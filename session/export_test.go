@@ -37,7 +37,7 @@ func (t *Tab) RefOf(ctx context.Context, node proto.DOMBackendNodeID) (page.Ref,
 		return page.Ref{}, err
 	}
 	var resolved proto.DOMResolveNodeResult
-	if err := w.target.call(ctx, proto.DOMResolveNode{BackendNodeID: node, ExecutionContextID: w.context}, &resolved); err != nil {
+	if err := w.renderer.call(ctx, proto.DOMResolveNode{BackendNodeID: node, ExecutionContextID: w.context}, &resolved); err != nil {
 		return page.Ref{}, err
 	}
 	ref := page.Ref{Doc: w.doc}

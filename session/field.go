@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"dowser/session/inpage"
 	"dowser/session/page"
 )
 
@@ -37,11 +38,11 @@ type fieldTraits struct {
 }
 
 // beginField starts a step on a field, once a person could reach it.
-func (t *Tab) beginField(ctx context.Context, e page.Element) (*field, error) {
+func (t *Keyboard) beginField(ctx context.Context, e page.Element) (*field, error) {
 	if _, err := t.begin(ctx); err != nil {
 		return nil, err
 	}
-	a := &aimer{tab: t, element: e, aiming: aiming{enabled: true, throughControls: true}}
+	a := &aimer{tab: t.Tab, element: e, aiming: aiming{enabled: true, throughControls: true}}
 	var f *field
 	err := t.Retry(ctx, func(ctx context.Context) error {
 		_, err := a.point(ctx)
@@ -53,7 +54,7 @@ func (t *Tab) beginField(ctx context.Context, e page.Element) (*field, error) {
 	return f, err
 }
 
-func (t *Tab) inspect(ctx context.Context, e page.Element) (*field, error) {
+func (t *Keyboard) inspect(ctx context.Context, e page.Element) (*field, error) {
 	var traits *fieldTraits
 	w, err := t.worldOf(e.Ref)
 	if err == nil {
@@ -65,7 +66,7 @@ func (t *Tab) inspect(ctx context.Context, e page.Element) (*field, error) {
 	if traits.Disabled {
 		return nil, errDisabled(e)
 	}
-	return &field{fieldTraits: *traits, tab: t, world: w, element: e, burst: 1}, nil
+	return &field{fieldTraits: *traits, tab: t.Tab, world: w, element: e, burst: 1}, nil
 }
 
 func (f *field) call(ctx context.Context, out any, function string, args ...any) error {
@@ -79,7 +80,7 @@ func (f *field) call(ctx context.Context, out any, function string, args ...any)
 // inpage/keyguard.js). From then on the field is whichever has taken its place.
 func (f *field) holdKeys(ctx context.Context, text string, clicked bool) error {
 	if worlds := f.tab.knownWorlds(); len(worlds) > 1 {
-		tell(ctx, worlds, "refuseKeys")
+		tell(ctx, worlds, inpage.RefuseKeys())
 	}
 	var answer struct {
 		aimAnswer
@@ -89,7 +90,8 @@ func (f *field) holdKeys(ctx context.Context, text string, clicked bool) error {
 	case err != nil || answer.Problem == "gone":
 		return orGone(err, f.element)
 	case answer.Problem != "":
-		return page.Errorf(page.NotEditable, "%s loses the focus%s, so nothing was typed; try clicking it", f.element, f.thief(&answer.aimAnswer))
+		return f.element.Errorf(page.NotEditable, "loses the focus%s, so nothing was typed", f.thief(&answer.aimAnswer)).
+			Advise("try clicking it")
 	}
 	f.fieldTraits = answer.Field
 	f.tab.report(ctx, page.PhasePress, "")
@@ -98,7 +100,7 @@ func (f *field) holdKeys(ctx context.Context, text string, clicked bool) error {
 
 // focus is holdKeys, and waits for a field that is read-only, as some are until they are focused or the page is ready.
 func (f *field) focus(ctx context.Context, text string, clicked bool) error {
-	readOnly := page.Errorf(page.IsDisabled, "%s is read-only", f.element)
+	readOnly := f.element.Errorf(page.IsDisabled, "is read-only")
 	err := f.tab.Retry(ctx, func(ctx context.Context) error {
 		if err := f.holdKeys(ctx, text, clicked); err != nil || !f.ReadOnly {
 			return err
@@ -106,7 +108,7 @@ func (f *field) focus(ctx context.Context, text string, clicked bool) error {
 		return readOnly
 	})
 	if errors.Is(err, readOnly) {
-		return page.Errorf(page.NotEditable, "%s, so nothing was typed; try clicking it", readOnly)
+		return page.Errorf(page.NotEditable, "%s, so nothing was typed", readOnly).Advise("try clicking it")
 	}
 	return err
 }
@@ -128,14 +130,14 @@ func (f *field) pick(ctx context.Context, value string) error {
 	if err := f.call(ctx, &taken, "setPicked", value); err != nil || taken {
 		return delivered(err)
 	}
-	return page.Errorf(page.InvalidArgument, "%s takes a value written like %s", f.element, map[string]string{
+	return f.element.Errorf(page.InvalidArgument, "takes a value written like %s", map[string]string{
 		"color": "#336699", "date": "2030-12-31", "datetime-local": "2030-12-31T17:30",
 		"month": "2030-12", "time": "17:30", "week": "2030-W52",
 	}[f.Type])
 }
 
 // Focused returns the element that has the focus, in whichever frame. Its Ref is zero if none has, or the page does not say.
-func (t *Tab) Focused(ctx context.Context) page.Element {
+func (t *Keyboard) Focused(ctx context.Context) page.Element {
 	worlds := t.knownWorlds()
 	found := make([][]page.Element, len(worlds))
 	each(worlds, func(i int, w *world) {

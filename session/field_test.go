@@ -45,7 +45,7 @@ func TestTypeFillsEveryKindOfField(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			d := drive(t, c.html)
 			d.must(d.typeIn("F", c.text))
-			detail, err := d.tab().Detail(d.ctx, d.row("F"))
+			detail, err := d.tab().Reader.Detail(d.ctx, d.row("F"))
 			if err != nil || detail.Value != c.want {
 				t.Errorf("the field holds %q (%v), want %q", detail.Value, err, c.want)
 			}
@@ -121,8 +121,8 @@ func TestUploadThroughAnInputOrAChooser(t *testing.T) {
 	}
 	d := drive(t, `<script>const read = async e => log(await e.target.files[0].text())</script><input aria-label="Input" type="file" onchange="read(event)">
 		<button onclick="Object.assign(document.createElement('input'), {type: 'file', onchange: read}).click()">Button</button>`)
-	d.must(d.step(d.tab().Upload(d.ctx, d.row("Input"), file)))
-	d.must(d.step(d.tab().Upload(d.ctx, d.row("Button"), file)))
+	d.must(d.step(d.tab().Keyboard.Upload(d.ctx, d.row("Input"), file)))
+	d.must(d.step(d.tab().Keyboard.Upload(d.ctx, d.row("Button"), file)))
 	d.must(d.click("Button"))
 	if d.list.Dialog == nil || d.list.Dialog.Type != "file" || d.list.Blocked != nil {
 		t.Fatalf("the dialog is %+v, and blocked is %v", d.list.Dialog, d.list.Blocked)
@@ -136,10 +136,10 @@ func TestPressSendsKeysAndChords(t *testing.T) {
 	d := drive(t, `<form onsubmit="log('submit ' + f.value); return false"><input id="f" aria-label="F"></form><button onfocus="log('next')">B</button>`)
 	d.must(d.typeIn("F", "old"))
 	for _, chord := range []string{"ControlOrMeta+A", "shift+n", "+", "space", "enter", "Tab"} {
-		d.must(d.step(d.tab().Press(d.ctx, chord)))
+		d.must(d.step(d.tab().Keyboard.Press(d.ctx, chord)))
 	}
 	d.Expect(t, "submit N+ ", "next")
-	d.fails(d.step(d.tab().Press(d.ctx, "ctrl+Entre")), page.InvalidArgument, "Entre")
+	d.fails(d.step(d.tab().Keyboard.Press(d.ctx, "ctrl+Entre")), page.InvalidArgument, "Entre")
 }
 
 func TestAChordsKeysParseBackToThemselves(t *testing.T) {

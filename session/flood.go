@@ -47,31 +47,31 @@ type console struct {
 
 // admit reports whether an event is to be applied, which one that the browser repeats is not.
 func (s *Session) admit(event *cdp.Event) bool {
-	var look func(*target, *cdp.Event) bool
+	var look func(*renderer, *cdp.Event) bool
 	switch event.Method {
 	case "Runtime.consoleAPICalled", "Runtime.exceptionThrown":
-		look = (*target).countLine
+		look = (*renderer).countLine
 	case "Runtime.executionContextCreated":
-		look = (*target).isNewContext
+		look = (*renderer).isNewContext
 	case "Page.frameNavigated", "Page.frameDetached":
-		look = (*target).followDocument
+		look = (*renderer).followDocument
 	default:
 		return true
 	}
 	return locked(s, func() bool {
-		tg := s.senderOf(event)
-		return tg != nil && look(tg, event)
+		rd := s.senderOf(event)
+		return rd != nil && look(rd, event)
 	})
 }
 
 // countLine reports whether a line is new, and mutes the target if it is one too many.
-func (tg *target) countLine(event *cdp.Event) bool {
-	s := tg.tab.s
-	c := s.consoles[tg]
+func (rd *renderer) countLine(event *cdp.Event) bool {
+	s := rd.tab.s
+	c := s.consoles[rd]
 	if c == nil {
-		maps.DeleteFunc(s.consoles, func(other *target, _ *console) bool { return other.gone || other.conn != tg.conn })
+		maps.DeleteFunc(s.consoles, func(other *renderer, _ *console) bool { return other.gone || other.conn != rd.conn })
 		c = &console{}
-		s.consoles[tg] = c
+		s.consoles[rd] = c
 	}
 	var e struct{ Timestamp float64 }
 	if json.Unmarshal(event.Params, &e) != nil || e.Timestamp <= c.repeated {
@@ -86,34 +86,34 @@ func (tg *target) countLine(event *cdp.Event) bool {
 	if c.lines += 1 + len(event.Params)/floodBytes; c.lines > floodLines && !c.muted {
 		c.muted = true
 		c.mutes++
-		tg.listen(proto.RuntimeDisable{})
+		rd.listen(proto.RuntimeDisable{})
 		muting := c.mutes
-		tg.conn.spawn(func() { s.sampleFlood(tg, c, muting) })
+		rd.conn.spawn(func() { s.sampleFlood(rd, c, muting) })
 	}
 	return true
 }
 
 // sampleFlood takes samples until one is thin, or the muting has ended in another way.
-func (s *Session) sampleFlood(tg *target, c *console, muting int) {
+func (s *Session) sampleFlood(rd *renderer, c *console, muting int) {
 	ctx := context.Background()
-	over := func() bool { return !c.muted || c.mutes != muting || tg.gone || tg.conn.isLost() }
+	over := func() bool { return !c.muted || c.mutes != muting || rd.gone || rd.conn.isLost() }
 	for {
 		// The answer comes behind the lines that have queued.
-		for !tg.answers(ctx, s.opts.patience()) && !locked(s, over) {
+		for !rd.answers(ctx, s.opts.answerTimeout()) && !locked(s, over) {
 			_ = pause(ctx, shortestPause) // the context never ends
 		}
-		tg.conn.catchUp()
+		rd.conn.catchUp()
 		var due time.Time
 		s.update(func() {
 			if !over() && c.lines < fullSample {
-				tg.unmute()
+				rd.unmute()
 			}
 			if over() {
 				return
 			}
 			c.pause = min(max(2*c.pause, shortestPause), longestPause)
 			if due = time.Now().Add(c.pause); c.pause > 2*shortestPause {
-				s.record(tg.tab, page.Event{
+				s.record(rd.tab, page.Event{
 					Kind: page.EventConsole, Level: "warning", Problem: c.pause == 4*shortestPause,
 					Text: "dowser: the page floods the console; until it stops, lines and errors are only sampled",
 				})
@@ -125,42 +125,42 @@ func (s *Session) sampleFlood(tg *target, c *console, muting int) {
 		s.update(func() {
 			if !over() {
 				c.lines = 0
-				tg.sample()
+				rd.sample()
 			}
 		})
 	}
 }
 
-func (tg *target) sample() {
-	tg.listen(proto.RuntimeEnable{})
-	tg.listen(proto.RuntimeDisable{})
+func (rd *renderer) sample() {
+	rd.listen(proto.RuntimeEnable{})
+	rd.listen(proto.RuntimeDisable{})
 }
 
 // isMuted needs the lock.
-func (tg *target) isMuted() bool {
-	c := tg.tab.s.consoles[tg]
+func (rd *renderer) isMuted() bool {
+	c := rd.tab.s.consoles[rd]
 	return c != nil && c.muted
 }
 
 // unmute listens to the target again, if it is muted. It needs the lock.
-func (tg *target) unmute() {
-	if tg.isMuted() {
-		c := tg.tab.s.consoles[tg]
+func (rd *renderer) unmute() {
+	if rd.isMuted() {
+		c := rd.tab.s.consoles[rd]
 		c.muted, c.lines = false, 0
-		tg.listen(proto.RuntimeEnable{})
+		rd.listen(proto.RuntimeEnable{})
 	}
 }
 
 // listen turns the Runtime domain on or off, and gives dowser's worlds back their way to notify it, which that takes away.
-func (tg *target) listen(request proto.Request) {
-	tg.post(request)
-	tg.post(proto.RuntimeRemoveBinding{Name: bindingName}) // or the browser takes the next for a repeat, and passes over newer worlds
-	tg.post(proto.RuntimeAddBinding{Name: bindingName, ExecutionContextName: worldName})
+func (rd *renderer) listen(request proto.Request) {
+	rd.post(request)
+	rd.post(proto.RuntimeRemoveBinding{Name: bindingName}) // or the browser takes the next for a repeat, and passes over newer worlds
+	rd.post(proto.RuntimeAddBinding{Name: bindingName, ExecutionContextName: worldName})
 }
 
 // isNewContext reports whether a context is not the one of a world that is known.
-func (tg *target) isNewContext(event *cdp.Event) bool {
-	if c := tg.tab.s.consoles[tg]; c != nil && c.mutes > 0 {
+func (rd *renderer) isNewContext(event *cdp.Event) bool {
+	if c := rd.tab.s.consoles[rd]; c != nil && c.mutes > 0 {
 		c.repeated = c.newest // the browser repeats the contexts just before the lines
 	}
 	var e struct {
@@ -170,14 +170,14 @@ func (tg *target) isNewContext(event *cdp.Event) bool {
 		}
 	}
 	_ = json.Unmarshal(event.Params, &e) // what is missing matches no world
-	known := tg.tab.s.frames[e.Context.AuxData.FrameID]
+	known := rd.tab.s.frames[e.Context.AuxData.FrameID]
 	return known == nil || known.unique != e.Context.UniqueID
 }
 
 // followDocument drops the world that a muted target's frame has left, and listens for the next.
-func (tg *target) followDocument(event *cdp.Event) bool {
-	s := tg.tab.s
-	if !tg.isMuted() {
+func (rd *renderer) followDocument(event *cdp.Event) bool {
+	s := rd.tab.s
+	if !rd.isMuted() {
 		return true
 	}
 	var e struct {
@@ -186,12 +186,12 @@ func (tg *target) followDocument(event *cdp.Event) bool {
 	}
 	_ = json.Unmarshal(event.Params, &e) // what is missing matches no world
 	s.dropWorlds(func(w *world) bool {
-		return w.target == tg && (w.frame == e.FrameID || w.frame == e.Frame.ID || tg.frame == e.Frame.ID)
+		return w.renderer == rd && (w.frame == e.FrameID || w.frame == e.Frame.ID || rd.frame == e.Frame.ID)
 	})
-	if tg.frame == e.Frame.ID {
-		tg.unmute() // the flood has most likely gone with its page
+	if rd.frame == e.Frame.ID {
+		rd.unmute() // the flood has most likely gone with its page
 	} else if e.Frame.ID != "" {
-		tg.sample()
+		rd.sample()
 	}
 	return true
 }

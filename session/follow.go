@@ -83,7 +83,7 @@ func (s *Session) NextList(ctx context.Context) *page.Snapshot {
 		return list
 	}
 	began := time.Now()
-	list := s.Current().List(ctx, false)
+	list := s.Current().Reader.List(ctx, false)
 	rest := shortestRest
 	if list.Blocked == nil {
 		rest = min(max(rest, restFactor*time.Since(began)), 10*time.Second)
@@ -101,12 +101,12 @@ func (s *Session) NextList(ctx context.Context) *page.Snapshot {
 func (s *Session) awaitOthersList(ctx context.Context) {
 	const listGrace = 10 * time.Millisecond
 	stepGrace := min(max(120*time.Millisecond, 2*locked(s, func() time.Duration { return s.follow.took })), time.Second)
-	if st := locked(s, func() *step { return s.step }); st != nil {
-		if ended, _ := s.await(ctx, st.began.Add(stepGrace), func() bool { return s.step != st }); ended {
+	if act := locked(s, func() *action { return s.action }); act != nil {
+		if ended, _ := s.await(ctx, act.began.Add(stepGrace), func() bool { return s.action != act }); ended {
 			_ = pause(ctx, listGrace) // the caller sees a cancellation
 		}
 	}
 	if begun := s.listings.Load(); begun > s.outdated.Load() {
-		_, _ = s.await(ctx, time.Now().Add(s.opts.patience()), func() bool { return s.follow.ended >= begun })
+		_, _ = s.await(ctx, time.Now().Add(s.opts.answerTimeout()), func() bool { return s.follow.ended >= begun })
 	}
 }

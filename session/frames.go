@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"dowser/session/inpage"
 	"dowser/session/page"
 )
 
@@ -18,13 +19,13 @@ func (t *Tab) topWorld(ctx context.Context) (*world, error) {
 	var w *world
 	var obstacle error
 	found := func() bool {
-		w, obstacle = t.s.frames[t.target.frame], t.target.obstacle()
+		w, obstacle = t.s.frames[t.renderer.frame], t.renderer.obstacle()
 		return w != nil || obstacle != nil
 	}
 	ok, err := t.s.await(ctx, time.Now().Add(200*time.Millisecond), found)
 	if err == nil && !ok {
-		tg := t.top()
-		if w, err = tg.createWorld(ctx, tg.frame); w == nil && err == nil {
+		rd := t.top()
+		if w, err = rd.createWorld(ctx, rd.frame); w == nil && err == nil {
 			err = errGone
 		}
 	}
@@ -36,37 +37,37 @@ func (t *Tab) topWorld(ctx context.Context) (*world, error) {
 
 // createWorld makes the world of a document that ran no script when it began: a sandboxed one, or the
 // empty one that a frame starts with.
-func (tg *target) createWorld(ctx context.Context, frame proto.PageFrameID) (*world, error) {
-	s := tg.tab.s
+func (rd *renderer) createWorld(ctx context.Context, frame proto.PageFrameID) (*world, error) {
+	s := rd.tab.s
 	var created proto.PageCreateIsolatedWorldResult
-	err := tg.call(ctx, proto.PageCreateIsolatedWorld{FrameID: frame, WorldName: worldName}, &created)
+	err := rd.call(ctx, proto.PageCreateIsolatedWorld{FrameID: frame, WorldName: worldName}, &created)
 	if err == nil {
-		err = tg.call(ctx, proto.RuntimeEvaluate{Expression: s.isolatedScript + "0", ContextID: created.ExecutionContextID}, nil)
+		err = rd.call(ctx, proto.RuntimeEvaluate{Expression: s.isolatedScript + "0", ContextID: created.ExecutionContextID}, nil)
 	}
 	if isRefusal(err) {
 		err = nil // the frame has gone, or is in another process and on its way
 	}
-	tg.conn.catchUp()
+	rd.conn.catchUp()
 	return locked(s, func() *world { return s.frames[frame] }), err
 }
 
 // child returns the world inside one of w's frame elements, or nil if it has none yet.
 func (w *world) child(ctx context.Context, node int32) (*world, error) {
-	s := w.target.tab.s
+	s := w.renderer.tab.s
 	child := locked(s, func() *world { return s.frames[w.children[node]] })
 	if child == nil {
 		var described proto.DOMDescribeNodeResult
 		err := w.withObject(ctx, node, func(object proto.RuntimeRemoteObjectID) error {
-			return w.target.call(ctx, proto.DOMDescribeNode{ObjectID: object}, &described)
+			return w.renderer.call(ctx, proto.DOMDescribeNode{ObjectID: object}, &described)
 		})
 		if err != nil || described.Node.FrameID == "" {
 			return nil, err
 		}
 		frame := described.Node.FrameID
-		host := w.target
+		host := w.renderer
 		child = locked(s, func() *world {
 			w.children[node] = frame
-			host = cmp.Or(s.targetOfFrame(frame), host)
+			host = cmp.Or(s.rendererOfFrame(frame), host)
 			return s.frames[frame]
 		})
 		if child == nil {
@@ -99,11 +100,11 @@ func (w *world) family(ctx context.Context) ([]*world, error) {
 			return nil, err
 		}
 	}
-	if len(w.target.tab.knownWorlds()) == 1 {
+	if len(w.renderer.tab.knownWorlds()) == 1 {
 		return []*world{w}, nil
 	}
-	var nodes []int32
-	if err := w.call(ctx, &nodes, "frameElements"); err != nil {
+	nodes, err := ask(ctx, w, inpage.FrameElements())
+	if err != nil {
 		return nil, err
 	}
 	families := make([][]*world, len(nodes))
@@ -117,7 +118,7 @@ func (w *world) family(ctx context.Context) ([]*world, error) {
 
 // knownWorlds returns the tab's worlds in no order, without asking the page.
 func (t *Tab) knownWorlds() []*world {
-	return t.s.worldsWhere(func(w *world) bool { return w.target.tab == t })
+	return t.s.worldsWhere(func(w *world) bool { return w.renderer.tab == t })
 }
 
 func (s *Session) worldsWhere(wanted func(*world) bool) []*world {
@@ -134,7 +135,7 @@ func (s *Session) worldsWhere(wanted func(*world) bool) []*world {
 
 // worldOf returns the world that a node is in. It is stale if that document has gone.
 func (t *Tab) worldOf(ref page.Ref) (*world, error) {
-	if err := locked(t.s, func() error { return t.target.obstacle() }); err != nil {
+	if err := locked(t.s, func() error { return t.renderer.obstacle() }); err != nil {
 		return nil, err
 	}
 	for _, w := range t.knownWorlds() {

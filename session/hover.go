@@ -11,18 +11,18 @@ import (
 const longestTrail = 8
 
 // Hover moves the pointer onto an element, where it stays.
-func (t *Tab) Hover(ctx context.Context, e page.Element) error {
+func (t *Mouse) Hover(ctx context.Context, e page.Element) error {
 	if _, err := t.begin(ctx); err != nil {
 		return err
 	}
 	return t.hover(ctx, e)
 }
 
-func (t *Tab) hover(ctx context.Context, e page.Element) error {
-	st := locked(t.s, func() *step { return t.s.step })
-	a := &aimer{tab: t, element: e, aiming: aiming{guard: "move", throughControls: true}}
+func (t *Mouse) hover(ctx context.Context, e page.Element) error {
+	act := locked(t.s, func() *action { return t.s.action })
+	a := &aimer{tab: t.Tab, element: e, aiming: aiming{guard: "move", throughControls: true}}
 	err := t.Retry(ctx, func(ctx context.Context) error {
-		t.s.update(func() { st.guard = guardReport{} })
+		t.s.update(func() { act.guard = guardReport{} })
 		at, err := a.point(ctx)
 		if err == nil {
 			err = t.glide(ctx, at)
@@ -34,12 +34,12 @@ func (t *Tab) hover(ctx context.Context, e page.Element) error {
 			return delivered(err)
 		}
 		a.hovered = true
-		if report, err := t.verdict(ctx, st, a); err != nil {
+		if report, err := t.verdict(ctx, act, a); err != nil {
 			return err
 		} else if report.reached {
 			return t.nudge(ctx, a.element, at)
 		}
-		return page.Errorf(page.Intercepted, "%s moves away, or is covered, as soon as the pointer comes", e)
+		return e.Errorf(page.Intercepted, "moves away, or is covered, as soon as the pointer comes")
 	})
 	if err == nil {
 		t.s.update(func() {
@@ -52,7 +52,7 @@ func (t *Tab) hover(ctx context.Context, e page.Element) error {
 }
 
 // nudge moves the pointer by a pixel, if the page listens for that: some take a pointer that has not moved for a scroll under it.
-func (t *Tab) nudge(ctx context.Context, e page.Element, at page.Point) error {
+func (t *Mouse) nudge(ctx context.Context, e page.Element, at page.Point) error {
 	var wanted bool
 	w, err := t.worldOf(e.Ref)
 	if err == nil {
@@ -65,7 +65,7 @@ func (t *Tab) nudge(ctx context.Context, e page.Element, at page.Point) error {
 }
 
 // stepAside takes the pointer to where it hovers nothing, so that what it was keeping open can close.
-func (t *Tab) stepAside(ctx context.Context) error {
+func (t *Mouse) stepAside(ctx context.Context) error {
 	var at page.Point
 	top, err := t.topWorld(ctx)
 	if err == nil {
@@ -78,14 +78,14 @@ func (t *Tab) stepAside(ctx context.Context) error {
 }
 
 // retrace hovers again what was hovered on the way into a menu.
-func (t *Tab) retrace(ctx context.Context, trail []page.Element) error {
+func (t *Mouse) retrace(ctx context.Context, trail []page.Element) error {
 	t.s.update(func() { t.trail = nil })
 	defer t.s.update(func() { t.trail = trail })
 	if err := t.stepAside(ctx); err != nil {
 		return err
 	}
 	for _, e := range trail {
-		a := aimer{tab: t, element: e, hovered: true, aiming: aiming{throughControls: true}}
+		a := aimer{tab: t.Tab, element: e, hovered: true, aiming: aiming{throughControls: true}}
 		at, err := a.point(ctx)
 		if err != nil {
 			continue // it may be no part of this menu

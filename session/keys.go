@@ -14,6 +14,11 @@ import (
 	"dowser/session/page"
 )
 
+// Keyboard sends a tab keys, and fills in its fields.
+type Keyboard struct{ *Tab }
+
+func newKeyboard(t *Tab) *Keyboard { return &Keyboard{t} }
+
 // mostKeystrokes is how much of a text is typed key by key. What comes before that is inserted at once, as a paste is.
 const mostKeystrokes = 500
 
@@ -103,9 +108,9 @@ func parseChord(chord string) ([]stroke, error) {
 			}
 			strokes = append(strokes, strokeOfRune(r))
 		default:
-			return nil, page.Errorf(page.InvalidArgument,
-				"%q is not a key; give one character or a name such as Enter, Escape, Tab, ArrowDown or F5, after any of ctrl+, alt+, shift+ and meta+",
-				page.Shorten(chord, 40))
+			return nil, page.Errorf(page.InvalidArgument, "%q is not a key",
+				page.Shorten(chord, 40)).
+				Advise("give one character or a name such as Enter, Escape, Tab, ArrowDown or F5, after any of ctrl+, alt+, shift+ and meta+")
 		}
 		if rest = after; !more {
 			return strokes, nil
@@ -186,26 +191,26 @@ func keystrokesOf(text string, plain bool) []keystroke {
 }
 
 // Press sends a key or a chord, such as "Enter" or "ctrl+a", to whatever has the focus.
-func (t *Tab) Press(ctx context.Context, chord string) error {
+func (t *Keyboard) Press(ctx context.Context, chord string) error {
 	if _, err := parseChord(chord); err != nil {
 		return err
 	}
-	st, err := t.begin(ctx)
+	act, err := t.begin(ctx)
 	if err == nil {
 		err = t.top().call(ctx, ping(), nil) // so that the step has begun in the page before the key arrives
 	}
 	if err != nil {
 		return err
 	}
-	st.scrolled = true
+	act.scrolled = true
 	t.report(ctx, page.PhasePress, "")
 	return t.pressKey(ctx, chord)
 }
 
-func (t *Tab) pressKey(ctx context.Context, chord string) error {
+func (t *Keyboard) pressKey(ctx context.Context, chord string) error {
 	events, err := chordEvents(chord)
 	if err != nil {
 		return err
 	}
-	return delivered(t.send(ctx, events))
+	return delivered(t.Mouse.send(ctx, events))
 }

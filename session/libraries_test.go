@@ -58,7 +58,7 @@ func TestRealLibraries(t *testing.T) {
 	}
 	t.Run("reactSelect", func(t *testing.T) {
 		d := open(t, "reactSelect")
-		d.must(d.step(d.tab().Select(d.ctx, d.row("Fruit"), "Cherries")))
+		d.must(d.step(d.tab().Keyboard.Select(d.ctx, d.row("Fruit"), "Cherries")))
 		d.Expect(t, "Cherries")
 		if e := d.row("Fruit"); e.Value != "Cherries" {
 			t.Errorf("the row is %+v", e)

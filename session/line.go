@@ -98,7 +98,7 @@ func (s *Session) watchSilence(c *connection) {
 		} else if quiet == tick {
 			c.post("", proto.BrowserGetVersion{})
 		}
-		if silent := quiet >= s.opts.patience(); silent != c.silent.Load() {
+		if silent := quiet >= s.opts.answerTimeout(); silent != c.silent.Load() {
 			s.update(func() { c.silent.Store(silent) })
 			s.signalChange()
 		}
@@ -108,7 +108,8 @@ func (s *Session) watchSilence(c *connection) {
 func (c *connection) silentError() *page.Error {
 	const symptom = "the browser does not answer: its process may be stopped, or short of memory"
 	if c.process == nil {
-		return page.Errorf(page.Unresponsive, "%s, or the way to it may be down; steps work again once it answers", symptom)
+		return page.Errorf(page.Unresponsive, "%s, or the way to it may be down", symptom).
+			Advise("steps work again once it answers")
 	}
 	return page.Errorf(page.Unresponsive, "%s; `kill -CONT -%d` resumes it, or after `kill -KILL -%[2]d`, `reload` launches it again", symptom, c.process.cmd.Process.Pid)
 }

@@ -12,6 +12,11 @@ import (
 	"dowser/session/page"
 )
 
+// Reader lists, reads and pictures a tab.
+type Reader struct{ *Tab }
+
+func newReader(t *Tab) *Reader { return &Reader{t} }
+
 // documentScan is one document's rows at one moment. They are never changed.
 type documentScan struct {
 	number  int
@@ -33,7 +38,7 @@ type scanning struct {
 func (w *world) scan(ctx context.Context, how scanning) (documentScan, error) {
 	w.scanning.Lock()
 	defer w.scanning.Unlock()
-	s := w.target.tab.s
+	s := w.renderer.tab.s
 	for {
 		var answer struct {
 			Scan        int
@@ -44,7 +49,7 @@ func (w *world) scan(ctx context.Context, how scanning) (documentScan, error) {
 			Unchecked, Drawing bool
 		}
 		began := time.Now()
-		limit := s.opts.patience() + 3*w.lastScan.took
+		limit := s.opts.answerTimeout() + 3*w.lastScan.took
 		if w.lastScan.number == 0 {
 			limit *= 2
 		}
@@ -83,7 +88,7 @@ func (w *world) lendSheets(ctx context.Context, urls []string) bool {
 		ctx, cancel := context.WithTimeout(ctx, time.Second)
 		defer cancel()
 		var sheet proto.PageGetResourceContentResult
-		if w.target.call(ctx, proto.PageGetResourceContent{FrameID: w.frame, URL: url}, &sheet) == nil && !sheet.Base64Encoded {
+		if w.renderer.call(ctx, proto.PageGetResourceContent{FrameID: w.frame, URL: url}, &sheet) == nil && !sheet.Base64Encoded {
 			w.post("lendSheet", url, sheet.Content)
 			lent.Store(true)
 		}
@@ -128,7 +133,7 @@ func (w *world) scanWithFrames(ctx context.Context, how scanning) *scanTree {
 // List returns the tab's list: its controls or, with all, everything. It never
 // fails and never hangs: a page that cannot be read is Blocked. It neither
 // scrolls nor moves the pointer.
-func (t *Tab) List(ctx context.Context, all bool) *page.Snapshot {
+func (t *Reader) List(ctx context.Context, all bool) *page.Snapshot {
 	list := &page.Snapshot{Tab: t.number, Elements: []page.Element{}}
 	defer t.s.noteListed(list, all, time.Now())
 	var tree *scanTree
@@ -244,7 +249,7 @@ func (b *listBuilder) noteLimits(limits []string) {
 }
 
 // Detail returns what a row does not show of its element.
-func (t *Tab) Detail(ctx context.Context, e page.Element) (page.Detail, error) {
+func (t *Reader) Detail(ctx context.Context, e page.Element) (page.Detail, error) {
 	var answer *struct {
 		page.Detail
 		Row string
@@ -272,7 +277,7 @@ func (t *Tab) Detail(ctx context.Context, e page.Element) (page.Detail, error) {
 // orGone returns err, unless that is nil or says that the document has gone: then it says that e has.
 func orGone(err error, e page.Element) error {
 	if err == nil || errors.Is(err, errGone) {
-		return page.Errorf(page.Stale, "%s has left the page; choose again from the new list", e)
+		return e.Errorf(page.Stale, "has left the page").Advise("choose again from the new list")
 	}
 	return err
 }

@@ -197,7 +197,7 @@ func TestSecretFieldsStayMaskedAfterShowPassword(t *testing.T) {
 	d.must(d.click("Show"))
 	for _, label := range []string{"Key", "Code", "Card number", "Dots"} {
 		e := d.row(label)
-		detail, err := d.tab().Detail(d.ctx, e)
+		detail, err := d.tab().Reader.Detail(d.ctx, e)
 		if err != nil || e.Value != "••••••" || !e.States.Has(page.Secret) || detail.Value != "" {
 			t.Errorf("%s shows %q, and %q in detail (%v)", label, e.Value, detail.Value, err)
 		}
@@ -227,15 +227,15 @@ func TestRowsAreGroupedUnderLandmarksDialogsAndFrames(t *testing.T) {
 
 func TestListOfEverythingKeepsTheControlsNumbers(t *testing.T) {
 	d := drive(t, `<h1>Title</h1><p>Read <a href="#">this</a> now</p><div id="bin" style="height:40px"></div><button>Go</button>`)
-	d.list = d.tab().List(d.ctx, true)
+	d.list = d.tab().Reader.List(d.ctx, true)
 	d.lists("link this", "button Go", "heading Title", "text Read this now", "group div#bin")
 }
 
 func TestListingNeitherScrollsNorMovesThePointer(t *testing.T) {
 	d := drive(t, `<button style="margin-top:3000px">Far</button>
 		<script>for (const type of ['scroll', 'pointermove', 'focusin']) addEventListener(type, () => log(type))</script>`)
-	d.tab().List(d.ctx, true)
-	d.must(d.step(d.tab().Press(d.ctx, "Shift")))
+	d.tab().Reader.List(d.ctx, true)
+	d.must(d.step(d.tab().Keyboard.Press(d.ctx, "Shift")))
 	d.Expect(t)
 }
 
@@ -340,7 +340,7 @@ func TestAHundredFramesAndAHundredThousandElements(t *testing.T) {
 
 func TestDetailSaysWhyAnElementIsListed(t *testing.T) {
 	d := drive(t, `<div id="a" onclick="" style="position:absolute;left:10px;top:20px;width:96px;height:32px">Tile</div>`)
-	detail, err := d.tab().Detail(d.ctx, d.row("Tile"))
+	detail, err := d.tab().Reader.Detail(d.ctx, d.row("Tile"))
 	if err != nil || detail.Why != "click handler" || detail.Tag != "div#a" || detail.Box != (page.Rect{X: 10, Y: 20, W: 96, H: 32}) {
 		t.Errorf("got %+v, %v", detail, err)
 	}
@@ -349,15 +349,15 @@ func TestDetailSaysWhyAnElementIsListed(t *testing.T) {
 func TestTextAndFindReadFramesAndShadowRoots(t *testing.T) {
 	d := drive(t, `<h1>Title</h1><p>One <b>two</b><br>three<p hidden>No</p><div><template shadowrootmode="closed">Shadow</template></div>
 		<div style="height:3000px"></div><iframe srcdoc="<p>In a <a href='#'>FRAME</a>"></iframe>`)
-	text, err := d.tab().Text(d.ctx)
+	text, err := d.tab().Reader.Text(d.ctx)
 	if want := []string{"Title", "One two", "three", "Shadow", "In a FRAME"}; err != nil || !slices.Equal(text, want) {
 		t.Fatalf("the text is %q (%v), want %q", text, err, want)
 	}
-	found, err := d.tab().Find(d.ctx, "frame", 0)
+	found, err := d.tab().Reader.Find(d.ctx, "frame", 0)
 	d.must(d.step(err))
 	if found.Total != 1 || found.Element.Ref != d.row("FRAME").Ref || d.row("FRAME").States.Has(page.Offscreen) {
 		t.Errorf("found %+v, and the link is %v", found, d.row("FRAME").States.Names())
 	}
-	_, err = d.tab().Find(d.ctx, "No", 0)
+	_, err = d.tab().Reader.Find(d.ctx, "No", 0)
 	d.fails(d.step(err), page.NotFound)
 }

@@ -36,69 +36,69 @@ func (t *Tab) startNavigation(address string) {
 		t.load.began = time.Now()
 	}
 	t.load.navigating, t.load.url, t.load.nextStatus, t.load.failure = true, address, 0, nil
-	if st := t.s.step; st != nil {
-		st.navigationDue = time.Time{}
+	if act := t.s.action; act != nil {
+		act.navigationDue = time.Time{}
 	}
 	t.s.signalChange()
 }
 
-func (tg *target) isTop(frame proto.PageFrameID) bool { return frame == tg.tab.target.frame }
+func (rd *renderer) isTop(frame proto.PageFrameID) bool { return frame == rd.tab.renderer.frame }
 
-func (tg *target) onNavigationRequested(e *proto.PageFrameRequestedNavigation) {
-	st := tg.tab.s.step
+func (rd *renderer) onNavigationRequested(e *proto.PageFrameRequestedNavigation) {
+	act := rd.tab.s.action
 	scheme, _, _ := strings.Cut(e.URL, ":")
-	if st == nil || st.tab != tg.tab || (scheme != "http" && scheme != "https" && scheme != "file") {
+	if act == nil || act.tab != rd.tab || (scheme != "http" && scheme != "https" && scheme != "file") {
 		return
 	}
 	switch e.Disposition {
 	case proto.PageClientNavigationDispositionCurrentTab:
 		// The browser's word that it has started can overtake the page's that it has asked.
-		if !tg.tab.load.navigating && (tg.isTop(e.FrameID) || e.Reason != "initialFrameNavigation") {
-			st.expect(&st.navigationDue)
+		if !rd.tab.load.navigating && (rd.isTop(e.FrameID) || e.Reason != "initialFrameNavigation") {
+			act.expect(&act.navigationDue)
 		}
 	case proto.PageClientNavigationDispositionDownload:
-		tg.tab.s.expectDownload()
+		rd.tab.s.expectDownload()
 	default:
-		tg.onWindowOpen(&proto.PageWindowOpen{URL: e.URL})
+		rd.onWindowOpen(&proto.PageWindowOpen{URL: e.URL})
 	}
 }
 
-func (tg *target) onWindowOpen(e *proto.PageWindowOpen) {
-	if opensApplication(e.URL) && !tg.tab.s.attached() {
-		tg.tab.recordApplicationLink(e.URL)
+func (rd *renderer) onWindowOpen(e *proto.PageWindowOpen) {
+	if opensApplication(e.URL) && !rd.tab.s.attached() {
+		rd.tab.recordApplicationLink(e.URL)
 	}
-	if st := tg.tab.s.step; st != nil && st.tab == tg.tab {
-		st.windowURL = e.URL
-		st.expect(&st.windowDue)
+	if act := rd.tab.s.action; act != nil && act.tab == rd.tab {
+		act.windowURL = e.URL
+		act.expect(&act.windowDue)
 	}
 }
 
-func (tg *target) onNavigationStarted(e *struct {
+func (rd *renderer) onNavigationStarted(e *struct {
 	FrameID             proto.PageFrameID
 	URL, NavigationType string
 },
 ) {
 	// No script in the page could stop this one. A new window's has been logged by its opener.
-	if opensApplication(e.URL) && tg.tab.load.count > 0 && !tg.tab.s.attached() {
-		tg.tab.recordApplicationLink(e.URL)
+	if opensApplication(e.URL) && rd.tab.load.count > 0 && !rd.tab.s.attached() {
+		rd.tab.recordApplicationLink(e.URL)
 	}
-	if tg.isTop(e.FrameID) && !strings.Contains(strings.ToLower(e.NavigationType), "samedocument") {
-		tg.tab.startNavigation(e.URL)
+	if rd.isTop(e.FrameID) && !strings.Contains(strings.ToLower(e.NavigationType), "samedocument") {
+		rd.tab.startNavigation(e.URL)
 	}
 }
 
-func (tg *target) onNavigated(e *proto.PageFrameNavigated) {
-	t, s, frame := tg.tab, tg.tab.s, e.Frame
+func (rd *renderer) onNavigated(e *proto.PageFrameNavigated) {
+	t, s, frame := rd.tab, rd.tab.s, e.Frame
 	if origin, err := url.Parse(frame.URL); err == nil && strings.HasPrefix(origin.Scheme, "http") && t.number > 0 {
 		s.origins[origin.Scheme+"://"+origin.Host] = true
 	}
-	if frame.ID == tg.frame {
-		tg.crashed, tg.stuck = false, false
+	if frame.ID == rd.frame {
+		rd.crashed, rd.stuck = false, false
 	}
-	if s.step != nil {
-		s.step.navigationDue = time.Time{}
+	if s.action != nil {
+		s.action.navigationDue = time.Time{}
 	}
-	if !tg.isTop(frame.ID) {
+	if !rd.isTop(frame.ID) {
 		return
 	}
 	t.url = frame.URL + frame.URLFragment
@@ -109,38 +109,38 @@ func (tg *target) onNavigated(e *proto.PageFrameNavigated) {
 	t.load.parsing = e.Type != proto.PageNavigationTypeBackForwardCacheRestore
 	t.load.count++
 	t.chooser, t.trail, t.dialogs = nil, nil, nil
-	s.dropRequests(func(r *request) bool { return r.target.tab == t && r.target.worker == nil && !r.isNavigation() })
+	s.dropRequests(func(r *request) bool { return r.renderer.tab == t && r.renderer.worker == nil && !r.isNavigation() })
 	if t.number > 0 {
 		s.record(t, page.Event{Kind: page.EventNavigation, URL: t.url, Status: t.load.status})
 	}
 }
 
-func (tg *target) onNavigatedWithin(e *proto.PageNavigatedWithinDocument) {
-	t := tg.tab
-	if st := t.s.step; st != nil {
-		st.navigationDue = time.Time{}
-		st.loads++
+func (rd *renderer) onNavigatedWithin(e *proto.PageNavigatedWithinDocument) {
+	t := rd.tab
+	if act := t.s.action; act != nil {
+		act.navigationDue = time.Time{}
+		act.loads++
 	}
-	if tg.isTop(e.FrameID) && e.URL != t.url {
+	if rd.isTop(e.FrameID) && e.URL != t.url {
 		t.url = e.URL
 		t.s.record(t, page.Event{Kind: page.EventNavigation, URL: t.url})
 	}
 }
 
-func (tg *target) onParsed(*struct{}) {
-	if tg == tg.tab.target {
-		tg.tab.load.parsing = false
-		tg.tab.s.signalChange()
+func (rd *renderer) onParsed(*struct{}) {
+	if rd == rd.tab.renderer {
+		rd.tab.load.parsing = false
+		rd.tab.s.signalChange()
 	}
 }
 
-func (tg *target) onStoppedLoading(e *proto.PageFrameStoppedLoading) {
-	t := tg.tab
+func (rd *renderer) onStoppedLoading(e *proto.PageFrameStoppedLoading) {
+	t := rd.tab
 	// A frame that moves to another process, or is removed, does not always end its request.
 	t.s.dropRequests(func(r *request) bool {
 		return r.frame == e.FrameID && r.kind == proto.NetworkResourceTypeDocument && r.status != 0
 	})
-	if tg.isTop(e.FrameID) {
+	if rd.isTop(e.FrameID) {
 		if t.load.navigating {
 			t.noteUnshownResponse()
 		}
@@ -151,7 +151,8 @@ func (tg *target) onStoppedLoading(e *proto.PageFrameStoppedLoading) {
 
 // loadingError says that a navigation keeps the page from being read. It needs the lock.
 func (t *Tab) loadingError() *page.Error {
-	return page.Errorf(page.NavigationTimeout, "the page is still waiting for %s; `stop` gives up on it", shortURL(t.load.url))
+	return page.Errorf(page.NavigationTimeout, "the page is still waiting for %s", shortURL(t.load.url)).
+		Advise("%s gives up on it", page.Step("stop"))
 }
 
 // awaitLoad waits until the tab's document has been parsed, and reports whether
@@ -164,8 +165,8 @@ func (t *Tab) awaitLoad(ctx context.Context, deadline time.Time) (waited bool, e
 	}
 	var obstacle error
 	done, err := s.await(ctx, deadline, func() bool {
-		obstacle = t.target.obstacle()
-		replacing := t.load.navigating && (t.target.crashed || t.target.stuck) && !t.target.conn.isLost() && !t.closed
+		obstacle = t.renderer.obstacle()
+		replacing := t.load.navigating && (t.renderer.crashed || t.renderer.stuck) && !t.renderer.conn.isLost() && !t.closed
 		return !replacing && (obstacle != nil || !t.load.busy())
 	})
 	switch {
@@ -185,18 +186,20 @@ func (t *Tab) awaitLoad(ctx context.Context, deadline time.Time) (waited bool, e
 // timeOutLoad stops a load that has run past its limit, so that the page can be read again.
 func (t *Tab) timeOutLoad(ctx context.Context) error {
 	load := locked(t.s, func() loadState { return t.load })
-	tg := t.top()
-	tg.post(proto.PageStopLoading{})
+	rd := t.top()
+	rd.post(proto.PageStopLoading{})
 	t.s.update(func() { t.load.navigating, t.load.parsing = false, false })
 	if load.navigating {
-		return page.Errorf(page.NavigationTimeout, "%s did not answer within %s, so the load was stopped; check the server, or raise --load-timeout",
-			shortURL(load.url), t.s.opts.LoadTimeout)
+		return page.Errorf(page.NavigationTimeout, "%s did not answer within %s, so the load was stopped",
+			shortURL(load.url), t.s.opts.LoadTimeout).
+			Advise("check the server, or raise --load-timeout")
 	}
-	if err := tg.callWithin(ctx, time.Second, ping(), nil); page.IsKind(err, page.Unresponsive) {
+	if err := rd.callWithin(ctx, time.Second, ping(), nil); page.IsKind(err, page.Unresponsive) {
 		return err
 	}
-	return page.Errorf(page.NavigationTimeout, "%s did not finish loading within %s, so the load was stopped and the list shows what arrived; raise --load-timeout to wait longer",
-		shortURL(load.url), t.s.opts.LoadTimeout)
+	return page.Errorf(page.NavigationTimeout, "%s did not finish loading within %s, so the load was stopped and the list shows what arrived",
+		shortURL(load.url), t.s.opts.LoadTimeout).
+		Advise("raise --load-timeout to wait longer")
 }
 
 // abandonNavigation gives up a navigation that has not committed, which would keep the page from being read.
@@ -204,7 +207,7 @@ func (t *Tab) abandonNavigation() {
 	t.s.update(func() {
 		if t.load.navigating && len(t.dialogs) == 0 {
 			t.load.navigating = false
-			t.target.post(proto.PageStopLoading{})
+			t.renderer.post(proto.PageStopLoading{})
 		}
 	})
 }

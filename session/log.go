@@ -44,12 +44,12 @@ func (s *Session) Events(after uint64) ([]page.Event, uint64) {
 	return slices.Clone(s.log.events[uint64(len(s.log.events))-fresh:]), s.log.total
 }
 
-func (tg *target) onConsole(e *proto.RuntimeConsoleAPICalled) {
+func (rd *renderer) onConsole(e *proto.RuntimeConsoleAPICalled) {
 	words := make([]string, len(e.Args))
 	for i, arg := range e.Args {
 		words[i] = describeValue(arg)
 	}
-	tg.tab.s.record(tg.tab, page.Event{
+	rd.tab.s.record(rd.tab, page.Event{
 		Kind:    page.EventConsole,
 		Level:   string(e.Type),
 		Text:    strings.Join(words, " "),
@@ -58,19 +58,19 @@ func (tg *target) onConsole(e *proto.RuntimeConsoleAPICalled) {
 }
 
 // onLogEntry takes the errors that the browser itself puts in the console, such as what a policy has blocked.
-func (tg *target) onLogEntry(e *proto.LogEntryAdded) {
+func (rd *renderer) onLogEntry(e *proto.LogEntryAdded) {
 	if entry := e.Entry; entry.Level == proto.LogLogEntryLevelError && entry.Source != proto.LogLogEntrySourceNetwork {
-		tg.tab.s.record(tg.tab, page.Event{Kind: page.EventConsole, Level: string(entry.Level), Text: entry.Text, Problem: true})
+		rd.tab.s.record(rd.tab, page.Event{Kind: page.EventConsole, Level: string(entry.Level), Text: entry.Text, Problem: true})
 	}
 }
 
-func (tg *target) onException(e *proto.RuntimeExceptionThrown) {
+func (rd *renderer) onException(e *proto.RuntimeExceptionThrown) {
 	details := e.ExceptionDetails
 	text := details.Text
 	if details.Exception != nil {
 		text = describeValue(details.Exception)
 	}
-	tg.tab.s.record(tg.tab, page.Event{Kind: page.EventException, Text: text, URL: details.URL, Problem: true})
+	rd.tab.s.record(rd.tab, page.Event{Kind: page.EventException, Text: text, URL: details.URL, Problem: true})
 }
 
 // describeValue writes a value as a console would, an error without its stack.

@@ -3,11 +3,15 @@ package session
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"dowser/session/page"
 	"dowser/session/selector"
 )
+
+// Finder runs selectors in a tab.
+type Finder struct{ *Tab }
+
+func newFinder(t *Tab) *Finder { return &Finder{t} }
 
 // Want says which of a selector's matches will do.
 type Want struct {
@@ -24,7 +28,7 @@ const listedInAmbiguous = 10
 
 // Query returns a selector's matches as the page is now, hidden ones flagged.
 // Of more than [MaxMatches], it returns the first, and the first visible ones.
-func (t *Tab) Query(ctx context.Context, sel *selector.Selector) ([]page.Element, error) {
+func (t *Finder) Query(ctx context.Context, sel *selector.Selector) ([]page.Element, error) {
 	f, err := t.finder(ctx)
 	if err != nil {
 		return nil, err
@@ -38,7 +42,7 @@ func (t *Tab) Query(ctx context.Context, sel *selector.Selector) ([]page.Element
 
 // Resolve waits for a selector to match one visible element, and returns it with
 // the number of other matches. Text inside a control stands for that control.
-func (t *Tab) Resolve(ctx context.Context, sel *selector.Selector, want Want) (e page.Element, others int, err error) {
+func (t *Finder) Resolve(ctx context.Context, sel *selector.Selector, want Want) (e page.Element, others int, err error) {
 	err = t.Retry(ctx, func(ctx context.Context) (err error) {
 		e, others, err = t.resolveNow(ctx, sel, want)
 		return err
@@ -50,9 +54,9 @@ func (t *Tab) Resolve(ctx context.Context, sel *selector.Selector, want Want) (e
 }
 
 // FieldOf returns the field that a label or a wrapper stands for in [Tab.Type], or else e.
-func (t *Tab) FieldOf(ctx context.Context, e page.Element) page.Element {
+func (t *Finder) FieldOf(ctx context.Context, e page.Element) page.Element {
 	// Whatever keeps the field from being found also stops the typing, which says so.
-	if f, err := t.inspect(ctx, e); err == nil {
+	if f, err := t.Keyboard.inspect(ctx, e); err == nil {
 		if rows, _ := elementsOf(ctx, []hit{{world: f.world, ID: f.Node, Visible: true}}); len(rows) == 1 {
 			return rows[0]
 		}
@@ -67,7 +71,7 @@ func notFound(sel *selector.Selector) *page.Error {
 // shownSelector is a selector as a message quotes it.
 func shownSelector(sel *selector.Selector) string { return page.Clean(page.Shorten(sel.String(), 200)) }
 
-func (t *Tab) resolveNow(ctx context.Context, sel *selector.Selector, want Want) (page.Element, int, error) {
+func (t *Finder) resolveNow(ctx context.Context, sel *selector.Selector, want Want) (page.Element, int, error) {
 	f, err := t.finder(ctx)
 	if err != nil {
 		return page.Element{}, 0, err
@@ -109,17 +113,12 @@ func (t *Tab) resolveNow(ctx context.Context, sel *selector.Selector, want Want)
 }
 
 func ambiguous(sel *selector.Selector, count int, elements []page.Element) error {
-	names := make([]string, len(elements))
-	for i, e := range elements {
-		names[i] = e.String()
+	more := ""
+	if count > len(elements) {
+		more = fmt.Sprintf(", and %d more", count-len(elements))
 	}
-	if more := count - len(elements); more > 0 {
-		names = append(names, fmt.Sprintf("and %d more", more))
-	}
-	err := page.Errorf(page.Ambiguous, "%s matches %d elements: %s; use a number, or `selectors NUMBER` for a selector that matches one alone",
-		shownSelector(sel), count, strings.Join(names, ", "))
-	err.Matches = elements
-	return err
+	return page.Errorf(page.Ambiguous, "%s matches %d elements: %s%s", shownSelector(sel), count, elements, more).
+		Advise("use a number").Or("%s for a selector that matches one alone", page.Step("selectors NUMBER"))
 }
 
 // hiddenError says what hides a selector's first match.
@@ -135,15 +134,15 @@ func hiddenError(ctx context.Context, sel *selector.Selector, set *matchSet) err
 	failure := page.Errorf(page.NotVisible, "%s matches %s, which is %s", shownSelector(sel), first.Element, first.Verdict)
 	switch {
 	case set.Visible > 0:
-		failure.Message += fmt.Sprintf("; it is the first of %d matches, and a later one is visible: make the selector narrower", set.Total)
+		failure = failure.Note("it is the first of %d matches, and a later one is visible: make the selector narrower", set.Total)
 	case set.Total > 1:
-		failure.Message += fmt.Sprintf("; all %d matches are hidden", set.Total)
+		failure = failure.Note("all %d matches are hidden", set.Total)
 	case first.Role == "option":
-		failure.Message += "; choose it with `select`"
+		failure = failure.Advise("choose it with %s", page.Step("select"))
 	case first.facts.Trigger != "":
-		failure.Message += "; hover that first"
+		failure = failure.Advise("hover that first")
 	default:
-		failure.Message += "; do first what shows it"
+		failure = failure.Advise("do first what shows it")
 	}
 	return failure
 }

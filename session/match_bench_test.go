@@ -37,14 +37,14 @@ func BenchmarkSelectors(b *testing.B) {
 		e := resolveOne(b, tab, text)
 		b.Run("best/"+name, func(b *testing.B) {
 			for b.Loop() {
-				if _, err := tab.BestSelector(b.Context(), e); err != nil {
+				if _, err := tab.Finder.BestSelector(b.Context(), e); err != nil {
 					b.Fatal(err)
 				}
 			}
 		})
 		b.Run("all/"+name, func(b *testing.B) {
 			for b.Loop() {
-				if _, err := tab.Selectors(b.Context(), e); err != nil {
+				if _, err := tab.Finder.Selectors(b.Context(), e); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -54,7 +54,7 @@ func tagsOf(t *testing.T, tab *session.Tab, elements []page.Element) []string {
 	t.Helper()
 	var tags []string
 	for _, e := range elements {
-		detail, err := tab.Detail(t.Context(), e)
+		detail, err := tab.Reader.Detail(t.Context(), e)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -96,7 +96,7 @@ func TestEveryRankedSelectorFindsItsElementAloneInPlaywright(t *testing.T) {
 	elements := slices.Concat(queryAll(t, tab, "body *"), queryAll(t, tab, "frameLocator('#pay').locator('input')"), queryAll(t, tab, "u"))
 	var asked, wanted []string
 	for i, tag := range tagsOf(t, tab, elements) {
-		ranked, err := tab.Selectors(t.Context(), elements[i])
+		ranked, err := tab.Finder.Selectors(t.Context(), elements[i])
 		if err != nil {
 			t.Fatalf("%s: %v", tag, err)
 		}

@@ -66,7 +66,7 @@ type finder struct {
 	round uint32
 }
 
-func (t *Tab) finder(ctx context.Context) (finder, error) {
+func (t *Finder) finder(ctx context.Context) (finder, error) {
 	worlds, err := t.worlds(ctx)
 	return finder{worlds: worlds, round: rand.Uint32()}, err
 }
@@ -147,7 +147,7 @@ func (f finder) searchAll(ctx context.Context, worlds []*world, request searchRe
 func (w *world) search(ctx context.Context, request searchRequest) (matchSet, error) {
 	var reply struct {
 		matchSet
-		Fault *page.Error `json:"fault"`
+		Fault *page.Failure `json:"fault"`
 	}
 	if err := w.call(ctx, &reply, "queryDocument", request); err != nil {
 		return matchSet{}, err

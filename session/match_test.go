@@ -30,13 +30,13 @@ func parseSelector(t testing.TB, text string) *selector.Selector {
 func listedTab(t testing.TB, html string) (*session.Tab, *sessiontest.Site) {
 	t.Helper()
 	s, site := sessiontest.Open(t, html)
-	s.Current().List(t.Context(), false)
+	s.Current().Reader.List(t.Context(), false)
 	return s.Current(), site
 }
 
 func queryAll(t *testing.T, tab *session.Tab, text string) []page.Element {
 	t.Helper()
-	elements, err := tab.Query(t.Context(), parseSelector(t, text))
+	elements, err := tab.Finder.Query(t.Context(), parseSelector(t, text))
 	if err != nil {
 		t.Fatalf("%s: %v", text, err)
 	}
@@ -49,7 +49,7 @@ func withoutWaiting(t testing.TB) context.Context {
 
 func resolveOne(t testing.TB, tab *session.Tab, text string) page.Element {
 	t.Helper()
-	e, _, err := tab.Resolve(withoutWaiting(t), parseSelector(t, text), session.Want{})
+	e, _, err := tab.Finder.Resolve(withoutWaiting(t), parseSelector(t, text), session.Want{})
 	if err != nil {
 		t.Fatalf("%s: %v", text, err)
 	}
@@ -58,7 +58,7 @@ func resolveOne(t testing.TB, tab *session.Tab, text string) page.Element {
 
 func resolveFails(t *testing.T, tab *session.Tab, text string, want session.Want, kind page.ErrorKind, parts ...string) page.Error {
 	t.Helper()
-	e, _, err := tab.Resolve(withoutWaiting(t), parseSelector(t, text), want)
+	e, _, err := tab.Finder.Resolve(withoutWaiting(t), parseSelector(t, text), want)
 	if !page.IsKind(err, kind) {
 		t.Fatalf("%s: got %v, %v; want %s", text, e, err, kind)
 	}
@@ -123,10 +123,10 @@ func TestSeleniumBasesSelectors(t *testing.T) {
 
 func TestResolveWaitsForAMatch(t *testing.T) {
 	tab, _ := listedTab(t, `<button onclick="setTimeout(() => { document.body.innerHTML = '<a href=#>Late</a>' }, 200)">Go</button>`)
-	if _, err := tab.Click(t.Context(), resolveOne(t, tab, "button"), session.Click{}); err != nil {
+	if _, err := tab.Mouse.Click(t.Context(), resolveOne(t, tab, "button"), session.Click{}); err != nil {
 		t.Fatal(err)
 	}
-	if e, _, err := tab.Resolve(t.Context(), parseSelector(t, "text=late"), session.Want{}); err != nil || e.Name != "Late" {
+	if e, _, err := tab.Finder.Resolve(t.Context(), parseSelector(t, "text=late"), session.Want{}); err != nil || e.Name != "Late" {
 		t.Errorf("got %v, %v", e, err)
 	}
 }
@@ -134,14 +134,14 @@ func TestResolveWaitsForAMatch(t *testing.T) {
 func TestSeveralVisibleMatchesAreAmbiguous(t *testing.T) {
 	tab, _ := listedTab(t, `<button hidden>Save it</button><button>Save</button><button>Save all</button>`)
 	failure := resolveFails(t, tab, "text=save", session.Want{}, page.Ambiguous, "2 elements", `button "Save"`, `button "Save all"`)
-	if len(failure.Matches) != 2 {
-		t.Errorf("lists %v", failure.Matches)
+	if len(failure.Matches()) != 2 {
+		t.Errorf("lists %v", failure.Matches())
 	}
 }
 
 func TestAHiddenTwinIsPassedOverAndCounted(t *testing.T) {
 	tab, _ := listedTab(t, strings.Repeat(`<button hidden>Old</button>`, 500)+`<button>New</button>`)
-	e, others, err := tab.Resolve(t.Context(), parseSelector(t, "button"), session.Want{})
+	e, others, err := tab.Finder.Resolve(t.Context(), parseSelector(t, "button"), session.Want{})
 	if err != nil || e.Name != "New" || others != 500 {
 		t.Errorf("got %v, %d others, %v", e, others, err)
 	}
@@ -150,7 +150,7 @@ func TestAHiddenTwinIsPassedOverAndCounted(t *testing.T) {
 func TestTheFirstMatchIsTakenEvenIfItIsHidden(t *testing.T) {
 	tab, _ := listedTab(t, `<nav hidden><a href="#">Menu</a></nav><a href="#">Menu</a><button>One</button><button>Two</button>`)
 	resolveFails(t, tab, "a", session.Want{First: true}, page.NotVisible, "hidden by nav", "a later one is visible")
-	e, others, err := tab.Resolve(t.Context(), parseSelector(t, "button"), session.Want{First: true})
+	e, others, err := tab.Finder.Resolve(t.Context(), parseSelector(t, "button"), session.Want{First: true})
 	if err != nil || e.Name != "One" || others != 1 {
 		t.Errorf("got %v, %d others, %v", e, others, err)
 	}
@@ -159,7 +159,7 @@ func TestTheFirstMatchIsTakenEvenIfItIsHidden(t *testing.T) {
 func TestAHiddenMatchIsOnlyTakenWhenWanted(t *testing.T) {
 	tab, _ := listedTab(t, `<input type="file" style="display: none">`)
 	resolveFails(t, tab, "input", session.Want{}, page.NotVisible, `style="display: none"`)
-	e, _, err := tab.Resolve(t.Context(), parseSelector(t, "input"), session.Want{Hidden: true})
+	e, _, err := tab.Finder.Resolve(t.Context(), parseSelector(t, "input"), session.Want{Hidden: true})
 	if err != nil || !e.States.Has(page.Hidden) {
 		t.Errorf("got %v, %v", e, err)
 	}
@@ -168,7 +168,7 @@ func TestAHiddenMatchIsOnlyTakenWhenWanted(t *testing.T) {
 func TestTextInsideAControlStandsForIt(t *testing.T) {
 	tab, _ := listedTab(t, `<button><b>Buy</b> <i>buy now</i></button><div onclick="log(1)"><p>Card</p></div>
 		<label for="q"><b>Query</b></label><input id="q">`)
-	list := tab.List(t.Context(), false)
+	list := tab.Reader.List(t.Context(), false)
 	for index, text := range []string{"text=buy", "getByText('Card')", "text=Query"} {
 		if e := list.Number(resolveOne(t, tab, text)); e.Index != index {
 			t.Errorf("%s is %v, want number %d", text, e, index)
@@ -178,7 +178,7 @@ func TestTextInsideAControlStandsForIt(t *testing.T) {
 
 func TestTextInOneOfAListenersItemsIsPressedItself(t *testing.T) {
 	tab, site := listedTab(t, `<div style="cursor: pointer" onclick="log(event.target.textContent)"><p>One</p><p>Two</p><p>Three</p></div>`)
-	if _, err := tab.Click(t.Context(), resolveOne(t, tab, "text=Three"), session.Click{}); err != nil {
+	if _, err := tab.Mouse.Click(t.Context(), resolveOne(t, tab, "text=Three"), session.Click{}); err != nil {
 		t.Fatal(err)
 	}
 	site.Expect(t, "Three")
@@ -213,7 +213,7 @@ func TestSelectorsReachTheBottomOfADeepPage(t *testing.T) {
 		for (let i = 0; i < 1000; i++) el = el.appendChild(document.createElement('div'));
 		el.innerHTML = '<button>Deep</button><input type=submit hidden>'</script>`)
 	wantMatches(t, tab, map[string]string{"text=deep": "Deep", "div div div:has-text('Deep') > button": "Deep", "div >> role=button": "Deep"})
-	ranked, err := tab.Selectors(t.Context(), resolveOne(t, tab, "button"))
+	ranked, err := tab.Finder.Selectors(t.Context(), resolveOne(t, tab, "button"))
 	if err != nil || !slices.ContainsFunc(ranked, func(r selector.Ranked) bool { return r.Basis == "CSS path" }) {
 		t.Errorf("got %v, %v", ranked, err)
 	}

@@ -18,16 +18,16 @@ func (t *Tab) Visit(ctx context.Context, url string) error {
 	if err := t.clearWay(ctx); err != nil {
 		return err
 	}
-	s, tg := t.s, t.top()
+	s, rd := t.s, t.top()
 	s.update(func() { t.startNavigation(url) })
 	var answered bool
 	var failure error
 	// The answer only comes with the response, and the page may ask something first.
-	tg.conn.spawn(func() {
+	rd.conn.spawn(func() {
 		var result proto.PageNavigateResult
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.opts.LoadTimeout+time.Minute)
 		defer cancel()
-		err := tg.conn.call(ctx, tg.id, proto.PageNavigate{URL: url}, &result)
+		err := rd.conn.call(ctx, rd.id, proto.PageNavigate{URL: url}, &result)
 		s.update(func() {
 			answered = true
 			if isRefusal(err) {
@@ -40,7 +40,7 @@ func (t *Tab) Visit(ctx context.Context, url string) error {
 		})
 	})
 	// A bad address is refused at once; anything slower is the load's to report.
-	_, err := s.await(ctx, time.Now().Add(100*time.Millisecond), func() bool { return answered || tg.obstacle() != nil })
+	_, err := s.await(ctx, time.Now().Add(100*time.Millisecond), func() bool { return answered || rd.obstacle() != nil })
 	if err != nil {
 		return err
 	}
@@ -61,14 +61,14 @@ func (t *Tab) clearWay(ctx context.Context) error {
 		}
 	}
 	if _, err := t.begin(ctx); page.IsKind(err, page.Crashed) {
-		t.openStep()
+		t.openAction()
 	} else if err != nil {
 		return err
 	}
 	return nil
 }
 
-func (t *Tab) isStuck() bool { return locked(t.s, func() bool { return t.target.stuck }) }
+func (t *Tab) isStuck() bool { return locked(t.s, func() bool { return t.renderer.stuck }) }
 
 // relaunch starts the browser again. Only the current tab lives on.
 func (s *Session) relaunch(ctx context.Context) error {
@@ -82,7 +82,7 @@ func (s *Session) relaunch(ctx context.Context) error {
 		}
 		s.current.closed = false
 		s.tabs = []*Tab{s.current}
-		clear(s.targets)
+		clear(s.renderers)
 		clear(s.frames)
 		clear(s.requests)
 		clear(s.downloads)
@@ -144,11 +144,11 @@ func (t *Tab) navigate(ctx context.Context, url string, request proto.Request) e
 	s := t.s
 	s.update(func() {
 		t.load.url = url
-		s.step.expect(&s.step.navigationDue)
-		t.target.post(request)
+		s.action.expect(&s.action.navigationDue)
+		t.renderer.post(request)
 	})
 	_, err := s.await(ctx, time.Now().Add(announcementDelay), func() bool {
-		return s.step.navigationDue.IsZero() || t.dialogObstacle() != nil
+		return s.action.navigationDue.IsZero() || t.dialogObstacle() != nil
 	})
 	return err
 }
@@ -160,22 +160,22 @@ func (t *Tab) Stop(ctx context.Context) error {
 	if err := s.connection().obstacle(); err != nil {
 		return err
 	}
-	err := locked(s, func() error { return t.target.obstacle() })
+	err := locked(s, func() error { return t.renderer.obstacle() })
 	if err != nil && !page.IsKind(err, page.Unresponsive) && !t.scriptAsks() {
 		return err
 	}
-	var targets []*target
+	var targets []*renderer
 	s.update(func() {
-		t.target.post(proto.PageStopLoading{})
+		t.renderer.post(proto.PageStopLoading{})
 		t.load.navigating, t.load.parsing = false, false
-		for _, tg := range s.targets {
-			if tg.tab == t && tg.worker == nil {
-				targets = append(targets, tg)
+		for _, rd := range s.renderers {
+			if rd.tab == t && rd.worker == nil {
+				targets = append(targets, rd)
 			}
 		}
 	})
 	failures := make([]error, len(targets))
-	each(targets, func(i int, tg *target) { failures[i] = tg.breakLoop(ctx) })
+	each(targets, func(i int, rd *renderer) { failures[i] = rd.breakLoop(ctx) })
 	for _, err := range failures {
 		if err != nil {
 			return err
@@ -189,41 +189,41 @@ func (t *Tab) scriptAsks() bool {
 }
 
 // interrupt ends the script that is running, or that waits for a dialog's answer.
-func (tg *target) interrupt() {
-	tg.post(proto.RuntimeTerminateExecution{})
-	if tg.tab.scriptAsks() {
-		tg.tab.top().post(proto.PageHandleJavaScriptDialog{})
+func (rd *renderer) interrupt() {
+	rd.post(proto.RuntimeTerminateExecution{})
+	if rd.tab.scriptAsks() {
+		rd.tab.top().post(proto.PageHandleJavaScriptDialog{})
 	}
 }
 
 // breakLoop ends the script that a target is stuck in, if it is.
-func (tg *target) breakLoop(ctx context.Context) error {
-	s := tg.tab.s
-	answers := func(limit time.Duration) bool { return tg.answers(ctx, limit) }
+func (rd *renderer) breakLoop(ctx context.Context) error {
+	s := rd.tab.s
+	answers := func(limit time.Duration) bool { return rd.answers(ctx, limit) }
 	defer s.signalChange()
 	const moment = 400 * time.Millisecond
-	if !locked(s, func() bool { return tg.stuck }) && answers(moment) {
+	if !locked(s, func() bool { return rd.stuck }) && answers(moment) {
 		return nil
 	}
 	// A timer would start the loop again, so it gets a few chances to have been the last.
 	for range 3 {
-		tg.interrupt()
+		rd.interrupt()
 		if answers(moment) && pause(ctx, 100*time.Millisecond) == nil && answers(moment) {
-			s.update(func() { tg.stuck = false })
+			s.update(func() { rd.stuck = false })
 			return nil
 		}
 	}
-	tg.post(proto.EmulationSetScriptExecutionDisabled{Value: true})
-	tg.interrupt()
-	defer tg.post(proto.EmulationSetScriptExecutionDisabled{Value: false})
-	if !answers(s.opts.patience()) {
+	rd.post(proto.EmulationSetScriptExecutionDisabled{Value: true})
+	rd.interrupt()
+	defer rd.post(proto.EmulationSetScriptExecutionDisabled{Value: false})
+	if !answers(s.opts.answerTimeout()) {
 		if ctx.Err() != nil {
 			return cancelled(ctx)
 		}
-		return page.Errorf(page.Unresponsive, "the page's script could not be stopped; `tab close` closes the page")
+		return page.Errorf(page.Unresponsive, "the page's script could not be stopped").Advise("%s closes the page", page.Step("tab close"))
 	}
-	s.update(func() { tg.stuck = false })
-	return tg.call(ctx, proto.RuntimeEvaluate{Expression: clearAllTimers}, nil)
+	s.update(func() { rd.stuck = false })
+	return rd.call(ctx, proto.RuntimeEvaluate{Expression: clearAllTimers}, nil)
 }
 
 // clearAllTimers relies on timers being numbered in order.

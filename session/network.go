@@ -13,15 +13,15 @@ import (
 
 // request is one that has not ended.
 type request struct {
-	target *target
-	frame  proto.PageFrameID
-	kind   proto.NetworkResourceType
-	method string
-	url    string
-	began  time.Time
-	status int
+	renderer *renderer
+	frame    proto.PageFrameID
+	kind     proto.NetworkResourceType
+	method   string
+	url      string
+	began    time.Time
+	status   int
 	// step is the one that waits for it, if any.
-	step *step
+	action *action
 	// relayed is set if a service worker only passes a page's request on, which is logged as the page's.
 	relayed bool
 }
@@ -49,53 +49,53 @@ func followRequests() proto.Request {
 // for a login in a prompt of its own, which takes all of the tab's input.
 func interceptLogins() proto.Request { return proto.FetchEnable{HandleAuthRequests: true} }
 
-func (tg *target) onRequest(e *networkEvent) {
-	s := tg.tab.s
+func (rd *renderer) onRequest(e *networkEvent) {
+	s := rd.tab.s
 	if earlier := s.requests[e.RequestID]; earlier != nil && e.RedirectResponse.Status != 0 {
 		earlier.status = e.RedirectResponse.Status
 		s.recordRequest(earlier, "")
 	}
-	if (e.LoaderID == "" && tg.worker == nil) || strings.HasPrefix(e.Request.URL, "data:") || strings.HasSuffix(e.Request.URL, "/favicon.ico") {
+	if (e.LoaderID == "" && rd.worker == nil) || strings.HasPrefix(e.Request.URL, "data:") || strings.HasSuffix(e.Request.URL, "/favicon.ico") {
 		return
 	}
-	r := &request{target: tg, frame: e.FrameID, kind: e.Type, method: e.Request.Method, url: e.Request.URL, began: time.Now()}
+	r := &request{renderer: rd, frame: e.FrameID, kind: e.Type, method: e.Request.Method, url: e.Request.URL, began: time.Now()}
 	s.markRelayed(r)
 	s.requests[e.RequestID] = r
 	switch {
 	case r.isNavigation():
-		tg.tab.startNavigation(r.url)
-	case s.step == nil || s.step.tab != tg.tab:
-	case tg.worker != nil:
-		if tg.worker.worksFor(s.step) && e.Type != proto.NetworkResourceTypeEventSource {
-			r.step = s.step
+		rd.tab.startNavigation(r.url)
+	case s.action == nil || s.action.tab != rd.tab:
+	case rd.worker != nil:
+		if rd.worker.worksFor(s.action) && e.Type != proto.NetworkResourceTypeEventSource {
+			r.action = s.action
 		}
 	// The page's own script follows fetches to their cause. It cannot see these begin.
 	case e.Type == proto.NetworkResourceTypeDocument, e.Type == proto.NetworkResourceTypeStylesheet, e.Type == proto.NetworkResourceTypeScript:
-		r.step = s.step
-		s.step.loads++
-		s.step.navigationDue = time.Time{}
+		r.action = s.action
+		s.action.loads++
+		s.action.navigationDue = time.Time{}
 	}
 }
 
 func (r *request) isNavigation() bool {
-	return r.kind == proto.NetworkResourceTypeDocument && r.frame == r.target.tab.target.frame
+	return r.kind == proto.NetworkResourceTypeDocument && r.frame == r.renderer.tab.renderer.frame
 }
 
-func (tg *target) onResponse(e *networkEvent) {
-	r := tg.tab.s.requests[e.RequestID]
+func (rd *renderer) onResponse(e *networkEvent) {
+	r := rd.tab.s.requests[e.RequestID]
 	if r == nil {
 		return
 	}
 	r.status = e.Response.Status
 	r.letWorkerGoOn()
 	if r.isNavigation() {
-		tg.tab.load.nextStatus = r.status
+		rd.tab.load.nextStatus = r.status
 	}
-	tg.tab.s.recordRequest(r, "")
+	rd.tab.s.recordRequest(r, "")
 }
 
-func (tg *target) onRequestEnded(e *networkEvent) {
-	s := tg.tab.s
+func (rd *renderer) onRequestEnded(e *networkEvent) {
+	s := rd.tab.s
 	r := s.requests[e.RequestID]
 	if r == nil {
 		return
@@ -107,8 +107,8 @@ func (tg *target) onRequestEnded(e *networkEvent) {
 		return
 	}
 	s.recordRequest(r, cmp.Or(e.BlockedReason, e.ErrorText))
-	if r.isNavigation() && s.step != nil {
-		tg.tab.load.failure = navigationFailure(r.url, e.ErrorText)
+	if r.isNavigation() && s.action != nil {
+		rd.tab.load.failure = navigationFailure(r.url, e.ErrorText)
 	}
 }
 
@@ -116,7 +116,7 @@ func (s *Session) recordRequest(r *request, failure string) {
 	if r.relayed {
 		return
 	}
-	s.record(r.target.tab, page.Event{
+	s.record(r.renderer.tab, page.Event{
 		Kind:    page.EventRequest,
 		Method:  page.Clean(r.method),
 		URL:     r.url,
@@ -139,15 +139,15 @@ type pausedRequest struct {
 	ResponseHeaders    []proto.FetchHeaderEntry
 }
 
-func (tg *target) onRequestPaused(e *pausedRequest) {
+func (rd *renderer) onRequestPaused(e *pausedRequest) {
 	switch link := applicationRedirect(e.ResponseStatusCode, e.ResponseHeaders); {
-	case tg.tab.number == 0 && tg.worker == nil:
-		tg.post(emptyPage(e.RequestID))
+	case rd.tab.number == 0 && rd.worker == nil:
+		rd.post(emptyPage(e.RequestID))
 	case link != "":
-		tg.tab.recordApplicationLink(link)
-		tg.post(proto.FetchFailRequest{RequestID: e.RequestID, ErrorReason: proto.NetworkErrorReasonAborted})
+		rd.tab.recordApplicationLink(link)
+		rd.post(proto.FetchFailRequest{RequestID: e.RequestID, ErrorReason: proto.NetworkErrorReasonAborted})
 	default:
-		tg.post(proto.FetchContinueRequest{RequestID: e.RequestID, InterceptResponse: e.ResourceType == proto.NetworkResourceTypeDocument})
+		rd.post(proto.FetchContinueRequest{RequestID: e.RequestID, InterceptResponse: e.ResourceType == proto.NetworkResourceTypeDocument})
 	}
 }
 

@@ -44,7 +44,7 @@ func (o Options) withDefaults() Options {
 	return o
 }
 
-// patience is how long a page may take to answer before it is called
+// answerTimeout is how long a page may take to answer before it is called
 // unresponsive. It has a floor because a short Timeout is a wish about
 // elements, and a healthy page can be busy for a second or two.
-func (o Options) patience() time.Duration { return max(o.Timeout, 3*time.Second) }
+func (o Options) answerTimeout() time.Duration { return max(o.Timeout, 3*time.Second) }

@@ -27,7 +27,7 @@ func (c *tally) compare(d *driver) {
 	nodes, err := d.tab().AccessibilityTree(d.ctx)
 	d.must(err)
 	rows := map[page.Ref]page.Element{}
-	for _, e := range d.tab().List(d.ctx, false).Elements {
+	for _, e := range d.tab().Reader.List(d.ctx, false).Elements {
 		rows[e.Ref] = e
 	}
 	// A closed select's options are in the tree, but not on the page.

@@ -8,7 +8,7 @@ import (
 
 // Overlay shows a list's numbers, the selected element and the pointer in the
 // window of a headed browser. It does nothing in any other.
-func (t *Tab) Overlay(ctx context.Context, list *page.Snapshot, selected page.Ref) error {
+func (t *Reader) Overlay(ctx context.Context, list *page.Snapshot, selected page.Ref) error {
 	if !t.s.opts.Headed || list == nil {
 		return nil
 	}

@@ -32,8 +32,8 @@ func driveHeaded(t *testing.T, html func(*sessiontest.Site) string) *driver {
 // overlay draws the overlay, and returns once every document has done so.
 func (d *driver) overlay(selected page.Ref) {
 	d.t.Helper()
-	d.must(d.tab().Overlay(d.ctx, d.list, selected))
-	d.list = d.tab().List(d.ctx, false)
+	d.must(d.tab().Reader.Overlay(d.ctx, d.list, selected))
+	d.list = d.tab().Reader.List(d.ctx, false)
 }
 
 // showsColour waits for a screenshot that has a colour in an area.
@@ -41,7 +41,7 @@ func (d *driver) showsColour(what string, want color.RGBA, area image.Rectangle)
 	d.t.Helper()
 	const frames = 100
 	for range frames {
-		shot, err := d.tab().Screenshot(d.ctx)
+		shot, err := d.tab().Reader.Screenshot(d.ctx)
 		d.must(err)
 		img, err := png.Decode(bytes.NewReader(shot))
 		d.must(err)
@@ -77,13 +77,13 @@ func TestOverlayIsNoPartOfThePage(t *testing.T) {
 		return `<style>::backdrop {background: red} canvas, dowser-overlay {display: block; height: 500px}</style>
 			<p>Words</p><button onclick="log(document.documentElement.scrollHeight <= innerHeight)">Go</button>`
 	})
-	before := d.tab().List(d.ctx, true)
+	before := d.tab().Reader.List(d.ctx, true)
 	d.overlay(d.row("Go").Ref)
-	after := d.tab().List(d.ctx, true)
+	after := d.tab().Reader.List(d.ctx, true)
 	if !slices.Equal(labels(before), labels(after)) || after.Elements[0].States.Has(page.Covered) {
 		t.Errorf("the list was %q, and is now %+v", labels(before), after.Elements)
 	}
-	if text, err := d.tab().Text(d.ctx); err != nil || !slices.Equal(text, []string{"Words", "Go"}) {
+	if text, err := d.tab().Reader.Text(d.ctx); err != nil || !slices.Equal(text, []string{"Words", "Go"}) {
 		t.Errorf("the text is %q, %v", text, err)
 	}
 	d.showsColour("the page's own background", color.RGBA{0xff, 0xff, 0xff, 0xff}, image.Rect(600, 300, 601, 301))

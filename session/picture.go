@@ -9,7 +9,7 @@ import (
 
 // watchPicture returns a test of whether the tab looks different by then. Each look takes a
 // screenshot, so it is for what the DOM cannot tell. A page that cannot be pictured has not changed.
-func (t *Tab) watchPicture(ctx context.Context) (changed func() bool) {
+func (t *Reader) watchPicture(ctx context.Context) (changed func() bool) {
 	look := func() []byte {
 		var shot proto.PageCaptureScreenshotResult
 		_ = t.top().call(ctx, proto.PageCaptureScreenshot{OptimizeForSpeed: true}, &shot) // whatever blocks the page, the step reports
@@ -24,7 +24,7 @@ func (t *Tab) watchPicture(ctx context.Context) (changed func() bool) {
 
 // noteRedrawn keeps the step from saying that nothing changed when only the picture did.
 func (t *Tab) noteRedrawn() {
-	if st := locked(t.s, func() *step { return t.s.step }); st != nil {
-		st.redrawn = true
+	if act := locked(t.s, func() *action { return t.s.action }); act != nil {
+		act.redrawn = true
 	}
 }

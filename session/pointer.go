@@ -7,8 +7,14 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"dowser/session/inpage"
 	"dowser/session/page"
 )
+
+// Mouse is a tab's pointer.
+type Mouse struct{ *Tab }
+
+func newMouse(t *Tab) *Mouse { return &Mouse{t} }
 
 // button is a mouse button, or none.
 type button proto.InputMouseButton
@@ -29,7 +35,7 @@ func mouseEvent(kind proto.InputDispatchMouseEventType, at page.Point, b button,
 }
 
 // travel notes that the pointer goes to a point, and returns the move that takes it there.
-func (t *Tab) travel(to page.Point, held button) proto.Request {
+func (t *Mouse) travel(to page.Point, held button) proto.Request {
 	t.s.mu.Lock()
 	defer t.s.mu.Unlock()
 	t.pointer = to
@@ -37,13 +43,13 @@ func (t *Tab) travel(to page.Point, held button) proto.Request {
 }
 
 // moveTo moves the pointer, and waits until the page has had the move.
-func (t *Tab) moveTo(ctx context.Context, to page.Point, held button) error {
+func (t *Mouse) moveTo(ctx context.Context, to page.Point, held button) error {
 	return t.top().call(ctx, t.travel(to, held), nil)
 }
 
 // glide shows the pointer on its way, if the action is being watched. The page
 // gets none of it: the straight way to a menu's item often leads out of the menu.
-func (t *Tab) glide(ctx context.Context, to page.Point) error {
+func (t *Mouse) glide(ctx context.Context, to page.Point) error {
 	const frame = 30 * time.Millisecond
 	manner, from := MannerOf(ctx), t.Pointer()
 	if manner.Progress == nil {
@@ -76,14 +82,14 @@ type Click struct {
 }
 
 // Click clicks an element. The remark says what a forced click hit, if that was something else.
-func (t *Tab) Click(ctx context.Context, e page.Element, how Click) (remark string, err error) {
+func (t *Mouse) Click(ctx context.Context, e page.Element, how Click) (remark string, err error) {
 	if _, err := t.begin(ctx); err != nil {
 		return "", err
 	}
 	return t.click(ctx, e, how)
 }
 
-func (t *Tab) click(ctx context.Context, e page.Element, how Click) (remark string, err error) {
+func (t *Mouse) click(ctx context.Context, e page.Element, how Click) (remark string, err error) {
 	b, clicks := left, 1
 	if how.Right {
 		b = right
@@ -91,7 +97,7 @@ func (t *Tab) click(ctx context.Context, e page.Element, how Click) (remark stri
 	if how.Double {
 		clicks = 2
 	}
-	a := &aimer{tab: t, element: e, aiming: aiming{enabled: true, force: how.Force}}
+	a := &aimer{tab: t.Tab, element: e, aiming: aiming{enabled: true, force: how.Force}}
 	missed, err := t.press(ctx, a, func(at page.Point) []proto.Request {
 		var events []proto.Request
 		for count := 1; count <= clicks; count++ {
@@ -110,7 +116,7 @@ func (t *Tab) click(ctx context.Context, e page.Element, how Click) (remark stri
 	case how.Force && a.culprit != "":
 		return "the press went to " + a.culprit, nil
 	case missed != "":
-		return "", page.Errorf(page.Intercepted, "%s took the first click, but then %s was in its place, so the second was held back", e, missed)
+		return "", e.Errorf(page.Intercepted, "took the first click, but then %s was in its place, so the second was held back", missed)
 	}
 	return "", nil
 }
@@ -118,17 +124,17 @@ func (t *Tab) click(ctx context.Context, e page.Element, how Click) (remark stri
 // press aims, moves the pointer and sends events that start with a press, until
 // that press reaches the element. The page's guard swallows one that does not
 // (see inpage/guard.js). If a later press was swallowed, missed says what it hit.
-func (t *Tab) press(ctx context.Context, a *aimer, events func(page.Point) []proto.Request) (missed string, err error) {
+func (t *Mouse) press(ctx context.Context, a *aimer, events func(page.Point) []proto.Request) (missed string, err error) {
 	s := t.s
-	st := locked(s, func() *step { return s.step })
+	act := locked(s, func() *action { return s.action })
 	if !a.force {
 		a.guard = cmp.Or(a.guard, "press")
 	}
-	defer s.update(func() { st.pressDue = false })
+	defer s.update(func() { act.pressDue = false })
 	err = t.Retry(ctx, func(ctx context.Context) error {
-		s.update(func() { st.pressDue, st.guard = !a.force, guardReport{} })
+		s.update(func() { act.pressDue, act.guard = !a.force, guardReport{} })
 		if worlds := t.knownWorlds(); len(worlds) > 1 && !a.force {
-			tell(ctx, worlds, "refusePresses")
+			tell(ctx, worlds, inpage.RefusePresses())
 		}
 		at, err := a.point(ctx)
 		if err == nil {
@@ -141,24 +147,26 @@ func (t *Tab) press(ctx context.Context, a *aimer, events func(page.Point) []pro
 		// Waiting for the move's answer would cost up to a frame; the guard covers what it can change.
 		sequence := append([]proto.Request{t.travel(at, released)}, events(at)...)
 		missed = ""
-		if err := t.send(ctx, sequence); page.IsKind(err, page.DialogOpen) && !a.force && !t.heardPress(ctx, st) {
-			return page.Errorf(page.DialogOpen, "%s was not pressed: %s", a.element, err)
+		if err := t.send(ctx, sequence); page.IsKind(err, page.DialogOpen) && !a.force && !t.heardPress(ctx, act) {
+			return a.element.Errorf(page.DialogOpen, "was not pressed: %s", err)
 		} else if err != nil || a.force {
 			return delivered(err)
 		}
 		a.hovered = true
-		report, err := t.verdict(ctx, st, a)
+		report, err := t.verdict(ctx, act, a)
 		switch missed = report.missed; {
 		case report.slipped && !report.released:
-			return page.Errorf(page.Intercepted, "%s moves away between the press and the release, so it was not clicked", a.element)
+			return a.element.Errorf(page.Intercepted, "moves away between the press and the release, so it was not clicked")
 		case err != nil || report.reached:
 			return err
 		case missed == "":
-			return lasting{page.Errorf(page.Intercepted, "the page never saw the press on %s: something that dowser cannot see into took it; look at the page before you try again", a.element)}
+			return lasting{page.Errorf(page.Intercepted, "the page never saw the press on %s: something that dowser cannot see into took it", a.element).
+				Advise("look at the page before you try again")}
 		}
 		// A drag's press is still held.
 		t.top().post(mouseEvent(proto.InputDispatchMouseEventTypeMouseReleased, at, left, 0))
-		return page.Errorf(page.Intercepted, "%s is covered by %s as soon as the pointer comes; nothing was pressed", a.element, missed)
+		return a.element.Errorf(page.Intercepted, "is covered by %s as soon as the pointer comes", missed).
+			Advise("nothing was pressed")
 	})
 	if err == nil {
 		s.update(func() { t.trail = nil })
@@ -168,24 +176,24 @@ func (t *Tab) press(ctx context.Context, a *aimer, events func(page.Point) []pro
 
 // send sends input events in order, and waits for the last only. Once begun they
 // are all sent, so that a cancellation cannot leave a button or a key held.
-func (t *Tab) send(ctx context.Context, events []proto.Request) error {
-	tg := t.top()
+func (t *Mouse) send(ctx context.Context, events []proto.Request) error {
+	rd := t.top()
 	if ctx.Err() != nil {
 		return cancelled(ctx)
 	}
-	if err := locked(t.s, tg.obstacle); err != nil {
+	if err := locked(t.s, rd.obstacle); err != nil {
 		return lasting{err}
 	}
 	last := len(events) - 1
 	for _, event := range events[:last] {
-		tg.post(event)
+		rd.post(event)
 	}
-	limit := t.s.opts.patience() + time.Duration(last)*10*time.Millisecond
+	limit := t.s.opts.answerTimeout() + time.Duration(last)*10*time.Millisecond
 	done := make(chan error, 1)
-	tg.conn.spawn(func() { done <- tg.callWithin(context.WithoutCancel(ctx), limit, events[last], nil) })
+	rd.conn.spawn(func() { done <- rd.callWithin(context.WithoutCancel(ctx), limit, events[last], nil) })
 	select {
-	case <-tg.conn.lost:
-		return tg.conn.lostError()
+	case <-rd.conn.lost:
+		return rd.conn.lostError()
 	case err := <-done:
 		return err
 	case <-ctx.Done():
@@ -194,8 +202,8 @@ func (t *Tab) send(ctx context.Context, events []proto.Request) error {
 }
 
 // heardPress reports whether a press came before the dialog that is open, or was shut out by it.
-func (t *Tab) heardPress(ctx context.Context, st *step) bool {
-	reached, _ := t.s.await(ctx, time.Now().Add(announcementDelay/2), func() bool { return st.guard.reached }) // cancelled is not heard
+func (t *Mouse) heardPress(ctx context.Context, act *action) bool {
+	reached, _ := t.s.await(ctx, time.Now().Add(announcementDelay/2), func() bool { return act.guard.reached }) // cancelled is not heard
 	return reached
 }
 
@@ -207,10 +215,10 @@ type guardReport struct {
 }
 
 // verdict waits for the guard's word on the input that was just acknowledged.
-func (t *Tab) verdict(ctx context.Context, st *step, a *aimer) (report guardReport, err error) {
+func (t *Mouse) verdict(ctx context.Context, act *action, a *aimer) (report guardReport, err error) {
 	s := t.s
 	heard := func() bool {
-		report = st.guard
+		report = act.guard
 		return report.missed != "" || report.slipped || report.released || (report.reached && a.guard != "press")
 	}
 	// The word comes by another way than the acknowledgement, and may be a little later.
@@ -219,7 +227,7 @@ func (t *Tab) verdict(ctx context.Context, st *step, a *aimer) (report guardRepo
 	}
 	w, err := t.worldOf(a.element.Ref)
 	if err == nil {
-		err = w.target.call(ctx, ping(), nil)
+		err = w.renderer.call(ctx, ping(), nil)
 	}
 	s.connection().catchUp()
 	if !locked(s, heard) && err != nil {

@@ -71,5 +71,5 @@ func TestAnyResourceThatAsksForALoginIsADialog(t *testing.T) {
 
 func TestUploadSaysThatAFileHandleCannotBeGiven(t *testing.T) {
 	d := drive(t, `<button onclick="showOpenFilePicker().catch(() => {})">Open</button>`)
-	d.fails(d.step(d.tab().Upload(d.ctx, d.row("Open"), "prompt_test.go")), page.NotEditable, "File System Access")
+	d.fails(d.step(d.tab().Keyboard.Upload(d.ctx, d.row("Open"), "prompt_test.go")), page.NotEditable, "File System Access")
 }

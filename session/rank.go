@@ -10,7 +10,7 @@ import (
 
 // Selectors returns the ways to select an element, the one likeliest to last
 // first. Each has been checked to match that element alone, hidden ones counted.
-func (t *Tab) Selectors(ctx context.Context, e page.Element) ([]selector.Ranked, error) {
+func (t *Finder) Selectors(ctx context.Context, e page.Element) ([]selector.Ranked, error) {
 	era, still := t.s.stillSince()
 	ranked, err := t.rankElement(ctx, e, -1)
 	if err == nil && still {
@@ -31,7 +31,7 @@ type rankings struct {
 }
 
 // BestSelector returns the first of [Tab.Selectors] without working out the rest.
-func (t *Tab) BestSelector(ctx context.Context, e page.Element) (string, error) {
+func (t *Finder) BestSelector(ctx context.Context, e page.Element) (string, error) {
 	era, still := t.s.stillSince()
 	known := locked(t.s, func() string {
 		if !still || t.s.rankings.era != era {
@@ -50,7 +50,7 @@ func (t *Tab) BestSelector(ctx context.Context, e page.Element) (string, error) 
 }
 
 // rankElement returns at least one selector, or an error.
-func (t *Tab) rankElement(ctx context.Context, e page.Element, most int) ([]selector.Ranked, error) {
+func (t *Finder) rankElement(ctx context.Context, e page.Element, most int) ([]selector.Ranked, error) {
 	f, err := t.finder(ctx)
 	if err != nil {
 		return nil, err
@@ -64,7 +64,8 @@ func (t *Tab) rankElement(ctx context.Context, e page.Element, most int) ([]sele
 	case err != nil:
 		return nil, orGone(err, e)
 	case len(ranked) == 0:
-		return nil, page.Errorf(page.NotFound, "no selector of up to %d bytes matches %s alone; use its number", selector.MaxLength, e)
+		return nil, page.Errorf(page.NotFound, "no selector of up to %d bytes matches %s alone", selector.MaxLength, e).
+			Advise("use its number")
 	}
 	return ranked, nil
 }

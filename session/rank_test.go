@@ -13,7 +13,7 @@ import (
 
 func bestFor(t *testing.T, tab *session.Tab, text string) string {
 	t.Helper()
-	best, err := tab.BestSelector(t.Context(), resolveOne(t, tab, text))
+	best, err := tab.Finder.BestSelector(t.Context(), resolveOne(t, tab, text))
 	if err != nil {
 		t.Fatalf("%s: %v", text, err)
 	}
@@ -23,7 +23,7 @@ func bestFor(t *testing.T, tab *session.Tab, text string) string {
 // selectorsFor also checks that each selector finds the element alone.
 func selectorsFor(t *testing.T, tab *session.Tab, e page.Element) []string {
 	t.Helper()
-	ranked, err := tab.Selectors(t.Context(), e)
+	ranked, err := tab.Finder.Selectors(t.Context(), e)
 	if err != nil {
 		t.Fatalf("%v: %v", e, err)
 	}
@@ -126,7 +126,7 @@ func TestTheBestSelectorSurvivesMovedRowsAndANewBuild(t *testing.T) {
 			tab := s.Current()
 			best := bestFor(t, tab, `[onclick*="Teapot"]`)
 			sessiontest.Visit(t, s, site.CrossPage(build("z9y8x", "Kettle", "Teapot lid", "Mug", "Teapot")))
-			if _, err := tab.Click(t.Context(), resolveOne(t, tab, best), session.Click{}); err != nil {
+			if _, err := tab.Mouse.Click(t.Context(), resolveOne(t, tab, best), session.Click{}); err != nil {
 				t.Fatal(err)
 			}
 			t.Log(best)
@@ -177,10 +177,10 @@ func TestNoSelectorHoldsAFieldsValue(t *testing.T) {
 func TestAnElementThatHasLeftHasNoSelectors(t *testing.T) {
 	tab, _ := listedTab(t, `<button onclick="this.remove()">Once</button>`)
 	e := resolveOne(t, tab, "button")
-	if _, err := tab.Click(t.Context(), e, session.Click{}); err != nil {
+	if _, err := tab.Mouse.Click(t.Context(), e, session.Click{}); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := tab.Selectors(t.Context(), e); !page.IsKind(err, page.Stale) {
+	if _, err := tab.Finder.Selectors(t.Context(), e); !page.IsKind(err, page.Stale) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -190,11 +190,11 @@ func TestAKnownSelectorIsDroppedWhenThePageChanges(t *testing.T) {
 	d.s.Changed() // someone is watching, as in the TUI
 	d.must(d.step(nil))
 	save := d.row("Save")
-	before, err := d.tab().Selectors(d.ctx, save)
+	before, err := d.tab().Finder.Selectors(d.ctx, save)
 	d.must(err)
 	d.poke()
 	d.awaitList(has("Changed"))
-	if after, err := d.tab().BestSelector(d.ctx, save); err != nil || after == before[0].Selector {
+	if after, err := d.tab().Finder.BestSelector(d.ctx, save); err != nil || after == before[0].Selector {
 		t.Errorf("with a twin on the page, the best selector is %q (%v)", after, err)
 	}
 }

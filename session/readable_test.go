@@ -142,7 +142,7 @@ func TestWhatIsBehindAModalIsLeftOut(t *testing.T) {
 func TestTextBehindAModalIsNeitherListedNorNewWhenItCloses(t *testing.T) {
 	d := drive(t, `<button>Open</button><p>Prose</p><div id="m" style="position:fixed;inset:0;background:#0006">
 		<p style="margin:99px">Sure?</p><button onclick="m.remove()">OK</button></div>`)
-	d.list = d.tab().List(d.ctx, true)
+	d.list = d.tab().Reader.List(d.ctx, true)
 	if all := labels(d.list); slices.Contains(all, "text Prose") || !slices.Contains(all, "text Sure?") {
 		t.Errorf("the list is %q", all)
 	}
@@ -181,9 +181,9 @@ func TestWhatIsClippedAwayIsHidden(t *testing.T) {
 			d := drive(t, c.html+`<script>box.innerHTML = '<button>It</button>'</script>`+onPoke(`box.style = box.dataset.style`))
 			it := d.row("It")
 			d.poke()
-			detail, err := d.tab().Detail(d.ctx, it)
+			detail, err := d.tab().Reader.Detail(d.ctx, it)
 			d.must(err)
-			listed := len(d.tab().List(d.ctx, false).Elements) > 0
+			listed := len(d.tab().Reader.List(d.ctx, false).Elements) > 0
 			if hidden := detail.Element.States.Has(page.Hidden); hidden != c.hidden || listed == c.hidden {
 				t.Errorf("hidden is %t, and listed %t", hidden, listed)
 			}

@@ -18,7 +18,7 @@ type block struct {
 
 func (w *world) blocks(ctx context.Context) ([]block, error) {
 	var entries [][]json.RawMessage
-	if err := w.callWithin(ctx, 3*w.target.tab.s.opts.patience(), &entries, "readBlocks"); err != nil {
+	if err := w.callWithin(ctx, 3*w.renderer.tab.s.opts.answerTimeout(), &entries, "readBlocks"); err != nil {
 		return nil, err
 	}
 	blocks := make([]block, 0, len(entries))
@@ -43,7 +43,7 @@ func (w *world) blocks(ctx context.Context) ([]block, error) {
 	return blocks, nil
 }
 
-func (t *Tab) blocks(ctx context.Context) ([]block, error) {
+func (t *Reader) blocks(ctx context.Context) ([]block, error) {
 	top, err := t.topWorld(ctx)
 	if err != nil {
 		return nil, err
@@ -52,7 +52,7 @@ func (t *Tab) blocks(ctx context.Context) ([]block, error) {
 }
 
 // Text returns the text that the page shows, a block an entry, frames and shadow roots included.
-func (t *Tab) Text(ctx context.Context) ([]string, error) {
+func (t *Reader) Text(ctx context.Context) ([]string, error) {
 	blocks, err := t.blocks(ctx)
 	texts := make([]string, len(blocks))
 	for i, b := range blocks {
@@ -70,7 +70,7 @@ type Found struct {
 }
 
 // Find scrolls to a block that holds the text, in any letter case, after skipping that many others.
-func (t *Tab) Find(ctx context.Context, text string, skip int) (Found, error) {
+func (t *Reader) Find(ctx context.Context, text string, skip int) (Found, error) {
 	words := strings.Join(strings.Fields(strings.ToValidUTF8(text, "")), " ")
 	pattern, err := regexp.Compile("(?i)" + regexp.QuoteMeta(words))
 	if err != nil || words == "" {
@@ -106,7 +106,7 @@ func (t *Tab) Find(ctx context.Context, text string, skip int) (Found, error) {
 		return found, err
 	}
 	found.Element = elements[0]
-	return found, t.ScrollTo(ctx, found.Element)
+	return found, t.Mouse.ScrollTo(ctx, found.Element)
 }
 
 // excerpt returns the text around a place in it.

@@ -2,7 +2,6 @@ package session
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"dowser/session/page"
@@ -54,7 +53,7 @@ func (t *Tab) Retry(ctx context.Context, attempt func(context.Context) error) er
 		if err == nil || !curable(err) || !time.Now().Before(deadline) {
 			return err
 		}
-		t.report(ctx, page.PhaseWait, obstacleOf(err))
+		t.report(ctx, page.PhaseWait, page.AsError(err).Cause(page.Audience{}))
 		if err := pause(ctx, min(delay, time.Until(deadline))); err != nil {
 			return err
 		}
@@ -71,13 +70,4 @@ func curable(err error) bool {
 	default:
 		return err == errGone //nolint:errorlint // a document was replaced under a search; a stale element is never this value
 	}
-}
-
-// obstacleOf is a message without its advice.
-func obstacleOf(err error) string {
-	message := err.Error()
-	if end := strings.IndexAny(message, ";\n"); end > 0 {
-		return message[:end]
-	}
-	return message
 }

@@ -12,9 +12,9 @@ import (
 )
 
 // Screenshot returns a PNG of the viewport, one pixel to a CSS pixel.
-func (t *Tab) Screenshot(ctx context.Context) ([]byte, error) {
+func (t *Reader) Screenshot(ctx context.Context) ([]byte, error) {
 	var shot proto.PageCaptureScreenshotResult
-	limit := max(t.s.opts.patience(), 10*time.Second)
+	limit := max(t.s.opts.answerTimeout(), 10*time.Second)
 	err := t.top().callWithin(ctx, limit, proto.PageCaptureScreenshot{OptimizeForSpeed: true}, &shot)
 	if err != nil || !t.s.attached() {
 		return shot.Data, err
@@ -23,7 +23,7 @@ func (t *Tab) Screenshot(ctx context.Context) ([]byte, error) {
 	var ratio proto.RuntimeEvaluateResult
 	top, err := t.topWorld(ctx)
 	if err == nil {
-		err = top.target.call(ctx, proto.RuntimeEvaluate{Expression: "devicePixelRatio", UniqueContextID: top.unique}, &ratio)
+		err = top.renderer.call(ctx, proto.RuntimeEvaluate{Expression: "devicePixelRatio", UniqueContextID: top.unique}, &ratio)
 	}
 	if err != nil {
 		return nil, err

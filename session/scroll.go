@@ -11,12 +11,12 @@ import (
 )
 
 // ScrollTo brings an element to the middle of the viewport.
-func (t *Tab) ScrollTo(ctx context.Context, e page.Element) error {
-	st, err := t.begin(ctx)
+func (t *Mouse) ScrollTo(ctx context.Context, e page.Element) error {
+	act, err := t.begin(ctx)
 	if err != nil {
 		return err
 	}
-	st.scrolled = true
+	act.scrolled = true
 	return t.Retry(ctx, func(ctx context.Context) error {
 		w, answer, err := t.look(ctx, e, aiming{throughControls: true})
 		if err != nil {
@@ -43,12 +43,12 @@ type Scrolled struct {
 }
 
 // Scroll scrolls the page's main content down, or up if pixels is negative.
-func (t *Tab) Scroll(ctx context.Context, pixels float64) (Scrolled, error) {
-	st, err := t.begin(ctx)
+func (t *Mouse) Scroll(ctx context.Context, pixels float64) (Scrolled, error) {
+	act, err := t.begin(ctx)
 	if err != nil {
 		return Scrolled{}, err
 	}
-	st.scrolled = true
+	act.scrolled = true
 	t.report(ctx, page.PhaseScroll, "")
 	worlds, err := t.worlds(ctx)
 	if err != nil {
@@ -70,12 +70,12 @@ func (t *Tab) Scroll(ctx context.Context, pixels float64) (Scrolled, error) {
 	if err := worlds[0].call(ctx, &middle, "wheelPoint"); err != nil {
 		return Scrolled{}, err
 	}
-	changed := t.watchPicture(ctx)
+	changed := t.Reader.watchPicture(ctx)
 	for _, at := range slices.Compact([]page.Point{middle, cmp.Or(t.Pointer(), middle)}) {
 		wheel := proto.InputDispatchMouseEvent{Type: proto.InputDispatchMouseEventTypeMouseWheel, X: at.X, Y: at.Y, DeltaY: pixels}
 		err := t.top().call(ctx, wheel, nil)
 		if err == nil {
-			st.scrolled = true
+			act.scrolled = true
 			err = t.catchBreath(ctx)
 		}
 		if err != nil {

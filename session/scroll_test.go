@@ -20,7 +20,7 @@ func TestScrollSaysWhatMoved(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := drive(t, c.html)
-			got, err := d.tab().Scroll(d.ctx, 250)
+			got, err := d.tab().Mouse.Scroll(d.ctx, 250)
 			d.must(d.step(err))
 			d.Expect(t, "250")
 			if got != c.want {

@@ -8,7 +8,7 @@ import (
 
 // FieldContents reads a text field, even a secret one, and the boxes after it if
 // it is one of a split code. It returns nothing for a field that cannot be read.
-func (t *Tab) FieldContents(ctx context.Context, e page.Element) []page.Field {
+func (t *Reader) FieldContents(ctx context.Context, e page.Element) []page.Field {
 	var read []struct {
 		page.Field
 		Node int32

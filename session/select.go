@@ -21,7 +21,7 @@ type option struct {
 
 // Select chooses options of a select, a list box, a datalist, or a combobox that the page draws itself. An option is
 // named by its label or its value, whole. It fails if the choice does not hold.
-func (t *Tab) Select(ctx context.Context, e page.Element, options ...string) error {
+func (t *Keyboard) Select(ctx context.Context, e page.Element, options ...string) error {
 	f, err := t.beginField(ctx, e)
 	if err != nil {
 		return err
@@ -34,9 +34,9 @@ func (f *field) choose(ctx context.Context, wanted []string) error {
 	isListBox := f.Role == "listbox" && f.Takes != page.TakesOption
 	switch {
 	case f.Takes != page.TakesOption && !isListBox && !f.PopsUp && f.Role != "combobox" && f.element.Role != "combobox":
-		return page.Errorf(page.NotEditable, "%s has no options; click it, then click what it shows", f.element)
+		return f.element.Errorf(page.NotEditable, "has no options").Advise("click it, then click what it shows")
 	case len(wanted) == 0 || (len(wanted) > 1 && !f.Multiple):
-		return page.Errorf(page.InvalidArgument, "%s takes one option", f.element)
+		return f.element.Errorf(page.InvalidArgument, "takes one option")
 	case isSelect:
 		return f.chooseNative(ctx, wanted)
 	case isListBox:
@@ -80,7 +80,7 @@ func (f *field) chooseNative(ctx context.Context, wanted []string) error {
 		return delivered(err)
 	}
 	if needsKey {
-		if err := f.tab.pressKey(ctx, "ArrowDown"); err != nil {
+		if err := f.tab.Keyboard.pressKey(ctx, "ArrowDown"); err != nil {
 			return err
 		}
 		f.world.post("finishChoosing", f.Node, indexes) // not awaited: the change may have started a navigation
@@ -110,10 +110,10 @@ func (f *field) chooseInListBox(ctx context.Context, wanted []string) error {
 		if err != nil {
 			return orGone(err, f.element)
 		}
-		if _, err := f.tab.click(ctx, rows[0], how); err != nil {
+		if _, err := f.tab.Mouse.click(ctx, rows[0], how); err != nil {
 			return err
 		}
-		if !f.Multiple || f.tab.catchBreath(ctx) != nil {
+		if !f.Multiple || f.tab.Mouse.catchBreath(ctx) != nil {
 			break
 		}
 		before := now
@@ -155,7 +155,7 @@ func chosenLabels(options []option) (labels []string) {
 
 // checkChoice fails if, once the page has had its say, the field shows something else than the options at the indexes.
 func (f *field) checkChoice(ctx context.Context, options []option, indexes []int) error {
-	_ = f.tab.catchBreath(ctx) // whatever ends this wait, Settle reports
+	_ = f.tab.Mouse.catchBreath(ctx) // whatever ends this wait, Settle reports
 	now, err := f.options(ctx)
 	if err != nil {
 		return delivered(err)
@@ -212,14 +212,14 @@ func (f *field) findOption(options []option, wanted string) (int, error) {
 			return at, nil
 		}
 		if slices.ContainsFunc(options, matches) {
-			return 0, page.Errorf(page.IsDisabled, "the option %q of %s is disabled; choose another", words, f.element)
+			return 0, page.Errorf(page.IsDisabled, "the option %q of %s is disabled", words, f.element).Advise("choose another")
 		}
 	}
 	labels := make([]string, len(options))
 	for i, o := range options {
 		labels[i] = o.Label
 	}
-	return 0, page.Errorf(page.NotFound, "%s has no option %q; it has %s", f.element, page.Shorten(words, 80), quoteLabels(labels))
+	return 0, f.element.Errorf(page.NotFound, "has no option %q; it has %s", page.Shorten(words, 80), quoteLabels(labels))
 }
 
 // quoteLabels words some options for a message.

@@ -9,7 +9,7 @@ import (
 // choose selects in the element named F.
 func (d *driver) choose(options ...string) error {
 	d.t.Helper()
-	return d.step(d.tab().Select(d.ctx, d.thing("F"), options...))
+	return d.step(d.tab().Keyboard.Select(d.ctx, d.thing("F"), options...))
 }
 
 func TestSelectsAndSlidersChangeOnce(t *testing.T) {
@@ -17,11 +17,11 @@ func TestSelectsAndSlidersChangeOnce(t *testing.T) {
 		<select aria-label="Fruit"><option>Apple pie<option disabled>Off<option>Apple<option value="p">Pear</select>
 		<input aria-label="Level" type="range" step="5"><select aria-label="Many" multiple><option>A<option>B<option>C</select>`)
 	for _, option := range []string{"Apple", "p", "apple PIE"} {
-		d.must(d.step(d.tab().Select(d.ctx, d.row("Fruit"), option)))
+		d.must(d.step(d.tab().Keyboard.Select(d.ctx, d.row("Fruit"), option)))
 	}
 	d.must(d.typeIn("Level", "100"))
 	d.must(d.typeIn("Level", "0"))
-	d.must(d.step(d.tab().Select(d.ctx, d.row("Many"), "B", "C")))
+	d.must(d.step(d.tab().Keyboard.Select(d.ctx, d.row("Many"), "B", "C")))
 	d.Expect(t, "Apple", "p", "Apple pie", "100", "0", "B")
 	if got := d.row("Many").Value; got != "B, C" {
 		t.Errorf("the list box holds %q", got)
@@ -31,7 +31,7 @@ func TestSelectsAndSlidersChangeOnce(t *testing.T) {
 func TestSelectClicksThroughADrawnCombobox(t *testing.T) {
 	d := drive(t, `<div role="combobox" aria-label="Plan" onclick="setTimeout(() => options.hidden = false, 99)">Free</div>
 		<div id="options" role="listbox" hidden onclick="log(event.target.textContent)"><div role="option">Team plus</div><div role="option">Team</div></div>`)
-	d.must(d.step(d.tab().Select(d.ctx, d.row("Plan"), "Team")))
+	d.must(d.step(d.tab().Keyboard.Select(d.ctx, d.row("Plan"), "Team")))
 	d.Expect(t, "Team")
 }
 
@@ -39,7 +39,7 @@ func TestSelectWorksADropDownAndNotTheFieldHiddenInIt(t *testing.T) {
 	d := drive(t, `<div role="listbox" aria-haspopup="true" tabindex="0" aria-label="Plan" onclick="options.hidden = !options.hidden">
 		<select aria-hidden="true" style="opacity:0;position:absolute;width:1px" onchange="log('hidden')"><option>Free<option>Team</select><b id="chosen">Free</b>
 		<div id="options" role="listbox" hidden><div role="option" onclick="log(chosen.textContent = 'Team')">Team</div></div></div>`)
-	d.must(d.step(d.tab().Select(d.ctx, d.row("Plan"), "Team")))
+	d.must(d.step(d.tab().Keyboard.Select(d.ctx, d.row("Plan"), "Team")))
 	d.Expect(t, "Team")
 	if got := d.row("Plan").Value; got != "Team" {
 		t.Errorf("the drop-down holds %q", got)

@@ -40,21 +40,21 @@ type Session struct {
 	// chores are the goroutines that Close waits for.
 	chores sync.WaitGroup
 
-	mu       sync.Mutex
-	pulse    chan struct{} // closed and replaced whenever the state below changes
-	conn     *connection
-	closed   bool
-	targets  map[proto.TargetSessionID]*target
-	frames   map[proto.PageFrameID]*world
-	tabs     []*Tab
-	current  *Tab
-	lastTab  int
-	lastDoc  int32
-	calls    map[*pendingCall]struct{}
-	step     *step
-	log      eventLog
-	consoles map[*target]*console
-	viewport viewport
+	mu        sync.Mutex
+	pulse     chan struct{} // closed and replaced whenever the state below changes
+	conn      *connection
+	closed    bool
+	renderers map[proto.TargetSessionID]*renderer
+	frames    map[proto.PageFrameID]*world
+	tabs      []*Tab
+	current   *Tab
+	lastTab   int
+	lastDoc   int32
+	calls     map[*pendingCall]struct{}
+	action    *action
+	log       eventLog
+	consoles  map[*renderer]*console
+	viewport  viewport
 	// notLoaded is what the browser did not take of the options' State, and SaveState writes back.
 	notLoaded *storageState
 	// origins are those that SaveState reads the storage of.
@@ -75,10 +75,10 @@ func Start(ctx context.Context, opts Options) (*Session, error) {
 		opts:      opts.withDefaults(),
 		changed:   make(chan struct{}, 1),
 		pulse:     make(chan struct{}),
-		targets:   map[proto.TargetSessionID]*target{},
+		renderers: map[proto.TargetSessionID]*renderer{},
 		frames:    map[proto.PageFrameID]*world{},
 		calls:     map[*pendingCall]struct{}{},
-		consoles:  map[*target]*console{},
+		consoles:  map[*renderer]*console{},
 		origins:   map[string]bool{},
 		requests:  map[proto.NetworkRequestID]*request{},
 		downloads: map[string]*download{},
@@ -141,7 +141,7 @@ func (s *Session) chooseFirstTab(ctx context.Context) error {
 	s.mu.Lock()
 	var first *Tab
 	for _, t := range s.tabs {
-		if !t.closed && t.target.conn == s.conn && (first == nil || t.url != blankURL) {
+		if !t.closed && t.renderer.conn == s.conn && (first == nil || t.url != blankURL) {
 			first = t
 		}
 	}

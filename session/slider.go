@@ -14,7 +14,7 @@ import (
 func (f *field) slide(ctx context.Context, text string) error {
 	wanted, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	if err != nil || math.IsNaN(wanted) || math.IsInf(wanted, 0) {
-		return page.Errorf(page.InvalidArgument, "%s takes only a number", f.element)
+		return f.element.Errorf(page.InvalidArgument, "takes only a number")
 	}
 	if err := f.focus(ctx, "", false); err != nil {
 		return err
@@ -27,12 +27,12 @@ func (f *field) slide(ctx context.Context, text string) error {
 		return delivered(err)
 	}
 	if approach.Problem != "" {
-		return page.Errorf(page.InvalidArgument, "%s %s", f.element, page.Clean(approach.Problem))
+		return f.element.Errorf(page.InvalidArgument, "%s", page.Clean(approach.Problem))
 	}
 	if approach.Key == "" {
 		return nil
 	}
-	if err := f.tab.pressKey(ctx, approach.Key); err != nil {
+	if err := f.tab.Keyboard.pressKey(ctx, approach.Key); err != nil {
 		return err
 	}
 	return f.step(ctx, wanted)
@@ -48,7 +48,8 @@ func (f *field) step(ctx context.Context, wanted float64) error {
 			return delivered(err)
 		}
 		if now == nil {
-			return page.Errorf(page.NotEditable, "%s does not say what its value is; drag it with `drag T by X Y`", f.element)
+			return f.element.Errorf(page.NotEditable, "does not say what its value is").
+				Advise("drag it with %s", page.Step("drag T by X Y"))
 		}
 		gap := math.Abs(wanted - *now)
 		if gap < 1e-9 {
@@ -58,7 +59,7 @@ func (f *field) step(ctx context.Context, wanted float64) error {
 		if presses > 0 {
 			stride := math.Abs(*now-last) / float64(presses)
 			if count = int(math.Round(min(gap/stride, mostSteps))); gap >= math.Abs(wanted-last) || count == 0 {
-				return page.Errorf(page.InvalidArgument, "%s does not go to %v; it stopped at %v", f.element, wanted, *now)
+				return f.element.Errorf(page.InvalidArgument, "does not go to %v; it stopped at %v", wanted, *now)
 			}
 		}
 		key, _ := chordEvents(map[bool]string{true: "ArrowUp", false: "ArrowDown"}[wanted > *now])

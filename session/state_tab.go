@@ -19,7 +19,7 @@ const storagePageURL = "about:blank#dowser-storage"
 // storageTab is a tab of dowser's own. Storage can only be reached from a page of its origin, so
 // the tab goes there, and its requests are answered with an empty page: nothing reaches the network.
 type storageTab struct {
-	*target
+	*renderer
 	// module is inpage.Storage, as loaded in the present document.
 	module proto.RuntimeRemoteObjectID
 }
@@ -29,28 +29,28 @@ func (s *Session) inOrigins(ctx context.Context, origins []string, use func(i in
 	if len(origins) == 0 {
 		return nil
 	}
-	tg, err := s.createTarget(ctx, map[string]any{"url": storagePageURL, "background": true})
+	rd, err := s.createTarget(ctx, map[string]any{"url": storagePageURL, "background": true})
 	if err != nil {
 		return err
 	}
-	defer tg.conn.post("", proto.TargetCloseTarget{TargetID: proto.TargetTargetID(tg.frame)})
-	tg.post(proto.NetworkSetBypassServiceWorker{Bypass: true})
-	tg.post(proto.PageEnable{})
-	if err := tg.order(ctx, proto.FetchEnable{}, nil); err != nil {
+	defer rd.conn.post("", proto.TargetCloseTarget{TargetID: proto.TargetTargetID(rd.frame)})
+	rd.post(proto.NetworkSetBypassServiceWorker{Bypass: true})
+	rd.post(proto.PageEnable{})
+	if err := rd.order(ctx, proto.FetchEnable{}, nil); err != nil {
 		return err
 	}
 	for i, origin := range origins {
 		var result proto.PageNavigateResult
-		if err := tg.order(ctx, proto.PageNavigate{URL: origin + "/"}, &result); err != nil {
+		if err := rd.order(ctx, proto.PageNavigate{URL: origin + "/"}, &result); err != nil {
 			return err
 		}
 		if result.ErrorText != "" {
 			continue
 		}
-		if _, err := s.await(ctx, time.Now().Add(s.opts.LoadTimeout), func() bool { return !tg.tab.load.navigating || tg.obstacle() != nil }); err != nil {
+		if _, err := s.await(ctx, time.Now().Add(s.opts.LoadTimeout), func() bool { return !rd.tab.load.navigating || rd.obstacle() != nil }); err != nil {
 			return err
 		}
-		tab := storageTab{target: tg}
+		tab := storageTab{renderer: rd}
 		if err = tab.loadModule(ctx); err == nil {
 			err = use(i, tab)
 		}

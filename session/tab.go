@@ -17,12 +17,23 @@ type Tab struct {
 	// number is 0 for a tab that dowser uses by itself and never shows.
 	number int
 	tabState
+
+	Mouse    *Mouse
+	Keyboard *Keyboard
+	Reader   *Reader
+	Finder   *Finder
+}
+
+func newTab(s *Session, number int, top *renderer) *Tab {
+	t := &Tab{s: s, number: number, tabState: tabState{renderer: top}}
+	t.Mouse, t.Keyboard, t.Reader, t.Finder = newMouse(t), newKeyboard(t), newReader(t), newFinder(t)
+	return t
 }
 
 // tabState is guarded by the session's lock.
 type tabState struct {
-	target *target
-	opener *Tab
+	renderer *renderer
+	opener   *Tab
 	// sharesProcess is set when a dialog in either this tab or its opener can block the other.
 	sharesProcess bool
 	closed        bool
@@ -41,7 +52,7 @@ func (t *Tab) Number() int { return t.number }
 func (t *Tab) name() string { return "tab " + strconv.Itoa(t.number) }
 
 // top returns the target of the tab's top frame.
-func (t *Tab) top() *target { return locked(t.s, func() *target { return t.target }) }
+func (t *Tab) top() *renderer { return locked(t.s, func() *renderer { return t.renderer }) }
 
 // Pointer returns where the pointer is in the tab's viewport.
 func (t *Tab) Pointer() page.Point { return locked(t.s, func() page.Point { return t.pointer }) }
@@ -96,30 +107,30 @@ func (s *Session) Switch(ctx context.Context, number int) error {
 // show makes a tab the current one. It needs the lock.
 func (s *Session) show(t *Tab) {
 	s.current = t
-	s.conn.post("", proto.TargetActivateTarget{TargetID: proto.TargetTargetID(t.target.frame)})
+	s.conn.post("", proto.TargetActivateTarget{TargetID: proto.TargetTargetID(t.renderer.frame)})
 	s.signalChange()
 }
 
 // NewTab opens a blank tab and makes it the current one.
 func (s *Session) NewTab(ctx context.Context) (*Tab, error) {
-	tg, err := s.createTarget(ctx, map[string]any{"url": blankURL})
+	rd, err := s.createTarget(ctx, map[string]any{"url": blankURL})
 	if err != nil {
 		return nil, err
 	}
-	s.update(func() { tg.tab.opener, s.current = s.current, tg.tab })
+	s.update(func() { rd.tab.opener, s.current = s.current, rd.tab })
 	s.signalChange()
-	return tg.tab, tg.tab.awaitSetUp(ctx)
+	return rd.tab, rd.tab.awaitSetUp(ctx)
 }
 
 // createTarget opens a tab that shares the current one's cookies and storage.
-func (s *Session) createTarget(ctx context.Context, params map[string]any) (*target, error) {
+func (s *Session) createTarget(ctx context.Context, params map[string]any) (*renderer, error) {
 	var created proto.TargetCreateTargetResult
 	if err := s.callInContext(ctx, command{"Target.createTarget", params}, &created); err != nil {
 		return nil, err
 	}
-	var found *target
+	var found *renderer
 	_, err := s.await(ctx, time.Now().Add(s.opts.LoadTimeout), func() bool {
-		found = s.targetOfFrame(proto.PageFrameID(created.TargetID))
+		found = s.rendererOfFrame(proto.PageFrameID(created.TargetID))
 		return found != nil || s.conn.obstacle() != nil
 	})
 	if err == nil && found == nil {
@@ -132,9 +143,9 @@ func (s *Session) createTarget(ctx context.Context, params map[string]any) (*tar
 func (t *Tab) awaitSetUp(ctx context.Context) error {
 	limit := t.s.opts.LoadTimeout
 	if t.s.attached() {
-		limit = t.s.opts.patience()
+		limit = t.s.opts.answerTimeout()
 	}
-	_, err := t.s.await(ctx, time.Now().Add(limit), func() bool { return t.target.setUp || t.target.obstacle() != nil })
+	_, err := t.s.await(ctx, time.Now().Add(limit), func() bool { return t.renderer.setUp || t.renderer.obstacle() != nil })
 	return err
 }
 

@@ -17,7 +17,7 @@ import (
 // Type gives an element whatever it takes: text in place of its content, an
 // option, a slider's value, a date or a colour. It never submits. The remark
 // says what the field holds if the page made something else of the text.
-func (t *Tab) Type(ctx context.Context, e page.Element, text string) (remark string, err error) {
+func (t *Keyboard) Type(ctx context.Context, e page.Element, text string) (remark string, err error) {
 	f, err := t.beginField(ctx, e)
 	switch {
 	case err != nil:
@@ -27,7 +27,7 @@ func (t *Tab) Type(ctx context.Context, e page.Element, text string) (remark str
 	case f.Takes == page.TakesRange:
 		return "", f.slide(ctx, text)
 	case f.Takes == page.TakesFile:
-		return "", page.Errorf(page.NotEditable, "%s takes a file, not text; use `upload`", e)
+		return "", e.Errorf(page.NotEditable, "takes a file, not text").Advise("use %s", page.Step("upload"))
 	case !f.Text && f.Opener == "":
 		return "", f.takesNoText()
 	case f.Picked:
@@ -37,35 +37,36 @@ func (t *Tab) Type(ctx context.Context, e page.Element, text string) (remark str
 }
 
 // TakesKeys reports whether [Tab.Type] can give text to an element that is no field: it wraps one, or is a cell or a canvas.
-func (t *Tab) TakesKeys(ctx context.Context, e page.Element) bool {
+func (t *Keyboard) TakesKeys(ctx context.Context, e page.Element) bool {
 	f, err := t.inspect(ctx, e)
 	return err == nil && (f.Text || f.Opener != "" && !f.Widget)
 }
 
 func (f *field) takesNoText() error {
-	return page.Errorf(page.NotEditable, "%s takes no text; click it, or choose a field", f.element)
+	return f.element.Errorf(page.NotEditable, "takes no text").Advise("click it, or choose a field")
 }
 
 // replace types a text in place of the field's content, and judges by what the field then holds.
 func (f *field) replace(ctx context.Context, text string) (remark string, err error) {
 	if !f.Multiline && strings.ContainsAny(text, "\r\n") {
-		return "", page.Errorf(page.InvalidArgument, "%s holds one line, and the text has a line break; to submit, use `press Enter` afterwards", f.element)
+		return "", f.element.Errorf(page.InvalidArgument, "holds one line, and the text has a line break").
+			Advise("to submit, use %s afterwards", page.Step("press Enter"))
 	}
 	if _, err := strconv.ParseFloat(text, 64); f.Type == "number" && text != "" && err != nil {
-		return "", page.Errorf(page.InvalidArgument, "%s takes only a number, such as 12 or 0.5", f.element)
+		return "", f.element.Errorf(page.InvalidArgument, "takes only a number, such as 12 or 0.5")
 	}
 	if err := f.open(ctx, text); err != nil {
 		return "", err
 	}
 	pictureChanged := func() bool { return false }
 	if !f.Text {
-		pictureChanged = f.tab.watchPicture(ctx)
+		pictureChanged = f.tab.Reader.watchPicture(ctx)
 	}
 	if err := f.enter(ctx, text); err != nil {
 		return "", err
 	}
 	// The page may yet undo it. Whatever ends this wait, Settle reports.
-	_ = f.tab.catchBreath(ctx)
+	_ = f.tab.Mouse.catchBreath(ctx)
 	var typed struct {
 		Verdict string
 		Value   *string
@@ -81,18 +82,19 @@ func (f *field) replace(ctx context.Context, text string) (remark string, err er
 	case typed.Verdict == "same":
 		return "", nil
 	case typed.Verdict == "kept" && holds != "":
-		return "", page.Errorf(page.NotEditable, "%s kept its old text, and now holds %s", f.element, holds)
+		return "", f.element.Errorf(page.NotEditable, "kept its old text, and now holds %s", holds)
 	case typed.Verdict == "kept":
-		return "", page.Errorf(page.NotEditable, "%s kept its old text", f.element)
+		return "", f.element.Errorf(page.NotEditable, "kept its old text")
 	case typed.Verdict == "undone":
-		return "", page.Errorf(page.NotEditable, "%s took the keys, and the page then put its old text back", f.element)
+		return "", f.element.Errorf(page.NotEditable, "took the keys, and the page then put its old text back")
 	case (typed.Verdict == "unknown" || typed.Verdict == "taken") && pictureChanged():
 		f.tab.noteRedrawn()
 		return "the picture changed; what it made of the keys cannot be read", nil
 	case typed.Verdict == "taken":
 		return "the page took the keys, but the picture did not change", nil
 	case typed.Verdict != "other":
-		return "", page.Errorf(page.NotEditable, "%s ignored the keys; try clicking it, which may open a picker or an editor", f.element)
+		return "", f.element.Errorf(page.NotEditable, "ignored the keys").
+			Advise("try clicking it, which may open a picker or an editor")
 	case holds == "":
 		return "the page changed what was typed", nil
 	}
@@ -103,10 +105,10 @@ func (f *field) replace(ctx context.Context, text string) (remark string, err er
 func (f *field) open(ctx context.Context, text string) error {
 	clicked := f.Opener == "click"
 	if clicked {
-		if _, err := f.tab.click(ctx, f.element, Click{}); err != nil {
+		if _, err := f.tab.Mouse.click(ctx, f.element, Click{}); err != nil {
 			return err
 		}
-		if err := f.tab.catchBreath(ctx); err != nil {
+		if err := f.tab.Mouse.catchBreath(ctx); err != nil {
 			return err
 		}
 	}
@@ -138,7 +140,7 @@ func (f *field) enter(ctx context.Context, text string) error {
 		}{Field: &f.fieldTraits}
 		typed := []rune(text)
 		if err := f.world.call(ctx, &first, "checkFirstKey", string(typed[:len(typed)-len(keys)+1])); err != nil && len(keys) > 1 {
-			return page.Errorf(page.NotEditable, "%s left the page with %s to go", f.element, countKeys(len(keys)-1))
+			return f.element.Errorf(page.NotEditable, "left the page with %s to go", countKeys(len(keys)-1))
 		}
 		if !first.Survives {
 			return f.sendKeys(ctx, keys[1:], 0)
@@ -213,7 +215,7 @@ func (f *field) sendKeys(ctx context.Context, keys []keystroke, later int) error
 			// Arrived is negative in a document that cannot tell.
 			Arrived int
 		}
-		err := f.tab.send(ctx, slices.Concat(burst...))
+		err := f.tab.Mouse.send(ctx, slices.Concat(burst...))
 		if err == nil {
 			err = f.world.call(ctx, &after, "pauseInTyping", pauses, f.Native || !f.Text || f.Box)
 		}
@@ -230,8 +232,9 @@ func (f *field) sendKeys(ctx context.Context, keys []keystroke, later int) error
 		case toGo == 0 && !after.Strayed:
 			return delivered(err)
 		case errors.Is(err, errGone) || (err == nil && (after.Strayed || !after.Kept)):
-			return page.Errorf(page.NotEditable, "%s lost the focus%s with %s to go; no other element got them",
-				f.element, f.thief(&after.aimAnswer), countKeys(toGo))
+			return page.Errorf(page.NotEditable, "%s lost the focus%s with %s to go",
+				f.element, f.thief(&after.aimAnswer), countKeys(toGo)).
+				Advise("no other element got them")
 		case err != nil:
 			return page.Errorf(page.AsError(err).Kind, "%s has %s to go, which were not sent: %s", f.element, countKeys(toGo), err)
 		case after.Deferred || f.Box || !f.Native:

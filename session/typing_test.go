@@ -75,8 +75,8 @@ func TestTypeReplacesAllOfTheContentAndNothingElse(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := drive(t, c.html+`<button onclick="log([zone.innerText, ...[...zone.querySelectorAll('input')].map(i => i.value)].join(' ').replace(/\s+/g, ' ').trim())">Read</button>`)
-			d.must(d.remarked(d.tab().Type(d.ctx, d.thing("F"), c.text)))
-			d.must(d.remarked(d.tab().Click(d.ctx, d.thing("Read"), session.Click{})))
+			d.must(d.remarked(d.tab().Keyboard.Type(d.ctx, d.thing("F"), c.text)))
+			d.must(d.remarked(d.tab().Mouse.Click(d.ctx, d.thing("Read"), session.Click{})))
 			d.Expect(t, c.want)
 		})
 	}
@@ -115,9 +115,9 @@ func TestReformattingIsNoFailure(t *testing.T) {
 func TestTypeOnACanvasGoesByThePicture(t *testing.T) {
 	d := drive(t, `<canvas aria-label="Game" tabindex="0" onkeydown="log(event.key); getContext('2d').fillRect(9, 9, 50, 50)"></canvas>
 		<canvas aria-label="Dead" tabindex="0"></canvas>`)
-	d.must(d.remarked(d.tab().Type(d.ctx, d.thing("Game"), "go")))
+	d.must(d.remarked(d.tab().Keyboard.Type(d.ctx, d.thing("Game"), "go")))
 	d.Expect(t, "g", "o")
-	d.fails(d.remarked(d.tab().Type(d.ctx, d.thing("Dead"), "go")), page.NotEditable, "ignored the keys")
+	d.fails(d.remarked(d.tab().Keyboard.Type(d.ctx, d.thing("Dead"), "go")), page.NotEditable, "ignored the keys")
 }
 
 func TestFocusedFindsTheElementInAnyFrame(t *testing.T) {
@@ -125,8 +125,8 @@ func TestFocusedFindsTheElementInAnyFrame(t *testing.T) {
 		return `<input aria-label="First"><iframe src="` + site.CrossPage(`<button>Second</button>`) + `"></iframe>`
 	})
 	d.must(d.click("First"))
-	d.must(d.step(d.tab().Press(d.ctx, "Tab")))
-	if got := d.tab().Focused(d.ctx); got.Ref != d.row("Second").Ref {
+	d.must(d.step(d.tab().Keyboard.Press(d.ctx, "Tab")))
+	if got := d.tab().Keyboard.Focused(d.ctx); got.Ref != d.row("Second").Ref {
 		t.Errorf("the focus is on %v", got)
 	}
 }

@@ -14,12 +14,12 @@ import (
 )
 
 // Upload gives files to a file input, which may be hidden, or to the chooser that clicking an element opens.
-func (t *Tab) Upload(ctx context.Context, e page.Element, paths ...string) error {
-	st, err := t.begin(ctx)
+func (t *Keyboard) Upload(ctx context.Context, e page.Element, paths ...string) error {
+	act, err := t.begin(ctx)
 	if err != nil {
 		return err
 	}
-	if _, _, err := t.look(ctx, e, aiming{throughControls: true}); err != nil {
+	if _, _, err := t.Mouse.look(ctx, e, aiming{throughControls: true}); err != nil {
 		return err
 	}
 	f, err := t.inspect(ctx, e)
@@ -32,34 +32,36 @@ func (t *Tab) Upload(ctx context.Context, e page.Element, paths ...string) error
 	}
 	if f.Takes == page.TakesFile {
 		return delivered(f.world.withObject(ctx, f.Node, func(input proto.RuntimeRemoteObjectID) error {
-			return f.world.target.call(ctx, proto.DOMSetFileInputFiles{Files: files, ObjectID: input}, nil)
+			return f.world.renderer.call(ctx, proto.DOMSetFileInputFiles{Files: files, ObjectID: input}, nil)
 		}))
 	}
 	if t.s.attached() {
-		f.world.target.post(proto.PageSetInterceptFileChooserDialog{Enabled: true})
-		defer f.world.target.post(proto.PageSetInterceptFileChooserDialog{Enabled: false})
+		f.world.renderer.post(proto.PageSetInterceptFileChooserDialog{Enabled: true})
+		defer f.world.renderer.post(proto.PageSetInterceptFileChooserDialog{Enabled: false})
 	}
-	if _, err := t.click(ctx, e, Click{}); err != nil {
+	if _, err := t.Mouse.click(ctx, e, Click{}); err != nil {
 		return err
 	}
 	var opened *chooser
 	var declined bool
 	if _, err := t.s.await(ctx, time.Now().Add(announcementDelay), func() bool {
-		opened, declined = t.chooser, st.declinedPicker
+		opened, declined = t.chooser, act.declinedPicker
 		return opened != nil || declined
 	}); err != nil {
 		return err
 	}
 	if opened == nil && declined {
-		return page.Errorf(page.NotEditable, "%s asks for a file by the File System Access API, which cannot be given one; the page was told that it was cancelled", e)
+		return e.Errorf(page.NotEditable, "asks for a file by the File System Access API, which cannot be given one").
+			Advise("the page was told that it was cancelled")
 	}
 	if opened == nil {
-		return page.Errorf(page.NotEditable, "%s was clicked, but opened no file chooser; choose the file input, or the button that opens one", e)
+		return e.Errorf(page.NotEditable, "was clicked, but opened no file chooser").
+			Advise("choose the file input, or the button that opens one")
 	}
 	return opened.give(ctx, paths)
 }
 
-func (t *Tab) answerChooser(ctx context.Context, c *chooser, paths []string) error {
+func (t *Keyboard) answerChooser(ctx context.Context, c *chooser, paths []string) error {
 	if _, err := filesFor(paths, c.multiple); err != nil {
 		return err // and the chooser stays open
 	}
@@ -74,11 +76,11 @@ func (c *chooser) give(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	t := c.target.tab
+	t := c.renderer.tab
 	t.s.update(func() { t.chooser = nil })
-	err = c.target.call(ctx, proto.DOMSetFileInputFiles{Files: files, BackendNodeID: c.input}, nil)
+	err = c.renderer.call(ctx, proto.DOMSetFileInputFiles{Files: files, BackendNodeID: c.input}, nil)
 	if isRefusal(err) {
-		return page.Errorf(page.Stale, "the page no longer waits for that file; open the chooser again")
+		return page.Errorf(page.Stale, "the page no longer waits for that file").Advise("open the chooser again")
 	}
 	return delivered(err)
 }

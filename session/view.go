@@ -14,7 +14,7 @@ import (
 // View reads what the viewport shows, frames included, without disturbing the
 // page. It works in short slices that a step can get between, and stops as soon
 // as ctx is cancelled.
-func (t *Tab) View(ctx context.Context) (*View, error) {
+func (t *Reader) View(ctx context.Context) (*View, error) {
 	top, err := t.topWorld(ctx)
 	if err != nil {
 		return nil, err
@@ -42,7 +42,7 @@ func (t *Tab) View(ctx context.Context) (*View, error) {
 
 // AllRuns returns all the words in the viewport, even those under something, which
 // may show through it. A field's are one run as large as the field.
-func (t *Tab) AllRuns(ctx context.Context) ([]Run, error) {
+func (t *Reader) AllRuns(ctx context.Context) ([]Run, error) {
 	top, err := t.topWorld(ctx)
 	if err != nil {
 		return nil, err

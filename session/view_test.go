@@ -16,7 +16,7 @@ import (
 
 func (d *driver) view() *session.View {
 	d.t.Helper()
-	view, err := d.tab().View(d.ctx)
+	view, err := d.tab().Reader.View(d.ctx)
 	d.must(err)
 	return view
 }
@@ -136,7 +136,7 @@ func TestViewDoesNotDisturbThePage(t *testing.T) {
 func TestViewOfABlockedPageSaysWhy(t *testing.T) {
 	d := drive(t, `<button onclick="alert('hi')">Ask</button>`)
 	d.must(d.click("Ask"))
-	_, err := d.tab().View(d.ctx)
+	_, err := d.tab().Reader.View(d.ctx)
 	d.fails(err, page.DialogOpen)
 }
 
@@ -144,6 +144,6 @@ func TestViewStopsWhenCancelled(t *testing.T) {
 	d := drive(t, `<p>words</p>`)
 	ctx, cancel := context.WithCancel(d.ctx)
 	cancel()
-	_, err := d.tab().View(ctx)
+	_, err := d.tab().Reader.View(ctx)
 	d.fails(err, page.Cancelled)
 }

@@ -50,21 +50,22 @@ func (s *Session) ViewportIsChosen() bool {
 func (s *Session) SetViewport(ctx context.Context, width, height int) error {
 	if s.attached() {
 		// A tab has one emulated size: the owner's would be replaced, and be gone when dowser leaves.
-		return page.Errorf(page.InvalidArgument, "an attached browser keeps the size that its owner gave it; resize it there")
+		return page.Errorf(page.InvalidArgument, "an attached browser keeps the size that its owner gave it").
+			Advise("resize it there")
 	}
 	t := s.Current()
-	st, err := t.begin(ctx)
+	act, err := t.begin(ctx)
 	if err != nil {
 		return err
 	}
-	st.scrolled = true // a page learns of its size as of a scroll, on its next frame
+	act.scrolled = true // a page learns of its size as of a scroll, on its next frame
 	var request proto.Request
 	s.update(func() {
 		s.viewport = viewport{width: width, height: height}
 		request = s.viewportRequest()
 		for _, other := range s.tabs {
 			if other != t {
-				other.target.post(request)
+				other.renderer.post(request)
 			}
 		}
 	})

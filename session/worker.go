@@ -19,7 +19,7 @@ type worker struct {
 	kind   string
 	origin string
 	// step is the one that started it, if any.
-	step *step
+	action *action
 }
 
 func isPageWorker(info *proto.TargetTargetInfo) bool {
@@ -27,62 +27,62 @@ func isPageWorker(info *proto.TargetTargetInfo) bool {
 }
 
 // addWorker follows a worker's requests and messages. A dedicated one has a parent, whose tab it belongs to.
-func (s *Session) addWorker(tg, parent *target, info *proto.TargetTargetInfo) {
-	tg.worker = &worker{kind: string(info.Type), origin: originOf(info.URL)}
-	s.targets[tg.id] = tg
-	if tg.parent = parent; parent != nil {
-		tg.tab = parent.tab
-		tg.post(attachChildren())
+func (s *Session) addWorker(rd, parent *renderer, info *proto.TargetTargetInfo) {
+	rd.worker = &worker{kind: string(info.Type), origin: originOf(info.URL)}
+	s.renderers[rd.id] = rd
+	if rd.parent = parent; parent != nil {
+		rd.tab = parent.tab
+		rd.post(attachChildren())
 	} else {
-		tg.tab = &Tab{s: s, tabState: tabState{target: tg}} // until there is a tab to serve
+		rd.tab = newTab(s, 0, rd) // until there is a tab to serve
 		if !s.attached() {
-			tg.post(interceptLogins()) // a dedicated worker's requests go through its page's
+			rd.post(interceptLogins()) // a dedicated worker's requests go through its page's
 		}
 	}
-	if st := s.step; st != nil && tg.worker.kind != serviceWorker && (parent == nil || parent.tab == st.tab) {
-		tg.worker.step, st.workerDue = st, time.Now().Add(workerDelay)
+	if act := s.action; act != nil && rd.worker.kind != serviceWorker && (parent == nil || parent.tab == act.tab) {
+		rd.worker.action, act.workerDue = act, time.Now().Add(workerDelay)
 	}
-	tg.post(proto.RuntimeEnable{})
-	tg.post(followRequests())
-	tg.post(proto.RuntimeRunIfWaitingForDebugger{})
+	rd.post(proto.RuntimeEnable{})
+	rd.post(followRequests())
+	rd.post(proto.RuntimeRunIfWaitingForDebugger{})
 }
 
 // onRestarted lets a shared or service worker run that had stopped: the browser holds it at each start.
-func (tg *target) onRestarted(*struct{}) {
-	if tg.worker != nil {
-		tg.crashed = false
-		tg.post(proto.RuntimeRunIfWaitingForDebugger{})
+func (rd *renderer) onRestarted(*struct{}) {
+	if rd.worker != nil {
+		rd.crashed = false
+		rd.post(proto.RuntimeRunIfWaitingForDebugger{})
 	}
 }
 
 // chooseTab gives a shared or service worker to the tab that it most likely serves just now. It needs the lock.
-func (tg *target) chooseTab() {
-	s := tg.tab.s
-	if tg.worker == nil || tg.parent != nil || s.current == nil {
+func (rd *renderer) chooseTab() {
+	s := rd.tab.s
+	if rd.worker == nil || rd.parent != nil || s.current == nil {
 		return
 	}
-	serves := func(t *Tab) bool { return originOf(t.url) == tg.worker.origin }
-	tg.tab = s.current
+	serves := func(t *Tab) bool { return originOf(t.url) == rd.worker.origin }
+	rd.tab = s.current
 	if at := slices.IndexFunc(s.tabs, serves); at >= 0 && !serves(s.current) {
-		tg.tab = s.tabs[at]
+		rd.tab = s.tabs[at]
 	}
 }
 
 // worksFor reports whether a worker's requests are a step's doing: the step started it, or sent a worker a message.
 // What a service worker asks for on a page's behalf is waited for as the page's request.
-func (w *worker) worksFor(st *step) bool {
-	return w.step == st || (st.askedWorker && w.kind != serviceWorker)
+func (w *worker) worksFor(act *action) bool {
+	return w.action == act || (act.askedWorker && w.kind != serviceWorker)
 }
 
 // letWorkerGoOn has a step that waited for a worker's request wait for what the worker does next, and for its answer.
 func (r *request) letWorkerGoOn() {
-	s := r.target.tab.s
-	if r.step == nil || r.step != s.step || r.target.worker == nil {
+	s := r.renderer.tab.s
+	if r.action == nil || r.action != s.action || r.renderer.worker == nil {
 		return
 	}
-	r.step.workerDue = time.Now().Add(workerDelay)
+	r.action.workerDue = time.Now().Add(workerDelay)
 	for _, w := range s.frames {
-		if r.step.tab.involves(w) {
+		if r.action.tab.involves(w) {
 			w.post("expectWorkers")
 		}
 	}
@@ -90,7 +90,7 @@ func (r *request) letWorkerGoOn() {
 
 // markRelayed pairs a new request with one for the same address, of which one is a service worker's. Either may be told first.
 func (s *Session) markRelayed(r *request) {
-	relays := func(r *request) bool { return r.target.worker != nil && r.target.worker.kind == serviceWorker }
+	relays := func(r *request) bool { return r.renderer.worker != nil && r.renderer.worker.kind == serviceWorker }
 	for _, other := range s.requests {
 		if other.url == r.url && other.status == 0 && relays(other) != relays(r) {
 			r.relayed, other.relayed = relays(r), relays(other)
@@ -99,8 +99,8 @@ func (s *Session) markRelayed(r *request) {
 }
 
 // isAwaitedBy reports whether a step still waits for a request. A fetch whose body is not read never ends.
-func (r *request) isAwaitedBy(st *step) bool {
-	return r.step == st && (r.status == 0 || r.kind != proto.NetworkResourceTypeFetch)
+func (r *request) isAwaitedBy(act *action) bool {
+	return r.action == act && (r.status == 0 || r.kind != proto.NetworkResourceTypeFetch)
 }
 
 func originOf(address string) string {

@@ -14,14 +14,15 @@ import (
 	"github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
 
+	"dowser/session/inpage"
 	"dowser/session/page"
 )
 
 // world is dowser's isolated JavaScript world in one document.
 type world struct {
-	target  *target
-	frame   proto.PageFrameID
-	context proto.RuntimeExecutionContextID
+	renderer *renderer
+	frame    proto.PageFrameID
+	context  proto.RuntimeExecutionContextID
 	// unique names the context; its plain id is reused by the next renderer process.
 	unique string
 	// doc is the Ref.Doc of its nodes.
@@ -41,14 +42,14 @@ type world struct {
 	scanned  atomic.Bool
 }
 
-func (tg *target) onContextCreated(e *proto.RuntimeExecutionContextCreated) {
+func (rd *renderer) onContextCreated(e *proto.RuntimeExecutionContextCreated) {
 	if e.Context.Name != worldName {
 		return
 	}
-	s := tg.tab.s
+	s := rd.tab.s
 	s.lastDoc++
 	w := &world{
-		target:   tg,
+		renderer: rd,
 		frame:    proto.PageFrameID(e.Context.AuxData["frameId"].Str()),
 		context:  e.Context.ID,
 		unique:   e.Context.UniqueID,
@@ -56,18 +57,18 @@ func (tg *target) onContextCreated(e *proto.RuntimeExecutionContextCreated) {
 		children: map[int32]proto.PageFrameID{},
 	}
 	s.frames[w.frame] = w
-	if s.step != nil && s.step.pressDue && w.frame != tg.tab.target.frame {
-		w.post("refusePresses")
+	if s.action != nil && s.action.pressDue && w.frame != rd.tab.renderer.frame {
+		w.send(inpage.RefusePresses())
 	}
 	s.signalChange()
 }
 
-func (tg *target) onContextDestroyed(e *proto.RuntimeExecutionContextDestroyed) {
-	tg.tab.s.dropWorlds(func(w *world) bool { return w.unique == e.ExecutionContextUniqueID })
+func (rd *renderer) onContextDestroyed(e *proto.RuntimeExecutionContextDestroyed) {
+	rd.tab.s.dropWorlds(func(w *world) bool { return w.unique == e.ExecutionContextUniqueID })
 }
 
-func (tg *target) onContextsCleared(*struct{}) {
-	tg.tab.s.dropWorlds(func(w *world) bool { return w.target == tg })
+func (rd *renderer) onContextsCleared(*struct{}) {
+	rd.tab.s.dropWorlds(func(w *world) bool { return w.renderer == rd })
 }
 
 func (s *Session) dropWorlds(gone func(*world) bool) {
@@ -94,9 +95,31 @@ type evaluation struct {
 	ExceptionDetails *proto.RuntimeExceptionDetails
 }
 
+// ask runs an in-page function, and returns its answer.
+func ask[T any](ctx context.Context, w *world, call inpage.Call[T]) (T, error) {
+	return askWithin(ctx, w, w.renderer.tab.s.opts.answerTimeout(), call)
+}
+
+func askWithin[T any](ctx context.Context, w *world, limit time.Duration, call inpage.Call[T]) (T, error) {
+	var value T
+	var answer evaluation
+	answer.Result.Value = &value
+	err := w.evaluate(ctx, limit, w.invocation(call.Invocation()), &answer)
+	return value, err
+}
+
+// run is ask for a function that has no answer.
+func (w *world) run(ctx context.Context, command inpage.Command) error {
+	_, err := ask(ctx, w, command)
+	return err
+}
+
+// send starts an in-page function, and does not wait for it.
+func (w *world) send(command inpage.Command) { w.renderer.post(w.invocation(command.Invocation())) }
+
 // call runs an in-page function, and decodes what it returns into out, which may be nil.
 func (w *world) call(ctx context.Context, out any, function string, args ...any) error {
-	return w.callWithin(ctx, w.target.tab.s.opts.patience(), out, function, args...)
+	return w.callWithin(ctx, w.renderer.tab.s.opts.answerTimeout(), out, function, args...)
 }
 
 func (w *world) callWithin(ctx context.Context, limit time.Duration, out any, function string, args ...any) error {
@@ -108,7 +131,7 @@ func (w *world) callWithin(ctx context.Context, limit time.Duration, out any, fu
 }
 
 func (w *world) evaluate(ctx context.Context, limit time.Duration, request proto.Request, answer *evaluation) error {
-	err := w.target.callWithin(ctx, limit, request, answer)
+	err := w.renderer.callWithin(ctx, limit, request, answer)
 	if isRefusal(err) {
 		return errGone // every way of saying so is a plain protocol error
 	}
@@ -129,20 +152,20 @@ func isRefusal(err error) bool {
 }
 
 // post runs an in-page function without waiting for it.
-func (w *world) post(function string, args ...any) { w.target.post(w.invocation(function, args)) }
+func (w *world) post(function string, args ...any) { w.renderer.post(w.invocation(function, args)) }
 
 // withObject lends use the handle by which CDP knows a node.
 func (w *world) withObject(ctx context.Context, node int32, use func(proto.RuntimeRemoteObjectID) error) error {
-	request := w.invocation("nodeOf", []any{node})
+	request := w.invocation(inpage.Node(node).Invocation())
 	request.params["returnByValue"] = false
 	var answer evaluation
-	if err := w.evaluate(ctx, w.target.tab.s.opts.patience(), request, &answer); err != nil {
+	if err := w.evaluate(ctx, w.renderer.tab.s.opts.answerTimeout(), request, &answer); err != nil {
 		return err
 	}
 	if answer.Result.ObjectID == "" {
 		return errGone
 	}
-	defer w.target.post(proto.RuntimeReleaseObject{ObjectID: answer.Result.ObjectID})
+	defer w.renderer.post(proto.RuntimeReleaseObject{ObjectID: answer.Result.ObjectID})
 	return use(answer.Result.ObjectID)
 }
 

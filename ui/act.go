@@ -59,7 +59,7 @@ func (a *app) actOnTarget(command keymap.Command) tea.Cmd {
 	e, ok := a.target()
 	switch {
 	case a.page.Blocked != nil:
-		return a.refuseKey(command, a.page.Blocked.Message)
+		return a.refuseKey(command, a.page.Blocked.Error())
 	case !ok:
 		return a.refuseKey(command, "Nothing is selected: type a number, or move with "+a.keys.Key(keymap.Down)+" and "+a.keys.Key(keymap.Up))
 	}

@@ -96,8 +96,8 @@ func (a *app) askKey() {
 func (a *app) askValue(target actions.Target) tea.Cmd {
 	e := *target.Element
 	return a.attempt("Reading "+e.String(), func(ctx context.Context) (then, error) {
-		detail, err := a.browser.tab().Detail(ctx, e)
-		if err == nil && e.Takes == page.TakesNothing && !a.browser.tab().TakesKeys(ctx, e) {
+		detail, err := a.browser.tab().Reader.Detail(ctx, e)
+		if err == nil && e.Takes == page.TakesNothing && !a.browser.tab().Keyboard.TakesKeys(ctx, e) {
 			return func() tea.Cmd {
 				return a.refusePrompt(e.String() + " takes no text: click it with " + a.keys.Key(keymap.Click) +
 					", or send a key with " + a.keys.Key(keymap.Press))
@@ -147,7 +147,7 @@ func (a *app) copySelector(e page.Element, ask bool) tea.Cmd {
 		return tea.SetClipboard(selector)
 	}
 	return a.attempt("Ranking selectors", func(ctx context.Context) (then, error) {
-		ranked, err := a.browser.tab().Selectors(ctx, e)
+		ranked, err := a.browser.tab().Finder.Selectors(ctx, e)
 		var choices []choice
 		for _, r := range ranked {
 			selector := a.browser.Scrub(r.Selector)

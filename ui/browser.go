@@ -51,7 +51,7 @@ func (b *browser) url() string { return b.TabURL(b.tab().Number()) }
 func (b *browser) look(ctx context.Context, controls *page.Snapshot) look {
 	seen := look{page: controls, all: b.all.Load(), tabs: b.Session().Tabs()}
 	if seen.all || controls == nil || len(controls.Elements) > controls.Controls {
-		seen.page = b.Secrets().Page(b.tab().List(ctx, seen.all))
+		seen.page = b.Secrets().Page(b.tab().Reader.List(ctx, seen.all))
 	}
 	seen.events = b.takeEvents()
 	return seen

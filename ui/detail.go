@@ -33,14 +33,14 @@ func (a *app) refreshDetail() tea.Cmd {
 		s.detail = elementDetail{ref: e.Ref}
 	}
 	details := s.detailFeed.refresh(a.ctx, e.Ref, a.page.Seq, func(ctx context.Context) func() {
-		detail, err := b.tab().Detail(ctx, e)
+		detail, err := b.tab().Reader.Detail(ctx, e)
 		return func() { s.detail.Detail, s.detail.unread = detail, page.AsError(err) }
 	})
 	if s.selectorFeed.delay = burstDelay; moved && a.input.number == nil {
 		s.selectorFeed.delay = moveDelay
 	}
 	selectors := s.selectorFeed.refresh(a.ctx, e.Ref, s.steps, func(ctx context.Context) func() {
-		ranked, err := b.tab().Selectors(ctx, e)
+		ranked, err := b.tab().Finder.Selectors(ctx, e)
 		return func() { s.detail.selectors, s.detail.unranked = ranked, page.AsError(err) }
 	})
 	return tea.Batch(details, selectors)
@@ -67,7 +67,7 @@ func (a *app) drawDetail(outer size) []string {
 func (d elementDetail) lines(t *theme, e page.Element, room size, safe func(string) string) []line {
 	lines := atMost(t.wrap(room.w, paragraph{line{{roleTone(&e), e.Role + " "}}, span{strong, e.Label()}}), 2)
 	if d.unread != nil {
-		return append(lines, t.wrap(room.w, say(warn, safe(d.unread.Message)))...)
+		return append(lines, t.wrap(room.w, say(warn, safe(d.unread.Error())))...)
 	}
 	if e.Index == page.Unlisted {
 		lines = append(lines, line{{dim, "not in the list · " + d.Tag}})
@@ -89,7 +89,7 @@ func (d elementDetail) lines(t *theme, e page.Element, room size, safe func(stri
 		lines = append(lines, nil)
 	}
 	if d.unranked != nil {
-		return append(lines, t.wrap(room.w, say(warn, "No selectors: "+safe(d.unranked.Message)))...)
+		return append(lines, t.wrap(room.w, say(warn, "No selectors: "+safe(d.unranked.Error())))...)
 	}
 	for i, ranked := range d.selectors {
 		look := plain

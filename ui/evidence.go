@@ -71,7 +71,7 @@ func (a *app) askExpectation() tea.Cmd {
 	return a.attempt("Reading the page", func(ctx context.Context) (then, error) {
 		var checks []check
 		if selected {
-			detail, err := a.browser.tab().Detail(ctx, e)
+			detail, err := a.browser.tab().Reader.Detail(ctx, e)
 			if err != nil {
 				return nil, err
 			}

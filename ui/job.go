@@ -109,7 +109,7 @@ func (a *app) attempt(label string, work func(context.Context) (then, error)) te
 	return a.begin(&job{label: label, decides: true}, func(ctx context.Context) then {
 		done, err := work(ctx)
 		if err != nil {
-			return func() tea.Cmd { return a.refusePrompt(a.browser.Scrub(page.AsError(err).Message)) }
+			return func() tea.Cmd { return a.refusePrompt(a.browser.Scrub(page.AsError(err).Error())) }
 		}
 		return done
 	})

@@ -59,7 +59,7 @@ func (b *browser) try(ctx context.Context, text string) trial {
 	}
 	parsed, err := selector.Parse(t.text)
 	if err == nil {
-		t.matching, err = b.tab().Match(ctx, parsed)
+		t.matching, err = b.tab().Finder.Match(ctx, parsed)
 	}
 	t.fault = page.AsError(err)
 	return t
@@ -198,7 +198,7 @@ func (l *lab) addMatch(t *theme, m session.Match, notes ...paragraph) {
 func (t trial) findings(width int) []paragraph {
 	gap := say(plain, "")
 	if t.fault != nil {
-		found := []paragraph{say(bad, string(t.fault.Kind)), say(plain, t.fault.Message)}
+		found := []paragraph{say(bad, string(t.fault.Kind)), say(plain, t.fault.Error())}
 		if text := []rune(t.text); t.fault.Column > 0 {
 			at := min(t.fault.Column-1, len(text))
 			before := string(text[max(at-width/2, 0):at])

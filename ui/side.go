@@ -78,10 +78,10 @@ func (a *app) refreshMain() tea.Cmd {
 		return nil
 	}
 	return a.mainFeed.refresh(a.ctx, r, a.page.Seq, func(ctx context.Context) func() {
-		all, err := b.tab().Text(ctx)
+		all, err := b.tab().Reader.Text(ctx)
 		blank, blocks := "The page has no text.", make([]block, len(all))
 		if err != nil {
-			blank = page.AsError(err).Message
+			blank = page.AsError(err).Error()
 		}
 		for i, text := range b.Secrets().Lines(all) {
 			blocks[i].paragraphs = []paragraph{say(plain, text)}
@@ -102,7 +102,7 @@ func (a *app) refreshPicture() tea.Cmd {
 		subject[1] = progress.Phase
 	}
 	return s.pictureFeed.refresh(a.ctx, subject, a.page.Seq, func(ctx context.Context) func() {
-		view, err := b.tab().View(ctx)
+		view, err := b.tab().Reader.View(ctx)
 		if err != nil {
 			return func() {} // the last picture stays; the list says what is wrong with the page
 		}
@@ -118,7 +118,7 @@ func (a *app) refreshOverlay() tea.Cmd {
 	}
 	e, _ := a.target()
 	return a.side.overlayFeed.refresh(a.ctx, e.Ref, list.Seq, func(ctx context.Context) func() {
-		_ = b.tab().Overlay(ctx, list, e.Ref) // an ornament: the next change draws it again
+		_ = b.tab().Reader.Overlay(ctx, list, e.Ref) // an ornament: the next change draws it again
 		return func() {}
 	})
 }

@@ -194,7 +194,7 @@ func (a *app) insteadOfRows() []paragraph {
 	switch blocked := a.page.Blocked; {
 	case blocked != nil && a.page.Dialog == nil:
 		return []paragraph{
-			gap, say(bad, "The page cannot be read: "+string(blocked.Kind)), say(plain, blocked.Message), gap,
+			gap, say(bad, "The page cannot be read: "+string(blocked.Kind)), say(plain, blocked.Error()), gap,
 			way(keymap.Stop, "stop the load or the script"),
 			way(keymap.Reload, "reload the page, and relaunch the browser if it is gone"),
 			way(keymap.Open, "open another URL"),

@@ -51,9 +51,9 @@ type Entry struct {
 	// Step is the step in the language of scripts, even if it failed.
 	Step string `json:"step,omitempty"`
 	// Script is what the entry adds to the script that replays the run.
-	Script []string    `json:"script,omitempty"`
-	Error  *page.Error `json:"error,omitempty"`
-	MS     int         `json:"ms,omitempty"`
+	Script []string      `json:"script,omitempty"`
+	Error  *page.Failure `json:"error,omitempty"`
+	MS     int           `json:"ms,omitempty"`
 	// URL is the current tab's, after the step.
 	URL string `json:"url,omitempty"`
 	// NewText is the first few blocks of text that a step brought up.

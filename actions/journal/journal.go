@@ -187,7 +187,7 @@ func (j *Journal) complete(entry *Entry, step actions.Recorded) (target *page.El
 	}
 	newFault = j.events.during(entry)
 	if !result.OK() {
-		entry.Error = &page.Error{Kind: result.Error.Kind, Message: secret.Redact(result.Error.Message)}
+		entry.Error = &page.Failure{Kind: result.Error.Kind, Message: secret.Redact(result.Error.Message)}
 		newFault = result.Error.Kind != page.Cancelled && j.events.isNew(entry.Error.Message) || newFault
 	}
 	return j.last, newFault

@@ -28,7 +28,7 @@ func shoot(ctx context.Context, x *actions.Executor, target *page.Element) *Shot
 	if target == nil {
 		return shot
 	}
-	detail, err := tab.Detail(ctx, *target)
+	detail, err := tab.Reader.Detail(ctx, *target)
 	if err != nil || detail.Element.States.Has(page.Hidden) {
 		return shot
 	}

@@ -42,7 +42,7 @@ func saying(text string) *journal.Run {
 	shot := &journal.Shot{Target: text, PNG: must(journal.Read(sample)).Entries[5].Shot.PNG}
 	events := []page.Event{{Kind: page.EventConsole, Text: text, Problem: true}, {Kind: page.EventDialog, Text: text}}
 	return &journal.Run{Header: journal.Header{Browser: text}, Entries: []journal.Entry{
-		{Kind: journal.KindStep, Text: "Type " + text, URL: "u" + text, Error: &page.Error{Message: text}, Events: events, Script: []string{"# " + page.Defuse(text)}},
+		{Kind: journal.KindStep, Text: "Type " + text, URL: "u" + text, Error: &page.Failure{Message: text}, Events: events, Script: []string{"# " + page.Defuse(text)}},
 		{Kind: journal.KindGap, Text: text},
 		{Kind: journal.KindBug, Text: text, URL: "u" + text, Shot: shot},
 	}}
@@ -59,7 +59,7 @@ func shown(t *testing.T, run *journal.Run) (string, []page.Event) {
 	}
 	must(s.Settle(t.Context()))
 	events, _ := s.Events(cursor)
-	return strings.Join(must(s.Current().Text(t.Context())), "\n"), events
+	return strings.Join(must(s.Current().Reader.Text(t.Context())), "\n"), events
 }
 
 func TestHTMLShowsTheWholeRunAndLoadsNothingElse(t *testing.T) {

@@ -104,7 +104,7 @@ func TestAScriptReadsTheSameHoweverItWasSaved(t *testing.T) {
 
 func TestALinePastTheLimitIsRefused(t *testing.T) {
 	_, err := readAll(strings.NewReader("list\nnote " + strings.Repeat("a", 2*script.MaxLineBytes)))
-	if fault := page.AsError(err); fault.Line != 2 || !strings.Contains(fault.Message, "1 MiB") {
+	if fault := page.AsError(err); fault.Line != 2 || !strings.Contains(fault.Error(), "1 MiB") {
 		t.Errorf("got %+v", fault)
 	}
 }

@@ -63,7 +63,7 @@ func (s *Store) Page(list *page.Snapshot) *page.Snapshot {
 		return list
 	}
 	masked := *list
-	masked.URL, masked.Title, masked.Blocked = s.Text(list.URL), s.Text(list.Title), s.Error(list.Blocked)
+	masked.URL, masked.Title, masked.Blocked = s.Text(list.URL), s.Text(list.Title), s.blocker(list.Blocked)
 	masked.Texts, masked.Elements = s.Rows(list.Texts...), s.Rows(list.Elements...)
 	if list.Dialog != nil {
 		dialog := *list.Dialog
@@ -164,13 +164,23 @@ func (s *Store) group(g *page.Group, done map[*page.Group]*page.Group) *page.Gro
 }
 
 // Error is Text for a failure, which may be nil.
-func (s *Store) Error(failure *page.Error) *page.Error {
+func (s *Store) Error(failure *page.Failure) *page.Failure {
 	if failure == nil {
 		return nil
 	}
 	masked := *failure
-	masked.Message, masked.Matches, masked.Culprit = s.Text(failure.Message), s.Rows(failure.Matches...), s.Rows(failure.Culprit)[0]
+	masked.Message = s.Text(failure.Message)
 	return &masked
+}
+
+// blocker is Text for what blocks a page, which may be nil. Only its obstacle can hold the page's words.
+func (s *Store) blocker(blocked *page.Error) *page.Error {
+	if blocked == nil {
+		return nil
+	}
+	masked := page.Errorf(blocked.Kind, "%s", s.Text(blocked.Cause(page.Audience{})))
+	masked.Advice = blocked.Advice
+	return masked
 }
 
 // Value is Text for a value of any type, by way of its JSON. It keeps its type unless it holds a secret.

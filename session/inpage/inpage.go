@@ -1,60 +1,57 @@
-// Package inpage holds the JavaScript that runs in pages.
+// Package inpage holds the JavaScript that runs in pages, and the typed stubs by which Go calls it.
 //
-// The files in this folder run in an isolated world, where a page can neither
-// see them nor break them. Those in main/ run beside the page's own scripts,
-// for the few things that can only be seen from there. Both sets are ES modules,
-// so that they can be type-checked, but there is no build step: each set is
-// joined into one scope, so top-level names must be unique within it.
+// The modules are in src, a folder a subject. Most run in an isolated world,
+// where a page can neither see them nor break them, and Go reaches them through
+// src/api.js alone. Those in src/main run beside the page's own scripts, for the
+// few things that can only be seen from there. The bundles are committed, so
+// that building needs only Go: `make generate` renews them.
 package inpage
 
+//go:generate go run ./generate
+
 import (
-	"embed"
-	"io/fs"
-	"regexp"
+	_ "embed" // for the directives
 	"strconv"
-	"strings"
 )
 
-//go:embed *.js main/*.js
-var files embed.FS
+var (
+	//go:embed bundles/isolated.js
+	isolated string
+	//go:embed bundles/main.js
+	mainWorld string
+)
+
+// Storage is the module that reads and writes an origin's storage. It runs in a tab of dowser's own, never in a page.
+//
+//go:embed src/storage/storage.js
+var Storage string
 
 // Isolated returns the script for the isolated world. It defines the global
-// `dowser`, which holds every exported function. channel names the events by
-// which the two worlds talk; a page must not be able to guess it.
+// `dowser`, which holds what api.js exports. channel names the events by which
+// the two worlds talk; a page must not be able to guess it.
 func Isolated(channel string) string {
-	body, functions := join("*.js")
-	return "globalThis.dowser ??= ((channel) => {'use strict';\n" + body + "\nstart();\nreturn {" +
-		strings.Join(functions, ",") + "};\n})(" + strconv.Quote(channel) + ");"
+	return "globalThis.dowser ??= ((channel) => {'use strict';\n" + isolated + "return api;\n})(" + strconv.Quote(channel) + ");"
 }
 
 // Main returns the script for the page's own world. It defines no global.
 func Main(channel string) string {
-	body, _ := join("main/*.js")
-	return "((channel) => {'use strict';\n" + body + "\nstart();\n})(" + strconv.Quote(channel) +
-		");\n//# sourceURL=dowser-causes"
+	return "((channel) => {'use strict';\n" + mainWorld + "})(" + strconv.Quote(channel) + ");\n//# sourceURL=dowser-causes"
 }
 
-var (
-	importStatement  = regexp.MustCompile(`(?m)^import [^;]*;$`)
-	exportedFunction = regexp.MustCompile(`^(?:async )?function\*? (\w+)`)
-)
-
-// join concatenates the matching modules without their module syntax, and
-// lists the functions that they export.
-func join(pattern string) (body string, functions []string) {
-	var out strings.Builder
-	names, _ := fs.Glob(files, pattern) // the patterns are constant and valid
-	for _, name := range names {
-		source, _ := files.ReadFile(name) // embedded, so it cannot fail
-		for line := range strings.Lines(importStatement.ReplaceAllString(string(source), "")) {
-			line, exported := strings.CutPrefix(line, "export ")
-			if exported {
-				if match := exportedFunction.FindStringSubmatch(line); match != nil {
-					functions = append(functions, match[1])
-				}
-			}
-			out.WriteString(line)
-		}
-	}
-	return out.String(), functions
+// Call is a call of a function of api.js that answers with a T. Only the stubs in this package make one.
+type Call[T any] struct {
+	function string
+	args     []any
 }
+
+// Command is a call that has no answer.
+type Command = Call[struct{}]
+
+// Invocation returns the function's name and its arguments, which cross to the page as JSON values.
+func (c Call[T]) Invocation() (function string, args []any) { return c.function, c.args }
+
+func call[T any](function string, args ...any) Call[T] {
+	return Call[T]{function, append([]any{}, args...)}
+}
+
+func command(function string, args ...any) Command { return call[struct{}](function, args...) }

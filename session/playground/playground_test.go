@@ -57,7 +57,7 @@ func (v visitor) does(lines ...string) (last *actions.Result) {
 	v.t.Helper()
 	for _, line := range lines {
 		if last = v.try(v.t.Context(), line); !last.OK() {
-			v.t.Fatalf("%s: %s", line, last.Error)
+			v.t.Fatalf("%s: %s", line, last.Error.Message)
 		}
 	}
 	return last

@@ -132,7 +132,7 @@ func (k *soak) step(line string) *actions.Result {
 	defer cancel()
 	result := k.try(ctx, line)
 	if k.IntN(10) == 0 {
-		_, _ = k.s.Current().View(ctx) // as the page pane does; a blocked page has none
+		_, _ = k.s.Current().Reader.View(ctx) // as the page pane does; a blocked page has none
 	}
 	outcome := "ok"
 	if !result.OK() {

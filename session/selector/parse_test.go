@@ -116,7 +116,7 @@ func TestAFaultIsPlacedAndNamed(t *testing.T) {
 		_, err := selector.Parse(before + after)
 		fault := page.AsError(err)
 		column := len([]rune(strings.TrimRight(before+after[:min(1, len(after))], " "))) + 1 - min(1, len(after))
-		if fault == nil || fault.Kind != page.InvalidSelector || fault.Column != column || !strings.Contains(fault.Message, want) {
+		if fault == nil || fault.Kind != page.InvalidSelector || fault.Column != column || !strings.Contains(fault.Error(), want) {
 			t.Errorf("%.60s: got %+v, want %q at column %d", marked, fault, want, column)
 		}
 	}

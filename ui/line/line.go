@@ -27,7 +27,7 @@ type Runner struct {
 	Quiet bool
 
 	failed int
-	first  *page.Error
+	first  *page.Failure
 	// lost says which downloads were not saved after the last step.
 	lost []string
 	// printed is the last list that the text showed in full.
@@ -125,7 +125,7 @@ func (r *Runner) Failures() string {
 	return strings.Join(append(failures, r.lost...), "; ")
 }
 
-func (r *Runner) place(failure *page.Error) string {
+func (r *Runner) place(failure *page.Failure) string {
 	if r.File == "" {
 		return fmt.Sprintf("line %d", failure.Line)
 	}

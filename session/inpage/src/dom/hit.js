@@ -1,0 +1,368 @@
+// Finds a point at which a press reaches an element, as the page stands.
+
+import { deepHit, flatChildren, flatClosest, flatContains, flatParent } from './dom.js';
+import { factsOf, Handles, markupOf, styleOf } from './facts.js';
+import { labelsOf } from './names.js';
+import { imageOf, isControl, isListed, isShown } from '../list/rows.js';
+import { sheetFacts } from './sheets.js';
+
+/**
+ * @typedef {{x: number, y: number}} Point
+ * @typedef {{left: number, top: number, right: number, bottom: number}} Box
+ */
+
+/** The grids that a box is sampled on, coarsest first. Each has the centre in it. */
+const samplingGrids = [1, 3, 7, 19];
+const mostBoxes = 12;
+
+/** @param {Box} a @param {Box} b @returns {Box} */
+export function overlap(a, b) {
+  return {
+    left: Math.max(a.left, b.left),
+    top: Math.max(a.top, b.top),
+    right: Math.min(a.right, b.right),
+    bottom: Math.min(a.bottom, b.bottom),
+  };
+}
+
+/** @param {Box} box */
+export function hasRoom(box) {
+  return box.right - box.left >= 0.5 && box.bottom - box.top >= 0.5;
+}
+
+/** @returns {Box} */
+export function viewportBox() {
+  return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+}
+
+/** @param {Box} box @returns {Point} */
+export function centreOf(box) {
+  return { x: (box.left + box.right) / 2, y: (box.top + box.bottom) / 2 };
+}
+
+/** @param {Point} point @param {Box} box */
+export function isWithin({ x, y }, box) {
+  return x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
+}
+
+/**
+ * The part of a box that is inside the viewport and the ancestors that clip an element.
+ * @param {Element} el
+ * @param {Box} box
+ */
+export function visiblePart(el, box) {
+  let part = overlap(box, viewportBox());
+  let position = styleOf(el).position;
+  for (let outer = flatParent(el); outer && position !== 'fixed'; outer = flatParent(outer)) {
+    const style = styleOf(outer);
+    if (position === 'absolute' && style.position === 'static' && style.transform === 'none') continue;
+    position = style.position;
+    const clips = style.overflow !== 'visible' && style.display !== 'inline' && style.display !== 'contents';
+    if (clips && outer !== document.body && outer !== document.documentElement) {
+      part = overlap(part, outer.getBoundingClientRect());
+    }
+  }
+  return part;
+}
+
+/** The bounds of an image map's area. @param {Element} area @returns {Box[]} */
+function areaBoxes(area) {
+  const image = imageOf(area)?.getBoundingClientRect();
+  if (!image) return [];
+  const numbers = (area.getAttribute('coords')?.match(/-?[\d.]+/g) ?? []).map(Number);
+  if (numbers.length < 3) return [image];
+  const radius = numbers.length === 3 ? (numbers.pop() ?? 0) : 0;
+  const xs = numbers.filter((_, i) => i % 2 === 0).map((x) => image.left + x);
+  const ys = numbers.filter((_, i) => i % 2 === 1).map((y) => image.top + y);
+  const [left, right] = [Math.min(...xs) - radius, Math.max(...xs) + radius];
+  return [{ left, right, top: Math.min(...ys) - radius, bottom: Math.max(...ys) + radius }];
+}
+
+/**
+ * The boxes that an element is drawn in: its own, or failing those its content's.
+ * @param {Element} el
+ * @returns {Box[]}
+ */
+export function boxesOf(el) {
+  if (el.localName === 'area') return areaBoxes(el);
+  /** @type {Box[]} */
+  const own = [...el.getClientRects()].slice(0, mostBoxes);
+  if (el instanceof SVGGeometryElement) {
+    return own.map((box) => ({ left: box.left - 1, top: box.top - 1, right: box.right + 1, bottom: box.bottom + 1 }));
+  }
+  if (own.some(hasRoom)) return own.filter(hasRoom);
+  const range = new Range();
+  const inner = flatChildren(el)
+    .slice(0, mostBoxes)
+    .flatMap((child) => {
+      if (child instanceof Element) return boxesOf(child);
+      range.selectNode(child);
+      return [...range.getClientRects()].filter(hasRoom);
+    });
+  return inner.length ? inner : generatedBoxes(el);
+}
+
+/** The boxes of an element's ::before and ::after, where they are positioned. @param {Element} el @returns {Box[]} */
+function generatedBoxes(el) {
+  const block = styleOf(el).position === 'static' && el instanceof HTMLElement ? el.offsetParent : el;
+  if (!block || !sheetFacts.generatesText) return [];
+  const initial = block === document.body && styleOf(block).position === 'static';
+  const origin = initial ? { left: -scrollX, top: -scrollY } : block.getBoundingClientRect();
+  return ['::before', '::after']
+    .map((pseudo) => getComputedStyle(el, pseudo))
+    .filter((style) => style.content !== 'none' && style.position === 'absolute')
+    .map((style) => {
+      const [x, y, width, height] = [style.left, style.top, style.width, style.height].map(Number.parseFloat);
+      return {
+        left: origin.left + x,
+        top: origin.top + y,
+        right: origin.left + x + width,
+        bottom: origin.top + y + height,
+      };
+    })
+    .filter(hasRoom);
+}
+
+/** Whether an element is the speck in which an editor hides its text area. @param {Element | null} el */
+export function isHatch(el) {
+  return (
+    el?.childElementCount === 1 &&
+    el.firstElementChild?.localName === 'textarea' &&
+    el.clientWidth > 0 &&
+    el.clientWidth < 5
+  );
+}
+
+/** Whether a text area is only there to catch an editor's keys. @param {Element} el */
+function isUnseen(el) {
+  const { opacity, zIndex } = styleOf(el);
+  return opacity === '0' || Number(zIndex) < 0 || el.clientWidth < 5 || isHatch(el.parentElement);
+}
+
+/** The editor that draws its own text, and takes its keys through an unseen text area or an EditContext. @param {Element} el */
+export function surfaceOf(el) {
+  const { tag } = factsOf(el);
+  if (tag === 'textarea' ? !isUnseen(el) : !(/** @type {any} */ (el).editContext)) return null;
+  if (tag !== 'textarea' && el.clientWidth > 5 && !(Number(styleOf(el).zIndex) < 0)) return el;
+  const surface = flatClosest(flatParent(el), (outer) => outer.clientHeight > 0);
+  return surface === document.body ? null : surface;
+}
+
+/** What passes a press on to an element: its labels, and its shell. @param {Element} el @returns {Element[]} */
+function deputiesOf(el) {
+  const shell = factsOf(el).shell ?? surfaceOf(el);
+  const labels = (markupOf(el).control && labelsOf(el)) || [];
+  return shell ? [...labels, shell] : labels;
+}
+
+/** Where an element can be pressed, best first. @param {Element} el @returns {Element[]} */
+export function partsOf(el) {
+  const core = factsOf(el).core ?? soleControlOf(el);
+  return [...(core ? [core] : []), el, ...deputiesOf(el)].filter(isShown);
+}
+
+/** Whether a press on an element is its own, and not that of the element around it. @param {Element} el */
+function takesPresses(el) {
+  const { role, embeds } = markupOf(el);
+  const labelled = el instanceof HTMLLabelElement && el.control;
+  return isControl(el) || embeds || role.endsWith('dialog') || (!!labelled && isControl(labelled));
+}
+
+/** Whether a drag from a hit would take an image or a link, and not the element around it. @param {Element} el @param {Element | null} hit */
+function dragsItself(el, hit) {
+  const source = flatClosest(hit, (inner) => inner === el || (inner instanceof HTMLElement && inner.draggable));
+  return !!source && source !== el && !source.hasAttribute('draggable');
+}
+
+/** @param {Element} el */
+function areaOf(el) {
+  const { width, height } = el.getBoundingClientRect();
+  return width * height;
+}
+
+/**
+ * Whether a control inside an element is, to a person, the element itself: a shape of a drawing, the one control
+ * that a component is made of, or one that fills it.
+ * @param {Element} inner
+ * @param {Element} el
+ */
+function isFaceOf(inner, el) {
+  if (markupOf(inner).embeds) return false;
+  const filled = areaOf(inner) / areaOf(el);
+  if (inner instanceof SVGElement && !markupOf(inner).control) return filled > 0.5 || !isListed(inner);
+  return inner === soleControlOf(el) || filled > (isControl(el) ? 0.9 : 0.6);
+}
+
+/** The one control in a component's shadow tree. @param {Element} el @returns {Element | null} */
+function soleControlOf(el) {
+  const root = factsOf(el).shadow;
+  if (!root || markupOf(el).control) return null;
+  const controls = [...root.querySelectorAll('*')].filter(
+    (inner) => (markupOf(inner).control || soleControlOf(inner)) && isShown(inner),
+  );
+  return controls.length === 1 ? (soleControlOf(controls[0]) ?? controls[0]) : null;
+}
+
+/** Whether what lies under an element that takes no pointer events acts for it. @param {Element} el @param {Element} hit */
+function actsFor(el, hit) {
+  const drawnOn = el instanceof SVGElement && hit instanceof SVGElement && el.parentNode === hit.parentNode;
+  const listens = (/** @type {Element} */ outer) =>
+    isBackdrop(outer) || takesPresses(outer) || factsOf(outer).handlers & (Handles.click | Handles.press);
+  const listener = flatClosest(hit, listens);
+  return (
+    drawnOn ||
+    (flatContains(hit, el) && !isBackdrop(hit) && !!listener && (!isBackdrop(listener) || areaOf(hit) < 4 * areaOf(el)))
+  );
+}
+
+/** @param {Element} el */
+function isBackdrop(el) {
+  return el === document.body || el === document.documentElement;
+}
+
+/**
+ * How a press that lands on one element relates to the element that it was meant for. It is behind when it
+ * falls through that to the wrapper which shows its tooltip, or to the item that it is the handle of.
+ */
+export const Reach = { none: 0, behind: 1, nestedControl: 2, direct: 3 };
+
+/**
+ * @param {Element} el
+ * @param {Element | null} hit
+ */
+export function reachOf(el, hit) {
+  let nested = false;
+  const deputies = deputiesOf(el);
+  for (let inner = hit; inner; inner = flatParent(inner)) {
+    if (inner === el || deputies.includes(inner)) return nested ? Reach.nestedControl : Reach.direct;
+    nested ||= takesPresses(inner) && !(flatContains(el, inner) && isFaceOf(inner, el));
+  }
+  if (!hit || styleOf(el).pointerEvents !== 'none') return Reach.none;
+  // Text or an icon that takes no pointer events is pressed through what it is drawn on.
+  if (!isControl(el) && actsFor(el, hit)) return Reach.direct;
+  return flatContains(hit, el) && !isBackdrop(hit) ? Reach.behind : Reach.none;
+}
+
+/**
+ * Points spread over a box, the middle ones first.
+ * @param {Box} box
+ * @param {number} grid
+ * @returns {Point[]}
+ */
+export function samplesOf(box, grid) {
+  const [width, height] = [box.right - box.left, box.bottom - box.top];
+  /** @param {number} length */
+  const steps = (length) => {
+    const count = Math.min(grid, Math.max(1, Math.floor(length / 2)));
+    const inner = Array.from({ length: count }, (_, i) => (i + 0.5) / count);
+    return grid > 3 && length > 8 ? [...inner, 2 / length, 1 - 2 / length] : inner;
+  };
+  const ys = steps(height);
+  return steps(width)
+    .flatMap((x) => ys.map((y) => ({ x, y })))
+    .sort((a, b) => Math.hypot(a.x - 0.5, a.y - 0.5) - Math.hypot(b.x - 0.5, b.y - 0.5))
+    .map(({ x, y }) => ({ x: box.left + x * width, y: box.top + y * height }));
+}
+
+/** Points along an SVG shape's outline, which a grid can miss. @param {Element} el @returns {Point[]} */
+function outlinePoints(el) {
+  const matrix = el instanceof SVGGeometryElement && el.getScreenCTM();
+  if (!matrix) return [];
+  const length = el.getTotalLength();
+  return Array.from({ length: 16 }, (_, i) => {
+    const { x, y } = el.getPointAtLength((length * (i + 0.5)) / 16).matrixTransform(matrix);
+    return { x, y };
+  });
+}
+
+/**
+ * Looks for points that reach an element, without scrolling.
+ * @param {Element} el
+ * @param {{count?: number, throughControls?: boolean, behind?: boolean, grip?: boolean, grids?: number[]}} [options]
+ *   how many points are wanted; whether one on a control inside the element, or behind it, will do if there is no
+ *   other; and whether a drag starts there
+ * @returns {{points: Point[], cover: Element | null}} with no points, cover is what is in the way; null is out of view
+ */
+export function findPoints(
+  el,
+  { count = 1, throughControls = false, behind = false, grip = false, grids = samplingGrids } = {},
+) {
+  const viewport = viewportBox();
+  const boxes = partsOf(el).flatMap((part) => boxesOf(part).map((box) => ({ part, box: overlap(box, viewport) })));
+  /** @type {Point[][]} */
+  const found = [[], [], [], []];
+  /** @type {Element | null} */
+  let cover = null;
+  for (const grid of grids) {
+    for (const entry of boxes) {
+      // Clipping is only worked out once the centre has failed.
+      if (grid > 1) entry.box = visiblePart(entry.part, entry.box);
+      if (!hasRoom(entry.box)) continue;
+      for (const point of [...samplesOf(entry.box, grid), ...(grid === 3 ? outlinePoints(entry.part) : [])]) {
+        const hit = deepHit(point.x, point.y);
+        const reach = Math.min(reachOf(el, hit), grip && dragsItself(el, hit) ? Reach.nestedControl : Reach.direct);
+        if (found[reach].push(point) >= count && reach === Reach.direct) return { points: found[reach], cover: null };
+        if (grid > 1 && reach !== Reach.direct && hit && (!cover || flatContains(cover, el))) cover = hit;
+      }
+    }
+    if (found[Reach.direct].length && grid > 1) break;
+  }
+  const fallback = [
+    ...(throughControls ? found[Reach.nestedControl] : []),
+    ...(behind ? found[Reach.behind] : []),
+  ].slice(0, count);
+  return { points: found[Reach.direct].length ? found[Reach.direct] : fallback, cover: cover && coverOf(el, cover) };
+}
+
+/**
+ * The element to blame for a hit: the control or the named layer that it is part of.
+ * @param {Element} el
+ * @param {Element} hit
+ */
+function coverOf(el, hit) {
+  const named = flatClosest(hit, (outer) => isControl(outer) || outer.hasAttribute('id') || flatContains(outer, el));
+  return named && !flatContains(named, el) ? named : hit;
+}
+
+const plainSight = { offscreen: false, cover: null, tested: true };
+const outOfSight = { offscreen: true, cover: null, tested: false };
+
+/**
+ * A quick look at whether a row's element is off screen or covered.
+ * @param {Element} el
+ * @param {boolean} mayTest whether a hit test can be afforded
+ * @returns {{offscreen: boolean, cover: Element | null, tested: boolean, roomless?: boolean}}
+ */
+export function glanceAt(el, mayTest) {
+  const box = el.getBoundingClientRect();
+  if (hasRoom(box)) {
+    if (box.top >= innerHeight || box.bottom <= 0 || box.left >= innerWidth || box.right <= 0) {
+      if (!deputiesOf(el).length) return outOfSight;
+    } else {
+      const { x, y } = centreOf(box);
+      if (!mayTest || reachOf(el, deepHit(x, y))) return plainSight;
+    }
+  } else if (
+    el instanceof HTMLElement &&
+    el.offsetHeight > 0 &&
+    el.offsetWidth > 0 &&
+    !partsOf(el).flatMap(boxesOf).length
+  ) {
+    return { ...outOfSight, roomless: true };
+  }
+  const { points, cover } = findPoints(el, { throughControls: true, grids: [1, 2] });
+  // Where only an ancestor was hit, a coarse grid has missed an odd shape, or the element is clipped.
+  const covering = cover && !flatContains(cover, el) ? cover : null;
+  return { offscreen: !points.length && !cover, cover: points.length ? null : covering, tested: cover !== null };
+}
+
+/** The panes whose scrolling moves an element, innermost first. @param {Element} el */
+export function panesOf(el) {
+  const panes = [];
+  for (let inner = el, pane = flatParent(el); pane; inner = pane, pane = flatParent(pane)) {
+    if (styleOf(inner).position === 'fixed') break;
+    const scrolls = pane === document.scrollingElement || /auto|scroll/.test(styleOf(pane).overflow);
+    if (scrolls && (pane.scrollHeight > pane.clientHeight || pane.scrollWidth > pane.clientWidth)) panes.push(pane);
+  }
+  return panes;
+}

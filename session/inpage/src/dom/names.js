@@ -1,0 +1,264 @@
+// Accessible names, as Chromium computes them (accname 1.2 and HTML-AAM), and
+// the plain text of an element. Element.computedName would be exact, but it
+// takes over ten milliseconds a call on a large page.
+
+import { selectEverywhere } from './dom.js';
+import { contentOf, displayOf, factsOf, markupOf, styleOf } from './facts.js';
+import { Takes } from '../generated.js';
+import { wordSet } from './roles.js';
+import { isSecret } from './secrets.js';
+import { sheetFacts } from './sheets.js';
+import { knownVersion } from './watch.js';
+
+/** @typedef {import('./facts.js').Facts} Facts */
+
+/** The longest name or text that a row holds. */
+export const longestName = 300;
+/** How many nodes one name may draw on, so that nested controls do not cost the square of their number. */
+const nodesPerName = 400;
+
+const namedByContent = wordSet(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
+  menuitemradio option radio row rowheader switch tab tooltip treeitem doc-backlink doc-biblioref doc-glossref doc-noteref`);
+/** Containers whose content is no part of the name of what is around them. */
+const keepsItsContent = wordSet('menu menubar tree treegrid grid tablist dialog alertdialog navigation main toolbar');
+/** Elements whose children are not drawn as text. */
+export const opaqueTags = wordSet(`script style noscript template head title desc metadata defs select textarea iframe
+  frame video audio object canvas datalist`);
+/** @type {Record<string, string>} */
+const defaultButtonNames = { submit: 'Submit', reset: 'Reset', image: 'Submit', file: 'Choose File' };
+const captionTags = new Map(Object.entries({ fieldset: 'legend', table: 'caption', figure: 'figcaption' }));
+
+/** @type {Map<Element, HTMLLabelElement[]>} */
+let labelsByControl = new Map();
+let labelsVersion = -1;
+let nodesLeft = 0;
+
+/**
+ * @typedef {object} Naming
+ * @property {Element} subject the element whose name is wanted
+ * @property {boolean} referenced aria-labelledby has been followed, and is not followed twice
+ * @property {boolean} evenHidden
+ * @property {((el: Element) => unknown) | null} skip
+ */
+
+/** Collapses white space, and cuts what is too long. @param {string} text @param {number} [limit] */
+export function tidy(text, limit = longestName) {
+  if (!text) return '';
+  const short = text.length > limit * 20 ? text.trim().slice(0, limit * 20) : text;
+  const plain = /[^\S ]| {2}|^ | $/.test(short) ? short.replace(/\s+/g, ' ').trim() : short;
+  return plain.length > limit ? `${plain.slice(0, limit - 1).toWellFormed()}…` : plain;
+}
+
+/** An icon font draws its pictures for characters of the private use areas, which mean nothing elsewhere. */
+const iconGlyphs = /\p{Co}/gu;
+
+/** Tidies text that is to be read, and takes the icons out of it. @param {string} text @param {number} [limit] */
+export function readable(text, limit) {
+  return text && tidy(text.replace(iconGlyphs, ' '), limit);
+}
+
+/**
+ * A control's labels. Element.labels walks the whole document for each control.
+ * @param {Element} el
+ */
+export function labelsOf(el) {
+  const version = knownVersion();
+  if (labelsVersion !== version) {
+    labelsVersion = version;
+    labelsByControl = new Map();
+    for (const label of selectEverywhere('label')) {
+      const control = label instanceof HTMLLabelElement && label.control;
+      if (control) labelsByControl.set(control, [...(labelsByControl.get(control) ?? []), label]);
+    }
+  }
+  return labelsByControl.size ? labelsByControl.get(el) : undefined;
+}
+
+/**
+ * @param {Element} el
+ * @param {'::before' | '::after'} pseudo
+ * @param {boolean} padsAlt
+ */
+function generatedText(el, pseudo, padsAlt) {
+  const style = getComputedStyle(el, pseudo);
+  const content = style.content;
+  if (!content.includes('"') || style.display === 'none') return '';
+  // What follows a slash is the alternative text.
+  /** @type {string[]} */
+  const parts = content.match(/url\("[^"]*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
+  const text = parts
+    .slice(parts.indexOf('/') + 1)
+    .filter((part) => part[0] === '"')
+    .map((part) =>
+      part
+        .slice(1, -1)
+        .replace(/\\[0-9a-f]+ ?/g, ' ')
+        .replace(/\\(.)/g, '$1'),
+    )
+    .join('');
+  return text && (style.display !== 'inline' || (padsAlt && parts.includes('/'))) ? ` ${text} ` : text;
+}
+
+/**
+ * @param {Facts} facts
+ * @param {Naming} naming
+ */
+function contentName(facts, naming) {
+  let text = '';
+  for (const item of contentOf(facts).items) {
+    if (--nodesLeft < 0) break;
+    text += typeof item === 'string' ? item : partName(item, naming);
+  }
+  return withGeneratedText(facts, text, true);
+}
+
+/**
+ * Puts an element's ::before and ::after text around its content's.
+ * @param {Facts} facts
+ * @param {string} text
+ * @param {boolean} padsAlt whether to set alternative text off with spaces, as Chromium does and Playwright does not
+ */
+export function withGeneratedText(facts, text, padsAlt) {
+  if (!sheetFacts.generatesText || facts.plainUnder === sheetFacts.version) return text;
+  const before = generatedText(facts.el, '::before', padsAlt);
+  const after = generatedText(facts.el, '::after', padsAlt);
+  if (!before && !after) facts.plainUnder = sheetFacts.version;
+  return before + text + after;
+}
+
+/** What a field inside a label adds to it. @param {Element} el */
+function embeddedValue(el) {
+  if (el instanceof HTMLSelectElement) return el.selectedOptions[0]?.label ?? '';
+  if (isSecret(el)) return '';
+  if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) return el.value;
+  return el.getAttribute('aria-valuetext') ?? el.getAttribute('aria-valuenow') ?? '';
+}
+
+/**
+ * What an element inside a control, or inside its label, adds to the name.
+ * @param {Facts} facts
+ * @param {Naming} naming
+ * @returns {string}
+ */
+function partName(facts, naming) {
+  const { el } = facts;
+  const markup = markupOf(el, facts);
+  if (markup.ariaHidden && !naming.evenHidden) return '';
+  const display = displayOf(facts);
+  if (!naming.evenHidden && (display === 'none' || styleOf(el, facts).visibility !== 'visible')) return '';
+  if (el === naming.subject || naming.skip?.(el)) return ' ';
+  if (facts.tag === 'br' || facts.tag === 'wbr') return ' ';
+  const given = (markup.takes && markup.takes !== Takes.file && embeddedValue(el)) || givenName(facts, naming);
+  if (given) return ` ${given} `;
+  if (opaqueTags.has(facts.tag) || (keepsItsContent.has(markup.role) && !naming.skip)) return '';
+  if (markup.role === 'group' && roleOfSubject(naming) === 'treeitem') return '';
+  const text = contentName(facts, naming);
+  if (!text && markup.role) return ` ${el.getAttribute('title') ?? ''} `;
+  return display === 'inline' || display === 'contents' ? text : ` ${text} `;
+}
+
+/** @param {Naming} naming */
+function roleOfSubject(naming) {
+  return markupOf(naming.subject).role;
+}
+
+/**
+ * @param {Element} label
+ * @param {Naming} naming
+ */
+function referencedName(label, naming) {
+  const inner = { ...naming, referenced: true, evenHidden: !label.checkVisibility({ visibilityProperty: true }) };
+  const facts = factsOf(label);
+  if (label === naming.subject) return markupOf(label).label || contentName(facts, inner);
+  return (markupOf(label).takes && embeddedValue(label)) || givenName(facts, inner) || contentName(facts, inner);
+}
+
+/**
+ * The name that attributes and labels give an element.
+ * @param {Facts} facts
+ * @param {Naming} naming
+ * @returns {string}
+ */
+function givenName(facts, naming) {
+  const { el } = facts;
+  const markup = markupOf(el, facts);
+  if (markup.labelled && !naming.referenced) {
+    const text = (el.ariaLabelledByElements ?? []).map((label) => referencedName(label, naming)).join(' ');
+    if (text.trim()) return text;
+  }
+  if (markup.label) return markup.label;
+  const labels = el === naming.subject && markup.control && labelsOf(el);
+  const labelText = labels ? labels.map((label) => referencedName(label, naming)).join(' ') : '';
+  if (labelText.trim()) return labelText;
+  if (facts.tag === 'img' || facts.tag === 'area') return el.getAttribute('alt') ?? el.getAttribute('title') ?? '';
+  if (facts.tag === 'input' && markup.role === 'button') {
+    const own = markup.type === 'file' ? null : (el.getAttribute('alt') ?? el.getAttribute('value'));
+    return own ?? el.getAttribute('title') ?? defaultButtonNames[markup.type] ?? '';
+  }
+  if (facts.tag === 'option' || facts.tag === 'optgroup') return el.getAttribute('label') ?? '';
+  const captionTag = captionTags.get(facts.tag) ?? 'title'; // only SVG has one there
+  return contentOf(facts).elements.find((inner) => inner.tag === captionTag)?.el.textContent ?? '';
+}
+
+/** Tidies a name, which is mostly the same from scan to scan. @param {Facts} facts @param {string} text */
+function tidiedName(facts, text) {
+  if (facts.rawName !== text) [facts.rawName, facts.name] = [text, readable(text)];
+  return facts.name;
+}
+
+/** An element's accessible name. @param {Element} el @param {Facts} [facts] */
+export function nameOf(el, facts = factsOf(el)) {
+  const markup = markupOf(el, facts);
+  if (markup.label && !markup.labelled) return markup.label;
+  nodesLeft = nodesPerName;
+  const naming = { subject: el, referenced: false, evenHidden: false, skip: null };
+  return (
+    readable(givenName(facts, naming)) ||
+    (namedByContent.has(markup.role) && !markup.type ? tidiedName(facts, contentName(facts, naming)) : '') ||
+    readable(el.getAttribute('title') || el.getAttribute('placeholder') || el.getAttribute('aria-placeholder') || '')
+  );
+}
+
+/** The name that an element has from its aria-label or its labels, whatever its role. @param {Element} el */
+export function labelledName(el) {
+  nodesLeft = nodesPerName;
+  const naming = { subject: el, referenced: false, evenHidden: false, skip: null };
+  return readable(markupOf(el).label || (labelsOf(el) ?? []).map((label) => referencedName(label, naming)).join(' '));
+}
+
+/**
+ * The words that an element shows, for one that has no accessible name.
+ * @param {Element} el
+ * @param {(inner: Element) => unknown} skip which elements inside it to leave out
+ */
+export function shownWords(el, skip) {
+  nodesLeft = nodesPerName;
+  return readable(contentName(factsOf(el), { subject: el, referenced: false, evenHidden: false, skip }));
+}
+
+/** Whether text has more than white space and icons. @param {string} text */
+export function hasInk(text) {
+  return /[^\s\uE000-\uF8FF\uDB80-\uDFFF]/.test(text);
+}
+
+/**
+ * An element's own text with that of the inline elements in it, as one string.
+ * @param {Facts} facts
+ * @returns {string}
+ */
+export function inlineText(facts) {
+  let text = '';
+  for (const item of contentOf(facts).items) {
+    if (typeof item === 'string') text += item;
+    else if (displayOf(item) !== 'none' && !opaqueTags.has(item.tag)) {
+      const inline = item.tag !== 'br' && isInline(displayOf(item)) && styleOf(item.el, item).visibility === 'visible';
+      text += inline ? inlineText(item) : ' ';
+    }
+  }
+  return text;
+}
+
+/** @param {string} display */
+export function isInline(display) {
+  return display === 'inline' || display === 'contents';
+}

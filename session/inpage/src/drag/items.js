@@ -1,0 +1,153 @@
+// Makes out the items of a list or a board: what is dragged with an element, by which handle, and among which others.
+
+import { isOfAListedKind, isPainted } from '../list/clues.js';
+import { flatClosest, flatParent, idOf, nodeOf } from '../dom/dom.js';
+import { factsOf, Handles, markupOf, styleOf } from '../dom/facts.js';
+import { State } from '../generated.js';
+import { boxesOf } from '../dom/hit.js';
+import { isInline } from '../dom/names.js';
+import { hasOwnText, isControl, isShown } from '../list/rows.js';
+import { hoverTriggerOf } from '../dom/sheets.js';
+
+const itemRoles = ['listitem', 'row', 'option', 'treeitem', 'tab'];
+/** How far up from a handle or a label its item may be. */
+const itemDepth = 5;
+/** A wrapper is no more than this taller than its card. */
+const wrapperPadding = 24;
+const widestHandle = 80;
+/** How many of an item's elements are searched for a handle. */
+const handleSearch = 60;
+
+/** @param {Element} a @param {Element} b */
+function sharesClass(a, b) {
+  return a !== b && a.localName === b.localName && [...a.classList].some((name) => b.classList.contains(name));
+}
+
+/** @param {Element | null} a @param {Element | null} b */
+export function lookAlike(a, b) {
+  if (!a || !b || a === b || a.localName !== b.localName) return false;
+  return a.classList.length + b.classList.length === 0 || sharesClass(a, b);
+}
+
+/** @param {Element} el */
+function likeSiblings(el) {
+  return [el.nextElementSibling, el.previousElementSibling].filter((other) => lookAlike(el, other));
+}
+
+/** @param {Element} el */
+export function hasWords(el) {
+  return /[\p{L}\p{N}]/u.test(el.textContent);
+}
+
+/** @param {Element} el */
+function grabs(el) {
+  return /grab|move/.test(styleOf(el).cursor);
+}
+
+/** Whether a draggable element is only the grip of the words beside it. @param {Element} el */
+function isNativeHandle(el) {
+  const outer = el.parentElement;
+  if (!outer || hasWords(el) || !hasWords(outer) || el.getBoundingClientRect().width > widestHandle / 2) return false;
+  return el.localName !== 'img' && outer.querySelectorAll('[draggable=true]').length === 1;
+}
+
+/** @param {Element} el */
+export function saysItIsAnItem(el) {
+  return (el.getAttribute('draggable') === 'true' && !isNativeHandle(el)) || itemRoles.includes(markupOf(el).role);
+}
+
+/** Whether an element is drawn as a box of its own, with words in it. @param {Element} el */
+export function isCard(el) {
+  return el.localName !== 'button' && !isInline(styleOf(el).display) && isPainted(el) && hasWords(el);
+}
+
+/** Whether an element is one of several lines or cells of an item. @param {Element} el */
+function isLineOfItem(el) {
+  const outer = el.parentElement;
+  if (!outer || isCard(el) || factsOf(el).handlers & Handles.press) return false;
+  if (saysItIsAnItem(outer) || (grabs(outer) && likeSiblings(outer).length)) return true;
+  const sorts = factsOf(outer).handlers & (Handles.press | Handles.dragOver);
+  return !sorts && !grabs(el) && isCard(outer) && isOfAListedKind(outer);
+}
+
+/** A card, or the wrapper by which its list holds it. @param {Element} card */
+function withWrapper(card) {
+  const tallest = card.getBoundingClientRect().height + wrapperPadding;
+  for (let el = /** @type {Element | null} */ (card); el; el = el.parentElement) {
+    if (el.getBoundingClientRect().height > tallest) break;
+    if (saysItIsAnItem(el) || likeSiblings(el).length || isOfAListedKind(el)) return el;
+  }
+  return null;
+}
+
+/** The item that an element is, or is the handle or the label of. @param {Element} el */
+export function itemOf(el) {
+  const inLine = isInline(styleOf(el).display) || /flex|grid/.test(styleOf(flatParent(el) ?? el).display);
+  const part = inLine || !hasWords(el);
+  let outer = /** @type {Element | null} */ (el);
+  for (let i = 0; outer && outer !== document.body && i < itemDepth; i++) {
+    if (saysItIsAnItem(outer)) return outer;
+    if (isCard(outer)) return withWrapper(outer) ?? (part ? outer : el);
+    if ((i === 0 || part) && likeSiblings(outer).length && !isLineOfItem(outer)) return outer;
+    outer = outer.parentElement ?? flatParent(outer);
+  }
+  return el;
+}
+
+/**
+ * The part of an element that starts a drag, if it has a handle; else the element.
+ * @param {number} id
+ */
+export function handleOf(id) {
+  const el = nodeOf(id);
+  if (el && styleOf(el).pointerEvents === 'none') {
+    // A handle that is only for the keyboard lets a press through to its item.
+    const under = flatClosest(el, (outer) => styleOf(outer).pointerEvents !== 'none');
+    return under?.closest('[draggable=true]') || (under && grabs(under)) ? idOf(under) : id;
+  }
+  if (!el || grabs(el) || markupOf(el).states & State.draggable) return id;
+  /** @param {Element} inner */
+  const grips = (inner) =>
+    markupOf(inner).states & State.draggable || (grabs(inner) && !grabs(flatParent(inner) ?? inner));
+  // Only words stand for the item around them: a port or a splitter is dragged for itself.
+  const scope = hasWords(el) && !(factsOf(el).handlers & Handles.press) ? itemOf(el) : el;
+  const inside = [...scope.querySelectorAll('*')].slice(0, handleSearch);
+  // One that holds text is an item of a list inside this one.
+  /** @param {Element} inner */
+  const mayHoldText = (inner) =>
+    grabs(inner) && (el.contains(inner) || inner.getBoundingClientRect().width <= widestHandle);
+  const handles = inside.filter(
+    (inner) => grips(inner) && (mayHoldText(inner) || !/\p{L}{2}.*\p{L}/su.test(inner.textContent)),
+  );
+  const usable = handles.filter((inner) =>
+    isShown(inner) ? styleOf(inner).pointerEvents !== 'none' : hoverTriggerOf(inner),
+  );
+  return usable.length === 1 ? idOf(usable[0]) : id;
+}
+
+/** The list under a column's heading, if it is like the one that the item is in. @param {Element} heading @param {Element} item */
+export function listUnder(heading, item) {
+  const home = item.parentElement;
+  if (!home || isControl(heading) || !hasOwnText(heading)) return null;
+  // A plain div says nothing of itself, so it must also be in a column like the item's.
+  const plain = !home.classList.length && home.localName === 'div';
+  /** @param {Element} list */
+  const likeHome = (list) =>
+    lookAlike(list, home) && (!plain || lookAlike(list.parentElement, home.parentElement)) && !list.contains(heading);
+  for (let outer = heading.parentElement, i = 0; outer && i < 2; outer = outer.parentElement, i++) {
+    if (lookAlike(outer, home) || outer.contains(item)) return null;
+    const lists = [...outer.querySelectorAll(home.localName)].filter((list) => likeHome(list) && isShown(list));
+    if (lists.length === 1) return lists[0];
+  }
+  return null;
+}
+
+/** An item's box, less the items that are nested under it, as in a tree. @param {Element} item */
+export function ownLineOf(item) {
+  const box = boxesOf(item)[0];
+  const { role } = markupOf(item);
+  if (!box || !itemRoles.includes(role)) return box;
+  const nested = [...item.querySelectorAll(item.localName)].find((el) => markupOf(el).role === role && isShown(el));
+  const bottom = nested?.getBoundingClientRect().top ?? box.top;
+  return bottom > box.top ? { left: box.left, right: box.right, top: box.top, bottom } : box;
+}

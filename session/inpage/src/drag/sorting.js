@@ -1,0 +1,285 @@
+// Reads where a sortable list has put a dragged item, during the drag and after it.
+//
+// Markup does not tell which of the elements around the pressed one is the item, nor whether there is a list at all.
+// So each ancestor of the source is paired with its like around the target, and the page shows which pair it sorts.
+//
+// The wanted place is a gap between two rows. A page shows where the item would go in one of two ways: it puts the
+// item or a placeholder there, or it leaves the DOM alone and slides the rows aside. Either way, those two rows alone
+// tell whether the item is short of the gap, in it, or past it.
+
+import { flatContains, flatParent } from '../dom/dom.js';
+import { wordsOf } from './drag.js';
+import { styleOf } from '../dom/facts.js';
+import { hasRoom } from '../dom/hit.js';
+import { hasWords, isCard, itemOf, lookAlike, saysItIsAnItem } from './items.js';
+import { isInline } from '../dom/names.js';
+import { hasOwnText } from '../list/rows.js';
+
+/**
+ * @typedef {import('../dom/hit.js').Point} Point
+ * @typedef {'on' | 'before' | 'after'} Place
+ */
+
+/** Anything thinner is a line that marks a drop, and holds no place. */
+const thinnestPlaceholder = 6;
+/** Reading the drawn text of more characters than this is too slow, and they are seldom one row's. */
+const longestRow = 2000;
+
+/** @param {Element} a @param {Element} b */
+function comesBefore(a, b) {
+  return (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
+}
+
+/** @param {Element} el */
+export function isInFlow(el) {
+  return !/absolute|fixed/.test(styleOf(el).position);
+}
+
+/** @param {Point} a @param {Point} b */
+export function distanceBetween(a, b) {
+  return Math.hypot(a.x - b.x, a.y - b.y);
+}
+
+/** Whether an element is a row of the list that another is in, and no heading, rule or spacer. @param {Element} el @param {Element} like */
+function isRowLike(el, like) {
+  const alike = el === like || lookAlike(el, like) || (el.localName === like.localName && hasWords(el));
+  const { width, height } = alike ? el.getBoundingClientRect() : { width: 0, height: 0 };
+  return Math.min(width, height) > 2;
+}
+
+/** The nearest row on one side of another. @param {Element} row @param {number} side @param {Element} [skip] */
+function rowBeside(row, side, skip) {
+  let el = /** @type {Element | null} */ (row);
+  do el = el && (side < 0 ? el.previousElementSibling : el.nextElementSibling);
+  while (el && (el === skip || !isRowLike(el, row)));
+  return el;
+}
+
+/** The direction in which a row's list runs. @param {Element} row @returns {Point} */
+export function flowOf(row) {
+  /** @param {Element | null} a */
+  const sharesLine = (a) => {
+    const b = a && rowBeside(a, 1);
+    if (!a || !b) return false;
+    const [one, other] = [a.getBoundingClientRect(), b.getBoundingClientRect()];
+    return Math.abs(one.left - other.left) > Math.abs(one.top - other.top) && other.top < one.bottom;
+  };
+  const previous = rowBeside(row, -1);
+  const list = styleOf(flatParent(row) ?? row);
+  const across =
+    previous || rowBeside(row, 1)
+      ? [row, previous, previous && rowBeside(previous, -1)].some(sharesLine)
+      : isInline(styleOf(row).display) || (list.display.endsWith('flex') && list.flexDirection.startsWith('row'));
+  return across ? { x: list.direction === 'rtl' ? -1 : 1, y: 0 } : { x: 0, y: 1 };
+}
+
+/** How far an element's style puts it from where it is laid out. @param {Element} el @returns {Point} */
+function slideOf(el) {
+  const { transform, translate, left, top } = styleOf(el);
+  const { e, f } = new DOMMatrix(transform);
+  const [x, y, dx, dy] = [left, top, ...translate.split(' '), ''].map((length) => Number.parseFloat(length) || 0);
+  return { x: e + x + dx, y: f + y + dy };
+}
+
+/** A row as it was before the drag. */
+class Mark {
+  /** @param {Element} el @param {Element} item */
+  constructor(el, item) {
+    this.el = el;
+    this.text = el.textContent;
+    this.words = this.text.length < longestRow ? wordsOf(el) : '';
+    this.list = /** @type {Element} */ (el.parentElement);
+    this.followsItem = this.list === item.parentElement && comesBefore(item, el);
+    this.home = this.placeOf(el);
+    this.slide = slideOf(el);
+    const { width, height } = item.getBoundingClientRect();
+    /** A row that makes way for the item goes further than this. */
+    this.reach = Math.min(width, height) / 2;
+  }
+
+  /** @param {Element} el @returns {Point} */
+  placeOf(el) {
+    const [own, outer] = [el.getBoundingClientRect(), this.list.getBoundingClientRect()];
+    return { x: own.left - outer.left + this.list.scrollLeft, y: own.top - outer.top + this.list.scrollTop };
+  }
+
+  /** The element that shows the row now: pages draw rows anew, and hand an element from one row to another. */
+  find(list = this.list) {
+    const kept = this.el.parentElement === list ? this.el : null;
+    if (kept?.textContent === this.text) return kept;
+    /** @param {(el: Element) => boolean} test */
+    const only = (test) => {
+      const twins = [...list.children].filter((el) => el.localName === this.el.localName && test(el));
+      return twins.length === 1 && this.text ? twins[0] : null;
+    };
+    // The rest of its text may tell its place, as in "Block 3 of 4".
+    const byWords = () => (this.words ? only((el) => wordsOf(el) === this.words) : null);
+    return only((el) => el.textContent === this.text) ?? kept ?? (list === this.list ? byWords() : null);
+  }
+
+  get moved() {
+    const el = this.find();
+    return !!el && distanceBetween(this.placeOf(el), this.home) > this.reach;
+  }
+
+  get slid() {
+    const el = this.find();
+    return !!el && distanceBetween(slideOf(el), this.slide) > this.reach;
+  }
+}
+
+/** An item and the neighbour that it is to go beside, if the page turns out to sort them. */
+export class Sorting {
+  /** @param {Element} item @param {Element} neighbour @param {Place} place */
+  constructor(item, neighbour, place) {
+    const mark = (/** @type {Element | null} */ el) => el && new Mark(el, item);
+    this.item = new Mark(item, item);
+    this.neighbour = new Mark(neighbour, item);
+    this.list = this.neighbour.list;
+    this.atHome = this.list === this.item.list;
+    this.alike = isRowLike(neighbour, item);
+    this.inFlow = isInFlow(item);
+    this.flow = flowOf(neighbour);
+    /** The side of the neighbour that is wanted. To take its place is to push it towards the one that the item left. */
+    this.side = place === 'after' || (place === 'on' && this.neighbour.followsItem) ? 1 : -1;
+    const beyond = mark(rowBeside(neighbour, this.side, item));
+    /** The rows before and after the wanted place, and those around the place that the item began in. */
+    this.wanted = this.side < 0 ? [beyond, this.neighbour] : [this.neighbour, beyond];
+    this.origin = [mark(rowBeside(item, -1)), mark(rowBeside(item, 1))];
+    this.known = new Set([...this.list.children, ...this.item.list.children]);
+    /** A row of another list that has the item's words already. */
+    this.namesake = this.atHome ? null : this.item.find(this.list);
+    this.firstError = this.error();
+  }
+
+  /** What the page has put in a list to hold the item's place. @param {Element} list @param {boolean} [dropped] */
+  placeholderIn(list, dropped) {
+    const added = [...list.children].filter((el) => {
+      const box = !this.known.has(el) && isInFlow(el) && el.getBoundingClientRect();
+      return box && Math.min(box.width, box.height) >= thinnestPlaceholder;
+    });
+    if (added.length !== 1) return null;
+    // Other words beside an item that is still in its place are a hint.
+    const { el: item, text } = this.item;
+    const stays = item.isConnected && isInFlow(item) && hasRoom(item.getBoundingClientRect());
+    return stays && !dropped && hasWords(added[0]) && added[0].textContent !== text ? null : added[0];
+  }
+
+  /** What stands for the item in the neighbour's list. @param {boolean} [dropped] */
+  marker(dropped) {
+    const [found, placeholder] = [this.item.find(this.list), this.placeholderIn(this.list, dropped)];
+    // An item that is carried about freely holds no place, wherever in the DOM it is put for that.
+    const placed = found && (isInFlow(found) || (!this.inFlow && (this.atHome || dropped)));
+    const item = placed && found !== this.namesake ? found : null;
+    return dropped ? (item ?? (this.atHome ? null : placeholder)) : (placeholder ?? item);
+  }
+
+  /**
+   * Which way the item has yet to go to be between two rows: 1 is on, -1 back, and null into their list.
+   * @param {boolean} [dropped]
+   * @param {(Mark | null)[]} rows
+   */
+  error(dropped, [previous, next] = this.wanted) {
+    const marker = this.marker(dropped);
+    // After the drop, rows that are laid out by their order only slide for show.
+    const slides = !(dropped && marker && isInFlow(marker)) && (previous?.slid || next?.slid);
+    if ((!slides && !marker) || ![previous, next].some((row) => row?.find())) return null;
+    /** Whether the item is past a row; undefined if the row has gone. @param {Mark | null} row */
+    const isPast = (row) => {
+      const el = row?.find();
+      if (!row || !el) return undefined;
+      return slides || !marker ? row.moved === row.followsItem : comesBefore(el, marker);
+    };
+    return isPast(previous) === false ? 1 : isPast(next) ? -1 : 0;
+  }
+
+  /** Whether the page shows the item in a new place in the neighbour's list. @param {boolean} [dropped] */
+  isRearranged(dropped) {
+    if (!this.atHome) return this.error(dropped) !== null;
+    // A diagram moves a node to the end of the DOM to draw it on top, which displaces nothing.
+    const displaced = this.inFlow || [...this.origin, ...this.wanted].some((row) => row?.moved);
+    return displaced && (!!this.error(dropped, this.origin) || (!!this.firstError && this.error(dropped) === 0));
+  }
+
+  holdsAPlace() {
+    return this.placeholderIn(this.item.list) !== null;
+  }
+
+  /** The item's place among its list's rows as they are drawn, and the rows on either side. */
+  describe() {
+    const item = this.marker(true);
+    if (!item) return null;
+    const rows = [...this.list.children].filter((el) => isRowLike(el, item) || isRowLike(el, this.neighbour.el));
+    const along = (/** @type {Element} */ el) => {
+      const { left, top } = el.getBoundingClientRect();
+      return this.flow.x ? top * 1e4 + left * this.flow.x : top;
+    };
+    if (!isInFlow(item)) rows.sort((a, b) => along(a) - along(b));
+    const at = rows.indexOf(item);
+    return { place: at + 1, of: rows.length, previous: rows[at - 1], next: rows[at + 1] };
+  }
+}
+
+/** An element and those around it, up to the one that also holds another. @param {Element} el @param {Element} other */
+function branchOf(el, other) {
+  const branch = [];
+  for (let outer = /** @type {Element | null} */ (el); outer && !flatContains(outer, other); ) {
+    if (outer instanceof HTMLElement && outer.parentElement && hasRoom(outer.getBoundingClientRect()))
+      branch.push(outer);
+    outer = outer.parentElement ?? flatParent(outer);
+  }
+  return branch;
+}
+
+/** How unlike two elements are, by their classes and then by their size. @param {Element} a @param {Element} b */
+function unlikeness(a, b) {
+  const names = new Set([...a.classList, ...b.classList]).size;
+  const shared = a.classList.length + b.classList.length - names;
+  const [one, other] = [a.getBoundingClientRect(), b.getBoundingClientRect()];
+  return (
+    (names && 1 - shared / names) + (Math.abs(one.width - other.width) + Math.abs(one.height - other.height)) / 1e4
+  );
+}
+
+/**
+ * The pairs that a page might sort, innermost first.
+ * @param {Element} source
+ * @param {Element} target
+ * @param {Place} place
+ */
+export function findSortings(source, target, place) {
+  const around = branchOf(target, source);
+  const sortings = branchOf(source, target).flatMap((item) => {
+    const neighbour =
+      around.find((el) => el.parentElement === item.parentElement) ??
+      around.filter((el) => lookAlike(el, item)).sort((a, b) => unlikeness(a, item) - unlikeness(b, item))[0];
+    return neighbour ? [new Sorting(item, neighbour, place)] : [];
+  });
+  // What comes from a palette need not look like the rows that it joins.
+  const [item, row] = [itemOf(source), itemOf(target)];
+  const paired = sortings.some(({ neighbour }) => neighbour.el === row);
+  if (
+    !paired &&
+    (place !== 'on' || row !== target || hasOwnText(row)) &&
+    item.parentElement &&
+    around.some((el) => el === row)
+  )
+    sortings.unshift(new Sorting(item, row, place));
+  return sortings;
+}
+
+/** The pair that looks most like rows of a list. It is only asked for until the page has shown one. @param {Sorting[]} sortings */
+export function likeliestSorting(sortings) {
+  /** @param {Mark} row */
+  const isRepeated = ({ el }) =>
+    !isInline(styleOf(el).display) &&
+    [el.previousElementSibling, el.nextElementSibling].some(
+      (other) => other && unlikeness(el, other) < 0.4 && lookAlike(el, other),
+    );
+  /** @param {Sorting} sorting */
+  const areRows = ({ alike, atHome, item, neighbour }) =>
+    alike && (atHome || [item, neighbour].some(isRepeated) || (isCard(item.el) && isCard(neighbour.el)));
+  const items = sortings.filter(({ item, neighbour }) => saysItIsAnItem(item.el) && saysItIsAnItem(neighbour.el));
+  const inAList = items.find(({ origin, wanted }) => origin.some(Boolean) || wanted.every(Boolean));
+  return inAList ?? items[0] ?? sortings.find(areRows) ?? null;
+}

@@ -1,0 +1,60 @@
+// Maps points from a frame's own coordinates to those of the document around it.
+
+import { culpritOf } from './aim.js';
+import { deepHit, flatParent, nodeOf } from '../dom/dom.js';
+import { styleOf } from '../dom/facts.js';
+import { centreOf } from '../dom/hit.js';
+import { isMoving } from '../dom/motion.js';
+
+/** @typedef {import('../dom/hit.js').Point} Point */
+
+/** How an element is scaled, turned and skewed, by its own transforms and its ancestors'. @param {Element} el */
+function linearTransform(el) {
+  let total = new DOMMatrix().scale(el.currentCSSZoom ?? 1);
+  for (let outer = /** @type {Element | null} */ (el); outer; outer = flatParent(outer)) {
+    const { rotate, scale, transform } = styleOf(outer);
+    const own = new DOMMatrix();
+    if (/^[-\d.e]+deg$/.test(rotate)) own.rotateSelf(Number.parseFloat(rotate));
+    if (scale !== 'none') own.scaleSelf(...scale.split(' ').map(Number));
+    total = own.multiply(new DOMMatrix(transform)).multiply(total);
+  }
+  return total;
+}
+
+/**
+ * An affine transform keeps a box's centre at the centre of its bounds, so that anchors the mapping.
+ * @param {number} id a frame element
+ * @param {Point[]} points
+ * @returns {Point[]}
+ */
+export function mapFromFrame(id, points) {
+  const frame = nodeOf(id);
+  if (!(frame instanceof HTMLElement)) return [];
+  const { a, b, c, d } = linearTransform(frame);
+  const centre = centreOf(frame.getBoundingClientRect());
+  const style = styleOf(frame);
+  const left = frame.clientLeft + Number.parseFloat(style.paddingLeft) - frame.offsetWidth / 2;
+  const top = frame.clientTop + Number.parseFloat(style.paddingTop) - frame.offsetHeight / 2;
+  return points.map(({ x, y }) => ({
+    x: centre.x + a * (left + x) + c * (top + y),
+    y: centre.y + b * (left + x) + d * (top + y),
+  }));
+}
+
+/**
+ * Maps points out of a frame, and keeps those at which a press would enter it.
+ * @param {number} id
+ * @param {Point[]} points
+ */
+export function aimThroughFrame(id, points) {
+  const frame = nodeOf(id);
+  if (!frame) return { problem: 'gone' };
+  if (!frame.checkVisibility({ visibilityProperty: true })) return { problem: 'hidden' };
+  if (isMoving(frame)) return { problem: 'moving' };
+  const mapped = mapFromFrame(id, points);
+  const hits = mapped.map(({ x, y }) => deepHit(x, y));
+  const clear = mapped.filter((_, i) => hits[i] === frame);
+  if (clear.length) return { points: clear };
+  const cover = hits.find((hit) => hit && !hit.contains(frame));
+  return cover ? { problem: 'covered', culprit: culpritOf(cover) } : { problem: 'out of view' };
+}

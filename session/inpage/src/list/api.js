@@ -1,0 +1,2 @@
+export { describeNodes } from './rows.js';
+export { closedRootCount, detailOf, scan } from './scan.js';

@@ -1,0 +1,65 @@
+// The few things that a walk must ask of the layout: whether an element has any room, and whether it is far off screen.
+
+import { styleOf } from '../dom/facts.js';
+import { boxesOf, isHatch } from '../dom/hit.js';
+import { isInline } from '../dom/names.js';
+
+/** @typedef {import('../dom/facts.js').Facts} Facts */
+
+const longestRun = 20;
+
+/**
+ * Whether an element clips its content to nothing, as a closed accordion does.
+ * @param {Element} el
+ * @param {Facts} facts
+ * @param {string} display
+ */
+export function isCollapsed(el, facts, display) {
+  if (isInline(display) || display.startsWith('table') || facts.tag === 'html' || facts.tag === 'body') return false;
+  const style = styleOf(el, facts);
+  if (style.overflow === 'visible') return false;
+  const flat = el.clientHeight === 0 && style.overflowY !== 'visible' && !isHatch(el);
+  return flat || (el.clientWidth === 0 && style.overflowX !== 'visible');
+}
+
+/** Whether an element is far above the window (-1), far below it (1), or neither. @param {Facts} facts */
+function farSide({ el }) {
+  const box = el.getBoundingClientRect();
+  return box.height > 0 ? Number(box.top > 2 * innerHeight) - Number(box.bottom < -innerHeight) : 0;
+}
+
+/** Whether an element is far below the window, or has been scrolled far above it. @param {Element} el */
+export function isFarOff(el) {
+  const { top, bottom } = el.getBoundingClientRect();
+  return top > 2 * innerHeight || (bottom < -innerHeight && top + scrollY > 0);
+}
+
+/**
+ * How many siblings from one on are far off screen. A run of one tag is taken to lie between its ends.
+ * @param {Facts[]} siblings
+ * @param {number} from
+ */
+export function farRun(siblings, from) {
+  const side = farSide(siblings[from]);
+  if (!side) return 0;
+  let last = from;
+  while (last < from + longestRun && siblings[last + 1]?.tag === siblings[from].tag) last++;
+  return last > from && farSide(siblings[last]) === side ? last - from + 1 : 1;
+}
+
+/** Whether an element or one of its children takes up any room. @param {Element} el @returns {boolean} */
+export function hasArea(el) {
+  const box = el.getBoundingClientRect();
+  if (box.width > 0 && box.height > 0) return true;
+  return boxesOf(el).length > 0;
+}
+
+/** Whether an element takes up most of another's width. @param {Element} el @param {Element} outer */
+export function fills(el, outer) {
+  return 2 * el.getBoundingClientRect().width >= outer.getBoundingClientRect().width;
+}
+
+/** Whether an element takes up most of another's width and height. @param {Element} el @param {Element} outer */
+export function isMostOf(el, outer) {
+  return fills(el, outer) && 2 * el.getBoundingClientRect().height >= outer.getBoundingClientRect().height;
+}

@@ -1,0 +1,3 @@
+export { explainNodes } from './explain.js';
+export { isNodeVisible, queryDocument } from './query.js';
+export { describeLineage, firstUnique } from './rank.js';

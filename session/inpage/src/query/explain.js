@@ -1,0 +1,271 @@
+// Why a press would or would not reach a selector's match, as the page stands.
+// Nothing here scrolls or moves the pointer. Go puts it into words: see explain.go.
+
+import { deepHit, flatClosest, flatContains, flatParent, nodeOf, shadowOf, tagOf } from '../dom/dom.js';
+import { markupOf, styleOf } from '../dom/facts.js';
+import { boxesOf, centreOf, findPoints, glanceAt, hasRoom, partsOf, visiblePart } from '../dom/hit.js';
+import { isMatchVisible } from './query.js';
+import { hasVisibleBox } from './css.js';
+import { elementAbove, selectIn } from './search.js';
+import { isDisabled } from '../dom/roles.js';
+import { isControl, isShown, rowOf } from '../list/rows.js';
+import { hoverTriggerOf, readableRules } from '../dom/sheets.js';
+import { topModal } from '../list/walk.js';
+import { pageVersion } from '../dom/watch.js';
+
+/**
+ * @typedef {{ selector: string, style: CSSStyleDeclaration }} HidingRule
+ * @typedef {{ by: Element, rule: string }} Hiding
+ * @typedef {Map<Node, HidingRule[]>} RulesByRoot
+ */
+
+/**
+ * @param {CSSRuleList | null} rules
+ * @param {string} outer the selector that these rules are nested in
+ * @param {HidingRule[]} into
+ */
+function collectHidingRules(rules, outer, into) {
+  for (const any of rules ?? []) {
+    if (any instanceof CSSMediaRule && !matchMedia(any.conditionText).matches) continue;
+    const rule = /** @type {Partial<CSSStyleRule & CSSImportRule>} */ (any);
+    const selector = rule.selectorText?.replaceAll('&', () => `:is(${outer})`) ?? outer;
+    if (selector && rule.style && (rule.style.display === 'none' || rule.style.visibility)) {
+      into.push({ selector, style: rule.style });
+    }
+    collectHidingRules(rule.styleSheet ? readableRules(rule.styleSheet) : (rule.cssRules ?? null), selector, into);
+  }
+}
+
+/**
+ * Names the declaration that gives an element a hiding value, and where it stands.
+ * @param {Element} el
+ * @param {'display' | 'visibility'} property
+ * @param {RulesByRoot} known
+ */
+function hidingRule(el, property, known) {
+  const value = styleOf(el)[property];
+  const declaration = `${property}: ${value}`;
+  if (/** @type {HTMLElement} */ (el).style?.[property] === value) return `style="${declaration}"`;
+  const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
+  const rules = known.get(root) ?? [];
+  if (!known.has(root)) {
+    known.set(root, rules);
+    for (const sheet of [...root.styleSheets, ...root.adoptedStyleSheets]) {
+      if (!sheet.disabled && matchMedia(sheet.media.mediaText).matches)
+        collectHidingRules(readableRules(sheet), '', rules);
+    }
+  }
+  const rule = rules.findLast(
+    ({ selector, style }) =>
+      style[property] === value && CSS.supports(`selector(:is(${selector}))`) && el.matches(selector),
+  );
+  return rule ? `${rule.selector.slice(0, 120)} { ${declaration} }` : declaration;
+}
+
+/**
+ * Why an element draws nothing of itself or of the child that it is asked about, or ''.
+ * @param {Element} el
+ * @param {Element | null} child
+ * @param {RulesByRoot} known
+ */
+function whyUndrawn(el, child, known) {
+  if (el instanceof HTMLSelectElement && child) return 'it is closed';
+  if (el instanceof HTMLDetailsElement && !el.open && child && child.localName !== 'summary') return 'it is closed';
+  if (child?.parentNode === el && shadowOf(el)) return 'no slot takes it';
+  if (styleOf(el).contentVisibility === 'hidden' && child) return 'content-visibility: hidden';
+  if (styleOf(el).display !== 'none') return '';
+  if (el.hasAttribute('hidden')) return 'the hidden attribute';
+  if (markupOf(el).type === 'hidden') return 'type="hidden"';
+  return el.matches('dialog:not([open]),[popover]:not(:popover-open)')
+    ? 'it is closed'
+    : hidingRule(el, 'display', known);
+}
+
+/**
+ * The outermost element that hides another, and how.
+ * @param {Element} el
+ * @param {RulesByRoot} known
+ * @returns {Hiding}
+ */
+function hidingOf(el, known) {
+  if (isShown(el)) return { by: el, rule: 'it has no size' };
+  /** @type {Hiding | null} */
+  let hiding = null;
+  let child = null;
+  for (let outer = /** @type {Element | null} */ (el); outer; child = outer, outer = flatParent(outer)) {
+    const rule = whyUndrawn(outer, child, known);
+    if (rule) hiding = { by: outer, rule };
+  }
+  if (hiding) return hiding;
+  if (styleOf(el).visibility === 'visible') return { by: el, rule: 'it is not drawn' };
+  const by = flatClosest(el, (outer) => styleOf(flatParent(outer) ?? outer).visibility === 'visible') ?? el;
+  return { by, rule: hidingRule(by, 'visibility', known) };
+}
+
+/**
+ * The ancestor that clips an element away with no means to scroll to it.
+ * @param {Element} el
+ */
+function collapsedAround(el) {
+  return flatClosest(flatParent(el), (outer) => {
+    const { overflow, display } = styleOf(outer);
+    return /hidden|clip/.test(overflow) && display !== 'contents' && !hasRoom(outer.getBoundingClientRect());
+  });
+}
+
+/** The fixed element that lies over all of the viewport, as a consent banner's backdrop does. */
+function veilOverPage() {
+  const veil = flatClosest(deepHit(1, 1), (el) => styleOf(el).position === 'fixed');
+  const box = veil?.getBoundingClientRect();
+  const { width = innerWidth, height = innerHeight } = visualViewport ?? {};
+  // A fixed backdrop that lies below the content is only hit where there is none.
+  return veil && box && box.right >= width && box.bottom >= height && layerOf(veil) > 0 ? veil : null;
+}
+
+/** How high an element is drawn among its siblings; one in the flow is below any that is positioned. @param {Element} el */
+function layerOf(el) {
+  const { position, zIndex } = styleOf(el);
+  return position === 'static' ? -0.5 : Number(zIndex) || 0;
+}
+
+/**
+ * What is laid over all of an element that is out of view. No hit test reaches there, so
+ * this goes by boxes, and looks where a cover mostly stands: beside it, or a few levels up.
+ * @param {Element} el
+ */
+function coverBeside(el) {
+  const box = el.getBoundingClientRect();
+  let layer = layerOf(el);
+  for (let inner = el, level = 0; inner.parentElement && level < 4; inner = inner.parentElement, level++) {
+    layer = Math.max(layer, layerOf(inner));
+    const { previousElementSibling: before, nextElementSibling: after, parentElement: parent } = inner;
+    for (const other of new Set([after, parent.lastElementChild, before, parent.firstElementChild])) {
+      if (!other || other === inner || styleOf(other).position !== 'absolute') continue;
+      const later = inner.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING;
+      const above = layerOf(other) > layer || (later && layerOf(other) === layer);
+      const over = other.getBoundingClientRect();
+      const whole =
+        over.left <= box.left && over.right >= box.right && over.top <= box.top && over.bottom >= box.bottom;
+      if (above && whole && isShown(other) && styleOf(other).pointerEvents !== 'none') return other;
+    }
+  }
+  return null;
+}
+
+/**
+ * What is in the way of dowser's press on a visible element.
+ * @param {Element} el
+ * @param {Element | null} modal
+ * @param {Element | null} veil
+ * @returns {{ problem: string, by?: Element | null, point?: import('../dom/hit.js').Point }}
+ */
+function obstacleOf(el, modal, veil) {
+  if (modal && !flatContains(modal, el)) return { problem: 'covered', by: modal };
+  const inert = flatClosest(el, (outer) => markupOf(outer).inert);
+  if (inert) return { problem: 'inert', by: inert };
+  /** @param {number[]} grids */
+  const sample = (grids) => findPoints(el, { throughControls: true, grids });
+  const inView = !glanceAt(el, false).offscreen;
+  // Any point will do, whereas a finer grid goes on looking for one beside the controls inside the element.
+  const centre = inView ? sample([1]) : { points: [], cover: null };
+  const { points, cover } = inView && !centre.points.length ? sample([3, 7]) : centre;
+  if (points.length) return { problem: '', point: points[0] };
+  if (cover && !flatContains(cover, el)) return { problem: 'covered', by: cover };
+  if (styleOf(el).pointerEvents === 'none') return { problem: 'no pointer events' };
+  const clip = cover ?? collapsedAround(el);
+  if (clip) return { problem: 'clipped', by: clip };
+  const beforePage = partsOf(el)
+    .flatMap(boxesOf)
+    .every((box) => box.bottom + scrollY <= 0 || (box.right + scrollX <= 0 && styleOf(el).direction === 'ltr'));
+  const scrolled = flatClosest(
+    flatParent(el),
+    (outer) => outer !== document.scrollingElement && outer.scrollTop + outer.scrollLeft,
+  );
+  if (beforePage && !scrolled) return { problem: 'outside' };
+  const unseenCover =
+    coverBeside(el) ?? (veil && !flatClosest(el, (outer) => layerOf(outer) >= layerOf(veil)) ? veil : null);
+  return unseenCover && !partsOf(el).includes(unseenCover)
+    ? { problem: 'covered', by: unseenCover }
+    : { problem: 'off screen' };
+}
+
+/**
+ * What lies over the centre of an element, which is where other tools press.
+ * @param {Element} el
+ */
+function centreCover(el) {
+  const [box] = [...el.getClientRects()].map((whole) => visiblePart(el, whole)).filter(hasRoom);
+  if (!box) return null;
+  const { x, y } = centreOf(box);
+  const hit = deepHit(x, y);
+  return flatContains(el.closest('button,a,[role=button],[role=link]') ?? el, hit) ? null : hit;
+}
+
+/**
+ * What shows an element when it is hovered. A menu's rule is mostly on a wrapper, which is known by its first control.
+ * @param {Element} el
+ */
+function whatToHover(el) {
+  const trigger = hoverTriggerOf(el);
+  if (!trigger || isControl(trigger)) return trigger;
+  const first = selectIn(trigger, '*').find(isControl);
+  return first && hoverTriggerOf(first) !== trigger ? first : trigger;
+}
+
+/** "closed" if any shadow root around an element is, else "open", or '' outside all. @param {Element} el */
+function shadowModeOf(el) {
+  let mode = '';
+  for (let root = el.getRootNode(); root instanceof ShadowRoot && mode !== 'closed'; root = root.host.getRootNode()) {
+    mode = root.mode;
+  }
+  return mode;
+}
+
+/** The element whose aria-hidden keeps another from getByRole. @param {Element} el */
+function ariaHiderOf(el) {
+  let outer = /** @type {Element | null} */ (el);
+  while (outer && !markupOf(outer).ariaHidden) outer = elementAbove(outer);
+  return outer;
+}
+
+/**
+ * The facts of each element, or null for one that has left the page.
+ * @param {number[]} ids
+ * @param {boolean} forTools whether to add what only matters to other tools
+ */
+export function explainNodes(ids, forTools) {
+  pageVersion();
+  /** @type {RulesByRoot} */
+  const known = new Map();
+  const modal = topModal();
+  const veil = veilOverPage();
+  /** @param {Element | null | undefined} el */
+  const tag = (el) => (el ? tagOf(el) : '');
+  return ids.map(nodeOf).map((el) => {
+    if (!el) return null;
+    const hiding = isMatchVisible(el) ? null : hidingOf(el, known);
+    const { problem, by, point } = hiding
+      ? { problem: 'hidden', by: hiding.by, point: undefined }
+      : obstacleOf(el, modal, veil);
+    const trigger = whatToHover(el);
+    const root = el.getRootNode();
+    return {
+      tag: tagOf(el),
+      problem,
+      by: tag(by),
+      bySelf: by === el,
+      rule: hiding?.rule,
+      point,
+      disabled: isDisabled(el),
+      trigger: trigger ? rowOf(trigger).encode() : '',
+      shadow: shadowModeOf(el),
+      host: root instanceof ShadowRoot ? tagOf(root.host) : '',
+      ariaHider: tag(ariaHiderOf(el)),
+      ...(forTools && {
+        boxless: !hasVisibleBox(el),
+        transparent: !el.checkVisibility({ opacityProperty: true }),
+        centreCover: tag(centreCover(el)),
+      }),
+    };
+  });
+}

@@ -1,0 +1,225 @@
+// What Go needs to propose selectors for an element, and the check of its
+// proposals. The choosing and ranking are in the selector package.
+
+import { nodeOf } from '../dom/dom.js';
+import { markupOf } from '../dom/facts.js';
+import { Takes } from '../generated.js';
+import { opaqueTags } from '../dom/names.js';
+import { controlAround, hasLookalike, runParts, runRequest } from './query.js';
+import { isHiddenFromRoles, locatorName, locatorRole } from './role.js';
+import { elementAbove, roundOf, SelectorFault } from './search.js';
+import { evenSpaces, labelTexts, ownTexts, textReader } from './text.js';
+import { isShown } from '../list/rows.js';
+
+/**
+ * @typedef {import('./search.js').Search} Search
+ * @typedef {object} Proposal
+ * @property {import('./query.js').Part[]} parts
+ * @property {boolean} pinned
+ * @property {boolean} toControls
+ * @property {number} tail how many of its last parts search inside an ancestor
+ * @property {number} within how many levels up that ancestor is
+ */
+
+/** The attributes that selectors are made of. A field's value is never among them. */
+const tellingAttributes = /^(id|class|name|type|title|alt|placeholder|href|src|for|aria-label|data-[a-z-]+)$/;
+const longestTellingText = 200;
+/** How many levels up an element's row or card may be, and how much of each is read. */
+const scopeLevels = 12;
+const elementsPerScope = 80;
+const textsPerScope = 6;
+/** How many of the elements inside the subject are tried as its icon. */
+const mostIcons = 4;
+
+/** Whether an element's text is what a user typed or chose. @param {Element} el */
+function holdsInput(el) {
+  const takes = markupOf(el).takes;
+  return takes === Takes.text || takes === Takes.option;
+}
+
+/** Whether an element shows no text: it is not drawn, or is shrunk to a dot for screen readers. @param {Element} el */
+function hidesText(el) {
+  if (!isShown(el)) return true;
+  const { width, height } = el.getBoundingClientRect();
+  return Math.min(width, height) <= 1 && getComputedStyle(el).overflow !== 'visible';
+}
+
+/** Whether some of a drawn element's text cannot be seen. @param {Element} el */
+function holdsHiddenText(el) {
+  if (el.matches('canvas, video, audio, object')) return true; // theirs is for browsers that cannot draw them
+  const isWordy = (/** @type {Element} */ inner) => !opaqueTags.has(inner.localName) && inner.textContent.trim();
+  return isShown(el) && [...el.querySelectorAll('*')].some((inner) => isWordy(inner) && hidesText(inner));
+}
+
+/** An element's whole text, unless it is long or a field's content is in it. @param {Search} search @param {Element} el */
+function fixedText(search, el) {
+  if (el.childElementCount > 20 || holdsInput(el) || (el instanceof HTMLElement && el.isContentEditable)) return '';
+  // Playwright's versions disagree on whether a reset button's value is its text.
+  if (markupOf(el).type === 'reset') return '';
+  if (el.querySelector('textarea,select,[contenteditable],[role=textbox]')) return '';
+  return evenSpaces(textReader(search)(el).slice(0, 20 * longestTellingText))
+    .slice(0, longestTellingText)
+    .toWellFormed();
+}
+
+/**
+ * The first texts in a row or card that may tell it from the others.
+ * @param {Search} search
+ * @param {Element} scope
+ * @param {Element} subject whose own text is the same in each
+ */
+function tellingTexts(search, scope, subject) {
+  /** @type {{ text: string, whole: boolean, heading: boolean, path: string[] }[]} */
+  const texts = [];
+  let budget = elementsPerScope;
+  const drawn = isShown(scope);
+  /** @param {Element} el @param {string[]} path @param {boolean} inHeading */
+  const visit = (el, path, inHeading) => {
+    const { role } = markupOf(el);
+    if (el !== scope && (el === subject || role === 'button' || (drawn && hidesText(el)))) return;
+    if (
+      opaqueTags.has(el.localName) ||
+      el.localName === 'input' ||
+      holdsInput(el) ||
+      (el instanceof HTMLElement && el.isContentEditable)
+    )
+      return;
+    const heading = inHeading || role === 'heading' || /^(legend|caption|th|summary)$/.test(el.localName);
+    const text = ownTexts(el).map(evenSpaces).find(Boolean);
+    if (text && text.length < longestTellingText)
+      texts.push({ text, whole: text === fixedText(search, el), heading, path });
+    for (const parent of [el, search.shadows.get(el)]) {
+      for (let child = parent?.firstElementChild; child; child = child.nextElementSibling) {
+        if (budget-- <= 0 || texts.length >= textsPerScope) return;
+        visit(child, [...path, child.localName], heading);
+      }
+    }
+  };
+  visit(scope, [], false);
+  return texts;
+}
+
+/** An element's place among the siblings of its tag, from 1, or 0 if it has none. @param {Element} el */
+function placeOfType(el) {
+  const tag = el.localName;
+  let place = 1;
+  for (let other = el.previousElementSibling; other; other = other.previousElementSibling) {
+    if (other.localName === tag) place++;
+  }
+  for (let other = el.nextElementSibling; other && place === 1; other = other.nextElementSibling) {
+    if (other.localName === tag) return 1;
+  }
+  return place > 1 ? place : 0;
+}
+
+/** Whether an element's neighbour is made as it is, as rows and cards are. @param {Element} el */
+function isOneOfRows(el) {
+  const isAlike = (/** @type {Element} */ other) =>
+    el.localName !== 'div' ||
+    el.className === other.className ||
+    [...el.classList].some((name) => other.classList.contains(name));
+  return [el.previousElementSibling, el.nextElementSibling].some(
+    (other) => other?.localName === el.localName && isAlike(other),
+  );
+}
+
+/** @param {Element} el @param {Element} subject */
+function attributesToTell(el, subject) {
+  /** @type {Record<string, string>} */
+  const attributes = {};
+  const choice = /^(radio|checkbox)$/.test(markupOf(el).type);
+  // A page may copy what is typed into a data attribute of the field or of its wrapper.
+  const typed = 'value' in subject && markupOf(subject).takes ? String(subject.value) : '';
+  for (const { name, value } of el.attributes) {
+    const telling = tellingAttributes.test(name) || (choice && name === 'value');
+    if (!telling || value.length > longestTellingText || (typed && name.startsWith('data-') && value === typed))
+      continue;
+    attributes[name] = value.toWellFormed();
+  }
+  return attributes;
+}
+
+/**
+ * The fields of selector.Node.
+ * @param {Search} search
+ * @param {Element} el
+ * @param {Element} subject
+ * @param {boolean} near whether it is near enough to be the subject's row or card
+ */
+function lineageFacts(search, el, subject, near) {
+  const role = isHiddenFromRoles(el) ? '' : locatorRole(el);
+  const markup = markupOf(el);
+  const values = { used: false };
+  const named = role && (el === subject || markup.label || markup.labelled || el.localName === 'fieldset');
+  const name = named ? locatorName(el, false, values) : '';
+  return {
+    tag: el.localName,
+    foreign: !(el instanceof HTMLElement),
+    attributes: attributesToTell(el, subject),
+    role,
+    name: values.used ? '' : name.slice(0, longestTellingText).toWellFormed(),
+    place: placeOfType(el),
+    repeats: hasLookalike(el),
+    row: isOneOfRows(el),
+    topOfShadow: el.parentNode instanceof ShadowRoot,
+    texts: near ? tellingTexts(search, el, subject) : [],
+  };
+}
+
+/**
+ * The fields of selector.Subject, or null for an element that has left the page.
+ * @param {number} roundId
+ * @param {number} id
+ */
+export function describeLineage(roundId, id) {
+  const subject = nodeOf(id);
+  if (!subject) return null;
+  const search = roundOf(roundId).search('all', false);
+  const lineage = [];
+  for (let el = /** @type {Element | null} */ (subject); el; el = elementAbove(el)) {
+    const ofPage = el === document.body || el === document.documentElement;
+    lineage.push(lineageFacts(search, el, subject, !ofPage && lineage.length <= scopeLevels));
+  }
+  const wrapper = subject.closest('label');
+  const label = wrapper && !fixedText(search, wrapper) ? '' : (labelTexts(search, subject)[0] ?? '');
+  const text = fixedText(search, subject);
+  const inside = holdsInput(subject) ? [] : Array.prototype.slice.call(subject.querySelectorAll('*'), 0, mostIcons);
+  return {
+    lineage,
+    icons: inside
+      .filter((el) => !el.textContent.trim() && !holdsInput(el) && isShown(el))
+      .map((el) => ({ tag: el.localName, attributes: attributesToTell(el, subject) })),
+    text: text && holdsHiddenText(subject) ? '' : text,
+    label: evenSpaces(label).slice(0, longestTellingText).toWellFormed(),
+  };
+}
+
+/**
+ * The index of the first proposal that matches an element alone, hidden elements counted, or -1.
+ * @param {number} roundId
+ * @param {number} id
+ * @param {Proposal[]} proposals
+ */
+export function firstUnique(roundId, id, proposals) {
+  const subject = nodeOf(id);
+  if (!subject) return -1;
+  const round = roundOf(roundId);
+  /** @param {Proposal} proposal @param {Element[]} found */
+  const isAlone = (proposal, found) =>
+    found.length === 1 && (proposal.toControls ? controlAround(found[0]) : found[0]) === subject;
+  /** @param {Proposal} proposal */
+  const passes = (proposal) => {
+    const { parts, pinned, tail, within } = proposal;
+    let scope = subject;
+    for (let level = 0; level < within; level++) scope = elementAbove(scope) ?? scope;
+    // A look inside the one ancestor rules most proposals out without a search of the page.
+    if (tail && !isAlone(proposal, runParts(round.search('all', true), parts.slice(-tail), scope, 2))) return false;
+    return isAlone(proposal, runRequest(round, { parts, pinned, piercing: 'all', countsHidden: true }, 2).found);
+  };
+  try {
+    return proposals.findIndex(passes);
+  } catch (error) {
+    if (error instanceof SelectorFault) return -1;
+    throw error;
+  }
+}

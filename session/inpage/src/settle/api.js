@@ -1,0 +1,1 @@
+export { beginAction, endAction, expectWorkers, nextFrame, settle } from './settle.js';

@@ -1,0 +1,153 @@
+// Draws the numbers, the selection and the pointer over a document in a headed
+// window. All of it is on one canvas in a closed shadow root: the page's styles
+// cannot reach it, it takes no input, and drawing changes no DOM.
+
+import { deepHit, nodeOf, overlayTag } from '../dom/dom.js';
+import { sightOf } from './view.js';
+
+const overlayColours = { number: '#ffd74a', selected: '#c01c8c', pointer: '#22e0f0' };
+
+class Overlay {
+  host = document.createElementNS('http://www.w3.org/1999/xhtml', overlayTag);
+  canvas = document.createElement('canvas');
+  /** Node ids, each followed by its number. @type {number[]} */
+  numbers = [];
+  selected = 0;
+  /** @type {{x: number, y: number, pressed: boolean} | null} */
+  pointer = null;
+  /** The numbers in sight; null once they may have moved. @type {{number: number, node: number, rect: import('./view.js').ViewRect}[] | null} */
+  marks = null;
+  frame = 0;
+
+  constructor() {
+    this.host.inert = true;
+    this.host.style.cssText = 'all: initial !important; display: contents !important';
+    this.canvas.popover = 'manual';
+    this.canvas.style.cssText = 'all: initial; position: fixed; left: 0; top: 0; pointer-events: none';
+    this.host.attachShadow({ mode: 'closed' }).append(this.canvas);
+    const quietly = { capture: true, passive: true };
+    for (const type of ['scroll', 'resize', 'transitionend']) addEventListener(type, () => this.remeasure(), quietly);
+    for (const type of ['pointermove', 'pointerdown', 'pointerup', 'pointerout', 'dragover', 'dragend']) {
+      addEventListener(type, (event) => this.follow(/** @type {MouseEvent} */ (event)), quietly);
+    }
+  }
+
+  /** @param {MouseEvent} event */
+  follow(event) {
+    if (!event.isTrusted) return;
+    const gone = event.type === 'pointerout' && !event.relatedTarget;
+    const pressed = event.type === 'dragover' || event.buttons !== 0;
+    this.point(gone ? null : { x: event.clientX, y: event.clientY, pressed });
+  }
+
+  /** @param {Overlay['pointer']} pointer */
+  point(pointer) {
+    // Over a frame, the frame's own overlay has the pointer.
+    this.pointer = pointer && !(deepHit(pointer.x, pointer.y) instanceof HTMLIFrameElement) ? pointer : null;
+    this.frame ||= requestAnimationFrame(() => this.draw());
+  }
+
+  remeasure() {
+    this.marks = null;
+    this.frame ||= requestAnimationFrame(() => this.draw());
+  }
+
+  /** Puts the canvas last in the top layer, above any dialog that has opened. */
+  raise() {
+    if (!this.host.isConnected) document.documentElement.append(this.host);
+    this.canvas.togglePopover(false);
+    this.canvas.togglePopover(true);
+  }
+
+  measure() {
+    const marks = [];
+    for (let i = 0; i < this.numbers.length; i += 2) {
+      const el = nodeOf(this.numbers[i]);
+      const rect = el && sightOf(el);
+      if (rect) marks.push({ node: this.numbers[i], number: this.numbers[i + 1], rect });
+    }
+    return marks;
+  }
+
+  draw() {
+    this.frame = 0;
+    this.marks ??= this.measure();
+    const { canvas } = this;
+    // Setting the size also clears it.
+    canvas.width = innerWidth * devicePixelRatio;
+    canvas.height = innerHeight * devicePixelRatio;
+    canvas.style.width = `${innerWidth}px`;
+    const pen = canvas.getContext('2d');
+    if (!pen) return;
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    pen.font = 'bold 12px sans-serif';
+    pen.textBaseline = 'middle';
+    const selected = this.marks.find((mark) => mark.node === this.selected);
+    if (selected) {
+      const { x, y, w, h } = selected.rect;
+      pen.lineWidth = 3;
+      pen.strokeStyle = overlayColours.selected;
+      pen.strokeRect(x - 1.5, y - 1.5, w + 3, h + 3);
+    }
+    for (const mark of this.marks) drawBadge(pen, mark.number, mark.rect, overlayColours.number, '#000');
+    if (selected) drawBadge(pen, selected.number, selected.rect, overlayColours.selected, '#fff');
+    if (this.pointer) drawPointer(pen, this.pointer);
+  }
+}
+
+/**
+ * Draws a number on a box's top left corner.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number} number
+ * @param {import('./view.js').ViewRect} rect
+ * @param {string} paper
+ * @param {string} ink
+ */
+function drawBadge(pen, number, rect, paper, ink) {
+  const [w, h] = [pen.measureText(String(number)).width + 6, 15];
+  const [x, y] = [Math.max(0, rect.x - w / 2), Math.max(0, rect.y - h / 2)];
+  pen.fillStyle = paper;
+  pen.beginPath();
+  pen.roundRect(x, y, w, h, 4);
+  pen.fill();
+  pen.fillStyle = ink;
+  pen.fillText(String(number), x + 3, y + h / 2 + 1);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {{x: number, y: number, pressed: boolean}} pointer
+ */
+function drawPointer(pen, { x, y, pressed }) {
+  const arrow = new Path2D(`M${x} ${y} v21 l5-5 l4 9 l4-2 l-4-8 h7 z`);
+  pen.fillStyle = pressed ? overlayColours.selected : overlayColours.pointer;
+  pen.strokeStyle = '#000';
+  pen.lineWidth = 1.5;
+  pen.fill(arrow);
+  pen.stroke(arrow);
+}
+
+/** @type {Overlay | undefined} */
+let documentOverlay;
+
+/**
+ * @param {number[]} numbers node ids, each followed by its number
+ * @param {number} selected a node id, or 0
+ */
+export function showOverlay(numbers, selected) {
+  if (!(document.documentElement instanceof HTMLHtmlElement)) return;
+  documentOverlay ??= new Overlay();
+  documentOverlay.numbers = numbers;
+  documentOverlay.selected = selected;
+  documentOverlay.marks = null;
+  documentOverlay.raise();
+  documentOverlay.draw();
+}
+
+/**
+ * Shows the pointer on its way to a target, of which the page gets no events.
+ * @param {{x: number, y: number}} at
+ */
+export function showPointer(at) {
+  documentOverlay?.point({ ...at, pressed: false });
+}

@@ -1,0 +1,359 @@
+// Reads what the viewport shows: the words that a person can see, and the boxes
+// of the elements that Go knows. It only measures, so the page cannot tell. The
+// walk runs in short slices that Go asks for one by one, so that on a large
+// page a step never queues behind it.
+
+import { deepHit, flatChildren, flatClosest, flatContains, flatParent, idOf, knownId, nodeOf } from '../dom/dom.js';
+import { styleOf } from '../dom/facts.js';
+import { mapFromFrame } from '../input/frames.js';
+import { boxesOf, hasRoom, partsOf } from '../dom/hit.js';
+import { labelsOf } from '../dom/names.js';
+import { isSecret, secretMask } from '../dom/secrets.js';
+
+/** @typedef {{x: number, y: number, w: number, h: number}} ViewRect */
+/** @typedef {{text: string, rect: ViewRect, secret?: boolean}} ViewLine */
+/** @typedef {ViewLine & {ink: number[], bold: boolean, within: number}} ViewRun */
+/** @typedef {{node: number, rect: ViewRect, within: number}} ViewBox */
+/** @typedef {{width: number, height: number, runs: ViewRun[], boxes: ViewBox[], frames: number[]}} Scene */
+
+const viewSliceMs = 3;
+/** More than any terminal has room for. */
+const mostViewRuns = 4000;
+/** Past this many elements, the walk skips what lies outside the viewport without looking inside it. */
+const mostViewedInFull = 2000;
+/** How far apart the hit tests are that find what is fixed on screen inside such an element. */
+const strayTestSpacing = 60;
+/** Words on a line that are closer than this share one hit test. */
+const coverTestSpacing = 64;
+/** The units in which text is measured. Scripts without spaces can wrap after any letter. */
+const viewWords =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[^\s\p{Co}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]{1,40}/gu;
+
+/** @type {Generator<undefined, Scene> | null} */
+let viewWalk = null;
+/** Set while a walk takes in what is covered too. */
+let seeingAll = false;
+
+/**
+ * Works on the view for a few milliseconds, and returns it once it is whole.
+ * @param {boolean} fresh start again
+ * @param {boolean} all take in what is covered too, and in one go, so that a walk that is under way can go on
+ * @returns {Scene | null}
+ */
+export function viewSlice(fresh, all) {
+  if (all) return viewAll();
+  const walk = (!fresh && viewWalk) || walkViewport();
+  viewWalk = null;
+  const end = performance.now() + viewSliceMs;
+  do {
+    const step = walk.next();
+    if (step.done) return step.value;
+  } while (performance.now() < end);
+  viewWalk = walk;
+  return null;
+}
+
+function viewAll() {
+  seeingAll = true;
+  try {
+    const walk = walkViewport();
+    for (;;) {
+      const step = walk.next();
+      if (step.done) return step.value;
+    }
+  } finally {
+    seeingAll = false;
+  }
+}
+
+/**
+ * Where some areas of a frame's document are in this one; null for those that cannot be seen from here.
+ * @param {number} id the frame element's
+ * @param {{x: number, y: number}[] | null} corners two opposite ones for each area
+ * @param {boolean} all even those that are covered
+ * @returns {(ViewRect | null)[]}
+ */
+export function placeInView(id, corners, all) {
+  const frame = nodeOf(id);
+  if (!frame || !corners) return [];
+  const mapped = mapFromFrame(id, corners);
+  return Array.from({ length: mapped.length / 2 }, (_, i) => {
+    const [a, b] = [mapped[2 * i], mapped[2 * i + 1]];
+    const rect = { x: Math.min(a.x, b.x), y: Math.min(a.y, b.y), w: Math.abs(a.x - b.x), h: Math.abs(a.y - b.y) };
+    return all || isSeenAt(frame, rect.x + Math.min(rect.w, rect.h) / 2, rect.y + rect.h / 2) ? rect : null;
+  });
+}
+
+/**
+ * One element's children that are still to be walked, last first.
+ * @typedef {object} ViewLevel
+ * @property {Node[]} nodes
+ * @property {Element | null} holder the element that draws the text among them, if that may be in sight
+ * @property {number} within the nearest box around them
+ */
+
+/** @returns {Generator<undefined, Scene>} */
+function* walkViewport() {
+  /** @type {Scene} */
+  const scene = { width: innerWidth, height: innerHeight, runs: [], boxes: [], frames: [] };
+  const inkOf = inkReader();
+  /** @type {ViewLevel[]} */
+  const stack = [{ nodes: [...document.children], holder: null, within: 0 }];
+  let entered = 0;
+  /** @type {Set<Element> | null} */
+  let onScreen = null;
+  for (let level = stack.at(-1); level && (seeingAll || scene.runs.length < mostViewRuns); level = stack.at(-1)) {
+    const node = level.nodes.pop();
+    /** @type {Iterable<ViewLine | null>} */
+    let lines = [];
+    if (!node) {
+      stack.pop();
+    } else if (node instanceof Text && level.holder) {
+      lines = linesOf(node, level.holder);
+    } else if (node instanceof Element) {
+      if (++entered === mostViewedInFull) onScreen = yield* sampleScreen();
+      level = enterView(node, level, scene, onScreen);
+      const own = level.holder === node && fieldLines(node);
+      if (own) lines = own;
+      else stack.push(level);
+    }
+    for (const line of lines) {
+      if (line && level.holder) {
+        const { color, fontWeight } = styleOf(level.holder);
+        scene.runs.push({ ...line, ink: inkOf(color), bold: Number(fontWeight) > 500, within: level.within });
+      }
+      yield;
+    }
+    yield;
+  }
+  return scene;
+}
+
+/**
+ * Finds the elements at a grid of points, with all their ancestors.
+ * @returns {Generator<undefined, Set<Element>>}
+ */
+function* sampleScreen() {
+  /** @type {Set<Element>} */
+  const found = new Set();
+  for (let y = strayTestSpacing / 2; y < innerHeight; y += strayTestSpacing) {
+    for (let x = strayTestSpacing / 2; x < innerWidth; x += strayTestSpacing) {
+      for (let el = deepHit(x, y); el && !found.has(el); el = flatParent(el)) found.add(el);
+      yield;
+    }
+  }
+  return found;
+}
+
+/**
+ * Adds an element's box to the scene, if it has one, and returns the level inside it.
+ * @param {Element} el
+ * @param {ViewLevel} outer
+ * @param {Scene} scene
+ * @param {Set<Element> | null} onScreen if given, the only elements outside the viewport that are worth entering
+ * @returns {ViewLevel}
+ */
+function enterView(el, outer, scene, onScreen) {
+  // Asked first, since measuring what content-visibility skips would lay it out.
+  const boxed = el.checkVisibility({ contentVisibilityAuto: true });
+  if (!boxed && el.localName !== 'area' && styleOf(el).display !== 'contents') return { ...outer, nodes: [] };
+  const box = el.getBoundingClientRect();
+  const near = boxed && isNearViewport(box);
+  if (!near && onScreen?.has(el) === false && hasRoom(box)) return { ...outer, nodes: [] };
+  const isFrame = el.localName === 'iframe' || el.localName === 'frame';
+  const node = isFrame ? idOf(el) : knownId(el);
+  const rect = node && (near || !boxed || el instanceof HTMLInputElement) ? sightOf(el) : null;
+  if (rect) scene.boxes.push({ node, rect, within: outer.within });
+  if (rect && isFrame) scene.frames.push(node);
+  const inked = near && el.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+  return {
+    nodes: flatChildren(el).reverse(),
+    holder: boxed ? (inked ? el : null) : outer.holder,
+    within: rect ? node : outer.within,
+  };
+}
+
+/** @param {DOMRect} box */
+function isNearViewport(box) {
+  return box.bottom >= 0 && box.top < innerHeight && box.right >= 0 && box.left < innerWidth;
+}
+
+/** Returns a function from any CSS colour, oklch() and the like too, to red, green and blue. */
+function inkReader() {
+  /** @type {Map<string, number[]>} */
+  const known = new Map();
+  const pixel = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
+  return (/** @type {string} */ colour) => {
+    if (pixel && !known.has(colour)) {
+      pixel.reset();
+      pixel.fillStyle = colour;
+      pixel.fillRect(0, 0, 1, 1);
+      known.set(colour, [...pixel.getImageData(0, 0, 1, 1).data.subarray(0, 3)]);
+    }
+    return known.get(colour) ?? [0, 0, 0];
+  };
+}
+
+/**
+ * The part of an element that is in the viewport, if any of it can be seen. A
+ * field that is hidden behind its label is seen as the label.
+ * @param {Element} el
+ * @returns {ViewRect | null}
+ */
+export function sightOf(el) {
+  const own = el.getBoundingClientRect();
+  if (hasRoom(own) && !isNearViewport(own) && !labelsOf(el)) return null;
+  for (const part of partsOf(el)) {
+    for (const box of boxesOf(part)) {
+      const [x, y] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+      const [w, h] = [Math.min(box.right, innerWidth) - x, Math.min(box.bottom, innerHeight) - y];
+      if (w > 1 && h > 1 && [0.5, 0.1, 0.9].some((share) => isSeenAt(part, x + w * share, y + h * share))) {
+        return { x, y, w, h };
+      }
+    }
+  }
+  return null;
+}
+
+/**
+ * Whether an element is drawn at a point with nothing opaque over it.
+ * @param {Element} el
+ * @param {number} x
+ * @param {number} y
+ */
+function isSeenAt(el, x, y) {
+  if (seeingAll) return true;
+  const hit = deepHit(x, y);
+  if (!hit || flatContains(el, hit)) return hit !== null;
+  if (styleOf(el).pointerEvents === 'none') {
+    // Hit tests pass through it, so its place in the stack is unknown. Take only a floating layer to be above.
+    const layer = flatClosest(hit, (each) => styleOf(each).position === 'fixed' || flatContains(each, el));
+    return !layer || flatContains(layer, el);
+  }
+  if (isOpaque(hit)) return false;
+  const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
+  const top = root.elementsFromPoint(x, y).find((each) => flatContains(el, each) || isOpaque(each));
+  return top !== undefined && flatContains(el, top);
+}
+
+/** @param {Element} el */
+function isOpaque(el) {
+  const { backgroundColor, backgroundImage, opacity } = styleOf(el);
+  const painted = backgroundColor !== 'rgba(0, 0, 0, 0)' || backgroundImage !== 'none';
+  return opacity !== '0' && (painted || /^(img|video|canvas|iframe)$/.test(el.localName));
+}
+
+/**
+ * Yields the visible lines of a text node, and null between words.
+ * @param {Text} node
+ * @param {Element} holder
+ * @returns {Generator<ViewLine | null>}
+ */
+function* linesOf(node, holder) {
+  const text = node.data;
+  if (!/\S/.test(text) || styleOf(holder).getPropertyValue('-webkit-text-security') !== 'none') return;
+  const range = new Range();
+  /** @type {(start: number, end: number) => Range} */
+  const span = (start, end) => {
+    // The page may have shortened the text between two slices.
+    range.setStart(node, Math.min(start, node.length));
+    range.setEnd(node, Math.min(end, node.length));
+    return range;
+  };
+  const words = new RegExp(viewWords);
+  words.lastIndex = firstInViewport(text.length, span);
+  /** @type {ViewLine | null} */
+  let line = null;
+  let tested = { x: 0, y: Number.NaN, seen: false };
+  for (let word = words.exec(text); word; word = words.exec(text)) {
+    const letters = span(word.index, words.lastIndex);
+    const box = seeingAll ? letters.getBoundingClientRect() : letters.getClientRects()[0];
+    if (!box) continue;
+    if (box.top >= innerHeight) break;
+    const [x, y] = [box.left + box.width / 2, box.top + box.height / 2];
+    if (y !== tested.y || Math.abs(x - tested.x) > coverTestSpacing) tested = { x, y, seen: isSeenAt(holder, x, y) };
+    const space = /\s/.test(text[word.index - 1] ?? '') ? ' ' : '';
+    if (tested.seen && line && (!seeingAll || box.height <= line.rect.h) && growLine(line, box)) {
+      line.text += space + word[0];
+      yield null;
+    } else {
+      yield line;
+      line = tested.seen ? { text: word[0], rect: { x: box.left, y: box.top, w: box.width, h: box.height } } : null;
+    }
+  }
+  yield line;
+}
+
+/**
+ * Skips the part of a long text that is above the viewport.
+ * @param {number} length
+ * @param {(start: number, end: number) => Range} span
+ */
+function firstInViewport(length, span) {
+  const sample = 200;
+  let [low, high] = [0, length];
+  while (high - low > 2 * sample) {
+    const middle = (low + high) >> 1;
+    if (span(middle - sample, middle).getBoundingClientRect().bottom < 0) low = middle;
+    else high = middle;
+  }
+  return low;
+}
+
+/**
+ * Widens a line to take in a word that is next to it, on either side.
+ * @param {ViewLine} line
+ * @param {DOMRect} box
+ */
+function growLine({ rect }, box) {
+  const [left, right] = [Math.min(rect.x, box.left), Math.max(rect.x + rect.w, box.right)];
+  if (Math.abs(box.top - rect.y) > rect.h / 3 || right - left - rect.w - box.width > rect.h) return false;
+  rect.x = left;
+  rect.w = right - left;
+  return true;
+}
+
+/**
+ * What a form control shows, which is in no text node; null for any other element.
+ * @param {Element} el
+ * @returns {string | null}
+ */
+function fieldText(el) {
+  const typedIn = el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
+  if (isSecret(el) && (typedIn ? el.value : el.textContent)) return secretMask;
+  if (el instanceof HTMLOptionElement) return el.label;
+  if (el instanceof HTMLSelectElement) return el.multiple || el.size > 1 ? null : (el.selectedOptions[0]?.label ?? '');
+  if (!typedIn) return null;
+  if (el instanceof HTMLInputElement) {
+    if (el.type === 'checkbox') return el.checked ? '[x]' : '[ ]';
+    if (el.type === 'radio') return el.checked ? '(•)' : '( )';
+    if (el.type === 'file') return el.files?.[0]?.name ?? '';
+    if (/^(range|color|image)$/.test(el.type)) return '';
+  }
+  return el.value || el.placeholder;
+}
+
+/**
+ * @param {Element} el
+ * @returns {ViewLine[] | null}
+ */
+function fieldLines(el) {
+  const text = fieldText(el);
+  if (text === null) return null;
+  const box = el.getBoundingClientRect();
+  if (seeingAll) {
+    return [{ text, secret: text === secretMask, rect: { x: box.x, y: box.y, w: box.width, h: box.height } }];
+  }
+  const style = styleOf(el);
+  const h = Math.min(Number.parseFloat(style.fontSize) * 1.2, box.height);
+  const indent = el.clientLeft + Number.parseFloat(style.paddingLeft);
+  const top = el instanceof HTMLTextAreaElement ? Number.parseFloat(style.paddingTop) : (box.height - h) / 2;
+  const room = el instanceof HTMLTextAreaElement ? Math.max(1, Math.floor((box.height - top) / h)) : 1;
+  return text
+    .split('\n', room)
+    .map((line, i) => ({
+      text: line.slice(0, 400),
+      rect: { x: box.left + indent, y: box.top + top + i * h, w: box.width - 2 * indent, h },
+    }))
+    .filter(({ text, rect }) => text && isSeenAt(el, rect.x + Math.min(rect.w, h) / 2, rect.y + h / 2));
+}
