@@ -2,9 +2,9 @@
 
 # Tools live outside the tree, where all clones share them.
 CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/dowser-dev
-GOLANGCI_VERSION := v2.15.0
+GOLANGCI_VERSION := v2.16.0
 GOLANGCI := $(CACHE)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
-PEER_VERSIONS := agent-browser@0.41.2 @playwright/mcp@0.0.83
+PEER_VERSIONS := agent-browser@0.43.0 @playwright/mcp@0.0.88
 PEERS := $(CACHE)/peers-$(firstword $(shell echo $(PEER_VERSIONS) | cksum))/node_modules
 NPM_PACKAGES := node_modules/.package-lock.json
 
@@ -24,7 +24,7 @@ run: build
 # One package at a time: each starts browsers, which keep two cores busy.
 test: $(NPM_PACKAGES)
 	@.ci/need browser node python
-	node --test session/inpage/test
+	node --test 'session/inpage/test/*.test.js'
 	go test -p 1 -timeout 20m $(ARGS) ./...
 
 lint: $(NPM_PACKAGES) $(GOLANGCI)
@@ -57,8 +57,6 @@ $(PEERS):
 	@.ci/need node
 	npm install --ignore-scripts --prefix "$(@D)" $(PEER_VERSIONS)
 
-# Playwright is held at the last release that runs on Node 18, which is what
-# Debian 12 and Ubuntu 24.04 install.
 $(NPM_PACKAGES): package-lock.json
 	@.ci/need node
 	npm ci

@@ -50,7 +50,7 @@ type aimer struct {
 	// steppedAside is set once the pointer has been moved off what it was hovering, and retraced once it has been back.
 	steppedAside, retraced bool
 	// culprit is what a forced press will hit instead of the element.
-	culprit string
+	culprit page.Phrase
 }
 
 // look asks the page about an element, and fails if it is no longer what its row showed.
@@ -119,9 +119,7 @@ func (a *aimer) point(ctx context.Context) (page.Point, error) {
 		if a.enabled && !a.force && answer.Problem != "hidden" && w.decodeRow(answer.Row).States.Has(page.Disabled) {
 			return page.Point{}, errDisabled(a.element)
 		}
-		if a.culprit = ""; answer.Culprit != nil {
-			a.culprit = answer.culpritName(w)
-		}
+		a.culprit = answer.culprit(w)
 		at, answer, err := a.throughFrames(ctx, w, answer)
 		if err != nil {
 			return page.Point{}, orGone(err, a.element)
@@ -188,7 +186,7 @@ func (a *aimer) throughFrames(ctx context.Context, w *world, answer *aimAnswer) 
 		unforced.force = false
 		at, outer, err := unforced.throughFrames(ctx, w, answer)
 		if err == nil && outer.Problem == "covered" {
-			a.culprit, outer = outer.culpritName(at), &aimAnswer{Points: points}
+			a.culprit, outer = outer.culprit(at), &aimAnswer{Points: points}
 		}
 		return at, outer, err
 	}
@@ -208,7 +206,7 @@ func (a *aimer) throughFrames(ctx context.Context, w *world, answer *aimAnswer) 
 func (a *aimer) scroll(ctx context.Context, w *world, answer *aimAnswer, obstacle string, scrolls int) (bool, error) {
 	const alignments = 4 // as in inpage/aim.js
 	t, node := a.tab, a.element.Ref.Node
-	trail := locked(t.s, func() []page.Element { return t.trail })
+	trail := t.s.locked(func() []page.Element { return t.trail })
 	switch {
 	case answer.Problem == "hidden" && (scrolls > 0 || a.steppedAside) && !a.retraced && len(trail) > 0:
 		a.retraced = true
@@ -242,26 +240,26 @@ func (a *aimer) scroll(ctx context.Context, w *world, answer *aimAnswer, obstacl
 
 // catchBreath waits, in the middle of an action, for what it has caused so far.
 func (t *Mouse) catchBreath(ctx context.Context) error {
-	_, err := t.s.rest(ctx, locked(t.s, func() *action { return t.s.action }))
+	_, err := t.s.rest(ctx, t.s.locked(func() *action { return t.s.action }))
 	return err
 }
 
-// culpritName is the element to blame as a message names it.
-func (a *aimAnswer) culpritName(w *world) string {
+// culprit names the element to blame, if there is one.
+func (a *aimAnswer) culprit(w *world) page.Phrase {
+	if a.Culprit == nil {
+		return page.Phrase{}
+	}
 	culprit, tag := w.decodeRow(a.Culprit.Row).Element, page.Clean(a.Culprit.Tag)
 	if culprit.Kind == page.Container && culprit.Name == "" {
-		return tag
+		return page.Phrasef("%s", tag)
 	}
 	culprit.Context = ""
-	return tag + " (" + culprit.String() + ")"
+	return page.Phrasef("%s (%s)", tag, culprit)
 }
 
 // failure words why an element cannot be reached. w is the world that gave the answer.
 func (a *aimAnswer) failure(w *world, e page.Element) error {
-	culprit := ""
-	if a.Culprit != nil {
-		culprit = a.culpritName(w)
-	}
+	culprit := a.culprit(w)
 	var err *page.Error
 	switch a.Problem {
 	case "covered":
@@ -275,8 +273,8 @@ func (a *aimAnswer) failure(w *world, e page.Element) error {
 			Advise("the page may mean it to be disabled")
 	case "hidden":
 		err = e.Errorf(page.NotVisible, "is hidden").Advise("open the menu or section that it is in first")
-		if culprit != "" {
-			err = e.Errorf(page.NotVisible, "shows only while %s is hovered", culprit).Advise("use hover-click")
+		if !culprit.IsZero() {
+			err = e.Errorf(page.NotVisible, "shows only while %s is hovered", culprit).Advise("use %s", page.Step("hover-click"))
 		}
 	case "moving":
 		err = e.Errorf(page.NotVisible, "keeps moving").Advise("wait for its animation to end")

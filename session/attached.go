@@ -34,7 +34,7 @@ func (s *Session) callInContext(ctx context.Context, request command, out any) e
 
 // currentContext returns the browser context of the current tab, or "" for the default one.
 func (s *Session) currentContext(ctx context.Context) (proto.BrowserBrowserContextID, error) {
-	if !s.attached() || locked(s, func() bool { return s.current == nil || s.current.closed || s.current.renderer.conn != s.conn }) {
+	if !s.attached() || s.locked(func() bool { return s.current == nil || s.current.closed || s.current.renderer.conn != s.conn }) {
 		return "", nil
 	}
 	var tab proto.TargetGetTargetInfoResult
@@ -58,11 +58,11 @@ func (s *Session) currentContext(ctx context.Context) (proto.BrowserBrowserConte
 
 // learnFirstLoad finds out where a new tab has got to. Nothing held it, so it may have loaded before dowser listened.
 func (s *Session) learnFirstLoad(e *proto.TargetAttachedToTarget) {
-	rd := locked(s, func() *renderer { return s.renderers[e.SessionID] })
+	rd := s.locked(func() *renderer { return s.renderers[e.SessionID] })
 	unseen := func() bool {
 		return rd != nil && rd.worker == nil && rd == rd.tab.renderer && rd.tab.url == blankURL && rd.tab.load.count == 0
 	}
-	if !locked(s, unseen) {
+	if !s.locked(unseen) {
 		return
 	}
 	const parsed = `document.readyState === 'loading' && new Promise(done => addEventListener('DOMContentLoaded', () => done()))`
@@ -84,7 +84,7 @@ func (s *Session) learnFirstLoad(e *proto.TargetAttachedToTarget) {
 
 // earlierAddresses returns what the open tabs and their frames show, and where the tabs have been, also before dowser came.
 func (s *Session) earlierAddresses(ctx context.Context) ([]string, error) {
-	targets := locked(s, func() []*renderer {
+	targets := s.locked(func() []*renderer {
 		return slices.DeleteFunc(slices.Collect(maps.Values(s.renderers)), func(rd *renderer) bool { return rd.worker != nil })
 	})
 	found := make([][]string, len(targets))

@@ -108,7 +108,7 @@ func (s *Session) pending(parent context.Context, obstacle func() error, ask fun
 // the target counts as stuck, so that no other call waits, until it answers again.
 func (rd *renderer) giveUp(ctx context.Context, call *pendingCall) {
 	s := rd.tab.s
-	if !locked(s, func() bool { return rd.tab.load.navigating }) {
+	if !s.locked(func() bool { return rd.tab.load.navigating }) {
 		if !rd.awaitScript(ctx) {
 			return
 		}
@@ -132,7 +132,7 @@ func (rd *renderer) giveUp(ctx context.Context, call *pendingCall) {
 // interrupts scripts and nothing else. It reports whether the call still waits.
 func (rd *renderer) awaitScript(ctx context.Context) bool {
 	const grace = 250 * time.Millisecond // the layout may just have ended
-	if locked(rd.tab.s, rd.isMuted) {
+	if rd.tab.s.locked(rd.isMuted) {
 		return ctx.Err() == nil // it is a script that writes to the console, and the answer would queue behind its lines
 	}
 	probe, cancel := context.WithTimeout(ctx, rd.tab.s.opts.LoadTimeout)

@@ -35,7 +35,7 @@ func (rd *renderer) onDialogOpened(e *proto.PageJavascriptDialogOpening) {
 	if e.Type == proto.PageDialogTypeBeforeunload {
 		message = "Leave this page? Changes may not be saved."
 	}
-	rd.tab.addDialog(dialog{renderer: rd, Dialog: page.Dialog{Type: string(e.Type), Message: message, Default: page.Clean(e.DefaultPrompt)}})
+	rd.tab.addDialog(dialog{renderer: rd, Type: string(e.Type), Message: message, Default: page.Clean(e.DefaultPrompt)})
 }
 
 func (rd *renderer) onAuthRequired(e *proto.FetchAuthRequired) {
@@ -43,7 +43,7 @@ func (rd *renderer) onAuthRequired(e *proto.FetchAuthRequired) {
 	if realm := e.AuthChallenge.Realm; realm != "" {
 		message += ": " + realm
 	}
-	rd.tab.addDialog(dialog{renderer: rd, request: e.RequestID, Dialog: page.Dialog{Type: authDialog, Message: page.Clean(message)}})
+	rd.tab.addDialog(dialog{renderer: rd, request: e.RequestID, Type: authDialog, Message: page.Clean(message)})
 }
 
 func (t *Tab) addDialog(d dialog) {
@@ -138,7 +138,7 @@ func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text string) error 
 		text = open[0].Default
 	}
 	t.openAction()
-	before := locked(s, func() uint64 { return s.log.total })
+	before := s.locked(func() uint64 { return s.log.total })
 	if err := open[0].renderer.order(ctx, proto.PageHandleJavaScriptDialog{Accept: accept, PromptText: text}, nil); err != nil {
 		return err
 	}
@@ -149,7 +149,7 @@ func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text string) error 
 
 // Auth answers a server that asks for a login.
 func (t *Tab) Auth(_ context.Context, user, password string) error {
-	if !locked(t.s, func() bool { return len(t.dialogs) > 0 && t.dialogs[0].Type == authDialog }) {
+	if !t.s.locked(func() bool { return len(t.dialogs) > 0 && t.dialogs[0].Type == authDialog }) {
 		return page.Errorf(page.InvalidArgument, "no server is asking for a login").
 			Advise("visit the page first, then answer with %s", page.Step("auth"))
 	}

@@ -157,14 +157,14 @@ func (d *drag) prepare(ctx context.Context) (*aimer, error) {
 			return nil, orGone(err, source)
 		}
 	}
-	grip := &aimer{tab: t, element: source, hovered: d.correction != nil, aiming: aiming{enabled: true, throughControls: true, guard: "grip"}}
+	grip := &aimer{tab: t, element: source, hovered: d.correction != nil, enabled: true, throughControls: true, guard: "grip"}
 	if err := d.from.call(ctx, &grip.element.Ref.Node, "handleOf", source.Ref.Node); err != nil {
 		return nil, orGone(err, source)
 	}
 	if grip.element.Ref != source.Ref {
 		grip.hovered = true
 		if _, answer, err := t.Mouse.glance(ctx, grip.element, aiming{throughControls: true}); err == nil && len(answer.Points) == 0 {
-			if err := (&aimer{tab: t, element: source, hovered: true, aiming: aiming{throughControls: true}}).moveOnto(ctx); err != nil {
+			if err := (&aimer{tab: t, element: source, hovered: true, throughControls: true}).moveOnto(ctx); err != nil {
 				return nil, err
 			}
 		}
@@ -200,7 +200,7 @@ func (d *drag) reachTarget(ctx context.Context) error {
 	if target.Ref == d.source.Ref {
 		return d.source.Errorf(page.InvalidArgument, "cannot be dragged onto itself").Advise("choose another target")
 	}
-	a := &aimer{tab: d.tab, element: target, hovered: d.correction != nil, aiming: aiming{throughControls: true}}
+	a := &aimer{tab: d.tab, element: target, hovered: d.correction != nil, throughControls: true}
 	return d.tab.Retry(ctx, func(ctx context.Context) error {
 		_, err := a.point(ctx)
 		d.drop.Target = &a.element // a long list may have drawn it anew for the scroll

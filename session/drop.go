@@ -18,7 +18,7 @@ func (d *drag) giveUp() {
 	if d.start == (page.Point{}) {
 		return
 	}
-	if late := locked(t.s, func() *interceptedDrag { return d.action.drag }); late != nil {
+	if late := t.s.locked(func() *interceptedDrag { return d.action.drag }); late != nil {
 		d.data = late.data
 		rd.post(d.dragEvent(proto.InputDispatchDragEventTypeDragCancel))
 	} else if escape, err := chordEvents("Escape"); err == nil {

@@ -114,7 +114,7 @@ func explainHits(ctx context.Context, hits []hit, forTools bool) ([]explained, e
 		all := make([]explained, len(rows))
 		for n, row := range rows {
 			i := slices.Index(ids, row.Ref.Node)
-			all[n] = explained{Match: Match{Element: row}, hit: run[i], facts: facts[i], frame: frame.Tag}
+			all[n] = explained{Element: row, hit: run[i], facts: facts[i], frame: frame.Tag}
 			if err := all[n].judge(ctx, n < testedThroughFrames); err != nil {
 				return nil, err
 			}

@@ -42,7 +42,7 @@ func (t *Keyboard) beginField(ctx context.Context, e page.Element) (*field, erro
 	if _, err := t.begin(ctx); err != nil {
 		return nil, err
 	}
-	a := &aimer{tab: t.Tab, element: e, aiming: aiming{enabled: true, throughControls: true}}
+	a := &aimer{tab: t.Tab, element: e, enabled: true, throughControls: true}
 	var f *field
 	err := t.Retry(ctx, func(ctx context.Context) error {
 		_, err := a.point(ctx)
@@ -114,11 +114,11 @@ func (f *field) focus(ctx context.Context, text string, clicked bool) error {
 }
 
 // thief words what has the focus in the field's stead, if anything has.
-func (f *field) thief(answer *aimAnswer) string {
+func (f *field) thief(answer *aimAnswer) page.Phrase {
 	if answer.Culprit == nil {
-		return ""
+		return page.Phrase{}
 	}
-	return " to " + answer.culpritName(f.world)
+	return page.Phrasef(" to %s", answer.culprit(f.world))
 }
 
 // pick sets a date, time or colour input, whose keys depend on the locale.

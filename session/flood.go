@@ -58,7 +58,7 @@ func (s *Session) admit(event *cdp.Event) bool {
 	default:
 		return true
 	}
-	return locked(s, func() bool {
+	return s.locked(func() bool {
 		rd := s.senderOf(event)
 		return rd != nil && look(rd, event)
 	})
@@ -99,7 +99,7 @@ func (s *Session) sampleFlood(rd *renderer, c *console, muting int) {
 	over := func() bool { return !c.muted || c.mutes != muting || rd.gone || rd.conn.isLost() }
 	for {
 		// The answer comes behind the lines that have queued.
-		for !rd.answers(ctx, s.opts.answerTimeout()) && !locked(s, over) {
+		for !rd.answers(ctx, s.opts.answerTimeout()) && !s.locked(over) {
 			_ = pause(ctx, shortestPause) // the context never ends
 		}
 		rd.conn.catchUp()

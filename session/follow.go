@@ -49,12 +49,12 @@ func (s *Session) noteListed(list *page.Snapshot, all bool, began time.Time) {
 // stillSince numbers the page's last change. Only once it has been listed is the next change sure to be signalled.
 func (s *Session) stillSince() (era uint64, listed bool) {
 	era = s.outdated.Load()
-	return era, s.watched.Load() && locked(s, func() bool { return s.follow.ended > era })
+	return era, s.watched.Load() && s.locked(func() bool { return s.follow.ended > era })
 }
 
 // currentList returns the current tab's latest list, unless a change has been signalled since it began.
 func (s *Session) currentList() *page.Snapshot {
-	return locked(s, func() *page.Snapshot {
+	return s.locked(func() *page.Snapshot {
 		list := s.follow.latest
 		if list == nil || list.Seq <= s.outdated.Load() || list.Tab != s.current.number {
 			return nil
@@ -77,7 +77,7 @@ func (s *Session) NextList(ctx context.Context) *page.Snapshot {
 	case <-s.Changed():
 	case <-ctx.Done():
 	}
-	_ = pause(ctx, time.Until(locked(s, func() time.Time { return s.follow.nextList }))) // List reports a cancellation
+	_ = pause(ctx, time.Until(s.locked(func() time.Time { return s.follow.nextList }))) // List reports a cancellation
 	s.awaitOthersList(ctx)
 	if list := s.currentList(); list != nil && ctx.Err() == nil {
 		return list
@@ -100,8 +100,8 @@ func (s *Session) NextList(ctx context.Context) *page.Snapshot {
 // one of its own, which a scan for the watcher would only delay.
 func (s *Session) awaitOthersList(ctx context.Context) {
 	const listGrace = 10 * time.Millisecond
-	stepGrace := min(max(120*time.Millisecond, 2*locked(s, func() time.Duration { return s.follow.took })), time.Second)
-	if act := locked(s, func() *action { return s.action }); act != nil {
+	stepGrace := min(max(120*time.Millisecond, 2*s.locked(func() time.Duration { return s.follow.took })), time.Second)
+	if act := s.locked(func() *action { return s.action }); act != nil {
 		if ended, _ := s.await(ctx, act.began.Add(stepGrace), func() bool { return s.action != act }); ended {
 			_ = pause(ctx, listGrace) // the caller sees a cancellation
 		}

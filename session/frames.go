@@ -48,13 +48,13 @@ func (rd *renderer) createWorld(ctx context.Context, frame proto.PageFrameID) (*
 		err = nil // the frame has gone, or is in another process and on its way
 	}
 	rd.conn.catchUp()
-	return locked(s, func() *world { return s.frames[frame] }), err
+	return s.locked(func() *world { return s.frames[frame] }), err
 }
 
 // child returns the world inside one of w's frame elements, or nil if it has none yet.
 func (w *world) child(ctx context.Context, node int32) (*world, error) {
 	s := w.renderer.tab.s
-	child := locked(s, func() *world { return s.frames[w.children[node]] })
+	child := s.locked(func() *world { return s.frames[w.children[node]] })
 	if child == nil {
 		var described proto.DOMDescribeNodeResult
 		err := w.withObject(ctx, node, func(object proto.RuntimeRemoteObjectID) error {
@@ -65,7 +65,7 @@ func (w *world) child(ctx context.Context, node int32) (*world, error) {
 		}
 		frame := described.Node.FrameID
 		host := w.renderer
-		child = locked(s, func() *world {
+		child = s.locked(func() *world {
 			w.children[node] = frame
 			host = cmp.Or(s.rendererOfFrame(frame), host)
 			return s.frames[frame]
@@ -103,7 +103,7 @@ func (w *world) family(ctx context.Context) ([]*world, error) {
 	if len(w.renderer.tab.knownWorlds()) == 1 {
 		return []*world{w}, nil
 	}
-	nodes, err := ask(ctx, w, inpage.FrameElements())
+	nodes, err := w.ask(ctx, inpage.FrameElements())
 	if err != nil {
 		return nil, err
 	}
@@ -135,7 +135,7 @@ func (s *Session) worldsWhere(wanted func(*world) bool) []*world {
 
 // worldOf returns the world that a node is in. It is stale if that document has gone.
 func (t *Tab) worldOf(ref page.Ref) (*world, error) {
-	if err := locked(t.s, func() error { return t.renderer.obstacle() }); err != nil {
+	if err := t.s.locked(func() error { return t.renderer.obstacle() }); err != nil {
 		return nil, err
 	}
 	for _, w := range t.knownWorlds() {

@@ -19,8 +19,8 @@ func (t *Mouse) Hover(ctx context.Context, e page.Element) error {
 }
 
 func (t *Mouse) hover(ctx context.Context, e page.Element) error {
-	act := locked(t.s, func() *action { return t.s.action })
-	a := &aimer{tab: t.Tab, element: e, aiming: aiming{guard: "move", throughControls: true}}
+	act := t.s.locked(func() *action { return t.s.action })
+	a := &aimer{tab: t.Tab, element: e, guard: "move", throughControls: true}
 	err := t.Retry(ctx, func(ctx context.Context) error {
 		t.s.update(func() { act.guard = guardReport{} })
 		at, err := a.point(ctx)
@@ -85,7 +85,7 @@ func (t *Mouse) retrace(ctx context.Context, trail []page.Element) error {
 		return err
 	}
 	for _, e := range trail {
-		a := aimer{tab: t.Tab, element: e, hovered: true, aiming: aiming{throughControls: true}}
+		a := aimer{tab: t.Tab, element: e, hovered: true, throughControls: true}
 		at, err := a.point(ctx)
 		if err != nil {
 			continue // it may be no part of this menu

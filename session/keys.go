@@ -78,7 +78,7 @@ func strokeOfRune(r rune) stroke {
 	if isOnKeyboard(r) {
 		return stroke{KeyInfo: input.Key(r).Info(), text: string(r)}
 	}
-	return stroke{KeyInfo: input.KeyInfo{Key: string(r)}, text: string(r)}
+	return stroke{Key: string(r), text: string(r)}
 }
 
 // parseChord reads "Enter", "ctrl+a" or "Control+Shift+K" as its modifiers and then its key.

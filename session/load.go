@@ -160,8 +160,8 @@ func (t *Tab) loadingError() *page.Error {
 // arrives does not fail the load.
 func (t *Tab) awaitLoad(ctx context.Context, deadline time.Time) (waited bool, err error) {
 	s := t.s
-	if waited = locked(s, t.load.busy); waited {
-		t.report(ctx, page.PhaseLoad, locked(s, func() string { return shortURL(t.load.url) }))
+	if waited = s.locked(t.load.busy); waited {
+		t.report(ctx, page.PhaseLoad, s.locked(func() string { return shortURL(t.load.url) }))
 	}
 	var obstacle error
 	done, err := s.await(ctx, deadline, func() bool {
@@ -177,7 +177,7 @@ func (t *Tab) awaitLoad(ctx context.Context, deadline time.Time) (waited bool, e
 	case obstacle != nil:
 		return waited, obstacle
 	}
-	if failure := locked(s, func() *page.Error { return t.load.failure }); failure != nil {
+	if failure := s.locked(func() *page.Error { return t.load.failure }); failure != nil {
 		return waited, failure
 	}
 	return waited, nil
@@ -185,7 +185,7 @@ func (t *Tab) awaitLoad(ctx context.Context, deadline time.Time) (waited bool, e
 
 // timeOutLoad stops a load that has run past its limit, so that the page can be read again.
 func (t *Tab) timeOutLoad(ctx context.Context) error {
-	load := locked(t.s, func() loadState { return t.load })
+	load := t.s.locked(func() loadState { return t.load })
 	rd := t.top()
 	rd.post(proto.PageStopLoading{})
 	t.s.update(func() { t.load.navigating, t.load.parsing = false, false })

@@ -44,7 +44,7 @@ func (t *Tab) Visit(ctx context.Context, url string) error {
 	if err != nil {
 		return err
 	}
-	return locked(s, func() error { return failure })
+	return s.locked(func() error { return failure })
 }
 
 // clearWay opens a step that will replace the page, first reviving a browser that has ended or a page that is stuck.
@@ -68,7 +68,7 @@ func (t *Tab) clearWay(ctx context.Context) error {
 	return nil
 }
 
-func (t *Tab) isStuck() bool { return locked(t.s, func() bool { return t.renderer.stuck }) }
+func (t *Tab) isStuck() bool { return t.s.locked(func() bool { return t.renderer.stuck }) }
 
 // relaunch starts the browser again. Only the current tab lives on.
 func (s *Session) relaunch(ctx context.Context) error {
@@ -103,7 +103,7 @@ func (s *Session) relaunch(ctx context.Context) error {
 // Reload loads the page again. It also revives a page that has crashed or is
 // stuck, and launches a browser that has ended again, at the same address.
 func (t *Tab) Reload(ctx context.Context) error {
-	url := locked(t.s, func() string { return t.url })
+	url := t.s.locked(func() string { return t.url })
 	if t.s.connection().isLost() {
 		if t.s.attached() {
 			return t.clearWay(ctx)
@@ -160,7 +160,7 @@ func (t *Tab) Stop(ctx context.Context) error {
 	if err := s.connection().obstacle(); err != nil {
 		return err
 	}
-	err := locked(s, func() error { return t.renderer.obstacle() })
+	err := s.locked(func() error { return t.renderer.obstacle() })
 	if err != nil && !page.IsKind(err, page.Unresponsive) && !t.scriptAsks() {
 		return err
 	}
@@ -185,7 +185,7 @@ func (t *Tab) Stop(ctx context.Context) error {
 }
 
 func (t *Tab) scriptAsks() bool {
-	return locked(t.s, func() bool { return len(t.dialogs) > 0 && t.dialogs[0].Type != authDialog })
+	return t.s.locked(func() bool { return len(t.dialogs) > 0 && t.dialogs[0].Type != authDialog })
 }
 
 // interrupt ends the script that is running, or that waits for a dialog's answer.
@@ -202,7 +202,7 @@ func (rd *renderer) breakLoop(ctx context.Context) error {
 	answers := func(limit time.Duration) bool { return rd.answers(ctx, limit) }
 	defer s.signalChange()
 	const moment = 400 * time.Millisecond
-	if !locked(s, func() bool { return rd.stuck }) && answers(moment) {
+	if !s.locked(func() bool { return rd.stuck }) && answers(moment) {
 		return nil
 	}
 	// A timer would start the loop again, so it gets a few chances to have been the last.

@@ -24,7 +24,7 @@ func (t *Reader) watchPicture(ctx context.Context) (changed func() bool) {
 
 // noteRedrawn keeps the step from saying that nothing changed when only the picture did.
 func (t *Tab) noteRedrawn() {
-	if act := locked(t.s, func() *action { return t.s.action }); act != nil {
+	if act := t.s.locked(func() *action { return t.s.action }); act != nil {
 		act.redrawn = true
 	}
 }

@@ -97,7 +97,7 @@ func (t *Mouse) click(ctx context.Context, e page.Element, how Click) (remark st
 	if how.Double {
 		clicks = 2
 	}
-	a := &aimer{tab: t.Tab, element: e, aiming: aiming{enabled: true, force: how.Force}}
+	a := &aimer{tab: t.Tab, element: e, enabled: true, force: how.Force}
 	missed, err := t.press(ctx, a, func(at page.Point) []proto.Request {
 		var events []proto.Request
 		for count := 1; count <= clicks; count++ {
@@ -113,8 +113,8 @@ func (t *Mouse) click(ctx context.Context, e page.Element, how Click) (remark st
 	switch {
 	case err != nil:
 		return "", err
-	case how.Force && a.culprit != "":
-		return "the press went to " + a.culprit, nil
+	case how.Force && !a.culprit.IsZero():
+		return "the press went to " + a.culprit.String(), nil
 	case missed != "":
 		return "", e.Errorf(page.Intercepted, "took the first click, but then %s was in its place, so the second was held back", missed)
 	}
@@ -126,7 +126,7 @@ func (t *Mouse) click(ctx context.Context, e page.Element, how Click) (remark st
 // (see inpage/guard.js). If a later press was swallowed, missed says what it hit.
 func (t *Mouse) press(ctx context.Context, a *aimer, events func(page.Point) []proto.Request) (missed string, err error) {
 	s := t.s
-	act := locked(s, func() *action { return s.action })
+	act := s.locked(func() *action { return s.action })
 	if !a.force {
 		a.guard = cmp.Or(a.guard, "press")
 	}
@@ -181,7 +181,7 @@ func (t *Mouse) send(ctx context.Context, events []proto.Request) error {
 	if ctx.Err() != nil {
 		return cancelled(ctx)
 	}
-	if err := locked(t.s, rd.obstacle); err != nil {
+	if err := t.s.locked(rd.obstacle); err != nil {
 		return lasting{err}
 	}
 	last := len(events) - 1
@@ -230,7 +230,7 @@ func (t *Mouse) verdict(ctx context.Context, act *action, a *aimer) (report guar
 		err = w.renderer.call(ctx, ping(), nil)
 	}
 	s.connection().catchUp()
-	if !locked(s, heard) && err != nil {
+	if !s.locked(heard) && err != nil {
 		return guardReport{reached: true}, delivered(err) // the input took the document away, and the word with it
 	}
 	return report, nil

@@ -33,7 +33,7 @@ type rankings struct {
 // BestSelector returns the first of [Tab.Selectors] without working out the rest.
 func (t *Finder) BestSelector(ctx context.Context, e page.Element) (string, error) {
 	era, still := t.s.stillSince()
-	known := locked(t.s, func() string {
+	known := t.s.locked(func() string {
 		if !still || t.s.rankings.era != era {
 			return ""
 		}

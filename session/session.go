@@ -231,7 +231,7 @@ func (s *Session) await(ctx context.Context, deadline time.Time, done func() boo
 }
 
 // locked reads the session's state.
-func locked[T any](s *Session, read func() T) T {
+func (s *Session) locked[T any](read func() T) T {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return read()

@@ -55,7 +55,7 @@ func (t *Tab) openAction() *action {
 
 // begin starts a action: whatever the page is doing now is background.
 func (t *Tab) begin(ctx context.Context) (*action, error) {
-	if err := locked(t.s, func() error { return t.renderer.obstacle() }); err != nil {
+	if err := t.s.locked(func() error { return t.renderer.obstacle() }); err != nil {
 		return nil, err
 	}
 	act := t.openAction()
@@ -97,7 +97,7 @@ func tell(ctx context.Context, worlds []*world, command inpage.Command) {
 // still running at the settle limit, or was too long to wait for. A load that fails or runs past its own
 // limit is an error, and so is a page that has stopped answering.
 func (s *Session) Settle(ctx context.Context) (page.Settling, error) {
-	act := locked(s, func() *action { return s.action })
+	act := s.locked(func() *action { return s.action })
 	if act == nil {
 		return page.Settling{Settled: true}, nil
 	}
@@ -130,7 +130,7 @@ func (t *Tab) endAction() {
 // rest waits until a whole round of asking finds nothing of the step's running, and returns what is at the limit.
 func (s *Session) rest(ctx context.Context, act *action) ([]string, error) {
 	loadDeadline := time.Now().Add(s.opts.LoadTimeout)
-	if load := locked(s, func() loadState { return act.tab.load }); load.navigating && load.began.After(act.began) {
+	if load := s.locked(func() loadState { return act.tab.load }); load.navigating && load.began.After(act.began) {
 		loadDeadline = load.began.Add(s.opts.LoadTimeout)
 	}
 	deadline := time.Now().Add(s.opts.SettleTimeout)
@@ -145,7 +145,7 @@ func (s *Session) rest(ctx context.Context, act *action) ([]string, error) {
 			// A large page's first layout can keep it from answering for a good while.
 			deadline, patience = time.Now().Add(s.opts.SettleTimeout), 2*s.opts.answerTimeout()
 		}
-		before := locked(s, func() int { return act.loads + t.load.count })
+		before := s.locked(func() int { return act.loads + t.load.count })
 		var pending []string
 		quiet := false
 		if err == nil {
@@ -161,11 +161,11 @@ func (s *Session) rest(ctx context.Context, act *action) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		if locked(s, func() bool { return t.load.busy() || act.opened != nil }) {
+		if s.locked(func() bool { return t.load.busy() || act.opened != nil }) {
 			continue
 		}
 		pending = append(pending, waiting...)
-		quiet = quiet && !waited && before == locked(s, func() int { return act.loads + t.load.count })
+		quiet = quiet && !waited && before == s.locked(func() int { return act.loads + t.load.count })
 		if quiet || !time.Now().Before(deadline) {
 			act.overdue = act.overdue || !time.Now().Before(deadline)
 			slices.Sort(pending)
@@ -214,7 +214,7 @@ func (t *Tab) settleWorlds(ctx context.Context, act *action, deadline time.Time,
 // followTabs moves the step on to a tab that it opened, or back from one that
 // closed. It returns the error of the last round if that ends the step.
 func (s *Session) followTabs(ctx context.Context, act *action, err error) (moved bool, _ error) {
-	if locked(s, func() bool { return act.tab.closed && !s.attached() }) {
+	if s.locked(func() bool { return act.tab.closed && !s.attached() }) {
 		// If it was the last tab, a new one is on its way.
 		_, _ = s.await(ctx, time.Now().Add(s.opts.answerTimeout()), func() bool { return !s.current.closed || s.conn.isLost() })
 	}
@@ -262,7 +262,7 @@ func (s *Session) awaitBrowser(ctx context.Context, act *action, deadline time.T
 			idle := len(pending) == 0 && until.Equal(deadline)
 			return idle || act.opened != nil || act.tab.load.busy() || act.tab.renderer.obstacle() != nil
 		}
-		if locked(s, done) || !time.Now().Before(deadline) {
+		if s.locked(done) || !time.Now().Before(deadline) {
 			return pending, waited, nil
 		}
 		waited = true

@@ -76,7 +76,7 @@ func (s *Session) SaveState(ctx context.Context, path string) error {
 }
 
 func (s *Session) visitedOrigins(ctx context.Context) ([]string, error) {
-	origins := locked(s, func() map[string]bool { return maps.Clone(s.origins) })
+	origins := s.locked(func() map[string]bool { return maps.Clone(s.origins) })
 	if s.attached() {
 		addresses, err := s.earlierAddresses(ctx)
 		if err != nil {
@@ -98,7 +98,7 @@ func (s *Session) currentState(ctx context.Context, origins []string) (state sto
 	for i := range state.Cookies {
 		state.Cookies[i].SameSite = cmp.Or(state.Cookies[i].SameSite, "Lax")
 	}
-	kept := locked(s, func() *storageState { return s.notLoaded })
+	kept := s.locked(func() *storageState { return s.notLoaded })
 	state.Origins, state.other = make([]storedOrigin, len(origins)), kept.other
 	for i, origin := range origins {
 		state.Origins[i] = kept.storageOf(origin)

@@ -25,7 +25,7 @@ type Tab struct {
 }
 
 func newTab(s *Session, number int, top *renderer) *Tab {
-	t := &Tab{s: s, number: number, tabState: tabState{renderer: top}}
+	t := &Tab{s: s, number: number, renderer: top}
 	t.Mouse, t.Keyboard, t.Reader, t.Finder = newMouse(t), newKeyboard(t), newReader(t), newFinder(t)
 	return t
 }
@@ -52,10 +52,10 @@ func (t *Tab) Number() int { return t.number }
 func (t *Tab) name() string { return "tab " + strconv.Itoa(t.number) }
 
 // top returns the target of the tab's top frame.
-func (t *Tab) top() *renderer { return locked(t.s, func() *renderer { return t.renderer }) }
+func (t *Tab) top() *renderer { return t.s.locked(func() *renderer { return t.renderer }) }
 
 // Pointer returns where the pointer is in the tab's viewport.
-func (t *Tab) Pointer() page.Point { return locked(t.s, func() page.Point { return t.pointer }) }
+func (t *Tab) Pointer() page.Point { return t.s.locked(func() page.Point { return t.pointer }) }
 
 // Tabs describes the open tabs.
 func (s *Session) Tabs() []page.Tab {
@@ -75,7 +75,7 @@ func (s *Session) Tabs() []page.Tab {
 }
 
 // Current returns the tab that steps act on.
-func (s *Session) Current() *Tab { return locked(s, func() *Tab { return s.current }) }
+func (s *Session) Current() *Tab { return s.locked(func() *Tab { return s.current }) }
 
 // Tab returns the open tab with a number.
 func (s *Session) Tab(number int) (*Tab, error) {

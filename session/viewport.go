@@ -32,7 +32,7 @@ func ParseViewport(text string) (width, height int, err error) {
 
 // Viewport returns the size that tabs are now given, in CSS pixels.
 func (s *Session) Viewport() (width, height int) {
-	size := locked(s, func() viewport { return s.viewport })
+	size := s.locked(func() viewport { return s.viewport })
 	return size.width, size.height
 }
 
@@ -40,7 +40,7 @@ func (s *Session) Viewport() (width, height int) {
 // an option or by attaching, and no page has been loaded since. That choice
 // outranks the size that a script starts with.
 func (s *Session) ViewportIsChosen() bool {
-	return locked(s, func() bool {
+	return s.locked(func() bool {
 		loaded := slices.ContainsFunc(s.tabs, func(t *Tab) bool { return t.load.count > 0 && t.url != blankURL })
 		return !loaded && (s.viewport.given || s.attached())
 	})

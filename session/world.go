@@ -96,11 +96,11 @@ type evaluation struct {
 }
 
 // ask runs an in-page function, and returns its answer.
-func ask[T any](ctx context.Context, w *world, call inpage.Call[T]) (T, error) {
-	return askWithin(ctx, w, w.renderer.tab.s.opts.answerTimeout(), call)
+func (w *world) ask[T any](ctx context.Context, call inpage.Call[T]) (T, error) {
+	return w.askWithin(ctx, w.renderer.tab.s.opts.answerTimeout(), call)
 }
 
-func askWithin[T any](ctx context.Context, w *world, limit time.Duration, call inpage.Call[T]) (T, error) {
+func (w *world) askWithin[T any](ctx context.Context, limit time.Duration, call inpage.Call[T]) (T, error) {
 	var value T
 	var answer evaluation
 	answer.Result.Value = &value
@@ -110,7 +110,7 @@ func askWithin[T any](ctx context.Context, w *world, limit time.Duration, call i
 
 // run is ask for a function that has no answer.
 func (w *world) run(ctx context.Context, command inpage.Command) error {
-	_, err := ask(ctx, w, command)
+	_, err := w.ask(ctx, command)
 	return err
 }
 

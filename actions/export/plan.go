@@ -162,7 +162,7 @@ func (p *plan) set(step actions.Step) error {
 }
 
 func (p *plan) resize(line int) {
-	p.actions = append(p.actions, &action{Step: actions.Step{Verb: "set", Line: line, Comments: p.closing}, size: p.size})
+	p.actions = append(p.actions, &action{Verb: "set", Line: line, Comments: p.closing, size: p.size})
 	p.resized, p.closing = true, nil
 }
 

@@ -18,10 +18,9 @@ type playwright struct {
 }
 
 func newPlaywright(p *plan) *playwright {
-	return &playwright{program: program{plan: p, depth: 1, language: language{
+	return &playwright{plan: p, depth: 1,
 		comment: "//", indent: "  ", secret: "env(%s)", helpers: playwrightHelpers,
-		quote: func(text string) string { return quoteIn('\'', '"', text) },
-	}}}
+		quote: func(text string) string { return quoteIn('\'', '"', text) }}
 }
 
 func (w *playwright) action(a *action) error {

@@ -25,9 +25,8 @@ type rod struct {
 }
 
 func newRod(p *plan) *rod {
-	w := &rod{program: program{plan: p, depth: 1, language: language{
-		comment: "//", indent: "\t", secret: "env(%s)", helpers: rodHelpers, quote: strconv.Quote,
-	}}}
+	w := &rod{plan: p, depth: 1,
+		comment: "//", indent: "\t", secret: "env(%s)", helpers: rodHelpers, quote: strconv.Quote}
 	w.query = query{queryLanguage{"by{", "[]by{", "}", "true", "false"}, &w.program}
 	return w
 }

@@ -23,10 +23,9 @@ type seleniumBase struct {
 }
 
 func newSeleniumBase(p *plan) *seleniumBase {
-	w := &seleniumBase{program: program{plan: p, depth: 2, language: language{
+	w := &seleniumBase{plan: p, depth: 2,
 		comment: "#", indent: "    ", secret: "os.environ[%s]", helpers: seleniumBaseHelpers,
-		quote: func(text string) string { return quoteIn('"', '\'', text) },
-	}}}
+		quote: func(text string) string { return quoteIn('"', '\'', text) }}
 	w.query = query{queryLanguage{"{", "[", "]", "True", "False"}, &w.program}
 	return w
 }

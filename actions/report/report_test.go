@@ -41,7 +41,7 @@ func markdown(run *journal.Run) string {
 func saying(text string) *journal.Run {
 	shot := &journal.Shot{Target: text, PNG: must(journal.Read(sample)).Entries[5].Shot.PNG}
 	events := []page.Event{{Kind: page.EventConsole, Text: text, Problem: true}, {Kind: page.EventDialog, Text: text}}
-	return &journal.Run{Header: journal.Header{Browser: text}, Entries: []journal.Entry{
+	return &journal.Run{Browser: text, Entries: []journal.Entry{
 		{Kind: journal.KindStep, Text: "Type " + text, URL: "u" + text, Error: &page.Failure{Message: text}, Events: events, Script: []string{"# " + page.Defuse(text)}},
 		{Kind: journal.KindGap, Text: text},
 		{Kind: journal.KindBug, Text: text, URL: "u" + text, Shot: shot},

@@ -22,6 +22,15 @@ type Phrase struct {
 	args   []any
 }
 
+// Phrasef makes a phrase that can be an argument of another.
+func Phrasef(format string, args ...any) Phrase { return Phrase{format, args} }
+
+// IsZero reports whether the phrase says nothing.
+func (p Phrase) IsZero() bool { return p.format == "" }
+
+// String words the phrase for a script.
+func (p Phrase) String() string { return Audience{}.word(p) }
+
 // Step is a step that advice names, or its start: "click --force".
 type Step string
 
@@ -70,6 +79,8 @@ func (a Audience) word(p Phrase) string {
 				names[j] = a.number(e).String()
 			}
 			args[i] = strings.Join(names, ", ")
+		case Phrase:
+			args[i] = a.word(arg)
 		case Step:
 			if args[i] = arg.String(); a.Name != nil {
 				args[i] = a.Name(arg)
@@ -101,7 +112,12 @@ func (s Step) Verb() string {
 
 func argument[T any](p Phrase) (found T, ok bool) {
 	for _, arg := range p.args {
-		if found, ok = arg.(T); ok {
+		if inner, nested := arg.(Phrase); nested {
+			found, ok = argument[T](inner)
+		} else {
+			found, ok = arg.(T)
+		}
+		if ok {
 			break
 		}
 	}

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"charm.land/cvt"
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
-	"github.com/charmbracelet/x/vt"
 	"pgregory.net/rapid"
 
 	"dowser/session"
@@ -53,9 +53,9 @@ func (p *Picture) wantText(t *testing.T, w, h int, wanted ...string) {
 	}
 }
 
-func (p *Picture) onTerminal(t *testing.T) *vt.Emulator {
+func (p *Picture) onTerminal(t *testing.T) *cvt.Emulator {
 	t.Helper()
-	terminal := vt.NewEmulator(100, 25)
+	terminal := cvt.NewEmulator(100, 25)
 	if _, err := terminal.WriteString(strings.ReplaceAll(p.Draw(100, 25), "\n", "\r\n")); err != nil {
 		t.Fatal(err)
 	}

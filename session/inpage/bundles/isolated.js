@@ -37,6 +37,7 @@ var api = (() => {
     chooseOptions: () => chooseOptions,
     clearEndsOfEdges: () => clearEndsOfEdges,
     closedRootCount: () => closedRootCount,
+    declinePrompts: () => declinePrompts,
     describeLineage: () => describeLineage,
     describeNodes: () => describeNodes,
     detailOf: () => detailOf,
@@ -6018,6 +6019,22 @@ var api = (() => {
       if (error instanceof SelectorFault) return -1;
       throw error;
     }
+  }
+
+  // src/settle/prompts.js
+  function declinePrompts(ownSchemes) {
+    onMain("declined", (event) => dowserNotify(`declined ${event.detail}`));
+    onMain("permission", async ({ detail: name }) => {
+      const status = await navigator.permissions.query({ name }).catch(() => null);
+      if (status?.state !== "granted") dowserNotify(`declined for the permission "${name}"`);
+    });
+    tellMain("decline");
+    window.navigation?.addEventListener("navigate", (event) => {
+      const { url } = event.destination;
+      if (ownSchemes.includes(url.split(":", 1)[0])) return;
+      event.preventDefault();
+      dowserNotify(`application ${url}`);
+    });
   }
 
   // src/view/view.js

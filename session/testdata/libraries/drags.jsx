@@ -12,7 +12,7 @@ import Sortable from 'sortablejs';
 
 const jQuery = require('jquery');
 window.jQuery = jQuery;
-require('jquery-ui-dist/jquery-ui.js');
+require('jquery-ui/dist/jquery-ui.js');
 
 const scene = JSON.parse(decodeURIComponent(location.search.slice(1)));
 const { layout, sizes, gap, handles } = scene;

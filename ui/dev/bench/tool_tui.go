@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/x/vt"
+	"charm.land/cvt"
 	"github.com/creack/pty"
 )
 
@@ -44,7 +44,7 @@ func (b *bench) openTUI(ctx context.Context, args ...string) (*tuiTool, error) {
 		return nil, err
 	}
 	t := &tuiTool{cmd: cmd, terminal: terminal, frames: make(chan frame, 1)}
-	go t.watch(vt.NewEmulator(cols, rows))
+	go t.watch(cvt.NewEmulator(cols, rows))
 	// Until the first frame, the terminal itself would edit what is typed.
 	if err := t.awaitText("Elements"); err != nil {
 		t.close()
@@ -53,7 +53,7 @@ func (b *bench) openTUI(ctx context.Context, args ...string) (*tuiTool, error) {
 	return t, nil
 }
 
-func (t *tuiTool) watch(screen *vt.Emulator) {
+func (t *tuiTool) watch(screen *cvt.Emulator) {
 	defer close(t.frames)
 	go func() { _, _ = io.Copy(t.terminal, screen) }() // the terminal's answers to queries
 	output := make([]byte, 1<<18)

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/charmbracelet/x/vt"
+	"charm.land/cvt"
 	"github.com/creack/pty"
 
 	"dowser/session/sessiontest"
@@ -36,7 +36,7 @@ type terminal struct {
 	tty  *os.File
 
 	mu     sync.Mutex
-	screen *vt.Emulator
+	screen *cvt.Emulator
 	raw    strings.Builder
 	drawn  chan struct{}
 	ended  chan struct{}
@@ -64,7 +64,7 @@ func homeAt(home string) setting {
 func launch(t *testing.T, settings ...setting) *terminal {
 	t.Helper()
 	u := &terminal{
-		process: &process{t: t}, home: t.TempDir(), screen: vt.NewEmulator(80, 24),
+		process: &process{t: t}, home: t.TempDir(), screen: cvt.NewEmulator(80, 24),
 		drawn: make(chan struct{}, 1), ended: make(chan struct{}),
 	}
 	u.Cmd, u.tmp = command(t, "dowser")

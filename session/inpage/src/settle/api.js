@@ -1,1 +1,2 @@
 export { beginAction, endAction, expectWorkers, nextFrame, settle } from './settle.js';
+export { declinePrompts } from './prompts.js';
