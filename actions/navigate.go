@@ -102,3 +102,6 @@ func (c *call) listTabs() {
 
 // quote puts text in a message.
 func quote(text string) string { return `"` + page.Defuse(page.Shorten(text, 200)) + `"` }
+
+// VisitStep is the step that opens a URL, a host or a file.
+func VisitStep(address string) Step { return Step{Verb: "visit", Texts: []Text{{Value: address}}} }

@@ -2,7 +2,6 @@ package actions
 
 import (
 	"context"
-	"strconv"
 
 	"dowser/session"
 	"dowser/session/page"
@@ -13,7 +12,7 @@ func runList(ctx context.Context, c *call) error {
 	if list := c.list(ctx); list.Blocked != nil {
 		c.say("The page cannot be listed now")
 	} else {
-		c.say("Listed %s", counted(len(list.Elements), "element"))
+		c.say("Listed %s", page.Count(len(list.Elements), "element"))
 	}
 	return nil
 }
@@ -44,11 +43,4 @@ func noting(label string) runFunc {
 		c.say("%s: %s", label, page.Clean(c.step.Texts[0].String()))
 		return nil
 	}
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }

@@ -228,7 +228,7 @@ func runBrowserScreenshot(ctx context.Context, c *call) (err error) {
 }
 
 func runBrowserState(_ context.Context, c *call) error {
-	c.say("%s open; a tab's number is its citation_id", counted(len(c.x.session.Tabs()), "tab"))
+	c.say("%s open; a tab's number is its citation_id", page.Count(len(c.x.session.Tabs()), "tab"))
 	c.listTabs()
 	return nil
 }

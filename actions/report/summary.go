@@ -223,14 +223,7 @@ func (s *summary) headline(subject string) {
 		}
 	}
 	s.Title = page.Shorten(s.Title, 120)
-	s.Totals = []string{count(len(s.Steps), "step"), count(bugs, "bug"), count(len(s.Notes)-bugs, "note"), count(len(s.Problems), "error")}
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return strconv.Itoa(n) + " " + noun + "s"
+	s.Totals = []string{page.Count(len(s.Steps), "step"), page.Count(bugs, "bug"), page.Count(len(s.Notes)-bugs, "note"), page.Count(len(s.Problems), "error")}
 }
 
 func environment(run *journal.Run, address string) []fact {
