@@ -5254,7 +5254,7 @@ var api = (() => {
     const { role } = markup;
     const words = el.getAttribute("role");
     if (words === null || !words.toLowerCase().includes(role)) return roleOfTag(el, facts.tag, markup);
-    if (words.includes(role) && role !== "image" && !role.startsWith("doc-")) return role;
+    if (role !== "image" && !role.startsWith("doc-")) return role;
     if (el.matches(":any-link")) return "link";
     return { button: "button", img: "img", svg: "img" }[facts.tag] ?? "";
   }

@@ -94,8 +94,8 @@ export function locatorRole(el) {
   const { role } = markup;
   const words = el.getAttribute('role');
   if (words === null || !words.toLowerCase().includes(role)) return roleOfTag(el, facts.tag, markup);
-  // Playwright knows only the roles of ARIA 1.2 itself, and only in lower case.
-  if (words.includes(role) && role !== 'image' && !role.startsWith('doc-')) return role;
+  // Playwright knows only the roles of ARIA 1.2 itself.
+  if (role !== 'image' && !role.startsWith('doc-')) return role;
   if (el.matches(':any-link')) return 'link';
   return { button: 'button', img: 'img', svg: 'img' }[facts.tag] ?? '';
 }
