@@ -10,12 +10,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"dowser/actions"
+	"dowser/actions/record"
 	"dowser/ui/line"
 )
 
 func runCommand(app *app) *cobra.Command {
 	runner := &line.Runner{}
-	var record string
+	var recording string
 	cmd := &cobra.Command{
 		Use:   "run FILE",
 		Short: "Run a script without the TUI",
@@ -30,21 +31,21 @@ func runCommand(app *app) *cobra.Command {
 			}
 			return nil
 		},
-		RunE: func(cmd *cobra.Command, args []string) error { return runScript(cmd, app, runner, args[0], record) },
+		RunE: func(cmd *cobra.Command, args []string) error { return runScript(cmd, app, runner, args[0], recording) },
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&runner.JSON, "json", false, "print a line of JSON for each step")
 	flags.BoolVarP(&runner.KeepGoing, "keep-going", "k", false, "go on after a step fails")
 	flags.BoolVarP(&runner.Quiet, "quiet", "q", false, "print the list of elements only for a list step")
-	flags.StringVar(&record, "record", "", "write the steps to `FILE`, with selectors in place of numbers")
+	flags.StringVar(&recording, "record", "", "write the steps to `FILE`, with selectors in place of numbers")
 	cmd.MarkFlagsMutuallyExclusive("json", "quiet")
 	app.browserFlags(cmd)
 	return cmd
 }
 
-func runScript(cmd *cobra.Command, app *app, runner *line.Runner, file, record string) (err error) {
-	if isScript(record, file) {
-		return fmt.Errorf("--record %s would overwrite the script that is being run; record to another file", record)
+func runScript(cmd *cobra.Command, app *app, runner *line.Runner, file, recording string) (err error) {
+	if isScript(recording, file) {
+		return fmt.Errorf("--record %s would overwrite the script that is being run; record to another file", recording)
 	}
 	// Stdin needs no head start: it waits in its pipe while the browser comes up.
 	run := func(ctx context.Context) error { return runner.Converse(ctx, cmd.InOrStdin()) }
@@ -62,8 +63,8 @@ func runScript(cmd *cobra.Command, app *app, runner *line.Runner, file, record s
 	if err != nil {
 		return err
 	}
-	if record != "" {
-		done, recordErr := actions.RecordTo(x, record)
+	if recording != "" {
+		done, recordErr := record.ToFile(x, recording)
 		if recordErr != nil {
 			return recordErr
 		}

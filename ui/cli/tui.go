@@ -49,7 +49,7 @@ func addTUI(root *cobra.Command, app *app) {
 			if _, err := actions.FullURL(args[0]); err != nil {
 				return usageError(cmd, err)
 			}
-			s.Open = &actions.Step{Verb: "visit", Texts: []actions.Text{{Value: args[0]}}}
+			s.Open = new(actions.VisitStep(args[0]))
 		}
 		if s.Agent {
 			if err := app.hostAgent(); err != nil {
@@ -73,11 +73,11 @@ func (s *screen) open(ctx context.Context) (err error) {
 
 func (s *screen) keys() (*keymap.Map, error) {
 	if s.config != "" {
-		return keymap.Load(s.config)
+		return ui.LoadKeys(s.config)
 	}
-	keys, err := keymap.Load(filepath.Join(xdg.ConfigHome, "dowser", "config.yaml"))
+	keys, err := ui.LoadKeys(filepath.Join(xdg.ConfigHome, "dowser", "config.yaml"))
 	if errors.Is(err, fs.ErrNotExist) {
-		return keymap.Default(), nil
+		return ui.DefaultKeys(), nil
 	}
 	return keys, err
 }
