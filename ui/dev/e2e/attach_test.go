@@ -25,6 +25,7 @@ func freePort(t *testing.T) string {
 }
 
 func TestAttachToABrowserThatPlaywrightDrives(t *testing.T) {
+	t.Parallel()
 	site, port := sessiontest.Serve(t, ""), freePort(t)
 	url := site.Page(`<script>document.title = 'Stuck'</script><button onclick="log('top ' + innerWidth)">Top</button>
 		<button onclick="log('asked ' + prompt('Who?'))">Ask</button>
@@ -60,6 +61,7 @@ func TestAttachToABrowserThatPlaywrightDrives(t *testing.T) {
 }
 
 func TestAttachedStepsUseTheContextOfTheCurrentTab(t *testing.T) {
+	t.Parallel()
 	site, url := storingSite(t)
 	theirs, ours := filepath.Join(t.TempDir(), "theirs.json"), filepath.Join(t.TempDir(), "ours.json")
 	other := startPlaywright(t)
@@ -86,6 +88,7 @@ func TestAttachedStepsUseTheContextOfTheCurrentTab(t *testing.T) {
 }
 
 func TestAStoppedDowserHoldsUpNothingInAnAttachedBrowser(t *testing.T) {
+	t.Parallel()
 	site := sessiontest.Serve(t, "<button>Go</button>")
 	site.Mux.HandleFunc("/worker.js", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/javascript")

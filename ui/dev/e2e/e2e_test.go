@@ -19,8 +19,8 @@ import (
 	_ "dowser/ui/cli" // so that go test does not reuse a result from before the binary changed
 )
 
-// patience bounds a wait that should end at once, on a machine that may be busy.
-const patience = time.Minute
+// waitTimeout bounds a wait that should end at once, on a machine that may be busy.
+const waitTimeout = time.Minute
 
 func TestMain(m *testing.M) {
 	code, err := withBinary(m)
@@ -57,15 +57,21 @@ func shortTempDir(t *testing.T) string {
 	return folder
 }
 
-// TestScripts runs testdata/*.txtar. Each script's files are served at $SITE.
+// TestScripts runs testdata/*.txtar. Each script's files are served at $SITE, and with a bad certificate at $UNTRUSTED_SITE.
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	browser := sessiontest.Browser(t)
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
-			site := httptest.NewServer(http.FileServer(http.Dir(env.WorkDir)))
-			env.Defer(site.Close)
-			env.Setenv("SITE", site.URL)
+			files := http.NewServeMux()
+			files.Handle("/", http.FileServer(http.Dir(env.WorkDir)))
+			files.HandleFunc("/hang", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+			for name, serve := range map[string]func(http.Handler) *httptest.Server{"SITE": httptest.NewServer, "UNTRUSTED_SITE": httptest.NewTLSServer} {
+				site := serve(files)
+				env.Defer(site.Close)
+				env.Setenv(name, site.URL)
+			}
 			env.Setenv("HOME", env.WorkDir)
 			env.Setenv("TMPDIR", shortTempDir(t))
 			env.Setenv("DOWSER_BROWSER", browser)
@@ -106,7 +112,7 @@ func leftBehind(tmp string) error {
 		return fmt.Errorf("left behind: %v", files)
 	}
 	// Chromium's helpers notice their browser's end a moment later.
-	for deadline := time.Now().Add(patience); ; time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(waitTimeout); ; time.Sleep(20 * time.Millisecond) {
 		processes, err := exec.Command("ps", "-Aww", "-o", "args").Output()
 		if err != nil || !strings.Contains(string(processes), tmp+"/") {
 			return err

@@ -22,6 +22,7 @@ const brewing = `msg.payload = ["green", (1 + 2)].join(" tea "); return msg;`
 
 // A tester wires and deploys a flow in the TUI; its recording and its Playwright export each make the same flow again.
 func TestAJourneyThroughNodeRED(t *testing.T) {
+	t.Parallel()
 	first := serveNodeRED(t)
 	u := launch(t, flags("--timeout", "30s", first))
 	choose := func(words string) string { return "/" + ctrlU + words + enter }

@@ -8,6 +8,7 @@ import (
 
 // TestTheDebuggingWalkthroughIsWhatDowserPrints runs the page's "> " lines, and looks for the lines below them in the output.
 func TestTheDebuggingWalkthroughIsWhatDowserPrints(t *testing.T) {
+	t.Parallel()
 	manual, err := os.ReadFile("../../../docs/debugging.md")
 	if err != nil {
 		t.Fatal(err)

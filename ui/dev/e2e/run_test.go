@@ -88,6 +88,7 @@ func (p *process) endsWith(code int) {
 }
 
 func TestEachLineOnStdinIsAnsweredBeforeTheNext(t *testing.T) {
+	t.Parallel()
 	site := sessiontest.Serve(t, `<button onclick="log('hit')">Go</button>`)
 	p := start(t, "dowser", "run", "--json", "--keep-going", "-")
 	for _, c := range [][2]string{{"visit " + site.URL, ""}, {"clik 0", "invalid_step"}, {"click 1", "invalid_index"}, {"click 0", ""}} {
@@ -101,6 +102,7 @@ func TestEachLineOnStdinIsAnsweredBeforeTheNext(t *testing.T) {
 }
 
 func TestASignalLeavesNothingBehind(t *testing.T) {
+	t.Parallel()
 	for signal, busyWith := range map[syscall.Signal]string{syscall.SIGINT: "", syscall.SIGQUIT: "", syscall.SIGTERM: "click text=Spin", syscall.SIGHUP: "hover-click text=Peek #never"} {
 		t.Run(signal.String(), func(t *testing.T) {
 			site := sessiontest.Serve(t, `<p onmouseenter="log('busy')">Peek</p><button onmousedown="log('busy')" onclick="for (;;);">Spin</button>`)
@@ -122,6 +124,7 @@ func TestASignalLeavesNothingBehind(t *testing.T) {
 }
 
 func TestAClosedPipeLeavesNothingBehind(t *testing.T) {
+	t.Parallel()
 	p := start(t, "dowser", "run", "--json", "-")
 	p.step("list")
 	p.out.Close()
@@ -130,6 +133,7 @@ func TestAClosedPipeLeavesNothingBehind(t *testing.T) {
 }
 
 func TestAScriptSavedOnWindowsRuns(t *testing.T) {
+	t.Parallel()
 	site := sessiontest.Serve(t, `<input oninput="value.endsWith('é') && log(value)">`)
 	path := filepath.Join(t.TempDir(), "saved.dowser")
 	if err := os.WriteFile(path, []byte("\ufeff# Order.\r\nVisit "+site.URL+" \r\n\r\n\tTYPE 0 café\r\n"), 0o600); err != nil {

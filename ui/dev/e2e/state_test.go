@@ -95,6 +95,7 @@ func sameState(t *testing.T, got, want string) {
 }
 
 func TestAStateGoesFromPlaywrightToDowserAndBackWhole(t *testing.T) {
+	t.Parallel()
 	site, url := storingSite(t)
 	theirs, ours := filepath.Join(t.TempDir(), "theirs.json"), filepath.Join(t.TempDir(), "ours.json")
 	other := startPlaywright(t)

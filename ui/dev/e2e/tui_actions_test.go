@@ -20,6 +20,7 @@ const boardPage = `<div draggable=true ondragstart="event.dataTransfer.setData('
 	<p style="height: 80px" ondragover="event.preventDefault()" ondrop="log('dropped ' + event.dataTransfer.getData('text'))">Done pile</p>`
 
 func TestTUIClicksAndSaysWhatChanged(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, menuPage)
 	u.sees("0 button Products", "1 button Save")
 	u.types("1c").sees(`✓ Clicked [1] button "Save"`, `new text "Saved it"`)
@@ -30,12 +31,14 @@ func TestTUIClicksAndSaysWhatChanged(t *testing.T) {
 }
 
 func TestTUIHoversAndMarksWhatAppeared(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, menuPage)
 	u.types("0h").sees(`Hovered [0] button "Products"`, "+2 −0", "▸ 0 button Products", "+ 1 link Tea", "3 button Save")
 	site.Expect(t, "over Products")
 }
 
 func TestTUIHoversAndClicksThroughTwoLevels(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, menuPage)
 	u.types("1H").sees("Nothing appeared", "not ▸")
 	u.types("0H").sees("choose what to click", "▸+ 1 link Tea")
@@ -45,6 +48,7 @@ func TestTUIHoversAndClicksThroughTwoLevels(t *testing.T) {
 }
 
 func TestTUIDragsOntoText(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, boardPage)
 	u.types("0d").sees("choose where to drop it", "Done pile")
 	u.types("/done"+enter+enter).sees("✓ Dragged", "not with text")
@@ -52,6 +56,7 @@ func TestTUIDragsOntoText(t *testing.T) {
 }
 
 func TestTUIDropsBeforeOrAfterATargetOrByAnOffset(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, `<button onpointerdown="window.from = event">Knob</button><p><button style="height: 200px">Rail</button></p><script>
 		onpointerup = e => log(e.target.textContent != 'Rail' ? e.x - from.x + ',' + (e.y - from.y) : e.offsetY < 100 ? 'upper' : 'lower')</script>`)
 	u.types("0d1<").sees(`before [1] button "Rail"`)
@@ -62,11 +67,13 @@ func TestTUIDropsBeforeOrAfterATargetOrByAnOffset(t *testing.T) {
 }
 
 func TestTUIOffersAForcedClickAndSaysWhatItHit(t *testing.T) {
+	t.Parallel()
 	u, _ := browse(t, coveredPage)
 	u.sees("! force").types("!").sees("✓", "div#promo", "nothing changed")
 }
 
 func TestTUILeavingThePageEndsADrag(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, boardPage)
 	u.types("0do"+site.Page(threeButtons)+enter).sees("2 button C", "not Dragging", "not with text")
 	u.types("1c")
@@ -74,12 +81,14 @@ func TestTUILeavingThePageEndsADrag(t *testing.T) {
 }
 
 func TestTUIEscapeEndsADragBeforeItStarts(t *testing.T) {
+	t.Parallel()
 	u, _ := browse(t, boardPage)
 	u.types("0d").sees("Done pile")
 	u.types(esc).sees("Cancelled", "not Done pile", "not Dragging")
 }
 
 func TestTUITypesWhateverTheElementTakes(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, `<form onsubmit="log('sent'); return false" onchange="log(event.target.files?.[0].name ?? event.target.value)">
 		<input aria-label=Name value=Ad><select aria-label=Tea><option>Green<option>Earl Grey<option>Earl</select>
 		<input type=range aria-label=Heat max=10><input type=file aria-label=Photo></form>`)
@@ -97,12 +106,14 @@ func TestTUITypesWhateverTheElementTakes(t *testing.T) {
 }
 
 func TestTUIKeepsTheLineBreaksAndTabsOfAField(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, "<textarea oninput=\"value.endsWith('!') && log(JSON.stringify(value))\">one\n\ttwo</textarea>")
 	u.types("0i!" + enter)
 	site.Expect(t, `"one\n\ttwo!"`)
 }
 
 func TestTUINeverShowsOrKeepsAPassword(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, `<input type=password aria-label=Password oninput="value.length == 7 && log(value)">`)
 	u.types("0ihunter2").sees("•••••••")
 	u.types(enter).sees("✓ Typed")
@@ -117,6 +128,7 @@ func TestTUINeverShowsOrKeepsAPassword(t *testing.T) {
 }
 
 func TestTUIRunsPastedToolCallsInOrder(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, `<input oninput="value == 'ada' && log(value)"><button onclick="log('Go')">Go</button>`)
 	u.types(":" + paste("browser_input(element_index=0, content=\"ada\")  # name\rbrowser_click(element_index=1)\r") + enter)
 	site.Expect(t, "ada", "Go")
@@ -126,6 +138,7 @@ func TestTUIRunsPastedToolCallsInOrder(t *testing.T) {
 }
 
 func TestTUIAnswersDialogs(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, `<button onclick="log('sure ' + confirm('Really?'))">Delete</button><button onclick="log(prompt('Who?', 'A'))">Ask</button>`)
 	u.types("0"+enter+enter).sees("Really?", "it was ignored")
 	u.types("n").sees("not Really?", "▸ 0 button Delete")
@@ -135,6 +148,7 @@ func TestTUIAnswersDialogs(t *testing.T) {
 }
 
 func TestTUIAnswersAFileChooserAndShowsADownload(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, `<button onclick="file.click()">Attach</button><input id=file type=file hidden onchange="log(files[0].name)">
 		<a href="data:text/plain,tea" download=prices.txt>Prices</a>`)
 	u.types("1c").sees("↓ download: ~/Downloads/prices.txt")
@@ -144,6 +158,7 @@ func TestTUIAnswersAFileChooserAndShowsADownload(t *testing.T) {
 }
 
 func TestTUISignsInWithHTTPAuthentication(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, `<a href=/private>Private</a>`)
 	site.Mux.HandleFunc("/private", func(w http.ResponseWriter, r *http.Request) {
 		if user, password, _ := r.BasicAuth(); user != "ada" || password != "hunter2" {
@@ -157,6 +172,7 @@ func TestTUISignsInWithHTTPAuthentication(t *testing.T) {
 }
 
 func TestTUIFollowsAndSwitchesTabs(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, `<a href=/second target=_blank>More</a>`)
 	site.Mux.HandleFunc("/second", func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = w.Write([]byte("<title>Second</title><button>Back there</button>"))
@@ -167,6 +183,7 @@ func TestTUIFollowsAndSwitchesTabs(t *testing.T) {
 }
 
 func TestTUICopiesASelectorThroughTheTerminal(t *testing.T) {
+	t.Parallel()
 	u, _ := browse(t, `<button data-testid=pay>Pay</button>`)
 	u.types("\t").sees("listed: button tag", "getByTestId('pay')")
 	u.types("y").sees("Copied getByTestId('pay')")
@@ -177,6 +194,7 @@ func TestTUICopiesASelectorThroughTheTerminal(t *testing.T) {
 }
 
 func TestTUIMouseSelectsButNeverActs(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, `<button onclick="log('A')">A</button><button onclick="log('B')">B</button>`)
 	u.types("\x1b[<0;12;4M\x1b[<0;12;4m").sees("▸ 1 button B")
 	u.types("kc")

@@ -30,12 +30,14 @@ func wrapBrowser(t *testing.T, first string) setting {
 }
 
 func TestTUIKeysTypedFastAllCountInOrder(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, threeButtons)
 	u.types("2c0cjc/c" + enter + enter + "q").endsWith(0)
 	site.Expect(t, "C", "A", "B", "C")
 }
 
 func TestTUIKeysTypedBeforeTheBrowserIsUpWaitForIt(t *testing.T) {
+	t.Parallel()
 	site, gate := sessiontest.Serve(t, threeButtons), filepath.Join(t.TempDir(), "gate")
 	u := launch(t, wrapBrowser(t, "until [ -e "+gate+" ]; do sleep 0.05; done"), flags(site.URL)).sees("Starting the browser", "Elements")
 	u.types("jjc").sees("3 keys wait")
@@ -46,6 +48,7 @@ func TestTUIKeysTypedBeforeTheBrowserIsUpWaitForIt(t *testing.T) {
 }
 
 func TestTUIPastedTextIsNeverRunAsKeys(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, threeButtons)
 	u.types(paste("1c\rq")).sees("Pasted text is not run as keys")
 	u.types("2c")
@@ -53,6 +56,7 @@ func TestTUIPastedTextIsNeverRunAsKeys(t *testing.T) {
 }
 
 func TestTUIASecondEnterDoesNotRemoveTheNextRow(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, `<ul onclick="log(event.target.parentNode.firstChild.data); event.target.parentNode.remove()">
 		<li>Teapot<button>Remove</button><li>Mug<button>Remove</button><li>Jug<button>Remove</button></ul>`)
 	u.types("0"+enter+enter).sees("Nothing is selected", "0 button Remove · Mug", "not ▸")
@@ -61,6 +65,7 @@ func TestTUIASecondEnterDoesNotRemoveTheNextRow(t *testing.T) {
 }
 
 func TestTUIFollowsThePageAndTheCursorItsElement(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, threeButtons+onPoke(`document.body.insertAdjacentHTML('afterbegin', '<button>Advert</button>')`))
 	u.types("j").sees("▸ 1 button B")
 	site.Poke()
@@ -69,6 +74,7 @@ func TestTUIFollowsThePageAndTheCursorItsElement(t *testing.T) {
 }
 
 func TestTUITellsOfLateTextAndOfChangesOutOfSight(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, strings.Repeat("<a href=#>More</a> ", 40)+onPoke(`document.body.insertAdjacentHTML('beforeend', '<p>Sold out</p><button>OK</button>')`))
 	site.Poke()
 	u.sees("The page added: Sold out", "1 change out of sight")
@@ -76,6 +82,7 @@ func TestTUITellsOfLateTextAndOfChangesOutOfSight(t *testing.T) {
 }
 
 func TestTUIShowsWhatItWaitsForAndEscapeDropsTheKeysAfter(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, coveredPage, flags("--timeout", "1h"))
 	u.types("0c1c").sees(`Waiting: [0] button "A" is covered by div#promo`, "2 keys wait")
 	u.types(esc).sees("✗", "cancelled")
@@ -84,6 +91,7 @@ func TestTUIShowsWhatItWaitsForAndEscapeDropsTheKeysAfter(t *testing.T) {
 }
 
 func TestTUIAFailureDropsTheKeysAfter(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, coveredPage, flags("--timeout", "300ms"))
 	u.types("0c1c").sees("intercepted:", "2 keys typed ahead dropped")
 	u.types("7c").sees("There is no element 7")
@@ -92,6 +100,7 @@ func TestTUIAFailureDropsTheKeysAfter(t *testing.T) {
 }
 
 func TestTUIStopsAnEndlessLoop(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, threeButtons+onPoke(`log('looping'); for (;;);`))
 	site.Poke()
 	site.Expect(t, "looping")
@@ -102,6 +111,7 @@ func TestTUIStopsAnEndlessLoop(t *testing.T) {
 }
 
 func TestTUIRelaunchesAKilledBrowser(t *testing.T) {
+	t.Parallel()
 	pidFile := filepath.Join(t.TempDir(), "pid")
 	u, site := browse(t, threeButtons, wrapBrowser(t, "echo $$ > "+pidFile))
 	kill, _ := command(t, "sh", "-c", `kill -9 "$(cat "$0")"`, pidFile)
@@ -116,6 +126,7 @@ func TestTUIRelaunchesAKilledBrowser(t *testing.T) {
 }
 
 func TestTUILeavesNothingBehindWhenInterrupted(t *testing.T) {
+	t.Parallel()
 	for name, signal := range map[string]os.Signal{"ctrl+c": nil, "SIGTERM": syscall.SIGTERM, "SIGHUP": syscall.SIGHUP} {
 		t.Run(name, func(t *testing.T) {
 			u, _ := browse(t, coveredPage, flags("--timeout", "1h"))
@@ -130,6 +141,7 @@ func TestTUILeavesNothingBehindWhenInterrupted(t *testing.T) {
 }
 
 func TestTUISaysWhyItCannotStart(t *testing.T) {
+	t.Parallel()
 	gate := filepath.Join(t.TempDir(), "gate")
 	u := launch(t, wrapBrowser(t, "until [ -e "+gate+" ]; do sleep 0.05; done; echo no display >&2; exit 1"))
 	u.sees("Starting the browser").types("b").sees("1 key waits")
@@ -141,6 +153,7 @@ func TestTUISaysWhyItCannotStart(t *testing.T) {
 }
 
 func TestTUIShowsAPagesEscapeSequencesAsText(t *testing.T) {
+	t.Parallel()
 	u, _ := browse(t, `<button>x</button><script>
 		document.title = document.querySelector('button').ariaLabel = 'a\x1b]52;c;aGk=\x07\u202eb' + 'long'.repeat(250000)</script>`)
 	u.sees("0 button a", "]52;c;")
@@ -150,6 +163,7 @@ func TestTUIShowsAPagesEscapeSequencesAsText(t *testing.T) {
 }
 
 func TestTUITakesItsKeysFromTheConfig(t *testing.T) {
+	t.Parallel()
 	config := filepath.Join(t.TempDir(), "keys.yaml")
 	if err := os.WriteFile(config, []byte("keys:\n  click: u\n"), 0o600); err != nil {
 		t.Fatal(err)
@@ -161,6 +175,7 @@ func TestTUITakesItsKeysFromTheConfig(t *testing.T) {
 }
 
 func TestTUITextMeantForAFieldIsNotRunAsKeys(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, threeButtons)
 	u.types("0icq").sees("takes no text", "2 keys typed ahead dropped")
 	u.types(esc + "1c")
@@ -168,12 +183,14 @@ func TestTUITextMeantForAFieldIsNotRunAsKeys(t *testing.T) {
 }
 
 func TestTUIBringsADialogWithoutARoleThroughTheFilter(t *testing.T) {
+	t.Parallel()
 	u, _ := browse(t, `<button onclick="sheet.hidden = false">Open</button><button>Other</button>
 		<div id=sheet hidden style="position: fixed; inset: 0; background: white"><button>Agree</button></div>`)
 	u.types("/open"+enter+enter).sees("+ 2 button Agree", "not Other")
 }
 
 func TestTUIKeepsUpWithAPageThatChangesEveryFrame(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, threeButtons+`<button id=clock>0</button>
 		<script>(function tick() { clock.textContent++; requestAnimationFrame(tick) })()</script>`)
 	u.resize(160, 45).sees("~ 3 button", "╭ Page", "not The page added").types("1c2c")
@@ -181,6 +198,7 @@ func TestTUIKeepsUpWithAPageThatChangesEveryFrame(t *testing.T) {
 }
 
 func TestTUIShowsAnErrorStatusAndAFailedLoad(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, threeButtons)
 	u.types("o" + site.URL + "missing" + enter).sees("HTTP 404")
 	address := "127.0.0.1:" + freePort(t)

@@ -134,7 +134,7 @@ func (u *terminal) types(keys string) *terminal {
 // sees waits for a screen that shows all of the texts, but none of those that start with "not ".
 func (u *terminal) sees(texts ...string) *terminal {
 	u.t.Helper()
-	for deadline := time.After(patience); ; {
+	for deadline := time.After(waitTimeout); ; {
 		folded, whole := u.text()
 		unmet := ""
 		for _, text := range texts {
@@ -175,6 +175,7 @@ func (u *terminal) endsWith(code int) {
 }
 
 func TestTheTUIEndsWithItsTerminalEvenWithoutASignal(t *testing.T) {
+	t.Parallel()
 	p := &process{t: t}
 	p.Cmd, p.tmp = command(t, "dowser", sessiontest.Serve(t, `<button>Ready</button>`).URL)
 	homeAt(t.TempDir())(p.Cmd)
@@ -184,7 +185,7 @@ func TestTheTUIEndsWithItsTerminalEvenWithoutASignal(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer time.AfterFunc(patience, func() { _ = p.Process.Kill() }).Stop()
+	defer time.AfterFunc(waitTimeout, func() { _ = p.Process.Kill() }).Stop()
 	for output := new(strings.Builder); !strings.HasSuffix(output.String(), "Ready"); {
 		if _, err := io.CopyN(output, tty, 1); err != nil {
 			t.Fatalf("%v after %q", err, output)

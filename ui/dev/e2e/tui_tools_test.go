@@ -13,6 +13,7 @@ import (
 )
 
 func TestTUILabExplainsASelectorAndActsOnAMatch(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, `<body onclick="log(event.target.id)"><div hidden><button id=a>Save</button></div>
 		<button id=b>Save</button><button id=c>Save as</button>`)
 	u.types("sbutton[").sees("invalid_selector")
@@ -26,12 +27,14 @@ func TestTUILabExplainsASelectorAndActsOnAMatch(t *testing.T) {
 }
 
 func TestTUILabTriesBothSelectorsOfAPastedCall(t *testing.T) {
+	t.Parallel()
 	u, _ := browse(t, menuPage)
 	u.types("s" + paste(`hover_action(selector="text=Products", secondary_selector="a:contains('Tea')", action="hover_and_click")`))
 	u.sees("0 button Products", "a click reaches it").types("\t\t").sees("link Tea", "✗", "hover")
 }
 
 func TestTUIAttachesToAnotherToolsBrowserAndLeavesItRunning(t *testing.T) {
+	t.Parallel()
 	site, port := sessiontest.Serve(t, threeButtons), freePort(t)
 	playwright := start(t, "node", "testdata/playwright.mjs", sessiontest.Browser(t), port, site.URL)
 	drive := func(name string) {
@@ -52,6 +55,7 @@ func TestTUIAttachesToAnotherToolsBrowserAndLeavesItRunning(t *testing.T) {
 }
 
 func TestTUILetsTheUserHoldAnAgentsCalls(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, threeButtons, flags("--agent"))
 	cmd, _ := command(t, "dowser", "mcp", "--join")
 	homeAt(u.home)(cmd)
@@ -87,6 +91,7 @@ func TestTUILetsTheUserHoldAnAgentsCalls(t *testing.T) {
 }
 
 func TestTUIFlagsAProblemAndTheLogExplainsIt(t *testing.T) {
+	t.Parallel()
 	u, _ := browse(t, `<button onclick="fetch('/slow?ms=1').then(() => { this.after('Oops'); missing() })">Go</button>`)
 	u.types("0c").sees("missing is not defined", "1 problem")
 	u.types("l").sees("Log", `(1 problem) Clicked [0] button "Go"`, "not + text")
@@ -94,12 +99,14 @@ func TestTUIFlagsAProblemAndTheLogExplainsIt(t *testing.T) {
 }
 
 func TestTUIFlagsAProblemThatNoStepCaused(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, threeButtons+onPoke(`console.error('out of tea')`))
 	site.Poke()
 	u.sees("out of tea", "1 problem").types("l").sees("since the last step")
 }
 
 func TestTUILeavesAScriptThatReplaysAndAReport(t *testing.T) {
+	t.Parallel()
 	u, site := browse(t, `<label><input type=checkbox onclick="log('ticked')">Gift wrap</label>`)
 	u.types("0ce").sees("is checked").types(enter).sees("✓", "not Expect ")
 	u.types("BWrap is free" + enter).sees("Bug added")
@@ -116,6 +123,7 @@ func TestTUILeavesAScriptThatReplaysAndAReport(t *testing.T) {
 }
 
 func TestTUIShowsThePageBesideTheListOrOnTheWholeScreen(t *testing.T) {
+	t.Parallel()
 	u, _ := browse(t, `<h1>Corner shop</h1><button>日本茶</button>`)
 	u.sees("not Corner shop").resize(160, 45).sees("╭ Page", "Corner shop", "╭ Element 0", "╭ Log")
 	u.types("v").sees("not Elements", "Corner shop", "日本茶")
@@ -125,6 +133,7 @@ func TestTUIShowsThePageBesideTheListOrOnTheWholeScreen(t *testing.T) {
 }
 
 func TestPlayStepsThroughAScript(t *testing.T) {
+	t.Parallel()
 	site, script := sessiontest.Serve(t, threeButtons), filepath.Join(t.TempDir(), "tour.dowser")
 	steps := "# Open the page.\nvisit " + site.URL + "\n# Now press A.\nclick text=A\nclick #gone\nclick text=C\n"
 	if err := os.WriteFile(script, []byte(steps), 0o600); err != nil {
@@ -140,11 +149,13 @@ func TestPlayStepsThroughAScript(t *testing.T) {
 }
 
 func TestPlayOffersTheLessons(t *testing.T) {
+	t.Parallel()
 	u := launch(t, flags("play")).sees("Clicks and forms", "Hover menus and drags", "Why clicks fail")
 	u.types("drags"+enter+" ").sees("step 2 of", "Visited playground:/shop")
 }
 
 func TestEachLessonPlaysToItsEndAtASetPace(t *testing.T) {
+	t.Parallel()
 	for lesson, failures := range map[string]int{"clicks": 0, "drags": 0, "failures": 5} {
 		t.Run(lesson, func(t *testing.T) {
 			t.Parallel() // most of the time goes to the pointer's glide
@@ -158,6 +169,7 @@ func TestEachLessonPlaysToItsEndAtASetPace(t *testing.T) {
 }
 
 func TestPlayBreaksOffWhenTheUserChoosesAnElement(t *testing.T) {
+	t.Parallel()
 	u := launch(t, flags("play", "clicks", "--pace", "1h")).sees("step 2 of", "= break off")
 	u.types("3").sees("▸ 3 link", "space next step")
 }
