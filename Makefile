@@ -8,7 +8,7 @@ PEER_VERSIONS := agent-browser@0.43.0 @playwright/mcp@0.0.88
 PEERS := $(CACHE)/peers-$(firstword $(shell echo $(PEER_VERSIONS) | cksum))/node_modules
 NPM_PACKAGES := node_modules/.package-lock.json
 
-.PHONY: build generate run test lint format bench soak drags
+.PHONY: build generate run test lint format bench soak drags fuzz
 
 build:
 	go build -o dowser .
@@ -21,11 +21,12 @@ run: build
 	@.ci/need browser
 	./dowser $(ARGS)
 
-# One package at a time: each starts browsers, which keep two cores busy.
+# One package at a time: its tests run in parallel, and their browsers keep every core busy.
+# The race detector needs a C compiler, and would pause for a second at each exit.
 test: $(NPM_PACKAGES)
-	@.ci/need browser node python
+	@.ci/need browser cc node python
 	node --test 'session/inpage/test/*.test.js'
-	go test -p 1 -timeout 20m $(ARGS) ./...
+	GORACE=atexit_sleep_ms=0 go test -race -p 1 -timeout 30m $(ARGS) ./...
 
 lint: $(NPM_PACKAGES) $(GOLANGCI)
 	go vet ./...
@@ -52,6 +53,13 @@ soak:
 drags: $(NPM_PACKAGES)
 	@.ci/need browser node
 	go test ./session -run DragMatrix -v -count 1 -timeout 1h -drags $(ARGS)
+
+# Each fuzz test in turn. go test keeps a failing input in testdata/fuzz, where it is a test from then on.
+FUZZTIME := 3m
+fuzz:
+	@git grep -E '^func Fuzz' | sed -E 's|^(.*)/[^/]*:func ([^(]*).*|\1 \2|' | while read -r folder name; do \
+		go test "./$$folder" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) || exit; \
+	done
 
 $(PEERS):
 	@.ci/need node

@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -37,7 +39,10 @@ func withBinary(m *testing.M) (int, error) {
 		return 1, err
 	}
 	defer os.RemoveAll(bin)
-	if out, err := exec.Command("go", "build", "-o", bin, "dowser").CombinedOutput(); err != nil {
+	// Under -race the binary gets the detector too, and a race changes its exit code.
+	info, _ := debug.ReadBuildInfo()
+	race := slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+	if out, err := exec.Command("go", "build", "-race="+strconv.FormatBool(race), "-o", bin, "dowser").CombinedOutput(); err != nil {
 		return 1, fmt.Errorf("%w: %s", err, out)
 	}
 	if err := os.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH")); err != nil {
@@ -72,6 +77,7 @@ func TestScripts(t *testing.T) {
 				env.Defer(site.Close)
 				env.Setenv(name, site.URL)
 			}
+			env.Setenv("GORACE", os.Getenv("GORACE"))
 			env.Setenv("HOME", env.WorkDir)
 			env.Setenv("TMPDIR", shortTempDir(t))
 			env.Setenv("DOWSER_BROWSER", browser)
