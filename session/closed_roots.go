@@ -3,8 +3,11 @@ package session
 import (
 	"context"
 	"strings"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"dowser/session/inpage"
 )
 
 // findClosedRoots hands the in-page script the closed shadow roots that it did
@@ -13,32 +16,32 @@ import (
 //
 // Only CDP can reach them, and only through a snapshot that costs ten times as
 // much as the document's HTML, so the HTML is counted first.
-func (w *world) findClosedRoots(ctx context.Context) (bool, error) {
+func (w *world) findClosedRoots(ctx context.Context, timeout time.Duration) (bool, error) {
 	const group = "closed-roots"
 	rd := w.renderer
 	defer rd.post(proto.RuntimeReleaseObjectGroup{ObjectGroup: group})
-	limit := rd.tab.s.opts.answerTimeout() + 3*w.lastScan.took
 
 	var document evaluation
-	err := w.evaluate(ctx, limit, proto.RuntimeEvaluate{Expression: "document", UniqueContextID: w.unique, ObjectGroup: group}, &document)
+	err := w.evaluate(ctx, timeout, proto.RuntimeEvaluate{Expression: "document", UniqueContextID: w.unique, ObjectGroup: group}, &document)
 	if err != nil {
 		return false, err
 	}
 	var html proto.DOMGetOuterHTMLResult
 	serialize := command{"DOM.getOuterHTML", map[string]any{"objectId": document.Result.ObjectID, "includeShadowDOM": true}}
-	if err := rd.callWithin(ctx, limit, serialize, &html); err != nil {
+	if err := rd.callWithin(ctx, timeout, serialize, &html); err != nil {
 		return false, delivered(err)
 	}
 	present, known := strings.Count(html.OuterHTML, `<template shadowrootmode="closed"`), 0
 	if present > 0 {
-		err = w.call(ctx, &known, "closedRootCount")
+		known, err = w.ask(ctx, inpage.ClosedRootCount())
 	}
 	if err != nil || present <= known {
 		return false, err
 	}
 
+	const snapshotFactor = 3
 	var snapshot closedRootSnapshot
-	if err := rd.callWithin(ctx, 3*limit, proto.DOMSnapshotCaptureSnapshot{ComputedStyles: []string{}}, &snapshot); err != nil {
+	if err := rd.callWithin(ctx, snapshotFactor*timeout, proto.DOMSnapshotCaptureSnapshot{ComputedStyles: []string{}}, &snapshot); err != nil {
 		return false, delivered(err)
 	}
 	each(snapshot.hosts(w.frame), func(_ int, host proto.DOMBackendNodeID) {
@@ -94,7 +97,7 @@ func (w *world) adoptRootOf(ctx context.Context, host proto.DOMBackendNodeID, gr
 		return err
 	}
 	return w.renderer.call(ctx, proto.RuntimeCallFunctionOn{
-		FunctionDeclaration: "function () { dowser.adoptRoot(this) }",
+		FunctionDeclaration: inpage.AdoptRoot,
 		ObjectID:            resolved.Object.ObjectID,
 	}, nil)
 }

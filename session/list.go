@@ -3,98 +3,48 @@ package session
 import (
 	"context"
 	"errors"
+	"fmt"
+	"maps"
+	"net/http"
 	"slices"
-	"sync/atomic"
 	"time"
 
-	"github.com/go-rod/rod/lib/proto"
-
+	"dowser/session/inpage"
 	"dowser/session/page"
 )
 
-// Reader lists, reads and pictures a tab.
-type Reader struct{ *Tab }
-
-func newReader(t *Tab) *Reader { return &Reader{t} }
-
-// documentScan is one document's rows at one moment. They are never changed.
-type documentScan struct {
-	number  int
-	rows    []row
-	title   string
-	drawing bool
-	limits  []string
-	took    time.Duration
+// Reader lists a tab. It owns a scanner for each of the tab's documents, and the session's lock guards that map.
+type Reader struct {
+	*Tab
+	scanners map[*world]*scanner
 }
 
-// scanning says what a scan is to find out.
-type scanning struct {
-	containers bool
-	// unseen spares the hit tests in a frame that is off screen.
-	unseen bool
-}
+func newReader(t *Tab) *Reader { return &Reader{t, map[*world]*scanner{}} }
 
-// scan lists w's document. The page sends only what differs from the scan that w holds.
-func (w *world) scan(ctx context.Context, how scanning) (documentScan, error) {
-	w.scanning.Lock()
-	defer w.scanning.Unlock()
-	s := w.renderer.tab.s
-	for {
-		var answer struct {
-			Scan        int
-			Title, Rows string
-			Limits      []string
-			// Sheets are those that the page may not read.
-			Sheets             []string
-			Unchecked, Drawing bool
+// scannerOf returns a document's scanner. Making one drops those of the documents that have gone.
+func (r *Reader) scannerOf(w *world) *scanner {
+	return r.s.locked(func() *scanner {
+		if r.scanners[w] == nil {
+			maps.DeleteFunc(r.scanners, func(old *world, _ *scanner) bool { return r.s.frames[old.frame] != old })
+			r.scanners[w] = &scanner{world: w}
 		}
-		began := time.Now()
-		limit := s.opts.answerTimeout() + 3*w.lastScan.took
-		if w.lastScan.number == 0 {
-			limit *= 2
-		}
-		if err := w.callWithin(ctx, limit, &answer, "scan", w.lastScan.number, how.containers, s.watched.Load(), !how.unseen); err != nil {
-			return documentScan{}, err
-		}
-		w.lastScan = documentScan{
-			number:  answer.Scan,
-			rows:    w.applyChanges(w.lastScan.rows, answer.Rows),
-			title:   page.Clean(answer.Title),
-			drawing: answer.Drawing,
-			limits:  answer.Limits,
-			took:    time.Since(began),
-		}
-		w.scanned.Store(true)
-		again := w.lendSheets(ctx, answer.Sheets)
-		if answer.Unchecked {
-			found, err := w.findClosedRoots(ctx)
-			if err != nil {
-				return w.lastScan, err
-			}
-			again = again || found
-		}
-		if !again {
-			return w.lastScan, nil
-		}
-	}
-}
-
-// lendSheets gives the in-page script the text of style sheets from another
-// origin or from files, for their hover rules. It reports whether there was any.
-func (w *world) lendSheets(ctx context.Context, urls []string) bool {
-	var lent atomic.Bool
-	each(urls, func(_ int, url string) {
-		// The browser may ask the server again, and a sheet is not worth a long wait.
-		ctx, cancel := context.WithTimeout(ctx, time.Second)
-		defer cancel()
-		var sheet proto.PageGetResourceContentResult
-		if w.renderer.call(ctx, proto.PageGetResourceContent{FrameID: w.frame, URL: url}, &sheet) == nil && !sheet.Base64Encoded {
-			w.post("lendSheet", url, sheet.Content)
-			lent.Store(true)
-		}
+		return r.scanners[w]
 	})
-	return lent.Load()
 }
+
+// ensureScanned scans a document that never has been: shadow roots, and controls without markup, are known only from a scan.
+func (r *Reader) ensureScanned(ctx context.Context, w *world) (err error) {
+	if sc := r.scannerOf(w); !sc.scanned.Load() {
+		_, err = sc.scan(ctx, inpage.ScanRequest{Offscreen: true})
+	}
+	return err
+}
+
+type scanning struct{ unseen bool } // SHIM
+
+func (w *world) scan(ctx context.Context, _ scanning) (int, error) {
+	return 0, w.renderer.tab.Reader.ensureScanned(ctx, w)
+} // SHIM
 
 // scanTree is a document's scan with those of the frames that show in it.
 type scanTree struct {
@@ -104,21 +54,23 @@ type scanTree struct {
 	failure error
 }
 
-func (w *world) scanWithFrames(ctx context.Context, how scanning) *scanTree {
+func (r *Reader) scanWithFrames(ctx context.Context, w *world, request inpage.ScanRequest) *scanTree {
 	tree := &scanTree{}
-	if tree.documentScan, tree.failure = w.scan(ctx, how); tree.failure != nil {
+	if tree.documentScan, tree.failure = r.scannerOf(w).scan(ctx, request); tree.failure != nil {
 		return tree
 	}
 	var frames []*row
 	for i := range tree.rows {
-		if tree.rows[i].Kind == kindFrame {
+		if tree.rows[i].Kind == inpage.FrameRow {
 			frames = append(frames, &tree.rows[i])
 		}
 	}
 	trees := make([]*scanTree, len(frames))
 	each(frames, func(i int, frame *row) {
 		if child, err := w.child(ctx, frame.Ref.Node); child != nil {
-			trees[i] = child.scanWithFrames(ctx, scanning{how.containers, how.unseen || frame.States.Has(page.Offscreen)})
+			inner := request
+			inner.Offscreen = request.Offscreen || frame.States.Has(page.Offscreen)
+			trees[i] = r.scanWithFrames(ctx, child, inner)
 		} else {
 			trees[i] = &scanTree{failure: err}
 		}
@@ -133,34 +85,35 @@ func (w *world) scanWithFrames(ctx context.Context, how scanning) *scanTree {
 // List returns the tab's list: its controls or, with all, everything. It never
 // fails and never hangs: a page that cannot be read is Blocked. It neither
 // scrolls nor moves the pointer.
-func (t *Reader) List(ctx context.Context, all bool) *page.Snapshot {
-	list := &page.Snapshot{Tab: t.number, Elements: []page.Element{}}
-	defer t.s.noteListed(list, all, time.Now())
+func (r *Reader) List(ctx context.Context, all bool) *page.Snapshot {
+	list := &page.Snapshot{Tab: r.number, Elements: []page.Element{}}
+	defer r.s.noteListed(list, all, time.Now())
 	var tree *scanTree
 	// A page that redirects at once can be replaced more than once under the scan.
-	for range 5 {
-		list.Seq = t.s.listings.Add(1)
-		top, err := t.topWorld(ctx)
+	const attempts = 5
+	for range attempts {
+		list.Seq = r.s.listings.Add(1)
+		top, err := r.topWorld(ctx)
 		if tree = (&scanTree{failure: err}); err == nil {
-			tree = top.scanWithFrames(ctx, scanning{containers: all})
+			tree = r.scanWithFrames(ctx, top, inpage.ScanRequest{Containers: all})
 		}
 		if !errors.Is(tree.failure, errGone) {
 			break
 		}
-		t.s.connection().catchUp()
+		r.s.connection().catchUp()
 	}
 
-	t.s.mu.Lock()
+	r.s.mu.Lock()
 	if tree.failure == nil {
-		t.title = tree.title
+		r.title = tree.title
 		// A dialog that opened while frames were being scanned has left those out.
-		tree.failure = t.dialogObstacle()
+		tree.failure = r.dialogObstacle()
 	}
-	list.URL, list.Title, list.Dialog = page.Clean(t.url), t.title, t.shownDialog()
-	if t.load.status >= 400 {
-		list.Status = t.load.status
+	list.URL, list.Title, list.Dialog = page.Clean(r.url), r.title, r.shownDialog()
+	if r.load.status >= http.StatusBadRequest {
+		list.Status = r.load.status
 	}
-	t.s.mu.Unlock()
+	r.s.mu.Unlock()
 	if tree.failure == nil && ctx.Err() != nil {
 		tree.failure = cancelled(ctx)
 	}
@@ -188,7 +141,7 @@ type listBuilder struct {
 }
 
 func (b *listBuilder) reserve(tree *scanTree) {
-	var counts [kindFrame + 1]int
+	var counts [inpage.FrameRow + 1]int
 	for i := range tree.rows {
 		counts[tree.rows[i].Kind]++
 	}
@@ -198,7 +151,12 @@ func (b *listBuilder) reserve(tree *scanTree) {
 
 // add takes in a document's rows, which are out of sight if the frame that holds them is.
 func (b *listBuilder) add(tree *scanTree, outer *page.Group, frame *page.Element) {
-	b.noteLimits(tree.limits)
+	switch tree.limit {
+	case "depth":
+		b.list.Limit = fmt.Sprintf("what is nested more than %s levels deep is left out", thousands(inpage.MaxDepth))
+	case "rows":
+		b.list.Limit = fmt.Sprintf("the list stops at %s rows a document", thousands(inpage.MaxRows))
+	}
 	b.list.Drawing = b.list.Drawing || tree.drawing
 	groups := map[int32]*page.Group{0: outer}
 	node, group := int32(0), outer
@@ -215,9 +173,9 @@ func (b *listBuilder) add(tree *scanTree, outer *page.Group, frame *page.Element
 		switch e.Kind {
 		case page.Control:
 			b.list.Elements = append(b.list.Elements, e)
-		case kindGroup:
+		case inpage.GroupRow:
 			groups[e.Ref.Node] = &page.Group{Ref: e.Ref, Role: e.Role, Name: e.Name, Parent: group}
-		case kindFrame:
+		case inpage.FrameRow:
 			b.addFrame(tree.frames[e.Ref.Node], e)
 		case page.Text, page.Container:
 			if e.Kind == page.Text {
@@ -238,25 +196,15 @@ func (b *listBuilder) addFrame(tree *scanTree, frame page.Element) {
 	b.add(tree, &page.Group{Ref: frame.Ref, Role: frame.Role, Name: frame.Name, Parent: frame.Group}, &frame)
 }
 
-// noteLimits words the limits of inpage/walk.js.
-func (b *listBuilder) noteLimits(limits []string) {
-	for _, limit := range limits {
-		b.list.Limit = map[string]string{
-			"depth": "what is nested more than 1,100 levels deep is left out",
-			"rows":  "the list stops at 250,000 rows a document",
-		}[limit]
-	}
-}
+// thousands writes a number from 1,000 to 999,999.
+func thousands(n int) string { return fmt.Sprintf("%d,%03d", n/1000, n%1000) }
 
 // Detail returns what a row does not show of its element.
-func (t *Reader) Detail(ctx context.Context, e page.Element) (page.Detail, error) {
-	var answer *struct {
-		page.Detail
-		Row string
-	}
-	w, err := t.worldOf(e.Ref)
+func (r *Reader) Detail(ctx context.Context, e page.Element) (page.Detail, error) {
+	var answer *inpage.Detail
+	w, err := r.worldOf(e.Ref)
 	if err == nil {
-		err = w.call(ctx, &answer, "detailOf", e.Ref.Node, e.Kind)
+		answer, err = w.ask(ctx, inpage.DetailOf(e.Ref.Node, e.Kind))
 	}
 	if err != nil || answer == nil {
 		return page.Detail{}, orGone(err, e)

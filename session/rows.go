@@ -5,13 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"dowser/session/inpage"
 	"dowser/session/page"
-)
-
-// The kinds of row that are no element of a list, as inpage/rows.js numbers them.
-const (
-	kindGroup page.Kind = 3
-	kindFrame page.Kind = 4
 )
 
 // row is a line of a document's scan.
@@ -21,7 +16,7 @@ type row struct {
 	group int32
 }
 
-// decodeRow reads what Row.encode writes in inpage/rows.js.
+// decodeRow reads what Row.encode writes in inpage/src/list/row.js.
 func (w *world) decodeRow(line string) row {
 	next := func() (field string) {
 		field, line, _ = strings.Cut(line, "\t")
@@ -44,12 +39,13 @@ func (w *world) decodeRow(line string) row {
 	return r
 }
 
-// applyChanges makes a document's rows from its old ones and what encodeChanges writes in inpage/scan.js.
+// applyChanges makes a document's rows from its old ones and what encodeChanges writes in inpage/src/list/row.js.
 func (w *world) applyChanges(old []row, changes string) []row {
 	if changes == "=0 "+strconv.Itoa(len(old)) {
 		return old
 	}
-	rows := make([]row, 0, max(len(old), strings.Count(changes, "\n"))+16)
+	const spare = 16 // so that a few new rows cost no second allocation
+	rows := make([]row, 0, max(len(old), strings.Count(changes, "\n"))+spare)
 	for line := range strings.SplitSeq(changes, "\n") {
 		if run, copied := strings.CutPrefix(line, "="); copied {
 			start, count, _ := strings.Cut(run, " ")
@@ -66,11 +62,11 @@ func (w *world) applyChanges(old []row, changes string) []row {
 
 // elements makes rows of any of w's nodes, in order. One that has left the page has a zero Ref.
 func (w *world) elements(ctx context.Context, nodes []int32) ([]page.Element, error) {
-	var lines []string
 	if len(nodes) == 0 {
 		return nil, nil
 	}
-	if err := w.call(ctx, &lines, "describeNodes", nodes); err != nil {
+	lines, err := w.ask(ctx, inpage.DescribeNodes(nodes))
+	if err != nil {
 		return nil, err
 	}
 	elements := make([]page.Element, len(lines))

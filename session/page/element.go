@@ -8,6 +8,7 @@ package page
 import (
 	"cmp"
 	"encoding/json"
+	"math"
 	"strconv"
 )
 
@@ -38,6 +39,16 @@ const (
 	TakesOption
 	TakesFile
 	TakesRange
+)
+
+// The values of an element's Reach that count no ancestors.
+const (
+	// ByItem marks an element that is checked by its Item.
+	ByItem uint16 = math.MaxUint16 - 2 + iota
+	// ByOrder marks a Context that is only a place among rows of the same name: "2 of 3".
+	ByOrder
+	// OwnHint marks a Context that comes from the element itself, such as its icon or its tag.
+	OwnHint
 )
 
 // Unlisted is the Index of an element that has no number.

@@ -23,6 +23,7 @@ var api = (() => {
   // src/start.js
   var start_exports = {};
   __export(start_exports, {
+    addSheetCopy: () => addSheetCopy,
     adoptRoot: () => adoptRoot,
     aim: () => aim,
     aimThroughFrame: () => aimThroughFrame,
@@ -57,7 +58,6 @@ var api = (() => {
     inspectField: () => inspectField,
     isNodeVisible: () => isNodeVisible,
     knownId: () => knownId,
-    lendSheet: () => lendSheet,
     mapFromFrame: () => mapFromFrame,
     narrowTo: () => narrowTo,
     nextFrame: () => nextFrame,
@@ -91,6 +91,25 @@ var api = (() => {
     wheelPoint: () => wheelPoint
   });
 
+  // src/dom/handles.js
+  var Handles = {
+    click: 1,
+    press: 2,
+    hover: 4,
+    drag: 8,
+    drop: 16,
+    animationEnd: 32,
+    move: 64,
+    dragOver: 128,
+    /** Its click handler does the same wherever the click falls. */
+    forItself: 256,
+    /** Its handler acts on whichever child is clicked. */
+    forAnyChild: 512,
+    /** An ancestor's handler asks for it by a selector. */
+    byAncestor: 1024,
+    wheel: 2048
+  };
+
   // src/generated.js
   var State = {
     "checked": 1,
@@ -119,14 +138,28 @@ var api = (() => {
     "range": 4,
     "text": 1
   };
+  var Kind = {
+    "container": 2,
+    "control": 0,
+    "frame": 4,
+    "group": 3,
+    "text": 1
+  };
+  var Context = {
+    "byItem": 65533,
+    "byOrder": 65534,
+    "ownHint": 65535
+  };
+  var Limit = {
+    "depth": 1100,
+    "rows": 25e4
+  };
 
-  // src/dom/secrets.js
-  var secretMask = "\u2022\u2022\u2022\u2022\u2022\u2022";
+  // src/dom/secretnames.js
   var secretAutocomplete = /password|one-time-code|cc-(number|csc|exp)/i;
   var secretWords = /pass(word|wort|wd|code|phrase)|(^|[^a-z])(pwd|[th]?otp|cvv2?|cvc|csc|pin|2fa|mfa)([^a-z]|$)|(card|cc)[\s_-]?(num|no\b)|(one[\s_-]?time|security|verification)[\s_-]?code/i;
   var postalWords = /postal|post[\s_-]?code|(^|[^a-z])zip/i;
   var addressWords = /address(?<!e-?mail.?address)|street|city|district|deliver|shipping/i;
-  var checkedForBoxes = /* @__PURE__ */ new WeakSet();
   function wordsInMarkup(el) {
     const names = `${el.getAttribute("name") ?? ""} ${el.getAttribute("id") ?? ""}`;
     return names.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/pass (word|code|phrase)/i, "password");
@@ -154,77 +187,170 @@ var api = (() => {
     const mayBeSecret = el.localName === "input" && markup.takes === Takes.text && markup.role !== "combobox";
     factsOf(el).wasSecret ||= markup.type === "password" || mayBeSecret && (secretAutocomplete.test(el.getAttribute("autocomplete") ?? "") || secretWords.test(wordsInMarkup(el)) && !isPostal(el));
   }
-  function boxSize(el) {
-    if (!(el instanceof HTMLInputElement) || markupOf(el).takes !== Takes.text) return 0;
-    if (el.maxLength > 0 && el.maxLength <= 4) return el.maxLength;
-    const width = el.checkVisibility({ contentVisibilityAuto: true }) ? el.offsetWidth : 0;
-    return width > 0 && width <= Math.min(80, 2 * el.offsetHeight) ? 1 : 0;
-  }
-  function boxesAround(el) {
-    const size = boxSize(el);
-    let inputs = [];
-    for (let outer = el.parentElement, up = 0; size && outer && up < 4; outer = outer.parentElement, up++) {
-      const inside = outer.getElementsByTagName("input");
-      if (inside[20]) break;
-      inputs = [...inside];
-    }
-    let from = inputs.indexOf(el);
-    let to = from + 1;
-    while (from > 0 && boxSize(inputs[from - 1]) === size) from--;
-    while (to < inputs.length && boxSize(inputs[to]) === size) to++;
-    return to - from >= 3 ? inputs.slice(from, to) : [];
-  }
-  function isSecretBox(el) {
-    const boxes = boxesAround(el);
-    if (!boxes.length || isPostal(el)) return false;
-    if (boxes.some((box) => factsOf(box).wasSecret)) return true;
-    const words = `${boxes[0].ariaLabel} ${wordsAround(boxes[0])}`;
-    return boxSize(el) === 1 && (secretWords.test(words) || /\bcode\b/i.test(words)) && !postalWords.test(words);
-  }
-  function isSecret(el, name = "") {
-    const facts = factsOf(el);
-    if (markupOf(el, facts).takes !== Takes.text) return false;
-    if (facts.tag !== "input") return facts.wasSecret;
-    facts.wasSecret ||= name.length < 40 && secretWords.test(name) && !isPostal(el, name);
-    if (!facts.wasSecret && !checkedForBoxes.has(el) && el.checkVisibility()) {
-      checkedForBoxes.add(el);
-      facts.wasSecret = isSecretBox(el);
-    }
-    return facts.wasSecret;
-  }
-  function noteDrawnAsDots(el) {
-    const security = styleOf(el).getPropertyValue("-webkit-text-security");
-    if (security && security !== "none") factsOf(el).wasSecret = true;
-  }
-  function showValue(row, value) {
-    const { facts } = row;
-    if (row.takes === Takes.text && facts.checkedAs !== row.name) {
-      facts.checkedAs = row.name;
-      noteDrawnAsDots(row.el);
-      isSecret(row.el, row.name);
-    }
-    if (facts.wasSecret) row.states |= State.secret;
-    row.value = facts.wasSecret ? value && secretMask : tidy(value);
-  }
-  function fieldContents(id) {
-    const el = nodeOf(id);
-    if (!(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) return [];
-    const row = (
-      /** @type {(typeof el)[]} */
-      boxesAround(el)
-    );
-    return (row.length ? row.slice(row.indexOf(el)) : [el]).map((field) => ({
-      node: idOf(field),
-      param: field.name,
-      content: field.value,
-      limit: row.length ? boxSize(field) : Math.max(field.maxLength, 0)
-    }));
-  }
 
-  // src/dom/roles.js
+  // src/dom/strings.js
+  var longestName = 300;
+  function tidy(text, limit = longestName) {
+    if (!text) return "";
+    const short = text.length > limit * 20 ? text.trim().slice(0, limit * 20) : text;
+    const plain = /[^\S ]| {2}|^ | $/.test(short) ? short.replace(/\s+/g, " ").trim() : short;
+    return plain.length > limit ? `${plain.slice(0, limit - 1).toWellFormed()}\u2026` : plain;
+  }
+  var iconGlyphs = /\p{Co}/gu;
+  function readable(text, limit) {
+    return text && tidy(text.replace(iconGlyphs, " "), limit);
+  }
+  function hasText(text) {
+    return /[^\s\uE000-\uF8FF\uDB80-\uDFFF]/.test(text);
+  }
   function wordSet(words) {
     return new Set(words.trim().split(/\s+/));
   }
+
+  // src/dom/link.js
+  function onMain(name, handler) {
+    performance.addEventListener(`${channel}<${name}`, handler);
+  }
+  function tellMain(name, node) {
+    performance.dispatchEvent(new FocusEvent(`${channel}>${name}`, { relatedTarget: node }));
+  }
+  function runsNoScripts() {
+    let heard = false;
+    const probe = new EventTarget();
+    probe.addEventListener("probe", () => {
+      heard = true;
+    });
+    probe.dispatchEvent(new Event("probe"));
+    return !heard;
+  }
+
+  // src/dom/watch.js
+  var changeEvents = ["input", "change", "scroll", "toggle", "transitionend", "animationend", "load", "focusin"];
+  var watchedChanges = {
+    subtree: true,
+    childList: true,
+    characterData: true,
+    attributes: true,
+    attributeOldValue: true
+  };
+  var valuePollInterval = 1e3;
+  var mutationWatcher = /* @__PURE__ */ new MutationObserver(noteMutations);
+  var mutationCount = 0;
+  var watching = false;
+  var wasLoading = false;
+  var changeAwaited = false;
+  var valuePoll;
+  var parsing = { unchecked: true };
+  function noteChange() {
+    if (!changeAwaited) return;
+    changeAwaited = false;
+    clearInterval(valuePoll);
+    dowserNotify("changed");
+  }
+  function isOverlayChange(record) {
+    const { addedNodes, removedNodes } = record;
+    return isOverlay(addedNodes.length + removedNodes.length === 1 ? addedNodes[0] ?? removedNodes[0] : record.target);
+  }
+  function forgetContent({ type, target, removedNodes }) {
+    const parent2 = type === "childList" ? target : target.parentNode;
+    const facts = parent2 && knownFacts(parent2 instanceof ShadowRoot ? parent2.host : parent2);
+    if (facts) facts.content = null;
+    for (const node of removedNodes) if (knownFacts(node)) mutationWatcher.observe(node, watchedChanges);
+  }
+  function noteMutations(records) {
+    if (records.every(isOverlayChange)) return;
+    const now = performance.now();
+    for (const record of records) {
+      if (record.type !== "attributes") {
+        forgetContent(record);
+        continue;
+      }
+      const facts = factsOf(
+        /** @type {Element} */
+        record.target
+      );
+      noteStir(facts, now);
+      if (record.attributeName === "style") continue;
+      facts.markup = null;
+      facts.checkedAs = null;
+      facts.plainUnder = -1;
+      facts.wasSecret ||= record.attributeName === "type" && record.oldValue?.toLowerCase() === "password";
+    }
+    mutationCount++;
+    noteChange();
+  }
+  function pageVersion() {
+    noteMutations(mutationWatcher.takeRecords());
+    return knownVersion();
+  }
+  function knownVersion() {
+    watchDocument();
+    return mutationCount;
+  }
+  function distrustIfUnwatched() {
+    if (wasLoading || runsNoScripts()) {
+      contentEra.now++;
+      mutationCount++;
+    }
+    wasLoading = document.readyState === "loading";
+  }
+  function watchDocument() {
+    if (watching) return;
+    watching = true;
+    wasLoading = document.readyState === "loading";
+    watchRoot(document);
+  }
+  function watchRoot(root) {
+    mutationWatcher.observe(root, watchedChanges);
+    for (const type of changeEvents) root.addEventListener(type, noteChange, { capture: true, passive: true });
+  }
+  function adoptRoot(root) {
+    if (isOverlay(root.host) || !keepRoot(root)) return;
+    watchRoot(root);
+    factsOf(root.host).content = null;
+    mutationCount++;
+    noteChange();
+  }
+  function awaitChange(valuesChanged) {
+    changeAwaited = true;
+    watchRoot(document);
+    clearInterval(valuePoll);
+    if (valuesChanged) valuePoll = setInterval(() => valuesChanged() && noteChange(), valuePollInterval);
+  }
+  function watchPage() {
+    for (const type of ["resize", "pointerover"]) addEventListener(type, noteChange, { capture: true, passive: true });
+    onMain("shadow", (event) => adoptRoot(event.relatedTarget));
+    onMain("handlers", (event) => {
+      factsOf(event.relatedTarget).handlers = event.detail;
+    });
+    let internals = "";
+    onMain("internals", (event) => {
+      internals = event.detail;
+    });
+    onMain("internals of", (event) => {
+      const pairs = internals.split("\n").map((line) => line.split("	"));
+      Object.assign(factsOf(event.relatedTarget), { internals: Object.fromEntries(pairs), markup: null });
+    });
+    onMain("parsed", () => {
+      parsing.unchecked = true;
+    });
+  }
+  var restingTime = 1e3;
+  var stirredElements = null;
+  function noteStir(facts, now) {
+    if (now - facts.stirredAt > restingTime) facts.wokeAt = now;
+    facts.stirredAt = now;
+    stirredElements?.add(facts);
+  }
+  async function animatedDuring(since, wait) {
+    const stirred = /* @__PURE__ */ new Set();
+    stirredElements = stirred;
+    await wait();
+    if (stirredElements === stirred) stirredElements = null;
+    return new Set([...stirred].filter((facts) => facts.wokeAt >= since));
+  }
+
+  // src/dom/markup.js
   var widgetRoles = wordSet(`button checkbox combobox link menuitem menuitemcheckbox menuitemradio option radio
   searchbox slider spinbutton switch tab textbox treeitem doc-backlink doc-biblioref doc-glossref doc-noteref`);
   var focusableRoles = wordSet("gridcell columnheader rowheader row separator scrollbar");
@@ -433,11 +559,223 @@ var api = (() => {
   function isDisabled(el) {
     return el.matches(":disabled") || flatClosest(el, (outer) => markupOf(outer).states & State.disabled) !== null;
   }
+  function markupOf(el, facts = factsOf(el)) {
+    if (!facts.markup) {
+      watchDocument();
+      facts.markup = readMarkup(el, facts.tag);
+    }
+    return facts.markup;
+  }
+  function isListed(el) {
+    return scans.count > 0 && factsOf(el).listedIn === scans.count;
+  }
+  function isControl(el) {
+    return isListed(el) || markupOf(el).control !== "" && factsOf(el).listedIn !== -scans.count;
+  }
+
+  // src/dom/facts.js
+  var Facts = class {
+    /** @param {Element} el */
+    constructor(el) {
+      this.id = 0;
+      this.el = el;
+      this.tag = el.localName;
+      this.shadow = null;
+      this.style = null;
+      this.markup = null;
+      this.content = null;
+      this.home = null;
+      this.display = "";
+      this.displayIn = 0;
+      this.clipper = null;
+      this.clipperIn = 0;
+      this.guess = null;
+      this.rawName = "";
+      this.name = "";
+      this.stirredAt = Number.NEGATIVE_INFINITY;
+      this.wokeAt = 0;
+      this.handlers = 0;
+      this.internals = null;
+      this.shell = /** @type {Element | null} */
+      null;
+      this.core = /** @type {Element | null} */
+      null;
+      this.wasSecret = false;
+      this.plainUnder = -1;
+      this.checkedAs = null;
+      this.listedIn = 0;
+      this.why = "";
+    }
+  };
+  var factsKey = /* @__PURE__ */ Symbol("facts");
+  function factsOf(el) {
+    const holder = (
+      /** @type {any} */
+      el
+    );
+    holder[factsKey] ??= new Facts(el);
+    return holder[factsKey];
+  }
+  function knownFacts(node) {
+    return (
+      /** @type {any} */
+      node[factsKey]
+    );
+  }
+  function styleOf(el, facts = factsOf(el)) {
+    facts.style ??= getComputedStyle(el);
+    return facts.style;
+  }
+  var scans = { count: 0, running: 0 };
+  function displayOf(facts) {
+    if (facts.displayIn !== scans.running || !scans.running) {
+      facts.display = styleOf(facts.el, facts).display;
+      facts.displayIn = scans.running;
+    }
+    return facts.display;
+  }
+  var contentEra = { now: 0 };
+  function isInline(display) {
+    return display === "inline" || display === "contents";
+  }
+
+  // src/dom/dom.js
+  var nodesById = /* @__PURE__ */ new Map();
+  var forgetNode = /* @__PURE__ */ new FinalizationRegistry((id) => nodesById.delete(id));
+  var lastNodeId = 0;
+  var knownRoots = /* @__PURE__ */ new Set();
+  function idOf(el) {
+    const facts = factsOf(el);
+    if (!facts.id) {
+      facts.id = ++lastNodeId;
+      nodesById.set(facts.id, new WeakRef(el));
+      forgetNode.register(el, facts.id);
+    }
+    return facts.id;
+  }
+  function nodeOf(id) {
+    const el = nodesById.get(id)?.deref();
+    return el?.isConnected && el.ownerDocument === document ? el : null;
+  }
+  function keepRoot(root) {
+    const facts = factsOf(root.host);
+    if (facts.shadow) return false;
+    facts.shadow = root;
+    knownRoots.add(new WeakRef(root));
+    return true;
+  }
+  function shadowOf(el) {
+    return el.shadowRoot ?? factsOf(el).shadow;
+  }
+  function allRoots() {
+    const roots = [document];
+    for (const ref of knownRoots) {
+      const root = ref.deref();
+      if (!root) knownRoots.delete(ref);
+      else if (root.isConnected) roots.push(root);
+    }
+    return roots;
+  }
+  function selectEverywhere(selector) {
+    return allRoots().flatMap((root) => [...root.querySelectorAll(selector)]);
+  }
+  function flatParent(node) {
+    const parent2 = node.parentNode;
+    if (parent2 instanceof ShadowRoot) return parent2.host;
+    if (!(parent2 instanceof Element)) return null;
+    const root = shadowOf(parent2);
+    if (!root) return parent2;
+    if (root.mode === "open") return (
+      /** @type {Element} */
+      node.assignedSlot ?? parent2
+    );
+    return [...root.querySelectorAll("slot")].find((slot) => slot.assignedNodes().includes(node)) ?? parent2;
+  }
+  function flatChildren(el) {
+    if (el instanceof HTMLSlotElement) {
+      const assigned = el.assignedNodes();
+      if (assigned.length) return assigned;
+    }
+    const children = [];
+    for (let child = (shadowOf(el) ?? el).firstChild; child; child = child.nextSibling) children.push(child);
+    return children;
+  }
+  function flatClosest(from, test) {
+    let el = from;
+    while (el && !test(el)) el = flatParent(el);
+    return el;
+  }
+  function flatContains(outer, inner) {
+    return flatClosest(inner, (el) => el === outer) !== null;
+  }
+  function deepHit(x, y, outer = document.elementFromPoint(x, y)) {
+    let hit = outer;
+    while (hit) {
+      const inner = shadowOf(hit)?.elementFromPoint(x, y);
+      if (!inner || inner === hit || !flatContains(hit, inner)) break;
+      hit = inner;
+    }
+    return hit;
+  }
+  function deepFocus() {
+    let el = document.activeElement;
+    for (let inner = el; inner; inner = shadowOf(inner)?.activeElement ?? null) el = inner;
+    return el;
+  }
+  function tagOf(el) {
+    const id = el.getAttribute("id");
+    const classes = (el.getAttribute("class") ?? "").split(/\s+/, 3).filter(Boolean).slice(0, 2);
+    return (el.localName + (id ? `#${id}` : classes.map((name) => `.${name}`).join(""))).replace(/\s/g, "").slice(0, 60);
+  }
+  function frameElements() {
+    return selectEverywhere("iframe,frame,object,embed").filter(isFrame).map(idOf);
+  }
+  function isFrame(el) {
+    if (el instanceof HTMLObjectElement) return el.contentWindow !== null;
+    if (el instanceof HTMLEmbedElement) return /html|svg/.test(el.type || el.src);
+    return el.localName === "iframe" || el.localName === "frame";
+  }
+  function knownId(el) {
+    return factsOf(el).id;
+  }
+  var overlayTag = "dowser-overlay";
+  function isOverlay(node) {
+    return node instanceof Element && node.localName === overlayTag;
+  }
+
+  // src/dom/geometry.js
+  function overlap(a, b) {
+    return {
+      left: Math.max(a.left, b.left),
+      top: Math.max(a.top, b.top),
+      right: Math.min(a.right, b.right),
+      bottom: Math.min(a.bottom, b.bottom)
+    };
+  }
+  function hasRoom(box) {
+    return box.right - box.left >= 0.5 && box.bottom - box.top >= 0.5;
+  }
+  function centreOf(box) {
+    return { x: (box.left + box.right) / 2, y: (box.top + box.bottom) / 2 };
+  }
+  function isWithin({ x, y }, box) {
+    return x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
+  }
+  function samplesOf(box, grid) {
+    const [width, height] = [box.right - box.left, box.bottom - box.top];
+    const steps = (length) => {
+      const count = Math.min(grid, Math.max(1, Math.floor(length / 2)));
+      const inner = Array.from({ length: count }, (_, i) => (i + 0.5) / count);
+      return grid > 3 && length > 8 ? [...inner, 2 / length, 1 - 2 / length] : inner;
+    };
+    const ys = steps(height);
+    return steps(width).flatMap((x) => ys.map((y) => ({ x, y }))).sort((a, b) => Math.hypot(a.x - 0.5, a.y - 0.5) - Math.hypot(b.x - 0.5, b.y - 0.5)).map(({ x, y }) => ({ x: box.left + x * width, y: box.top + y * height }));
+  }
 
   // src/dom/sheets.js
   var sheetFacts = { version: 0, generatesText: true };
   var sheetDigests = /* @__PURE__ */ new WeakMap();
-  var lentSheets = /* @__PURE__ */ new Map();
+  var sheetCopies = /* @__PURE__ */ new Map();
   var wantedSheets = /* @__PURE__ */ new Set();
   var hoverTriggers = /* @__PURE__ */ new Map();
   var hoverPointers = /* @__PURE__ */ new Set();
@@ -510,20 +848,20 @@ var api = (() => {
     try {
       return sheet.cssRules;
     } catch {
-      if (sheet.href && !lentSheets.has(sheet.href)) wantedSheets.add(sheet.href);
-      return lentSheets.get(sheet.href ?? "")?.cssRules ?? null;
+      if (sheet.href && !sheetCopies.has(sheet.href)) wantedSheets.add(sheet.href);
+      return sheetCopies.get(sheet.href ?? "")?.cssRules ?? null;
     }
   }
   function takeWantedSheets() {
     const wanted = [...wantedSheets];
-    for (const href of wanted) lentSheets.set(href, null);
+    for (const href of wanted) sheetCopies.set(href, null);
     wantedSheets.clear();
     return wanted;
   }
-  function lendSheet(href, text) {
+  function addSheetCopy(href, text) {
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(text.replace(/@import\b[^;]*;/g, ""));
-    lentSheets.set(href, sheet);
+    sheetCopies.set(href, sheet);
     sheetDigests = /* @__PURE__ */ new WeakMap();
   }
   function digestOf(sheet) {
@@ -613,211 +951,141 @@ var api = (() => {
     return null;
   }
 
-  // src/dom/link.js
-  function onMain(name, handler) {
-    performance.addEventListener(`${channel}<${name}`, handler);
-  }
-  function tellMain(name, node) {
-    performance.dispatchEvent(new FocusEvent(`${channel}>${name}`, { relatedTarget: node }));
-  }
-  function isDeaf() {
-    let heard = false;
-    const probe = new EventTarget();
-    probe.addEventListener("probe", () => {
-      heard = true;
-    });
-    probe.dispatchEvent(new Event("probe"));
-    return !heard;
-  }
-
-  // src/dom/motion.js
-  var cosmetic = /color$|^(background|boxShadow|textShadow|outline|textDecoration|fill|stroke|filter|backdropFilter)|Radius$/i;
-  var keyframeFields = /* @__PURE__ */ new Set(["offset", "computedOffset", "easing", "composite"]);
-  var longestMove = 2e3;
-  var restingTime = 1e3;
-  var stirredElements = null;
-  function noteStir(facts, now) {
-    if (now - facts.stirredAt > restingTime) facts.wokeAt = now;
-    facts.stirredAt = now;
-    stirredElements?.add(facts);
-  }
-  async function wokenDuring(since, wait) {
-    const stirred = /* @__PURE__ */ new Set();
-    stirredElements = stirred;
-    await wait();
-    if (stirredElements === stirred) stirredElements = null;
-    return new Set([...stirred].filter((facts) => facts.wokeAt >= since));
-  }
-  function runningAnimations() {
-    return allRoots().flatMap((root) => root.getAnimations()).filter(isUnderWay);
-  }
-  function isUnderWay(animation) {
-    return animation.playState === "running" && animation.timeline instanceof DocumentTimeline && timeLeft(animation) < Infinity;
-  }
-  function timeLeft(animation) {
-    return Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime ?? 0);
-  }
-  function animatedElement(animation) {
-    return animation.effect instanceof KeyframeEffect ? animation.effect.target : null;
-  }
-  function weightyProperties(animation) {
-    const frames = animation.effect instanceof KeyframeEffect ? animation.effect.getKeyframes() : [];
-    return frames.flatMap(Object.keys).filter((name) => !keyframeFields.has(name) && !cosmetic.test(name));
-  }
-  function isOrnament(el, animation) {
-    const empty = !el.firstChild && !shadowOf(el) && !markupOf(el).control;
-    return empty && (styleOf(el).pointerEvents === "none" || timeLeft(animation) > longestMove);
-  }
-  function mayChangeList(animation) {
-    const el = animatedElement(animation);
-    if (el && isOrnament(el, animation)) return false;
-    if (el && factsOf(el).handlers & Handles.animationEnd) return true;
-    return !(animation instanceof CSSTransition) || weightyProperties(animation).length > 0;
-  }
-  function isMoving(el) {
-    return runningAnimations().some((animation) => {
-      const moved = animatedElement(animation);
-      if (!moved || timeLeft(animation) > longestMove || !flatContains(moved, el)) return false;
-      return !/** @type {KeyframeEffect} */
-      animation.effect.pseudoElement && weightyProperties(animation).some((name) => name !== "opacity");
-    });
-  }
-
-  // src/dom/watch.js
-  var changeEvents = ["input", "change", "scroll", "toggle", "transitionend", "animationend", "load", "focusin"];
-  var watchedChanges = {
-    subtree: true,
-    childList: true,
-    characterData: true,
-    attributes: true,
-    attributeOldValue: true
-  };
-  var valuePollInterval = 1e3;
-  var mutationWatcher = new MutationObserver(noteMutations);
-  var mutationCount = 0;
-  var watching = false;
-  var wasLoading = false;
-  var changeAwaited = false;
-  var valuePoll;
-  var parsing = { unchecked: true };
-  function noteChange() {
-    if (!changeAwaited) return;
-    changeAwaited = false;
-    clearInterval(valuePoll);
-    dowserNotify("changed");
-  }
-  function isOverlayChange(record) {
-    const { addedNodes, removedNodes } = record;
-    return isOverlay(addedNodes.length + removedNodes.length === 1 ? addedNodes[0] ?? removedNodes[0] : record.target);
-  }
-  function forgetContent({ type, target, removedNodes }) {
-    const parent2 = type === "childList" ? target : target.parentNode;
-    const facts = parent2 && knownFacts(parent2 instanceof ShadowRoot ? parent2.host : parent2);
-    if (facts) facts.content = null;
-    for (const node of removedNodes) if (knownFacts(node)) mutationWatcher.observe(node, watchedChanges);
-  }
-  function noteMutations(records) {
-    if (records.every(isOverlayChange)) return;
-    const now = performance.now();
-    for (const record of records) {
-      if (record.type !== "attributes") {
-        forgetContent(record);
-        continue;
+  // src/dom/content.js
+  var opaqueTags = /* @__PURE__ */ wordSet(`script style noscript template head title desc metadata defs select textarea iframe
+  frame video audio object canvas datalist`);
+  var Content = class {
+    /** @param {Facts} facts */
+    constructor(facts) {
+      this.owner = facts;
+      this.era = contentEra.now;
+      this.items = [];
+      this.elements = [];
+      this.inked = false;
+      const open = facts.shadow ? null : facts.el.shadowRoot;
+      if (open) adoptRoot(open);
+      let run = "";
+      for (const child of flatChildren(facts.el)) {
+        const type = child.nodeType;
+        if (type === Node.TEXT_NODE) run += /** @type {Text} */
+        child.data;
+        if (type !== Node.ELEMENT_NODE) continue;
+        this.addText(run);
+        run = "";
+        const inner = factsOf(
+          /** @type {Element} */
+          child
+        );
+        if (facts.content && facts.content.era !== this.era) inner.markup = null;
+        inner.home = facts.tag === "slot" ? null : this;
+        this.items.push(inner);
+        this.elements.push(inner);
       }
-      const facts = factsOf(
-        /** @type {Element} */
-        record.target
-      );
-      noteStir(facts, now);
-      if (record.attributeName === "style") continue;
-      facts.markup = null;
-      facts.checkedAs = null;
-      facts.plainUnder = -1;
-      facts.wasSecret ||= record.attributeName === "type" && record.oldValue?.toLowerCase() === "password";
+      this.addText(run);
+      this.words = this.elements.length ? "" : readable(run);
     }
-    mutationCount++;
-    noteChange();
+    /** @param {string} text */
+    addText(text) {
+      if (text) this.items.push(text);
+      this.inked ||= hasText(text);
+    }
+  };
+  function parentOf(facts) {
+    const { home } = facts;
+    if (home && home.owner.content === home && home.era === contentEra.now) return home.owner;
+    const parent2 = flatParent(facts.el);
+    return parent2 && factsOf(parent2);
   }
-  function pageVersion() {
-    noteMutations(mutationWatcher.takeRecords());
-    return knownVersion();
-  }
-  function knownVersion() {
+  function contentOf(facts) {
+    if (facts.content?.era === contentEra.now && facts.tag !== "slot") return facts.content;
     watchDocument();
-    return mutationCount;
+    facts.content = new Content(facts);
+    return facts.content;
   }
-  function distrustIfUnwatched() {
-    if (wasLoading || isDeaf()) {
-      contentEra.now++;
-      mutationCount++;
+  function hasOwnText(el) {
+    return contentOf(factsOf(el)).inked;
+  }
+  function drawnText(el) {
+    return el instanceof HTMLElement ? el.innerText : el.textContent;
+  }
+  function inlineText(facts) {
+    let text = "";
+    for (const item of contentOf(facts).items) {
+      if (typeof item === "string") text += item;
+      else if (displayOf(item) !== "none" && !opaqueTags.has(item.tag)) {
+        const inline = item.tag !== "br" && isInline(displayOf(item)) && styleOf(item.el, item).visibility === "visible";
+        text += inline ? inlineText(item) : " ";
+      }
     }
-    wasLoading = document.readyState === "loading";
+    return text;
   }
-  function watchDocument() {
-    if (watching) return;
-    watching = true;
-    wasLoading = document.readyState === "loading";
-    watchRoot(document);
+
+  // src/dom/secrets.js
+  var secretMask = "\u2022\u2022\u2022\u2022\u2022\u2022";
+  var checkedForBoxes = /* @__PURE__ */ new WeakSet();
+  function boxSize(el) {
+    if (!(el instanceof HTMLInputElement) || markupOf(el).takes !== Takes.text) return 0;
+    if (el.maxLength > 0 && el.maxLength <= 4) return el.maxLength;
+    const width = el.checkVisibility({ contentVisibilityAuto: true }) ? el.offsetWidth : 0;
+    return width > 0 && width <= Math.min(80, 2 * el.offsetHeight) ? 1 : 0;
   }
-  function watchRoot(root) {
-    mutationWatcher.observe(root, watchedChanges);
-    for (const type of changeEvents) root.addEventListener(type, noteChange, { capture: true, passive: true });
+  function boxesAround(el) {
+    const size = boxSize(el);
+    let inputs = [];
+    for (let outer = el.parentElement, up = 0; size && outer && up < 4; outer = outer.parentElement, up++) {
+      const inside = outer.getElementsByTagName("input");
+      if (inside[20]) break;
+      inputs = [...inside];
+    }
+    let from = inputs.indexOf(el);
+    let to = from + 1;
+    while (from > 0 && boxSize(inputs[from - 1]) === size) from--;
+    while (to < inputs.length && boxSize(inputs[to]) === size) to++;
+    return to - from >= 3 ? inputs.slice(from, to) : [];
   }
-  function adoptRoot(root) {
-    if (isOverlay(root.host) || !keepRoot(root)) return;
-    watchRoot(root);
-    factsOf(root.host).content = null;
-    mutationCount++;
-    noteChange();
+  function isSecretBox(el) {
+    const boxes = boxesAround(el);
+    if (!boxes.length || isPostal(el)) return false;
+    if (boxes.some((box) => factsOf(box).wasSecret)) return true;
+    const words = `${boxes[0].ariaLabel} ${wordsAround(boxes[0])}`;
+    return boxSize(el) === 1 && (secretWords.test(words) || /\bcode\b/i.test(words)) && !postalWords.test(words);
   }
-  function awaitChange(valuesChanged) {
-    changeAwaited = true;
-    watchRoot(document);
-    clearInterval(valuePoll);
-    if (valuesChanged) valuePoll = setInterval(() => valuesChanged() && noteChange(), valuePollInterval);
+  function isSecret(el, name = "") {
+    const facts = factsOf(el);
+    if (markupOf(el, facts).takes !== Takes.text) return false;
+    if (facts.tag !== "input") return facts.wasSecret;
+    facts.wasSecret ||= name.length < 40 && secretWords.test(name) && !isPostal(el, name);
+    if (!facts.wasSecret && !checkedForBoxes.has(el) && el.checkVisibility()) {
+      checkedForBoxes.add(el);
+      facts.wasSecret = isSecretBox(el);
+    }
+    return facts.wasSecret;
   }
-  function watchPage() {
-    for (const type of ["resize", "pointerover"]) addEventListener(type, noteChange, { capture: true, passive: true });
-    onMain("shadow", (event) => adoptRoot(event.relatedTarget));
-    onMain("handlers", (event) => {
-      factsOf(event.relatedTarget).handlers = event.detail;
-    });
-    let internals = "";
-    onMain("internals", (event) => {
-      internals = event.detail;
-    });
-    onMain("internals of", (event) => {
-      const pairs = internals.split("\n").map((line) => line.split("	"));
-      Object.assign(factsOf(event.relatedTarget), { internals: Object.fromEntries(pairs), markup: null });
-    });
-    onMain("parsed", () => {
-      parsing.unchecked = true;
-    });
+  function fieldContents(id) {
+    const el = nodeOf(id);
+    if (!(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) return [];
+    const row = (
+      /** @type {(typeof el)[]} */
+      boxesAround(el)
+    );
+    return (row.length ? row.slice(row.indexOf(el)) : [el]).map((field) => ({
+      node: idOf(field),
+      param: field.name,
+      content: field.value,
+      limit: row.length ? boxSize(field) : Math.max(field.maxLength, 0)
+    }));
   }
 
   // src/dom/names.js
-  var longestName = 300;
   var nodesPerName = 400;
   var namedByContent = wordSet(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
   menuitemradio option radio row rowheader switch tab tooltip treeitem doc-backlink doc-biblioref doc-glossref doc-noteref`);
   var keepsItsContent = wordSet("menu menubar tree treegrid grid tablist dialog alertdialog navigation main toolbar");
-  var opaqueTags = wordSet(`script style noscript template head title desc metadata defs select textarea iframe
-  frame video audio object canvas datalist`);
   var defaultButtonNames = { submit: "Submit", reset: "Reset", image: "Submit", file: "Choose File" };
   var captionTags = new Map(Object.entries({ fieldset: "legend", table: "caption", figure: "figcaption" }));
   var labelsByControl = /* @__PURE__ */ new Map();
   var labelsVersion = -1;
   var nodesLeft = 0;
-  function tidy(text, limit = longestName) {
-    if (!text) return "";
-    const short = text.length > limit * 20 ? text.trim().slice(0, limit * 20) : text;
-    const plain = /[^\S ]| {2}|^ | $/.test(short) ? short.replace(/\s+/g, " ").trim() : short;
-    return plain.length > limit ? `${plain.slice(0, limit - 1).toWellFormed()}\u2026` : plain;
-  }
-  var iconGlyphs = /\p{Co}/gu;
-  function readable(text, limit) {
-    return text && tidy(text.replace(iconGlyphs, " "), limit);
-  }
   function labelsOf(el) {
     const version = knownVersion();
     if (labelsVersion !== version) {
@@ -926,264 +1194,626 @@ var api = (() => {
     nodesLeft = nodesPerName;
     return readable(contentName(factsOf(el), { subject: el, referenced: false, evenHidden: false, skip }));
   }
-  function hasInk(text) {
-    return /[^\s\uE000-\uF8FF\uDB80-\uDFFF]/.test(text);
+
+  // src/dom/visible.js
+  function isShown(el) {
+    if (el.localName === "area") return imageOf(el) !== null;
+    if (el.checkVisibility({ visibilityProperty: true })) return true;
+    const style = styleOf(el);
+    const boxed = style.display === "contents" && flatClosest(el, (outer) => styleOf(outer).display !== "contents");
+    return !!boxed && style.visibility === "visible" && boxed.checkVisibility();
   }
-  function inlineText(facts) {
-    let text = "";
-    for (const item of contentOf(facts).items) {
-      if (typeof item === "string") text += item;
-      else if (displayOf(item) !== "none" && !opaqueTags.has(item.tag)) {
-        const inline = item.tag !== "br" && isInline(displayOf(item)) && styleOf(item.el, item).visibility === "visible";
-        text += inline ? inlineText(item) : " ";
+  function imageOf(area) {
+    const name = area.closest("map")?.getAttribute("name");
+    const root = (
+      /** @type {Document | ShadowRoot} */
+      area.getRootNode()
+    );
+    const images = name ? [...root.querySelectorAll(`img[usemap="#${CSS.escape(name)}"]`)] : [];
+    return images.find(isShown) ?? null;
+  }
+  function proxyLabelsOf(el) {
+    const type = markupOf(el).type;
+    return type === "checkbox" || type === "radio" || type === "file" ? (labelsOf(el) ?? []).filter(isShown) : [];
+  }
+  function topModal() {
+    const modals = selectEverywhere("dialog:modal");
+    return modals.findLast((modal) => modal.matches(":focus-within")) ?? modals.at(-1) ?? null;
+  }
+
+  // src/dom/boxes.js
+  var mostBoxes = 12;
+  function viewportBox() {
+    return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+  }
+  function visiblePart(el, box) {
+    let part = overlap(box, viewportBox());
+    let position = styleOf(el).position;
+    for (let outer = flatParent(el); outer && position !== "fixed"; outer = flatParent(outer)) {
+      const style = styleOf(outer);
+      if (position === "absolute" && style.position === "static" && style.transform === "none") continue;
+      position = style.position;
+      const clips = style.overflow !== "visible" && style.display !== "inline" && style.display !== "contents";
+      if (clips && outer !== document.body && outer !== document.documentElement) {
+        part = overlap(part, outer.getBoundingClientRect());
       }
     }
-    return text;
+    return part;
   }
-  function isInline(display) {
-    return display === "inline" || display === "contents";
+  function areaBoxes(area) {
+    const image = imageOf(area)?.getBoundingClientRect();
+    if (!image) return [];
+    const numbers = (area.getAttribute("coords")?.match(/-?[\d.]+/g) ?? []).map(Number);
+    if (numbers.length < 3) return [image];
+    const radius = numbers.length === 3 ? numbers.pop() ?? 0 : 0;
+    const xs = numbers.filter((_, i) => i % 2 === 0).map((x) => image.left + x);
+    const ys = numbers.filter((_, i) => i % 2 === 1).map((y) => image.top + y);
+    const [left, right] = [Math.min(...xs) - radius, Math.max(...xs) + radius];
+    return [{ left, right, top: Math.min(...ys) - radius, bottom: Math.max(...ys) + radius }];
+  }
+  function boxesOf(el) {
+    if (el.localName === "area") return areaBoxes(el);
+    const own = [...el.getClientRects()].slice(0, mostBoxes);
+    if (el instanceof SVGGeometryElement) {
+      return own.map((box) => ({ left: box.left - 1, top: box.top - 1, right: box.right + 1, bottom: box.bottom + 1 }));
+    }
+    if (own.some(hasRoom)) return own.filter(hasRoom);
+    const range = new Range();
+    const inner = flatChildren(el).slice(0, mostBoxes).flatMap((child) => {
+      if (child instanceof Element) return boxesOf(child);
+      range.selectNode(child);
+      return [...range.getClientRects()].filter(hasRoom);
+    });
+    return inner.length ? inner : generatedBoxes(el);
+  }
+  function generatedBoxes(el) {
+    const block = styleOf(el).position === "static" && el instanceof HTMLElement ? el.offsetParent : el;
+    if (!block || !sheetFacts.generatesText) return [];
+    const initial = block === document.body && styleOf(block).position === "static";
+    const origin = initial ? { left: -scrollX, top: -scrollY } : block.getBoundingClientRect();
+    return ["::before", "::after"].map((pseudo) => getComputedStyle(el, pseudo)).filter((style) => style.content !== "none" && style.position === "absolute").map((style) => {
+      const [x, y, width, height] = [style.left, style.top, style.width, style.height].map(Number.parseFloat);
+      return {
+        left: origin.left + x,
+        top: origin.top + y,
+        right: origin.left + x + width,
+        bottom: origin.top + y + height
+      };
+    }).filter(hasRoom);
+  }
+  function panesOf(el) {
+    const panes = [];
+    for (let inner = el, pane = flatParent(el); pane; inner = pane, pane = flatParent(pane)) {
+      if (styleOf(inner).position === "fixed") break;
+      const scrolls = pane === document.scrollingElement || /auto|scroll/.test(styleOf(pane).overflow);
+      if (scrolls && (pane.scrollHeight > pane.clientHeight || pane.scrollWidth > pane.clientWidth)) panes.push(pane);
+    }
+    return panes;
+  }
+  function mainCanvas(share = 1 / 4) {
+    const areas = selectEverywhere("canvas").map((canvas) => {
+      const { left, top, right, bottom } = visiblePart(canvas, canvas.getBoundingClientRect());
+      return { canvas, area: Math.max(right - left, 0) * (bottom - top) };
+    });
+    const large = areas.filter(({ canvas, area }) => area > innerWidth * innerHeight * share && isShown(canvas));
+    return large.sort((a, b) => b.area - a.area)[0]?.canvas;
   }
 
-  // src/dom/facts.js
-  var Handles = {
-    click: 1,
-    press: 2,
-    hover: 4,
-    drag: 8,
-    drop: 16,
-    animationEnd: 32,
-    move: 64,
-    dragOver: 128,
-    /** Its click handler does the same wherever the click falls. */
-    forItself: 256,
-    /** Its handler acts on whichever child is clicked. */
-    forAnyChild: 512,
-    /** An ancestor's handler asks for it by a selector. */
-    byAncestor: 1024,
-    wheel: 2048
-  };
-  var Facts = class {
-    /** @param {Element} el */
-    constructor(el) {
-      this.id = 0;
-      this.el = el;
-      this.tag = el.localName;
-      this.shadow = null;
-      this.style = null;
-      this.markup = null;
-      this.content = null;
-      this.home = null;
-      this.display = "";
-      this.displayIn = 0;
-      this.clipper = null;
-      this.clipperIn = 0;
-      this.guess = null;
-      this.rawName = "";
-      this.name = "";
-      this.stirredAt = Number.NEGATIVE_INFINITY;
-      this.wokeAt = 0;
-      this.handlers = 0;
-      this.internals = null;
-      this.shell = /** @type {Element | null} */
-      null;
-      this.core = /** @type {Element | null} */
-      null;
-      this.wasSecret = false;
-      this.plainUnder = -1;
-      this.checkedAs = null;
-      this.listedIn = 0;
-      this.why = "";
-    }
-  };
-  var factsKey = /* @__PURE__ */ Symbol("facts");
-  function factsOf(el) {
-    const holder = (
-      /** @type {any} */
-      el
+  // src/dom/hit.js
+  var samplingGrids = [1, 3, 7, 19];
+  function hidesTextArea(el) {
+    return el?.childElementCount === 1 && el.firstElementChild?.localName === "textarea" && el.clientWidth > 0 && el.clientWidth < 5;
+  }
+  function isUnseen(el) {
+    const { opacity, zIndex } = styleOf(el);
+    return opacity === "0" || Number(zIndex) < 0 || el.clientWidth < 5 || hidesTextArea(el.parentElement);
+  }
+  function editorBoxOf(el) {
+    const { tag } = factsOf(el);
+    if (tag === "textarea" ? !isUnseen(el) : !/** @type {any} */
+    el.editContext) return null;
+    if (tag !== "textarea" && el.clientWidth > 5 && !(Number(styleOf(el).zIndex) < 0)) return el;
+    const surface = flatClosest(flatParent(el), (outer) => outer.clientHeight > 0);
+    return surface === document.body ? null : surface;
+  }
+  function deputiesOf(el) {
+    const shell = factsOf(el).shell ?? editorBoxOf(el);
+    const labels = markupOf(el).control && labelsOf(el) || [];
+    return shell ? [...labels, shell] : labels;
+  }
+  function partsOf(el) {
+    const core = factsOf(el).core ?? soleControlOf(el);
+    return [...core ? [core] : [], el, ...deputiesOf(el)].filter(isShown);
+  }
+  function takesPresses(el) {
+    const { role, embeds } = markupOf(el);
+    const labelled = el instanceof HTMLLabelElement && el.control;
+    return isControl(el) || embeds || role.endsWith("dialog") || !!labelled && isControl(labelled);
+  }
+  function dragsItself(el, hit) {
+    const source = flatClosest(hit, (inner) => inner === el || inner instanceof HTMLElement && inner.draggable);
+    return !!source && source !== el && !source.hasAttribute("draggable");
+  }
+  function areaOf(el) {
+    const { width, height } = el.getBoundingClientRect();
+    return width * height;
+  }
+  function isFaceOf(inner, el) {
+    if (markupOf(inner).embeds) return false;
+    const filled = areaOf(inner) / areaOf(el);
+    if (inner instanceof SVGElement && !markupOf(inner).control) return filled > 0.5 || !isListed(inner);
+    return inner === soleControlOf(el) || filled > (isControl(el) ? 0.9 : 0.6);
+  }
+  function soleControlOf(el) {
+    const root = factsOf(el).shadow;
+    if (!root || markupOf(el).control) return null;
+    const controls = [...root.querySelectorAll("*")].filter(
+      (inner) => (markupOf(inner).control || soleControlOf(inner)) && isShown(inner)
     );
-    holder[factsKey] ??= new Facts(el);
-    return holder[factsKey];
+    return controls.length === 1 ? soleControlOf(controls[0]) ?? controls[0] : null;
   }
-  function knownFacts(node) {
-    return (
-      /** @type {any} */
-      node[factsKey]
-    );
+  function actsFor(el, hit) {
+    const drawnOn = el instanceof SVGElement && hit instanceof SVGElement && el.parentNode === hit.parentNode;
+    const listens = (outer) => isBackdrop(outer) || takesPresses(outer) || factsOf(outer).handlers & (Handles.click | Handles.press);
+    const listener = flatClosest(hit, listens);
+    return drawnOn || flatContains(hit, el) && !isBackdrop(hit) && !!listener && (!isBackdrop(listener) || areaOf(hit) < 4 * areaOf(el));
   }
-  function styleOf(el, facts = factsOf(el)) {
-    facts.style ??= getComputedStyle(el);
-    return facts.style;
+  function isBackdrop(el) {
+    return el === document.body || el === document.documentElement;
   }
-  function markupOf(el, facts = factsOf(el)) {
-    if (!facts.markup) {
-      watchDocument();
-      facts.markup = readMarkup(el, facts.tag);
+  var Reach = { none: 0, behind: 1, nestedControl: 2, direct: 3 };
+  function reachOf(el, hit) {
+    let nested = false;
+    const deputies = deputiesOf(el);
+    for (let inner = hit; inner; inner = flatParent(inner)) {
+      if (inner === el || deputies.includes(inner)) return nested ? Reach.nestedControl : Reach.direct;
+      nested ||= takesPresses(inner) && !(flatContains(el, inner) && isFaceOf(inner, el));
     }
-    return facts.markup;
+    if (!hit || styleOf(el).pointerEvents !== "none") return Reach.none;
+    if (!isControl(el) && actsFor(el, hit)) return Reach.direct;
+    return flatContains(hit, el) && !isBackdrop(hit) ? Reach.behind : Reach.none;
   }
-  var scans = { count: 0, running: 0 };
-  function displayOf(facts) {
-    if (facts.displayIn !== scans.running || !scans.running) {
-      facts.display = styleOf(facts.el, facts).display;
-      facts.displayIn = scans.running;
-    }
-    return facts.display;
+  function outlinePoints(el) {
+    const matrix = el instanceof SVGGeometryElement && el.getScreenCTM();
+    if (!matrix) return [];
+    const length = el.getTotalLength();
+    return Array.from({ length: 16 }, (_, i) => {
+      const { x, y } = el.getPointAtLength(length * (i + 0.5) / 16).matrixTransform(matrix);
+      return { x, y };
+    });
   }
-  var contentEra = { now: 0 };
-  var Content = class {
-    /** @param {Facts} facts */
-    constructor(facts) {
-      this.owner = facts;
-      this.era = contentEra.now;
-      this.items = [];
-      this.elements = [];
-      this.inked = false;
-      const open = facts.shadow ? null : facts.el.shadowRoot;
-      if (open) adoptRoot(open);
-      let run = "";
-      for (const child of flatChildren(facts.el)) {
-        const type = child.nodeType;
-        if (type === Node.TEXT_NODE) run += /** @type {Text} */
-        child.data;
-        if (type !== Node.ELEMENT_NODE) continue;
-        this.addText(run);
-        run = "";
-        const inner = factsOf(
-          /** @type {Element} */
-          child
-        );
-        if (facts.content && facts.content.era !== this.era) inner.markup = null;
-        inner.home = facts.tag === "slot" ? null : this;
-        this.items.push(inner);
-        this.elements.push(inner);
+  function findPoints(el, { count = 1, throughControls = false, behind = false, grip = false, grids = samplingGrids } = {}) {
+    const viewport = viewportBox();
+    const boxes = partsOf(el).flatMap((part) => boxesOf(part).map((box) => ({ part, box: overlap(box, viewport) })));
+    const found = [[], [], [], []];
+    let cover = null;
+    for (const grid of grids) {
+      for (const entry of boxes) {
+        if (grid > 1) entry.box = visiblePart(entry.part, entry.box);
+        if (!hasRoom(entry.box)) continue;
+        for (const point of [...samplesOf(entry.box, grid), ...grid === 3 ? outlinePoints(entry.part) : []]) {
+          const hit = deepHit(point.x, point.y);
+          const reach = Math.min(reachOf(el, hit), grip && dragsItself(el, hit) ? Reach.nestedControl : Reach.direct);
+          if (found[reach].push(point) >= count && reach === Reach.direct) return { points: found[reach], cover: null };
+          if (grid > 1 && reach !== Reach.direct && hit && (!cover || flatContains(cover, el))) cover = hit;
+        }
       }
-      this.addText(run);
-      this.words = this.elements.length ? "" : readable(run);
+      if (found[Reach.direct].length && grid > 1) break;
     }
-    /** @param {string} text */
-    addText(text) {
-      if (text) this.items.push(text);
-      this.inked ||= hasInk(text);
+    const fallback = [
+      ...throughControls ? found[Reach.nestedControl] : [],
+      ...behind ? found[Reach.behind] : []
+    ].slice(0, count);
+    return { points: found[Reach.direct].length ? found[Reach.direct] : fallback, cover: cover && coverOf(el, cover) };
+  }
+  function coverOf(el, hit) {
+    const named = flatClosest(hit, (outer) => isControl(outer) || outer.hasAttribute("id") || flatContains(outer, el));
+    return named && !flatContains(named, el) ? named : hit;
+  }
+  var plainSight = { offscreen: false, cover: null, tested: true };
+  var outOfSight = { offscreen: true, cover: null, tested: false };
+  function placementOf(el, mayTest) {
+    const box = el.getBoundingClientRect();
+    if (hasRoom(box)) {
+      if (box.top >= innerHeight || box.bottom <= 0 || box.left >= innerWidth || box.right <= 0) {
+        if (!deputiesOf(el).length) return outOfSight;
+      } else {
+        const { x, y } = centreOf(box);
+        if (!mayTest || reachOf(el, deepHit(x, y))) return plainSight;
+      }
+    } else if (el instanceof HTMLElement && el.offsetHeight > 0 && el.offsetWidth > 0 && !partsOf(el).flatMap(boxesOf).length) {
+      return { ...outOfSight, roomless: true };
+    }
+    const { points, cover } = findPoints(el, { throughControls: true, grids: [1, 2] });
+    const covering = cover && !flatContains(cover, el) ? cover : null;
+    return { offscreen: !points.length && !cover, cover: points.length ? null : covering, tested: cover !== null };
+  }
+
+  // src/dom/motion.js
+  var cosmetic = /color$|^(background|boxShadow|textShadow|outline|textDecoration|fill|stroke|filter|backdropFilter)|Radius$/i;
+  var keyframeFields = /* @__PURE__ */ new Set(["offset", "computedOffset", "easing", "composite"]);
+  var longestMove = 2e3;
+  function runningAnimations() {
+    return allRoots().flatMap((root) => root.getAnimations()).filter(isUnderWay);
+  }
+  function isUnderWay(animation) {
+    return animation.playState === "running" && animation.timeline instanceof DocumentTimeline && timeLeft(animation) < Infinity;
+  }
+  function timeLeft(animation) {
+    return Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime ?? 0);
+  }
+  function animatedElement(animation) {
+    return animation.effect instanceof KeyframeEffect ? animation.effect.target : null;
+  }
+  function weightyProperties(animation) {
+    const frames = animation.effect instanceof KeyframeEffect ? animation.effect.getKeyframes() : [];
+    return frames.flatMap(Object.keys).filter((name) => !keyframeFields.has(name) && !cosmetic.test(name));
+  }
+  function isOrnament(el, animation) {
+    const empty = !el.firstChild && !shadowOf(el) && !markupOf(el).control;
+    return empty && (styleOf(el).pointerEvents === "none" || timeLeft(animation) > longestMove);
+  }
+  function mayChangeList(animation) {
+    const el = animatedElement(animation);
+    if (el && isOrnament(el, animation)) return false;
+    if (el && factsOf(el).handlers & Handles.animationEnd) return true;
+    return !(animation instanceof CSSTransition) || weightyProperties(animation).length > 0;
+  }
+  function isMoving(el) {
+    return runningAnimations().some((animation) => {
+      const moved = animatedElement(animation);
+      if (!moved || timeLeft(animation) > longestMove || !flatContains(moved, el)) return false;
+      return !/** @type {KeyframeEffect} */
+      animation.effect.pseudoElement && weightyProperties(animation).some((name) => name !== "opacity");
+    });
+  }
+
+  // src/settle/settle.js
+  var longestFrame = 100;
+  var recheckInterval = 15;
+  var longestEffect = 2500;
+  var longestScroll = 1500;
+  var longestScripted = 750;
+  var loadCounts = true;
+  var metAnimations = /* @__PURE__ */ new WeakSet();
+  var causedAnimations = /* @__PURE__ */ new Map();
+  var versionAtFrame = -1;
+  var stepBegan = 0;
+  var scrollsSeen = 0;
+  var settleTurn = 0;
+  var mainStatus = "";
+  var wakeSettler = () => {
+  };
+  function nextTask() {
+    return new Promise((resolve) => {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => resolve(port1.close());
+      port2.postMessage(0);
+    });
+  }
+  async function nextFrame() {
+    if (runsNoScripts()) return;
+    await new Promise((resolve) => {
+      const timer = setTimeout(resolve, longestFrame);
+      requestAnimationFrame(() => resolve(clearTimeout(timer)));
+    });
+    await nextTask();
+  }
+  function meetAnimations(caused) {
+    for (const animation of runningAnimations()) {
+      if (metAnimations.has(animation)) continue;
+      metAnimations.add(animation);
+      if (caused && mayChangeList(animation)) causedAnimations.set(animation, timeLeft(animation) <= longestEffect);
+    }
+  }
+  var acting = { now: false };
+  function beginAction() {
+    settleTurn++;
+    acting.now = true;
+    loadCounts = false;
+    metAnimations = /* @__PURE__ */ new WeakSet();
+    causedAnimations.clear();
+    meetAnimations(false);
+    versionAtFrame = pageVersion();
+    stepBegan = performance.now();
+    tellMain("begin");
+  }
+  var forgetAction = () => {
+  };
+  function endAction() {
+    settleTurn++;
+    acting.now = loadCounts = false;
+    causedAnimations.clear();
+    forgetAction();
+    tellMain("end");
+  }
+  function takeStock() {
+    mainStatus = "000";
+    tellMain("status");
+    const [[stirred, owed, observing], ...work] = mainStatus.split("\n");
+    const [pending, left] = ["+", "-"].map(
+      (sign) => work.filter((line) => line[0] === sign).map((line) => line.slice(1))
+    );
+    meetAnimations(true);
+    let ended = false;
+    for (const [animation, awaited] of causedAnimations) {
+      const el = animatedElement(animation);
+      if (!el?.isConnected || !isUnderWay(animation)) ended = causedAnimations.delete(animation);
+      else if (awaited || !loadCounts) (awaited ? pending : left).push(`an animation of ${tagOf(el)}`);
+    }
+    if (loadCounts && document.readyState !== "complete") pending.push("the page load");
+    else watchDocument();
+    return { pending, left, stirred: stirred === "1", wantsFrame: ended || owed === "1", observing: observing === "1" };
+  }
+  async function followFrames(end) {
+    const began = performance.now();
+    let moving = null;
+    for (let more = true; more && performance.now() < end; ) {
+      const seen = scrollsSeen;
+      const woken = await animatedDuring(loadCounts ? Number.POSITIVE_INFINITY : stepBegan, nextFrame);
+      moving = new Set([...woken].filter((facts) => moving?.has(facts) ?? true));
+      const age = performance.now() - began;
+      more = seen !== scrollsSeen && age < longestScroll || moving.size > 0 && age < longestScripted;
+    }
+  }
+  async function settle(limit, scrolled) {
+    if (runsNoScripts()) return { pending: [], worked: false };
+    acting.now = true;
+    const end = performance.now() + limit;
+    const turn = ++settleTurn;
+    let owesFrame = scrolled;
+    let unobserved = false;
+    for (let worked = false; ; worked = true) {
+      await nextTask();
+      if (turn !== settleTurn) return { pending: [], worked };
+      const { pending, left, stirred, wantsFrame, observing } = takeStock();
+      owesFrame ||= wantsFrame;
+      unobserved ||= stirred && observing && pageVersion() !== versionAtFrame;
+      if (!pending.length && !stirred && !owesFrame && !unobserved) return { pending, left, worked };
+      if (performance.now() >= end) return { pending, left, worked: true };
+      if (pending.length) {
+        await new Promise((resolve) => {
+          wakeSettler = () => resolve(0);
+          setTimeout(resolve, recheckInterval);
+        });
+      } else if (!stirred) {
+        versionAtFrame = pageVersion();
+        await (owesFrame ? followFrames(end) : nextFrame());
+        owesFrame = unobserved = false;
+      }
+    }
+  }
+  async function digestKeys(wait) {
+    const end = performance.now() + longestFrame;
+    for (let hurried = false; !runsNoScripts(); ) {
+      mainStatus = "00";
+      tellMain("hurried");
+      hurried ||= wait && mainStatus[0] === "1";
+      const due = wait && mainStatus[1] === "1" && performance.now() < end;
+      await (due ? new Promise((resolve) => setTimeout(resolve, 1)) : nextTask());
+      if (!due) return hurried;
+    }
+    return false;
+  }
+  function expectWorkers() {
+    tellMain("workers");
+  }
+  function followActions(forget) {
+    forgetAction = forget;
+    onMain("status", (event) => {
+      mainStatus = event.detail;
+    });
+    onMain("worker", () => dowserNotify("worker"));
+    onMain("idle", () => wakeSettler());
+    onMain("background", () => acting.now && meetAnimations(true));
+    onMain("foreground", () => acting.now && meetAnimations(false));
+    window.navigation?.addEventListener(
+      "navigate",
+      (event) => event.downloadRequest !== null && dowserNotify("download")
+    );
+    addEventListener("scroll", () => scrollsSeen++, { capture: true, passive: true });
+  }
+
+  // src/drag/panes.js
+  var edgeBand = 0.27;
+  var edgeDepth = 6;
+  function scrollOf(el) {
+    return panesOf(el).reduce((sum, pane) => ({ x: sum.x + pane.scrollLeft, y: sum.y + pane.scrollTop }), { x: 0, y: 0 });
+  }
+  function wayToMiddle(places, start, size, band) {
+    const ways = places.map((at) => at - start - size / 2);
+    return ways.some((way) => Math.abs(way) > size / 2 - Math.max(size * band, edgeDepth)) ? (Math.min(...ways) + Math.max(...ways)) / 2 : 0;
+  }
+  function clearOfEdges(el, from, wary) {
+    const band = wary ? edgeBand : 0;
+    let points = from;
+    let edge = null;
+    for (const pane of panesOf(el)) {
+      const inner = pane !== document.scrollingElement;
+      const { left, top } = inner ? pane.getBoundingClientRect() : { left: 0, top: 0 };
+      const { clientWidth: width, clientHeight: height, scrollLeft, scrollTop } = pane;
+      const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
+      const within = {
+        x: Math.min(Math.max(xs[0], left + edgeDepth), left + width - edgeDepth),
+        y: Math.min(Math.max(ys[0], top + edgeDepth), top + height - edgeDepth)
+      };
+      const cameIn = inner && (within.x !== xs[0] || within.y !== ys[0]);
+      pane.scrollBy({
+        left: wayToMiddle(xs, left, width, band),
+        top: wayToMiddle(ys, top, height, band),
+        behavior: "instant"
+      });
+      const moved = ({ x, y }) => ({
+        x: x + scrollLeft - pane.scrollLeft,
+        y: y + scrollTop - pane.scrollTop
+      });
+      points = points.map(moved);
+      edge = edge ? moved(edge) : cameIn ? within : null;
+    }
+    return { point: points[0], edge };
+  }
+  async function clearEndsOfEdges(sourceId, targetId) {
+    const ends = [nodeOf(sourceId), nodeOf(targetId)].filter((el) => el !== null);
+    const [from, to = from] = ends.map((el) => centreOf(el.getBoundingClientRect()));
+    const way = from && ends[1]?.checkVisibility() ? { x: to.x - from.x, y: to.y - from.y } : { x: 0, y: 0 };
+    const pane = from && panesOf(ends[0])[0];
+    if (!pane) return way;
+    const bothFit = Math.max(Math.abs(way.x) / pane.clientWidth, Math.abs(way.y) / pane.clientHeight) < 1 - edgeBand / 2;
+    const { point } = clearOfEdges(ends[0], bothFit ? [from, { x: from.x + way.x, y: from.y + way.y }] : [from], true);
+    if (point.x !== from.x || point.y !== from.y) await nextFrame();
+    return way;
+  }
+
+  // src/list/values.js
+  function fieldValue(el) {
+    if (el instanceof HTMLInputElement) {
+      return el.type === "file" ? [...el.files ?? []].map((file) => file.name).join(", ") : el.value;
+    }
+    if (el instanceof HTMLTextAreaElement) return el.value;
+    if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(", ");
+    const aria = el.getAttribute("aria-valuetext") ?? el.getAttribute("aria-valuenow");
+    return aria ?? (markupOf(el).takes === Takes.option ? shownWords(el, isBesideTheChoice) : drawnText(el).replace(/\n$/, ""));
+  }
+  function isBesideTheChoice(el) {
+    const { takes, role } = markupOf(el);
+    return takes || role === "listbox" || role === "button" || role === "img";
+  }
+  function readValue(row, facts) {
+    const plain = facts.tag === "input" && row.takes !== Takes.file;
+    showValue(row, plain ? (
+      /** @type {HTMLInputElement} */
+      row.el.value
+    ) : fieldValue(row.el) || drawnLines(row.el));
+  }
+  function drawnLines(el) {
+    const surface = (
+      /** @type {any} */
+      el.editContext && editorBoxOf(el)
+    );
+    const blocks = surface ? [...surface.querySelectorAll("div")] : [];
+    const text = blocks.find((block) => styleOf(block).cursor === "text" && hasText(block.textContent));
+    const lines = [...text?.children ?? []].sort(
+      (a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top
+    );
+    return lines.map((line) => line.textContent).join(" ");
+  }
+  function noteDrawnAsDots(el) {
+    const security = styleOf(el).getPropertyValue("-webkit-text-security");
+    if (security && security !== "none") factsOf(el).wasSecret = true;
+  }
+  function showValue(row, value) {
+    const { facts } = row;
+    if (row.takes === Takes.text && facts.checkedAs !== row.name) {
+      facts.checkedAs = row.name;
+      noteDrawnAsDots(row.el);
+      isSecret(row.el, row.name);
+    }
+    if (facts.wasSecret) row.states |= State.secret;
+    row.value = facts.wasSecret ? value && secretMask : tidy(value);
+  }
+
+  // src/list/nearby.js
+  var longestContext = 60;
+  var contextChoices = 7;
+  var nodesPerContext = 150;
+  var tallestLabel = 150;
+  var Near = { values: 1, noControls: 2, noLabels: 4 };
+  function isTaken(facts, near) {
+    if (near & Near.noControls && facts.listedIn === scans.count) return true;
+    return (near & Near.noLabels) !== 0 && facts.el instanceof HTMLLabelElement && facts.el.control !== null;
+  }
+  function textsIn(outer, near, count = contextChoices) {
+    const texts = [];
+    const headings = [];
+    let budget = nodesPerContext;
+    const visit = (facts, into) => {
+      const { el } = facts;
+      if (facts !== outer && displayOf(facts) === "none") return;
+      const markup = markupOf(el, facts);
+      if (near & Near.values && markup.type && markup.takes === Takes.text && !isSecret(el)) into.push(fieldValue(el));
+      else if (into !== headings && isTaken(facts, near)) return;
+      else if (markup.role === "img") into.push(el.getAttribute("alt") ?? "");
+      if (opaqueTags.has(facts.tag)) return;
+      const { items, inked } = contentOf(facts);
+      for (const item of items) {
+        if (--budget < 0 || headings.length + texts.length > count * 2) break;
+        if (typeof item !== "string") visit(item, markupOf(item.el, item).role === "heading" ? headings : into);
+        else if (inked && hasText(item)) into.push(item);
+      }
+    };
+    visit(outer, texts);
+    const worded = [...headings, ...texts].filter((text) => /[\p{L}\p{N}]/u.test(text));
+    return [...new Set(worded.slice(0, count).map((text) => readable(text, longestContext)))];
+  }
+  function textBeside(el, near, side = "previousSibling") {
+    let node = el[side];
+    for (let steps = 0; node && steps < 8; steps++, node = node[side]) {
+      if (node instanceof Text && /[\p{L}\p{N}]/u.test(node.data)) return [readable(node.data, longestContext)];
+      if (near & Near.noLabels && node instanceof Element && node.clientHeight > tallestLabel) break;
+      const texts = node instanceof Element && node.checkVisibility() ? textsIn(factsOf(node), near | Near.noControls) : [];
+      if (texts.length) return texts;
+    }
+    return [];
+  }
+
+  // src/list/row.js
+  var Row = class {
+    /**
+     * @param {Facts} facts
+     * @param {number} kind
+     * @param {string} role
+     * @param {string} name
+     */
+    constructor(facts, kind, role, name) {
+      this.facts = facts;
+      this.el = facts.el;
+      this.id = facts.id || idOf(facts.el);
+      this.kind = kind;
+      this.group = 0;
+      this.line = 0;
+      this.states = 0;
+      this.takes = 0;
+      this.reach = 0;
+      this.role = role;
+      this.name = name;
+      this.value = "";
+      this.context = "";
+      this.cover = "";
+      this.item = "";
+      this.far = false;
+    }
+    /** @param {Row | undefined} other */
+    equals(other) {
+      return other !== void 0 && this.id === other.id && this.kind === other.kind && this.group === other.group && this.line === other.line && this.states === other.states && this.takes === other.takes && this.reach === other.reach && this.role === other.role && this.name === other.name && this.value === other.value && this.context === other.context && this.cover === other.cover && this.item === other.item;
+    }
+    /** No field holds a tab or a line break: all text has been through tidy(). */
+    encode() {
+      const numbers = `${this.id}	${this.kind}	${this.group}	${this.states}	${this.takes}	${this.reach}	${this.line}`;
+      return `${numbers}	${this.role}	${this.name}	${this.value}	${this.context}	${this.cover}	${this.item}`;
     }
   };
-  function parentOf(facts) {
-    const { home } = facts;
-    if (home && home.owner.content === home && home.era === contentEra.now) return home.owner;
-    const parent2 = flatParent(facts.el);
-    return parent2 && factsOf(parent2);
+  function rowKey(row) {
+    return row.id * 8 + row.kind;
   }
-  function contentOf(facts) {
-    if (facts.content?.era === contentEra.now && facts.tag !== "slot") return facts.content;
-    watchDocument();
-    facts.content = new Content(facts);
-    return facts.content;
+  function encodeChanges(rows, old) {
+    const lines = [];
+    let places;
+    for (let i = 0, next = 0; i < rows.length; ) {
+      let from = next;
+      if (old.length && (from >= old.length || rowKey(old[from]) !== rowKey(rows[i]))) {
+        places ??= new Map(old.map((row, place) => [rowKey(row), place]));
+        from = places.get(rowKey(rows[i])) ?? -1;
+      }
+      let count = 0;
+      while (from >= 0 && rows[i + count]?.equals(old[from + count])) count++;
+      lines.push(count ? `=${from} ${count}` : rows[i].encode());
+      i += count || 1;
+      if (from >= 0) next = from + (count || 1);
+    }
+    return lines.join("\n");
   }
 
-  // src/dom/dom.js
-  var nodesById = /* @__PURE__ */ new Map();
-  var forgetNode = new FinalizationRegistry((id) => nodesById.delete(id));
-  var lastNodeId = 0;
-  var knownRoots = /* @__PURE__ */ new Set();
-  function idOf(el) {
-    const facts = factsOf(el);
-    if (!facts.id) {
-      facts.id = ++lastNodeId;
-      nodesById.set(facts.id, new WeakRef(el));
-      forgetNode.register(el, facts.id);
-    }
-    return facts.id;
-  }
-  function nodeOf(id) {
-    const el = nodesById.get(id)?.deref();
-    return el?.isConnected && el.ownerDocument === document ? el : null;
-  }
-  function keepRoot(root) {
-    const facts = factsOf(root.host);
-    if (facts.shadow) return false;
-    facts.shadow = root;
-    knownRoots.add(new WeakRef(root));
-    return true;
-  }
-  function shadowOf(el) {
-    return el.shadowRoot ?? factsOf(el).shadow;
-  }
-  function allRoots() {
-    const roots = [document];
-    for (const ref of knownRoots) {
-      const root = ref.deref();
-      if (!root) knownRoots.delete(ref);
-      else if (root.isConnected) roots.push(root);
-    }
-    return roots;
-  }
-  function selectEverywhere(selector) {
-    return allRoots().flatMap((root) => [...root.querySelectorAll(selector)]);
-  }
-  function flatParent(node) {
-    const parent2 = node.parentNode;
-    if (parent2 instanceof ShadowRoot) return parent2.host;
-    if (!(parent2 instanceof Element)) return null;
-    const root = shadowOf(parent2);
-    if (!root) return parent2;
-    if (root.mode === "open") return (
-      /** @type {Element} */
-      node.assignedSlot ?? parent2
-    );
-    return [...root.querySelectorAll("slot")].find((slot) => slot.assignedNodes().includes(node)) ?? parent2;
-  }
-  function flatChildren(el) {
-    if (el instanceof HTMLSlotElement) {
-      const assigned = el.assignedNodes();
-      if (assigned.length) return assigned;
-    }
-    const children = [];
-    for (let child = (shadowOf(el) ?? el).firstChild; child; child = child.nextSibling) children.push(child);
-    return children;
-  }
-  function flatClosest(from, test) {
-    let el = from;
-    while (el && !test(el)) el = flatParent(el);
-    return el;
-  }
-  function flatContains(outer, inner) {
-    return flatClosest(inner, (el) => el === outer) !== null;
-  }
-  function deepHit(x, y, outer = document.elementFromPoint(x, y)) {
-    let hit = outer;
-    while (hit) {
-      const inner = shadowOf(hit)?.elementFromPoint(x, y);
-      if (!inner || inner === hit || !flatContains(hit, inner)) break;
-      hit = inner;
-    }
-    return hit;
-  }
-  function deepFocus() {
-    let el = document.activeElement;
-    for (let inner = el; inner; inner = shadowOf(inner)?.activeElement ?? null) el = inner;
-    return el;
-  }
-  function tagOf(el) {
-    const id = el.getAttribute("id");
-    const classes = (el.getAttribute("class") ?? "").split(/\s+/, 3).filter(Boolean).slice(0, 2);
-    return (el.localName + (id ? `#${id}` : classes.map((name) => `.${name}`).join(""))).replace(/\s/g, "").slice(0, 60);
-  }
-  function frameElements() {
-    return selectEverywhere("iframe,frame,object,embed").filter(isFrame).map(idOf);
-  }
-  function isFrame(el) {
-    if (el instanceof HTMLObjectElement) return el.contentWindow !== null;
-    if (el instanceof HTMLEmbedElement) return /html|svg/.test(el.type || el.src);
-    return el.localName === "iframe" || el.localName === "frame";
-  }
-  function knownId(el) {
-    return factsOf(el).id;
-  }
-  var overlayTag = "dowser-overlay";
-  function isOverlay(node) {
-    return node instanceof Element && node.localName === overlayTag;
-  }
-
-  // src/list/clip.js
+  // src/dom/clip.js
   var noRoom = { left: 0, top: 0, right: 0, bottom: 0 };
   function clipPixels(length, whole) {
     return Number.parseFloat(length) * (length.endsWith("%") ? whole / 100 : 1);
@@ -1450,275 +2080,53 @@ var api = (() => {
     if (row.name) row.states |= State.guessed;
   }
 
-  // src/list/identity.js
-  var recordRoles = wordSet("listitem row article treeitem option");
-  var itemClass = /(^|[\s_-])(item|row|card|entry|tile)(\s|$)|[a-z](Item|Row|Card)(\b|_)/;
-  var farthestItem = 6;
-  var nodesPerItem = 60;
-  var longestItemText = 60;
-  var tickingText = /^\P{L}*$|^\W*\d|\d:\d\d|:\s*\d|\(\d+\)|\d\s?(%|m?s\b|sec|min|hour)|\bago\b|(…|\.\.\.)\s*$/u;
-  function isListItem(facts) {
-    const { role, classes, itemKey } = markupOf(facts.el, facts);
-    if (recordRoles.has(role) || itemKey || classes !== "" && itemClass.test(classes)) return true;
-    const siblings = facts.home?.elements;
-    if (!siblings || facts.tag === "td" || contentOf(facts).elements.length < 2) return false;
-    return [0, 1, -1].some((place) => isBuiltLike(facts, siblings.at(place)));
+  // src/list/describe.js
+  var longestDetail = 2e4;
+  function rowOf(el, kind = kindOf(el)) {
+    const row = kind === Kind.control ? controlRow(el) : kind === Kind.text ? textRow(factsOf(el)) : containerRow(el);
+    if (kind === Kind.control) guessName(row);
+    if (isDisabled(el)) row.states |= State.disabled;
+    if (!isShown(el) && !proxyLabelsOf(el).length || isClippedAway(el)) row.states |= State.hidden;
+    if (el === deepFocus()) row.states |= State.focused;
+    return row;
   }
-  function isBuiltLike(facts, other) {
-    if (!other || other === facts || other.tag !== facts.tag) return false;
-    const [own, others] = [contentOf(facts).elements, contentOf(other).elements];
-    if (own.length !== others.length) return false;
-    const sameClasses = markupOf(other.el, other).classes === markupOf(facts.el, facts).classes;
-    return sameClasses && own.every((part, i) => part.tag === others[i].tag);
+  function kindOf(el) {
+    if (isControl(el)) return Kind.control;
+    return hasOwnText(el) && !opaqueTags.has(el.localName) ? Kind.text : Kind.container;
   }
-  function itemAround(facts) {
-    for (let outer = parentOf(facts), up = 0; outer && up < farthestItem; outer = parentOf(outer), up++) {
-      if (outer.tag === "body") break;
-      if (isListItem(outer)) return outer;
-    }
-    return null;
-  }
-  function steadyTexts(item, count) {
-    const texts = [];
-    let budget = nodesPerItem * count;
-    const visit = (facts) => {
-      const { live, role, takes } = markupOf(facts.el, facts);
-      if (live || takes || role === "button" || opaqueTags.has(facts.tag) || displayOf(facts) === "none") return;
-      for (const part of contentOf(facts).items) {
-        if (texts.length >= count || --budget < 0) return;
-        if (typeof part !== "string") visit(part);
-        else if (hasInk(part) && !tickingText.test(part)) texts.push(readable(part, longestItemText));
-      }
-    };
-    visit(item);
-    return texts;
-  }
-  function addItemTexts(rows) {
-    let [item, text] = [
-      /** @type {Facts | null} */
-      null,
-      ""
-    ];
-    for (const row of rows) {
-      const around = itemAround(row.facts);
-      if (around !== item) [item, text] = [around, around && steadyTexts(around, 1)[0] || ""];
-      if (row.name.includes(text.length < longestItemText ? text : text.slice(0, -1))) continue;
-      row.item = text;
-      row.reach = byItem;
-    }
-  }
-  function itemTextsNow(row) {
-    const item = itemAround(row.facts);
-    return item ? steadyTexts(item, 40) : null;
-  }
-
-  // src/list/twins.js
-  var longestContext = 60;
-  var contextChoices = 7;
-  var nodesPerContext = 150;
-  var namelessReach = 2;
-  var namelessNeighbours = 4;
-  var tallestLabel = 150;
-  var guessedReach = 2;
-  var Near = { values: 1, noControls: 2, noLabels: 4 };
-  function isTaken(facts, near) {
-    if (near & Near.noControls && facts.listedIn === scans.count) return true;
-    return (near & Near.noLabels) !== 0 && facts.el instanceof HTMLLabelElement && facts.el.control !== null;
-  }
-  function textsIn(outer, near, count = contextChoices) {
-    const texts = [];
-    const headings = [];
-    let budget = nodesPerContext;
-    const visit = (facts, into) => {
-      const { el } = facts;
-      if (facts !== outer && displayOf(facts) === "none") return;
-      const markup = markupOf(el, facts);
-      if (near & Near.values && markup.type && markup.takes === Takes.text && !isSecret(el)) into.push(fieldValue(el));
-      else if (into !== headings && isTaken(facts, near)) return;
-      else if (markup.role === "img") into.push(el.getAttribute("alt") ?? "");
-      if (opaqueTags.has(facts.tag)) return;
-      const { items, inked } = contentOf(facts);
-      for (const item of items) {
-        if (--budget < 0 || headings.length + texts.length > count * 2) break;
-        if (typeof item !== "string") visit(item, markupOf(item.el, item).role === "heading" ? headings : into);
-        else if (inked && hasInk(item)) into.push(item);
-      }
-    };
-    visit(outer, texts);
-    const worded = [...headings, ...texts].filter((text) => /[\p{L}\p{N}]/u.test(text));
-    return [...new Set(worded.slice(0, count).map((text) => readable(text, longestContext)))];
-  }
-  function textBeside(el, near, side = "previousSibling") {
-    let node = el[side];
-    for (let steps = 0; node && steps < 8; steps++, node = node[side]) {
-      if (node instanceof Text && /[\p{L}\p{N}]/u.test(node.data)) return [readable(node.data, longestContext)];
-      if (near & Near.noLabels && node instanceof Element && node.clientHeight > tallestLabel) break;
-      const texts = node instanceof Element && node.checkVisibility() ? textsIn(factsOf(node), near | Near.noControls) : [];
-      if (texts.length) return texts;
-    }
-    return [];
-  }
-  function choicesOf(row, reach, read) {
-    const after = !row.name && isTickBox(row) ? textBeside(row.el, Near.noLabels, "nextSibling") : [];
-    if (after.length && !/\S/.test(row.el.previousSibling?.nodeValue ?? "")) return after;
-    let territory = row.facts;
-    let inItem = false;
-    for (let i = 0; i < reach; i++) {
-      territory = parentOf(territory) ?? territory;
-      inItem &&= contentOf(territory).elements.length === 1;
-      inItem ||= territory.listedIn === scans.count || isListItem(territory);
-    }
-    const near = (inItem && (row.name || !row.takes) ? 0 : Near.noControls) | (inItem && row.name ? 0 : Near.noLabels);
-    const isNews = (text) => !row.name.includes(text);
-    const texts = reach ? read(territory, near | (row.takes ? 0 : Near.values)).filter(isNews) : [];
-    return texts.length ? texts : textBeside(territory.el, row.name ? 0 : Near.noLabels).filter(isNews);
-  }
-  function hintOf(row) {
-    if (row.kind !== Kind.control) return tagOf(row.el);
-    return row.name ? pictureOf(row.facts) : row.takes && labelAround(row.facts) || tagOf(row.el);
-  }
-  function contextsOf(row, reach) {
-    if (reach === byItem) return itemTextsNow(row);
-    if (reach >= byOrder) return reach === noReach ? [hintOf(row)] : null;
-    return choicesOf(row, reach, (territory, near) => textsIn(territory, near, 6 * contextChoices));
-  }
-  function territoryReader() {
-    const known = Array.from({ length: 8 }, () => /* @__PURE__ */ new Map());
-    return (territory, near) => {
-      const texts = known[near].get(territory) ?? textsIn(territory, near);
-      known[near].set(territory, texts);
-      return texts;
-    };
-  }
-  function measureReach(twins) {
-    const shared = /* @__PURE__ */ new Map();
-    for (const { facts } of twins) {
-      for (let outer = parentOf(facts); outer; outer = parentOf(outer)) {
-        const met = shared.has(outer);
-        shared.set(outer, met);
-        if (met) break;
-      }
-    }
-    for (const row of twins) {
-      const isIcon = row.name ? row.states & State.guessed : row.role === "clickable";
-      const limit = row.name || twins.length > 1 ? byItem - 1 : namelessReach;
-      for (let outer = parentOf(row.facts); outer && row.reach < limit; outer = parentOf(outer)) {
-        if (shared.get(outer) || outer.tag === "body") break;
-        if (isIcon && row.reach >= guessedReach && !itemAround(row.facts)) break;
-        if (limit === namelessReach && contentOf(outer).elements.length > namelessNeighbours) break;
-        row.reach++;
-        const { role } = markupOf(outer.el, outer);
-        if (role === "row" || role === "article") break;
-      }
-    }
-  }
-  function tellApart(twins, read) {
-    measureReach(twins);
-    const choices = twins.map((row) => choicesOf(row, row.reach, read));
-    const uses = /* @__PURE__ */ new Map();
-    for (const text of choices.flat()) uses.set(text, (uses.get(text) ?? 0) + 1);
-    twins.forEach((row, i) => {
-      let fewest = Number.POSITIVE_INFINITY;
-      for (const text of choices[i]) {
-        const count = (uses.get(text) ?? 0) + (/\p{L}/u.test(text) ? 0 : 0.5);
-        if (count < fewest) [row.context, fewest] = [text, count];
-        if (fewest === 1) break;
-      }
-      if (!row.name && (!row.context || twins.length === 1 && !row.takes && !isTickBox(row))) {
-        [row.context, row.reach] = [hintOf(row), noReach];
-      } else if (row.name && fewest >= twins.length) [row.context, row.reach] = [`${i + 1} of ${twins.length}`, byOrder];
+  function describeNodes(ids) {
+    pageVersion();
+    return ids.map((id) => {
+      const el = nodeOf(id);
+      return el ? rowOf(el).encode() : "";
     });
-    const hinted = twins.filter((row) => row.reach === noReach);
-    for (const same of Map.groupBy(hinted, (row) => row.context).values()) {
-      for (const [i, row] of same.length > 1 ? same.entries() : [])
-        [row.context, row.reach] = [`${row.context} \xB7 ${i + 1} of ${same.length}`, byOrder];
-    }
   }
-  function addContexts(controls) {
-    const firstByName = /* @__PURE__ */ new Map();
-    const alike = /* @__PURE__ */ new Map();
-    const add = (row) => {
-      const key = `${row.role} ${row.name}`;
-      if (alike.get(key)?.push(row) === void 0) alike.set(key, [row]);
+  function rangeOf(el) {
+    const native = el instanceof HTMLInputElement;
+    const [min, max] = native ? [el.min, el.max] : [el.getAttribute("aria-valuemin"), el.getAttribute("aria-valuemax")];
+    return `${min || 0} to ${max || 100}`;
+  }
+  function detailOf(id, kind) {
+    const el = nodeOf(id);
+    if (!el) return null;
+    pageVersion();
+    const row = rowOf(el, kind);
+    const box = el.getBoundingClientRect();
+    const secret = isSecret(el, row.name);
+    return {
+      row: row.encode(),
+      tag: tagOf(el),
+      why: isListed(el) ? factsOf(el).why : markupOf(el).control || (kind === Kind.text ? "has text" : "holds other elements"),
+      box: { x: box.x, y: box.y, w: box.width, h: box.height },
+      href: el instanceof HTMLAnchorElement || el instanceof HTMLAreaElement ? el.href : "",
+      text: secret ? "" : tidy(drawnText(el), longestDetail),
+      value: secret || !row.takes ? "" : fieldValue(el),
+      options: el instanceof HTMLSelectElement ? [...el.options].map((option) => tidy(option.label)) : [],
+      range: row.takes === Takes.range ? rangeOf(el) : ""
     };
-    const added = /* @__PURE__ */ new Set();
-    for (const row of controls) {
-      const first = row.name ? firstByName.get(row.name) : row;
-      if (!first) {
-        firstByName.set(row.name, row);
-        continue;
-      }
-      if (first !== row && !added.has(first)) {
-        added.add(first);
-        add(first);
-      }
-      add(row);
-    }
-    const read = territoryReader();
-    for (const twins of alike.values()) if (twins.length > 1 || !twins[0].name) tellApart(twins, read);
-    for (const row of controls) {
-      const picture = row.name.length < 4 && !row.context && /^\P{L}+$/u.test(row.name) && hintOf(row);
-      if (picture && picture !== row.name) [row.context, row.reach] = [picture, noReach];
-    }
-    addItemTexts(controls.filter((row) => !row.context || row.reach >= byOrder));
   }
 
   // src/list/rows.js
-  var Kind = { control: 0, text: 1, container: 2, group: 3, frame: 4 };
-  var noReach = 65535;
-  var byOrder = noReach - 1;
-  var byItem = noReach - 2;
-  var Row = class {
-    /**
-     * @param {Facts} facts
-     * @param {number} kind
-     * @param {string} role
-     * @param {string} name
-     */
-    constructor(facts, kind, role, name) {
-      this.facts = facts;
-      this.el = facts.el;
-      this.id = facts.id || idOf(facts.el);
-      this.kind = kind;
-      this.group = 0;
-      this.line = 0;
-      this.states = 0;
-      this.takes = 0;
-      this.reach = 0;
-      this.role = role;
-      this.name = name;
-      this.value = "";
-      this.context = "";
-      this.cover = "";
-      this.item = "";
-      this.far = false;
-    }
-    /** @param {Row | undefined} other */
-    equals(other) {
-      return other !== void 0 && this.id === other.id && this.kind === other.kind && this.group === other.group && this.line === other.line && this.states === other.states && this.takes === other.takes && this.reach === other.reach && this.role === other.role && this.name === other.name && this.value === other.value && this.context === other.context && this.cover === other.cover && this.item === other.item;
-    }
-    /** No field holds a tab or a line break: all text has been through tidy(). */
-    encode() {
-      const numbers = `${this.id}	${this.kind}	${this.group}	${this.states}	${this.takes}	${this.reach}	${this.line}`;
-      return `${numbers}	${this.role}	${this.name}	${this.value}	${this.context}	${this.cover}	${this.item}`;
-    }
-  };
-  function fieldValue(el) {
-    if (el instanceof HTMLInputElement) {
-      return el.type === "file" ? [...el.files ?? []].map((file) => file.name).join(", ") : el.value;
-    }
-    if (el instanceof HTMLTextAreaElement) return el.value;
-    if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(", ");
-    const aria = el.getAttribute("aria-valuetext") ?? el.getAttribute("aria-valuenow");
-    return aria ?? (markupOf(el).takes === Takes.option ? shownWords(el, isBesideTheChoice) : drawnText(el).replace(/\n$/, ""));
-  }
-  function isBesideTheChoice(el) {
-    const { takes, role } = markupOf(el);
-    return takes || role === "listbox" || role === "button" || role === "img";
-  }
-  function drawnText(el) {
-    return el instanceof HTMLElement ? el.innerText : el.textContent;
-  }
   function isSublist(el) {
     return (el.localName === "ul" || el.localName === "ol") && el.parentElement?.localName === "li";
   }
@@ -1759,25 +2167,6 @@ var api = (() => {
     const root = el.getRootNode();
     return root instanceof ShadowRoot ? labelledName(root.host) : "";
   }
-  function readValue(row, facts) {
-    const plain = facts.tag === "input" && row.takes !== Takes.file;
-    showValue(row, plain ? (
-      /** @type {HTMLInputElement} */
-      row.el.value
-    ) : fieldValue(row.el) || drawnLines(row.el));
-  }
-  function drawnLines(el) {
-    const surface = (
-      /** @type {any} */
-      el.editContext && surfaceOf(el)
-    );
-    const blocks = surface ? [...surface.querySelectorAll("div")] : [];
-    const text = blocks.find((block) => styleOf(block).cursor === "text" && hasInk(block.textContent));
-    const lines = [...text?.children ?? []].sort(
-      (a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top
-    );
-    return lines.map((line) => line.textContent).join(" ");
-  }
   function textRow(facts) {
     const role = markupOf(facts.el, facts).role === "heading" ? "heading" : "text";
     return new Row(facts, Kind.text, role, contentOf(facts).words || readable(inlineText(facts)));
@@ -1792,480 +2181,11 @@ var api = (() => {
       name || (textsIn(factsOf(el), 0, 1)[0] ?? "")
     );
     row.context = tagOf(el);
-    row.reach = noReach;
+    row.reach = Context.ownHint;
     return row;
   }
-  function hasOwnText(el) {
-    return contentOf(factsOf(el)).inked;
-  }
-  function isShown(el) {
-    if (el.localName === "area") return imageOf(el) !== null;
-    if (el.checkVisibility({ visibilityProperty: true })) return true;
-    const style = styleOf(el);
-    const boxed = style.display === "contents" && flatClosest(el, (outer) => styleOf(outer).display !== "contents");
-    return !!boxed && style.visibility === "visible" && boxed.checkVisibility();
-  }
-  function imageOf(area) {
-    const name = area.closest("map")?.getAttribute("name");
-    const root = (
-      /** @type {Document | ShadowRoot} */
-      area.getRootNode()
-    );
-    const images = name ? [...root.querySelectorAll(`img[usemap="#${CSS.escape(name)}"]`)] : [];
-    return images.find(isShown) ?? null;
-  }
-  function standInsFor(el) {
-    const type = markupOf(el).type;
-    return type === "checkbox" || type === "radio" || type === "file" ? (labelsOf(el) ?? []).filter(isShown) : [];
-  }
-  function rowOf(el, kind = kindOf(el)) {
-    const row = kind === Kind.control ? controlRow(el) : kind === Kind.text ? textRow(factsOf(el)) : containerRow(el);
-    if (kind === Kind.control) guessName(row);
-    if (isDisabled(el)) row.states |= State.disabled;
-    if (!isShown(el) && !standInsFor(el).length || isClippedAway(el)) row.states |= State.hidden;
-    if (el === deepFocus()) row.states |= State.focused;
-    return row;
-  }
-  function kindOf(el) {
-    if (isControl(el)) return Kind.control;
-    return hasOwnText(el) && !opaqueTags.has(el.localName) ? Kind.text : Kind.container;
-  }
-  function isListed(el) {
-    return scans.count > 0 && factsOf(el).listedIn === scans.count;
-  }
-  function isControl(el) {
-    return isListed(el) || markupOf(el).control !== "" && factsOf(el).listedIn !== -scans.count;
-  }
-  function describeNodes(ids) {
-    pageVersion();
-    return ids.map((id) => {
-      const el = nodeOf(id);
-      return el ? rowOf(el).encode() : "";
-    });
-  }
 
-  // src/dom/hit.js
-  var samplingGrids = [1, 3, 7, 19];
-  var mostBoxes = 12;
-  function overlap(a, b) {
-    return {
-      left: Math.max(a.left, b.left),
-      top: Math.max(a.top, b.top),
-      right: Math.min(a.right, b.right),
-      bottom: Math.min(a.bottom, b.bottom)
-    };
-  }
-  function hasRoom(box) {
-    return box.right - box.left >= 0.5 && box.bottom - box.top >= 0.5;
-  }
-  function viewportBox() {
-    return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
-  }
-  function centreOf(box) {
-    return { x: (box.left + box.right) / 2, y: (box.top + box.bottom) / 2 };
-  }
-  function isWithin({ x, y }, box) {
-    return x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
-  }
-  function visiblePart(el, box) {
-    let part = overlap(box, viewportBox());
-    let position = styleOf(el).position;
-    for (let outer = flatParent(el); outer && position !== "fixed"; outer = flatParent(outer)) {
-      const style = styleOf(outer);
-      if (position === "absolute" && style.position === "static" && style.transform === "none") continue;
-      position = style.position;
-      const clips = style.overflow !== "visible" && style.display !== "inline" && style.display !== "contents";
-      if (clips && outer !== document.body && outer !== document.documentElement) {
-        part = overlap(part, outer.getBoundingClientRect());
-      }
-    }
-    return part;
-  }
-  function areaBoxes(area) {
-    const image = imageOf(area)?.getBoundingClientRect();
-    if (!image) return [];
-    const numbers = (area.getAttribute("coords")?.match(/-?[\d.]+/g) ?? []).map(Number);
-    if (numbers.length < 3) return [image];
-    const radius = numbers.length === 3 ? numbers.pop() ?? 0 : 0;
-    const xs = numbers.filter((_, i) => i % 2 === 0).map((x) => image.left + x);
-    const ys = numbers.filter((_, i) => i % 2 === 1).map((y) => image.top + y);
-    const [left, right] = [Math.min(...xs) - radius, Math.max(...xs) + radius];
-    return [{ left, right, top: Math.min(...ys) - radius, bottom: Math.max(...ys) + radius }];
-  }
-  function boxesOf(el) {
-    if (el.localName === "area") return areaBoxes(el);
-    const own = [...el.getClientRects()].slice(0, mostBoxes);
-    if (el instanceof SVGGeometryElement) {
-      return own.map((box) => ({ left: box.left - 1, top: box.top - 1, right: box.right + 1, bottom: box.bottom + 1 }));
-    }
-    if (own.some(hasRoom)) return own.filter(hasRoom);
-    const range = new Range();
-    const inner = flatChildren(el).slice(0, mostBoxes).flatMap((child) => {
-      if (child instanceof Element) return boxesOf(child);
-      range.selectNode(child);
-      return [...range.getClientRects()].filter(hasRoom);
-    });
-    return inner.length ? inner : generatedBoxes(el);
-  }
-  function generatedBoxes(el) {
-    const block = styleOf(el).position === "static" && el instanceof HTMLElement ? el.offsetParent : el;
-    if (!block || !sheetFacts.generatesText) return [];
-    const initial = block === document.body && styleOf(block).position === "static";
-    const origin = initial ? { left: -scrollX, top: -scrollY } : block.getBoundingClientRect();
-    return ["::before", "::after"].map((pseudo) => getComputedStyle(el, pseudo)).filter((style) => style.content !== "none" && style.position === "absolute").map((style) => {
-      const [x, y, width, height] = [style.left, style.top, style.width, style.height].map(Number.parseFloat);
-      return {
-        left: origin.left + x,
-        top: origin.top + y,
-        right: origin.left + x + width,
-        bottom: origin.top + y + height
-      };
-    }).filter(hasRoom);
-  }
-  function isHatch(el) {
-    return el?.childElementCount === 1 && el.firstElementChild?.localName === "textarea" && el.clientWidth > 0 && el.clientWidth < 5;
-  }
-  function isUnseen(el) {
-    const { opacity, zIndex } = styleOf(el);
-    return opacity === "0" || Number(zIndex) < 0 || el.clientWidth < 5 || isHatch(el.parentElement);
-  }
-  function surfaceOf(el) {
-    const { tag } = factsOf(el);
-    if (tag === "textarea" ? !isUnseen(el) : !/** @type {any} */
-    el.editContext) return null;
-    if (tag !== "textarea" && el.clientWidth > 5 && !(Number(styleOf(el).zIndex) < 0)) return el;
-    const surface = flatClosest(flatParent(el), (outer) => outer.clientHeight > 0);
-    return surface === document.body ? null : surface;
-  }
-  function deputiesOf(el) {
-    const shell = factsOf(el).shell ?? surfaceOf(el);
-    const labels = markupOf(el).control && labelsOf(el) || [];
-    return shell ? [...labels, shell] : labels;
-  }
-  function partsOf(el) {
-    const core = factsOf(el).core ?? soleControlOf(el);
-    return [...core ? [core] : [], el, ...deputiesOf(el)].filter(isShown);
-  }
-  function takesPresses(el) {
-    const { role, embeds } = markupOf(el);
-    const labelled = el instanceof HTMLLabelElement && el.control;
-    return isControl(el) || embeds || role.endsWith("dialog") || !!labelled && isControl(labelled);
-  }
-  function dragsItself(el, hit) {
-    const source = flatClosest(hit, (inner) => inner === el || inner instanceof HTMLElement && inner.draggable);
-    return !!source && source !== el && !source.hasAttribute("draggable");
-  }
-  function areaOf(el) {
-    const { width, height } = el.getBoundingClientRect();
-    return width * height;
-  }
-  function isFaceOf(inner, el) {
-    if (markupOf(inner).embeds) return false;
-    const filled = areaOf(inner) / areaOf(el);
-    if (inner instanceof SVGElement && !markupOf(inner).control) return filled > 0.5 || !isListed(inner);
-    return inner === soleControlOf(el) || filled > (isControl(el) ? 0.9 : 0.6);
-  }
-  function soleControlOf(el) {
-    const root = factsOf(el).shadow;
-    if (!root || markupOf(el).control) return null;
-    const controls = [...root.querySelectorAll("*")].filter(
-      (inner) => (markupOf(inner).control || soleControlOf(inner)) && isShown(inner)
-    );
-    return controls.length === 1 ? soleControlOf(controls[0]) ?? controls[0] : null;
-  }
-  function actsFor(el, hit) {
-    const drawnOn = el instanceof SVGElement && hit instanceof SVGElement && el.parentNode === hit.parentNode;
-    const listens = (outer) => isBackdrop(outer) || takesPresses(outer) || factsOf(outer).handlers & (Handles.click | Handles.press);
-    const listener = flatClosest(hit, listens);
-    return drawnOn || flatContains(hit, el) && !isBackdrop(hit) && !!listener && (!isBackdrop(listener) || areaOf(hit) < 4 * areaOf(el));
-  }
-  function isBackdrop(el) {
-    return el === document.body || el === document.documentElement;
-  }
-  var Reach = { none: 0, behind: 1, nestedControl: 2, direct: 3 };
-  function reachOf(el, hit) {
-    let nested = false;
-    const deputies = deputiesOf(el);
-    for (let inner = hit; inner; inner = flatParent(inner)) {
-      if (inner === el || deputies.includes(inner)) return nested ? Reach.nestedControl : Reach.direct;
-      nested ||= takesPresses(inner) && !(flatContains(el, inner) && isFaceOf(inner, el));
-    }
-    if (!hit || styleOf(el).pointerEvents !== "none") return Reach.none;
-    if (!isControl(el) && actsFor(el, hit)) return Reach.direct;
-    return flatContains(hit, el) && !isBackdrop(hit) ? Reach.behind : Reach.none;
-  }
-  function samplesOf(box, grid) {
-    const [width, height] = [box.right - box.left, box.bottom - box.top];
-    const steps = (length) => {
-      const count = Math.min(grid, Math.max(1, Math.floor(length / 2)));
-      const inner = Array.from({ length: count }, (_, i) => (i + 0.5) / count);
-      return grid > 3 && length > 8 ? [...inner, 2 / length, 1 - 2 / length] : inner;
-    };
-    const ys = steps(height);
-    return steps(width).flatMap((x) => ys.map((y) => ({ x, y }))).sort((a, b) => Math.hypot(a.x - 0.5, a.y - 0.5) - Math.hypot(b.x - 0.5, b.y - 0.5)).map(({ x, y }) => ({ x: box.left + x * width, y: box.top + y * height }));
-  }
-  function outlinePoints(el) {
-    const matrix = el instanceof SVGGeometryElement && el.getScreenCTM();
-    if (!matrix) return [];
-    const length = el.getTotalLength();
-    return Array.from({ length: 16 }, (_, i) => {
-      const { x, y } = el.getPointAtLength(length * (i + 0.5) / 16).matrixTransform(matrix);
-      return { x, y };
-    });
-  }
-  function findPoints(el, { count = 1, throughControls = false, behind = false, grip = false, grids = samplingGrids } = {}) {
-    const viewport = viewportBox();
-    const boxes = partsOf(el).flatMap((part) => boxesOf(part).map((box) => ({ part, box: overlap(box, viewport) })));
-    const found = [[], [], [], []];
-    let cover = null;
-    for (const grid of grids) {
-      for (const entry of boxes) {
-        if (grid > 1) entry.box = visiblePart(entry.part, entry.box);
-        if (!hasRoom(entry.box)) continue;
-        for (const point of [...samplesOf(entry.box, grid), ...grid === 3 ? outlinePoints(entry.part) : []]) {
-          const hit = deepHit(point.x, point.y);
-          const reach = Math.min(reachOf(el, hit), grip && dragsItself(el, hit) ? Reach.nestedControl : Reach.direct);
-          if (found[reach].push(point) >= count && reach === Reach.direct) return { points: found[reach], cover: null };
-          if (grid > 1 && reach !== Reach.direct && hit && (!cover || flatContains(cover, el))) cover = hit;
-        }
-      }
-      if (found[Reach.direct].length && grid > 1) break;
-    }
-    const fallback = [
-      ...throughControls ? found[Reach.nestedControl] : [],
-      ...behind ? found[Reach.behind] : []
-    ].slice(0, count);
-    return { points: found[Reach.direct].length ? found[Reach.direct] : fallback, cover: cover && coverOf(el, cover) };
-  }
-  function coverOf(el, hit) {
-    const named = flatClosest(hit, (outer) => isControl(outer) || outer.hasAttribute("id") || flatContains(outer, el));
-    return named && !flatContains(named, el) ? named : hit;
-  }
-  var plainSight = { offscreen: false, cover: null, tested: true };
-  var outOfSight = { offscreen: true, cover: null, tested: false };
-  function glanceAt(el, mayTest) {
-    const box = el.getBoundingClientRect();
-    if (hasRoom(box)) {
-      if (box.top >= innerHeight || box.bottom <= 0 || box.left >= innerWidth || box.right <= 0) {
-        if (!deputiesOf(el).length) return outOfSight;
-      } else {
-        const { x, y } = centreOf(box);
-        if (!mayTest || reachOf(el, deepHit(x, y))) return plainSight;
-      }
-    } else if (el instanceof HTMLElement && el.offsetHeight > 0 && el.offsetWidth > 0 && !partsOf(el).flatMap(boxesOf).length) {
-      return { ...outOfSight, roomless: true };
-    }
-    const { points, cover } = findPoints(el, { throughControls: true, grids: [1, 2] });
-    const covering = cover && !flatContains(cover, el) ? cover : null;
-    return { offscreen: !points.length && !cover, cover: points.length ? null : covering, tested: cover !== null };
-  }
-  function panesOf(el) {
-    const panes = [];
-    for (let inner = el, pane = flatParent(el); pane; inner = pane, pane = flatParent(pane)) {
-      if (styleOf(inner).position === "fixed") break;
-      const scrolls = pane === document.scrollingElement || /auto|scroll/.test(styleOf(pane).overflow);
-      if (scrolls && (pane.scrollHeight > pane.clientHeight || pane.scrollWidth > pane.clientWidth)) panes.push(pane);
-    }
-    return panes;
-  }
-
-  // src/settle/settle.js
-  var longestFrame = 100;
-  var recheckInterval = 15;
-  var longestEffect = 2500;
-  var longestScroll = 1500;
-  var longestScripted = 750;
-  var loadCounts = true;
-  var metAnimations = /* @__PURE__ */ new WeakSet();
-  var causedAnimations = /* @__PURE__ */ new Map();
-  var versionAtFrame = -1;
-  var stepBegan = 0;
-  var scrollsSeen = 0;
-  var settleTurn = 0;
-  var mainStatus = "";
-  var wakeSettler = () => {
-  };
-  function nextTask() {
-    return new Promise((resolve) => {
-      const { port1, port2 } = new MessageChannel();
-      port1.onmessage = () => resolve(port1.close());
-      port2.postMessage(0);
-    });
-  }
-  async function nextFrame() {
-    if (isDeaf()) return;
-    await new Promise((resolve) => {
-      const timer = setTimeout(resolve, longestFrame);
-      requestAnimationFrame(() => resolve(clearTimeout(timer)));
-    });
-    await nextTask();
-  }
-  function meetAnimations(caused) {
-    for (const animation of runningAnimations()) {
-      if (metAnimations.has(animation)) continue;
-      metAnimations.add(animation);
-      if (caused && mayChangeList(animation)) causedAnimations.set(animation, timeLeft(animation) <= longestEffect);
-    }
-  }
-  var acting = { now: false };
-  function beginAction() {
-    settleTurn++;
-    acting.now = true;
-    loadCounts = false;
-    metAnimations = /* @__PURE__ */ new WeakSet();
-    causedAnimations.clear();
-    meetAnimations(false);
-    versionAtFrame = pageVersion();
-    stepBegan = performance.now();
-    tellMain("begin");
-  }
-  var forgetAction = () => {
-  };
-  function endAction() {
-    settleTurn++;
-    acting.now = loadCounts = false;
-    causedAnimations.clear();
-    forgetAction();
-    tellMain("end");
-  }
-  function takeStock() {
-    mainStatus = "000";
-    tellMain("status");
-    const [[stirred, owed, observing], ...work] = mainStatus.split("\n");
-    const [pending, left] = ["+", "-"].map(
-      (sign) => work.filter((line) => line[0] === sign).map((line) => line.slice(1))
-    );
-    meetAnimations(true);
-    let ended = false;
-    for (const [animation, awaited] of causedAnimations) {
-      const el = animatedElement(animation);
-      if (!el?.isConnected || !isUnderWay(animation)) ended = causedAnimations.delete(animation);
-      else if (awaited || !loadCounts) (awaited ? pending : left).push(`an animation of ${tagOf(el)}`);
-    }
-    if (loadCounts && document.readyState !== "complete") pending.push("the page load");
-    else watchDocument();
-    return { pending, left, stirred: stirred === "1", wantsFrame: ended || owed === "1", observing: observing === "1" };
-  }
-  async function followFrames(end) {
-    const began = performance.now();
-    let moving = null;
-    for (let more = true; more && performance.now() < end; ) {
-      const seen = scrollsSeen;
-      const woken = await wokenDuring(loadCounts ? Number.POSITIVE_INFINITY : stepBegan, nextFrame);
-      moving = new Set([...woken].filter((facts) => moving?.has(facts) ?? true));
-      const age = performance.now() - began;
-      more = seen !== scrollsSeen && age < longestScroll || moving.size > 0 && age < longestScripted;
-    }
-  }
-  async function settle(limit, scrolled) {
-    if (isDeaf()) return { pending: [], worked: false };
-    acting.now = true;
-    const end = performance.now() + limit;
-    const turn = ++settleTurn;
-    let owesFrame = scrolled;
-    let unobserved = false;
-    for (let worked = false; ; worked = true) {
-      await nextTask();
-      if (turn !== settleTurn) return { pending: [], worked };
-      const { pending, left, stirred, wantsFrame, observing } = takeStock();
-      owesFrame ||= wantsFrame;
-      unobserved ||= stirred && observing && pageVersion() !== versionAtFrame;
-      if (!pending.length && !stirred && !owesFrame && !unobserved) return { pending, left, worked };
-      if (performance.now() >= end) return { pending, left, worked: true };
-      if (pending.length) {
-        await new Promise((resolve) => {
-          wakeSettler = () => resolve(0);
-          setTimeout(resolve, recheckInterval);
-        });
-      } else if (!stirred) {
-        versionAtFrame = pageVersion();
-        await (owesFrame ? followFrames(end) : nextFrame());
-        owesFrame = unobserved = false;
-      }
-    }
-  }
-  async function digestKeys(wait) {
-    const end = performance.now() + longestFrame;
-    for (let hurried = false; !isDeaf(); ) {
-      mainStatus = "00";
-      tellMain("hurried");
-      hurried ||= wait && mainStatus[0] === "1";
-      const due = wait && mainStatus[1] === "1" && performance.now() < end;
-      await (due ? new Promise((resolve) => setTimeout(resolve, 1)) : nextTask());
-      if (!due) return hurried;
-    }
-    return false;
-  }
-  function expectWorkers() {
-    tellMain("workers");
-  }
-  function followActions(forget) {
-    forgetAction = forget;
-    onMain("status", (event) => {
-      mainStatus = event.detail;
-    });
-    onMain("worker", () => dowserNotify("worker"));
-    onMain("idle", () => wakeSettler());
-    onMain("background", () => acting.now && meetAnimations(true));
-    onMain("foreground", () => acting.now && meetAnimations(false));
-    window.navigation?.addEventListener(
-      "navigate",
-      (event) => event.downloadRequest !== null && dowserNotify("download")
-    );
-    addEventListener("scroll", () => scrollsSeen++, { capture: true, passive: true });
-  }
-
-  // src/drag/panes.js
-  var edgeBand = 0.27;
-  var edgeDepth = 6;
-  function scrollOf(el) {
-    return panesOf(el).reduce((sum, pane) => ({ x: sum.x + pane.scrollLeft, y: sum.y + pane.scrollTop }), { x: 0, y: 0 });
-  }
-  function wayToMiddle(places, start, size, band) {
-    const ways = places.map((at) => at - start - size / 2);
-    return ways.some((way) => Math.abs(way) > size / 2 - Math.max(size * band, edgeDepth)) ? (Math.min(...ways) + Math.max(...ways)) / 2 : 0;
-  }
-  function clearOfEdges(el, from, wary) {
-    const band = wary ? edgeBand : 0;
-    let points = from;
-    let edge = null;
-    for (const pane of panesOf(el)) {
-      const inner = pane !== document.scrollingElement;
-      const { left, top } = inner ? pane.getBoundingClientRect() : { left: 0, top: 0 };
-      const { clientWidth: width, clientHeight: height, scrollLeft, scrollTop } = pane;
-      const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
-      const within = {
-        x: Math.min(Math.max(xs[0], left + edgeDepth), left + width - edgeDepth),
-        y: Math.min(Math.max(ys[0], top + edgeDepth), top + height - edgeDepth)
-      };
-      const cameIn = inner && (within.x !== xs[0] || within.y !== ys[0]);
-      pane.scrollBy({
-        left: wayToMiddle(xs, left, width, band),
-        top: wayToMiddle(ys, top, height, band),
-        behavior: "instant"
-      });
-      const moved = ({ x, y }) => ({
-        x: x + scrollLeft - pane.scrollLeft,
-        y: y + scrollTop - pane.scrollTop
-      });
-      points = points.map(moved);
-      edge = edge ? moved(edge) : cameIn ? within : null;
-    }
-    return { point: points[0], edge };
-  }
-  async function clearEndsOfEdges(sourceId, targetId) {
-    const ends = [nodeOf(sourceId), nodeOf(targetId)].filter((el) => el !== null);
-    const [from, to = from] = ends.map((el) => centreOf(el.getBoundingClientRect()));
-    const way = from && ends[1]?.checkVisibility() ? { x: to.x - from.x, y: to.y - from.y } : { x: 0, y: 0 };
-    const pane = from && panesOf(ends[0])[0];
-    if (!pane) return way;
-    const bothFit = Math.max(Math.abs(way.x) / pane.clientWidth, Math.abs(way.y) / pane.clientHeight) < 1 - edgeBand / 2;
-    const { point } = clearOfEdges(ends[0], bothFit ? [from, { x: from.x + way.x, y: from.y + way.y }] : [from], true);
-    if (point.x !== from.x || point.y !== from.y) await nextFrame();
-    return way;
-  }
-
-  // src/list/clues.js
+  // src/list/candidates.js
   var Why = {
     click: "click handler",
     press: "press handler",
@@ -2359,14 +2279,14 @@ var api = (() => {
     const items = elements.filter((item) => markupOf(item.el, item).role !== "heading");
     const isCard2 = (item) => item.tag === items[0].tag && item.el.classList[0] === items[0].el.classList[0] && !isInline(displayOf(item)) && isPainted(item.el);
     if (inked || !items.length || !items.every(isCard2)) return false;
-    return items.length > 1 || isOfAListedKind(items[0].el) || facts.el.clientHeight > 2 * items[0].el.clientHeight;
+    return items.length > 1 || isRepeatedInPage(items[0].el) || facts.el.clientHeight > 2 * items[0].el.clientHeight;
   }
   var listedKinds = {
     scan: 0,
     /** @type {Map<string, boolean>} */
     known: /* @__PURE__ */ new Map()
   };
-  function isOfAListedKind(el) {
+  function isRepeatedInPage(el) {
     if (!el.classList.length) return false;
     const kind = `${CSS.escape(el.localName)}.${CSS.escape(el.classList[0])}`;
     if (listedKinds.scan !== scans.count) Object.assign(listedKinds, { scan: scans.count, known: /* @__PURE__ */ new Map() });
@@ -2443,7 +2363,7 @@ var api = (() => {
     if (!outer || isCard(el) || factsOf(el).handlers & Handles.press) return false;
     if (saysItIsAnItem(outer) || grabs(outer) && likeSiblings(outer).length) return true;
     const sorts = factsOf(outer).handlers & (Handles.press | Handles.dragOver);
-    return !sorts && !grabs(el) && isCard(outer) && isOfAListedKind(outer);
+    return !sorts && !grabs(el) && isCard(outer) && isRepeatedInPage(outer);
   }
   function withWrapper(card) {
     const tallest = card.getBoundingClientRect().height + wrapperPadding;
@@ -2452,7 +2372,7 @@ var api = (() => {
       card
     ); el; el = el.parentElement) {
       if (el.getBoundingClientRect().height > tallest) break;
-      if (saysItIsAnItem(el) || likeSiblings(el).length || isOfAListedKind(el)) return el;
+      if (saysItIsAnItem(el) || likeSiblings(el).length || isRepeatedInPage(el)) return el;
     }
     return null;
   }
@@ -2868,7 +2788,7 @@ var api = (() => {
     if (isInline(display) || display.startsWith("table") || facts.tag === "html" || facts.tag === "body") return false;
     const style = styleOf(el, facts);
     if (style.overflow === "visible") return false;
-    const flat = el.clientHeight === 0 && style.overflowY !== "visible" && !isHatch(el);
+    const flat = el.clientHeight === 0 && style.overflowY !== "visible" && !hidesTextArea(el);
     return flat || el.clientWidth === 0 && style.overflowX !== "visible";
   }
   function farSide({ el }) {
@@ -2898,7 +2818,7 @@ var api = (() => {
     return fills(el, outer) && 2 * el.getBoundingClientRect().height >= outer.getBoundingClientRect().height;
   }
 
-  // src/list/doubles.js
+  // src/list/merge.js
   var leastSide = 4;
   var tallestShell = 100;
   var shellControls = 4;
@@ -2922,7 +2842,7 @@ var api = (() => {
     const wrappers = [parent2, parent2 && flatParent(parent2)];
     return isTiny(el) || wrappers.some((outer) => outer && styleOf(outer).overflow !== "visible" && isTiny(outer));
   }
-  function isUnderstudy(el, ariaHidden) {
+  function isHiddenValueField(el, ariaHidden) {
     const { takes, type, unfocusable } = markupOf(el);
     const disowned = ariaHidden ? takes || type : unfocusable && (takes === Takes.text || takes === Takes.option);
     return !!disowned && takes !== Takes.file && (styleOf(el).opacity === "0" || isShrunk(el) || Number(styleOf(el).zIndex) < 0 && ariaHidden);
@@ -3010,7 +2930,7 @@ var api = (() => {
     }
   }
   function dropEditorParts(rows, editors, clued) {
-    for (const surface of clued.size ? editors.map(surfaceOf).filter((el) => el !== null) : []) {
+    for (const surface of clued.size ? editors.map(editorBoxOf).filter((el) => el !== null) : []) {
       for (const [el, at] of clued) if (rows[at]?.name === "" && surface.contains(el)) dropRow(rows, at);
     }
   }
@@ -3023,7 +2943,7 @@ var api = (() => {
     return host;
   }
   function isTextField(el) {
-    return editorOf(el) !== null || surfaceOf(el) !== null || el.matches("input,textarea") && markupOf(el).takes === Takes.text;
+    return editorOf(el) !== null || editorBoxOf(el) !== null || el.matches("input,textarea") && markupOf(el).takes === Takes.text;
   }
   function selectionOf(el) {
     return (
@@ -3032,7 +2952,7 @@ var api = (() => {
     );
   }
   function textOfField(el) {
-    const surface = surfaceOf(el);
+    const surface = editorBoxOf(el);
     if (!surface && (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) return el.value;
     let text = drawnText(surface ?? el);
     for (const inert of el.querySelectorAll("[contenteditable=false]")) {
@@ -3041,9 +2961,9 @@ var api = (() => {
     return text.replace(/[\u200b\ufeff]/g, "").replace(/^\n+|\n+$/g, "");
   }
   function fieldsIn(el) {
-    if (el.matches("input,textarea,select") || editorOf(el) === el || surfaceOf(el)) {
+    if (el.matches("input,textarea,select") || editorOf(el) === el || editorBoxOf(el)) {
       const { takes, ariaHidden } = markupOf(el);
-      const usable = isShown(el) && !(ariaHidden && el.hasAttribute("readonly")) && !(takes === Takes.option && isUnderstudy(el, ariaHidden));
+      const usable = isShown(el) && !(ariaHidden && el.hasAttribute("readonly")) && !(takes === Takes.option && isHiddenValueField(el, ariaHidden));
       return (takes || isTextField(el)) && (usable || takes === Takes.file) ? [el] : [];
     }
     return flatChildren(el).flatMap((child) => child instanceof Element ? fieldsIn(child) : []);
@@ -3066,7 +2986,7 @@ var api = (() => {
   function describeField(el) {
     const { takes, type, role, control } = markupOf(el);
     const text = isTextField(el);
-    const drawn = surfaceOf(el) !== null;
+    const drawn = editorBoxOf(el) !== null;
     const editor = editorOf(el);
     return {
       node: idOf(el),
@@ -3152,7 +3072,7 @@ var api = (() => {
     return text.normalize("NFKD").toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
   }
   function gistOf(field, text) {
-    return surfaceOf(field) ? fold(text).replace(/\d/g, "") : fold(text);
+    return editorBoxOf(field) ? fold(text).replace(/\d/g, "") : fold(text);
   }
   async function selectContent(slowly) {
     const { hold } = keyGuard;
@@ -3160,7 +3080,7 @@ var api = (() => {
     const { field } = hold;
     const filled = textOfField(field) !== "" || !!editorOf(field)?.contains(field.querySelector("img"));
     if (!slowly) oldText = gistOf(field, hold.before);
-    if (surfaceOf(field)) return true;
+    if (editorBoxOf(field)) return true;
     if (!filled) {
       if (editorOf(field) && field.lastChild instanceof Text)
         selectionOf(field)?.collapse(field.lastChild, field.lastChild.length);
@@ -3183,7 +3103,7 @@ var api = (() => {
     const rest = fold(textOfField(field)).replace(fold(typed), "");
     const survives = editorOf(field) ? rest !== "" && oldText.includes(rest.slice(-3)) : rest.length >= Math.max(oldText.length - 1, 1);
     const movedOn = isShortBox(field) && !field.matches(":focus");
-    return { field: described, survives: survives && oldText !== "" && described.text && !movedOn && !surfaceOf(field) };
+    return { field: described, survives: survives && oldText !== "" && described.text && !movedOn && !editorBoxOf(field) };
   }
   function checkErasure() {
     const { hold } = keyGuard;
@@ -3194,7 +3114,7 @@ var api = (() => {
   }
   function awaitSelectAll() {
     const { hold } = keyGuard;
-    if (hold?.lastKey?.defaultPrevented && surfaceOf(hold.field)) oldText = "";
+    if (hold?.lastKey?.defaultPrevented && editorBoxOf(hold.field)) oldText = "";
     return awaitSelection();
   }
   function pasteText(text) {
@@ -3228,7 +3148,7 @@ var api = (() => {
       if (!field.matches("canvas,:has(canvas)")) return "ignored";
       return lastKey?.defaultPrevented ? "taken" : "unknown";
     }
-    if (surfaceOf(field)) return heard || value !== before ? "same" : "ignored";
+    if (editorBoxOf(field)) return heard || value !== before ? "same" : "ignored";
     if (value === "" && !changed) return "ignored";
     if (value !== before || earlier.length || heard && wanted && now.includes(wanted)) return "other";
     if (!changed) return "ignored";
@@ -3392,7 +3312,7 @@ var api = (() => {
     const { hold } = keyGuard;
     if (!hold) return { kept: false };
     const kept = keepsKeys(hold, false);
-    const arrived = isDeaf() ? -1 : hold.arrived;
+    const arrived = runsNoScripts() ? -1 : hold.arrived;
     const thief = hold.thief ?? deepFocus();
     const unbroken = hold.unbroken === editorOf(hold.field)?.outerHTML && receiverOfKeys(hold.field) === hold.field;
     noteContent(hold);
@@ -3430,7 +3350,7 @@ var api = (() => {
       until: performance.now() + guardLifetime
     };
     swallowing = pressed = false;
-    if (target && isDeaf()) dowserNotify("reached");
+    if (target && runsNoScripts()) dowserNotify("reached");
   }
   function refusePresses() {
     armGuard("press");
@@ -3527,6 +3447,178 @@ var api = (() => {
     addEventListener("keydown", onKey, true);
   }
 
+  // src/list/identity.js
+  var recordRoles = wordSet("listitem row article treeitem option");
+  var itemClass = /(^|[\s_-])(item|row|card|entry|tile)(\s|$)|[a-z](Item|Row|Card)(\b|_)/;
+  var farthestItem = 6;
+  var nodesPerItem = 60;
+  var longestItemText = 60;
+  var tickingText = /^\P{L}*$|^\W*\d|\d:\d\d|:\s*\d|\(\d+\)|\d\s?(%|m?s\b|sec|min|hour)|\bago\b|(…|\.\.\.)\s*$/u;
+  function isListItem(facts) {
+    const { role, classes, itemKey } = markupOf(facts.el, facts);
+    if (recordRoles.has(role) || itemKey || classes !== "" && itemClass.test(classes)) return true;
+    const siblings = facts.home?.elements;
+    if (!siblings || facts.tag === "td" || contentOf(facts).elements.length < 2) return false;
+    return [0, 1, -1].some((place) => isBuiltLike(facts, siblings.at(place)));
+  }
+  function isBuiltLike(facts, other) {
+    if (!other || other === facts || other.tag !== facts.tag) return false;
+    const [own, others] = [contentOf(facts).elements, contentOf(other).elements];
+    if (own.length !== others.length) return false;
+    const sameClasses = markupOf(other.el, other).classes === markupOf(facts.el, facts).classes;
+    return sameClasses && own.every((part, i) => part.tag === others[i].tag);
+  }
+  function itemAround(facts) {
+    for (let outer = parentOf(facts), up = 0; outer && up < farthestItem; outer = parentOf(outer), up++) {
+      if (outer.tag === "body") break;
+      if (isListItem(outer)) return outer;
+    }
+    return null;
+  }
+  function steadyTexts(item, count) {
+    const texts = [];
+    let budget = nodesPerItem * count;
+    const visit = (facts) => {
+      const { live, role, takes } = markupOf(facts.el, facts);
+      if (live || takes || role === "button" || opaqueTags.has(facts.tag) || displayOf(facts) === "none") return;
+      for (const part of contentOf(facts).items) {
+        if (texts.length >= count || --budget < 0) return;
+        if (typeof part !== "string") visit(part);
+        else if (hasText(part) && !tickingText.test(part)) texts.push(readable(part, longestItemText));
+      }
+    };
+    visit(item);
+    return texts;
+  }
+  function addItemTexts(rows) {
+    let [item, text] = [
+      /** @type {Facts | null} */
+      null,
+      ""
+    ];
+    for (const row of rows) {
+      const around = itemAround(row.facts);
+      if (around !== item) [item, text] = [around, around && steadyTexts(around, 1)[0] || ""];
+      if (row.name.includes(text.length < longestItemText ? text : text.slice(0, -1))) continue;
+      row.item = text;
+      row.reach = Context.byItem;
+    }
+  }
+  function itemTextsNow(row) {
+    const item = itemAround(row.facts);
+    return item ? steadyTexts(item, 40) : null;
+  }
+
+  // src/list/context.js
+  var namelessReach = 2;
+  var namelessNeighbours = 4;
+  var guessedReach = 2;
+  function choicesOf(row, reach, read) {
+    const after = !row.name && isTickBox(row) ? textBeside(row.el, Near.noLabels, "nextSibling") : [];
+    if (after.length && !/\S/.test(row.el.previousSibling?.nodeValue ?? "")) return after;
+    let territory = row.facts;
+    let inItem = false;
+    for (let i = 0; i < reach; i++) {
+      territory = parentOf(territory) ?? territory;
+      inItem &&= contentOf(territory).elements.length === 1;
+      inItem ||= territory.listedIn === scans.count || isListItem(territory);
+    }
+    const near = (inItem && (row.name || !row.takes) ? 0 : Near.noControls) | (inItem && row.name ? 0 : Near.noLabels);
+    const isNews = (text) => !row.name.includes(text);
+    const texts = reach ? read(territory, near | (row.takes ? 0 : Near.values)).filter(isNews) : [];
+    return texts.length ? texts : textBeside(territory.el, row.name ? 0 : Near.noLabels).filter(isNews);
+  }
+  function hintOf(row) {
+    if (row.kind !== Kind.control) return tagOf(row.el);
+    return row.name ? pictureOf(row.facts) : row.takes && labelAround(row.facts) || tagOf(row.el);
+  }
+  function contextsOf(row, reach) {
+    if (reach === Context.byItem) return itemTextsNow(row);
+    if (reach >= Context.byOrder) return reach === Context.ownHint ? [hintOf(row)] : null;
+    return choicesOf(row, reach, (territory, near) => textsIn(territory, near, 6 * contextChoices));
+  }
+  function territoryReader() {
+    const known = Array.from({ length: 8 }, () => /* @__PURE__ */ new Map());
+    return (territory, near) => {
+      const texts = known[near].get(territory) ?? textsIn(territory, near);
+      known[near].set(territory, texts);
+      return texts;
+    };
+  }
+  function measureReach(twins) {
+    const shared = /* @__PURE__ */ new Map();
+    for (const { facts } of twins) {
+      for (let outer = parentOf(facts); outer; outer = parentOf(outer)) {
+        const met = shared.has(outer);
+        shared.set(outer, met);
+        if (met) break;
+      }
+    }
+    for (const row of twins) {
+      const isIcon = row.name ? row.states & State.guessed : row.role === "clickable";
+      const limit = row.name || twins.length > 1 ? Context.byItem - 1 : namelessReach;
+      for (let outer = parentOf(row.facts); outer && row.reach < limit; outer = parentOf(outer)) {
+        if (shared.get(outer) || outer.tag === "body") break;
+        if (isIcon && row.reach >= guessedReach && !itemAround(row.facts)) break;
+        if (limit === namelessReach && contentOf(outer).elements.length > namelessNeighbours) break;
+        row.reach++;
+        const { role } = markupOf(outer.el, outer);
+        if (role === "row" || role === "article") break;
+      }
+    }
+  }
+  function tellApart(twins, read) {
+    measureReach(twins);
+    const choices = twins.map((row) => choicesOf(row, row.reach, read));
+    const uses = /* @__PURE__ */ new Map();
+    for (const text of choices.flat()) uses.set(text, (uses.get(text) ?? 0) + 1);
+    twins.forEach((row, i) => {
+      let fewest = Number.POSITIVE_INFINITY;
+      for (const text of choices[i]) {
+        const count = (uses.get(text) ?? 0) + (/\p{L}/u.test(text) ? 0 : 0.5);
+        if (count < fewest) [row.context, fewest] = [text, count];
+        if (fewest === 1) break;
+      }
+      if (!row.name && (!row.context || twins.length === 1 && !row.takes && !isTickBox(row))) {
+        [row.context, row.reach] = [hintOf(row), Context.ownHint];
+      } else if (row.name && fewest >= twins.length)
+        [row.context, row.reach] = [`${i + 1} of ${twins.length}`, Context.byOrder];
+    });
+    const hinted = twins.filter((row) => row.reach === Context.ownHint);
+    for (const same of Map.groupBy(hinted, (row) => row.context).values()) {
+      for (const [i, row] of same.length > 1 ? same.entries() : [])
+        [row.context, row.reach] = [`${row.context} \xB7 ${i + 1} of ${same.length}`, Context.byOrder];
+    }
+  }
+  function addContexts(controls) {
+    const firstByName = /* @__PURE__ */ new Map();
+    const alike = /* @__PURE__ */ new Map();
+    const add = (row) => {
+      const key = `${row.role} ${row.name}`;
+      if (alike.get(key)?.push(row) === void 0) alike.set(key, [row]);
+    };
+    const added = /* @__PURE__ */ new Set();
+    for (const row of controls) {
+      const first = row.name ? firstByName.get(row.name) : row;
+      if (!first) {
+        firstByName.set(row.name, row);
+        continue;
+      }
+      if (first !== row && !added.has(first)) {
+        added.add(first);
+        add(first);
+      }
+      add(row);
+    }
+    const read = territoryReader();
+    for (const twins of alike.values()) if (twins.length > 1 || !twins[0].name) tellApart(twins, read);
+    for (const row of controls) {
+      const picture = row.name.length < 4 && !row.context && /^\P{L}+$/u.test(row.name) && hintOf(row);
+      if (picture && picture !== row.name) [row.context, row.reach] = [picture, Context.ownHint];
+    }
+    addItemTexts(controls.filter((row) => !row.context || row.reach >= Context.byOrder));
+  }
+
   // src/list/lines.js
   var rowDepth = 6;
   var layoutDepth = 2;
@@ -3542,17 +3634,11 @@ var api = (() => {
   }
 
   // src/list/walk.js
-  var deepestNesting = 1100;
-  var mostRows = 25e4;
   var manySiblings = 30;
   var plainlyVisible = { visibilityProperty: true, opacityProperty: true };
   var groupRoles = wordSet(`alertdialog banner complementary contentinfo dialog form listbox main menu menubar
   navigation radiogroup region search tablist toolbar tree`);
   var In = { control: 1, text: 2, farAway: 4, collapsed: 8, disabled: 16, label: 32, editor: 64, ariaHidden: 128 };
-  function topModal() {
-    const modals = selectEverywhere("dialog:modal");
-    return modals.findLast((modal) => modal.matches(":focus-within")) ?? modals.at(-1) ?? null;
-  }
   function isOpenPicker(select) {
     return styleOf(select).appearance === "base-select" && select.matches(":open");
   }
@@ -3565,7 +3651,7 @@ var api = (() => {
     constructor(containers) {
       this.containers = containers;
       this.rows = [];
-      this.limits = /* @__PURE__ */ new Set();
+      this.limit = "";
       this.group = 0;
       this.depth = 0;
       this.controls = 0;
@@ -3618,7 +3704,10 @@ var api = (() => {
       if (facts.tag === "map") this.visitMap(el, inherited);
       const markup = markupOf(el, facts);
       if (display === "none" || markup.inert || facts.tag === overlayTag || facts.tag === "map") return;
-      if (this.rows.length >= mostRows) return void this.limits.add("rows");
+      if (this.rows.length >= Limit.rows) {
+        this.limit = "rows";
+        return;
+      }
       let flags = inherited;
       if (flags & In.collapsed && this.escapesCollapse(el, styleOf(el, facts))) flags &= ~In.collapsed;
       if (markup.states & State.disabled) flags |= In.disabled;
@@ -3706,7 +3795,7 @@ var api = (() => {
       const markup = markupOf(el, facts);
       const start = this.rows.length;
       facts.shell = facts.core = null;
-      const disowned = (flags & In.ariaHidden || markup.unfocusable) && isUnderstudy(el, (flags & In.ariaHidden) !== 0);
+      const disowned = (flags & In.ariaHidden || markup.unfocusable) && isHiddenValueField(el, (flags & In.ariaHidden) !== 0);
       const usable = facts.listedIn !== scans.count && !disowned && this.isUsable(el, facts, flags);
       const row = usable ? this.add(controlRow(el, facts)) : null;
       if (row && !markup.type && markup.role !== "link" && !(flags & In.farAway)) {
@@ -3776,7 +3865,7 @@ var api = (() => {
      * @param {number} flags
      * @param {number} start
      * @param {string} ownCursor
-     * @param {import('./clues.js').Held} held
+     * @param {import('./candidates.js').Held} held
      */
     judge(facts, why, flags, start, ownCursor, held) {
       const { el } = facts;
@@ -3850,7 +3939,7 @@ var api = (() => {
     visitText(el, facts, flags) {
       if (flags & (In.control | In.collapsed)) return false;
       const coloured = facts.tag === "pre" || facts.tag === "code";
-      if (!contentOf(facts).inked && !(coloured && hasInk(el.textContent))) return false;
+      if (!contentOf(facts).inked && !(coloured && hasText(el.textContent))) return false;
       if (flags & In.text) return true;
       if (!isShown(el)) return false;
       const row = this.add(textRow(facts));
@@ -3887,7 +3976,10 @@ var api = (() => {
     visitChildren(el, facts, inherited, display, cursor) {
       const children = contentOf(facts).elements;
       if (!children.length) return;
-      if (this.depth >= deepestNesting) return void this.limits.add("depth");
+      if (this.depth >= Limit.depth) {
+        this.limit = "depth";
+        return;
+      }
       let flags = inherited;
       const { collapser } = this;
       if (!(flags & In.control) && isCollapsed(el, facts, display)) {
@@ -3904,6 +3996,7 @@ var api = (() => {
       this.collapser = collapser;
     }
   };
+  var deepestNesting = 1100;
 
   // src/input/aim.js
   var alignments = ["center", "nearest", "start", "end"];
@@ -4419,88 +4512,7 @@ var api = (() => {
     announceChange(el);
   }
 
-  // src/view/reading.js
-  var leastScroll = 50;
-  var longestReading = 5e6;
-  function readBlocks() {
-    const blocks = [];
-    let room = longestReading;
-    let run = "";
-    const flush = (block) => {
-      const lines = styleOf(block).whiteSpace.startsWith("pre") ? run.split("\n") : [run];
-      for (const line of lines) {
-        const text = room > 0 ? tidy(line, room) : "";
-        room -= text.length;
-        if (text) blocks.push([idOf(block), text]);
-      }
-      run = "";
-    };
-    const visit = (el, outer, depth) => {
-      const display = styleOf(el).display;
-      if (display === "none" || depth > deepestNesting || isOverlay(el)) return;
-      const frame = isFrame(el);
-      const flows = !frame && el.localName !== "br" && (isInline(display) || /^(inline|table-cell)/.test(display));
-      if (!flows && run) flush(outer);
-      if (frame && isShown(el)) blocks.push([idOf(el)]);
-      if (opaqueTags.has(el.localName)) return;
-      const block = flows ? outer : el;
-      const gap = isInline(display) ? "" : " ";
-      const closed = el.localName === "details" && !el.hasAttribute("open");
-      run += gap;
-      for (const child of flatChildren(el)) {
-        if (child instanceof Element) visit(child, block, depth + 1);
-        else if (child instanceof Text && !closed && (!child.data.trim() || isShown(el))) run += child.data;
-      }
-      run += gap;
-      if (!flows) flush(block);
-    };
-    if (document.documentElement) visit(document.documentElement, document.documentElement, 0);
-    return blocks;
-  }
-  function canScroll(el) {
-    return el.scrollHeight > el.clientHeight + 1 && /auto|scroll/.test(styleOf(el).overflowY) && el !== document.documentElement;
-  }
-  function mainCanvas(share = 1 / 4) {
-    const areas = selectEverywhere("canvas").map((canvas) => {
-      const { left, top, right, bottom } = visiblePart(canvas, canvas.getBoundingClientRect());
-      return { canvas, area: Math.max(right - left, 0) * (bottom - top) };
-    });
-    const large = areas.filter(({ canvas, area }) => area > innerWidth * innerHeight * share && isShown(canvas));
-    return large.sort((a, b) => b.area - a.area)[0]?.canvas;
-  }
-  function wheelPoint() {
-    const canvas = mainCanvas(0);
-    return (canvas && findPoints(canvas).points[0]) ?? { x: innerWidth / 2, y: innerHeight / 2 };
-  }
-  function mainScroller() {
-    const page = document.scrollingElement;
-    const locked = [document.documentElement, document.body].some(
-      (el) => el && /hidden|clip/.test(styleOf(el).overflowY)
-    );
-    const modal = topModal();
-    if (page && !locked && !modal && page.scrollHeight > page.clientHeight + 1) return page;
-    const central = flatClosest(deepHit(innerWidth / 2, innerHeight / 2), canScroll);
-    const area = (el) => el.clientWidth * el.clientHeight;
-    const largest = () => selectEverywhere("*").filter((el) => el.clientHeight > 0 && canScroll(el) && isShown(el)).sort((a, b) => area(b) - area(a))[0];
-    return central ?? (mainCanvas() ? null : largest());
-  }
-  function scrollMain(pixels) {
-    const scroller = mainScroller();
-    if (!scroller || scroller.scrollHeight - scroller.clientHeight < leastScroll && mainCanvas()) return null;
-    const before = scroller.scrollTop;
-    scroller.scrollBy({ top: pixels, behavior: "instant" });
-    return scroller.scrollTop - before;
-  }
-  function narrowTo(id, words) {
-    const wanted = words.toLowerCase();
-    const holds = (node) => node instanceof Element && isShown(node) && node.textContent.replace(/\s+/g, " ").toLowerCase().includes(wanted);
-    let el = nodeOf(id);
-    for (let inner = el; inner; inner = flatChildren(inner).filter(holds).find((child) => /^(inline|table-cell)/.test(styleOf(child).display)) ?? null)
-      el = inner;
-    return el ? idOf(flatClosest(el, isControl) ?? el) : id;
-  }
-
-  // src/list/shades.js
+  // src/list/modals.js
   var leastShaded = 1 / 3;
   var mostProbes = 40;
   function fillsWindow(el) {
@@ -4540,7 +4552,7 @@ var api = (() => {
       this.box = el.getBoundingClientRect();
       this.front = /* @__PURE__ */ new Set([factsOf(el)]);
     }
-    /** @param {import('../dom/hit.js').Point} point */
+    /** @param {import('../dom/geometry.js').Point} point */
     spans({ x, y }) {
       return x >= this.box.left && x < this.box.right && y >= this.box.top && y < this.box.bottom;
     }
@@ -4548,7 +4560,7 @@ var api = (() => {
     hasInFront(facts) {
       return isUnder(facts, (outer) => this.front.has(outer));
     }
-    /** Notes what is above it at a point. @param {import('../dom/hit.js').Point} point */
+    /** Notes what is above it at a point. @param {import('../dom/geometry.js').Point} point */
     probe(point) {
       const stack = stackAt(point);
       const at = stack.findIndex((el) => flatContains(el, this.el));
@@ -4620,7 +4632,6 @@ var api = (() => {
   // src/list/scan.js
   var mostGlances = 400;
   var mostTextChecks = 1e3;
-  var longestDetail = 2e4;
   var lastRows = [];
   function walkDocument(containers) {
     for (let roots = allRoots(); ; ) {
@@ -4632,7 +4643,7 @@ var api = (() => {
       const rows = walk.run();
       const known = roots.length;
       roots = allRoots();
-      if (roots.length <= known) return { rows, limits: [...walk.limits] };
+      if (roots.length <= known) return { rows, limit: walk.limit };
     }
   }
   function readDocument(containers, inSight) {
@@ -4645,7 +4656,7 @@ var api = (() => {
       const controls = rows.filter((row) => row.kind === Kind.control);
       controls.forEach(guessName);
       addContexts(controls);
-      return { rows, limits: walked.limits };
+      return { rows, limit: walked.limit };
     } finally {
       scans.running = 0;
     }
@@ -4660,7 +4671,7 @@ var api = (() => {
         row.states |= State.offscreen;
         continue;
       }
-      const { offscreen, cover, tested, roomless } = glanceAt(row.el, glances > 0);
+      const { offscreen, cover, tested, roomless } = placementOf(row.el, glances > 0);
       if (tested) glances--;
       if (roomless || cover && !row.name && row.role === "clickable" && markupOf(cover).type) useless.add(row);
       else if (offscreen) row.states |= State.offscreen;
@@ -4690,26 +4701,6 @@ var api = (() => {
       return true;
     });
   }
-  function rowKey(row) {
-    return row.id * 8 + row.kind;
-  }
-  function encodeChanges(rows, old) {
-    const lines = [];
-    let places;
-    for (let i = 0, next = 0; i < rows.length; ) {
-      let from = next;
-      if (old.length && (from >= old.length || rowKey(old[from]) !== rowKey(rows[i]))) {
-        places ??= new Map(old.map((row, place) => [rowKey(row), place]));
-        from = places.get(rowKey(rows[i])) ?? -1;
-      }
-      let count = 0;
-      while (from >= 0 && rows[i + count]?.equals(old[from + count])) count++;
-      lines.push(count ? `=${from} ${count}` : rows[i].encode());
-      i += count || 1;
-      if (from >= 0) next = from + (count || 1);
-    }
-    return lines.join("\n");
-  }
   function valueWatcher(rows) {
     const fields = rows.filter((row) => markupOf(row.el).type && !(row.states & State.offscreen)).map((row) => row.el);
     const read = () => fields.map((el) => `${fieldValue(el)}${/** @type {HTMLInputElement} */
@@ -4717,50 +4708,25 @@ var api = (() => {
     const before = read();
     return fields.length ? () => read() !== before : null;
   }
-  function scan(held, containers, live, inSight) {
+  function scan({ held, containers, live, offscreen }) {
     const old = held === scans.count ? lastRows : [];
-    const { rows, limits } = readDocument(containers, inSight);
+    const { rows, limit } = readDocument(containers, !offscreen);
     lastRows = rows;
     awaitChange(live ? valueWatcher(rows) : null);
-    const unchecked = parsing.unchecked && document.readyState !== "loading";
-    if (unchecked) parsing.unchecked = false;
-    const sheets = takeWantedSheets();
+    const parsed = parsing.unchecked && document.readyState !== "loading";
+    if (parsed) parsing.unchecked = false;
     return {
-      scan: scans.count,
-      drawing: !!mainCanvas(),
+      number: scans.count,
       title: tidy(document.title),
-      limits,
-      unchecked,
-      sheets,
-      rows: encodeChanges(rows, old)
+      changes: encodeChanges(rows, old),
+      limit,
+      sheets: takeWantedSheets(),
+      parsed,
+      drawing: !!mainCanvas()
     };
   }
   function closedRootCount() {
     return allRoots().filter((root) => root instanceof ShadowRoot && root.mode === "closed").length;
-  }
-  function rangeOf(el) {
-    const native = el instanceof HTMLInputElement;
-    const [min, max] = native ? [el.min, el.max] : [el.getAttribute("aria-valuemin"), el.getAttribute("aria-valuemax")];
-    return `${min || 0} to ${max || 100}`;
-  }
-  function detailOf(id, kind) {
-    const el = nodeOf(id);
-    if (!el) return null;
-    pageVersion();
-    const row = rowOf(el, kind);
-    const box = el.getBoundingClientRect();
-    const secret = isSecret(el, row.name);
-    return {
-      row: row.encode(),
-      tag: tagOf(el),
-      why: isListed(el) ? factsOf(el).why : markupOf(el).control || (kind === Kind.text ? "has text" : "holds other elements"),
-      box: { x: box.x, y: box.y, w: box.width, h: box.height },
-      href: el instanceof HTMLAnchorElement || el instanceof HTMLAreaElement ? el.href : "",
-      text: secret ? "" : tidy(drawnText(el), longestDetail),
-      value: secret || !row.takes ? "" : fieldValue(el),
-      options: el instanceof HTMLSelectElement ? [...el.options].map((option) => tidy(option.label)) : [],
-      range: row.takes === Takes.range ? rangeOf(el) : ""
-    };
   }
 
   // src/query/search.js
@@ -5614,7 +5580,7 @@ var api = (() => {
     return control && isMatchVisible(control) ? control : null;
   }
   function isMatchVisible(el) {
-    if (!isShown(el)) return standInsFor(el).length > 0;
+    if (!isShown(el)) return proxyLabelsOf(el).length > 0;
     if (el instanceof HTMLElement && el.offsetWidth && el.offsetHeight) return true;
     return partsOf(el).some((part) => boxesOf(part).length > 0);
   }
@@ -5802,7 +5768,7 @@ var api = (() => {
     const inert = flatClosest(el, (outer) => markupOf(outer).inert);
     if (inert) return { problem: "inert", by: inert };
     const sample = (grids) => findPoints(el, { throughControls: true, grids });
-    const inView = !glanceAt(el, false).offscreen;
+    const inView = !placementOf(el, false).offscreen;
     const centre = inView ? sample([1]) : { points: [], cover: null };
     const { points, cover } = inView && !centre.points.length ? sample([3, 7]) : centre;
     if (points.length) return { problem: "", point: points[0] };
@@ -6383,6 +6349,87 @@ var api = (() => {
   }
   function showPointer(at) {
     documentOverlay?.point({ ...at, pressed: false });
+  }
+
+  // src/view/reading.js
+  var leastScroll = 50;
+  var longestReading = 5e6;
+  function readBlocks() {
+    const blocks = [];
+    let room = longestReading;
+    let run = "";
+    const flush = (block) => {
+      const lines = styleOf(block).whiteSpace.startsWith("pre") ? run.split("\n") : [run];
+      for (const line of lines) {
+        const text = room > 0 ? tidy(line, room) : "";
+        room -= text.length;
+        if (text) blocks.push([idOf(block), text]);
+      }
+      run = "";
+    };
+    const visit = (el, outer, depth) => {
+      const display = styleOf(el).display;
+      if (display === "none" || depth > deepestNesting || isOverlay(el)) return;
+      const frame = isFrame(el);
+      const flows = !frame && el.localName !== "br" && (isInline(display) || /^(inline|table-cell)/.test(display));
+      if (!flows && run) flush(outer);
+      if (frame && isShown(el)) blocks.push([idOf(el)]);
+      if (opaqueTags.has(el.localName)) return;
+      const block = flows ? outer : el;
+      const gap = isInline(display) ? "" : " ";
+      const closed = el.localName === "details" && !el.hasAttribute("open");
+      run += gap;
+      for (const child of flatChildren(el)) {
+        if (child instanceof Element) visit(child, block, depth + 1);
+        else if (child instanceof Text && !closed && (!child.data.trim() || isShown(el))) run += child.data;
+      }
+      run += gap;
+      if (!flows) flush(block);
+    };
+    if (document.documentElement) visit(document.documentElement, document.documentElement, 0);
+    return blocks;
+  }
+  function canScroll(el) {
+    return el.scrollHeight > el.clientHeight + 1 && /auto|scroll/.test(styleOf(el).overflowY) && el !== document.documentElement;
+  }
+  function mainCanvas2(share = 1 / 4) {
+    const areas = selectEverywhere("canvas").map((canvas) => {
+      const { left, top, right, bottom } = visiblePart(canvas, canvas.getBoundingClientRect());
+      return { canvas, area: Math.max(right - left, 0) * (bottom - top) };
+    });
+    const large = areas.filter(({ canvas, area }) => area > innerWidth * innerHeight * share && isShown(canvas));
+    return large.sort((a, b) => b.area - a.area)[0]?.canvas;
+  }
+  function wheelPoint() {
+    const canvas = mainCanvas2(0);
+    return (canvas && findPoints(canvas).points[0]) ?? { x: innerWidth / 2, y: innerHeight / 2 };
+  }
+  function mainScroller() {
+    const page = document.scrollingElement;
+    const locked = [document.documentElement, document.body].some(
+      (el) => el && /hidden|clip/.test(styleOf(el).overflowY)
+    );
+    const modal = topModal();
+    if (page && !locked && !modal && page.scrollHeight > page.clientHeight + 1) return page;
+    const central = flatClosest(deepHit(innerWidth / 2, innerHeight / 2), canScroll);
+    const area = (el) => el.clientWidth * el.clientHeight;
+    const largest = () => selectEverywhere("*").filter((el) => el.clientHeight > 0 && canScroll(el) && isShown(el)).sort((a, b) => area(b) - area(a))[0];
+    return central ?? (mainCanvas2() ? null : largest());
+  }
+  function scrollMain(pixels) {
+    const scroller = mainScroller();
+    if (!scroller || scroller.scrollHeight - scroller.clientHeight < leastScroll && mainCanvas2()) return null;
+    const before = scroller.scrollTop;
+    scroller.scrollBy({ top: pixels, behavior: "instant" });
+    return scroller.scrollTop - before;
+  }
+  function narrowTo(id, words) {
+    const wanted = words.toLowerCase();
+    const holds = (node) => node instanceof Element && isShown(node) && node.textContent.replace(/\s+/g, " ").toLowerCase().includes(wanted);
+    let el = nodeOf(id);
+    for (let inner = el; inner; inner = flatChildren(inner).filter(holds).find((child) => /^(inline|table-cell)/.test(styleOf(child).display)) ?? null)
+      el = inner;
+    return el ? idOf(flatClosest(el, isControl) ?? el) : id;
   }
 
   // src/start.js

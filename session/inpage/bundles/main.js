@@ -355,6 +355,25 @@ ${line}` : line;
     });
   }
 
+  // src/dom/handles.js
+  var Handles = {
+    click: 1,
+    press: 2,
+    hover: 4,
+    drag: 8,
+    drop: 16,
+    animationEnd: 32,
+    move: 64,
+    dragOver: 128,
+    /** Its click handler does the same wherever the click falls. */
+    forItself: 256,
+    /** Its handler acts on whichever child is clicked. */
+    forAnyChild: 512,
+    /** An ancestor's handler asks for it by a selector. */
+    byAncestor: 1024,
+    wheel: 2048
+  };
+
   // src/main/delegation.js
   var opaque = { selectors: [], only: false, picks: false, own: false };
   var longestSource = 6e3;
@@ -427,33 +446,26 @@ ${line}` : line;
   }
 
   // src/main/handlers.js
-  var handlerBits = Object.assign(/* @__PURE__ */ Object.create(null), {
-    click: 1,
-    dblclick: 1,
-    doubleclick: 1,
-    contextmenu: 1,
-    mousedown: 2,
-    pointerdown: 2,
-    mouseup: 2,
-    pointerup: 2,
-    mouseenter: 4,
-    mouseover: 4,
-    pointerenter: 4,
-    pointerover: 4,
-    dragstart: 8,
-    drop: 16,
-    transitionend: 32,
-    webkitTransitionEnd: 32,
-    // what Chromium makes of the ontransitionend attribute
-    animationend: 32,
-    mousemove: 64,
-    pointermove: 64,
-    dragover: 128,
-    wheel: 2048,
-    mousewheel: 2048
-  });
-  var serves = { itself: 256, anyChild: 512, bySelector: 1024 };
-  var usingBits = 3;
+  var handlerBits = /* @__PURE__ */ Object.create(null);
+  for (
+    const [bit, types] of
+    /** @type {[number, string][]} */
+    [
+      [Handles.click, "click dblclick doubleclick contextmenu"],
+      [Handles.press, "mousedown pointerdown mouseup pointerup"],
+      [Handles.hover, "mouseenter mouseover pointerenter pointerover"],
+      [Handles.move, "mousemove pointermove"],
+      [Handles.wheel, "wheel mousewheel"],
+      [Handles.dragOver, "dragover"],
+      [Handles.drag, "dragstart"],
+      [Handles.drop, "drop"],
+      // Chromium makes webkitTransitionEnd of the ontransitionend attribute.
+      [Handles.animationEnd, "transitionend webkitTransitionEnd animationend"]
+    ]
+  ) {
+    for (const type of types.split(" ")) handlerBits[type] = bit;
+  }
+  var usingBits = Handles.click | Handles.press;
   var rootListenerKinds = 24;
   var worthAsking = ":not(a[href],input,select,textarea,option,br,script,style)";
   var listenersOf = typeof getEventListeners === "function" ? getEventListeners : () => ({});
@@ -485,9 +497,9 @@ ${line}` : line;
     if (!(event & usingBits) || !el.firstElementChild) return event;
     const { selectors, only, picks, own } = readHandler(handler);
     let served = false;
-    for (const selector of selectors) served = delegate(el, selector, serves.bySelector, delegated) || served;
+    for (const selector of selectors) served = delegate(el, selector, Handles.byAncestor, delegated) || served;
     if (served && only) return 0;
-    return event | (picks ? serves.anyChild : 0) | (own && event === handlerBits.click ? serves.itself : 0);
+    return event | (picks ? Handles.forAnyChild : 0) | (own && event === handlerBits.click ? Handles.forItself : 0);
   }
   function frameworkHandlers(el, delegated) {
     let bits = 0;

@@ -5,7 +5,7 @@ import { factsOf } from './facts.js';
 
 /** @type {Map<number, WeakRef<Element>>} */
 const nodesById = new Map();
-const forgetNode = new FinalizationRegistry((/** @type {number} */ id) => nodesById.delete(id));
+const forgetNode = /* @__PURE__ */ new FinalizationRegistry((/** @type {number} */ id) => nodesById.delete(id));
 let lastNodeId = 0;
 /** @type {Set<WeakRef<ShadowRoot>>} */
 const knownRoots = new Set();

@@ -4,30 +4,6 @@
 // change (see watch.js). Styles can change without a sign, and are never kept
 // from one scan to the next.
 
-import { flatChildren, flatParent } from './dom.js';
-import { hasInk, readable } from './names.js';
-import { readMarkup } from './roles.js';
-import { adoptRoot, watchDocument } from './watch.js';
-
-/** The bits of an element's handlers, as main/handlers.js reports them. */
-export const Handles = {
-  click: 1,
-  press: 2,
-  hover: 4,
-  drag: 8,
-  drop: 16,
-  animationEnd: 32,
-  move: 64,
-  dragOver: 128,
-  /** Its click handler does the same wherever the click falls. */
-  forItself: 256,
-  /** Its handler acts on whichever child is clicked. */
-  forAnyChild: 512,
-  /** An ancestor's handler asks for it by a selector. */
-  byAncestor: 1024,
-  wheel: 2048,
-};
-
 export class Facts {
   /** @param {Element} el */
   constructor(el) {
@@ -39,16 +15,16 @@ export class Facts {
     this.shadow = null;
     /** A live object. @type {CSSStyleDeclaration | null} */
     this.style = null;
-    /** @type {import('./roles.js').Markup | null} */
+    /** @type {import('./markup.js').Markup | null} */
     this.markup = null;
-    /** @type {Content | null} */
+    /** @type {import('./content.js').Content | null} */
     this.content = null;
-    /** The content that it was last seen in. @type {Content | null} */
+    /** The content that it was last seen in. @type {import('./content.js').Content | null} */
     this.home = null;
     /** Its display, and the scan in which that was read. */
     this.display = '';
     this.displayIn = 0;
-    /** The nearest element that clips it, and the scan in which that was found. @type {import('../list/clip.js').Clipper | null} */
+    /** The nearest element that clips it, and the scan in which that was found. @type {import('./clip.js').Clipper | null} */
     this.clipper = null;
     this.clipperIn = 0;
     /** What guess.js last made of it, and from what. @type {{sources: object[], phrase: string} | null} */
@@ -104,18 +80,6 @@ export function styleOf(el, facts = factsOf(el)) {
   return facts.style;
 }
 
-/**
- * @param {Element} el
- * @param {Facts} [facts]
- */
-export function markupOf(el, facts = factsOf(el)) {
-  if (!facts.markup) {
-    watchDocument();
-    facts.markup = readMarkup(el, facts.tag);
-  }
-  return facts.markup;
-}
-
 /** The number of the last scan, and of the one that is running, or 0. */
 export const scans = { count: 0, running: 0 };
 
@@ -131,58 +95,10 @@ export function displayOf(facts) {
 /** Content that was read under another number is out of date: some changes come with no record. */
 export const contentEra = { now: 0 };
 
-/** An element's children in the flat tree. */
-export class Content {
-  /** @param {Facts} facts */
-  constructor(facts) {
-    this.owner = facts;
-    this.era = contentEra.now;
-    /** Elements, and the text between them. @type {(Facts | string)[]} */
-    this.items = [];
-    /** @type {Facts[]} */
-    this.elements = [];
-    /** Whether its own text is more than white space. */
-    this.inked = false;
-    const open = facts.shadow ? null : facts.el.shadowRoot;
-    if (open) adoptRoot(open);
-    let run = '';
-    for (const child of flatChildren(facts.el)) {
-      const type = child.nodeType;
-      if (type === Node.TEXT_NODE) run += /** @type {Text} */ (child).data;
-      if (type !== Node.ELEMENT_NODE) continue;
-      this.addText(run);
-      run = '';
-      const inner = factsOf(/** @type {Element} */ (child));
-      if (facts.content && facts.content.era !== this.era) inner.markup = null;
-      inner.home = facts.tag === 'slot' ? null : this;
-      this.items.push(inner);
-      this.elements.push(inner);
-    }
-    this.addText(run);
-    /** Its text as a row shows it, if it holds no elements. */
-    this.words = this.elements.length ? '' : readable(run);
-  }
-
-  /** @param {string} text */
-  addText(text) {
-    if (text) this.items.push(text);
-    this.inked ||= hasInk(text);
-  }
+/** @param {string} display */
+export function isInline(display) {
+  return display === 'inline' || display === 'contents';
 }
 
-/** flatParent, without asking the browser if the parent's content is known. @param {Facts} facts */
-export function parentOf(facts) {
-  const { home } = facts;
-  if (home && home.owner.content === home && home.era === contentEra.now) return home.owner;
-  const parent = flatParent(facts.el);
-  return parent && factsOf(parent);
-}
-
-/** @param {Facts} facts */
-export function contentOf(facts) {
-  // What a slot shows can change without a record of it.
-  if (facts.content?.era === contentEra.now && facts.tag !== 'slot') return facts.content;
-  watchDocument();
-  facts.content = new Content(facts);
-  return facts.content;
-}
+export { Handles } from './handles.js'; // SHIM
+export { markupOf } from './markup.js'; // SHIM

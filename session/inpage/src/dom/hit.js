@@ -1,130 +1,22 @@
 // Finds a point at which a press reaches an element, as the page stands.
 
-import { deepHit, flatChildren, flatClosest, flatContains, flatParent } from './dom.js';
-import { factsOf, Handles, markupOf, styleOf } from './facts.js';
+import { boxesOf, viewportBox, visiblePart } from './boxes.js';
+import { deepHit, flatClosest, flatContains, flatParent } from './dom.js';
+import { factsOf, styleOf } from './facts.js';
+import { centreOf, hasRoom, overlap, samplesOf } from './geometry.js';
+import { Handles } from './handles.js';
+import { isControl, isListed, markupOf } from './markup.js';
 import { labelsOf } from './names.js';
-import { imageOf, isControl, isListed, isShown } from '../list/rows.js';
-import { sheetFacts } from './sheets.js';
+import { isShown } from './visible.js';
 
-/**
- * @typedef {{x: number, y: number}} Point
- * @typedef {{left: number, top: number, right: number, bottom: number}} Box
- */
+/** @typedef {import('./geometry.js').Point} Point */
+/** @typedef {import('./geometry.js').Box} Box // SHIM */
 
 /** The grids that a box is sampled on, coarsest first. Each has the centre in it. */
 const samplingGrids = [1, 3, 7, 19];
-const mostBoxes = 12;
-
-/** @param {Box} a @param {Box} b @returns {Box} */
-export function overlap(a, b) {
-  return {
-    left: Math.max(a.left, b.left),
-    top: Math.max(a.top, b.top),
-    right: Math.min(a.right, b.right),
-    bottom: Math.min(a.bottom, b.bottom),
-  };
-}
-
-/** @param {Box} box */
-export function hasRoom(box) {
-  return box.right - box.left >= 0.5 && box.bottom - box.top >= 0.5;
-}
-
-/** @returns {Box} */
-export function viewportBox() {
-  return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
-}
-
-/** @param {Box} box @returns {Point} */
-export function centreOf(box) {
-  return { x: (box.left + box.right) / 2, y: (box.top + box.bottom) / 2 };
-}
-
-/** @param {Point} point @param {Box} box */
-export function isWithin({ x, y }, box) {
-  return x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
-}
-
-/**
- * The part of a box that is inside the viewport and the ancestors that clip an element.
- * @param {Element} el
- * @param {Box} box
- */
-export function visiblePart(el, box) {
-  let part = overlap(box, viewportBox());
-  let position = styleOf(el).position;
-  for (let outer = flatParent(el); outer && position !== 'fixed'; outer = flatParent(outer)) {
-    const style = styleOf(outer);
-    if (position === 'absolute' && style.position === 'static' && style.transform === 'none') continue;
-    position = style.position;
-    const clips = style.overflow !== 'visible' && style.display !== 'inline' && style.display !== 'contents';
-    if (clips && outer !== document.body && outer !== document.documentElement) {
-      part = overlap(part, outer.getBoundingClientRect());
-    }
-  }
-  return part;
-}
-
-/** The bounds of an image map's area. @param {Element} area @returns {Box[]} */
-function areaBoxes(area) {
-  const image = imageOf(area)?.getBoundingClientRect();
-  if (!image) return [];
-  const numbers = (area.getAttribute('coords')?.match(/-?[\d.]+/g) ?? []).map(Number);
-  if (numbers.length < 3) return [image];
-  const radius = numbers.length === 3 ? (numbers.pop() ?? 0) : 0;
-  const xs = numbers.filter((_, i) => i % 2 === 0).map((x) => image.left + x);
-  const ys = numbers.filter((_, i) => i % 2 === 1).map((y) => image.top + y);
-  const [left, right] = [Math.min(...xs) - radius, Math.max(...xs) + radius];
-  return [{ left, right, top: Math.min(...ys) - radius, bottom: Math.max(...ys) + radius }];
-}
-
-/**
- * The boxes that an element is drawn in: its own, or failing those its content's.
- * @param {Element} el
- * @returns {Box[]}
- */
-export function boxesOf(el) {
-  if (el.localName === 'area') return areaBoxes(el);
-  /** @type {Box[]} */
-  const own = [...el.getClientRects()].slice(0, mostBoxes);
-  if (el instanceof SVGGeometryElement) {
-    return own.map((box) => ({ left: box.left - 1, top: box.top - 1, right: box.right + 1, bottom: box.bottom + 1 }));
-  }
-  if (own.some(hasRoom)) return own.filter(hasRoom);
-  const range = new Range();
-  const inner = flatChildren(el)
-    .slice(0, mostBoxes)
-    .flatMap((child) => {
-      if (child instanceof Element) return boxesOf(child);
-      range.selectNode(child);
-      return [...range.getClientRects()].filter(hasRoom);
-    });
-  return inner.length ? inner : generatedBoxes(el);
-}
-
-/** The boxes of an element's ::before and ::after, where they are positioned. @param {Element} el @returns {Box[]} */
-function generatedBoxes(el) {
-  const block = styleOf(el).position === 'static' && el instanceof HTMLElement ? el.offsetParent : el;
-  if (!block || !sheetFacts.generatesText) return [];
-  const initial = block === document.body && styleOf(block).position === 'static';
-  const origin = initial ? { left: -scrollX, top: -scrollY } : block.getBoundingClientRect();
-  return ['::before', '::after']
-    .map((pseudo) => getComputedStyle(el, pseudo))
-    .filter((style) => style.content !== 'none' && style.position === 'absolute')
-    .map((style) => {
-      const [x, y, width, height] = [style.left, style.top, style.width, style.height].map(Number.parseFloat);
-      return {
-        left: origin.left + x,
-        top: origin.top + y,
-        right: origin.left + x + width,
-        bottom: origin.top + y + height,
-      };
-    })
-    .filter(hasRoom);
-}
 
 /** Whether an element is the speck in which an editor hides its text area. @param {Element | null} el */
-export function isHatch(el) {
+export function hidesTextArea(el) {
   return (
     el?.childElementCount === 1 &&
     el.firstElementChild?.localName === 'textarea' &&
@@ -136,11 +28,11 @@ export function isHatch(el) {
 /** Whether a text area is only there to catch an editor's keys. @param {Element} el */
 function isUnseen(el) {
   const { opacity, zIndex } = styleOf(el);
-  return opacity === '0' || Number(zIndex) < 0 || el.clientWidth < 5 || isHatch(el.parentElement);
+  return opacity === '0' || Number(zIndex) < 0 || el.clientWidth < 5 || hidesTextArea(el.parentElement);
 }
 
 /** The editor that draws its own text, and takes its keys through an unseen text area or an EditContext. @param {Element} el */
-export function surfaceOf(el) {
+export function editorBoxOf(el) {
   const { tag } = factsOf(el);
   if (tag === 'textarea' ? !isUnseen(el) : !(/** @type {any} */ (el).editContext)) return null;
   if (tag !== 'textarea' && el.clientWidth > 5 && !(Number(styleOf(el).zIndex) < 0)) return el;
@@ -150,7 +42,7 @@ export function surfaceOf(el) {
 
 /** What passes a press on to an element: its labels, and its shell. @param {Element} el @returns {Element[]} */
 function deputiesOf(el) {
-  const shell = factsOf(el).shell ?? surfaceOf(el);
+  const shell = factsOf(el).shell ?? editorBoxOf(el);
   const labels = (markupOf(el).control && labelsOf(el)) || [];
   return shell ? [...labels, shell] : labels;
 }
@@ -243,27 +135,6 @@ export function reachOf(el, hit) {
   return flatContains(hit, el) && !isBackdrop(hit) ? Reach.behind : Reach.none;
 }
 
-/**
- * Points spread over a box, the middle ones first.
- * @param {Box} box
- * @param {number} grid
- * @returns {Point[]}
- */
-export function samplesOf(box, grid) {
-  const [width, height] = [box.right - box.left, box.bottom - box.top];
-  /** @param {number} length */
-  const steps = (length) => {
-    const count = Math.min(grid, Math.max(1, Math.floor(length / 2)));
-    const inner = Array.from({ length: count }, (_, i) => (i + 0.5) / count);
-    return grid > 3 && length > 8 ? [...inner, 2 / length, 1 - 2 / length] : inner;
-  };
-  const ys = steps(height);
-  return steps(width)
-    .flatMap((x) => ys.map((y) => ({ x, y })))
-    .sort((a, b) => Math.hypot(a.x - 0.5, a.y - 0.5) - Math.hypot(b.x - 0.5, b.y - 0.5))
-    .map(({ x, y }) => ({ x: box.left + x * width, y: box.top + y * height }));
-}
-
 /** Points along an SVG shape's outline, which a grid can miss. @param {Element} el @returns {Point[]} */
 function outlinePoints(el) {
   const matrix = el instanceof SVGGeometryElement && el.getScreenCTM();
@@ -333,7 +204,7 @@ const outOfSight = { offscreen: true, cover: null, tested: false };
  * @param {boolean} mayTest whether a hit test can be afforded
  * @returns {{offscreen: boolean, cover: Element | null, tested: boolean, roomless?: boolean}}
  */
-export function glanceAt(el, mayTest) {
+export function placementOf(el, mayTest) {
   const box = el.getBoundingClientRect();
   if (hasRoom(box)) {
     if (box.top >= innerHeight || box.bottom <= 0 || box.left >= innerWidth || box.right <= 0) {
@@ -356,13 +227,6 @@ export function glanceAt(el, mayTest) {
   return { offscreen: !points.length && !cover, cover: points.length ? null : covering, tested: cover !== null };
 }
 
-/** The panes whose scrolling moves an element, innermost first. @param {Element} el */
-export function panesOf(el) {
-  const panes = [];
-  for (let inner = el, pane = flatParent(el); pane; inner = pane, pane = flatParent(pane)) {
-    if (styleOf(inner).position === 'fixed') break;
-    const scrolls = pane === document.scrollingElement || /auto|scroll/.test(styleOf(pane).overflow);
-    if (scrolls && (pane.scrollHeight > pane.clientHeight || pane.scrollWidth > pane.clientWidth)) panes.push(pane);
-  }
-  return panes;
-}
+export { boxesOf, panesOf, visiblePart } from './boxes.js'; // SHIM
+export { centreOf, hasRoom, isWithin, samplesOf } from './geometry.js'; // SHIM
+export { placementOf as glanceAt, editorBoxOf as surfaceOf }; // SHIM

@@ -18,7 +18,7 @@ export function tellMain(name, node) {
 }
 
 /** Whether this document runs no listeners or timers, as in a sandbox without scripts. */
-export function isDeaf() {
+export function runsNoScripts() {
   let heard = false;
   const probe = new EventTarget();
   probe.addEventListener('probe', () => {
@@ -27,3 +27,5 @@ export function isDeaf() {
   probe.dispatchEvent(new Event('probe'));
   return !heard;
 }
+
+export { runsNoScripts as isDeaf }; // SHIM

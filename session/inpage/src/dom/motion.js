@@ -1,7 +1,9 @@
 // The animations that are worth waiting for.
 
 import { allRoots, flatContains, shadowOf } from './dom.js';
-import { factsOf, Handles, markupOf, styleOf } from './facts.js';
+import { factsOf, styleOf } from './facts.js';
+import { Handles } from './handles.js';
+import { markupOf } from './markup.js';
 
 /** Properties that change how an element is painted, and neither where it is nor whether it shows. */
 const cosmetic =
@@ -9,31 +11,6 @@ const cosmetic =
 const keyframeFields = new Set(['offset', 'computedOffset', 'easing', 'composite']);
 /** An animation with longer than this to run is scenery; the press guard copes with it. */
 const longestMove = 2000;
-
-/** An element whose attributes have not changed for this long is at rest. */
-const restingTime = 1000;
-/** The elements whose attributes have changed while someone is asking. @type {Set<import('./facts.js').Facts> | null} */
-let stirredElements = null;
-
-/** @param {import('./facts.js').Facts} facts @param {number} now */
-export function noteStir(facts, now) {
-  if (now - facts.stirredAt > restingTime) facts.wokeAt = now;
-  facts.stirredAt = now;
-  stirredElements?.add(facts);
-}
-
-/**
- * The elements that change during a wait, and were at rest until some moment: what a script has begun to animate.
- * @param {number} since
- * @param {() => Promise<unknown>} wait
- */
-export async function wokenDuring(since, wait) {
-  const stirred = new Set();
-  stirredElements = stirred;
-  await wait();
-  if (stirredElements === stirred) stirredElements = null;
-  return new Set([...stirred].filter((facts) => facts.wokeAt >= since));
-}
 
 /** Finite animations that are running, in every root. */
 export function runningAnimations() {
@@ -96,3 +73,5 @@ export function isMoving(el) {
     );
   });
 }
+
+export { animatedDuring as wokenDuring } from './watch.js'; // SHIM

@@ -2,18 +2,18 @@
 // the plain text of an element. Element.computedName would be exact, but it
 // takes over ten milliseconds a call on a large page.
 
-import { selectEverywhere } from './dom.js';
-import { contentOf, displayOf, factsOf, markupOf, styleOf } from './facts.js';
 import { Takes } from '../generated.js';
-import { wordSet } from './roles.js';
+import { contentOf, opaqueTags } from './content.js';
+import { selectEverywhere } from './dom.js';
+import { displayOf, factsOf, styleOf } from './facts.js';
+import { markupOf } from './markup.js';
 import { isSecret } from './secrets.js';
 import { sheetFacts } from './sheets.js';
+import { readable, wordSet } from './strings.js';
 import { knownVersion } from './watch.js';
 
 /** @typedef {import('./facts.js').Facts} Facts */
 
-/** The longest name or text that a row holds. */
-export const longestName = 300;
 /** How many nodes one name may draw on, so that nested controls do not cost the square of their number. */
 const nodesPerName = 400;
 
@@ -21,9 +21,6 @@ const namedByContent = wordSet(`button cell checkbox columnheader gridcell headi
   menuitemradio option radio row rowheader switch tab tooltip treeitem doc-backlink doc-biblioref doc-glossref doc-noteref`);
 /** Containers whose content is no part of the name of what is around them. */
 const keepsItsContent = wordSet('menu menubar tree treegrid grid tablist dialog alertdialog navigation main toolbar');
-/** Elements whose children are not drawn as text. */
-export const opaqueTags = wordSet(`script style noscript template head title desc metadata defs select textarea iframe
-  frame video audio object canvas datalist`);
 /** @type {Record<string, string>} */
 const defaultButtonNames = { submit: 'Submit', reset: 'Reset', image: 'Submit', file: 'Choose File' };
 const captionTags = new Map(Object.entries({ fieldset: 'legend', table: 'caption', figure: 'figcaption' }));
@@ -40,22 +37,6 @@ let nodesLeft = 0;
  * @property {boolean} evenHidden
  * @property {((el: Element) => unknown) | null} skip
  */
-
-/** Collapses white space, and cuts what is too long. @param {string} text @param {number} [limit] */
-export function tidy(text, limit = longestName) {
-  if (!text) return '';
-  const short = text.length > limit * 20 ? text.trim().slice(0, limit * 20) : text;
-  const plain = /[^\S ]| {2}|^ | $/.test(short) ? short.replace(/\s+/g, ' ').trim() : short;
-  return plain.length > limit ? `${plain.slice(0, limit - 1).toWellFormed()}…` : plain;
-}
-
-/** An icon font draws its pictures for characters of the private use areas, which mean nothing elsewhere. */
-const iconGlyphs = /\p{Co}/gu;
-
-/** Tidies text that is to be read, and takes the icons out of it. @param {string} text @param {number} [limit] */
-export function readable(text, limit) {
-  return text && tidy(text.replace(iconGlyphs, ' '), limit);
-}
 
 /**
  * A control's labels. Element.labels walks the whole document for each control.
@@ -236,29 +217,6 @@ export function shownWords(el, skip) {
   return readable(contentName(factsOf(el), { subject: el, referenced: false, evenHidden: false, skip }));
 }
 
-/** Whether text has more than white space and icons. @param {string} text */
-export function hasInk(text) {
-  return /[^\s\uE000-\uF8FF\uDB80-\uDFFF]/.test(text);
-}
-
-/**
- * An element's own text with that of the inline elements in it, as one string.
- * @param {Facts} facts
- * @returns {string}
- */
-export function inlineText(facts) {
-  let text = '';
-  for (const item of contentOf(facts).items) {
-    if (typeof item === 'string') text += item;
-    else if (displayOf(item) !== 'none' && !opaqueTags.has(item.tag)) {
-      const inline = item.tag !== 'br' && isInline(displayOf(item)) && styleOf(item.el, item).visibility === 'visible';
-      text += inline ? inlineText(item) : ' ';
-    }
-  }
-  return text;
-}
-
-/** @param {string} display */
-export function isInline(display) {
-  return display === 'inline' || display === 'contents';
-}
+export { isInline } from './facts.js'; // SHIM
+export { opaqueTags } from './content.js'; // SHIM
+export { tidy } from './strings.js'; // SHIM

@@ -1,59 +1,15 @@
 // Which fields hold a secret. Their content leaves the page only to be masked elsewhere.
 
+import { Takes } from '../generated.js';
 import { idOf, nodeOf } from './dom.js';
-import { factsOf, markupOf, styleOf } from './facts.js';
-import { State, Takes } from '../generated.js';
-import { tidy } from './names.js';
+import { factsOf } from './facts.js';
+import { markupOf } from './markup.js';
+import { isPostal, postalWords, secretWords, wordsAround } from './secretnames.js';
 
 export const secretMask = '••••••';
 
-/** How forms mark, or commonly name, the fields whose content must not be shown or stored. */
-const secretAutocomplete = /password|one-time-code|cc-(number|csc|exp)/i;
-const secretWords =
-  /pass(word|wort|wd|code|phrase)|(^|[^a-z])(pwd|[th]?otp|cvv2?|cvc|csc|pin|2fa|mfa)([^a-z]|$)|(card|cc)[\s_-]?(num|no\b)|(one[\s_-]?time|security|verification)[\s_-]?code/i;
-const postalWords = /postal|post[\s_-]?code|(^|[^a-z])zip/i;
-const addressWords = /address(?<!e-?mail.?address)|street|city|district|deliver|shipping/i;
-
 /** The fields that have been checked for being one box of a split code. @type {WeakSet<Element>} */
 const checkedForBoxes = new WeakSet();
-
-/** The words in an element's id and name. @param {Element} el */
-function wordsInMarkup(el) {
-  const names = `${el.getAttribute('name') ?? ''} ${el.getAttribute('id') ?? ''}`;
-  return names.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/pass (word|code|phrase)/i, 'password');
-}
-
-/** Whether a field takes a postcode, which in India is a "PIN code" of six digits. @param {Element} el */
-function isPostal(el, name = '') {
-  const { placeholder, maxLength, labels } = /** @type {HTMLInputElement} */ (el);
-  const words = [name, labels?.[0]?.textContent, el.ariaLabel, placeholder, wordsInMarkup(el)].join(' ');
-  if (postalWords.test(`${words} ${el.getAttribute('autocomplete')}`)) return true;
-  if (!/pin[\s_-]?code/i.test(words) || (maxLength > 0 && maxLength < 6)) return false;
-  const fields = [...(el.closest('form') ?? document).querySelectorAll('input,textarea')].slice(0, 50);
-  const around = `${fields.map((each) => `${wordsInMarkup(each)} ${each.ariaLabel}`)} ${wordsAround(el)}`;
-  return maxLength === 6 || /pincode/i.test(words) || addressWords.test(around);
-}
-
-/** The start of the text in the nearest elements around one. @param {Element} el */
-function wordsAround(el) {
-  let words = '';
-  for (let outer = el.parentElement, up = 0; outer && up < 5 && words.length < 40; outer = outer.parentElement, up++) {
-    // biome-ignore lint/performance/useDomNodeTextContent: textContent has scripts and hidden text too
-    words = `${outer.ariaLabel ?? ''} ${outer.innerText?.slice(0, 400)}`;
-  }
-  return words;
-}
-
-/** @param {Element} el @param {import('./roles.js').Markup} markup */
-export function noteSecretMarkup(el, markup) {
-  // A combobox asks for a "new-password" only to be spared the browser's suggestions.
-  const mayBeSecret = el.localName === 'input' && markup.takes === Takes.text && markup.role !== 'combobox';
-  factsOf(el).wasSecret ||=
-    markup.type === 'password' ||
-    (mayBeSecret &&
-      (secretAutocomplete.test(el.getAttribute('autocomplete') ?? '') ||
-        (secretWords.test(wordsInMarkup(el)) && !isPostal(el))));
-}
 
 /** How many characters a field takes if it may be one box of a split code or number; else 0. @param {Element} el */
 function boxSize(el) {
@@ -105,28 +61,6 @@ export function isSecret(el, name = '') {
     facts.wasSecret = isSecretBox(el);
   }
   return facts.wasSecret;
-}
-
-/** Whether CSS draws a field's content as dots, which makes it a secret one. @param {Element} el */
-function noteDrawnAsDots(el) {
-  const security = styleOf(el).getPropertyValue('-webkit-text-security');
-  if (security && security !== 'none') factsOf(el).wasSecret = true;
-}
-
-/**
- * Gives a field's row its value, or a mask in its place.
- * @param {import('../list/rows.js').Row} row
- * @param {string} value
- */
-export function showValue(row, value) {
-  const { facts } = row;
-  if (row.takes === Takes.text && facts.checkedAs !== row.name) {
-    facts.checkedAs = row.name;
-    noteDrawnAsDots(row.el);
-    isSecret(row.el, row.name);
-  }
-  if (facts.wasSecret) row.states |= State.secret;
-  row.value = facts.wasSecret ? value && secretMask : tidy(value);
 }
 
 /**

@@ -21,7 +21,7 @@ export const sheetFacts = { version: 0, generatesText: true };
 /** @type {WeakMap<CSSStyleSheet, SheetDigest>} */
 let sheetDigests = new WeakMap();
 /** Copies of the sheets that cannot be read, by address; null where Go has none. @type {Map<string, CSSStyleSheet | null>} */
-const lentSheets = new Map();
+const sheetCopies = new Map();
 /** @type {Set<string>} */
 const wantedSheets = new Set();
 /** As of the last scan: what each hover trigger reveals. @type {Map<Element, Element>} */
@@ -128,24 +128,24 @@ export function readableRules(sheet) {
   try {
     return sheet.cssRules;
   } catch {
-    if (sheet.href && !lentSheets.has(sheet.href)) wantedSheets.add(sheet.href);
-    return lentSheets.get(sheet.href ?? '')?.cssRules ?? null;
+    if (sheet.href && !sheetCopies.has(sheet.href)) wantedSheets.add(sheet.href);
+    return sheetCopies.get(sheet.href ?? '')?.cssRules ?? null;
   }
 }
 
 /** The addresses of the sheets that Go has not been asked for yet. */
 export function takeWantedSheets() {
   const wanted = [...wantedSheets];
-  for (const href of wanted) lentSheets.set(href, null);
+  for (const href of wanted) sheetCopies.set(href, null);
   wantedSheets.clear();
   return wanted;
 }
 
 /** @param {string} href @param {string} text */
-export function lendSheet(href, text) {
+export function addSheetCopy(href, text) {
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(text.replace(/@import\b[^;]*;/g, '')); // an import would be dropped with a warning
-  lentSheets.set(href, sheet);
+  sheetCopies.set(href, sheet);
   sheetDigests = new WeakMap();
 }
 

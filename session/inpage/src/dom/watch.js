@@ -3,8 +3,7 @@
 
 import { isOverlay, keepRoot } from './dom.js';
 import { contentEra, factsOf, knownFacts } from './facts.js';
-import { isDeaf, onMain } from './link.js';
-import { noteStir } from './motion.js';
+import { onMain, runsNoScripts } from './link.js';
 
 /** Changes that are no mutations. Not all of them leave a shadow root, so each root is listened to. */
 const changeEvents = ['input', 'change', 'scroll', 'toggle', 'transitionend', 'animationend', 'load', 'focusin'];
@@ -17,7 +16,7 @@ const watchedChanges = {
 };
 const valuePollInterval = 1000;
 
-const mutationWatcher = new MutationObserver(noteMutations);
+const mutationWatcher = /* @__PURE__ */ new MutationObserver(noteMutations);
 let mutationCount = 0;
 let watching = false;
 let wasLoading = false;
@@ -85,7 +84,7 @@ export function knownVersion() {
 
 /** Drops all that is kept, if the document may have changed without a record: the parser makes none for a shadow root. */
 export function distrustIfUnwatched() {
-  if (wasLoading || isDeaf()) {
+  if (wasLoading || runsNoScripts()) {
     contentEra.now++;
     mutationCount++;
   }
@@ -143,4 +142,30 @@ export function watchPage() {
   onMain('parsed', () => {
     parsing.unchecked = true;
   });
+}
+
+/** An element whose attributes have not changed for this long is at rest. */
+const restingTime = 1000;
+
+/** The elements whose attributes have changed while someone is asking. @type {Set<import('./facts.js').Facts> | null} */
+let stirredElements = null;
+
+/** @param {import('./facts.js').Facts} facts @param {number} now */
+function noteStir(facts, now) {
+  if (now - facts.stirredAt > restingTime) facts.wokeAt = now;
+  facts.stirredAt = now;
+  stirredElements?.add(facts);
+}
+
+/**
+ * The elements that change during a wait, and were at rest until some moment: what a script has begun to animate.
+ * @param {number} since
+ * @param {() => Promise<unknown>} wait
+ */
+export async function animatedDuring(since, wait) {
+  const stirred = new Set();
+  stirredElements = stirred;
+  await wait();
+  if (stirredElements === stirred) stirredElements = null;
+  return new Set([...stirred].filter((facts) => facts.wokeAt >= since));
 }

@@ -1,2 +1,2 @@
-export { describeNodes } from './rows.js';
-export { closedRootCount, detailOf, scan } from './scan.js';
+export { describeNodes, detailOf } from './describe.js';
+export { closedRootCount, scan } from './scan.js';

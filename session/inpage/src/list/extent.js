@@ -1,8 +1,8 @@
 // The few things that a walk must ask of the layout: whether an element has any room, and whether it is far off screen.
 
-import { styleOf } from '../dom/facts.js';
-import { boxesOf, isHatch } from '../dom/hit.js';
-import { isInline } from '../dom/names.js';
+import { boxesOf } from '../dom/boxes.js';
+import { isInline, styleOf } from '../dom/facts.js';
+import { hidesTextArea } from '../dom/hit.js';
 
 /** @typedef {import('../dom/facts.js').Facts} Facts */
 
@@ -18,7 +18,7 @@ export function isCollapsed(el, facts, display) {
   if (isInline(display) || display.startsWith('table') || facts.tag === 'html' || facts.tag === 'body') return false;
   const style = styleOf(el, facts);
   if (style.overflow === 'visible') return false;
-  const flat = el.clientHeight === 0 && style.overflowY !== 'visible' && !isHatch(el);
+  const flat = el.clientHeight === 0 && style.overflowY !== 'visible' && !hidesTextArea(el);
   return flat || (el.clientWidth === 0 && style.overflowX !== 'visible');
 }
 

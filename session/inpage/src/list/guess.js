@@ -5,15 +5,17 @@
 // A guess draws only on the element, what is in it and what is around it, never
 // on the list, so that it is the same when the row is checked before an action.
 
-import { contentOf, displayOf, factsOf, markupOf, parentOf, scans, styleOf } from '../dom/facts.js';
+import { contentOf, parentOf } from '../dom/content.js';
+import { displayOf, factsOf, scans, styleOf } from '../dom/facts.js';
+import { markupOf } from '../dom/markup.js';
+import { labelsOf, shownWords } from '../dom/names.js';
+import { readable, tidy, wordSet } from '../dom/strings.js';
 import { State } from '../generated.js';
-import { labelsOf, readable, shownWords, tidy } from '../dom/names.js';
-import { wordSet } from '../dom/roles.js';
 import { controlRow } from './rows.js';
 
 /**
  * @typedef {import('../dom/facts.js').Facts} Facts
- * @typedef {import('./rows.js').Row} Row
+ * @typedef {import('./row.js').Row} Row
  */
 
 /** Words that say what kind of thing an element is or how it looks just now, but not what it is for. */

@@ -2,14 +2,15 @@
 // while it is on screen. A row that shows no text of its item keeps some
 // unshown, to be checked before an action.
 
-import { contentOf, displayOf, markupOf, parentOf } from '../dom/facts.js';
-import { hasInk, opaqueTags, readable } from '../dom/names.js';
-import { wordSet } from '../dom/roles.js';
-import { byItem } from './rows.js';
+import { contentOf, opaqueTags, parentOf } from '../dom/content.js';
+import { displayOf } from '../dom/facts.js';
+import { markupOf } from '../dom/markup.js';
+import { hasText, readable, wordSet } from '../dom/strings.js';
+import { Context } from '../generated.js';
 
 /**
  * @typedef {import('../dom/facts.js').Facts} Facts
- * @typedef {import('./rows.js').Row} Row
+ * @typedef {import('./row.js').Row} Row
  */
 
 const recordRoles = wordSet('listitem row article treeitem option');
@@ -64,7 +65,7 @@ function steadyTexts(item, count) {
     for (const part of contentOf(facts).items) {
       if (texts.length >= count || --budget < 0) return;
       if (typeof part !== 'string') visit(part);
-      else if (hasInk(part) && !tickingText.test(part)) texts.push(readable(part, longestItemText));
+      else if (hasText(part) && !tickingText.test(part)) texts.push(readable(part, longestItemText));
     }
   };
   visit(item);
@@ -79,7 +80,7 @@ export function addItemTexts(rows) {
     if (around !== item) [item, text] = [around, (around && steadyTexts(around, 1)[0]) || ''];
     if (row.name.includes(text.length < longestItemText ? text : text.slice(0, -1))) continue;
     row.item = text;
-    row.reach = byItem;
+    row.reach = Context.byItem;
   }
 }
 

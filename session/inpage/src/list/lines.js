@@ -1,7 +1,9 @@
 // Finds which texts stand side by side, so that a change in one is reported with the rest of its row.
 
+import { contentOf, parentOf } from '../dom/content.js';
 import { idOf } from '../dom/dom.js';
-import { contentOf, displayOf, markupOf, parentOf, styleOf } from '../dom/facts.js';
+import { displayOf, styleOf } from '../dom/facts.js';
+import { markupOf } from '../dom/markup.js';
 
 /** @typedef {import('../dom/facts.js').Facts} Facts */
 

@@ -4,31 +4,33 @@
 // is reserved on the way into an element, and confirmed or dropped on the way
 // out, when it is known what the element holds.
 
-import { clueOf, isControlAfterAll, isDraggable, isPainted, Why } from './clues.js';
+import { contentOf, opaqueTags } from '../dom/content.js';
 import { deepFocus, idOf, isFrame, overlayTag, selectEverywhere, tagOf } from '../dom/dom.js';
+import { displayOf, factsOf, isInline, scans, styleOf } from '../dom/facts.js';
+import { Handles } from '../dom/handles.js';
+import { markupOf } from '../dom/markup.js';
+import { nameOf, shownWords } from '../dom/names.js';
+import { hoverTriggers } from '../dom/sheets.js';
+import { hasText, tidy, wordSet } from '../dom/strings.js';
+import { isShown, topModal } from '../dom/visible.js';
+import { Kind, Limit, State, Takes } from '../generated.js';
+import { clueOf, isControlAfterAll, isDraggable, isPainted, Why } from './candidates.js';
+import { farRun, fills, hasArea, isCollapsed } from './extent.js';
+import { lineOf } from './lines.js';
 import {
   dropBody,
   dropCaptions,
   dropDouble,
   dropEditorParts,
-  isUnderstudy,
+  isHiddenValueField,
   takeAsCore,
   takeAsShell,
-} from './doubles.js';
-import { farRun, fills, hasArea, isCollapsed } from './extent.js';
-import { contentOf, displayOf, factsOf, Handles, markupOf, scans, styleOf } from '../dom/facts.js';
-import { State, Takes } from '../generated.js';
-import { lineOf } from './lines.js';
-import { hasInk, isInline, nameOf, opaqueTags, shownWords, tidy } from '../dom/names.js';
-import { wordSet } from '../dom/roles.js';
-import { containerRow, controlRow, isShown, Kind, Row, textRow } from './rows.js';
-import { hoverTriggers } from '../dom/sheets.js';
+} from './merge.js';
+import { Row } from './row.js';
+import { containerRow, controlRow, textRow } from './rows.js';
 
 /** @typedef {import('../dom/facts.js').Facts} Facts */
 
-/** The stack holds about 1,300 levels of this walk. */
-export const deepestNesting = 1100;
-export const mostRows = 250_000;
 /** Among this many siblings, one measurement tells whether all that is in one of them is off screen. */
 const manySiblings = 30;
 
@@ -39,12 +41,6 @@ const groupRoles = wordSet(`alertdialog banner complementary contentinfo dialog 
 
 /** What an element's ancestors pass down to it. */
 const In = { control: 1, text: 2, farAway: 4, collapsed: 8, disabled: 16, label: 32, editor: 64, ariaHidden: 128 };
-
-/** The topmost modal dialog, which makes all else inert. */
-export function topModal() {
-  const modals = selectEverywhere('dialog:modal');
-  return modals.findLast((modal) => modal.matches(':focus-within')) ?? modals.at(-1) ?? null;
-}
 
 /** Whether a select has opened a list that is part of the page. @param {Element} select */
 function isOpenPicker(select) {
@@ -63,8 +59,8 @@ export class Walk {
     this.containers = containers;
     /** A dropped row leaves a null. @type {(Row | null)[]} */
     this.rows = [];
-    /** The names of the limits that were reached. @type {Set<string>} */
-    this.limits = new Set();
+    /** The name in Limit of the one that was reached, if any. */
+    this.limit = '';
     this.group = 0;
     this.depth = 0;
     /** How many controls have been listed, and how many pieces of text met outside them. */
@@ -121,7 +117,10 @@ export class Walk {
     if (facts.tag === 'map') this.visitMap(el, inherited);
     const markup = markupOf(el, facts);
     if (display === 'none' || markup.inert || facts.tag === overlayTag || facts.tag === 'map') return;
-    if (this.rows.length >= mostRows) return void this.limits.add('rows');
+    if (this.rows.length >= Limit.rows) {
+      this.limit = 'rows';
+      return;
+    }
 
     let flags = inherited;
     if (flags & In.collapsed && this.escapesCollapse(el, styleOf(el, facts))) flags &= ~In.collapsed;
@@ -220,7 +219,8 @@ export class Walk {
     const markup = markupOf(el, facts);
     const start = this.rows.length;
     facts.shell = facts.core = null;
-    const disowned = (flags & In.ariaHidden || markup.unfocusable) && isUnderstudy(el, (flags & In.ariaHidden) !== 0);
+    const disowned =
+      (flags & In.ariaHidden || markup.unfocusable) && isHiddenValueField(el, (flags & In.ariaHidden) !== 0);
     const usable = facts.listedIn !== scans.count && !disowned && this.isUsable(el, facts, flags);
     const row = usable ? this.add(controlRow(el, facts)) : null;
     if (row && !markup.type && markup.role !== 'link' && !(flags & In.farAway)) {
@@ -298,7 +298,7 @@ export class Walk {
    * @param {number} flags
    * @param {number} start
    * @param {string} ownCursor
-   * @param {import('./clues.js').Held} held
+   * @param {import('./candidates.js').Held} held
    */
   judge(facts, why, flags, start, ownCursor, held) {
     const { el } = facts;
@@ -379,7 +379,7 @@ export class Walk {
     if (flags & (In.control | In.collapsed)) return false;
     // The spans that colour code are no structure.
     const coloured = facts.tag === 'pre' || facts.tag === 'code';
-    if (!contentOf(facts).inked && !(coloured && hasInk(el.textContent))) return false;
+    if (!contentOf(facts).inked && !(coloured && hasText(el.textContent))) return false;
     if (flags & In.text) return true;
     if (!isShown(el)) return false;
     const row = this.add(textRow(facts));
@@ -419,7 +419,10 @@ export class Walk {
   visitChildren(el, facts, inherited, display, cursor) {
     const children = contentOf(facts).elements;
     if (!children.length) return;
-    if (this.depth >= deepestNesting) return void this.limits.add('depth');
+    if (this.depth >= Limit.depth) {
+      this.limit = 'depth';
+      return;
+    }
 
     let flags = inherited;
     const { collapser } = this;
@@ -437,3 +440,7 @@ export class Walk {
     this.collapser = collapser;
   }
 }
+
+export { topModal } from '../dom/visible.js'; // SHIM
+
+export const deepestNesting = 1100; // SHIM

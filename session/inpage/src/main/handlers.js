@@ -1,38 +1,28 @@
 // Tells the isolated world what it cannot see: which elements have handlers,
 // the shadow roots that scripts attach, and what custom elements say of themselves.
 
+import { Handles } from '../dom/handles.js';
 import { apply, getOwnPropertyDescriptor, onMessage, sendNode, sendText, wrap } from './bridge.js';
 import { readHandler } from './delegation.js';
 
-/** The bits of an element's handlers, as Handles in ../facts.js has them. @type {Record<string, number>} */
-const handlerBits = Object.assign(Object.create(null), {
-  click: 1,
-  dblclick: 1,
-  doubleclick: 1,
-  contextmenu: 1,
-  mousedown: 2,
-  pointerdown: 2,
-  mouseup: 2,
-  pointerup: 2,
-  mouseenter: 4,
-  mouseover: 4,
-  pointerenter: 4,
-  pointerover: 4,
-  dragstart: 8,
-  drop: 16,
-  transitionend: 32,
-  webkitTransitionEnd: 32, // what Chromium makes of the ontransitionend attribute
-  animationend: 32,
-  mousemove: 64,
-  pointermove: 64,
-  dragover: 128,
-  wheel: 2048,
-  mousewheel: 2048,
-});
-/** The bits for whom a handler serves: its own element, whichever child is clicked, or this one by a selector. */
-const serves = { itself: 256, anyChild: 512, bySelector: 1024 };
+/** The bit in Handles of each type of event. It has no prototype, for a page may add to Object's. @type {Record<string, number>} */
+const handlerBits = Object.create(null);
+for (const [bit, types] of /** @type {[number, string][]} */ ([
+  [Handles.click, 'click dblclick doubleclick contextmenu'],
+  [Handles.press, 'mousedown pointerdown mouseup pointerup'],
+  [Handles.hover, 'mouseenter mouseover pointerenter pointerover'],
+  [Handles.move, 'mousemove pointermove'],
+  [Handles.wheel, 'wheel mousewheel'],
+  [Handles.dragOver, 'dragover'],
+  [Handles.drag, 'dragstart'],
+  [Handles.drop, 'drop'],
+  // Chromium makes webkitTransitionEnd of the ontransitionend attribute.
+  [Handles.animationEnd, 'transitionend webkitTransitionEnd animationend'],
+])) {
+  for (const type of types.split(' ')) handlerBits[type] = bit;
+}
 /** The bits of the events that work a control. */
-const usingBits = 3;
+const usingBits = Handles.click | Handles.press;
 
 /** An element that listens to this many kinds of event is a framework's root, which only delegates. */
 const rootListenerKinds = 24;
@@ -95,9 +85,9 @@ function bitsOf(el, event, handler, delegated) {
   if (!(event & usingBits) || !el.firstElementChild) return event;
   const { selectors, only, picks, own } = readHandler(handler);
   let served = false;
-  for (const selector of selectors) served = delegate(el, selector, serves.bySelector, delegated) || served;
+  for (const selector of selectors) served = delegate(el, selector, Handles.byAncestor, delegated) || served;
   if (served && only) return 0;
-  return event | (picks ? serves.anyChild : 0) | (own && event === handlerBits.click ? serves.itself : 0);
+  return event | (picks ? Handles.forAnyChild : 0) | (own && event === handlerBits.click ? Handles.forItself : 0);
 }
 
 /**

@@ -1,14 +1,15 @@
 // Whether an element is drawn nowhere though its styles show it: cut off by a
 // clip or by overflow that nobody can scroll, or on the back of a turned card.
 
-import { deepFocus, flatClosest, flatParent } from '../dom/dom.js';
-import { displayOf, factsOf, Handles, parentOf, scans, styleOf } from '../dom/facts.js';
-import { partsOf } from '../dom/hit.js';
-import { isInline } from '../dom/names.js';
+import { parentOf } from './content.js';
+import { deepFocus, flatClosest, flatParent } from './dom.js';
+import { displayOf, factsOf, isInline, scans, styleOf } from './facts.js';
+import { Handles } from './handles.js';
+import { partsOf } from './hit.js';
 
 /**
- * @typedef {import('../dom/facts.js').Facts} Facts
- * @typedef {import('../dom/hit.js').Box} Box
+ * @typedef {import('./facts.js').Facts} Facts
+ * @typedef {import('./geometry.js').Box} Box
  * @typedef {object} Clipper an element that hides some of what is in it
  * @property {Element} el
  * @property {Box | null} shape what its clip leaves, which nothing inside escapes

@@ -2,16 +2,18 @@
 // many ways or not at all, but each lays a shade over the page, and the
 // browser's hit test tells what is above that and what is below.
 
+import { viewportBox } from '../dom/boxes.js';
+import { parentOf } from '../dom/content.js';
 import { deepHit, flatContains } from '../dom/dom.js';
+import { factsOf, styleOf } from '../dom/facts.js';
+import { centreOf, hasRoom, overlap } from '../dom/geometry.js';
+import { markupOf } from '../dom/markup.js';
+import { Kind, State } from '../generated.js';
 import { isMostOf } from './extent.js';
-import { factsOf, markupOf, parentOf, styleOf } from '../dom/facts.js';
-import { State } from '../generated.js';
-import { centreOf, hasRoom, overlap, viewportBox } from '../dom/hit.js';
-import { Kind } from './rows.js';
 
 /**
  * @typedef {import('../dom/facts.js').Facts} Facts
- * @typedef {import('./rows.js').Row} Row
+ * @typedef {import('./row.js').Row} Row
  */
 
 /** A modal's shades cover at least this share of the window. Less is a card's or a picture's. */
@@ -39,7 +41,7 @@ function paneUnder(el) {
   return pane && dims(el) && isMostOf(el, pane) ? pane : null;
 }
 
-/** Everything at a point, topmost first. @param {import('../dom/hit.js').Point} point */
+/** Everything at a point, topmost first. @param {import('../dom/geometry.js').Point} point */
 function stackAt({ x, y }) {
   const root = /** @type {Document | ShadowRoot | undefined} */ (deepHit(x, y)?.getRootNode());
   return root?.elementsFromPoint(x, y) ?? [];
@@ -66,7 +68,7 @@ class Shade {
     this.front = new Set([factsOf(el)]);
   }
 
-  /** @param {import('../dom/hit.js').Point} point */
+  /** @param {import('../dom/geometry.js').Point} point */
   spans({ x, y }) {
     return x >= this.box.left && x < this.box.right && y >= this.box.top && y < this.box.bottom;
   }
@@ -76,7 +78,7 @@ class Shade {
     return isUnder(facts, (outer) => this.front.has(outer));
   }
 
-  /** Notes what is above it at a point. @param {import('../dom/hit.js').Point} point */
+  /** Notes what is above it at a point. @param {import('../dom/geometry.js').Point} point */
   probe(point) {
     const stack = stackAt(point);
     const at = stack.findIndex((el) => flatContains(el, this.el));

@@ -1,0 +1,323 @@
+// What an element's tag and attributes say: its role, whether it is a control,
+// what input it takes, and the states that ARIA gives it.
+
+import { State, Takes } from '../generated.js';
+import { flatClosest } from './dom.js';
+import { factsOf, scans } from './facts.js';
+import { noteSecretMarkup } from './secretnames.js';
+import { readable, wordSet } from './strings.js';
+import { watchDocument } from './watch.js';
+
+/**
+ * @typedef {object} Markup
+ * @property {string} role the ARIA role, or '' for none
+ * @property {string} control why it is a control, or '' if its markup does not make it one
+ * @property {number} takes
+ * @property {number} states
+ * @property {string} label its aria-label
+ * @property {boolean} labelled it has aria-labelledby
+ * @property {boolean} ariaHidden
+ * @property {boolean} inert
+ * @property {boolean} embeds it may hold a document
+ * @property {boolean} unfocusable its tabindex has Tab skip it
+ * @property {boolean} tabbable its tabindex has Tab stop at it
+ * @property {boolean} keyed it has a data attribute, by which a list's handler could tell it
+ * @property {string} type an input's type
+ * @property {boolean} popup it says that it opens a menu or the like
+ * @property {boolean} itemKey it has the id or key of a record
+ * @property {boolean} live it shows a status, a time or a count
+ * @property {string} id
+ * @property {string} classes
+ * @property {string} key what its authors call it for tests or commands
+ * @property {string} tip its title, or the text that a library shows as its tooltip
+ * @property {string} icon the name of the picture that it shows
+ */
+
+const widgetRoles = wordSet(`button checkbox combobox link menuitem menuitemcheckbox menuitemradio option radio
+  searchbox slider spinbutton switch tab textbox treeitem doc-backlink doc-biblioref doc-glossref doc-noteref`);
+
+/** Roles that are controls only when they can take the focus. */
+const focusableRoles = wordSet('gridcell columnheader rowheader row separator scrollbar');
+
+const otherRoles = wordSet(`alert alertdialog application article banner blockquote caption cell code complementary
+  contentinfo definition deletion dialog directory document emphasis feed figure form generic grid group heading
+  image img insertion list listbox listitem log main mark marquee math menu menubar meter navigation none note
+  paragraph presentation progressbar radiogroup region rowgroup search status strong subscript superscript table
+  tablist tabpanel term time timer toolbar tooltip tree treegrid`);
+
+const embeddingTags = wordSet('iframe frame object embed');
+
+const liveRoles = wordSet('alert log marquee meter progressbar status time timer');
+const liveName = /(status|state|clock|timer?|counter|count|badge|progress|ticker)(\s|$)/i;
+const tipAttribute =
+  /^(title|(data-|mat|uk-)?(tooltip|tip)(-content|-text)?|data-((bs-)?(original-)?title|tippy-content))$/;
+const keyAttribute = /^data-(test-?id|test|cy|qa|action|command|handleid)$/;
+const iconAttribute = /^((data-)?icon|src|(xlink:)?href)$/;
+
+const roleByTag = new Map(
+  `article:article aside:complementary blockquote:blockquote button:button caption:caption code:code datalist:listbox
+  dd:definition del:deletion details:group dfn:term dialog:dialog dt:term em:emphasis fieldset:group figure:figure
+  h1:heading h2:heading h3:heading h4:heading h5:heading h6:heading hr:separator ins:insertion li:listitem main:main
+  mark:mark math:math menu:list meter:meter nav:navigation ol:list optgroup:group option:option output:status
+  p:paragraph progress:progressbar search:search strong:strong sub:subscript summary:button sup:superscript svg:img
+  table:table tbody:rowgroup td:cell textarea:textbox tfoot:rowgroup thead:rowgroup time:time tr:row ul:list`
+    .split(/\s+/)
+    .map((pair) => /** @type {[string, string]} */ (pair.split(':'))),
+);
+
+/** @type {Record<string, [string, number]>} */
+const inputKinds = {
+  button: ['button', Takes.nothing],
+  submit: ['button', Takes.nothing],
+  reset: ['button', Takes.nothing],
+  image: ['button', Takes.nothing],
+  checkbox: ['checkbox', Takes.nothing],
+  radio: ['radio', Takes.nothing],
+  file: ['button', Takes.file],
+  range: ['slider', Takes.range],
+  number: ['spinbutton', Takes.text],
+  search: ['searchbox', Takes.text],
+  hidden: ['', Takes.nothing],
+};
+
+/** @type {Record<string, Record<string, number>>} */
+const ariaStates = {
+  'aria-checked': { true: State.checked, mixed: State.mixed },
+  'aria-selected': { true: State.selected },
+  'aria-pressed': { true: State.pressed, mixed: State.mixed },
+  'aria-expanded': { true: State.expanded, false: State.collapsed },
+  'aria-disabled': { true: State.disabled },
+  'aria-readonly': { true: State.readOnly },
+  'aria-required': { true: State.required },
+  'aria-invalid': { true: State.invalid },
+  'aria-haspopup': { true: State.hoverMenu, menu: State.hoverMenu },
+  'aria-grabbed': { true: State.draggable, false: State.draggable },
+  draggable: { true: State.draggable },
+};
+
+/** @param {Element} el */
+function hasName(el) {
+  return el.hasAttribute('aria-label') || el.hasAttribute('aria-labelledby') || el.hasAttribute('title');
+}
+
+/**
+ * @param {Element} el
+ * @param {string} tag
+ */
+function implicitRole(el, tag) {
+  switch (tag) {
+    case 'a':
+    case 'area':
+      return el.hasAttribute('href') || el.hasAttribute('xlink:href') ? 'link' : '';
+    case 'select':
+      return el.hasAttribute('multiple') || Number(el.getAttribute('size')) > 1 ? 'listbox' : 'combobox';
+    case 'header':
+    case 'footer':
+      if (el.parentElement?.closest('article,aside,main,nav,section,dialog,[role=dialog]')) return '';
+      return tag === 'header' ? 'banner' : 'contentinfo';
+    case 'section':
+      return hasName(el) ? 'region' : '';
+    case 'form':
+      return hasName(el) ? 'form' : '';
+    case 'img':
+      return el.getAttribute('alt') === '' && !hasName(el) ? 'presentation' : 'img';
+    case 'th':
+      return el.getAttribute('scope') === 'row' ? 'rowheader' : 'columnheader';
+    default:
+      return roleByTag.get(tag) ?? '';
+  }
+}
+
+/**
+ * @param {Element} el
+ * @param {string} tag
+ * @param {Markup} markup
+ */
+function readNativeControl(el, tag, markup) {
+  if (tag === 'input' && el instanceof HTMLInputElement) {
+    markup.type = el.type;
+    [markup.role, markup.takes] = inputKinds[markup.type] ?? ['textbox', Takes.text];
+    if (markup.takes === Takes.text && el.list) markup.role = 'combobox';
+    if (markup.role) markup.control = 'input tag';
+  } else if (tag === 'textarea' || tag === 'select') {
+    markup.takes = tag === 'select' ? Takes.option : Takes.text;
+    markup.control = `${tag} tag`;
+  } else if (markup.role === 'link' || tag === 'button' || tag === 'option') {
+    markup.control = `${tag} tag`;
+  } else if (tag === 'summary' && el.parentElement?.localName === 'details') {
+    markup.control = 'summary tag';
+  } else if ((tag === 'video' || tag === 'audio') && el.hasAttribute('controls')) {
+    markup.role = tag;
+    markup.control = `${tag} controls`;
+  }
+}
+
+/**
+ * @param {Element} el
+ * @param {Markup} markup
+ * @param {string} roles
+ */
+function readExplicitRole(el, markup, roles) {
+  const role = roles
+    .toLowerCase()
+    .split(/\s+/)
+    .find((word) => widgetRoles.has(word) || focusableRoles.has(word) || otherRoles.has(word));
+  if (!role || (markup.control && (role === 'none' || role === 'presentation'))) return;
+  markup.role = role;
+  if (markup.control) return;
+  const dropsDown =
+    role === 'listbox' &&
+    (el.hasAttribute('aria-haspopup') || el.ariaExpanded === 'false') &&
+    el.hasAttribute('tabindex');
+  if (dropsDown || widgetRoles.has(role) || (focusableRoles.has(role) && el.hasAttribute('tabindex'))) {
+    markup.control = `role ${role}`;
+  }
+  if (role === 'slider' || role === 'spinbutton') markup.takes = Takes.range;
+  else if (role === 'combobox' || dropsDown) markup.takes = Takes.option;
+  else if (role === 'textbox' || role === 'searchbox') markup.takes = Takes.text;
+}
+
+/** @param {Markup} markup */
+function makeEditable(markup) {
+  markup.takes = Takes.text;
+  markup.control ||= 'editable';
+  if (!widgetRoles.has(markup.role)) markup.role = 'textbox';
+}
+
+/**
+ * Keeps what guess.js makes names of.
+ * @param {Element} el
+ * @param {Markup} markup
+ * @param {string} attribute
+ * @param {string} value
+ */
+function readHint(el, markup, attribute, value) {
+  if (attribute === 'class') markup.classes = value;
+  else if (attribute === 'id') markup.id = value;
+  else if (tipAttribute.test(attribute)) markup.tip ||= value === 'true' ? '' : value;
+  else if (keyAttribute.test(attribute)) markup.key ||= value.replace(/^.*:/, '');
+  else if (iconAttribute.test(attribute) && !value.startsWith('data:') && el.localName !== 'a')
+    markup.icon ||= value.replace(/\?.*/, '').replace(/^.*[/#:]|\.\w+$/g, '');
+}
+
+/**
+ * @param {Element} el
+ * @param {Markup} markup
+ * @param {string} attribute
+ * @param {string} value
+ */
+function readAttribute(el, markup, attribute, value) {
+  switch (attribute) {
+    case 'aria-label':
+      markup.label = readable(value);
+      break;
+    case 'aria-labelledby':
+      markup.labelled = true;
+      break;
+    case 'aria-hidden':
+      markup.ariaHidden = value === 'true';
+      break;
+    case 'inert':
+      markup.inert = true;
+      break;
+    case 'tabindex':
+      markup.unfocusable = value === '-1';
+      markup.tabbable = Number.parseInt(value, 10) >= 0;
+      break;
+    case 'readonly':
+      markup.states |= State.readOnly;
+      break;
+    case 'required':
+      markup.states |= State.required;
+      break;
+    case 'aria-roledescription':
+      if (/sortable|draggable/i.test(value)) markup.states |= State.draggable;
+      break;
+    case 'contenteditable':
+      if (!(el instanceof HTMLElement) || !el.isContentEditable || el.parentElement?.isContentEditable) break;
+      makeEditable(markup);
+      break;
+    default:
+      readHint(el, markup, attribute, value);
+      markup.keyed ||= attribute.startsWith('data-');
+      markup.itemKey ||= /^data-(\w+-)?(id|key|index)$/.test(attribute) && !keyAttribute.test(attribute);
+      markup.live ||= attribute === 'aria-live' && value !== 'off';
+      markup.popup ||= attribute === 'aria-haspopup' && value !== 'false';
+      if (Object.hasOwn(ariaStates, attribute)) markup.states |= ariaStates[attribute][value.toLowerCase()];
+  }
+}
+
+/**
+ * @param {Element} el
+ * @param {string} tag
+ * @returns {Markup}
+ */
+export function readMarkup(el, tag) {
+  const markup = {
+    role: implicitRole(el, tag),
+    control: '',
+    takes: Takes.nothing,
+    states: 0,
+    label: '',
+    labelled: false,
+    ariaHidden: false,
+    inert: false,
+    embeds: embeddingTags.has(tag),
+    unfocusable: false,
+    tabbable: false,
+    keyed: false,
+    type: '',
+    popup: false,
+    itemKey: false,
+    live: false,
+    id: '',
+    classes: '',
+    key: '',
+    tip: '',
+    icon: '',
+  };
+  readNativeControl(el, tag, markup);
+  const { internals } = factsOf(el);
+  if (internals || el.hasAttributes()) {
+    const attributes = [...el.getAttributeNames(), ...Object.keys(internals ?? {})];
+    /** @param {string} name */
+    const read = (name) => el.getAttribute(name) ?? internals?.[name] ?? '';
+    if (attributes.includes('role')) readExplicitRole(el, markup, read('role'));
+    for (const attribute of attributes) readAttribute(el, markup, attribute, read(attribute));
+    if (markup.tabbable && focusableRoles.has(markup.role)) markup.control ||= 'takes the focus';
+    noteSecretMarkup(el, markup);
+  }
+  markup.live ||= liveRoles.has(markup.role) || liveName.test(markup.classes) || liveName.test(markup.id);
+  if (/** @type {any} */ (el).editContext) makeEditable(markup);
+  if (tag === 'body' && document.designMode === 'on') {
+    Object.assign(markup, { role: 'textbox', control: 'editable', takes: Takes.text });
+  }
+  return markup;
+}
+
+/** @param {Element} el */
+export function isDisabled(el) {
+  return el.matches(':disabled') || flatClosest(el, (outer) => markupOf(outer).states & State.disabled) !== null;
+}
+
+/**
+ * @param {Element} el
+ * @param {import('./facts.js').Facts} [facts]
+ */
+export function markupOf(el, facts = factsOf(el)) {
+  if (!facts.markup) {
+    watchDocument();
+    facts.markup = readMarkup(el, facts.tag);
+  }
+  return facts.markup;
+}
+
+/** Whether the last scan listed an element as a control. @param {Element} el */
+export function isListed(el) {
+  return scans.count > 0 && factsOf(el).listedIn === scans.count;
+}
+
+/** Whether an element is a control: by the last scan or, if that did not meet it, by its markup. @param {Element} el */
+export function isControl(el) {
+  return isListed(el) || (markupOf(el).control !== '' && factsOf(el).listedIn !== -scans.count);
+}
