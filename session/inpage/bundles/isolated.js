@@ -3996,7 +3996,6 @@ var api = (() => {
       this.collapser = collapser;
     }
   };
-  var deepestNesting = 1100;
 
   // src/input/aim.js
   var alignments = ["center", "nearest", "start", "end"];
@@ -4729,8 +4728,83 @@ var api = (() => {
     return allRoots().filter((root) => root instanceof ShadowRoot && root.mode === "closed").length;
   }
 
+  // src/dom/aria.js
+  function wordSet2(words) {
+    return new Set(words.trim().split(/\s+/));
+  }
+  var widgetRoles2 = wordSet2(`button checkbox combobox link menuitem menuitemcheckbox menuitemradio option radio
+  searchbox slider spinbutton switch tab textbox treeitem doc-backlink doc-biblioref doc-glossref doc-noteref`);
+  var focusableRoles2 = wordSet2("gridcell columnheader rowheader row separator scrollbar");
+  var otherRoles2 = wordSet2(`alert alertdialog application article banner blockquote caption cell code complementary
+  contentinfo definition deletion dialog directory document emphasis feed figure form generic grid group heading
+  image img insertion list listbox listitem log main mark marquee math menu menubar meter navigation none note
+  paragraph presentation progressbar radiogroup region rowgroup search status strong subscript superscript table
+  tablist tabpanel term time timer toolbar tooltip tree treegrid`);
+  var namedByContent2 = wordSet2(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
+  menuitemradio option radio row rowheader switch tab tooltip treeitem doc-backlink doc-biblioref doc-glossref doc-noteref`);
+  var defaultButtonNames2 = { submit: "Submit", reset: "Reset", image: "Submit", file: "Choose File" };
+  function wordMap(pairs) {
+    return new Map(pairs.split(/\s+/).map((pair) => (
+      /** @type {[string, string]} */
+      pair.split(":")
+    )));
+  }
+  var roleByTag2 = wordMap(`article:article aside:complementary blockquote:blockquote button:button caption:caption
+  code:code datalist:listbox dd:definition del:deletion details:group dfn:term dialog:dialog dt:term em:emphasis
+  fieldset:group figure:figure h1:heading h2:heading h3:heading h4:heading h5:heading h6:heading hr:separator
+  ins:insertion li:listitem main:main mark:mark math:math menu:list meter:meter nav:navigation ol:list optgroup:group
+  option:option output:status p:paragraph progress:progressbar search:search strong:strong sub:subscript summary:button
+  sup:superscript svg:img table:table tbody:rowgroup td:cell textarea:textbox tfoot:rowgroup thead:rowgroup time:time
+  tr:row ul:list`);
+  var roleByInputType = wordMap(`button:button submit:button reset:button image:button file:button checkbox:checkbox
+  radio:radio range:slider number:spinbutton search:searchbox hidden:`);
+  function explicitRole(attribute) {
+    const words = attribute.toLowerCase().split(/\s+/);
+    return words.find((word) => widgetRoles2.has(word) || focusableRoles2.has(word) || otherRoles2.has(word)) ?? "";
+  }
+  function hasName2(el) {
+    return el.hasAttribute("aria-label") || el.hasAttribute("aria-labelledby") || el.hasAttribute("title");
+  }
+  function implicitRole2(el, tag) {
+    switch (tag) {
+      case "a":
+      case "area":
+        return el.hasAttribute("href") || el.hasAttribute("xlink:href") ? "link" : "";
+      case "input":
+        if (!(el instanceof HTMLInputElement)) return "";
+        return el.list && el.type !== "range" ? "combobox" : roleByInputType.get(el.type) ?? "textbox";
+      case "select":
+        return el.hasAttribute("multiple") || Number(el.getAttribute("size")) > 1 ? "listbox" : "combobox";
+      case "header":
+      case "footer":
+        if (el.parentElement?.closest("article,aside,main,nav,section,dialog,[role=dialog]")) return "";
+        return tag === "header" ? "banner" : "contentinfo";
+      case "section":
+        return hasName2(el) ? "region" : "";
+      case "form":
+        return hasName2(el) ? "form" : "";
+      case "img":
+        return el.getAttribute("alt") === "" && !hasName2(el) ? "presentation" : "img";
+      case "th":
+        return el.getAttribute("scope") === "row" ? "rowheader" : "columnheader";
+      default:
+        return roleByTag2.get(tag) ?? "";
+    }
+  }
+  function generatedText2(el, pseudo, padsAlt) {
+    const style = getComputedStyle(el, pseudo);
+    const content = style.content;
+    if (!content.includes('"') || style.display === "none") return "";
+    const parts = content.match(/url\("[^"]*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
+    const text = parts.slice(parts.indexOf("/") + 1).filter((part) => part[0] === '"').map(
+      (part) => part.slice(1, -1).replace(/\\[0-9a-f]+ ?/g, " ").replace(/\\(.)/g, "$1")
+    ).join("");
+    return text && (style.display !== "inline" || padsAlt && parts.includes("/")) ? ` ${text} ` : text;
+  }
+
   // src/query/search.js
-  var searchBudget = 2e3;
+  var searchTimeout = 2e3;
+  var testsPerClockReading = 64;
   var SelectorFault = class extends Error {
     column = 1;
   };
@@ -4742,6 +4816,11 @@ var api = (() => {
   }
   function elementAbove(node) {
     return node.parentElement ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : null);
+  }
+  function closestAbove(from, test) {
+    let el = from;
+    while (el && !test(el)) el = elementAbove(el);
+    return el;
   }
   function markUpward(marked, from) {
     for (let node = (
@@ -4760,39 +4839,40 @@ var api = (() => {
     const present = css.split(",").filter((tag) => tag.includes("[") || document.getElementsByTagName(tag).length);
     return present.join() || css;
   }
-  var parsedRootsAdopted = false;
-  function adoptParsedRoots() {
-    if (parsedRootsAdopted) return;
-    parsedRootsAdopted = document.readyState !== "loading";
-    const trees = allRoots();
-    for (const tree of trees) {
-      for (const { shadowRoot } of selectIn(tree, "*")) {
-        if (shadowRoot && !factsOf(shadowRoot.host).shadow) {
-          adoptRoot(shadowRoot);
-          trees.push(shadowRoot);
-        }
-      }
-    }
+  function openRootsIn(tree) {
+    return selectIn(tree, "*").flatMap(({ shadowRoot }) => shadowRoot ? [shadowRoot, ...openRootsIn(shadowRoot)] : []);
   }
   var Search = class {
-    /** @param {Piercing} piercing */
-    constructor(piercing) {
+    /** @param {Piercing} piercing @param {ShadowRoot[]} roots those that it enters */
+    constructor(piercing = "open", roots = openRootsIn(document)) {
       this.piercing = piercing;
       this.countsHidden = false;
       this.shadows = /* @__PURE__ */ new Map();
       this.aboveShadows = /* @__PURE__ */ new Set();
       this.reported = /* @__PURE__ */ new Map();
       this.memos = /* @__PURE__ */ new Map();
-      this.deadline = 0;
-      this.steps = 0;
+      this.deadline = Infinity;
+      this.tests = 0;
       this.column = 1;
-      for (const root of piercing === "light" ? [] : allRoots()) {
-        if (!(root instanceof ShadowRoot) || isOverlay(root.host)) continue;
-        if (piercing === "open" && root.mode !== "open") continue;
+      for (const root of roots) {
         this.shadows.set(root.host, root);
         markUpward(this.aboveShadows, root.host);
       }
     }
+    /** @param {Element} el @param {string} name */
+    attribute = (el, name) => el.getAttribute(name);
+    /** @type {(el: Element) => CSSStyleDeclaration} */
+    styleOf = (el) => getComputedStyle(el);
+    /** @type {(el: Element) => Element[] | undefined} */
+    labelsOf = (el) => el.labels?.length ? [...el.labels] : void 0;
+    /** Whether a field's value must be kept out of names. @type {(el: Element) => boolean} */
+    isSecret = (el) => el.matches("input[type=password i]");
+    /** Whether an element is dowser's, and so never a match. @type {(el: Element) => boolean} */
+    isOverlay = () => false;
+    /** Whether CSS may put text before or after an element. @type {(el: Element) => boolean} */
+    mayGenerateText = () => true;
+    /** @param {Element} el @param {string} text */
+    withGeneratedText = (el, text) => generatedText2(el, "::before", false) + text + generatedText2(el, "::after", false);
     /**
      * Works something out once a search.
      * @template T
@@ -4808,10 +4888,10 @@ var api = (() => {
       }
       return value;
     }
-    /** Counts a step of work, and ends a search that is over its budget. */
-    step() {
-      if (++this.steps % 64 === 0 && performance.now() > this.deadline) {
-        throw new SelectorFault(`it takes over ${searchBudget / 1e3} s on this page; start it with something narrower`);
+    /** Ends a search that is past its deadline. */
+    checkDeadline() {
+      if (++this.tests % testsPerClockReading === 0 && performance.now() > this.deadline) {
+        throw new SelectorFault(`it takes over ${searchTimeout / 1e3} s on this page; start it with something narrower`);
       }
     }
     /**
@@ -4871,39 +4951,10 @@ var api = (() => {
       return sorted;
     }
   };
-  var Round = class {
-    /** @param {string} key */
-    constructor(key) {
-      this.key = key;
-      this.searches = /* @__PURE__ */ new Map();
-      const roots = allRoots();
-      this.hasShadows = roots.length > 1;
-      this.hasClosedShadows = roots.some((root) => root instanceof ShadowRoot && root.mode === "closed");
-      this.results = /* @__PURE__ */ new Map();
-    }
-    /**
-     * @param {Piercing} piercing
-     * @param {boolean} countsHidden
-     */
-    search(piercing, countsHidden) {
-      const search = this.searches.get(piercing) ?? new Search(piercing);
-      this.searches.set(piercing, search);
-      return Object.assign(search, { countsHidden, reported: /* @__PURE__ */ new Map(), deadline: performance.now() + searchBudget });
-    }
-  };
-  var lastRound;
-  function roundOf(id) {
-    adoptParsedRoots();
-    const key = `${id} ${pageVersion()}`;
-    const last = lastRound?.deref();
-    const round = last?.key === key ? last : new Round(key);
-    lastRound = new WeakRef(round);
-    return round;
-  }
 
   // src/query/text.js
   var buttonInputs = "input[type=submit i],input[type=button i],input[type=reset i]";
-  function evenSpaces(text) {
+  function normalizeSpaces(text) {
     if (!/[^\S ]|[\u200b\u00ad]| {2}|^ | $/.test(text)) return text;
     return text.replace(/[\u200b\u00ad]/g, "").trim().replace(/\s+/g, " ");
   }
@@ -4914,7 +4965,7 @@ var api = (() => {
       return (text) => text.search(regexp2) >= 0;
     }
     const [unseen, blank] = verbatim ? ["", ""] : ["[\\u200b\\u00ad]*", "[\\s\\u200b\\u00ad]*"];
-    const letters = [...verbatim ? pattern.text : evenSpaces(pattern.text)].map(
+    const letters = [...verbatim ? pattern.text : normalizeSpaces(pattern.text)].map(
       (letter) => letter === " " && !verbatim ? `\\s${blank}` : letter.replace(/[$()*+./?[\\\]^{|}]/, "\\$&") + unseen
     );
     const start = mode === "substring" || mode === "suffix" ? "" : `^${blank}`;
@@ -4935,11 +4986,11 @@ var api = (() => {
   }
   function textReader(search) {
     return search.once(textReader, () => {
-      const irregular = new Set(search.aboveShadows);
+      const special = new Set(search.aboveShadows);
       for (const el of search.select(document, "head,script,style,noscript,input")) {
-        if (el.localName !== "input" || el.matches(buttonInputs)) markUpward(irregular, el);
+        if (el.localName !== "input" || el.matches(buttonInputs)) markUpward(special, el);
       }
-      for (const el of document.head?.querySelectorAll("*") ?? []) irregular.add(el);
+      for (const el of document.head?.querySelectorAll("*") ?? []) special.add(el);
       const known = /* @__PURE__ */ new Map();
       const assemble = (node) => {
         if (isTextless(node)) return "";
@@ -4956,7 +5007,7 @@ var api = (() => {
         return root ? text + read(root) : text;
       };
       const read = (node) => {
-        if (!irregular.has(node) && (!search.shadows.size || node.getRootNode() === document)) return node.textContent;
+        if (!special.has(node) && (!search.shadows.size || node.getRootNode() === document)) return node.textContent;
         const text = known.get(node) ?? assemble(node);
         known.set(node, text);
         return text;
@@ -5009,7 +5060,7 @@ var api = (() => {
         for (let el = node.firstElementChild; el && found.length < enough; el = el.nextElementSibling) visit(el);
       };
       const visit = (el) => {
-        search.step();
+        search.checkDeadline();
         if (!mayHold(read(el))) return;
         if (isSmallest(el)) found.push(el);
         visitChildren(el);
@@ -5035,7 +5086,7 @@ var api = (() => {
     const referenced = el.hasAttribute("aria-labelledby") ? el.ariaLabelledByElements : null;
     if (referenced?.length) return referenced.map(read);
     const own = el.getAttribute("aria-label");
-    return own?.trim() ? [own] : labelsOf(el)?.map(read) ?? [];
+    return own?.trim() ? [own] : search.labelsOf(el)?.map(read) ?? [];
   }
 
   // src/query/css.js
@@ -5046,7 +5097,7 @@ var api = (() => {
     );
     if (node instanceof Element) {
       if (!node.checkVisibility({ visibilityProperty: true })) {
-        return styleOf(node).display === "contents" && [...node.childNodes].some(hasVisibleBox);
+        return getComputedStyle(node).display === "contents" && [...node.childNodes].some(hasVisibleBox);
       }
     } else {
       boxed = new Range();
@@ -5098,20 +5149,20 @@ var api = (() => {
   }
   function combinatorTest(before, combinator) {
     const sideways = combinator === "+" || combinator === "~";
-    const stepBack = sideways ? (node) => (
+    const previous = sideways ? (node) => (
       /** @type {Element} */
       node.previousElementSibling
     ) : nodeAbove;
     if (combinator === "+" || combinator === ">") {
-      return (el) => [stepBack(el), sideways ? null : elementAbove(el)].some((node) => node && before.has(node));
+      return (el) => [previous(el), sideways ? null : elementAbove(el)].some((node) => node && before.has(node));
     }
-    const leadsThere = /* @__PURE__ */ new Map();
+    const isRelated = /* @__PURE__ */ new Map();
     return (el) => {
       const walked = [];
-      let node = stepBack(el);
-      for (; node && !before.has(node) && !leadsThere.has(node); node = stepBack(node)) walked.push(node);
-      const related = node !== null && leadsThere.get(node) !== false;
-      for (const passed of walked) leadsThere.set(passed, related);
+      let node = previous(el);
+      for (; node && !before.has(node) && !isRelated.has(node); node = previous(node)) walked.push(node);
+      const related = node !== null && isRelated.get(node) !== false;
+      for (const passed of walked) isRelated.set(passed, related);
       return related;
     };
   }
@@ -5131,7 +5182,7 @@ var api = (() => {
     return compound.pseudos?.some((pseudo) => pseudo.name === "scope");
   }
   function selectComplex(search, compounds, scope) {
-    search.step();
+    search.checkDeadline();
     const area = compounds.some(namesScope) && elementAbove(scope) || scope;
     let found = null;
     for (const compound of compounds) {
@@ -5161,44 +5212,80 @@ var api = (() => {
     return search.inPageOrder(new Set(list.flatMap((compounds) => selectComplex(search, compounds, scope))));
   }
 
+  // src/query/cache.js
+  var lookups = {
+    styleOf,
+    labelsOf,
+    isSecret,
+    isOverlay,
+    attribute: (el, name) => el.getAttribute(name) ?? factsOf(el).internals?.[name] ?? null,
+    mayGenerateText: (el) => sheetFacts.generatesText && factsOf(el).plainUnder !== sheetFacts.version,
+    withGeneratedText: (el, text) => withGeneratedText(factsOf(el), text, false)
+  };
+  var SearchCache = class {
+    /** @type {Map<Piercing, Search>} */
+    searches = /* @__PURE__ */ new Map();
+    /** Whole results, by request. @type {Map<string, Element[]>} */
+    results = /* @__PURE__ */ new Map();
+    roots = allRoots().filter((root) => root instanceof ShadowRoot);
+    /** @param {string} key */
+    constructor(key) {
+      this.key = key;
+    }
+    /**
+     * @param {Piercing} piercing
+     * @param {boolean} countsHidden
+     */
+    search(piercing, countsHidden) {
+      const entered = () => this.roots.filter((root) => piercing === "all" || piercing === root.mode);
+      const search = this.searches.get(piercing) ?? Object.assign(new Search(piercing, entered()), lookups);
+      this.searches.set(piercing, search);
+      return Object.assign(search, { countsHidden, reported: /* @__PURE__ */ new Map(), deadline: performance.now() + searchTimeout });
+    }
+  };
+  var parsedRootsAdopted = false;
+  function adoptParsedRoots() {
+    if (parsedRootsAdopted) return;
+    parsedRootsAdopted = document.readyState !== "loading";
+    const trees = allRoots();
+    for (const tree of trees) {
+      for (const { shadowRoot } of selectIn(tree, "*")) {
+        if (shadowRoot && !factsOf(shadowRoot.host).shadow) {
+          adoptRoot(shadowRoot);
+          trees.push(shadowRoot);
+        }
+      }
+    }
+  }
+  var lastCache;
+  function cacheFor(id) {
+    adoptParsedRoots();
+    const key = `${id} ${pageVersion()}`;
+    const last = lastCache?.deref();
+    const cache = last?.key === key ? last : new SearchCache(key);
+    lastCache = new WeakRef(cache);
+    return cache;
+  }
+
   // src/query/role.js
-  var tagsByRole = new Map(
-    Object.entries({
-      button: "button,input",
-      link: "a,area",
-      textbox: "input,textarea",
-      searchbox: "input",
-      checkbox: "input",
-      radio: "input",
-      slider: "input",
-      spinbutton: "input",
-      combobox: "input,select",
-      listbox: "select,datalist",
-      option: "option",
-      heading: "h1,h2,h3,h4,h5,h6",
-      img: "img,svg",
-      list: "ul,ol,menu",
-      listitem: "li",
-      table: "table",
-      row: "tr",
-      cell: "td",
-      gridcell: "td",
-      article: "article",
-      banner: "header",
-      contentinfo: "footer",
-      dialog: "dialog",
-      form: "form",
-      group: "details,fieldset,optgroup",
-      main: "main",
-      navigation: "nav",
-      region: "section",
-      menuitem: "[role]",
-      tab: "[role]",
-      "*": "a,area,button,input,select,textarea,summary,h1,h2,h3,h4,h5,h6"
-    })
-  );
-  var rolesNamedByContent = /^(button|cell|checkbox|(column|row)header|gridcell|heading|link|menuitem.*|option|radio|row|switch|tab|tooltip|treeitem)$/;
-  var rolesKeptOutOfNames = /^(alert|alertdialog|application|article|banner|blockquote|complementary|dialog|document|feed|figure|form|grid|group|img|log|main|menu|menubar|navigation|note|radiogroup|search|status|tablist|tabpanel|timer|toolbar|tree|treegrid)$/;
+  var tagsByRole = Object.entries({
+    "button,input": /^button$/,
+    "a,area": /^link$/,
+    "input,select,textarea,datalist": /^((text|search|check|combo|list)box|radio|slider|spinbutton)$/,
+    "h1,h2,h3,h4,h5,h6": /^heading$/,
+    "img,svg": /^img$/,
+    "ul,ol,menu,li": /^list(item)?$/,
+    "table,tr": /^(table|row)$/,
+    td: /^(grid)?cell$/,
+    "option,details,fieldset,optgroup": /^(option|group)$/,
+    "article,header,footer,dialog,form,main,nav,section": /^(article|banner|contentinfo|dialog|form|main|navigation|region)$/,
+    "[role]": /^(menuitem|tab)$/,
+    "a,area,button,input,select,textarea,summary,h1,h2,h3,h4,h5,h6": /^\*$/
+  });
+  function candidatesFor(role) {
+    const tags = tagsByRole.find(([, roles]) => roles.test(role));
+    return tags ? `${tags[0]},[role]` : "*";
+  }
   var rolesByState = {
     checked: /^(checkbox|menuitemcheckbox|menuitemradio|option|radio|switch|treeitem)$/,
     selected: /^(columnheader|gridcell|option|row|rowheader|tab|treeitem)$/
@@ -5214,23 +5301,25 @@ var api = (() => {
     );
     return besideData ? "rowheader" : "columnheader";
   }
-  function locatorRole(el) {
-    const facts = factsOf(el);
-    const markup = markupOf(el, facts);
-    const { role } = markup;
-    const words = el.getAttribute("role");
-    if (words === null || !words.toLowerCase().includes(role)) return roleOfTag(el, facts.tag, markup);
-    if (role !== "image" && !role.startsWith("doc-")) return role;
-    if (el.matches(":any-link")) return "link";
-    return { button: "button", img: "img", svg: "img" }[facts.tag] ?? "";
+  function givenRole(search, el) {
+    const words = el && search.attribute(el, "role");
+    return words ? explicitRole(words.replace(/\b(image|doc-\S+)/gi, "")) : "";
   }
-  function roleOfTag(el, tag, { role, control }) {
+  function isPresentational(role) {
+    return role === "none" || role === "presentation";
+  }
+  function locatorRole(search, el) {
+    const role = givenRole(search, el);
+    const ignored = isPresentational(role) && el.matches(":any-link,button,input,select,textarea");
+    return role && !ignored ? role : roleOfTag(search, el);
+  }
+  function roleOfTag(search, el) {
+    const tag = el.localName;
+    const role = implicitRole2(el, tag);
     switch (tag) {
       case "html":
         return "document";
       case "summary":
-      case "video":
-      case "audio":
         return "";
       case "header":
       case "footer":
@@ -5239,42 +5328,82 @@ var api = (() => {
       case "form":
         return el.matches("[aria-label],[aria-labelledby]") ? role : "";
       case "li":
-        return roleUnder(el.parentElement, role);
+        return roleUnder(givenRole(search, el.parentElement), role);
       case "th":
-        return roleUnder(el.closest("table"), headerRole(el));
       case "td":
       case "tr":
       case "tbody":
       case "thead":
       case "tfoot":
-        return roleUnder(el.closest("table"), role);
+        return roleUnder(givenRole(search, el.closest("table")), tag === "th" ? headerRole(el) : role);
       default:
-        return control === "editable" ? "" : role;
+        return role;
     }
   }
-  function roleUnder(whole, role) {
-    const outer = whole ? markupOf(whole).role : "";
-    if (outer === "none" || outer === "presentation") return outer;
+  function roleUnder(outer, role) {
+    if (isPresentational(outer)) return outer;
     return role === "cell" && outer.endsWith("grid") ? "gridcell" : role;
   }
-  function isHiddenFromRoles(el) {
+  function hasRole(search, el, wanted) {
+    const role = locatorRole(search, el);
+    if (wanted !== "*") return role === wanted;
+    return widgetRoles2.has(role) || role === "heading" || el.matches(focusableRoles2.has(role) ? "[tabindex]" : "select,summary");
+  }
+  function ariaHiddenBy(search, el) {
+    return closestAbove(el, (outer) => search.attribute(outer, "aria-hidden") === "true");
+  }
+  function isHiddenFromRoles(search, el) {
     if (!el.checkVisibility({ visibilityProperty: true })) {
       const select = el.closest("select");
-      if (select && select !== el) return styleOf(el).display === "none" || isHiddenFromRoles(select);
+      if (select && select !== el) return search.styleOf(el).display === "none" || isHiddenFromRoles(search, select);
       if (!hasVisibleBox(el)) return true;
     }
-    for (let outer = (
-      /** @type {Element | null} */
-      el
-    ); outer; outer = elementAbove(outer)) {
-      if (markupOf(outer).ariaHidden) return true;
+    return ariaHiddenBy(search, el) !== null;
+  }
+  function roleState(search, el, name) {
+    const aria = (of = el) => search.attribute(of, `aria-${name}`)?.toLowerCase();
+    const isSet = String(aria() === "true");
+    switch (name) {
+      case "checked":
+        if (el instanceof HTMLInputElement && /^(checkbox|radio)$/.test(el.type)) {
+          return el.indeterminate ? "mixed" : String(el.checked);
+        }
+        return aria() === "mixed" && rolesByState.checked.test(locatorRole(search, el)) ? "mixed" : isSet;
+      case "pressed":
+        return aria() === "mixed" ? "mixed" : isSet;
+      case "selected":
+        if (el instanceof HTMLOptionElement) return String(el.selected);
+        return rolesByState.selected.test(locatorRole(search, el)) ? isSet : "false";
+      case "expanded":
+        if (el instanceof HTMLDetailsElement) return String(el.open);
+        return aria() === void 0 ? "" : isSet;
+      case "disabled":
+        if (el instanceof HTMLOptionElement) return String(el.closest("[disabled]:not(select)") !== null);
+        return String(el.matches(":disabled") || closestAbove(el, (outer) => aria(outer) === "true") !== null);
+      default:
+        return /^h([1-6])$/.exec(el.localName)?.[1] ?? aria() ?? "";
     }
-    return false;
+  }
+
+  // src/query/name.js
+  var rolesKeptOutOfNames = /^(alert|alertdialog|application|article|banner|blockquote|complementary|dialog|document|feed|figure|form|grid|group|img|log|main|menu|menubar|navigation|note|radiogroup|search|status|tablist|tabpanel|timer|toolbar|tree|treegrid)$/;
+  var namingAttributes = "[aria-label],[aria-labelledby],[aria-owns],[aria-valuenow],[aria-valuetext],[title],[summary]";
+  function hasValue(el, role) {
+    if (/^((text|search|combo|list)box|slider|spinbutton)$/.test(role)) return true;
+    const { editContext, isContentEditable } = (
+      /** @type {any} */
+      el
+    );
+    return !!editContext || isContentEditable && !el.parentElement?.isContentEditable;
+  }
+  function drawnChildren(search, el) {
+    const assigned = el instanceof HTMLSlotElement ? el.assignedNodes() : [];
+    return assigned.length ? assigned : (search.shadows.get(el) ?? el).childNodes;
   }
   function nameFromContent(el, walk) {
-    const plain = !el.firstElementChild && !shadowOf(el) && factsOf(el).tag !== "slot";
+    const plain = !el.firstElementChild && !walk.search.shadows.has(el) && el.localName !== "slot";
     let text = plain ? el.textContent : "";
-    for (const child of plain ? [] : flatChildren(el)) {
+    for (const child of plain ? [] : drawnChildren(walk.search, el)) {
       if (child.nodeType === Node.TEXT_NODE) text += child.nodeValue;
       else if (child.nodeType === Node.ELEMENT_NODE) text += nameOfChild(
         /** @type {Element} */
@@ -5289,114 +5418,81 @@ var api = (() => {
       );
       if (owned && !el.contains(owned)) text += nameOfChild(owned, walk);
     }
-    return withGeneratedText(factsOf(el), text, false);
+    return walk.search.withGeneratedText(el, text);
   }
   function nameOfChild(el, walk) {
-    const facts = factsOf(el);
-    const style = styleOf(el, facts);
-    const display = style.display;
-    const hidden = markupOf(el, facts).ariaHidden || display === "none" || style.visibility !== "visible";
-    const silent = hidden && !walk.evenHidden || el === walk.subject || /^((no)?script|style)$/.test(facts.tag);
+    const { display, visibility } = walk.search.styleOf(el);
+    const hidden = display === "none" || visibility !== "visible" || walk.search.attribute(el, "aria-hidden") === "true";
+    const silent = hidden && !walk.evenHidden || el === walk.subject || /^((no)?script|style)$/.test(el.localName);
     const text = silent ? "" : textAlternative(el, walk, false);
-    return display === "inline" && facts.tag !== "br" ? text : ` ${text} `;
+    return display === "inline" && el.localName !== "br" ? text : ` ${text} `;
   }
   function nameFromLabels(labels, walk, referenced) {
     walk.visited ??= /* @__PURE__ */ new Set();
     const names = labels.map((label) => {
       if (walk.visited?.has(label)) return "";
       walk.visited?.add(label);
-      const evenHidden = walk.evenHidden || isHiddenFromRoles(label);
+      const evenHidden = walk.evenHidden || isHiddenFromRoles(walk.search, label);
       return textAlternative(label, { ...walk, evenHidden, referenced }, true);
     });
     return names.join(" ");
   }
   function valueInName(el, walk) {
     walk.values.used = true;
-    if (isSecret(el)) return "";
+    if (walk.search.isSecret(el)) return "";
     if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.text).join(" ");
     const text = el.getAttribute("aria-valuetext") ?? el.getAttribute("aria-valuenow");
     return text ?? (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement ? el.value : el.textContent);
   }
-  function nameFromHTML(el, tag, walk) {
+  function nameFromHTML(el, walk) {
     const attribute = (...names) => names.map((name) => el.getAttribute(name)).find((text) => text?.trim()) ?? "";
-    if (el instanceof HTMLInputElement && /^(button|submit|reset)$/.test(el.type)) {
-      return attribute("value") || { submit: "Submit", reset: "Reset" }[el.type] || attribute("title");
-    }
-    const labels = labelsOf(el);
+    const type = el instanceof HTMLInputElement ? el.type : "";
+    if (/^(button|submit|reset)$/.test(type)) return attribute("value") || defaultButtonNames2[type] || attribute("title");
+    const labels = walk.search.labelsOf(el);
     if (labels) return nameFromLabels(labels, walk, walk.referenced);
-    switch (tag) {
-      case "input":
-      case "textarea":
-      case "select":
-        if (markupOf(el).type === "file") return "Choose File";
-        return markupOf(el).type === "image" ? attribute("alt", "title") || "Submit" : attribute("title", "placeholder");
-      case "img":
-      case "area":
-        return attribute("alt", "title");
-      default: {
-        const caption = el.querySelector(":scope > :is(legend,caption,figcaption,title)");
-        return caption ? nameFromContent(caption, { ...walk, evenHidden: true }) : attribute("summary") || null;
-      }
-    }
+    if (type === "file") return defaultButtonNames2.file;
+    if (type === "image") return attribute("alt", "title") || defaultButtonNames2.image;
+    if (el.matches("input,textarea,select")) return attribute("title", "placeholder");
+    if (el.matches("img,area")) return attribute("alt", "title");
+    const caption = el.querySelector(":scope > :is(legend,caption,figcaption,title)");
+    return caption ? nameFromContent(caption, { ...walk, evenHidden: true }) : attribute("summary") || null;
   }
   function textAlternative(el, walk, isLabel) {
-    const facts = factsOf(el);
-    const markup = markupOf(el, facts);
+    const { search } = walk;
     const inner = el !== walk.subject;
-    if (markup.labelled && !walk.referenced) {
+    if (!walk.referenced && el.hasAttribute("aria-labelledby")) {
       const text2 = nameFromLabels(el.ariaLabelledByElements ?? [], walk, true);
       if (text2.trim()) return text2;
     }
-    if (inner && markup.takes && markup.takes !== Takes.file) return valueInName(el, walk);
-    if (markup.label) return markup.label;
-    const byHTML = /^(input|textarea|select|img|area|fieldset|table|figure|svg|meter|progress|output)$/.test(facts.tag);
-    const given = byHTML || facts.tag === "button" && labelsOf(el) ? nameFromHTML(el, facts.tag, walk) : null;
+    const role = locatorRole(search, el);
+    if (inner && hasValue(el, role)) return valueInName(el, walk);
+    const label = search.attribute(el, "aria-label");
+    if (label?.trim()) return label;
+    const tag = el.localName;
+    const byHTML = /^(input|textarea|select|img|area|fieldset|table|figure|svg|meter|progress|output)$/.test(tag);
+    const given = byHTML || tag === "button" && search.labelsOf(el) ? nameFromHTML(el, walk) : null;
     if (given !== null) return given;
-    const open = isLabel || (inner ? walk.visited || !rolesKeptOutOfNames.test(markup.role) : rolesNamedByContent.test(locatorRole(el)));
+    const open = isLabel || (inner ? walk.visited || !rolesKeptOutOfNames.test(role) : namedByContent2.has(role));
+    if (open && !inner && hasValue(el, role)) walk.values.used = true;
     const text = open ? nameFromContent(el, walk) : "";
     return (inner ? text : text.trim()) || (el.getAttribute("title") ?? "");
   }
-  function locatorName(el, evenHidden, values = { used: false }) {
-    return evenSpaces(textAlternative(el, { subject: el, visited: null, evenHidden, referenced: false, values }, false));
+  function locatorName(search, el, evenHidden = false, values = { used: false }) {
+    const walk = { search, subject: el, visited: null, evenHidden, referenced: false, values };
+    return normalizeSpaces(textAlternative(el, walk, false));
   }
-  function roleState(el, name) {
-    const { states, type } = markupOf(el);
-    const role = locatorRole(el);
-    switch (name) {
-      case "checked":
-        if (el instanceof HTMLInputElement && /^(checkbox|radio)$/.test(type)) {
-          return el.indeterminate ? "mixed" : String(el.checked);
-        }
-        return rolesByState.checked.test(role) && states & State.mixed ? "mixed" : String(!!(states & State.checked));
-      case "pressed":
-        return states & State.mixed ? "mixed" : String(!!(states & State.pressed));
-      case "selected":
-        if (el instanceof HTMLOptionElement) return String(el.selected);
-        return String(rolesByState.selected.test(role) && !!(states & State.selected));
-      case "expanded":
-        if (el instanceof HTMLDetailsElement) return String(el.open);
-        return el.hasAttribute("aria-expanded") ? String(!!(states & State.expanded)) : "";
-      case "disabled":
-        return String(el instanceof HTMLOptionElement ? el.closest("[disabled]:not(select)") !== null : isDisabled(el));
-      default:
-        return /^h([1-6])$/.exec(el.localName)?.[1] ?? el.getAttribute("aria-level") ?? "";
-    }
-  }
-  function isNamedByTextAlone(el) {
-    const facts = factsOf(el);
-    const markup = markupOf(el, facts);
-    if (markup.label || markup.labelled || markup.takes || facts.shadow) return false;
-    if (el.hasAttributes() && el.matches("[title],[summary],[aria-owns]")) return false;
-    if (facts.tag === "img" || facts.tag === "input" || facts.tag === "slot" || facts.tag === "area") return false;
-    if (sheetFacts.generatesText && facts.plainUnder !== sheetFacts.version) return false;
+  function isNamedByTextAlone(search, el) {
+    if (/^(img|input|select|textarea|slot|area)$|-/.test(el.localName)) return false;
+    if (search.shadows.has(el) || search.mayGenerateText(el)) return false;
+    if (el.hasAttributes() && el.matches(namingAttributes)) return false;
     for (let child = el.firstElementChild; child; child = child.nextElementSibling) {
-      if (!isNamedByTextAlone(child)) return false;
+      if (!isNamedByTextAlone(search, child)) return false;
     }
     return true;
   }
-  function spellingTest(pattern) {
-    const letters = [...evenSpaces(pattern.text).toLowerCase().replaceAll(" ", "")];
-    const anyLabel = document.getElementsByTagName("label").length > 0 || allRoots().length > 1;
+  function mayHaveNameTest(search, pattern) {
+    if (pattern.mode === "regexp") return () => true;
+    const letters = [...normalizeSpaces(pattern.text).toLowerCase().replaceAll(" ", "")];
     return (el) => {
       const text = el.textContent.toLowerCase();
       let at = 0;
@@ -5404,39 +5500,11 @@ var api = (() => {
         at = text.indexOf(letters[i], at);
         if (at >= 0) at++;
       }
-      return at >= 0 || !isNamedByTextAlone(el) || anyLabel && labelsOf(el) !== void 0;
-    };
-  }
-  function roleFinder(search, part) {
-    const { role, text } = part;
-    const tags = tagsByRole.get(role);
-    const css = tags ? `${tags},[role]` : "*";
-    const states = (part.states ?? []).filter((state) => state.name !== "includeHidden");
-    const withHidden = part.states?.some((state) => state.name === "includeHidden" && state.value === "true") ?? false;
-    const fits = text && patternTest(search, text);
-    const maySpell = text && text.mode !== "regexp" ? spellingTest(text) : () => true;
-    const isNamed = (el) => {
-      if (!maySpell(el)) return false;
-      const evenHidden = withHidden || search.countsHidden && !el.checkVisibility({ visibilityProperty: true });
-      const names = search.once(evenHidden ? "all names" : "names", () => /* @__PURE__ */ new Map());
-      const name = names.get(el) ?? locatorName(el, evenHidden);
-      names.set(el, name);
-      return fits(name, el);
-    };
-    return (scope, enough) => {
-      const found = [];
-      for (const el of search.select(scope, css)) {
-        search.step();
-        if (role === "*" ? !markupOf(el).control && markupOf(el).role !== "heading" : locatorRole(el) !== role) continue;
-        if (text && !isNamed(el) || states.some((state) => roleState(el, state.name) !== state.value)) continue;
-        if (!withHidden && !search.countsHidden && isHiddenFromRoles(el)) continue;
-        if (found.push(el) >= enough) break;
-      }
-      return found;
+      return at >= 0 || !isNamedByTextAlone(search, el) || search.labelsOf(el) !== void 0;
     };
   }
 
-  // src/query/query.js
+  // src/query/parts.js
   function evaluateXPath(source, context) {
     const result = document.evaluate(source, context, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
     const nodes = Array.from({ length: result.snapshotLength }, (_, i) => result.snapshotItem(i));
@@ -5459,8 +5527,34 @@ var api = (() => {
     const fits = patternTest(search, pattern);
     const letters = (text) => text.replace(/\s+/g, "").toLowerCase();
     const [firstWord] = pattern.mode === "regexp" ? [""] : pattern.text.split(/\s/).map(letters);
-    return (link) => letters(link.textContent).includes(firstWord) && (search.piercing !== "light" || isShown(link)) && // biome-ignore lint/performance/useDomNodeTextContent: the drawn text is what is wanted
+    return (link) => letters(link.textContent).includes(firstWord) && (search.piercing !== "light" || link.checkVisibility({ visibilityProperty: true })) && // biome-ignore lint/performance/useDomNodeTextContent: the drawn text is what is wanted
     fits(link instanceof HTMLElement && pattern.mode !== "regexp" ? link.innerText : link.textContent, link);
+  }
+  function roleFinder(search, { role, text, states = [] }) {
+    const css = candidatesFor(role);
+    const wanted = states.filter((state) => state.name !== "includeHidden");
+    const withHidden = states.some((state) => state.name === "includeHidden" && state.value === "true");
+    const fits = text && patternTest(search, text);
+    const mayHaveName = text && mayHaveNameTest(search, text);
+    const isNamed = (el) => {
+      if (!mayHaveName(el)) return false;
+      const evenHidden = withHidden || search.countsHidden && !el.checkVisibility({ visibilityProperty: true });
+      const names = search.once(evenHidden ? "all names" : "names", () => /* @__PURE__ */ new Map());
+      const name = names.get(el) ?? locatorName(search, el, evenHidden);
+      names.set(el, name);
+      return fits(name, el);
+    };
+    return (scope, enough) => {
+      const found = [];
+      for (const el of search.select(scope, css)) {
+        search.checkDeadline();
+        if (!hasRole(search, el, role) || text && !isNamed(el)) continue;
+        if (wanted.some((state) => roleState(search, el, state.name) !== state.value)) continue;
+        if (!withHidden && !search.countsHidden && isHiddenFromRoles(search, el)) continue;
+        if (found.push(el) >= enough) break;
+      }
+      return found;
+    };
   }
   function partFinder(search, part) {
     const keeping = (test) => (el) => test(
@@ -5527,10 +5621,10 @@ var api = (() => {
           /** @type {Element} */
           scope
         );
-        if (!isOverlay(el)) found.push(el);
+        if (!search.isOverlay(el)) found.push(el);
         return;
       }
-      search.step();
+      search.checkDeadline();
       const part = parts[at];
       search.column = part.column ?? search.column;
       const find = search.once(part, () => partFinder(search, part));
@@ -5560,6 +5654,9 @@ var api = (() => {
     }
     return runEach(search, parts.slice(at + 1), found, enough);
   }
+
+  // src/query/query.js
+  var longestReport = 2e3;
   function hasLookalike(el) {
     return [el.previousElementSibling, el.nextElementSibling].some((other) => other?.localName === el.localName);
   }
@@ -5588,18 +5685,18 @@ var api = (() => {
     const el = nodeOf(id);
     return el !== null && isMatchVisible(el);
   }
-  function runRequest(round, { parts, piercing, pinned, countsHidden }, enough = Infinity) {
-    const twice = piercing === "all" && round.hasClosedShadows;
+  function runRequest(cache, { parts, piercing, pinned, countsHidden }, enough = Infinity) {
+    const twice = piercing === "all" && cache.roots.some((root) => root.mode === "closed");
     const order = !twice ? [piercing] : pinned ? ["open", "all"] : ["all", "open"];
-    const alike = !round.hasShadows && !parts.some((part) => part.kind === "link");
-    let search = round.search(piercing, countsHidden);
+    const alike = !cache.roots.length && !parts.some((part) => part.kind === "link");
+    let search = cache.search(piercing, countsHidden);
     for (const next of order) {
-      search = round.search(next, countsHidden);
+      search = cache.search(next, countsHidden);
       const key = JSON.stringify([alike || next, countsHidden, enough, parts]);
       try {
         compilePatterns(search, parts);
-        const found = round.results.get(key) ?? runParts(search, parts, document, enough);
-        round.results.set(key, found);
+        const found = cache.results.get(key) ?? runParts(search, parts, document, enough);
+        cache.results.set(key, found);
         if (found.length) return { search, found };
       } catch (error) {
         throw faultOf(error, search);
@@ -5620,15 +5717,8 @@ var api = (() => {
     return Object.assign(new SelectorFault(reason), { column: search.column });
   }
   function reportedText(search, el) {
-    if (!search.reported.size) return "";
-    for (let outer = (
-      /** @type {Element | null} */
-      el
-    ); outer; outer = elementAbove(outer)) {
-      const text = search.reported.get(outer);
-      if (text !== void 0) return text.slice(0, 2e3);
-    }
-    return "";
+    const owner = search.reported.size ? closestAbove(el, (outer) => search.reported.has(outer)) : null;
+    return (owner && search.reported.get(owner)?.slice(0, longestReport)) ?? "";
   }
   function isItem(el) {
     if (el.matches("li,tr,article,[role=row],[role=listitem],[role=treeitem]")) return true;
@@ -5644,7 +5734,7 @@ var api = (() => {
   }
   function queryDocument(request) {
     try {
-      const { search, found } = runRequest(roundOf(request.round), request, request.enough || Infinity);
+      const { search, found } = runRequest(cacheFor(request.round), request, request.enough || Infinity);
       const standsFor = new Map(request.toControls ? found.map((el) => [controlAround(el), el]) : []);
       const all = request.toControls ? [...standsFor.keys()] : found;
       const matches = request.around ? matchesAround(all, nodeOf(request.around)) : all;
@@ -5805,17 +5895,10 @@ var api = (() => {
     }
     return mode;
   }
-  function ariaHiderOf(el) {
-    let outer = (
-      /** @type {Element | null} */
-      el
-    );
-    while (outer && !markupOf(outer).ariaHidden) outer = elementAbove(outer);
-    return outer;
-  }
   function explainNodes(ids, forTools) {
     pageVersion();
     const known = /* @__PURE__ */ new Map();
+    const search = new Search("light", []);
     const modal = topModal();
     const veil = veilOverPage();
     const tag = (el) => el ? tagOf(el) : "";
@@ -5836,7 +5919,7 @@ var api = (() => {
         trigger: trigger ? rowOf(trigger).encode() : "",
         shadow: shadowModeOf(el),
         host: root instanceof ShadowRoot ? tagOf(root.host) : "",
-        ariaHider: tag(ariaHiderOf(el)),
+        ariaHider: tag(ariaHiddenBy(search, el)),
         ...forTools && {
           boxless: !hasVisibleBox(el),
           transparent: !el.checkVisibility({ opacityProperty: true }),
@@ -5871,7 +5954,7 @@ var api = (() => {
     if (el.childElementCount > 20 || holdsInput(el) || el instanceof HTMLElement && el.isContentEditable) return "";
     if (markupOf(el).type === "reset") return "";
     if (el.querySelector("textarea,select,[contenteditable],[role=textbox]")) return "";
-    return evenSpaces(textReader(search)(el).slice(0, 20 * longestTellingText)).slice(0, longestTellingText).toWellFormed();
+    return normalizeSpaces(textReader(search)(el).slice(0, 20 * longestTellingText)).slice(0, longestTellingText).toWellFormed();
   }
   function tellingTexts(search, scope, subject) {
     const texts = [];
@@ -5883,7 +5966,7 @@ var api = (() => {
       if (opaqueTags.has(el.localName) || el.localName === "input" || holdsInput(el) || el instanceof HTMLElement && el.isContentEditable)
         return;
       const heading = inHeading || role === "heading" || /^(legend|caption|th|summary)$/.test(el.localName);
-      const text = ownTexts(el).map(evenSpaces).find(Boolean);
+      const text = ownTexts(el).map(normalizeSpaces).find(Boolean);
       if (text && text.length < longestTellingText)
         texts.push({ text, whole: text === fixedText(search, el), heading, path });
       for (const parent2 of [el, search.shadows.get(el)]) {
@@ -5926,11 +6009,11 @@ var api = (() => {
     return attributes;
   }
   function lineageFacts(search, el, subject, near) {
-    const role = isHiddenFromRoles(el) ? "" : locatorRole(el);
+    const role = isHiddenFromRoles(search, el) ? "" : locatorRole(search, el);
     const markup = markupOf(el);
     const values = { used: false };
     const named = role && (el === subject || markup.label || markup.labelled || el.localName === "fieldset");
-    const name = named ? locatorName(el, false, values) : "";
+    const name = named ? locatorName(search, el, false, values) : "";
     return {
       tag: el.localName,
       foreign: !(el instanceof HTMLElement),
@@ -5944,10 +6027,10 @@ var api = (() => {
       texts: near ? tellingTexts(search, el, subject) : []
     };
   }
-  function describeLineage(roundId, id) {
+  function describeLineage(cacheId, id) {
     const subject = nodeOf(id);
     if (!subject) return null;
-    const search = roundOf(roundId).search("all", false);
+    const search = cacheFor(cacheId).search("all", false);
     const lineage = [];
     for (let el = (
       /** @type {Element | null} */
@@ -5964,20 +6047,20 @@ var api = (() => {
       lineage,
       icons: inside.filter((el) => !el.textContent.trim() && !holdsInput(el) && isShown(el)).map((el) => ({ tag: el.localName, attributes: attributesToTell(el, subject) })),
       text: text && holdsHiddenText(subject) ? "" : text,
-      label: evenSpaces(label).slice(0, longestTellingText).toWellFormed()
+      label: normalizeSpaces(label).slice(0, longestTellingText).toWellFormed()
     };
   }
-  function firstUnique(roundId, id, proposals) {
+  function firstUnique(cacheId, id, proposals) {
     const subject = nodeOf(id);
     if (!subject) return -1;
-    const round = roundOf(roundId);
+    const cache = cacheFor(cacheId);
     const isAlone = (proposal, found) => found.length === 1 && (proposal.toControls ? controlAround(found[0]) : found[0]) === subject;
     const passes = (proposal) => {
       const { parts, pinned, tail, within } = proposal;
       let scope = subject;
       for (let level = 0; level < within; level++) scope = elementAbove(scope) ?? scope;
-      if (tail && !isAlone(proposal, runParts(round.search("all", true), parts.slice(-tail), scope, 2))) return false;
-      return isAlone(proposal, runRequest(round, { parts, pinned, piercing: "all", countsHidden: true }, 2).found);
+      if (tail && !isAlone(proposal, runParts(cache.search("all", true), parts.slice(-tail), scope, 2))) return false;
+      return isAlone(proposal, runRequest(cache, { parts, pinned, piercing: "all", countsHidden: true }, 2).found);
     };
     try {
       return proposals.findIndex(passes);
@@ -6369,7 +6452,7 @@ var api = (() => {
     };
     const visit = (el, outer, depth) => {
       const display = styleOf(el).display;
-      if (display === "none" || depth > deepestNesting || isOverlay(el)) return;
+      if (display === "none" || depth > Limit.depth || isOverlay(el)) return;
       const frame = isFrame(el);
       const flows = !frame && el.localName !== "br" && (isInline(display) || /^(inline|table-cell)/.test(display));
       if (!flows && run) flush(outer);
@@ -6392,16 +6475,8 @@ var api = (() => {
   function canScroll(el) {
     return el.scrollHeight > el.clientHeight + 1 && /auto|scroll/.test(styleOf(el).overflowY) && el !== document.documentElement;
   }
-  function mainCanvas2(share = 1 / 4) {
-    const areas = selectEverywhere("canvas").map((canvas) => {
-      const { left, top, right, bottom } = visiblePart(canvas, canvas.getBoundingClientRect());
-      return { canvas, area: Math.max(right - left, 0) * (bottom - top) };
-    });
-    const large = areas.filter(({ canvas, area }) => area > innerWidth * innerHeight * share && isShown(canvas));
-    return large.sort((a, b) => b.area - a.area)[0]?.canvas;
-  }
   function wheelPoint() {
-    const canvas = mainCanvas2(0);
+    const canvas = mainCanvas(0);
     return (canvas && findPoints(canvas).points[0]) ?? { x: innerWidth / 2, y: innerHeight / 2 };
   }
   function mainScroller() {
@@ -6414,11 +6489,11 @@ var api = (() => {
     const central = flatClosest(deepHit(innerWidth / 2, innerHeight / 2), canScroll);
     const area = (el) => el.clientWidth * el.clientHeight;
     const largest = () => selectEverywhere("*").filter((el) => el.clientHeight > 0 && canScroll(el) && isShown(el)).sort((a, b) => area(b) - area(a))[0];
-    return central ?? (mainCanvas2() ? null : largest());
+    return central ?? (mainCanvas() ? null : largest());
   }
   function scrollMain(pixels) {
     const scroller = mainScroller();
-    if (!scroller || scroller.scrollHeight - scroller.clientHeight < leastScroll && mainCanvas2()) return null;
+    if (!scroller || scroller.scrollHeight - scroller.clientHeight < leastScroll && mainCanvas()) return null;
     const before = scroller.scrollTop;
     scroller.scrollBy({ top: pixels, behavior: "instant" });
     return scroller.scrollTop - before;

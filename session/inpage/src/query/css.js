@@ -4,7 +4,6 @@
 
 import { elementAbove, nodeAbove, selectIn } from './search.js';
 import { holdsTextTest, isTextless, patternTest, smallestTextTest, textReader } from './text.js';
-import { styleOf } from '../dom/facts.js';
 
 /**
  * @typedef {import('./search.js').Search} Search
@@ -30,7 +29,7 @@ export function hasVisibleBox(node) {
   let boxed = /** @type {Element | Range} */ (node);
   if (node instanceof Element) {
     if (!node.checkVisibility({ visibilityProperty: true })) {
-      return styleOf(node).display === 'contents' && [...node.childNodes].some(hasVisibleBox);
+      return getComputedStyle(node).display === 'contents' && [...node.childNodes].some(hasVisibleBox);
     }
   } else {
     boxed = new Range();
@@ -104,19 +103,19 @@ function pseudoTest(search, pseudo, scope) {
 function combinatorTest(before, combinator) {
   const sideways = combinator === '+' || combinator === '~';
   /** @type {(node: Node) => Node | null} */
-  const stepBack = sideways ? (node) => /** @type {Element} */ (node).previousElementSibling : nodeAbove;
+  const previous = sideways ? (node) => /** @type {Element} */ (node).previousElementSibling : nodeAbove;
   if (combinator === '+' || combinator === '>') {
-    return (el) => [stepBack(el), sideways ? null : elementAbove(el)].some((node) => node && before.has(node));
+    return (el) => [previous(el), sideways ? null : elementAbove(el)].some((node) => node && before.has(node));
   }
   // Each node is walked over once, however many candidates lie behind it.
   /** @type {Map<Node, boolean>} */
-  const leadsThere = new Map();
+  const isRelated = new Map();
   return (el) => {
     const walked = [];
-    let node = stepBack(el);
-    for (; node && !before.has(node) && !leadsThere.has(node); node = stepBack(node)) walked.push(node);
-    const related = node !== null && leadsThere.get(node) !== false;
-    for (const passed of walked) leadsThere.set(passed, related);
+    let node = previous(el);
+    for (; node && !before.has(node) && !isRelated.has(node); node = previous(node)) walked.push(node);
+    const related = node !== null && isRelated.get(node) !== false;
+    for (const passed of walked) isRelated.set(passed, related);
     return related;
   };
 }
@@ -153,7 +152,7 @@ function namesScope(compound) {
  * @returns {Element[]}
  */
 function selectComplex(search, compounds, scope) {
-  search.step();
+  search.checkDeadline();
   // With :scope, a selector may reach the scope's siblings.
   const area = (compounds.some(namesScope) && elementAbove(scope)) || scope;
   /** @type {Element[] | null} */

@@ -1,17 +1,20 @@
 // Why a press would or would not reach a selector's match, as the page stands.
 // Nothing here scrolls or moves the pointer. Go puts it into words: see explain.go.
 
+import { boxesOf, visiblePart } from '../dom/boxes.js';
 import { deepHit, flatClosest, flatContains, flatParent, nodeOf, shadowOf, tagOf } from '../dom/dom.js';
-import { markupOf, styleOf } from '../dom/facts.js';
-import { boxesOf, centreOf, findPoints, glanceAt, hasRoom, partsOf, visiblePart } from '../dom/hit.js';
-import { isMatchVisible } from './query.js';
-import { hasVisibleBox } from './css.js';
-import { elementAbove, selectIn } from './search.js';
-import { isDisabled } from '../dom/roles.js';
-import { isControl, isShown, rowOf } from '../list/rows.js';
+import { styleOf } from '../dom/facts.js';
+import { centreOf, hasRoom } from '../dom/geometry.js';
+import { findPoints, partsOf, placementOf } from '../dom/hit.js';
+import { isControl, isDisabled, markupOf } from '../dom/markup.js';
 import { hoverTriggerOf, readableRules } from '../dom/sheets.js';
-import { topModal } from '../list/walk.js';
+import { isShown, topModal } from '../dom/visible.js';
 import { pageVersion } from '../dom/watch.js';
+import { rowOf } from '../list/describe.js';
+import { hasVisibleBox } from './css.js';
+import { isMatchVisible } from './query.js';
+import { ariaHiddenBy } from './role.js';
+import { Search, selectIn } from './search.js';
 
 /**
  * @typedef {{ selector: string, style: CSSStyleDeclaration }} HidingRule
@@ -157,7 +160,7 @@ function coverBeside(el) {
  * @param {Element} el
  * @param {Element | null} modal
  * @param {Element | null} veil
- * @returns {{ problem: string, by?: Element | null, point?: import('../dom/hit.js').Point }}
+ * @returns {{ problem: string, by?: Element | null, point?: import('../dom/geometry.js').Point }}
  */
 function obstacleOf(el, modal, veil) {
   if (modal && !flatContains(modal, el)) return { problem: 'covered', by: modal };
@@ -165,7 +168,7 @@ function obstacleOf(el, modal, veil) {
   if (inert) return { problem: 'inert', by: inert };
   /** @param {number[]} grids */
   const sample = (grids) => findPoints(el, { throughControls: true, grids });
-  const inView = !glanceAt(el, false).offscreen;
+  const inView = !placementOf(el, false).offscreen;
   // Any point will do, whereas a finer grid goes on looking for one beside the controls inside the element.
   const centre = inView ? sample([1]) : { points: [], cover: null };
   const { points, cover } = inView && !centre.points.length ? sample([3, 7]) : centre;
@@ -221,13 +224,6 @@ function shadowModeOf(el) {
   return mode;
 }
 
-/** The element whose aria-hidden keeps another from getByRole. @param {Element} el */
-function ariaHiderOf(el) {
-  let outer = /** @type {Element | null} */ (el);
-  while (outer && !markupOf(outer).ariaHidden) outer = elementAbove(outer);
-  return outer;
-}
-
 /**
  * The facts of each element, or null for one that has left the page.
  * @param {number[]} ids
@@ -237,6 +233,7 @@ export function explainNodes(ids, forTools) {
   pageVersion();
   /** @type {RulesByRoot} */
   const known = new Map();
+  const search = new Search('light', []);
   const modal = topModal();
   const veil = veilOverPage();
   /** @param {Element | null | undefined} el */
@@ -260,7 +257,7 @@ export function explainNodes(ids, forTools) {
       trigger: trigger ? rowOf(trigger).encode() : '',
       shadow: shadowModeOf(el),
       host: root instanceof ShadowRoot ? tagOf(root.host) : '',
-      ariaHider: tag(ariaHiderOf(el)),
+      ariaHider: tag(ariaHiddenBy(search, el)),
       ...(forTools && {
         boxless: !hasVisibleBox(el),
         transparent: !el.checkVisibility({ opacityProperty: true }),

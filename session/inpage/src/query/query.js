@@ -1,35 +1,22 @@
 // Runs a parsed selector in one document. Go parses it, and takes it from frame
-// to frame: see match_search.go.
+// to frame: see package query.
 
-import { flatClosest, flatContains, flatParent, idOf, isOverlay, nodeOf } from '../dom/dom.js';
-import { markupOf } from '../dom/facts.js';
+import { boxesOf } from '../dom/boxes.js';
+import { flatClosest, flatContains, flatParent, idOf, nodeOf } from '../dom/dom.js';
+import { partsOf } from '../dom/hit.js';
+import { isControl, markupOf } from '../dom/markup.js';
+import { isShown, proxyLabelsOf } from '../dom/visible.js';
 import { Takes } from '../generated.js';
-import { boxesOf, partsOf } from '../dom/hit.js';
-import { hasVisibleBox, selectCSS } from './css.js';
-import { roleFinder } from './role.js';
-import { elementAbove, roundOf, SelectorFault } from './search.js';
-import { holdsTextTest, labelledElements, labelTexts, patternTest, textFinder, textReader } from './text.js';
-import { isControl, isShown, standInsFor } from '../list/rows.js';
+import { cacheFor } from './cache.js';
+import { runParts } from './parts.js';
+import { closestAbove, SelectorFault } from './search.js';
+import { patternTest } from './text.js';
 
 /**
  * @typedef {import('./search.js').Search} Search
- * @typedef {import('./search.js').Scope} Scope
- * @typedef {object} Part selector.Part; its kind says which fields are set
- * @property {string} kind
- * @property {string} source
- * @property {boolean} [native]
- * @property {import('./css.js').Compound[][]} css
- * @property {import('./text.js').Pattern} text
- * @property {string} role
- * @property {{ name: string, value: string }[]} [states]
- * @property {string} attr
- * @property {number} [index]
- * @property {boolean} [not]
- * @property {{ parts: Part[] }} inner
- * @property {number} [column]
  * @typedef {object} Request
  * @property {number} round
- * @property {Part[]} parts
+ * @property {import('./parts.js').Part[]} parts
  * @property {import('./search.js').Piercing} piercing
  * @property {boolean} pinned closed shadow roots are only entered if there is no match outside them
  * @property {boolean} toControls a match inside a control stands for that control
@@ -40,173 +27,8 @@ import { isControl, isShown, standInsFor } from '../list/rows.js';
  * @property {number} around unless it is 0, only visible matches in this node, or else in its row or card, count
  */
 
-/**
- * @param {string} source
- * @param {Node} context
- */
-function evaluateXPath(source, context) {
-  const result = document.evaluate(source, context, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
-  const nodes = Array.from({ length: result.snapshotLength }, (_, i) => result.snapshotItem(i));
-  const elements = nodes.filter((node) => node instanceof Element);
-  if (!elements.length && nodes[0] && nodes[0] !== document) {
-    throw new SelectorFault('it selects text or attributes, not elements; end it at the element');
-  }
-  return elements;
-}
-
-/**
- * @param {Search} search
- * @param {string} source
- * @param {Scope} scope
- */
-function selectXPath(search, source, scope) {
-  const descends = /^\.?\/\//.test(source) && search.piercing === 'all';
-  return (descends ? search.treesIn(scope) : [scope]).flatMap((tree) => {
-    const relative = source.startsWith('/') && tree !== document ? `.${source}` : source;
-    if (!(tree instanceof ShadowRoot)) return evaluateXPath(relative, tree);
-    // A shadow root cannot be XPath's context, but it can be reached as its child's parent.
-    const found = tree.firstElementChild ? evaluateXPath(`../${relative}`, tree.firstElementChild) : [];
-    return found.filter((el) => tree.contains(el));
-  });
-}
-
-/**
- * @param {Search} search
- * @param {import('./text.js').Pattern} pattern
- * @returns {(link: Element) => boolean}
- */
-function linkTest(search, pattern) {
-  const fits = patternTest(search, pattern);
-  /** @param {string} text */
-  const letters = (text) => text.replace(/\s+/g, '').toLowerCase();
-  const [firstWord] = pattern.mode === 'regexp' ? [''] : pattern.text.split(/\s/).map(letters);
-  // WebDriver goes by the drawn text, which is costly to ask for, and which a hidden link lacks.
-  return (link) =>
-    letters(link.textContent).includes(firstWord) &&
-    (search.piercing !== 'light' || isShown(link)) &&
-    // biome-ignore lint/performance/useDomNodeTextContent: the drawn text is what is wanted
-    fits(link instanceof HTMLElement && pattern.mode !== 'regexp' ? link.innerText : link.textContent, link);
-}
-
-/**
- * Makes the function that gives what a part finds from one element.
- * @param {Search} search
- * @param {Part} part
- * @returns {(scope: Scope, enough: number) => Scope[]}
- */
-function partFinder(search, part) {
-  /** @param {(el: Element) => boolean} test */
-  const keeping = (test) => (/** @type {Scope} */ el) => (test(/** @type {Element} */ (el)) !== !!part.not ? [el] : []);
-  /** @param {string} css @param {(el: Element) => boolean} test */
-  const among = (css, test) => (/** @type {Scope} */ scope) => search.select(scope, css).filter(test);
-  switch (part.kind) {
-    case 'css':
-      return (scope) => selectCSS(search, part.css, scope, part.native ? part.source : undefined);
-    case 'xpath':
-      return (scope) => selectXPath(search, part.source, scope);
-    case 'text':
-      return textFinder(search, part.text);
-    case 'role':
-      return roleFinder(search, part);
-    case 'label': {
-      const fits = patternTest(search, part.text);
-      return among(labelledElements, (el) => labelTexts(search, el).some((text) => fits(text, el)));
-    }
-    case 'attr': {
-      const fits = patternTest(search, part.text, true);
-      return among(`[${CSS.escape(part.attr)}]`, (el) => fits(el.getAttribute(part.attr) ?? '', el));
-    }
-    case 'any-attr': {
-      const fits = patternTest(search, part.text, true);
-      const names = part.attr.split(' ');
-      return among(names.map((name) => `[${name}]`).join(), (el) => {
-        const name = names.find((name) => fits(el.getAttribute(name) ?? '', el));
-        if (name) search.reported.set(el, name);
-        return name !== undefined;
-      });
-    }
-    case 'link':
-      return among('a', linkTest(search, part.text));
-    case 'visible':
-      return keeping(hasVisibleBox);
-    case 'has-text': {
-      const fits = patternTest(search, part.text);
-      const read = textReader(search);
-      return keeping((el) => fits(read(el), el));
-    }
-    case 'has': {
-      const [first, second] = part.inner.parts;
-      if (first.kind === 'text' && !second) return keeping(holdsTextTest(search, first.text));
-      return keeping((el) => runParts(search, part.inner.parts, el, 1).length > 0);
-    }
-    default:
-      return (host) => {
-        const root = search.piercing === 'light' ? /** @type {Element} */ (host).shadowRoot : search.shadows.get(host);
-        return root ? [root] : [];
-      };
-  }
-}
-
-/**
- * Takes each of some elements through parts that treat them one by one. Going
- * depth first lets it stop early.
- * @param {Search} search
- * @param {Part[]} parts
- * @param {Scope[]} scopes
- * @param {number} enough
- */
-function runEach(search, parts, scopes, enough) {
-  /** @type {(Set<Scope> | undefined)[]} */
-  const seen = [];
-  /** @type {Element[]} */
-  const found = [];
-  /** @param {Scope} scope @param {number} at */
-  const follow = (scope, at) => {
-    if (at === parts.length) {
-      const el = /** @type {Element} */ (scope);
-      if (!isOverlay(el)) found.push(el);
-      return;
-    }
-    search.step();
-    const part = parts[at];
-    search.column = part.column ?? search.column;
-    const find = search.once(part, () => partFinder(search, part));
-    for (const next of find(scope, at === parts.length - 1 ? enough + 1 : Infinity)) {
-      // One search has no doubles, but searches from nested elements overlap.
-      if (at > 0 || scopes.length > 1) {
-        seen[at] ??= new Set();
-        if (seen[at].has(next)) continue;
-        seen[at].add(next);
-      }
-      follow(next, at + 1);
-      if (found.length >= enough) return;
-    }
-  };
-  for (const scope of scopes) if (found.length < enough) follow(scope, 0);
-  return found;
-}
-
-/**
- * The elements that a chain of parts finds from a scope.
- * @param {Search} search
- * @param {Part[]} parts
- * @param {Scope} scope
- * @param {number} [enough] it may stop at this many
- * @returns {Element[]}
- */
-export function runParts(search, parts, scope, enough = Infinity) {
-  const at = parts.findLastIndex((part) => part.kind === 'nth' || part.kind === 'and' || part.kind === 'or');
-  if (at < 0) return runEach(search, parts, [scope], enough);
-  const { kind, index = 0, inner } = parts[at];
-  let found = runParts(search, parts.slice(0, at), scope, kind === 'nth' && index >= 0 ? index + 1 : Infinity);
-  if (kind === 'nth') found = found.slice(index, index + 1 || undefined);
-  else if (kind === 'or') found = search.inPageOrder(new Set([...found, ...runParts(search, inner.parts, scope)]));
-  else {
-    const both = new Set(found);
-    found = runParts(search, inner.parts, scope).filter((el) => both.has(el));
-  }
-  return runEach(search, parts.slice(at + 1), found, enough);
-}
+/** The most characters of a near miss's text that go to Go. */
+const longestReport = 2000;
 
 /** Whether an element has siblings of its own kind. @param {Element} el */
 export function hasLookalike(el) {
@@ -239,7 +61,7 @@ function labelledControl(label) {
 
 /** Whether dowser counts a match as visible: it, or a label that stands in for it, takes up room. @param {Element} el */
 export function isMatchVisible(el) {
-  if (!isShown(el)) return standInsFor(el).length > 0;
+  if (!isShown(el)) return proxyLabelsOf(el).length > 0;
   if (el instanceof HTMLElement && el.offsetWidth && el.offsetHeight) return true;
   return partsOf(el).some((part) => boxesOf(part).length > 0);
 }
@@ -252,24 +74,24 @@ export function isNodeVisible(id) {
 
 /**
  * Runs a request's parts over the document, and returns the search that found something.
- * @param {import('./search.js').Round} round
+ * @param {import('./cache.js').SearchCache} cache
  * @param {Pick<Request, 'parts' | 'piercing' | 'pinned' | 'countsHidden'>} request
  * @param {number} [enough]
  */
-export function runRequest(round, { parts, piercing, pinned, countsHidden }, enough = Infinity) {
+export function runRequest(cache, { parts, piercing, pinned, countsHidden }, enough = Infinity) {
   // What Playwright finds must be found here too, though a closed root's text or elements would change the outcome.
-  const twice = piercing === 'all' && round.hasClosedShadows;
+  const twice = piercing === 'all' && cache.roots.some((root) => root.mode === 'closed');
   /** @type {import('./search.js').Piercing[]} */
   const order = !twice ? [piercing] : pinned ? ['open', 'all'] : ['all', 'open'];
-  const alike = !round.hasShadows && !parts.some((part) => part.kind === 'link');
-  let search = round.search(piercing, countsHidden);
+  const alike = !cache.roots.length && !parts.some((part) => part.kind === 'link');
+  let search = cache.search(piercing, countsHidden);
   for (const next of order) {
-    search = round.search(next, countsHidden);
+    search = cache.search(next, countsHidden);
     const key = JSON.stringify([alike || next, countsHidden, enough, parts]);
     try {
       compilePatterns(search, parts);
-      const found = round.results.get(key) ?? runParts(search, parts, document, enough);
-      round.results.set(key, found);
+      const found = cache.results.get(key) ?? runParts(search, parts, document, enough);
+      cache.results.set(key, found);
       if (found.length) return { search, found };
     } catch (error) {
       throw faultOf(error, search);
@@ -310,12 +132,8 @@ function faultOf(error, search) {
  * @param {Element} el
  */
 function reportedText(search, el) {
-  if (!search.reported.size) return '';
-  for (let outer = /** @type {Element | null} */ (el); outer; outer = elementAbove(outer)) {
-    const text = search.reported.get(outer);
-    if (text !== undefined) return text.slice(0, 2000);
-  }
-  return '';
+  const owner = search.reported.size ? closestAbove(el, (outer) => search.reported.has(outer)) : null;
+  return (owner && search.reported.get(owner)?.slice(0, longestReport)) ?? '';
 }
 
 /** Whether an element is a row of a list or a table, or one of several cards. @param {Element} el */
@@ -346,7 +164,7 @@ function matchesAround(matches, el) {
  */
 export function queryDocument(request) {
   try {
-    const { search, found } = runRequest(roundOf(request.round), request, request.enough || Infinity);
+    const { search, found } = runRequest(cacheFor(request.round), request, request.enough || Infinity);
     const standsFor = new Map(request.toControls ? found.map((el) => [controlAround(el), el]) : []);
     const all = request.toControls ? [...standsFor.keys()] : found;
     const matches = request.around ? matchesAround(all, nodeOf(request.around)) : all;

@@ -1,20 +1,23 @@
 // What Go needs to propose selectors for an element, and the check of its
 // proposals. The choosing and ranking are in the selector package.
 
+import { opaqueTags } from '../dom/content.js';
 import { nodeOf } from '../dom/dom.js';
-import { markupOf } from '../dom/facts.js';
+import { markupOf } from '../dom/markup.js';
+import { isShown } from '../dom/visible.js';
 import { Takes } from '../generated.js';
-import { opaqueTags } from '../dom/names.js';
-import { controlAround, hasLookalike, runParts, runRequest } from './query.js';
-import { isHiddenFromRoles, locatorName, locatorRole } from './role.js';
-import { elementAbove, roundOf, SelectorFault } from './search.js';
-import { evenSpaces, labelTexts, ownTexts, textReader } from './text.js';
-import { isShown } from '../list/rows.js';
+import { cacheFor } from './cache.js';
+import { locatorName } from './name.js';
+import { runParts } from './parts.js';
+import { controlAround, hasLookalike, runRequest } from './query.js';
+import { isHiddenFromRoles, locatorRole } from './role.js';
+import { elementAbove, SelectorFault } from './search.js';
+import { labelTexts, normalizeSpaces, ownTexts, textReader } from './text.js';
 
 /**
  * @typedef {import('./search.js').Search} Search
  * @typedef {object} Proposal
- * @property {import('./query.js').Part[]} parts
+ * @property {import('./parts.js').Part[]} parts
  * @property {boolean} pinned
  * @property {boolean} toControls
  * @property {number} tail how many of its last parts search inside an ancestor
@@ -57,7 +60,7 @@ function fixedText(search, el) {
   // Playwright's versions disagree on whether a reset button's value is its text.
   if (markupOf(el).type === 'reset') return '';
   if (el.querySelector('textarea,select,[contenteditable],[role=textbox]')) return '';
-  return evenSpaces(textReader(search)(el).slice(0, 20 * longestTellingText))
+  return normalizeSpaces(textReader(search)(el).slice(0, 20 * longestTellingText))
     .slice(0, longestTellingText)
     .toWellFormed();
 }
@@ -85,7 +88,7 @@ function tellingTexts(search, scope, subject) {
     )
       return;
     const heading = inHeading || role === 'heading' || /^(legend|caption|th|summary)$/.test(el.localName);
-    const text = ownTexts(el).map(evenSpaces).find(Boolean);
+    const text = ownTexts(el).map(normalizeSpaces).find(Boolean);
     if (text && text.length < longestTellingText)
       texts.push({ text, whole: text === fixedText(search, el), heading, path });
     for (const parent of [el, search.shadows.get(el)]) {
@@ -147,11 +150,11 @@ function attributesToTell(el, subject) {
  * @param {boolean} near whether it is near enough to be the subject's row or card
  */
 function lineageFacts(search, el, subject, near) {
-  const role = isHiddenFromRoles(el) ? '' : locatorRole(el);
+  const role = isHiddenFromRoles(search, el) ? '' : locatorRole(search, el);
   const markup = markupOf(el);
   const values = { used: false };
   const named = role && (el === subject || markup.label || markup.labelled || el.localName === 'fieldset');
-  const name = named ? locatorName(el, false, values) : '';
+  const name = named ? locatorName(search, el, false, values) : '';
   return {
     tag: el.localName,
     foreign: !(el instanceof HTMLElement),
@@ -168,13 +171,13 @@ function lineageFacts(search, el, subject, near) {
 
 /**
  * The fields of selector.Subject, or null for an element that has left the page.
- * @param {number} roundId
+ * @param {number} cacheId
  * @param {number} id
  */
-export function describeLineage(roundId, id) {
+export function describeLineage(cacheId, id) {
   const subject = nodeOf(id);
   if (!subject) return null;
-  const search = roundOf(roundId).search('all', false);
+  const search = cacheFor(cacheId).search('all', false);
   const lineage = [];
   for (let el = /** @type {Element | null} */ (subject); el; el = elementAbove(el)) {
     const ofPage = el === document.body || el === document.documentElement;
@@ -190,20 +193,20 @@ export function describeLineage(roundId, id) {
       .filter((el) => !el.textContent.trim() && !holdsInput(el) && isShown(el))
       .map((el) => ({ tag: el.localName, attributes: attributesToTell(el, subject) })),
     text: text && holdsHiddenText(subject) ? '' : text,
-    label: evenSpaces(label).slice(0, longestTellingText).toWellFormed(),
+    label: normalizeSpaces(label).slice(0, longestTellingText).toWellFormed(),
   };
 }
 
 /**
  * The index of the first proposal that matches an element alone, hidden elements counted, or -1.
- * @param {number} roundId
+ * @param {number} cacheId
  * @param {number} id
  * @param {Proposal[]} proposals
  */
-export function firstUnique(roundId, id, proposals) {
+export function firstUnique(cacheId, id, proposals) {
   const subject = nodeOf(id);
   if (!subject) return -1;
-  const round = roundOf(roundId);
+  const cache = cacheFor(cacheId);
   /** @param {Proposal} proposal @param {Element[]} found */
   const isAlone = (proposal, found) =>
     found.length === 1 && (proposal.toControls ? controlAround(found[0]) : found[0]) === subject;
@@ -213,8 +216,8 @@ export function firstUnique(roundId, id, proposals) {
     let scope = subject;
     for (let level = 0; level < within; level++) scope = elementAbove(scope) ?? scope;
     // A look inside the one ancestor rules most proposals out without a search of the page.
-    if (tail && !isAlone(proposal, runParts(round.search('all', true), parts.slice(-tail), scope, 2))) return false;
-    return isAlone(proposal, runRequest(round, { parts, pinned, piercing: 'all', countsHidden: true }, 2).found);
+    if (tail && !isAlone(proposal, runParts(cache.search('all', true), parts.slice(-tail), scope, 2))) return false;
+    return isAlone(proposal, runRequest(cache, { parts, pinned, piercing: 'all', countsHidden: true }, 2).found);
   };
   try {
     return proposals.findIndex(passes);

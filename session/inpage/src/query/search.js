@@ -1,9 +1,10 @@
 // The state of one search of a document: which shadow roots it enters, and what
 // it has worked out about the page, which cannot change while it runs.
+//
+// Exported tests carry this module with parts.js, css.js, text.js, role.js and name.js, and run
+// them in a page's own world. So these import only each other and aria.js, and do nothing on import.
 
-import { allRoots, isOverlay } from '../dom/dom.js';
-import { factsOf } from '../dom/facts.js';
-import { adoptRoot, pageVersion } from '../dom/watch.js';
+import { generatedText } from '../dom/aria.js';
 
 /**
  * Which shadow roots a search enters: all, as dowser does; the open ones, as
@@ -13,7 +14,9 @@ import { adoptRoot, pageVersion } from '../dom/watch.js';
  */
 
 /** The page cannot draw or answer while a search runs, so one that takes this many milliseconds is given up. */
-const searchBudget = 2000;
+export const searchTimeout = 2000;
+/** Reading the clock costs more than testing an element, so it is read once in this many tests. */
+const testsPerClockReading = 64;
 
 /** A fault in a selector that only the browser can see. */
 export class SelectorFault extends Error {
@@ -35,6 +38,17 @@ export function nodeAbove(node) {
  */
 export function elementAbove(node) {
   return node.parentElement ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : null);
+}
+
+/**
+ * The nearest of an element and those above it that passes a test.
+ * @param {Element | null} from
+ * @param {(el: Element) => unknown} test
+ */
+export function closestAbove(from, test) {
+  let el = from;
+  while (el && !test(el)) el = elementAbove(el);
+  return el;
 }
 
 /**
@@ -69,26 +83,15 @@ function withoutAbsentTags(css) {
   return present.join() || css;
 }
 
-let parsedRootsAdopted = false;
-
-/** A scan does not go into hidden parts of the page, but a hidden match in a shadow root there counts. */
-function adoptParsedRoots() {
-  if (parsedRootsAdopted) return;
-  parsedRootsAdopted = document.readyState !== 'loading';
-  const trees = allRoots();
-  for (const tree of trees) {
-    for (const { shadowRoot } of selectIn(tree, '*')) {
-      if (shadowRoot && !factsOf(shadowRoot.host).shadow) {
-        adoptRoot(shadowRoot);
-        trees.push(shadowRoot);
-      }
-    }
-  }
+/** @param {Document | ShadowRoot} tree @returns {ShadowRoot[]} */
+function openRootsIn(tree) {
+  return selectIn(tree, '*').flatMap(({ shadowRoot }) => (shadowRoot ? [shadowRoot, ...openRootsIn(shadowRoot)] : []));
 }
 
+/** `new Search()` sees the page as its own scripts do. In cache.js, dowser swaps the lookups for its own. */
 export class Search {
-  /** @param {Piercing} piercing */
-  constructor(piercing) {
+  /** @param {Piercing} piercing @param {ShadowRoot[]} roots those that it enters */
+  constructor(piercing = 'open', roots = openRootsIn(document)) {
     this.piercing = piercing;
     /** Whether a role also finds hidden elements, to tell if a selector will stay unique when they show. */
     this.countsHidden = false;
@@ -100,17 +103,30 @@ export class Search {
     this.reported = new Map();
     /** @type {Map<unknown, any>} */
     this.memos = new Map();
-    this.deadline = 0;
-    this.steps = 0;
+    this.deadline = Infinity;
+    this.tests = 0;
     /** Where the part that is being run starts, for a fault's message. */
     this.column = 1;
-    for (const root of piercing === 'light' ? [] : allRoots()) {
-      if (!(root instanceof ShadowRoot) || isOverlay(root.host)) continue;
-      if (piercing === 'open' && root.mode !== 'open') continue;
+    for (const root of roots) {
       this.shadows.set(root.host, root);
       markUpward(this.aboveShadows, root.host);
     }
   }
+
+  /** @param {Element} el @param {string} name */
+  attribute = (el, name) => el.getAttribute(name);
+  /** @type {(el: Element) => CSSStyleDeclaration} */
+  styleOf = (el) => getComputedStyle(el);
+  /** @type {(el: Element) => Element[] | undefined} */
+  labelsOf = (/** @type {any} */ el) => (el.labels?.length ? [...el.labels] : undefined);
+  /** Whether a field's value must be kept out of names. @type {(el: Element) => boolean} */
+  isSecret = (el) => el.matches('input[type=password i]');
+  /** Whether an element is dowser's, and so never a match. @type {(el: Element) => boolean} */
+  isOverlay = () => false;
+  /** Whether CSS may put text before or after an element. @type {(el: Element) => boolean} */
+  mayGenerateText = () => true;
+  /** @param {Element} el @param {string} text */
+  withGeneratedText = (el, text) => generatedText(el, '::before', false) + text + generatedText(el, '::after', false);
 
   /**
    * Works something out once a search.
@@ -128,10 +144,10 @@ export class Search {
     return value;
   }
 
-  /** Counts a step of work, and ends a search that is over its budget. */
-  step() {
-    if (++this.steps % 64 === 0 && performance.now() > this.deadline) {
-      throw new SelectorFault(`it takes over ${searchBudget / 1000} s on this page; start it with something narrower`);
+  /** Ends a search that is past its deadline. */
+  checkDeadline() {
+    if (++this.tests % testsPerClockReading === 0 && performance.now() > this.deadline) {
+      throw new SelectorFault(`it takes over ${searchTimeout / 1000} s on this page; start it with something narrower`);
     }
   }
 
@@ -199,45 +215,4 @@ export class Search {
     visit(siblings ? parent : document);
     return sorted;
   }
-}
-
-/**
- * The searches that Go makes to answer one question, such as a keystroke in the
- * lab. They share what they have worked out for as long as the DOM stays the same.
- */
-export class Round {
-  /** @param {string} key */
-  constructor(key) {
-    this.key = key;
-    /** @type {Map<Piercing, Search>} */
-    this.searches = new Map();
-    const roots = allRoots();
-    this.hasShadows = roots.length > 1;
-    this.hasClosedShadows = roots.some((root) => root instanceof ShadowRoot && root.mode === 'closed');
-    /** Whole results, by request. @type {Map<string, Element[]>} */
-    this.results = new Map();
-  }
-
-  /**
-   * @param {Piercing} piercing
-   * @param {boolean} countsHidden
-   */
-  search(piercing, countsHidden) {
-    const search = this.searches.get(piercing) ?? new Search(piercing);
-    this.searches.set(piercing, search);
-    return Object.assign(search, { countsHidden, reported: new Map(), deadline: performance.now() + searchBudget });
-  }
-}
-
-/** Held weakly, so that it keeps no removed element alive. @type {WeakRef<Round> | undefined} */
-let lastRound;
-
-/** @param {number} id Go's number for the round */
-export function roundOf(id) {
-  adoptParsedRoots();
-  const key = `${id} ${pageVersion()}`;
-  const last = lastRound?.deref();
-  const round = last?.key === key ? last : new Round(key);
-  lastRound = new WeakRef(round);
-  return round;
 }

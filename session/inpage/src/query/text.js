@@ -1,7 +1,6 @@
 // Text as Playwright's selectors see it: all of an element's text nodes, drawn
 // or not, and those of its shadow root, with a button input's value.
 
-import { labelsOf } from '../dom/names.js';
 import { markUpward } from './search.js';
 
 /**
@@ -18,7 +17,7 @@ import { markUpward } from './search.js';
 const buttonInputs = 'input[type=submit i],input[type=button i],input[type=reset i]';
 
 /** Makes runs of white space one space, and drops what has no width. @param {string} text */
-export function evenSpaces(text) {
+export function normalizeSpaces(text) {
   if (!/[^\S ]|[\u200b\u00ad]| {2}|^ | $/.test(text)) return text;
   return text
     .replace(/[\u200b\u00ad]/g, '')
@@ -27,19 +26,19 @@ export function evenSpaces(text) {
 }
 
 /**
- * One regular expression does for every mode, and saves making an even copy of each text.
+ * One regular expression does for every mode, and saves making a normalized copy of each text.
  * @param {Pattern} pattern
  * @param {boolean} verbatim
  * @returns {(text: string) => boolean}
  */
-function compilePattern(pattern, verbatim) {
+export function compilePattern(pattern, verbatim) {
   const { mode } = pattern;
   if (mode === 'regexp') {
     const regexp = new RegExp(pattern.text, pattern.flags);
     return (text) => text.search(regexp) >= 0;
   }
   const [unseen, blank] = verbatim ? ['', ''] : ['[\\u200b\\u00ad]*', '[\\s\\u200b\\u00ad]*'];
-  const letters = [...(verbatim ? pattern.text : evenSpaces(pattern.text))].map((letter) =>
+  const letters = [...(verbatim ? pattern.text : normalizeSpaces(pattern.text))].map((letter) =>
     letter === ' ' && !verbatim ? `\\s${blank}` : letter.replace(/[$()*+./?[\\\]^{|}]/, '\\$&') + unseen,
   );
   const start = mode === 'substring' || mode === 'suffix' ? '' : `^${blank}`;
@@ -74,11 +73,12 @@ export function patternTest(search, pattern, verbatim = false) {
  */
 export function textReader(search) {
   return search.once(textReader, () => {
-    const irregular = new Set(search.aboveShadows);
+    // Those whose textContent is not their text: they hold a shadow root, a script or a button input.
+    const special = new Set(search.aboveShadows);
     for (const el of search.select(document, 'head,script,style,noscript,input')) {
-      if (el.localName !== 'input' || el.matches(buttonInputs)) markUpward(irregular, el);
+      if (el.localName !== 'input' || el.matches(buttonInputs)) markUpward(special, el);
     }
-    for (const el of document.head?.querySelectorAll('*') ?? []) irregular.add(el);
+    for (const el of document.head?.querySelectorAll('*') ?? []) special.add(el);
     /** @type {Map<Node, string>} */
     const known = new Map();
     /** @param {Element | ShadowRoot} node @returns {string} */
@@ -95,7 +95,7 @@ export function textReader(search) {
     };
     /** @param {Element | ShadowRoot} node @returns {string} */
     const read = (node) => {
-      if (!irregular.has(node) && (!search.shadows.size || node.getRootNode() === document)) return node.textContent;
+      if (!special.has(node) && (!search.shadows.size || node.getRootNode() === document)) return node.textContent;
       const text = known.get(node) ?? assemble(node);
       known.set(node, text);
       return text;
@@ -150,7 +150,7 @@ export function smallestTextTest(search, pattern) {
  * @param {Pattern} pattern
  * @returns {(text: string) => boolean}
  */
-function mayHoldTest(pattern) {
+export function mayHoldTest(pattern) {
   if (pattern.mode !== 'regexp') return compilePattern({ ...pattern, mode: 'substring' }, false);
   const looksAround = /[$^]|\\b|\(\?<?[=!]/i.test(pattern.text) || pattern.flags?.includes('y');
   return looksAround ? () => true : compilePattern(pattern, true);
@@ -176,7 +176,7 @@ export function textFinder(search, pattern) {
     };
     /** @param {Element} el */
     const visit = (el) => {
-      search.step();
+      search.checkDeadline();
       if (!mayHold(read(el))) return;
       if (isSmallest(el)) found.push(el);
       visitChildren(el);
@@ -219,5 +219,5 @@ export function labelTexts(search, el) {
   const referenced = el.hasAttribute('aria-labelledby') ? el.ariaLabelledByElements : null;
   if (referenced?.length) return referenced.map(read);
   const own = el.getAttribute('aria-label');
-  return own?.trim() ? [own] : (labelsOf(el)?.map(read) ?? []);
+  return own?.trim() ? [own] : (search.labelsOf(el)?.map(read) ?? []);
 }

@@ -1,11 +1,14 @@
 // The page as text, and scrolling to read more of it.
 
+import { mainCanvas } from '../dom/boxes.js';
+import { opaqueTags } from '../dom/content.js';
 import { deepHit, flatChildren, flatClosest, idOf, isFrame, isOverlay, nodeOf, selectEverywhere } from '../dom/dom.js';
-import { styleOf } from '../dom/facts.js';
-import { findPoints, visiblePart } from '../dom/hit.js';
-import { isInline, opaqueTags, tidy } from '../dom/names.js';
-import { isControl, isShown } from '../list/rows.js';
-import { deepestNesting, topModal } from '../list/walk.js';
+import { isInline, styleOf } from '../dom/facts.js';
+import { findPoints } from '../dom/hit.js';
+import { isControl } from '../dom/markup.js';
+import { tidy } from '../dom/strings.js';
+import { isShown, topModal } from '../dom/visible.js';
+import { Limit } from '../generated.js';
 
 /** A page that is no more than this taller than the window was not made to scroll. */
 const leastScroll = 50;
@@ -34,7 +37,7 @@ export function readBlocks() {
   /** @param {Element} el @param {Element} outer @param {number} depth */
   const visit = (el, outer, depth) => {
     const display = styleOf(el).display;
-    if (display === 'none' || depth > deepestNesting || isOverlay(el)) return;
+    if (display === 'none' || depth > Limit.depth || isOverlay(el)) return;
     const frame = isFrame(el);
     const flows = !frame && el.localName !== 'br' && (isInline(display) || /^(inline|table-cell)/.test(display));
     if (!flows && run) flush(outer);
@@ -62,16 +65,6 @@ function canScroll(el) {
     /auto|scroll/.test(styleOf(el).overflowY) &&
     el !== document.documentElement
   );
-}
-
-/** The largest canvas in view that takes up more than a share of the window. @param {number} [share] */
-export function mainCanvas(share = 1 / 4) {
-  const areas = selectEverywhere('canvas').map((canvas) => {
-    const { left, top, right, bottom } = visiblePart(canvas, canvas.getBoundingClientRect());
-    return { canvas, area: Math.max(right - left, 0) * (bottom - top) };
-  });
-  const large = areas.filter(({ canvas, area }) => area > innerWidth * innerHeight * share && isShown(canvas));
-  return large.sort((a, b) => b.area - a.area)[0]?.canvas;
 }
 
 /** Where the wheel is turned on a page that has nothing to scroll. */

@@ -3,12 +3,14 @@
 // walk runs in short slices that Go asks for one by one, so that on a large
 // page a step never queues behind it.
 
+import { boxesOf } from '../dom/boxes.js';
 import { deepHit, flatChildren, flatClosest, flatContains, flatParent, idOf, knownId, nodeOf } from '../dom/dom.js';
 import { styleOf } from '../dom/facts.js';
-import { mapFromFrame } from '../input/frames.js';
-import { boxesOf, hasRoom, partsOf } from '../dom/hit.js';
+import { hasRoom } from '../dom/geometry.js';
+import { partsOf } from '../dom/hit.js';
 import { labelsOf } from '../dom/names.js';
 import { isSecret, secretMask } from '../dom/secrets.js';
+import { mapFromFrame } from '../input/frames.js';
 
 /** @typedef {{x: number, y: number, w: number, h: number}} ViewRect */
 /** @typedef {{text: string, rect: ViewRect, secret?: boolean}} ViewLine */
