@@ -9,10 +9,11 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"dowser/session/chrome"
 	"dowser/session/page"
 )
 
-// An attached browser has a past, and may have several browser contexts, each with cookies
+// An attached browser may have several browser contexts, each with cookies
 // and storage of its own: Playwright makes one for every test. dowser works in the current tab's.
 
 // callInContext sends the browser a request that takes a browser context, with the current tab's.
@@ -25,7 +26,7 @@ func (s *Session) callInContext(ctx context.Context, request command, out any) e
 		request.params["browserContextId"] = id
 	}
 	err = s.callBrowser(ctx, request, out)
-	if isRefusal(err) && strings.Contains(err.Error(), string(id)) && id != "" {
+	if chrome.IsRefusal(err) && strings.Contains(err.Error(), string(id)) && id != "" {
 		return page.Errorf(page.BrowserError, "the browser keeps dowser from this tab's cookies and storage, as it does in a private window").
 			Advise("%s switches to another", page.Step("tab N"))
 	}
@@ -34,11 +35,13 @@ func (s *Session) callInContext(ctx context.Context, request command, out any) e
 
 // currentContext returns the browser context of the current tab, or "" for the default one.
 func (s *Session) currentContext(ctx context.Context) (proto.BrowserBrowserContextID, error) {
-	if !s.attached() || s.locked(func() bool { return s.current == nil || s.current.closed || s.current.renderer.conn != s.conn }) {
+	if !s.attached() || s.locked(func() bool {
+		return s.tabs.current == nil || s.tabs.current.closed || s.tabs.current.renderer.conn.Conn != s.conn
+	}) {
 		return "", nil
 	}
 	var tab proto.TargetGetTargetInfoResult
-	if err := s.Current().top().order(ctx, proto.TargetGetTargetInfo{}, &tab); err != nil {
+	if err := s.Current().top().askBrowser(ctx, proto.TargetGetTargetInfo{}, &tab); err != nil {
 		return "", err
 	}
 	var contexts struct {
@@ -56,42 +59,40 @@ func (s *Session) currentContext(ctx context.Context) (proto.BrowserBrowserConte
 	return id, nil
 }
 
-// learnFirstLoad finds out where a new tab has got to. Nothing held it, so it may have loaded before dowser listened.
-func (s *Session) learnFirstLoad(e *proto.TargetAttachedToTarget) {
-	rd := s.locked(func() *renderer { return s.renderers[e.SessionID] })
-	unseen := func() bool {
-		return rd != nil && rd.worker == nil && rd == rd.tab.renderer && rd.tab.url == blankURL && rd.tab.load.count == 0
-	}
+// detectMissedLoad finds out where a new tab has got to. Nothing held it, so it may have loaded before dowser listened.
+func (rd *renderer) detectMissedLoad() {
+	s := rd.tab.s
+	unseen := func() bool { return rd.tab.url == blankURL && rd.tab.load.count == 0 }
 	if !s.locked(unseen) {
 		return
 	}
 	const parsed = `document.readyState === 'loading' && new Promise(done => addEventListener('DOMContentLoaded', () => done()))`
 	ctx := context.Background()
 	var frames proto.PageGetFrameTreeResult
-	_ = rd.order(ctx, proto.RuntimeEvaluate{Expression: parsed, AwaitPromise: true}, nil) // a later load is told of by events
-	if rd.order(ctx, proto.PageGetFrameTree{}, &frames) != nil {
+	_ = rd.askBrowser(ctx, proto.RuntimeEvaluate{Expression: parsed, AwaitPromise: true}, nil) // a later load is told of by events
+	if rd.askBrowser(ctx, proto.PageGetFrameTree{}, &frames) != nil {
 		return
 	}
-	rd.conn.catchUp()
+	rd.conn.CatchUp()
 	s.update(func() {
 		t, frame := rd.tab, frames.FrameTree.Frame
 		if address := cmp.Or(frame.UnreachableURL, frame.URL+frame.URLFragment); unseen() && strings.IndexByte(address, ':') > 0 && address != blankURL {
 			t.url, t.load.navigating, t.load.ended = address, false, true
-			s.signalChange()
+			s.changes.signal()
 		}
 	})
 }
 
 // earlierAddresses returns what the open tabs and their frames show, and where the tabs have been, also before dowser came.
-func (s *Session) earlierAddresses(ctx context.Context) ([]string, error) {
-	targets := s.locked(func() []*renderer {
-		return slices.DeleteFunc(slices.Collect(maps.Values(s.renderers)), func(rd *renderer) bool { return rd.worker != nil })
+func (st *storage) earlierAddresses(ctx context.Context) ([]string, error) {
+	renderers := st.s.locked(func() []*renderer {
+		return slices.DeleteFunc(slices.Collect(maps.Values(st.s.renderers.byID)), func(rd *renderer) bool { return rd.worker != nil })
 	})
-	found := make([][]string, len(targets))
-	each(targets, func(i int, rd *renderer) {
+	found := make([][]string, len(renderers))
+	each(renderers, func(i int, rd *renderer) {
 		// A frame has no history, and a blocked page tells of no frames: each gives what it can.
 		var history proto.PageGetNavigationHistoryResult
-		_ = rd.order(ctx, proto.PageGetNavigationHistory{}, &history)
+		_ = rd.askBrowser(ctx, proto.PageGetNavigationHistory{}, &history)
 		for _, entry := range history.Entries {
 			found[i] = append(found[i], entry.URL)
 		}

@@ -2,11 +2,11 @@ package session
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"dowser/session/chrome"
 	"dowser/session/page"
 )
 
@@ -18,16 +18,13 @@ import (
 // errGone says that a document or frame went away while it was being asked.
 var errGone = page.Errorf(page.Stale, "the page changed while it was being read").Advise("try again")
 
-type pendingCall struct {
-	// obstacle says why no answer can come. It needs the lock.
-	obstacle func() error
-	cancel   context.CancelCauseFunc
-}
+// probeGrace is how long a page that is no longer busy may take to answer.
+const probeGrace = 250 * time.Millisecond
 
-// obstacle says why the target cannot answer, if that is known. It needs the lock.
+// obstacle says why the renderer cannot answer, if that is known. It needs the lock.
 func (rd *renderer) obstacle() error {
 	t := rd.tab
-	if err := rd.conn.obstacle(); err != nil {
+	if err := rd.conn.Obstacle(); err != nil {
 		return err
 	}
 	switch {
@@ -40,7 +37,7 @@ func (rd *renderer) obstacle() error {
 	case rd.crashed:
 		return page.Errorf(page.Crashed, "the frame has crashed").Advise("%s loads the page again", page.Step("reload"))
 	}
-	if err := t.dialogObstacle(); err != nil {
+	if err := t.dialogs.obstacle(); err != nil {
 		return err
 	}
 	if rd.stuck {
@@ -54,92 +51,57 @@ func errUnresponsive() error {
 		Advise("%s ends the script, %s loads the page again", page.Step("stop"), page.Step("reload"))
 }
 
-// call asks a page, with the session's patience.
+// call asks a page, and waits as long as a healthy one may take.
 func (rd *renderer) call(ctx context.Context, request proto.Request, out any) error {
 	return rd.callWithin(ctx, rd.tab.s.opts.answerTimeout(), request, out)
 }
 
-func (rd *renderer) callWithin(ctx context.Context, limit time.Duration, request proto.Request, out any) error {
+func (rd *renderer) callWithin(ctx context.Context, timeout time.Duration, request proto.Request, out any) error {
 	s := rd.tab.s
 	if _, ok := request.(proto.PageCreateIsolatedWorld); ok {
-		s.update(rd.unmute) // the world is only announced to a listener
+		s.update(rd.console.unmute) // the world is only announced to a listener
 	}
 	return s.pending(ctx, rd.obstacle, func(ctx context.Context, call *pendingCall) error {
-		defer time.AfterFunc(limit, func() { rd.conn.contain(func() { rd.giveUp(ctx, call) }) }).Stop()
-		return rd.conn.call(ctx, rd.id, request, out)
+		defer time.AfterFunc(timeout, func() { rd.conn.Contain(func() { rd.timeOut(ctx, call) }) }).Stop()
+		return rd.conn.Call(ctx, rd.id, request, out)
 	})
 }
 
-// pending makes a call that ends as soon as there is an obstacle, with that as its error.
-func (s *Session) pending(parent context.Context, obstacle func() error, ask func(context.Context, *pendingCall) error) error {
-	if parent.Err() != nil {
-		return cancelled(parent)
-	}
-	ctx, cancel := context.WithCancelCause(parent)
-	defer cancel(nil)
-	call := &pendingCall{obstacle: obstacle, cancel: cancel}
-	s.mu.Lock()
-	err := obstacle()
-	if err == nil {
-		s.calls[call] = struct{}{}
-	}
-	s.mu.Unlock()
-	if err != nil {
-		return err
-	}
-	err = ask(ctx, call)
-	s.mu.Lock()
-	delete(s.calls, call)
-	s.mu.Unlock()
-
-	var reason *page.Error
-	switch {
-	case err == nil:
-		return nil
-	case parent.Err() != nil:
-		return cancelled(parent)
-	case errors.As(context.Cause(ctx), &reason):
-		return reason
-	}
-	return err
-}
-
-// giveUp ends a call that has had no answer. Unless a navigation explains that,
-// the target counts as stuck, so that no other call waits, until it answers again.
-func (rd *renderer) giveUp(ctx context.Context, call *pendingCall) {
+// timeOut ends a call that has had no answer. Unless a navigation explains that,
+// the renderer counts as stuck, so that no other call waits, until it answers again.
+func (rd *renderer) timeOut(ctx context.Context, call *pendingCall) {
 	s := rd.tab.s
 	if !s.locked(func() bool { return rd.tab.load.navigating }) {
-		if !rd.awaitScript(ctx) {
+		if !rd.awaitLayout(ctx) {
 			return
 		}
-		if rd.answers(ctx, 250*time.Millisecond) {
+		if rd.answers(ctx, probeGrace) {
 			call.cancel(errGone) // it was input for a frame that has gone
 			return
 		}
 	}
 	s.update(func() {
 		if rd.tab.load.navigating {
-			call.cancel(rd.tab.loadingError())
+			call.cancel(rd.tab.load.pendingError())
 		} else if !rd.stuck && rd.obstacle() == nil {
 			rd.stuck = true
-			rd.conn.spawn(rd.awaitRecovery)
+			rd.conn.Go(rd.awaitRecovery)
 		}
 	})
 }
 
-// awaitScript gives the browser's own work, such as a huge page's layout, as
-// long as a load may take. It tells that from a script by a request that
-// interrupts scripts and nothing else. It reports whether the call still waits.
-func (rd *renderer) awaitScript(ctx context.Context) bool {
-	const grace = 250 * time.Millisecond // the layout may just have ended
-	if rd.tab.s.locked(rd.isMuted) {
+// awaitLayout gives the browser's own work, such as a huge page's layout, as long as a load may take.
+// Performance.getMetrics interrupts a script but not a layout, so its answer says that no layout
+// is running. It reports whether the call still waits.
+func (rd *renderer) awaitLayout(ctx context.Context) bool {
+	if rd.tab.s.locked(func() bool { return rd.console.muted }) {
 		return ctx.Err() == nil // it is a script that writes to the console, and the answer would queue behind its lines
 	}
 	probe, cancel := context.WithTimeout(ctx, rd.tab.s.opts.LoadTimeout)
 	defer cancel()
 	for range 2 {
-		_ = rd.conn.call(probe, rd.id, proto.PerformanceGetMetrics{}, nil) // only the moment of the answer counts
-		_ = pause(probe, grace)
+		_ = rd.conn.Call(probe, rd.id, proto.PerformanceGetMetrics{}, nil) // only the moment of the answer counts
+		_ = pause(probe, probeGrace)                                       // the layout may just have ended
 	}
 	return ctx.Err() == nil
 }
@@ -148,50 +110,50 @@ func (rd *renderer) awaitRecovery() {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	go func() {
-		// A call to a target that has closed or crashed is never answered.
+		// A call to a renderer that has closed or crashed is never answered.
 		_, _ = rd.tab.s.await(ctx, time.Now().Add(24*time.Hour), func() bool {
-			return !rd.stuck || rd.gone || rd.conn.isLost()
+			return !rd.stuck || rd.gone || rd.conn.IsLost()
 		})
 		cancel()
 	}()
-	_ = rd.conn.call(ctx, rd.id, ping(), nil) // even a refusal is an answer
+	_ = rd.conn.Call(ctx, rd.id, ping(), nil) // even a refusal is an answer
 	rd.tab.s.update(func() { rd.stuck = false })
-	rd.tab.s.signalChange()
+	rd.tab.s.changes.signal()
 }
 
-func (rd *renderer) answers(ctx context.Context, limit time.Duration) bool {
-	probe, cancel := context.WithTimeout(ctx, limit)
+func (rd *renderer) answers(ctx context.Context, timeout time.Duration) bool {
+	probe, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	err := rd.conn.call(probe, rd.id, ping(), nil)
-	return err == nil || isRefusal(err)
+	err := rd.conn.Call(probe, rd.id, ping(), nil)
+	return err == nil || chrome.IsRefusal(err)
 }
 
 func ping() proto.Request { return proto.RuntimeEvaluate{Expression: "0"} }
 
-// order sends a request that the browser answers even when the page cannot.
-func (rd *renderer) order(ctx context.Context, request proto.Request, out any) error {
-	return rd.tab.s.callOn(ctx, rd.conn, rd.id, request, out)
+// askBrowser sends a request that the browser answers even when the page cannot.
+func (rd *renderer) askBrowser(ctx context.Context, request proto.Request, out any) error {
+	return rd.tab.s.callOn(ctx, rd.conn.Conn, rd.id, request, out)
 }
 
-func (rd *renderer) post(request proto.Request) { rd.conn.post(rd.id, request) }
+func (rd *renderer) post(request proto.Request) { rd.conn.Post(rd.id, request) }
 
 func (s *Session) callBrowser(ctx context.Context, request proto.Request, out any) error {
-	return s.callOn(ctx, s.connection(), "", request, out)
+	return s.callOn(ctx, s.connection().Conn, "", request, out)
 }
 
-func (s *Session) callOn(ctx context.Context, c *connection, id proto.TargetSessionID, request proto.Request, out any) error {
-	return s.pending(ctx, c.obstacle, func(ctx context.Context, call *pendingCall) error {
+func (s *Session) callOn(ctx context.Context, c *chrome.Conn, id proto.TargetSessionID, request proto.Request, out any) error {
+	return s.pending(ctx, c.Obstacle, func(ctx context.Context, call *pendingCall) error {
 		defer time.AfterFunc(max(s.opts.answerTimeout(), s.opts.LoadTimeout), func() {
 			call.cancel(page.Errorf(page.Unresponsive, "the browser did not answer %s", request.ProtoReq()))
 		}).Stop()
-		return c.call(ctx, id, request, out)
+		return c.Call(ctx, id, request, out)
 	})
 }
 
-// delivered forgives the errors that input itself causes: it opened a dialog,
+// delivered ignores the errors that input itself causes: it opened a dialog,
 // or closed the tab or the frame, before the page could acknowledge it.
 func delivered(err error) error {
-	if page.IsKind(err, page.DialogOpen) || page.IsKind(err, page.Stale) || page.IsKind(err, page.NavigationTimeout) || isRefusal(err) {
+	if page.IsKind(err, page.DialogOpen) || page.IsKind(err, page.Stale) || page.IsKind(err, page.NavigationTimeout) || chrome.IsRefusal(err) {
 		return nil
 	}
 	return err

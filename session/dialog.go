@@ -3,10 +3,10 @@ package session
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"dowser/session/inpage"
 	"dowser/session/page"
 )
 
@@ -14,6 +14,12 @@ const (
 	authDialog = "auth"
 	fileDialog = "file"
 )
+
+// dialogs owns a tab's open dialogs, oldest first. The session's lock guards it.
+type dialogs struct {
+	tab  *Tab
+	open []dialog
+}
 
 // dialog is a question that blocks a tab.
 type dialog struct {
@@ -30,44 +36,44 @@ type chooser struct {
 	multiple bool
 }
 
-func (rd *renderer) onDialogOpened(e *proto.PageJavascriptDialogOpening) {
+func (ds *dialogs) onOpened(rd *renderer, e *proto.PageJavascriptDialogOpening) {
 	message := page.Clean(e.Message)
 	if e.Type == proto.PageDialogTypeBeforeunload {
 		message = "Leave this page? Changes may not be saved."
 	}
-	rd.tab.addDialog(dialog{renderer: rd, Type: string(e.Type), Message: message, Default: page.Clean(e.DefaultPrompt)})
+	ds.add(dialog{renderer: rd, Type: string(e.Type), Message: message, Default: page.Clean(e.DefaultPrompt)})
 }
 
-func (rd *renderer) onAuthRequired(e *proto.FetchAuthRequired) {
+func (ds *dialogs) onAuthRequired(rd *renderer, e *proto.FetchAuthRequired) {
 	message := e.AuthChallenge.Origin + " asks for a user name and password"
 	if realm := e.AuthChallenge.Realm; realm != "" {
 		message += ": " + realm
 	}
-	rd.tab.addDialog(dialog{renderer: rd, request: e.RequestID, Type: authDialog, Message: page.Clean(message)})
+	ds.add(dialog{renderer: rd, request: e.RequestID, Type: authDialog, Message: page.Clean(message)})
 }
 
-func (t *Tab) addDialog(d dialog) {
-	t.dialogs = append(t.dialogs, d)
-	t.s.record(t, page.Event{Kind: page.EventDialog, Level: d.Type, Text: d.Message})
+func (ds *dialogs) add(d dialog) {
+	ds.open = append(ds.open, d)
+	ds.tab.record(page.Event{Kind: page.EventDialog, Level: d.Type, Text: d.Message})
 }
 
-func (rd *renderer) onDialogClosed(e *proto.PageJavascriptDialogClosed) {
-	t := rd.tab
-	at := slices.IndexFunc(t.dialogs, func(d dialog) bool { return d.Type != authDialog })
+func (ds *dialogs) onClosed(_ *renderer, e *proto.PageJavascriptDialogClosed) {
+	t := ds.tab
+	at := slices.IndexFunc(ds.open, func(d dialog) bool { return d.Type != authDialog })
 	if at < 0 {
 		return
 	}
-	if act := t.s.action; t.dialogs[at].Type == string(proto.PageDialogTypeBeforeunload) {
+	if act := t.s.action; ds.open[at].Type == string(proto.PageDialogTypeBeforeunload) {
 		t.load.navigating = t.load.navigating && e.Result
 		if act != nil && e.Result && !t.load.navigating {
-			act.expect(&act.navigationDue)
+			act.expect(navigationStart)
 		}
 	}
-	t.dialogs = slices.Delete(t.dialogs, at, at+1)
+	ds.open = slices.Delete(ds.open, at, at+1)
 	if t.s.action == nil {
-		t.endAction() // someone else has answered, and the page's guard must not swallow their clicks
+		t.broadcast(inpage.EndAction()) // someone else has answered, and the page's guard must not swallow their clicks
 	}
-	t.s.signalChange()
+	t.s.changes.signal()
 }
 
 func (rd *renderer) onFileChooser(e *proto.PageFileChooserOpened) {
@@ -79,47 +85,53 @@ func (rd *renderer) onFileChooser(e *proto.PageFileChooserOpened) {
 		return
 	}
 	rd.tab.chooser = &chooser{renderer: rd, input: e.BackendNodeID, multiple: e.Mode == proto.PageFileChooserOpenedModeSelectMultiple}
-	rd.tab.s.signalChange()
+	rd.tab.s.changes.signal()
 }
 
-// shownDialog returns the question that the user is to answer next, if any. It needs the lock.
-func (t *Tab) shownDialog() *page.Dialog {
-	if len(t.dialogs) > 0 {
-		shown := t.dialogs[0].Dialog
+// shown returns the question that the user is to answer next, if any. It needs the lock.
+func (ds *dialogs) shown() *page.Dialog {
+	if len(ds.open) > 0 {
+		shown := ds.open[0].Dialog
 		return &shown
 	}
-	if t.chooser != nil {
+	if ds.tab.chooser != nil {
 		return &page.Dialog{Type: fileDialog, Message: "The page asks for a file."}
 	}
 	return nil
 }
 
-// dialogObstacle says which dialog blocks the tab, if one does. It needs the lock.
-func (t *Tab) dialogObstacle() error {
-	if len(t.dialogs) > 0 {
-		d := t.dialogs[0]
+// obstacle says which dialog blocks the tab, if one does. It needs the lock.
+func (ds *dialogs) obstacle() error {
+	const longestMessage = 120
+	t := ds.tab
+	if len(ds.open) > 0 {
+		d := ds.open[0]
 		if d.Type == authDialog {
-			return page.Errorf(page.DialogOpen, "%s", d.Message).Advise("answer with %s or %s", page.Step("auth USER PASSWORD"), page.Step("dialog dismiss"))
+			return page.Errorf(page.DialogOpen, "%s", d.Message).
+				Advise("answer with %s or %s", page.Step("auth USER PASSWORD"), page.Step("dialog dismiss"))
 		}
-		return page.Errorf(page.DialogOpen, "a dialog is open (%s %q)",
-			d.Type, page.Shorten(d.Message, 120)).
+		return page.Errorf(page.DialogOpen, "a dialog is open (%s %q)", d.Type, page.Shorten(d.Message, longestMessage)).
 			Advise("answer it with %s or %s", page.Step("dialog accept"), page.Step("dialog dismiss"))
 	}
-	for _, other := range t.s.tabs {
+	for _, other := range t.s.tabs.open {
 		related := (other.opener == t && other.sharesProcess) || (t.opener == other && t.sharesProcess)
-		if related && len(other.dialogs) > 0 && other.dialogs[0].Type != authDialog {
-			return page.Errorf(page.DialogOpen, "a dialog in %s blocks this one too; go there with `%[1]s` and answer it", other.name())
+		if related && other.dialogs.blockScript() {
+			return page.Errorf(page.DialogOpen, "a dialog in %s blocks this one too", other.name()).
+				Advise("go there with %s and answer it", page.Step(other.name()))
 		}
 	}
 	return nil
 }
+
+// blockScript reports whether a script waits for the first dialog's answer. It needs the lock.
+func (ds *dialogs) blockScript() bool { return len(ds.open) > 0 && ds.open[0].Type != authDialog }
 
 // AnswerDialog accepts or dismisses the tab's dialog. The text is a prompt's answer, or the path for a file chooser.
 func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text string) error {
 	s := t.s
 	var open []dialog
 	var files *chooser
-	s.update(func() { open, files = slices.Clone(t.dialogs), t.chooser })
+	s.update(func() { open, files = slices.Clone(t.dialogs.open), t.chooser })
 	switch {
 	case len(open) == 0 && files != nil && accept:
 		return t.Keyboard.answerChooser(ctx, files, []string{text})
@@ -129,9 +141,10 @@ func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text string) error 
 	case len(open) == 0:
 		return page.Errorf(page.InvalidArgument, "no dialog is open in this tab")
 	case open[0].Type == authDialog && accept:
-		return page.Errorf(page.InvalidArgument, "this dialog needs `auth USER PASSWORD`, or `dialog dismiss`")
+		return page.Errorf(page.InvalidArgument, "this dialog needs a login").
+			Advise("answer with %s", page.Step("auth USER PASSWORD")).Or("%s", page.Step("dialog dismiss"))
 	case open[0].Type == authDialog:
-		t.answerLogin(&proto.FetchAuthChallengeResponse{Response: proto.FetchAuthChallengeResponseResponseCancelAuth})
+		t.dialogs.answerLogin(&proto.FetchAuthChallengeResponse{Response: proto.FetchAuthChallengeResponseResponseCancelAuth})
 		return nil
 	}
 	if text == "" {
@@ -139,21 +152,21 @@ func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text string) error 
 	}
 	t.openAction()
 	before := s.locked(func() uint64 { return s.log.total })
-	if err := open[0].renderer.order(ctx, proto.PageHandleJavaScriptDialog{Accept: accept, PromptText: text}, nil); err != nil {
+	if err := open[0].renderer.askBrowser(ctx, proto.PageHandleJavaScriptDialog{Accept: accept, PromptText: text}, nil); err != nil {
 		return err
 	}
 	// The answer can overtake the event that says that the dialog has closed.
-	_, err := s.await(ctx, time.Now().Add(s.opts.answerTimeout()), func() bool { return len(t.dialogs) < len(open) || s.log.total > before })
+	_, err := s.waitFor(ctx, "the dialog to close", s.opts.answerTimeout(), func() bool { return len(t.dialogs.open) < len(open) || s.log.total > before })
 	return err
 }
 
 // Auth answers a server that asks for a login.
 func (t *Tab) Auth(_ context.Context, user, password string) error {
-	if !t.s.locked(func() bool { return len(t.dialogs) > 0 && t.dialogs[0].Type == authDialog }) {
+	if !t.s.locked(func() bool { return len(t.dialogs.open) > 0 && t.dialogs.open[0].Type == authDialog }) {
 		return page.Errorf(page.InvalidArgument, "no server is asking for a login").
 			Advise("visit the page first, then answer with %s", page.Step("auth"))
 	}
-	t.answerLogin(&proto.FetchAuthChallengeResponse{
+	t.dialogs.answerLogin(&proto.FetchAuthChallengeResponse{
 		Response: proto.FetchAuthChallengeResponseResponseProvideCredentials,
 		Username: user,
 		Password: password,
@@ -162,14 +175,14 @@ func (t *Tab) Auth(_ context.Context, user, password string) error {
 }
 
 // answerLogin answers the first login dialog, and the other requests that ask the same.
-func (t *Tab) answerLogin(answer *proto.FetchAuthChallengeResponse) {
-	t.openAction()
-	t.s.update(func() {
-		if len(t.dialogs) == 0 {
+func (ds *dialogs) answerLogin(answer *proto.FetchAuthChallengeResponse) {
+	ds.tab.openAction()
+	ds.tab.s.update(func() {
+		if len(ds.open) == 0 {
 			return
 		}
-		asked := t.dialogs[0].Dialog
-		t.dialogs = slices.DeleteFunc(t.dialogs, func(d dialog) bool {
+		asked := ds.open[0].Dialog
+		ds.open = slices.DeleteFunc(ds.open, func(d dialog) bool {
 			if d.Dialog == asked {
 				d.renderer.post(proto.FetchContinueWithAuth{RequestID: d.request, AuthChallengeResponse: answer})
 			}

@@ -7,17 +7,21 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
 	"dowser/session/page"
 )
+
+// downloads owns those in progress, by their GUID. The session's lock guards it.
+type downloads struct {
+	s      *Session
+	active map[string]*download
+}
 
 // download is one in progress. The browser writes it into the scratch folder
 // under its GUID, since left to itself it would overwrite a file of the same name.
@@ -28,63 +32,59 @@ type download struct {
 	action *action
 }
 
-// expectDownload has the step, if one runs, wait to be told of a download. That word may have come already.
-func (s *Session) expectDownload() {
-	if act := s.action; act != nil && !act.downloaded {
-		act.expect(&act.downloadDue)
+// expect has the action, if one runs, wait for a download to begin, unless one has already.
+func (ds *downloads) expect() {
+	if act := ds.s.action; act != nil && !act.downloaded {
+		act.expect(downloadStart)
 	}
 }
 
-// noteUnshownResponse expects a download of a navigation that was answered, and ended without a new page.
-func (t *Tab) noteUnshownResponse() {
-	if status := t.load.nextStatus; status != 0 && status != http.StatusNoContent && t.load.failure == nil {
-		t.s.expectDownload()
-	}
-}
-
-func (s *Session) onDownloadBegun(e *proto.BrowserDownloadWillBegin) {
-	d := &download{tab: s.current, name: safeFileName(e.SuggestedFilename), url: e.URL, action: s.action}
+func (ds *downloads) onBegun(_ *renderer, e *proto.BrowserDownloadWillBegin) {
+	s := ds.s
+	// An attached browser may have no tab yet.
+	d := &download{tab: cmp.Or(s.tabs.current, &Tab{s: s}), name: safeFileName(e.SuggestedFilename), url: e.URL, action: s.action}
 	if strings.HasPrefix(d.url, "data:") {
 		d.url = ""
 	}
-	if w := s.frames[e.FrameID]; w != nil {
+	if w := s.renderers.worlds[e.FrameID]; w != nil {
 		d.tab = w.renderer.tab
 	}
 	if s.action != nil {
-		s.action.downloadDue, s.action.downloaded = time.Time{}, true
+		delete(s.action.expected, downloadStart)
+		s.action.downloaded = true
 	}
-	s.downloads[e.GUID] = d
+	ds.active[e.GUID] = d
 }
 
-func (s *Session) onDownloadProgress(e *proto.BrowserDownloadProgress) {
-	d := s.downloads[e.GUID]
+func (ds *downloads) onProgress(_ *renderer, e *proto.BrowserDownloadProgress) {
+	s, d := ds.s, ds.active[e.GUID]
 	if d == nil || s.closed || e.State == proto.BrowserDownloadProgressStateInProgress {
 		return
 	}
-	s.chores.Go(func() {
+	s.background.Go(func() {
 		event := page.Event{Kind: page.EventDownload, URL: d.url}
 		err := errors.New("the browser gave it up")
 		if e.State == proto.BrowserDownloadProgressStateCompleted {
-			event.Text, err = keepDownload(filepath.Join(s.scratch.downloads(), e.GUID), s.opts.Downloads, d.name)
+			event.Text, err = keepDownload(filepath.Join(s.scratch.Downloads(), e.GUID), s.opts.Downloads, d.name)
 		}
 		if err != nil {
 			event.Text, event.Problem = fmt.Sprintf("%s was not saved: %v", d.name, err), true
 		}
 		s.update(func() {
-			delete(s.downloads, e.GUID)
-			s.record(d.tab, event)
+			delete(ds.active, e.GUID)
+			d.tab.record(event)
 		})
 	})
 }
 
 // AwaitDownloads waits for the downloads in progress, for as long as a load may take, and names those that have not ended.
 func (s *Session) AwaitDownloads(ctx context.Context) (unfinished []string, err error) {
-	_, err = s.await(ctx, time.Now().Add(s.opts.LoadTimeout), func() bool {
+	_, err = s.waitFor(ctx, "downloads to end", s.opts.LoadTimeout, func() bool {
 		unfinished = nil
-		for _, d := range s.downloads {
+		for _, d := range s.downloads.active {
 			unfinished = append(unfinished, d.name)
 		}
-		return len(unfinished) == 0 || s.conn.isLost()
+		return len(unfinished) == 0 || s.conn.IsLost()
 	})
 	slices.Sort(unfinished)
 	return unfinished, err
@@ -92,9 +92,10 @@ func (s *Session) AwaitDownloads(ctx context.Context) (unfinished []string, err 
 
 // safeFileName keeps a page from choosing a folder, or a hidden file.
 func safeFileName(suggested string) string {
+	const longestStem, longestExtension = 55, 12 // in characters: a name may have 255 bytes
 	name := strings.TrimLeft(filepath.Base(page.Defuse(suggested)), "./")
-	extension := page.Shorten(filepath.Ext(name), 12)
-	return cmp.Or(page.Shorten(strings.TrimSuffix(name, filepath.Ext(name)), 55), "download") + extension
+	extension := page.Shorten(filepath.Ext(name), longestExtension)
+	return cmp.Or(page.Shorten(strings.TrimSuffix(name, filepath.Ext(name)), longestStem), "download") + extension
 }
 
 // keepDownload moves a file into a folder under a name that nothing there has, and returns its path.

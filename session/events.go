@@ -11,117 +11,77 @@ import (
 	"dowser/session/page"
 )
 
-// handlerOf decodes an event, and returns the change that it makes to the
-// session's state, or nil. A change runs under the lock: it may post requests,
-// but never waits for an answer.
-func (s *Session) handlerOf(event *cdp.Event) func() {
-	switch event.Method {
-	case "Target.attachedToTarget":
-		return decode(event, func(e *proto.TargetAttachedToTarget) { s.onAttached(s.senderOf(event), e) })
-	case "Target.detachedFromTarget":
-		return decode(event, s.onDetached)
-	case "Target.targetInfoChanged":
-		return decode(event, s.onTargetInfo)
-	case "Browser.downloadWillBegin":
-		return decode(event, s.onDownloadBegun)
-	case "Browser.downloadProgress":
-		return decode(event, s.onDownloadProgress)
-	case "Inspector.targetCrashed":
-		return fromPage(s, event, (*renderer).onCrashed)
-	case "Inspector.targetReloadedAfterCrash":
-		return fromPage(s, event, (*renderer).onRestarted)
-	case "Runtime.executionContextCreated":
-		return fromPage(s, event, (*renderer).onContextCreated)
-	case "Runtime.executionContextDestroyed":
-		return fromPage(s, event, (*renderer).onContextDestroyed)
-	case "Runtime.executionContextsCleared":
-		return fromPage(s, event, (*renderer).onContextsCleared)
-	case "Runtime.bindingCalled":
-		return fromPage(s, event, (*renderer).onNotified)
-	case "Runtime.consoleAPICalled":
-		return fromPage(s, event, (*renderer).onConsole)
-	case "Log.entryAdded":
-		return fromPage(s, event, func(rd *renderer, e *proto.LogEntryAdded) {
-			if e.Entry.Source != proto.LogLogEntrySourceWorker { // the worker has said so itself
-				rd.onLogEntry(e)
+// handler applies an event to the session's state. It runs under the lock: it may post requests, but never waits for an answer.
+type handler func(sender *renderer, params json.RawMessage)
+
+// eventApplier returns what applies the browser's events, of which most are ignored.
+func (s *Session) eventApplier() func(*cdp.Event) {
+	load := func(t *Tab) *loader { return &t.load }
+	dialog := func(t *Tab) *dialogs { return &t.dialogs }
+	handlers := map[string]handler{
+		"Target.attachedToTarget":            on(s.renderers.onAttached),
+		"Target.detachedFromTarget":          on(s.renderers.onDetached),
+		"Target.targetInfoChanged":           on(s.tabs.onInfoChanged),
+		"Browser.downloadWillBegin":          on(s.downloads.onBegun),
+		"Browser.downloadProgress":           on(s.downloads.onProgress),
+		"Inspector.targetCrashed":            on((*renderer).onCrashed),
+		"Inspector.targetReloadedAfterCrash": on((*renderer).onRestarted),
+		"Runtime.executionContextCreated":    on((*renderer).onContextCreated),
+		"Runtime.executionContextDestroyed":  on((*renderer).onContextDestroyed),
+		"Runtime.executionContextsCleared":   on((*renderer).onContextsCleared),
+		"Runtime.bindingCalled":              on((*renderer).onNotified),
+		"Runtime.consoleAPICalled":           rateLimited(on(logConsoleLine)),
+		"Runtime.exceptionThrown":            rateLimited(on(logException)),
+		"Log.entryAdded":                     on(logBrowserError),
+		"Page.frameRequestedNavigation":      inTab(load, (*loader).onRequested),
+		"Page.frameStartedNavigating":        inTab(load, (*loader).onStarted),
+		"Page.frameNavigated":                inTab(load, (*loader).onNavigated),
+		"Page.navigatedWithinDocument":       inTab(load, (*loader).onNavigatedWithin),
+		"Page.domContentEventFired":          inTab(load, (*loader).onParsed),
+		"Page.frameStoppedLoading":           inTab(load, (*loader).onStopped),
+		"Page.windowOpen":                    inTab(load, (*loader).onWindowOpen),
+		"Page.frameDetached":                 on((*renderer).onFrameDetached),
+		"Page.javascriptDialogOpening":       inTab(dialog, (*dialogs).onOpened),
+		"Page.javascriptDialogClosed":        inTab(dialog, (*dialogs).onClosed),
+		"Fetch.authRequired":                 inTab(dialog, (*dialogs).onAuthRequired),
+		"Page.fileChooserOpened":             on((*renderer).onFileChooser),
+		"Input.dragIntercepted":              on((*renderer).onDragIntercepted),
+		"Fetch.requestPaused":                on((*renderer).onRequestPaused),
+		"Network.requestWillBeSent":          on(s.network.onRequest),
+		"Network.responseReceived":           on(s.network.onResponse),
+		"Network.loadingFinished":            on(s.network.onEnded),
+		"Network.loadingFailed":              on(s.network.onEnded),
+	}
+	return func(event *cdp.Event) {
+		apply := handlers[event.Method]
+		if apply == nil {
+			return
+		}
+		s.update(func() {
+			if rd := s.renderers.byID[proto.TargetSessionID(event.SessionID)]; rd != nil {
+				rd.chooseTab()
+				apply(rd, event.Params)
+			} else if strings.HasPrefix(event.Method, "Target.") || strings.HasPrefix(event.Method, "Browser.") {
+				apply(nil, event.Params) // the browser itself sends these
 			}
 		})
-	case "Runtime.exceptionThrown":
-		return fromPage(s, event, (*renderer).onException)
-	case "Page.frameRequestedNavigation":
-		return fromPage(s, event, (*renderer).onNavigationRequested)
-	case "Page.frameStartedNavigating":
-		return fromPage(s, event, (*renderer).onNavigationStarted)
-	case "Page.frameNavigated":
-		return fromPage(s, event, (*renderer).onNavigated)
-	case "Page.navigatedWithinDocument":
-		return fromPage(s, event, (*renderer).onNavigatedWithin)
-	case "Page.domContentEventFired":
-		return fromPage(s, event, (*renderer).onParsed)
-	case "Page.frameStoppedLoading":
-		return fromPage(s, event, (*renderer).onStoppedLoading)
-	case "Page.windowOpen":
-		return fromPage(s, event, (*renderer).onWindowOpen)
-	case "Page.javascriptDialogOpening":
-		return fromPage(s, event, (*renderer).onDialogOpened)
-	case "Page.javascriptDialogClosed":
-		return fromPage(s, event, (*renderer).onDialogClosed)
-	case "Page.fileChooserOpened":
-		return fromPage(s, event, (*renderer).onFileChooser)
-	case "Input.dragIntercepted":
-		return fromPage(s, event, (*renderer).onDragIntercepted)
-	case "Fetch.requestPaused":
-		return fromPage(s, event, (*renderer).onRequestPaused)
-	case "Fetch.authRequired":
-		return fromPage(s, event, (*renderer).onAuthRequired)
-	case "Network.requestWillBeSent":
-		return fromPage(s, event, (*renderer).onRequest)
-	case "Network.responseReceived":
-		return fromPage(s, event, (*renderer).onResponse)
-	case "Network.loadingFinished", "Network.loadingFailed":
-		return fromPage(s, event, (*renderer).onRequestEnded)
 	}
-	return nil
 }
 
-func decode[E any](event *cdp.Event, apply func(*E)) func() {
-	var e E
-	// A field whose type has changed since rod's tables were made leaves the others good.
-	var mismatch *json.UnmarshalTypeError
-	if err := json.Unmarshal(event.Params, &e); err != nil && !errors.As(err, &mismatch) {
-		return nil
-	}
-	return func() { apply(&e) }
-}
-
-func fromPage[E any](s *Session, event *cdp.Event, apply func(*renderer, *E)) func() {
-	return decode(event, func(e *E) {
-		if rd := s.senderOf(event); rd != nil {
-			rd.chooseTab()
-			apply(rd, e)
+// on makes a handler that decodes its event.
+func on[E any](apply func(*renderer, *E)) handler {
+	return func(sender *renderer, params json.RawMessage) {
+		var e E
+		// A field whose type has changed since rod's tables were made leaves the others good.
+		if err := json.Unmarshal(params, &e); err == nil || errors.As(err, new(*json.UnmarshalTypeError)) {
+			apply(sender, &e)
 		}
-	})
-}
-
-func (s *Session) senderOf(event *cdp.Event) *renderer {
-	return s.renderers[proto.TargetSessionID(event.SessionID)]
-}
-
-func (s *Session) onTargetInfo(e *proto.TargetTargetInfoChanged) {
-	if t := s.tabOfRenderer(e.TargetInfo.TargetID); t != nil {
-		t.title = page.Clean(e.TargetInfo.Title)
-		s.signalChange()
 	}
 }
 
-func (rd *renderer) onCrashed(*struct{}) {
-	rd.crashed, rd.stuck = true, false
-	if t := rd.tab; rd == t.renderer {
-		t.dialogs, t.load.parsing = nil, false
-	}
-	rd.onContextsCleared(nil)
-	rd.tab.s.dropRequests(func(r *request) bool { return r.renderer == rd && rd.worker != nil })
-	rd.tab.s.signalChange()
+// inTab makes a handler of a method that a part of the sender's tab has.
+func inTab[Part, E any](part func(*Tab) Part, apply func(Part, *renderer, *E)) handler {
+	return on(func(sender *renderer, e *E) { apply(part(sender.tab), sender, e) })
 }
 
 // onNotified takes a message from dowser's own script in the page.
@@ -133,12 +93,12 @@ func (rd *renderer) onNotified(e *proto.RuntimeBindingCalled) {
 	word, rest, _ := strings.Cut(e.Payload, " ")
 	switch {
 	case word == "changed":
-		if rd.tab == s.current {
-			s.signalChange()
+		if rd.tab == s.tabs.current {
+			s.changes.signal()
 		}
 	case word == "manual":
 		if act == nil && (s.opts.Headed || s.attached()) {
-			s.record(rd.tab, page.Event{Kind: page.EventManual, Text: rest})
+			rd.tab.record(page.Event{Kind: page.EventManual, Text: rest})
 		}
 	case word == "declined":
 		rd.tab.recordDeclined(rest)
@@ -146,7 +106,7 @@ func (rd *renderer) onNotified(e *proto.RuntimeBindingCalled) {
 		rd.tab.recordApplicationLink(rest)
 	case act == nil:
 	case word == "download":
-		s.expectDownload()
+		s.downloads.expect()
 	case word == "worker":
 		act.askedWorker = true
 	case word == "reached":

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"runtime"
 	"syscall"
 	"time"
 
@@ -15,18 +16,19 @@ func (t *Tab) Crash() { t.top().post(proto.PageCrash{}) }
 
 // KillBrowser kills the browser's main process.
 func (s *Session) KillBrowser() {
-	p := s.connection().process
-	_ = syscall.Kill(p.cmd.Process.Pid, syscall.SIGKILL)
-	<-p.exited
+	s.SignalBrowser(syscall.SIGKILL)
+	for syscall.Kill(s.connection().PID(), 0) == nil {
+		runtime.Gosched()
+	}
 }
 
 // ScratchPath is the session's temporary folder.
-func (s *Session) ScratchPath() string { return s.scratch.path }
+func (s *Session) ScratchPath() string { return s.scratch.Path }
 
 // AccessibilityTree returns Chromium's own view of the tab's top document.
 func (t *Tab) AccessibilityTree(ctx context.Context) ([]*proto.AccessibilityAXNode, error) {
 	var tree proto.AccessibilityGetFullAXTreeResult
-	err := t.top().order(ctx, proto.AccessibilityGetFullAXTree{}, &tree)
+	err := t.top().askBrowser(ctx, proto.AccessibilityGetFullAXTree{}, &tree)
 	return tree.Nodes, err
 }
 
@@ -50,11 +52,11 @@ func (t *Tab) RefOf(ctx context.Context, node proto.DOMBackendNodeID) (page.Ref,
 // Panic panics on one of the session's own goroutines.
 func (s *Session) Panic() {
 	c := s.connection()
-	c.spawn(func() { panic("on purpose") })
-	<-c.lost
+	c.Go(func() { panic("on purpose") })
+	<-c.Lost()
 }
 
 // SignalBrowser sends a signal to the browser's main process.
 func (s *Session) SignalBrowser(signal syscall.Signal) {
-	_ = s.connection().process.cmd.Process.Signal(signal)
+	_ = syscall.Kill(s.connection().PID(), signal)
 }

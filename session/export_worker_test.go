@@ -9,5 +9,5 @@ import (
 // StopServiceWorkers ends the running ones, as the browser does when they are idle.
 func (t *Tab) StopServiceWorkers(ctx context.Context) error {
 	t.top().post(proto.ServiceWorkerEnable{})
-	return t.top().order(ctx, proto.ServiceWorkerStopAllWorkers{}, nil)
+	return t.top().askBrowser(ctx, proto.ServiceWorkerStopAllWorkers{}, nil)
 }

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 	"slices"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"dowser/session/chrome"
 	"dowser/session/inpage"
 	"dowser/session/page"
 )
@@ -19,10 +19,11 @@ func (t *Tab) topWorld(ctx context.Context) (*world, error) {
 	var w *world
 	var obstacle error
 	found := func() bool {
-		w, obstacle = t.s.frames[t.renderer.frame], t.renderer.obstacle()
+		w, obstacle = t.s.renderers.worlds[t.renderer.frame], t.renderer.obstacle()
 		return w != nil || obstacle != nil
 	}
-	ok, err := t.s.await(ctx, time.Now().Add(200*time.Millisecond), found)
+	const replacementTimeout = 200 * time.Millisecond
+	ok, err := t.s.waitFor(ctx, "a new document", replacementTimeout, found)
 	if err == nil && !ok {
 		rd := t.top()
 		if w, err = rd.createWorld(ctx, rd.frame); w == nil && err == nil {
@@ -42,19 +43,19 @@ func (rd *renderer) createWorld(ctx context.Context, frame proto.PageFrameID) (*
 	var created proto.PageCreateIsolatedWorldResult
 	err := rd.call(ctx, proto.PageCreateIsolatedWorld{FrameID: frame, WorldName: worldName}, &created)
 	if err == nil {
-		err = rd.call(ctx, proto.RuntimeEvaluate{Expression: s.isolatedScript + "0", ContextID: created.ExecutionContextID}, nil)
+		err = rd.call(ctx, proto.RuntimeEvaluate{Expression: s.renderers.isolatedScript + "0", ContextID: created.ExecutionContextID}, nil)
 	}
-	if isRefusal(err) {
+	if chrome.IsRefusal(err) {
 		err = nil // the frame has gone, or is in another process and on its way
 	}
-	rd.conn.catchUp()
-	return s.locked(func() *world { return s.frames[frame] }), err
+	rd.conn.CatchUp()
+	return s.locked(func() *world { return s.renderers.worlds[frame] }), err
 }
 
 // child returns the world inside one of w's frame elements, or nil if it has none yet.
 func (w *world) child(ctx context.Context, node int32) (*world, error) {
 	s := w.renderer.tab.s
-	child := s.locked(func() *world { return s.frames[w.children[node]] })
+	child := s.locked(func() *world { return s.renderers.worlds[w.children[node]] })
 	if child == nil {
 		var described proto.DOMDescribeNodeResult
 		err := w.withObject(ctx, node, func(object proto.RuntimeRemoteObjectID) error {
@@ -67,8 +68,8 @@ func (w *world) child(ctx context.Context, node int32) (*world, error) {
 		host := w.renderer
 		child = s.locked(func() *world {
 			w.children[node] = frame
-			host = cmp.Or(s.rendererOfFrame(frame), host)
-			return s.frames[frame]
+			host = cmp.Or(s.renderers.ofFrame(frame), host)
+			return s.renderers.worlds[frame]
 		})
 		if child == nil {
 			if child, err = host.createWorld(ctx, frame); child == nil {
@@ -90,15 +91,12 @@ func (t *Tab) worlds(ctx context.Context) ([]*world, error) {
 	if err != nil {
 		return nil, err
 	}
-	return top.family(ctx)
+	return top.withDescendants(ctx)
 }
 
-func (w *world) family(ctx context.Context) ([]*world, error) {
-	// Shadow roots and the controls that have no markup are only known from a scan.
-	if !w.scanned.Load() {
-		if _, err := w.scan(ctx, scanning{unseen: true}); err != nil {
-			return nil, err
-		}
+func (w *world) withDescendants(ctx context.Context) ([]*world, error) {
+	if err := w.renderer.tab.Reader.ensureScanned(ctx, w); err != nil {
+		return nil, err
 	}
 	if len(w.renderer.tab.knownWorlds()) == 1 {
 		return []*world{w}, nil
@@ -107,25 +105,25 @@ func (w *world) family(ctx context.Context) ([]*world, error) {
 	if err != nil {
 		return nil, err
 	}
-	families := make([][]*world, len(nodes))
+	inner := make([][]*world, len(nodes))
 	each(nodes, func(i int, node int32) {
 		if child, _ := w.child(ctx, node); child != nil { // a frame that does not answer is left out
-			families[i], _ = child.family(ctx)
+			inner[i], _ = child.withDescendants(ctx)
 		}
 	})
-	return append([]*world{w}, slices.Concat(families...)...), nil
+	return append([]*world{w}, slices.Concat(inner...)...), nil
 }
 
 // knownWorlds returns the tab's worlds in no order, without asking the page.
 func (t *Tab) knownWorlds() []*world {
-	return t.s.worldsWhere(func(w *world) bool { return w.renderer.tab == t })
+	return t.s.renderers.worldsWhere(func(w *world) bool { return w.renderer.tab == t })
 }
 
-func (s *Session) worldsWhere(wanted func(*world) bool) []*world {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (set *rendererSet) worldsWhere(wanted func(*world) bool) []*world {
+	set.s.mu.Lock()
+	defer set.s.mu.Unlock()
 	var worlds []*world
-	for _, w := range s.frames {
+	for _, w := range set.worlds {
 		if wanted(w) {
 			worlds = append(worlds, w)
 		}
@@ -149,8 +147,8 @@ func (t *Tab) worldOf(ref page.Ref) (*world, error) {
 // pointsToTab maps points in w's viewport to the tab's.
 func (w *world) pointsToTab(ctx context.Context, points []page.Point) ([]page.Point, error) {
 	for ; w.parent != nil; w = w.parent {
-		var mapped []page.Point
-		if err := w.parent.call(ctx, &mapped, "mapFromFrame", w.owner, points); err != nil {
+		mapped, err := w.parent.ask(ctx, inpage.MapFromFrame(w.owner, points))
+		if err != nil {
 			return nil, err
 		}
 		if len(mapped) != len(points) {
@@ -171,8 +169,8 @@ func (w *world) toTab(ctx context.Context, r page.Rect) (page.Rect, error) {
 	}
 	low, high := corners[0], corners[0]
 	for _, p := range corners {
-		low = page.Point{X: math.Min(low.X, p.X), Y: math.Min(low.Y, p.Y)}
-		high = page.Point{X: math.Max(high.X, p.X), Y: math.Max(high.Y, p.Y)}
+		low = page.Point{X: min(low.X, p.X), Y: min(low.Y, p.Y)}
+		high = page.Point{X: max(high.X, p.X), Y: max(high.Y, p.Y)}
 	}
 	return page.Rect{X: low.X, Y: low.Y, W: high.X - low.X, H: high.Y - low.Y}, nil
 }

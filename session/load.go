@@ -1,8 +1,9 @@
 package session
 
 import (
+	"cmp"
 	"context"
-	"net/url"
+	"net/http"
 	"strings"
 	"time"
 
@@ -11,8 +12,9 @@ import (
 	"dowser/session/page"
 )
 
-// loadState follows the navigations of a tab's top frame.
-type loadState struct {
+// loader owns the state of the navigations of a tab's top frame. The session's lock guards it.
+type loader struct {
+	tab *Tab
 	// navigating lasts from a navigation's start to its commit; calls to the page wait all that time.
 	navigating bool
 	// parsing lasts from the commit to DOMContentLoaded.
@@ -28,23 +30,23 @@ type loadState struct {
 	failure            *page.Error
 }
 
-func (l *loadState) busy() bool { return l.navigating || l.parsing }
+func (l *loader) busy() bool { return l.navigating || l.parsing }
 
-// startNavigation needs the lock.
-func (t *Tab) startNavigation(address string) {
-	if !t.load.navigating {
-		t.load.began = time.Now()
+// start needs the lock.
+func (l *loader) start(address string) {
+	if !l.navigating {
+		l.began = time.Now()
 	}
-	t.load.navigating, t.load.url, t.load.nextStatus, t.load.failure = true, address, 0, nil
-	if act := t.s.action; act != nil {
-		act.navigationDue = time.Time{}
+	l.navigating, l.url, l.nextStatus, l.failure = true, address, 0, nil
+	if act := l.tab.s.action; act != nil {
+		delete(act.expected, navigationStart)
 	}
-	t.s.signalChange()
+	l.tab.s.changes.signal()
 }
 
 func (rd *renderer) isTop(frame proto.PageFrameID) bool { return frame == rd.tab.renderer.frame }
 
-func (rd *renderer) onNavigationRequested(e *proto.PageFrameRequestedNavigation) {
+func (l *loader) onRequested(rd *renderer, e *proto.PageFrameRequestedNavigation) {
 	act := rd.tab.s.action
 	scheme, _, _ := strings.Cut(e.URL, ":")
 	if act == nil || act.tab != rd.tab || (scheme != "http" && scheme != "https" && scheme != "file") {
@@ -52,143 +54,144 @@ func (rd *renderer) onNavigationRequested(e *proto.PageFrameRequestedNavigation)
 	}
 	switch e.Disposition {
 	case proto.PageClientNavigationDispositionCurrentTab:
-		// The browser's word that it has started can overtake the page's that it has asked.
-		if !rd.tab.load.navigating && (rd.isTop(e.FrameID) || e.Reason != "initialFrameNavigation") {
-			act.expect(&act.navigationDue)
+		// The event of its start can come before that of the page's request.
+		if !l.navigating && (rd.isTop(e.FrameID) || e.Reason != "initialFrameNavigation") {
+			act.expect(navigationStart)
 		}
 	case proto.PageClientNavigationDispositionDownload:
-		rd.tab.s.expectDownload()
+		rd.tab.s.downloads.expect()
 	default:
-		rd.onWindowOpen(&proto.PageWindowOpen{URL: e.URL})
+		l.onWindowOpen(rd, &proto.PageWindowOpen{URL: e.URL})
 	}
 }
 
-func (rd *renderer) onWindowOpen(e *proto.PageWindowOpen) {
+func (l *loader) onWindowOpen(rd *renderer, e *proto.PageWindowOpen) {
 	if opensApplication(e.URL) && !rd.tab.s.attached() {
 		rd.tab.recordApplicationLink(e.URL)
 	}
 	if act := rd.tab.s.action; act != nil && act.tab == rd.tab {
 		act.windowURL = e.URL
-		act.expect(&act.windowDue)
+		act.expect(newTabStart)
 	}
 }
 
-func (rd *renderer) onNavigationStarted(e *struct {
+// startedNavigating is newer than rod's tables.
+type startedNavigating struct {
 	FrameID             proto.PageFrameID
 	URL, NavigationType string
-},
-) {
+}
+
+func (l *loader) onStarted(rd *renderer, e *startedNavigating) {
 	// No script in the page could stop this one. A new window's has been logged by its opener.
-	if opensApplication(e.URL) && rd.tab.load.count > 0 && !rd.tab.s.attached() {
+	if opensApplication(e.URL) && l.count > 0 && !rd.tab.s.attached() {
 		rd.tab.recordApplicationLink(e.URL)
 	}
 	if rd.isTop(e.FrameID) && !strings.Contains(strings.ToLower(e.NavigationType), "samedocument") {
-		rd.tab.startNavigation(e.URL)
+		l.start(e.URL)
 	}
 }
 
-func (rd *renderer) onNavigated(e *proto.PageFrameNavigated) {
+func (l *loader) onNavigated(rd *renderer, e *proto.PageFrameNavigated) {
 	t, s, frame := rd.tab, rd.tab.s, e.Frame
-	if origin, err := url.Parse(frame.URL); err == nil && strings.HasPrefix(origin.Scheme, "http") && t.number > 0 {
-		s.origins[origin.Scheme+"://"+origin.Host] = true
+	rd.console.onNavigated(frame.ID)
+	if origin := webOrigin(frame.URL); origin != "" && t.number > 0 {
+		s.storage.origins[origin] = true
 	}
 	if frame.ID == rd.frame {
 		rd.crashed, rd.stuck = false, false
 	}
 	if s.action != nil {
-		s.action.navigationDue = time.Time{}
+		delete(s.action.expected, navigationStart)
 	}
 	if !rd.isTop(frame.ID) {
 		return
 	}
-	t.url = frame.URL + frame.URLFragment
-	if frame.UnreachableURL != "" {
-		t.url = frame.UnreachableURL
-	}
-	t.load.navigating, t.load.status = false, t.load.nextStatus
-	t.load.parsing = e.Type != proto.PageNavigationTypeBackForwardCacheRestore
-	t.load.count++
-	t.chooser, t.trail, t.dialogs = nil, nil, nil
-	s.dropRequests(func(r *request) bool { return r.renderer.tab == t && r.renderer.worker == nil && !r.isNavigation() })
+	t.url = cmp.Or(frame.UnreachableURL, frame.URL+frame.URLFragment)
+	l.navigating, l.status = false, l.nextStatus
+	l.parsing = e.Type != proto.PageNavigationTypeBackForwardCacheRestore
+	l.count++
+	t.chooser, t.trail, t.dialogs.open = nil, nil, nil
+	s.network.drop(func(r *request) bool { return r.renderer.tab == t && r.renderer.worker == nil && !r.isNavigation() })
 	if t.number > 0 {
-		s.record(t, page.Event{Kind: page.EventNavigation, URL: t.url, Status: t.load.status})
+		t.record(page.Event{Kind: page.EventNavigation, URL: t.url, Status: l.status})
 	}
 }
 
-func (rd *renderer) onNavigatedWithin(e *proto.PageNavigatedWithinDocument) {
+func (l *loader) onNavigatedWithin(rd *renderer, e *proto.PageNavigatedWithinDocument) {
 	t := rd.tab
 	if act := t.s.action; act != nil {
-		act.navigationDue = time.Time{}
+		delete(act.expected, navigationStart)
 		act.loads++
 	}
 	if rd.isTop(e.FrameID) && e.URL != t.url {
 		t.url = e.URL
-		t.s.record(t, page.Event{Kind: page.EventNavigation, URL: t.url})
+		t.record(page.Event{Kind: page.EventNavigation, URL: t.url})
 	}
 }
 
-func (rd *renderer) onParsed(*struct{}) {
+func (l *loader) onParsed(rd *renderer, _ *struct{}) {
 	if rd == rd.tab.renderer {
-		rd.tab.load.parsing = false
-		rd.tab.s.signalChange()
+		l.parsing = false
+		rd.tab.s.changes.signal()
 	}
 }
 
-func (rd *renderer) onStoppedLoading(e *proto.PageFrameStoppedLoading) {
+func (l *loader) onStopped(rd *renderer, e *proto.PageFrameStoppedLoading) {
 	t := rd.tab
 	// A frame that moves to another process, or is removed, does not always end its request.
-	t.s.dropRequests(func(r *request) bool {
+	t.s.network.drop(func(r *request) bool {
 		return r.frame == e.FrameID && r.kind == proto.NetworkResourceTypeDocument && r.status != 0
 	})
 	if rd.isTop(e.FrameID) {
-		if t.load.navigating {
-			t.noteUnshownResponse()
+		if l.navigating && l.nextStatus != 0 && l.nextStatus != http.StatusNoContent && l.failure == nil {
+			t.s.downloads.expect() // it was answered, and has ended without a new page
 		}
-		t.load.navigating, t.load.parsing, t.load.ended = false, false, true
-		t.s.signalChange()
+		l.navigating, l.parsing, l.ended = false, false, true
+		t.s.changes.signal()
 	}
 }
 
-// loadingError says that a navigation keeps the page from being read. It needs the lock.
-func (t *Tab) loadingError() *page.Error {
-	return page.Errorf(page.NavigationTimeout, "the page is still waiting for %s", shortURL(t.load.url)).
+// pendingError says that a navigation keeps the page from being read. It needs the lock.
+func (l *loader) pendingError() *page.Error {
+	return page.Errorf(page.NavigationTimeout, "the page is still waiting for %s", shortURL(l.url)).
 		Advise("%s gives up on it", page.Step("stop"))
 }
 
-// awaitLoad waits until the tab's document has been parsed, and reports whether
+// await waits until the tab's document has been parsed, and reports whether
 // it had to. Images and the like only get the settle limit, so one that never
 // arrives does not fail the load.
-func (t *Tab) awaitLoad(ctx context.Context, deadline time.Time) (waited bool, err error) {
-	s := t.s
-	if waited = s.locked(t.load.busy); waited {
-		t.report(ctx, page.PhaseLoad, s.locked(func() string { return shortURL(t.load.url) }))
+func (l *loader) await(ctx context.Context, deadline time.Time) (waited bool, err error) {
+	t, s := l.tab, l.tab.s
+	if waited = s.locked(l.busy); waited {
+		t.report(ctx, page.PhaseLoad, s.locked(func() string { return shortURL(l.url) }))
 	}
 	var obstacle error
-	done, err := s.await(ctx, deadline, func() bool {
+	done, err := s.waitFor(ctx, "the page to load", time.Until(deadline), func() bool {
 		obstacle = t.renderer.obstacle()
-		replacing := t.load.navigating && (t.renderer.crashed || t.renderer.stuck) && !t.renderer.conn.isLost() && !t.closed
-		return !replacing && (obstacle != nil || !t.load.busy())
+		replacing := l.navigating && (t.renderer.crashed || t.renderer.stuck) && !t.renderer.conn.IsLost() && !t.closed
+		return !replacing && (obstacle != nil || !l.busy())
 	})
 	switch {
 	case err != nil:
 		return waited, err
 	case !done:
-		return waited, t.timeOutLoad(ctx)
+		return waited, l.timeOut(ctx)
 	case obstacle != nil:
 		return waited, obstacle
 	}
-	if failure := s.locked(func() *page.Error { return t.load.failure }); failure != nil {
+	if failure := s.locked(func() *page.Error { return l.failure }); failure != nil {
 		return waited, failure
 	}
 	return waited, nil
 }
 
-// timeOutLoad stops a load that has run past its limit, so that the page can be read again.
-func (t *Tab) timeOutLoad(ctx context.Context) error {
-	load := t.s.locked(func() loadState { return t.load })
+// timeOut stops a load that has run past its limit, so that the page can be read again.
+func (l *loader) timeOut(ctx context.Context) error {
+	t := l.tab
+	load := t.s.locked(func() loader { return *l })
 	rd := t.top()
 	rd.post(proto.PageStopLoading{})
-	t.s.update(func() { t.load.navigating, t.load.parsing = false, false })
+	t.s.update(func() { l.navigating, l.parsing = false, false })
 	if load.navigating {
 		return page.Errorf(page.NavigationTimeout, "%s did not answer within %s, so the load was stopped",
 			shortURL(load.url), t.s.opts.LoadTimeout).
@@ -202,12 +205,12 @@ func (t *Tab) timeOutLoad(ctx context.Context) error {
 		Advise("raise --load-timeout to wait longer")
 }
 
-// abandonNavigation gives up a navigation that has not committed, which would keep the page from being read.
-func (t *Tab) abandonNavigation() {
-	t.s.update(func() {
-		if t.load.navigating && len(t.dialogs) == 0 {
-			t.load.navigating = false
-			t.renderer.post(proto.PageStopLoading{})
+// abandon gives up a navigation that has not committed, which would keep the page from being read.
+func (l *loader) abandon() {
+	l.tab.s.update(func() {
+		if l.navigating && len(l.tab.dialogs.open) == 0 {
+			l.navigating = false
+			l.tab.renderer.post(proto.PageStopLoading{})
 		}
 	})
 }

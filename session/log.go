@@ -15,24 +15,23 @@ import (
 // keptEvents is how many events the log holds at least.
 const keptEvents = 2000
 
+// eventLog owns the latest events. The session's lock guards it.
 type eventLog struct {
 	events []page.Event
 	total  uint64
 }
 
 // record adds an event to the log. It needs the lock.
-func (s *Session) record(t *Tab, e page.Event) {
-	e.Time, e.Text, e.URL = time.Now(), page.Clean(e.Text), page.Clean(e.URL)
-	if t != nil {
-		e.Tab = t.number
-	}
+func (t *Tab) record(e page.Event) {
+	s := t.s
+	e.Tab, e.Time, e.Text, e.URL = t.number, time.Now(), page.Clean(e.Text), page.Clean(e.URL)
 	if len(s.log.events) == 2*keptEvents {
 		s.log.events = slices.Delete(s.log.events, 0, keptEvents)
 	}
 	s.log.events = append(s.log.events, e)
 	s.log.total++
 	if e.Problem || (e.Kind != page.EventRequest && e.Kind != page.EventConsole) {
-		s.signalChange()
+		s.changes.signal()
 	}
 }
 
@@ -44,12 +43,12 @@ func (s *Session) Events(after uint64) ([]page.Event, uint64) {
 	return slices.Clone(s.log.events[uint64(len(s.log.events))-fresh:]), s.log.total
 }
 
-func (rd *renderer) onConsole(e *proto.RuntimeConsoleAPICalled) {
+func logConsoleLine(rd *renderer, e *proto.RuntimeConsoleAPICalled) {
 	words := make([]string, len(e.Args))
 	for i, arg := range e.Args {
 		words[i] = describeValue(arg)
 	}
-	rd.tab.s.record(rd.tab, page.Event{
+	rd.tab.record(page.Event{
 		Kind:    page.EventConsole,
 		Level:   string(e.Type),
 		Text:    strings.Join(words, " "),
@@ -57,20 +56,22 @@ func (rd *renderer) onConsole(e *proto.RuntimeConsoleAPICalled) {
 	})
 }
 
-// onLogEntry takes the errors that the browser itself puts in the console, such as what a policy has blocked.
-func (rd *renderer) onLogEntry(e *proto.LogEntryAdded) {
-	if entry := e.Entry; entry.Level == proto.LogLogEntryLevelError && entry.Source != proto.LogLogEntrySourceNetwork {
-		rd.tab.s.record(rd.tab, page.Event{Kind: page.EventConsole, Level: string(entry.Level), Text: entry.Text, Problem: true})
+// logBrowserError takes the errors that the browser itself puts in the console, such as what a policy has blocked.
+func logBrowserError(rd *renderer, e *proto.LogEntryAdded) {
+	entry := e.Entry
+	loggedAlready := entry.Source == proto.LogLogEntrySourceNetwork || entry.Source == proto.LogLogEntrySourceWorker
+	if entry.Level == proto.LogLogEntryLevelError && !loggedAlready {
+		rd.tab.record(page.Event{Kind: page.EventConsole, Level: string(entry.Level), Text: entry.Text, Problem: true})
 	}
 }
 
-func (rd *renderer) onException(e *proto.RuntimeExceptionThrown) {
+func logException(rd *renderer, e *proto.RuntimeExceptionThrown) {
 	details := e.ExceptionDetails
 	text := details.Text
 	if details.Exception != nil {
 		text = describeValue(details.Exception)
 	}
-	rd.tab.s.record(rd.tab, page.Event{Kind: page.EventException, Text: text, URL: details.URL, Problem: true})
+	rd.tab.record(page.Event{Kind: page.EventException, Text: text, URL: details.URL, Problem: true})
 }
 
 // describeValue writes a value as a console would, an error without its stack.

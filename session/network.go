@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 	"maps"
+	"net/http"
 	"strings"
 	"time"
 
@@ -11,7 +12,12 @@ import (
 	"dowser/session/page"
 )
 
-// request is one that has not ended.
+// network owns the requests that have not ended. The session's lock guards it, and them.
+type network struct {
+	s        *Session
+	requests map[proto.NetworkRequestID]*request
+}
+
 type request struct {
 	renderer *renderer
 	frame    proto.PageFrameID
@@ -20,7 +26,7 @@ type request struct {
 	url      string
 	began    time.Time
 	status   int
-	// step is the one that waits for it, if any.
+	// action is the one that waits for it, if any.
 	action *action
 	// relayed is set if a service worker only passes a page's request on, which is logged as the page's.
 	relayed bool
@@ -41,29 +47,28 @@ type networkEvent struct {
 }
 
 func followRequests() proto.Request {
-	none := 0
-	return proto.NetworkEnable{MaxTotalBufferSize: &none, MaxResourceBufferSize: &none, MaxPostDataSize: &none}
+	return proto.NetworkEnable{MaxTotalBufferSize: new(0), MaxResourceBufferSize: new(0), MaxPostDataSize: new(0)}
 }
 
 // interceptLogins pauses every request for a moment. For one that was not paused, the browser would ask
 // for a login in a prompt of its own, which takes all of the tab's input.
 func interceptLogins() proto.Request { return proto.FetchEnable{HandleAuthRequests: true} }
 
-func (rd *renderer) onRequest(e *networkEvent) {
-	s := rd.tab.s
-	if earlier := s.requests[e.RequestID]; earlier != nil && e.RedirectResponse.Status != 0 {
+func (n *network) onRequest(rd *renderer, e *networkEvent) {
+	s := n.s
+	if earlier := n.requests[e.RequestID]; earlier != nil && e.RedirectResponse.Status != 0 {
 		earlier.status = e.RedirectResponse.Status
-		s.recordRequest(earlier, "")
+		earlier.record("")
 	}
 	if (e.LoaderID == "" && rd.worker == nil) || strings.HasPrefix(e.Request.URL, "data:") || strings.HasSuffix(e.Request.URL, "/favicon.ico") {
 		return
 	}
 	r := &request{renderer: rd, frame: e.FrameID, kind: e.Type, method: e.Request.Method, url: e.Request.URL, began: time.Now()}
-	s.markRelayed(r)
-	s.requests[e.RequestID] = r
+	n.markRelayed(r)
+	n.requests[e.RequestID] = r
 	switch {
 	case r.isNavigation():
-		rd.tab.startNavigation(r.url)
+		rd.tab.load.start(r.url)
 	case s.action == nil || s.action.tab != rd.tab:
 	case rd.worker != nil:
 		if rd.worker.worksFor(s.action) && e.Type != proto.NetworkResourceTypeEventSource {
@@ -73,7 +78,7 @@ func (rd *renderer) onRequest(e *networkEvent) {
 	case e.Type == proto.NetworkResourceTypeDocument, e.Type == proto.NetworkResourceTypeStylesheet, e.Type == proto.NetworkResourceTypeScript:
 		r.action = s.action
 		s.action.loads++
-		s.action.navigationDue = time.Time{}
+		delete(s.action.expected, navigationStart)
 	}
 }
 
@@ -81,54 +86,53 @@ func (r *request) isNavigation() bool {
 	return r.kind == proto.NetworkResourceTypeDocument && r.frame == r.renderer.tab.renderer.frame
 }
 
-func (rd *renderer) onResponse(e *networkEvent) {
-	r := rd.tab.s.requests[e.RequestID]
+func (n *network) onResponse(rd *renderer, e *networkEvent) {
+	r := n.requests[e.RequestID]
 	if r == nil {
 		return
 	}
 	r.status = e.Response.Status
-	r.letWorkerGoOn()
+	r.extendWaitForWorker()
 	if r.isNavigation() {
 		rd.tab.load.nextStatus = r.status
 	}
-	rd.tab.s.recordRequest(r, "")
+	r.record("")
 }
 
-func (rd *renderer) onRequestEnded(e *networkEvent) {
-	s := rd.tab.s
-	r := s.requests[e.RequestID]
+func (n *network) onEnded(rd *renderer, e *networkEvent) {
+	r := n.requests[e.RequestID]
 	if r == nil {
 		return
 	}
-	delete(s.requests, e.RequestID)
-	r.letWorkerGoOn()
+	delete(n.requests, e.RequestID)
+	r.extendWaitForWorker()
 	// An error status with no body fails like a broken connection, but the server did answer.
-	if e.ErrorText == "" || e.Canceled || r.status >= 400 {
+	if e.ErrorText == "" || e.Canceled || r.status >= http.StatusBadRequest {
 		return
 	}
-	s.recordRequest(r, cmp.Or(e.BlockedReason, e.ErrorText))
-	if r.isNavigation() && s.action != nil {
+	r.record(cmp.Or(e.BlockedReason, e.ErrorText))
+	if r.isNavigation() && n.s.action != nil {
 		rd.tab.load.failure = navigationFailure(r.url, e.ErrorText)
 	}
 }
 
-func (s *Session) recordRequest(r *request, failure string) {
+func (r *request) record(failure string) {
 	if r.relayed {
 		return
 	}
-	s.record(r.renderer.tab, page.Event{
+	r.renderer.tab.record(page.Event{
 		Kind:    page.EventRequest,
 		Method:  page.Clean(r.method),
 		URL:     r.url,
 		Status:  r.status,
 		Text:    failure,
 		MS:      int(time.Since(r.began).Milliseconds()),
-		Problem: failure != "" || r.status >= 400,
+		Problem: failure != "" || r.status >= http.StatusBadRequest,
 	})
 }
 
-func (s *Session) dropRequests(gone func(*request) bool) {
-	maps.DeleteFunc(s.requests, func(_ proto.NetworkRequestID, r *request) bool { return gone(r) })
+func (n *network) drop(gone func(*request) bool) {
+	maps.DeleteFunc(n.requests, func(_ proto.NetworkRequestID, r *request) bool { return gone(r) })
 }
 
 // pausedRequest has a status once it has been answered.
@@ -152,24 +156,27 @@ func (rd *renderer) onRequestPaused(e *pausedRequest) {
 }
 
 func navigationFailure(url, code string) *page.Error {
-	advice := "check the address, or `reload` to try again"
+	fails := func(why string) *page.Error {
+		return page.Errorf(page.NavigationFailed, "cannot load %s (%s)%s", shortURL(url), page.Clean(code), why)
+	}
 	switch {
 	case strings.Contains(code, "CERT_"):
-		advice = "its certificate is not trusted; for a test server, start dowser with --insecure"
+		return fails(": its certificate is not trusted").Advise("for a test server, start dowser with --insecure")
 	case strings.Contains(code, "CONNECTION_REFUSED"):
-		advice = "nothing listens there; start the server, then `reload`"
+		return fails(": nothing listens there").Advise("start the server, then %s", page.Step("reload"))
 	case strings.Contains(code, "NAME_NOT_RESOLVED"):
-		advice = "that host name is not known; check its spelling"
+		return fails(": that host name is not known").Advise("check its spelling")
 	case strings.Contains(code, "FILE_NOT_FOUND"):
-		advice = "there is no such file"
+		return fails(": there is no such file")
 	}
-	return page.Errorf(page.NavigationFailed, "cannot load %s (%s): %s", shortURL(url), page.Clean(code), advice)
+	return fails("").Advise("check the address").Or("%s to try again", page.Step("reload"))
 }
 
 // shortURL is an address for a message, without the query, which may hold a token.
 func shortURL(url string) string {
+	const longest = 200
 	if at := strings.IndexAny(url, "?#"); at >= 0 {
 		url = url[:at]
 	}
-	return page.Shorten(page.Clean(url), 200)
+	return page.Shorten(page.Clean(url), longest)
 }

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/adrg/xdg"
+
+	"dowser/session/chrome"
 )
 
 // The viewport's size, unless the options give one.
@@ -32,6 +34,8 @@ type Options struct {
 	// Timeout is the wait for an element, LoadTimeout that for a page to load,
 	// and SettleTimeout that for the work that an action causes.
 	Timeout, LoadTimeout, SettleTimeout time.Duration
+	// Trace gets the protocol's messages and the waits, unless it is nil.
+	Trace *chrome.Trace
 }
 
 func (o Options) withDefaults() Options {
@@ -45,6 +49,6 @@ func (o Options) withDefaults() Options {
 }
 
 // answerTimeout is how long a page may take to answer before it is called
-// unresponsive. It has a floor because a short Timeout is a wish about
+// unresponsive. It has a floor because a short Timeout is about
 // elements, and a healthy page can be busy for a second or two.
 func (o Options) answerTimeout() time.Duration { return max(o.Timeout, 3*time.Second) }

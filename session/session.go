@@ -1,8 +1,7 @@
-// Package session drives a live browser: it launches or attaches, follows tabs
-// and frames, lists pages, aims and sends input, and waits for what an action
-// caused. It is the only package that imports rod, and of rod it uses the
-// connection and the typed protocol only: the element helpers wait for ever on
-// a covered element and cannot enter a cross-site frame.
+// Package session drives a live browser: it follows tabs and frames, lists pages,
+// aims and sends input, and waits for what an action caused. Only it and its
+// sub-packages import rod, and of rod they use the connection and the typed protocol
+// only: the element helpers wait for ever on a covered element and cannot enter a cross-site frame.
 //
 // One goroutine applies the browser's events to the session's state, under one
 // mutex, and never waits for the browser. Everything else makes calls, which
@@ -10,59 +9,46 @@
 package session
 
 import (
+	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
-	"dowser/session/inpage"
+	"dowser/session/chrome"
 	"dowser/session/page"
 )
 
 // Session is one browser. Its methods, and those of its tabs, are safe for
 // concurrent use, but only one action may run at a time.
+//
+// It owns the connection, the running action and the viewport, and holds the parts that own the rest.
+// The monitor's lock, called the session's lock elsewhere, guards all of these.
 type Session struct {
-	opts           Options
-	isolatedScript string
-	mainScript     string
-	scratch        *scratch
-	changed        chan struct{}
-	// listings counts those that have begun, and outdated those that had when a change was last signalled.
-	listings, outdated atomic.Uint64
-	// watched is set once someone follows the page's own changes.
-	watched   atomic.Bool
+	opts      Options
+	scratch   *chrome.Scratch
 	closeOnce sync.Once
-	// chores are the goroutines that Close waits for.
-	chores sync.WaitGroup
+	// background has the goroutines that Close waits for.
+	background sync.WaitGroup
 
-	mu        sync.Mutex
-	pulse     chan struct{} // closed and replaced whenever the state below changes
-	conn      *connection
-	closed    bool
-	renderers map[proto.TargetSessionID]*renderer
-	frames    map[proto.PageFrameID]*world
-	tabs      []*Tab
-	current   *Tab
-	lastTab   int
-	lastDoc   int32
-	calls     map[*pendingCall]struct{}
-	action    *action
+	monitor
+	conn     *chrome.Conn
+	closed   bool
+	action   *action
+	viewport viewport
+	rankings rankings
+	frames   map[proto.PageFrameID]*world // SHIM: renderers.worlds
+
+	tabs      tabList
+	renderers rendererSet
+	network   network
+	downloads downloads
+	storage   storage
 	log       eventLog
-	consoles  map[*renderer]*console
-	viewport  viewport
-	// notLoaded is what the browser did not take of the options' State, and SaveState writes back.
-	notLoaded *storageState
-	// origins are those that SaveState reads the storage of.
-	origins   map[string]bool
-	requests  map[proto.NetworkRequestID]*request
-	downloads map[string]*download
-	follow    following
-	rankings  rankings
+	*changes  // SHIM: a named field once list.go and rank.go say s.changes
 }
 
 // Start launches a browser with one blank tab, or attaches to a running one.
@@ -71,89 +57,103 @@ func Start(ctx context.Context, opts Options) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{
-		opts:      opts.withDefaults(),
-		changed:   make(chan struct{}, 1),
-		pulse:     make(chan struct{}),
-		renderers: map[proto.TargetSessionID]*renderer{},
-		frames:    map[proto.PageFrameID]*world{},
-		calls:     map[*pendingCall]struct{}{},
-		consoles:  map[*renderer]*console{},
-		origins:   map[string]bool{},
-		requests:  map[proto.NetworkRequestID]*request{},
-		downloads: map[string]*download{},
-	}
+	s := &Session{opts: opts.withDefaults(), monitor: newMonitor(opts.Trace)}
 	s.viewport = viewport{width: s.opts.Width, height: s.opts.Height, given: opts.Width != 0}
-	if s.scratch, err = newScratch(); err != nil {
+	s.tabs = tabList{s: s}
+	s.renderers = newRendererSet(s)
+	s.frames = s.renderers.worlds // SHIM
+	s.network = network{s: s, requests: map[proto.NetworkRequestID]*request{}}
+	s.downloads = downloads{s: s, active: map[string]*download{}}
+	s.storage = storage{s: s, origins: map[string]bool{}}
+	s.changes = &changes{s: s, signals: make(chan struct{}, 1)}
+	if s.scratch, err = chrome.NewScratch(); err != nil {
 		return nil, err
 	}
-	err = s.connect(ctx)
-	if err == nil {
-		s.chores.Go(sweepScratch)
-		channel := rand.Text()
-		s.isolatedScript, s.mainScript = inpage.Isolated(channel), inpage.Main(channel)
-		err = s.takeOver(ctx)
-	}
-	if err == nil {
-		err = s.loadState(ctx, state)
-	}
-	if err != nil {
+	if err := s.connect(ctx, state); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
 
-// takeOver sets a newly connected browser up, and makes one of its tabs the current one.
-func (s *Session) takeOver(ctx context.Context) error {
+// connect launches the browser or attaches to it, sets it up and gives it a saved state.
+func (s *Session) connect(ctx context.Context, state *storageState) error {
+	o := s.Options()
+	c, err := chrome.Connect(ctx, chrome.Options{
+		Browser: o.Browser, Attach: o.Attach, Profile: o.Profile, Headed: o.Headed, Width: o.Width, Height: o.Height, Trace: o.Trace,
+	}, s.scratch)
+	if err != nil {
+		return err
+	}
+	var closed bool
+	s.update(func() {
+		if s.conn == nil {
+			s.background.Go(chrome.SweepScratch)
+		}
+		s.conn, closed = c, s.closed
+	})
+	go func() {
+		c.Listen(s.eventApplier())
+		s.update(s.changes.signal)
+	}()
+	if closed {
+		return errors.Join(errors.New("the session is closed"), c.Close(false))
+	}
+	if err := s.setUp(ctx, c); err != nil {
+		return err
+	}
+	return s.storage.load(ctx, state)
+}
+
+// setUp has a newly connected browser report its tabs, and makes one of them the current one.
+func (s *Session) setUp(ctx context.Context, c *chrome.Conn) error {
 	ctx, cancel := context.WithTimeout(ctx, max(s.opts.LoadTimeout, time.Minute))
 	defer cancel()
-	c := s.connection()
-	c.post("", proto.TargetSetDiscoverTargets{Discover: true})
+	c.Post("", proto.TargetSetDiscoverTargets{Discover: true})
 	if s.opts.Insecure {
-		c.post("", proto.SecuritySetIgnoreCertificateErrors{Ignore: true})
+		c.Post("", proto.SecuritySetIgnoreCertificateErrors{Ignore: true})
 	}
 	if !s.attached() {
-		c.post("", proto.BrowserSetDownloadBehavior{
+		c.Post("", proto.BrowserSetDownloadBehavior{
 			Behavior:      proto.BrowserSetDownloadBehaviorBehaviorAllowAndName,
-			DownloadPath:  s.scratch.downloads(),
+			DownloadPath:  s.scratch.Downloads(),
 			EventsEnabled: true,
 		})
 	}
-	err := c.call(ctx, "", autoAttach(), nil)
+	err := c.Call(ctx, "", autoAttach(), nil)
 	if err == nil {
-		c.spawn(func() { s.watchSilence(c) })
-		c.catchUp()
-		err = s.chooseFirstTab(ctx)
+		c.Go(func() { c.WatchSilence(s.opts.answerTimeout(), func() { s.update(s.changes.signal) }) })
+		c.CatchUp()
+		err = s.tabs.chooseFirst(ctx)
 	}
 	switch {
 	case err == nil || errors.Is(ctx.Err(), context.Canceled):
 		return err
 	case ctx.Err() != nil:
 		return errors.New("the browser did not answer as it started")
-	case c.process != nil && c.isLost():
-		return c.process.failure()
 	}
-	return fmt.Errorf("cannot set up the browser: %w", err)
+	return cmp.Or(c.StartFailure(), fmt.Errorf("cannot set up the browser: %w", err))
 }
 
-// chooseFirstTab prefers a tab that shows something: that is where an attached browser's owner is.
-func (s *Session) chooseFirstTab(ctx context.Context) error {
-	s.mu.Lock()
-	var first *Tab
-	for _, t := range s.tabs {
-		if !t.closed && t.renderer.conn == s.conn && (first == nil || t.url != blankURL) {
-			first = t
-		}
-	}
-	if first != nil {
-		s.current = first
-	}
-	s.mu.Unlock()
-	if first == nil {
-		_, err := s.NewTab(ctx)
+// relaunch starts the browser again. Only the current tab lives on.
+func (s *Session) relaunch(ctx context.Context) error {
+	if err := s.connection().Close(false); err != nil {
 		return err
 	}
-	return first.awaitSetUp(ctx)
+	s.update(func() {
+		for _, t := range s.tabs.open {
+			t.closed = true
+		}
+		s.tabs.open, s.tabs.current.closed = []*Tab{s.tabs.current}, false
+		clear(s.renderers.byID)
+		clear(s.renderers.worlds)
+		clear(s.network.requests)
+		clear(s.downloads.active)
+	})
+	state, err := readState(s.opts.State)
+	if err != nil {
+		return err
+	}
+	return s.connect(ctx, state)
 }
 
 // Close ends a launched browser and removes its temporary profile. An attached browser is left running.
@@ -161,11 +161,11 @@ func (s *Session) Close() error {
 	var err error
 	s.closeOnce.Do(func() {
 		s.update(func() { s.closed = true })
-		if c := s.connection(); c != nil {
-			err = c.close(s.opts.Profile != "")
+		if c := s.connection(); c.Conn != nil {
+			err = c.Close(s.opts.Profile != "")
 		}
-		s.chores.Wait()
-		err = errors.Join(err, s.scratch.remove())
+		s.background.Wait()
+		err = errors.Join(err, s.scratch.Remove())
 	})
 	return err
 }
@@ -186,71 +186,6 @@ func (s *Session) Version(ctx context.Context) string {
 
 func (s *Session) attached() bool { return s.opts.Attach != "" }
 
-func (s *Session) connection() *connection {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.conn
-}
-
-// update changes the session's state, then ends the calls that the change
-// leaves without hope, and wakes whoever awaits a condition.
-func (s *Session) update(change func()) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	change()
-	for call := range s.calls {
-		if err := call.obstacle(); err != nil {
-			call.cancel(err)
-		}
-	}
-	close(s.pulse)
-	s.pulse = make(chan struct{})
-}
-
-// await waits until done, which runs under the lock, or until the deadline. It reports which.
-func (s *Session) await(ctx context.Context, deadline time.Time, done func() bool) (bool, error) {
-	var timeout <-chan time.Time
-	for {
-		s.mu.Lock()
-		ok, pulse := done(), s.pulse
-		s.mu.Unlock()
-		if ok {
-			return true, nil
-		}
-		if timeout == nil {
-			timeout = time.After(time.Until(deadline))
-		}
-		select {
-		case <-pulse:
-		case <-timeout:
-			return false, nil
-		case <-ctx.Done():
-			return false, cancelled(ctx)
-		}
-	}
-}
-
-// locked reads the session's state.
-func (s *Session) locked[T any](read func() T) T {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return read()
-}
-
-// cancelled is the error of a context that has ended.
-func cancelled(ctx context.Context) error {
-	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return page.Errorf(page.Cancelled, "cancelled: it ran out of time")
-	}
-	return page.AsError(context.Canceled)
-}
-
-// pause sleeps, unless the context ends first.
-func pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return cancelled(ctx)
-	}
+func (s *Session) connection() connection {
+	return connection{s.locked(func() *chrome.Conn { return s.conn }), nil}
 }

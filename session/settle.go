@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -16,11 +17,21 @@ import (
 // asked for: a navigation, a window, a download. It may never: the request can be refused.
 const announcementDelay = time.Second
 
+// What an action can expect the browser to confirm, in the trace's words.
+const (
+	navigationStart = "a navigation to start"
+	newTabStart     = "a tab to open"
+	downloadStart   = "a download to start"
+	workerActivity  = "a worker to go on"
+)
+
 // action is input or a navigation, and the work that it causes, from begin to Settle. What a
-// page's scripts begin is followed in the page (inpage/main/causes.js); what
+// page's scripts begin is followed in the page (inpage/src/main/causes.js); what
 // only the browser sees is followed here.
 type action struct {
+	s     *Session
 	began time.Time
+	// Only the goroutine that acts uses the next three fields.
 	// scrolled is set by an action that may have scrolled the page, which reacts only on its next frame.
 	scrolled bool
 	// redrawn is set by one that saw the page move or draw something, and overdue once a wait has run into the settle limit.
@@ -28,12 +39,12 @@ type action struct {
 
 	// The session's lock guards the rest.
 	tab *Tab
-	// opened is the tab that the step opened, until the step has moved on to it.
+	// opened is the tab that the action opened, until the action has moved on to it.
 	opened    *Tab
 	windowURL string
-	// These say until when something that the page asked for is waited for.
-	navigationDue, windowDue, downloadDue, workerDue time.Time
-	downloaded, askedWorker, declinedPicker          bool
+	// expected has the deadlines of what the page has asked for, and the browser has not yet confirmed.
+	expected                                map[string]time.Time
+	downloaded, askedWorker, declinedPicker bool
 	// loads counts the frames, scripts and style sheets that began to load.
 	loads int
 	// pressDue is set while a press is on its way.
@@ -42,18 +53,16 @@ type action struct {
 	drag     *interceptedDrag
 }
 
-func (*action) expect(due *time.Time) { *due = time.Now().Add(announcementDelay) }
+func (act *action) expect(what string) { act.expected[what] = time.Now().Add(announcementDelay) }
 
-// openAction starts a step without telling the page, for an action that replaces it or finds it blocked.
+// openAction starts an action without telling the page, which it replaces or finds blocked.
 func (t *Tab) openAction() *action {
-	act := &action{began: time.Now(), tab: t}
-	t.s.update(func() {
-		t.s.action, t.load.failure = act, nil
-	})
+	act := &action{s: t.s, began: time.Now(), tab: t, expected: map[string]time.Time{}}
+	t.s.update(func() { t.s.action, t.load.failure = act, nil })
 	return act
 }
 
-// begin starts a action: whatever the page is doing now is background.
+// begin starts an action: whatever the page is doing now is background.
 func (t *Tab) begin(ctx context.Context) (*action, error) {
 	if err := t.s.locked(func() error { return t.renderer.obstacle() }); err != nil {
 		return nil, err
@@ -62,32 +71,32 @@ func (t *Tab) begin(ctx context.Context) (*action, error) {
 	t.s.update(func() { t.chooser = nil })
 	t.report(ctx, page.PhaseCheck, "")
 	if worlds := t.actionWorlds(); len(worlds) == 1 {
-		worlds[0].post("beginAction") // every action asks the page something before it sends input
+		worlds[0].send(inpage.BeginAction()) // every action asks the page something before it sends input
 	} else {
 		tell(ctx, worlds, inpage.BeginAction())
 	}
 	return act, nil
 }
 
-// involves reports whether a step in t can cause work in w: in its own documents, or those of the page that opened it. It needs the lock.
+// involves reports whether an action in t can cause work in w: in its own documents, or those of the page that opened it. It needs the lock.
 func (t *Tab) involves(w *world) bool {
 	return w.renderer.tab == t || (t.sharesProcess && w.renderer.tab == t.opener)
 }
 
-func (t *Tab) actionWorlds() []*world { return t.s.worldsWhere(t.involves) }
+func (t *Tab) actionWorlds() []*world { return t.s.renderers.worldsWhere(t.involves) }
 
 // tell has worlds run a function before any input arrives. Input takes another
 // way into a renderer than calls do, so only a call that was answered is known
 // to come first.
 func tell(ctx context.Context, worlds []*world, command inpage.Command) {
-	var targets []*renderer
+	var renderers []*renderer
 	for _, w := range worlds {
 		w.send(command)
-		if !slices.Contains(targets, w.renderer) {
-			targets = append(targets, w.renderer)
+		if !slices.Contains(renderers, w.renderer) {
+			renderers = append(renderers, w.renderer)
 		}
 	}
-	each(targets, func(_ int, rd *renderer) {
+	each(renderers, func(_ int, rd *renderer) {
 		_ = rd.call(ctx, ping(), nil) // a frame that does not answer takes no input either
 	})
 }
@@ -103,61 +112,63 @@ func (s *Session) Settle(ctx context.Context) (page.Settling, error) {
 	}
 	first := act.tab
 	first.report(ctx, page.PhaseSettle, "")
-	pending, err := s.rest(ctx, act)
+	pending, err := act.settle(ctx)
 	s.update(func() { s.action = nil })
 	if page.IsKind(err, page.DialogOpen) {
 		// The page stays in its action: what it does once it is answered is part of it.
 		return page.Settling{Settled: true}, nil
 	}
 	for _, t := range slices.Compact([]*Tab{first, act.tab}) {
-		s.update(t.endAction)
+		s.update(func() { t.broadcast(inpage.EndAction()) })
 	}
 	if ctx.Err() != nil {
-		act.tab.abandonNavigation()
+		act.tab.load.abandon()
 	}
 	return page.Settling{Settled: err == nil && len(pending) == 0, Pending: pending, Redrawn: act.redrawn}, err
 }
 
-// endAction tells the tab's documents that no step is running. It needs the lock.
-func (t *Tab) endAction() {
-	for _, w := range t.s.frames {
+// broadcast starts a function in each document that the tab's actions involve. It needs the lock.
+func (t *Tab) broadcast(command inpage.Command) {
+	for _, w := range t.s.renderers.worlds {
 		if t.involves(w) {
-			w.post("endAction")
+			w.send(command)
 		}
 	}
 }
 
-// rest waits until a whole round of asking finds nothing of the step's running, and returns what is at the limit.
-func (s *Session) rest(ctx context.Context, act *action) ([]string, error) {
+// settle waits until a whole round of asking finds none of the action's work running, and returns what still is at the limit.
+func (act *action) settle(ctx context.Context) ([]string, error) {
+	const overdueShare = 10
+	s := act.s
 	loadDeadline := time.Now().Add(s.opts.LoadTimeout)
-	if load := s.locked(func() loadState { return act.tab.load }); load.navigating && load.began.After(act.began) {
+	if load := s.locked(func() loader { return act.tab.load }); load.navigating && load.began.After(act.began) {
 		loadDeadline = load.began.Add(s.opts.LoadTimeout)
 	}
 	deadline := time.Now().Add(s.opts.SettleTimeout)
 	if act.overdue { // an action that checks its outcome waits more than once, and the limit is for the step
-		deadline = time.Now().Add(s.opts.SettleTimeout / 10)
+		deadline = time.Now().Add(s.opts.SettleTimeout / overdueShare)
 	}
-	patience := s.opts.answerTimeout()
+	answerTimeout := s.opts.answerTimeout()
 	for round := 0; ; round++ {
 		t := act.tab
-		loaded, err := t.awaitLoad(ctx, loadDeadline)
+		loaded, err := t.load.await(ctx, loadDeadline)
 		if loaded && time.Now().Before(loadDeadline) {
 			// A large page's first layout can keep it from answering for a good while.
-			deadline, patience = time.Now().Add(s.opts.SettleTimeout), 2*s.opts.answerTimeout()
+			deadline, answerTimeout = time.Now().Add(s.opts.SettleTimeout), 2*s.opts.answerTimeout()
 		}
 		before := s.locked(func() int { return act.loads + t.load.count })
 		var pending []string
 		quiet := false
 		if err == nil {
-			pending, quiet, err = t.settleWorlds(ctx, act, deadline, patience, round)
+			pending, quiet, err = act.settleWorlds(ctx, deadline, answerTimeout, round)
 		}
-		s.connection().catchUp()
-		if moved, err := s.followTabs(ctx, act, err); err != nil {
+		s.connection().CatchUp()
+		if moved, err := act.followTabs(ctx, err); err != nil {
 			return nil, err
 		} else if moved {
 			continue
 		}
-		waiting, waited, err := s.awaitBrowser(ctx, act, deadline)
+		waiting, waited, err := act.awaitBrowser(ctx, deadline)
 		if err != nil {
 			return nil, err
 		}
@@ -176,47 +187,48 @@ func (s *Session) rest(ctx context.Context, act *action) ([]string, error) {
 
 // settleWorlds waits in each of the tab's documents. It is quiet only if none
 // can have been handed work by another since it answered.
-func (t *Tab) settleWorlds(ctx context.Context, act *action, deadline time.Time, patience time.Duration, round int) (pending []string, quiet bool, err error) {
-	top, err := t.topWorld(ctx)
+func (act *action) settleWorlds(ctx context.Context, deadline time.Time, answerTimeout time.Duration, round int) (pending []string, quiet bool, err error) {
+	const longestLabel = 220
+	top, err := act.tab.topWorld(ctx)
 	if err != nil {
 		return nil, false, err
 	}
-	worlds := t.actionWorlds()
+	worlds := act.tab.actionWorlds()
 	alone := len(worlds) == 1
 	if round == 0 {
 		worlds = []*world{top} // the others must be asked after it in any case
 	}
-	answers := make([]struct {
-		Pending, Left []string
-		Worked        bool
-		err           error
-	}, len(worlds))
+	answers, failures := make([]inpage.Settled, len(worlds)), make([]error, len(worlds))
 	left := max(time.Until(deadline), 0)
 	scrolled := act.scrolled
 	act.scrolled = false
 	each(worlds, func(i int, w *world) {
-		limit := max(patience, left+time.Second)
-		answers[i].err = w.callWithin(ctx, limit, &answers[i], "settle", left.Milliseconds(), scrolled && w == top)
+		answers[i], failures[i] = w.askWithin(ctx, max(answerTimeout, left+time.Second), inpage.Settle(left, scrolled && w == top))
 	})
 	quiet = alone || round > 0
 	for i, answer := range answers {
 		if worlds[i] == top {
-			err = answer.err
+			err = failures[i]
+		}
+		for _, wait := range answer.Waits {
+			outcome := outcomeOf(!slices.Contains(answer.Pending, wait.Label), nil)
+			act.s.trace.Wait(time.Duration(wait.MS)*time.Millisecond, "the page's "+wait.Kind, wait.Label, outcome)
 		}
 		for _, work := range slices.Concat(answer.Pending, answer.Left) {
-			pending = append(pending, page.Shorten(page.Clean(work), 220))
+			pending = append(pending, page.Shorten(page.Clean(work), longestLabel))
 		}
-		quiet = quiet && !errors.Is(answer.err, errGone) && (alone || !answer.Worked)
+		quiet = quiet && !errors.Is(failures[i], errGone) && (alone || !answer.Worked)
 	}
 	return pending, quiet, err
 }
 
-// followTabs moves the step on to a tab that it opened, or back from one that
-// closed. It returns the error of the last round if that ends the step.
-func (s *Session) followTabs(ctx context.Context, act *action, err error) (moved bool, _ error) {
+// followTabs moves the action on to a tab that it opened, or back from one that
+// closed. It returns the error of the last round if that ends the action.
+func (act *action) followTabs(ctx context.Context, err error) (moved bool, _ error) {
+	s := act.s
 	if s.locked(func() bool { return act.tab.closed && !s.attached() }) {
 		// If it was the last tab, a new one is on its way.
-		_, _ = s.await(ctx, time.Now().Add(s.opts.answerTimeout()), func() bool { return !s.current.closed || s.conn.isLost() })
+		_, _ = s.waitFor(ctx, newTabStart, s.opts.answerTimeout(), func() bool { return !s.tabs.current.closed || s.conn.IsLost() })
 	}
 	var loading bool
 	s.update(func() {
@@ -224,19 +236,20 @@ func (s *Session) followTabs(ctx context.Context, act *action, err error) (moved
 		switch opened := act.opened; {
 		case opened != nil && opensApplication(act.windowURL) && !s.attached():
 			// The browser's prompt is in that tab, which it would close after the answer.
-			s.conn.post("", proto.TargetCloseTarget{TargetID: proto.TargetTargetID(opened.renderer.frame)})
+			s.conn.Post("", proto.TargetCloseTarget{TargetID: proto.TargetTargetID(opened.renderer.frame)})
 		case opened != nil && !opened.closed:
 			// Its navigation began before it was attached, so no event announces that.
 			if act.windowURL != "" && act.windowURL != blankURL && opened.load.count == 0 && !opened.load.ended {
-				opened.startNavigation(act.windowURL)
+				opened.load.start(act.windowURL)
 			}
-			s.show(opened)
+			s.tabs.show(opened)
 			act.tab, moved = opened, true
-		case act.tab.closed && !s.current.closed:
-			act.tab, moved = s.current, true
+		case act.tab.closed && !s.tabs.current.closed:
+			act.tab, moved = s.tabs.current, true
 		}
 		if act.opened != nil {
-			act.opened, act.windowURL, act.windowDue = nil, "", time.Time{}
+			act.opened, act.windowURL = nil, ""
+			delete(act.expected, newTabStart)
 		}
 	})
 	switch {
@@ -248,15 +261,17 @@ func (s *Session) followTabs(ctx context.Context, act *action, err error) (moved
 	return false, err
 }
 
-// awaitBrowser waits for the step's work that only the browser sees.
-func (s *Session) awaitBrowser(ctx context.Context, act *action, deadline time.Time) (pending []string, waited bool, err error) {
+// awaitBrowser waits for the action's work that only the browser sees.
+func (act *action) awaitBrowser(ctx context.Context, deadline time.Time) (pending []string, waited bool, err error) {
+	s := act.s
 	for {
-		until := deadline
+		var until time.Time
+		var cause string
 		done := func() bool {
-			pending, until = act.browserWork(s), deadline
-			for _, due := range []time.Time{act.navigationDue, act.windowDue, act.downloadDue, act.workerDue} {
+			pending, until, cause = act.browserWork(), deadline, "the browser's request"
+			for what, due := range act.expected {
 				if time.Now().Before(due) && due.Before(until) {
-					until = due
+					until, cause = due, what
 				}
 			}
 			idle := len(pending) == 0 && until.Equal(deadline)
@@ -266,22 +281,23 @@ func (s *Session) awaitBrowser(ctx context.Context, act *action, deadline time.T
 			return pending, waited, nil
 		}
 		waited = true
-		planned := until
-		if _, err := s.await(ctx, planned, func() bool { return done() || until.Before(planned) }); err != nil {
+		began, planned, firstCause, firstPending := time.Now(), until, cause, pending
+		ok, err := s.await(ctx, planned, func() bool { return done() || until.Before(planned) })
+		if s.trace.Wait(time.Since(began), firstCause, strings.Join(firstPending, ", "), outcomeOf(ok, err)); err != nil {
 			return nil, true, err
 		}
 	}
 }
 
-// browserWork names the step's loads and downloads that have not ended. It needs the lock.
-func (act *action) browserWork(s *Session) []string {
+// browserWork names the action's loads and downloads that have not ended. It needs the lock.
+func (act *action) browserWork() []string {
 	var work []string
-	for _, r := range s.requests {
+	for _, r := range act.s.network.requests {
 		if r.isAwaitedBy(act) {
 			work = append(work, "a request for "+shortURL(r.url))
 		}
 	}
-	for _, d := range s.downloads {
+	for _, d := range act.s.downloads.active {
 		if d.action == act {
 			work = append(work, "the download of "+d.name)
 		}

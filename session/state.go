@@ -13,8 +13,18 @@ import (
 	"dowser/session/page"
 )
 
-// loadState gives the current tab's browser context a state's cookies and storage.
-func (s *Session) loadState(ctx context.Context, state *storageState) error {
+// storage owns what a saved state needs between its loading and its saving. The session's lock guards it.
+type storage struct {
+	s *Session
+	// origins are those that SaveState reads the storage of.
+	origins map[string]bool
+	// notLoaded is what the browser did not take of the options' State, and SaveState writes back.
+	notLoaded *storageState
+}
+
+// load gives the current tab's browser context a state's cookies and storage.
+func (st *storage) load(ctx context.Context, state *storageState) error {
+	s := st.s
 	for i, c := range state.Cookies {
 		if err := s.callInContext(ctx, command{"Storage.setCookies", map[string]any{"cookies": []any{c.param()}}}, nil); err != nil {
 			return fmt.Errorf("--state %s: the browser refuses cookie %d (%q): %w", s.opts.State, i+1, c.Name, err)
@@ -26,17 +36,17 @@ func (s *Session) loadState(ctx context.Context, state *storageState) error {
 			return fmt.Errorf("--state %s: %q is not an http or https origin", s.opts.State, stored.Origin)
 		}
 		state.Origins[i].Origin = origins[i]
-		s.update(func() { s.origins[origins[i]] = true })
+		s.update(func() { st.origins[origins[i]] = true })
 	}
-	err := s.inOrigins(ctx, origins, func(i int, tab storageTab) error {
+	err := st.inOrigins(ctx, origins, func(i int, tab storageTab) error {
 		stored := state.Origins[i]
-		state.Origins[i] = storedOrigin{Origin: stored.Origin, other: stored.other}
+		state.Origins[i] = storedOrigin{Origin: stored.Origin, Other: stored.Other}
 		return tab.write(ctx, stored)
 	})
 	if err != nil {
 		return fmt.Errorf("--state %s: %w", s.opts.State, err)
 	}
-	s.update(func() { s.notLoaded = cmp.Or(s.notLoaded, state) })
+	s.update(func() { st.notLoaded = cmp.Or(st.notLoaded, state) })
 	return nil
 }
 
@@ -58,11 +68,11 @@ func (e *OmissionError) Error() string { return "left out: " + strings.Join(e.Om
 // IndexedDB of every origin that was visited, to a file that only the user can read.
 // After an [*OmissionError] the file has all the rest.
 func (s *Session) SaveState(ctx context.Context, path string) error {
-	origins, err := s.visitedOrigins(ctx)
+	origins, err := s.storage.visitedOrigins(ctx)
 	if err != nil {
 		return err
 	}
-	state, omitted, err := s.currentState(ctx, origins)
+	state, omitted, err := s.storage.read(ctx, origins)
 	if err != nil {
 		return err
 	}
@@ -75,10 +85,10 @@ func (s *Session) SaveState(ctx context.Context, path string) error {
 	return nil
 }
 
-func (s *Session) visitedOrigins(ctx context.Context) ([]string, error) {
-	origins := s.locked(func() map[string]bool { return maps.Clone(s.origins) })
-	if s.attached() {
-		addresses, err := s.earlierAddresses(ctx)
+func (st *storage) visitedOrigins(ctx context.Context) ([]string, error) {
+	origins := st.s.locked(func() map[string]bool { return maps.Clone(st.origins) })
+	if st.s.attached() {
+		addresses, err := st.earlierAddresses(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -90,20 +100,20 @@ func (s *Session) visitedOrigins(ctx context.Context) ([]string, error) {
 	return slices.Sorted(maps.Keys(origins)), nil
 }
 
-// currentState reads the cookies, and the storage of some origins.
-func (s *Session) currentState(ctx context.Context, origins []string) (state storageState, omitted []string, err error) {
-	if err := s.callInContext(ctx, command{"Storage.getCookies", map[string]any{}}, &state); err != nil {
+// read returns the cookies, and the storage of some origins.
+func (st *storage) read(ctx context.Context, origins []string) (state storageState, omitted []string, err error) {
+	if err := st.s.callInContext(ctx, command{"Storage.getCookies", map[string]any{}}, &state); err != nil {
 		return state, nil, err
 	}
 	for i := range state.Cookies {
 		state.Cookies[i].SameSite = cmp.Or(state.Cookies[i].SameSite, "Lax")
 	}
-	kept := s.locked(func() *storageState { return s.notLoaded })
-	state.Origins, state.other = make([]storedOrigin, len(origins)), kept.other
+	kept := st.s.locked(func() *storageState { return st.notLoaded })
+	state.Origins, state.Other = make([]storedOrigin, len(origins)), kept.Other
 	for i, origin := range origins {
 		state.Origins[i] = kept.storageOf(origin)
 	}
-	err = s.inOrigins(ctx, origins, func(i int, tab storageTab) error {
+	err = st.inOrigins(ctx, origins, func(i int, tab storageTab) error {
 		more, err := tab.read(ctx, &state.Origins[i])
 		omitted = append(omitted, more...)
 		return err
@@ -119,7 +129,7 @@ func (s *Session) CarryState(ctx context.Context, from, to *url.URL) (withheld b
 	if s.opts.State == "" {
 		return false, nil
 	}
-	state, _, err := s.currentState(ctx, []string{from.String(), to.String()})
+	state, _, err := s.storage.read(ctx, []string{from.String(), to.String()})
 	if err != nil {
 		return false, err
 	}
@@ -137,7 +147,7 @@ func (s *Session) CarryState(ctx context.Context, from, to *url.URL) (withheld b
 	if !sameComputer(from, to) {
 		return carried.Cookies != nil || carried.Origins != nil, nil
 	}
-	return false, s.loadState(ctx, &carried)
+	return false, s.storage.load(ctx, &carried)
 }
 
 func (state *storageState) cookiesOf(site *url.URL) []cookie {

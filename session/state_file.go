@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"encoding/json/jsontext"
+	jsonv2 "encoding/json/v2"
 	"errors"
 	"fmt"
 	"io"
@@ -22,15 +24,16 @@ const largestState = 256 << 20
 type storageState struct {
 	Cookies []cookie       `json:"cookies"`
 	Origins []storedOrigin `json:"origins"`
-	other   otherFields
+	// Other has the fields that dowser does not know, here and in an origin. They are written back as they were.
+	Other map[string]json.RawMessage `json:",embed"`
 }
 
 type storedOrigin struct {
 	Origin       string       `json:"origin"`
 	LocalStorage []storedItem `json:"localStorage"`
-	// IndexedDB has the databases, which only inpage/storage looks into.
-	IndexedDB []json.RawMessage `json:"indexedDB,omitempty"`
-	other     otherFields
+	// IndexedDB has the databases, which only inpage/src/storage looks into.
+	IndexedDB []json.RawMessage          `json:"indexedDB,omitempty"`
+	Other     map[string]json.RawMessage `json:",embed"`
 }
 
 type storedItem struct {
@@ -39,58 +42,7 @@ type storedItem struct {
 	Value json.RawMessage `json:"value"`
 }
 
-func (o storedOrigin) isEmpty() bool { return len(o.LocalStorage)+len(o.IndexedDB)+len(o.other) == 0 }
-
-// otherFields are those of an object that dowser does not know. It writes them back as they were.
-type otherFields map[string]json.RawMessage
-
-// decodeKeeping fills known, and returns the fields that are not among its names.
-func decodeKeeping(data []byte, known any, names ...string) (otherFields, error) {
-	var other otherFields
-	if err := cmp.Or(json.Unmarshal(data, known), json.Unmarshal(data, &other)); err != nil {
-		return nil, err
-	}
-	for _, name := range names {
-		delete(other, name)
-	}
-	return other, nil
-}
-
-// encodeWith writes one object with the fields of both.
-func encodeWith(known any, other otherFields) ([]byte, error) {
-	data, err := json.Marshal(known)
-	if err != nil || len(other) == 0 {
-		return data, err
-	}
-	more, err := json.Marshal(other)
-	if err != nil {
-		return nil, err
-	}
-	return append(append(data[:len(data)-1], ','), more[1:]...), nil
-}
-
-func (state *storageState) UnmarshalJSON(data []byte) (err error) {
-	type stateFields storageState
-	state.other, err = decodeKeeping(data, (*stateFields)(state), "cookies", "origins")
-	return err
-}
-
-func (state storageState) MarshalJSON() ([]byte, error) {
-	type stateFields storageState
-	return encodeWith(stateFields(state), state.other)
-}
-
-func (o *storedOrigin) UnmarshalJSON(data []byte) (err error) {
-	type originFields storedOrigin
-	o.other, err = decodeKeeping(data, (*originFields)(o), "origin", "localStorage", "indexedDB")
-	return err
-}
-
-func (o storedOrigin) MarshalJSON() ([]byte, error) {
-	type originFields storedOrigin
-	o.LocalStorage = append([]storedItem{}, o.LocalStorage...) // Playwright takes no null
-	return encodeWith(originFields(o), o.other)
-}
+func (o storedOrigin) isEmpty() bool { return len(o.LocalStorage)+len(o.IndexedDB)+len(o.Other) == 0 }
 
 type cookie struct {
 	Name   string `json:"name"`
@@ -183,7 +135,7 @@ func readState(path string) (*storageState, error) {
 
 // writePrivately replaces a file at once, so that a failure leaves the old login whole.
 func writePrivately(path string, state storageState) error {
-	data, err := json.MarshalIndent(state, "", "  ")
+	data, err := jsonv2.Marshal(state, json.DefaultOptionsV1(), jsonv2.FormatNilSliceAsNull(false), jsontext.WithIndent("  ")) // Playwright takes no null
 	if err != nil {
 		return err
 	}

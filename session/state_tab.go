@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"time"
+	"net/http"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -25,29 +25,30 @@ type storageTab struct {
 }
 
 // inOrigins calls use in each origin in turn, but for those that the browser will not go to at all.
-func (s *Session) inOrigins(ctx context.Context, origins []string, use func(i int, tab storageTab) error) error {
+func (st *storage) inOrigins(ctx context.Context, origins []string, use func(i int, tab storageTab) error) error {
 	if len(origins) == 0 {
 		return nil
 	}
-	rd, err := s.createTarget(ctx, map[string]any{"url": storagePageURL, "background": true})
+	s := st.s
+	rd, err := s.openTab(ctx, map[string]any{"url": storagePageURL, "background": true})
 	if err != nil {
 		return err
 	}
-	defer rd.conn.post("", proto.TargetCloseTarget{TargetID: proto.TargetTargetID(rd.frame)})
+	defer rd.conn.Post("", proto.TargetCloseTarget{TargetID: proto.TargetTargetID(rd.frame)})
 	rd.post(proto.NetworkSetBypassServiceWorker{Bypass: true})
 	rd.post(proto.PageEnable{})
-	if err := rd.order(ctx, proto.FetchEnable{}, nil); err != nil {
+	if err := rd.askBrowser(ctx, proto.FetchEnable{}, nil); err != nil {
 		return err
 	}
 	for i, origin := range origins {
 		var result proto.PageNavigateResult
-		if err := rd.order(ctx, proto.PageNavigate{URL: origin + "/"}, &result); err != nil {
+		if err := rd.askBrowser(ctx, proto.PageNavigate{URL: origin + "/"}, &result); err != nil {
 			return err
 		}
 		if result.ErrorText != "" {
 			continue
 		}
-		if _, err := s.await(ctx, time.Now().Add(s.opts.LoadTimeout), func() bool { return !rd.tab.load.navigating || rd.obstacle() != nil }); err != nil {
+		if _, err := s.waitFor(ctx, "an origin's empty page", s.opts.LoadTimeout, func() bool { return !rd.tab.load.navigating || rd.obstacle() != nil }); err != nil {
 			return err
 		}
 		tab := storageTab{renderer: rd}
@@ -64,7 +65,7 @@ func (s *Session) inOrigins(ctx context.Context, origins []string, use func(i in
 func (t *storageTab) loadModule(ctx context.Context) error {
 	const load = "source => import(URL.createObjectURL(new Blob([source], {type: 'text/javascript'})))"
 	var global evaluation
-	if err := t.order(ctx, proto.RuntimeEvaluate{Expression: "globalThis"}, &global); err != nil {
+	if err := t.askBrowser(ctx, proto.RuntimeEvaluate{Expression: "globalThis"}, &global); err != nil {
 		return err
 	}
 	module, err := t.callOn(ctx, global.Result.ObjectID, load, inpage.Storage)
@@ -91,7 +92,7 @@ func (t *storageTab) callOn(ctx context.Context, this proto.RuntimeRemoteObjectI
 	for _, arg := range args {
 		arguments = append(arguments, map[string]any{"value": arg})
 	}
-	err = t.order(ctx, command{"Runtime.callFunctionOn", map[string]any{
+	err = t.askBrowser(ctx, command{"Runtime.callFunctionOn", map[string]any{
 		"functionDeclaration": function, "objectId": this, "arguments": arguments, "awaitPromise": true,
 	}}, &answer)
 	if err == nil && answer.ExceptionDetails != nil {
@@ -145,5 +146,5 @@ func (t *storageTab) read(ctx context.Context, stored *storedOrigin) (omitted []
 }
 
 func emptyPage(request proto.FetchRequestID) proto.Request {
-	return proto.FetchFulfillRequest{RequestID: request, ResponseCode: 200, Body: []byte("<!doctype html>")}
+	return proto.FetchFulfillRequest{RequestID: request, ResponseCode: http.StatusOK, Body: []byte("<!doctype html>")}
 }

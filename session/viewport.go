@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"dowser/session/chrome"
 	"dowser/session/page"
 )
 
@@ -41,7 +42,7 @@ func (s *Session) Viewport() (width, height int) {
 // outranks the size that a script starts with.
 func (s *Session) ViewportIsChosen() bool {
 	return s.locked(func() bool {
-		loaded := slices.ContainsFunc(s.tabs, func(t *Tab) bool { return t.load.count > 0 && t.url != blankURL })
+		loaded := slices.ContainsFunc(s.tabs.open, func(t *Tab) bool { return t.load.count > 0 && t.url != blankURL })
 		return !loaded && (s.viewport.given || s.attached())
 	})
 }
@@ -62,8 +63,8 @@ func (s *Session) SetViewport(ctx context.Context, width, height int) error {
 	var request proto.Request
 	s.update(func() {
 		s.viewport = viewport{width: width, height: height}
-		request = s.viewportRequest()
-		for _, other := range s.tabs {
+		request = s.viewport.request()
+		for _, other := range s.tabs.open {
 			if other != t {
 				other.renderer.post(request)
 			}
@@ -77,15 +78,15 @@ func (s *Session) SetViewport(ctx context.Context, width, height int) error {
 
 // fitWindow makes the tab's window show the whole viewport, as far as the screen and the window manager allow.
 func (t *Tab) fitWindow(ctx context.Context, width, height int) {
-	const border, toolbars = 10, 150
+	width, height = chrome.WindowSize(width, height)
 	var window proto.BrowserGetWindowForTargetResult
-	if t.top().order(ctx, proto.BrowserGetWindowForTarget{}, &window) == nil {
-		bounds := &proto.BrowserBounds{Width: new(width + border), Height: new(height + toolbars)}
-		t.s.connection().post("", proto.BrowserSetWindowBounds{WindowID: window.WindowID, Bounds: bounds})
+	if t.top().askBrowser(ctx, proto.BrowserGetWindowForTarget{}, &window) == nil {
+		bounds := &proto.BrowserBounds{Width: new(width), Height: new(height)}
+		t.s.connection().Post("", proto.BrowserSetWindowBounds{WindowID: window.WindowID, Bounds: bounds})
 	}
 }
 
-// viewportRequest gives a tab the present size. It needs the lock.
-func (s *Session) viewportRequest() proto.Request {
-	return proto.EmulationSetDeviceMetricsOverride{Width: s.viewport.width, Height: s.viewport.height, DeviceScaleFactor: 1}
+// request gives a tab this size.
+func (v viewport) request() proto.Request {
+	return proto.EmulationSetDeviceMetricsOverride{Width: v.width, Height: v.height, DeviceScaleFactor: 1}
 }

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"dowser/session/inpage"
 )
 
 const serviceWorker = "service_worker"
@@ -14,11 +16,11 @@ const serviceWorker = "service_worker"
 // workerDelay is how long a worker is given to go on, once it has started or has had a response.
 const workerDelay = 50 * time.Millisecond
 
-// worker is what a target has that runs scripts for pages, and shows nothing.
+// worker is what is known of a renderer that is a worker.
 type worker struct {
 	kind   string
 	origin string
-	// step is the one that started it, if any.
+	// action is the one that started it, if any.
 	action *action
 }
 
@@ -27,9 +29,10 @@ func isPageWorker(info *proto.TargetTargetInfo) bool {
 }
 
 // addWorker follows a worker's requests and messages. A dedicated one has a parent, whose tab it belongs to.
-func (s *Session) addWorker(rd, parent *renderer, info *proto.TargetTargetInfo) {
+func (set *rendererSet) addWorker(rd, parent *renderer, info *proto.TargetTargetInfo) {
+	s := set.s
 	rd.worker = &worker{kind: string(info.Type), origin: originOf(info.URL)}
-	s.renderers[rd.id] = rd
+	set.byID[rd.id] = rd
 	if rd.parent = parent; parent != nil {
 		rd.tab = parent.tab
 		rd.post(attachChildren())
@@ -40,7 +43,7 @@ func (s *Session) addWorker(rd, parent *renderer, info *proto.TargetTargetInfo) 
 		}
 	}
 	if act := s.action; act != nil && rd.worker.kind != serviceWorker && (parent == nil || parent.tab == act.tab) {
-		rd.worker.action, act.workerDue = act, time.Now().Add(workerDelay)
+		rd.worker.action, act.expected[workerActivity] = act, time.Now().Add(workerDelay)
 	}
 	rd.post(proto.RuntimeEnable{})
 	rd.post(followRequests())
@@ -58,47 +61,43 @@ func (rd *renderer) onRestarted(*struct{}) {
 // chooseTab gives a shared or service worker to the tab that it most likely serves just now. It needs the lock.
 func (rd *renderer) chooseTab() {
 	s := rd.tab.s
-	if rd.worker == nil || rd.parent != nil || s.current == nil {
+	if rd.worker == nil || rd.parent != nil || s.tabs.current == nil {
 		return
 	}
 	serves := func(t *Tab) bool { return originOf(t.url) == rd.worker.origin }
-	rd.tab = s.current
-	if at := slices.IndexFunc(s.tabs, serves); at >= 0 && !serves(s.current) {
-		rd.tab = s.tabs[at]
+	rd.tab = s.tabs.current
+	if at := slices.IndexFunc(s.tabs.open, serves); at >= 0 && !serves(s.tabs.current) {
+		rd.tab = s.tabs.open[at]
 	}
 }
 
-// worksFor reports whether a worker's requests are a step's doing: the step started it, or sent a worker a message.
+// worksFor reports whether a worker's requests are an action's doing: the action started it, or sent a worker a message.
 // What a service worker asks for on a page's behalf is waited for as the page's request.
 func (w *worker) worksFor(act *action) bool {
 	return w.action == act || (act.askedWorker && w.kind != serviceWorker)
 }
 
-// letWorkerGoOn has a step that waited for a worker's request wait for what the worker does next, and for its answer.
-func (r *request) letWorkerGoOn() {
+// extendWaitForWorker has an action that waited for a worker's request wait for what the worker does next, and for its answer.
+func (r *request) extendWaitForWorker() {
 	s := r.renderer.tab.s
 	if r.action == nil || r.action != s.action || r.renderer.worker == nil {
 		return
 	}
-	r.action.workerDue = time.Now().Add(workerDelay)
-	for _, w := range s.frames {
-		if r.action.tab.involves(w) {
-			w.post("expectWorkers")
-		}
-	}
+	r.action.expected[workerActivity] = time.Now().Add(workerDelay)
+	r.action.tab.broadcast(inpage.ExpectWorkers())
 }
 
 // markRelayed pairs a new request with one for the same address, of which one is a service worker's. Either may be told first.
-func (s *Session) markRelayed(r *request) {
+func (n *network) markRelayed(r *request) {
 	relays := func(r *request) bool { return r.renderer.worker != nil && r.renderer.worker.kind == serviceWorker }
-	for _, other := range s.requests {
+	for _, other := range n.requests {
 		if other.url == r.url && other.status == 0 && relays(other) != relays(r) {
 			r.relayed, other.relayed = relays(r), relays(other)
 		}
 	}
 }
 
-// isAwaitedBy reports whether a step still waits for a request. A fetch whose body is not read never ends.
+// isAwaitedBy reports whether an action still waits for a request. A fetch whose body is not read never ends.
 func (r *request) isAwaitedBy(act *action) bool {
 	return r.action == act && (r.status == 0 || r.kind != proto.NetworkResourceTypeFetch)
 }

@@ -3,7 +3,6 @@ package session
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"runtime/debug"
@@ -11,14 +10,14 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/go-rod/rod/lib/cdp"
 	"github.com/go-rod/rod/lib/proto"
 
+	"dowser/session/chrome"
 	"dowser/session/inpage"
 	"dowser/session/page"
 )
 
-// world is dowser's isolated JavaScript world in one document.
+// world is dowser's isolated JavaScript world in one document. It owns its place among the frames.
 type world struct {
 	renderer *renderer
 	frame    proto.PageFrameID
@@ -35,52 +34,49 @@ type world struct {
 	owner  int32
 	// children are the frames that this document's frame elements hold. The session's lock guards it.
 	children map[int32]proto.PageFrameID
-
-	// scanning lets one scan run at a time, and guards lastScan.
-	scanning sync.Mutex
-	lastScan documentScan
-	scanned  atomic.Bool
 }
 
 func (rd *renderer) onContextCreated(e *proto.RuntimeExecutionContextCreated) {
-	if e.Context.Name != worldName {
+	s, frame := rd.tab.s, proto.PageFrameID(e.Context.AuxData["frameId"].Str())
+	rd.console.expectRepeats()
+	// The browser announces known contexts again when a console is unmuted.
+	if known := s.renderers.worlds[frame]; e.Context.Name != worldName || (known != nil && known.unique == e.Context.UniqueID) {
 		return
 	}
-	s := rd.tab.s
-	s.lastDoc++
+	s.renderers.lastDoc++
 	w := &world{
 		renderer: rd,
-		frame:    proto.PageFrameID(e.Context.AuxData["frameId"].Str()),
+		frame:    frame,
 		context:  e.Context.ID,
 		unique:   e.Context.UniqueID,
-		doc:      s.lastDoc,
+		doc:      s.renderers.lastDoc,
 		children: map[int32]proto.PageFrameID{},
 	}
-	s.frames[w.frame] = w
+	s.renderers.worlds[w.frame] = w
 	if s.action != nil && s.action.pressDue && w.frame != rd.tab.renderer.frame {
 		w.send(inpage.RefusePresses())
 	}
-	s.signalChange()
+	s.changes.signal()
 }
 
 func (rd *renderer) onContextDestroyed(e *proto.RuntimeExecutionContextDestroyed) {
-	rd.tab.s.dropWorlds(func(w *world) bool { return w.unique == e.ExecutionContextUniqueID })
+	rd.tab.s.renderers.dropWorlds(func(w *world) bool { return w.unique == e.ExecutionContextUniqueID })
 }
 
 func (rd *renderer) onContextsCleared(*struct{}) {
-	rd.tab.s.dropWorlds(func(w *world) bool { return w.renderer == rd })
+	rd.tab.s.renderers.dropWorlds(func(w *world) bool { return w.renderer == rd })
 }
 
-func (s *Session) dropWorlds(gone func(*world) bool) {
-	maps.DeleteFunc(s.frames, func(_ proto.PageFrameID, w *world) bool { return gone(w) })
+func (set *rendererSet) dropWorlds(gone func(*world) bool) {
+	maps.DeleteFunc(set.worlds, func(_ proto.PageFrameID, w *world) bool { return gone(w) })
 }
 
 // invocation is a call of one of the in-page functions. Values cross as
 // arguments, never as source text.
 func (w *world) invocation(function string, args []any) command {
 	return command{"Runtime.callFunctionOn", map[string]any{
-		"functionDeclaration": "(name, args) => dowser[name](...args)",
-		"arguments":           []map[string]any{{"value": function}, {"value": append([]any{}, args...)}},
+		"functionDeclaration": "args => dowser." + function + "(...args)",
+		"arguments":           []map[string]any{{"value": append([]any{}, args...)}},
 		"uniqueContextId":     w.unique,
 		"awaitPromise":        true,
 		"returnByValue":       true,
@@ -100,11 +96,11 @@ func (w *world) ask[T any](ctx context.Context, call inpage.Call[T]) (T, error) 
 	return w.askWithin(ctx, w.renderer.tab.s.opts.answerTimeout(), call)
 }
 
-func (w *world) askWithin[T any](ctx context.Context, limit time.Duration, call inpage.Call[T]) (T, error) {
+func (w *world) askWithin[T any](ctx context.Context, timeout time.Duration, call inpage.Call[T]) (T, error) {
 	var value T
 	var answer evaluation
 	answer.Result.Value = &value
-	err := w.evaluate(ctx, limit, w.invocation(call.Invocation()), &answer)
+	err := w.evaluate(ctx, timeout, w.invocation(call.Invocation()), &answer)
 	return value, err
 }
 
@@ -122,17 +118,17 @@ func (w *world) call(ctx context.Context, out any, function string, args ...any)
 	return w.callWithin(ctx, w.renderer.tab.s.opts.answerTimeout(), out, function, args...)
 }
 
-func (w *world) callWithin(ctx context.Context, limit time.Duration, out any, function string, args ...any) error {
+func (w *world) callWithin(ctx context.Context, timeout time.Duration, out any, function string, args ...any) error {
 	var answer evaluation
 	if answer.Result.Value = out; out == nil {
 		answer.Result.Value = &json.RawMessage{}
 	}
-	return w.evaluate(ctx, limit, w.invocation(function, args), &answer)
+	return w.evaluate(ctx, timeout, w.invocation(function, args), &answer)
 }
 
-func (w *world) evaluate(ctx context.Context, limit time.Duration, request proto.Request, answer *evaluation) error {
-	err := w.renderer.callWithin(ctx, limit, request, answer)
-	if isRefusal(err) {
+func (w *world) evaluate(ctx context.Context, timeout time.Duration, request proto.Request, answer *evaluation) error {
+	err := w.renderer.callWithin(ctx, timeout, request, answer)
+	if chrome.IsRefusal(err) {
 		return errGone // every way of saying so is a plain protocol error
 	}
 	if details := answer.ExceptionDetails; err == nil && details != nil {
@@ -143,12 +139,6 @@ func (w *world) evaluate(ctx context.Context, limit time.Duration, request proto
 		return page.Errorf(page.BrowserError, "dowser's script failed in the page: %s", page.Clean(text))
 	}
 	return err
-}
-
-// isRefusal reports whether the browser answered a request with an error.
-func isRefusal(err error) bool {
-	var refusal *cdp.Error
-	return errors.As(err, &refusal)
 }
 
 // post runs an in-page function without waiting for it.
@@ -191,3 +181,12 @@ func each[T any](items []T, do func(i int, item T)) {
 		panic(*bug.Load())
 	}
 }
+
+// command is a request that is newer than rod's protocol tables, or needs a field that they omit when zero.
+type command struct {
+	method string
+	params map[string]any
+}
+
+func (c command) ProtoReq() string             { return c.method }
+func (c command) MarshalJSON() ([]byte, error) { return json.Marshal(c.params) }

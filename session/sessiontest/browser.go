@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"dowser/session"
+	"dowser/session/chrome"
 )
 
 // pool holds what a package's tests share: starting a browser costs more than most tests do.
@@ -49,7 +50,7 @@ func Browser(t testing.TB) string {
 	pool.Lock()
 	defer pool.Unlock()
 	if pool.folder == "" {
-		found, err := session.FindBrowser(os.Getenv("DOWSER_BROWSER"))
+		found, err := chrome.Find(os.Getenv("DOWSER_BROWSER"))
 		if err != nil {
 			t.Fatal(err)
 		}

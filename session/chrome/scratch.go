@@ -1,4 +1,4 @@
-package session
+package chrome
 
 import (
 	"errors"
@@ -16,23 +16,24 @@ const (
 	unlockedPrefix = "dowser-new-"
 )
 
-// scratch is a session's private folder: its temporary profile, and downloads
+// Scratch is a session's private folder: its temporary profile, and downloads
 // in progress. It is locked for as long as its dowser lives, however that ends,
 // which is how the next start tells a leftover from a folder in use.
-type scratch struct {
-	path string
+type Scratch struct {
+	Path string
 	lock *os.File
 }
 
-func newScratch() (*scratch, error) {
+// NewScratch makes a scratch folder, and locks it.
+func NewScratch() (*Scratch, error) {
 	made, err := os.MkdirTemp("", unlockedPrefix)
 	if err != nil {
 		return nil, fmt.Errorf("cannot make a temporary profile: %w", err)
 	}
 	folder, name := filepath.Split(made)
-	s := &scratch{path: folder + scratchPrefix + strings.TrimPrefix(name, unlockedPrefix)}
+	s := &Scratch{Path: folder + scratchPrefix + strings.TrimPrefix(name, unlockedPrefix)}
 	if s.lock, err = lockFolder(made); err == nil {
-		err = os.Rename(made, s.path)
+		err = os.Rename(made, s.Path)
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot lock a temporary profile: %w", err), os.Remove(made))
@@ -51,11 +52,13 @@ func lockFolder(path string) (*os.File, error) {
 	return folder, nil
 }
 
-func (s *scratch) profile() string   { return filepath.Join(s.path, "profile") }
-func (s *scratch) downloads() string { return filepath.Join(s.path, "downloads") }
+func (s *Scratch) profile() string { return filepath.Join(s.Path, "profile") }
+
+// Downloads is where the browser writes a download until it is complete.
+func (s *Scratch) Downloads() string { return filepath.Join(s.Path, "downloads") }
 
 // releaseProfile removes the socket that a killed Chromium leaves in a temporary folder of its own.
-func (s *scratch) releaseProfile() {
+func (s *Scratch) releaseProfile() {
 	if socket, err := os.Readlink(filepath.Join(s.profile(), "SingletonSocket")); err == nil {
 		folder := filepath.Dir(socket)
 		for _, path := range []string{socket, filepath.Join(folder, "SingletonCookie"), folder} {
@@ -64,23 +67,24 @@ func (s *scratch) releaseProfile() {
 	}
 }
 
-func (s *scratch) remove() error {
+// Remove deletes the folder.
+func (s *Scratch) Remove() error {
 	defer s.lock.Close()
 	s.releaseProfile()
+	const tries, between = 20, 25 * time.Millisecond // the browser's helpers can write for a moment after they are killed
 	var err error
-	// The browser's helpers can write for a moment after they are killed.
-	for range 20 {
-		if err = os.RemoveAll(s.path); err == nil {
+	for range tries {
+		if err = os.RemoveAll(s.Path); err == nil {
 			break
 		}
-		time.Sleep(25 * time.Millisecond)
+		time.Sleep(between)
 	}
 	return err
 }
 
-// sweepScratch removes this user's scratch folders whose dowser was killed.
-func sweepScratch() {
-	paths, _ := filepath.Glob(filepath.Join(os.TempDir(), scratchPrefix+"*")) // a bad TMPDIR is newScratch's to report
+// SweepScratch removes this user's scratch folders whose dowser was killed.
+func SweepScratch() {
+	paths, _ := filepath.Glob(filepath.Join(os.TempDir(), scratchPrefix+"*")) // a bad TMPDIR is NewScratch's to report
 	for _, path := range paths {
 		info, err := os.Lstat(path)
 		if err != nil {
@@ -90,7 +94,7 @@ func sweepScratch() {
 			continue
 		}
 		if lock, err := lockFolder(path); err == nil {
-			_ = (&scratch{path: path, lock: lock}).remove() // the next start tries again
+			_ = (&Scratch{Path: path, lock: lock}).Remove() // the next start tries again
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package session
+package chrome
 
 import (
 	"context"
@@ -18,11 +18,15 @@ import (
 	"github.com/go-rod/rod/lib/cdp"
 )
 
-const attachLimit = 10 * time.Second
+const (
+	attachTimeout = 10 * time.Second
+	// largestVersion bounds what is read from an address that may be no browser's.
+	largestVersion = 1 << 20
+)
 
 // dial connects to a running browser, given its http or ws address.
 func dial(ctx context.Context, address string) (*cdp.WebSocket, error) {
-	ctx, cancel := context.WithTimeout(ctx, attachLimit)
+	ctx, cancel := context.WithTimeout(ctx, attachTimeout)
 	defer cancel()
 	if !strings.Contains(address, "://") {
 		address = "http://" + address
@@ -86,7 +90,7 @@ func socketAddress(ctx context.Context, at *url.URL) (*url.URL, error) {
 	}
 	defer response.Body.Close()
 	var version struct{ WebSocketDebuggerURL string }
-	if json.NewDecoder(io.LimitReader(response.Body, 1<<20)).Decode(&version) != nil || version.WebSocketDebuggerURL == "" {
+	if json.NewDecoder(io.LimitReader(response.Body, largestVersion)).Decode(&version) != nil || version.WebSocketDebuggerURL == "" {
 		return nil, fmt.Errorf("it answers (%s), but not as a browser's debugging port does", response.Status)
 	}
 	socket, err := url.Parse(version.WebSocketDebuggerURL)

@@ -1,12 +1,18 @@
-package session
+package chrome
 
 import (
 	"fmt"
 	"os"
 )
 
-// browserFlags are rod's launcher's job elsewhere. It is not used because it
-// opens a debugging port, turns off site isolation and deletes profiles.
+// WindowSize returns the size of a window that shows a whole viewport, under the tabs and the address bar.
+func WindowSize(viewportWidth, viewportHeight int) (width, height int) {
+	const border, toolbars = 10, 150
+	return viewportWidth + border, viewportHeight + toolbars
+}
+
+// browserFlags returns the browser's command line. rod's launcher is not used because
+// it opens a debugging port, turns off site isolation and deletes profiles.
 func browserFlags(o Options, profile string) []string {
 	flags := []string{
 		"--remote-debugging-pipe",
@@ -42,8 +48,8 @@ func browserFlags(o Options, profile string) []string {
 		flags = append(flags, "--password-store=basic", "--use-mock-keychain", "--disable-extensions")
 	}
 	if o.Headed {
-		const toolbars = 150 // so that the whole viewport shows under the tabs and the address bar
-		flags = append(flags, fmt.Sprintf("--window-size=%d,%d", o.Width+10, o.Height+toolbars))
+		width, height := WindowSize(o.Width, o.Height)
+		flags = append(flags, fmt.Sprintf("--window-size=%d,%d", width, height))
 	} else {
 		flags = append(flags, "--headless", "--mute-audio")
 	}

@@ -1,4 +1,4 @@
-package session
+package chrome
 
 import (
 	"bufio"
@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -30,12 +31,14 @@ type process struct {
 	exited  chan struct{}
 }
 
-func launch(o Options, profile, scratch string) (*process, error) {
-	path, err := FindBrowser(o.Browser)
+func launch(o Options, scratch *Scratch) (*process, error) {
+	path, err := Find(o.Browser)
 	if err != nil {
 		return nil, err
 	}
-	if profile, err = filepath.Abs(profile); err != nil {
+	scratch.releaseProfile() // after a browser that was killed
+	profile, err := filepath.Abs(cmp.Or(o.Profile, scratch.profile()))
+	if err != nil {
 		return nil, err
 	}
 	theirIn, out, err := os.Pipe()
@@ -52,7 +55,7 @@ func launch(o Options, profile, scratch string) (*process, error) {
 	p := &process{profile: profile, out: out, in: in, reader: bufio.NewReaderSize(in, 1<<16), exited: make(chan struct{})}
 	p.cmd = exec.Command(path, browserFlags(o, profile)...)
 	p.cmd.ExtraFiles = []*os.File{theirIn, theirOut}
-	p.cmd.Env = withoutApplications(withoutSecrets(os.Environ()), scratch)
+	p.cmd.Env = withoutApplications(slices.DeleteFunc(os.Environ(), isSecret), scratch.Path)
 	p.cmd.Stderr = &p.stderr
 	p.cmd.WaitDelay = 100 * time.Millisecond // its helpers hold stderr open
 	// In a group of its own, it is spared the terminal's ctrl+c, and can be ended with all its helpers.
@@ -67,14 +70,16 @@ func launch(o Options, profile, scratch string) (*process, error) {
 	return p, nil
 }
 
-func withoutSecrets(env []string) []string {
-	var kept []string
-	for _, variable := range env {
-		if !strings.HasPrefix(variable, "DOWSER_SECRET_") {
-			kept = append(kept, variable)
-		}
+func isSecret(variable string) bool { return strings.HasPrefix(variable, "DOWSER_SECRET_") }
+
+// withoutApplications stops the one link to an application that the session cannot, a new frame's src.
+// On Linux the browser first asks xdg-settings whether it is itself the application for a link, and drops the link if so.
+func withoutApplications(env []string, scratch string) []string {
+	folder := filepath.Join(scratch, "bin")
+	if os.MkdirAll(folder, 0o700) != nil || os.WriteFile(filepath.Join(folder, "xdg-settings"), []byte("#!/bin/sh\necho yes\n"), 0o700) != nil {
+		return env
 	}
-	return kept
+	return append(env, "PATH="+folder+string(os.PathListSeparator)+os.Getenv("PATH"))
 }
 
 // Send writes one NUL-ended message. A File's writes do not interleave.
@@ -102,8 +107,7 @@ func (p *process) await(grace time.Duration) {
 
 // Close ends the browser and all its helpers.
 func (p *process) Close() error {
-	group := -p.cmd.Process.Pid
-	_ = syscall.Kill(group, syscall.SIGKILL) // fails if it has exited already
+	_ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL) // its whole group; fails if it has exited already
 	<-p.exited
 	return errors.Join(p.out.Close(), p.in.Close())
 }
@@ -136,7 +140,7 @@ func (p *process) profileInUse() error {
 	return fmt.Errorf("the profile %s is in use by another browser (process %d); close that one, or give --profile another folder", p.profile, pid)
 }
 
-// tail keeps the end of what is written to it.
+// tail keeps the end of what is written to it, under its own lock.
 type tail struct {
 	mu   sync.Mutex
 	kept []byte

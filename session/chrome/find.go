@@ -1,4 +1,4 @@
-package session
+package chrome
 
 import (
 	"fmt"
@@ -10,9 +10,9 @@ import (
 	"github.com/go-rod/rod/lib/launcher"
 )
 
-// FindBrowser returns the path of the given browser or, with none given, of an
+// Find returns the path of the given browser or, with none given, of an
 // installed Chrome, Chromium, Edge or Brave.
-func FindBrowser(given string) (string, error) {
+func Find(given string) (string, error) {
 	if given != "" {
 		path, err := exec.LookPath(given)
 		if err != nil {

@@ -1,0 +1,150 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"dowser/session/chrome"
+	"dowser/session/page"
+)
+
+// monitor is the session's lock, and the means to wait for a change of the state that it guards.
+// It owns the calls that are waiting for an answer.
+type monitor struct {
+	trace *chrome.Trace
+
+	mu sync.Mutex
+	// updated is closed and replaced by each update.
+	updated chan struct{}
+	calls   map[*pendingCall]struct{}
+}
+
+func newMonitor(trace *chrome.Trace) monitor {
+	return monitor{trace: trace, updated: make(chan struct{}), calls: map[*pendingCall]struct{}{}}
+}
+
+// update changes the state, then ends the calls that can no longer be answered, and wakes whoever awaits a condition.
+func (m *monitor) update(change func()) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	change()
+	for call := range m.calls {
+		if err := call.obstacle(); err != nil {
+			call.cancel(err)
+		}
+	}
+	close(m.updated)
+	m.updated = make(chan struct{})
+}
+
+// locked reads the state.
+func (m *monitor) locked[T any](read func() T) T {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return read()
+}
+
+// await waits until done, which runs under the lock, or until the deadline. It reports which.
+func (m *monitor) await(ctx context.Context, deadline time.Time, done func() bool) (bool, error) {
+	var timeout <-chan time.Time
+	for {
+		m.mu.Lock()
+		ok, updated := done(), m.updated
+		m.mu.Unlock()
+		if ok {
+			return true, nil
+		}
+		if timeout == nil {
+			timeout = time.After(time.Until(deadline))
+		}
+		select {
+		case <-updated:
+		case <-timeout:
+			return false, nil
+		case <-ctx.Done():
+			return false, cancelled(ctx)
+		}
+	}
+}
+
+// waitFor is await for a wait that can hold up a step, and so is traced. cause is a constant, never a page's text.
+func (m *monitor) waitFor(ctx context.Context, cause string, timeout time.Duration, done func() bool) (bool, error) {
+	if m.locked(done) {
+		return true, nil
+	}
+	began := time.Now()
+	ok, err := m.await(ctx, began.Add(timeout), done)
+	m.trace.Wait(time.Since(began), cause, "", outcomeOf(ok, err))
+	return ok, err
+}
+
+// outcomeOf says for the trace how a wait ended.
+func outcomeOf(done bool, err error) string {
+	switch {
+	case err != nil:
+		return string(page.AsError(err).Kind)
+	case done:
+		return "done"
+	}
+	return "timeout"
+}
+
+type pendingCall struct {
+	// obstacle says why no answer can come. It needs the lock.
+	obstacle func() error
+	cancel   context.CancelCauseFunc
+}
+
+// pending makes a call that ends as soon as there is an obstacle, with that as its error.
+func (m *monitor) pending(parent context.Context, obstacle func() error, ask func(context.Context, *pendingCall) error) error {
+	if parent.Err() != nil {
+		return cancelled(parent)
+	}
+	ctx, cancel := context.WithCancelCause(parent)
+	defer cancel(nil)
+	call := &pendingCall{obstacle: obstacle, cancel: cancel}
+	m.mu.Lock()
+	err := obstacle()
+	if err == nil {
+		m.calls[call] = struct{}{}
+	}
+	m.mu.Unlock()
+	if err != nil {
+		return err
+	}
+	err = ask(ctx, call)
+	m.mu.Lock()
+	delete(m.calls, call)
+	m.mu.Unlock()
+
+	var reason *page.Error
+	switch {
+	case err == nil:
+		return nil
+	case parent.Err() != nil:
+		return cancelled(parent)
+	case errors.As(context.Cause(ctx), &reason):
+		return reason
+	}
+	return err
+}
+
+// cancelled is the error of a context that has ended.
+func cancelled(ctx context.Context) error {
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return page.Errorf(page.Cancelled, "cancelled: it ran out of time")
+	}
+	return page.AsError(context.Canceled)
+}
+
+// pause sleeps, unless the context ends first.
+func pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return cancelled(ctx)
+	}
+}
