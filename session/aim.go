@@ -1,101 +1,78 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
+	"dowser/session/inpage"
 	"dowser/session/page"
 )
 
-// byOrder is the least Reach of a row that no text tells from its twins, as in inpage/rows.js.
-const byOrder = 65534
+const (
+	// mostAlignments is how many scroll positions are tried, to get an element out from under the page around its frame.
+	mostAlignments = 4
+	// pointsInAFrame is how many points of an element in a frame are tried: the documents around it may cover some.
+	pointsInAFrame = 9
+)
 
-// aiming says what an element is being aimed at for.
-type aiming struct {
-	// guard is the event that the page checks when it comes: "press", "grip" (a drag's press), "move", or none.
-	guard string
-	// enabled refuses a disabled element.
-	enabled bool
-	// throughControls accepts a point on a control inside the element, if there is no other.
-	throughControls bool
-	// force takes the element's centre, whatever is over it.
-	force bool
-}
-
-// aimAnswer is what inpage/aim.js makes of one attempt.
-type aimAnswer struct {
-	Row string
-	// Contexts are the texts around it, or nil if its row was not told by one.
-	Contexts []string
-	Points   []page.Point
-	Problem  string
-	// ByPointer is set for a cover that may only be there because of where the pointer is.
-	ByPointer bool
-	Culprit   *struct{ Tag, Row string }
-}
-
-// aimer aims at one element, over as many attempts as that takes.
+// aimer aims at one element, over as many attempts as that takes. It belongs to one action's goroutine.
 type aimer struct {
-	tab     *Tab
+	inpage.Aiming
+
+	mouse   *Mouse
 	element page.Element
-	aiming
-	// scrolledFor is the obstacle that scrolling was last tried against.
-	scrolledFor string
+	// needsEnabled refuses a disabled element.
+	needsEnabled bool
+	// mayDiffer is set once the element need no longer read as its row did: a hover may rightly change a label.
+	mayDiffer bool
 	// scrolled is set from a scroll of dowser's own until the element has been looked for anew.
 	scrolled bool
-	// hovered is set once the pointer has been moved onto the element. Until then
-	// each attempt checks it against its row; afterwards that would be wrong, as a
-	// hover may rightly change a label.
-	hovered bool
-	// steppedAside is set once the pointer has been moved off what it was hovering, and retraced once it has been back.
-	steppedAside, retraced bool
-	// culprit is what a forced press will hit instead of the element.
+	// scrolledFor is the obstacle that scrolling was last tried against.
+	scrolledFor string
+	// movedAway is set once the pointer has been moved off what it was hovering, and reopened once it has been back.
+	movedAway, reopened bool
+	// problem is the last attempt's, and culprit what a forced press will hit instead of the element.
+	problem inpage.Problem
 	culprit page.Phrase
 }
 
-// look asks the page about an element, and fails if it is no longer what its row showed.
-func (t *Mouse) look(ctx context.Context, e page.Element, how aiming) (*world, *aimAnswer, error) {
-	w, answer, err := t.glance(ctx, e, how)
+// aimAt returns an aimer for which any part of an element will do, also a control inside it.
+func (m *Mouse) aimAt(e page.Element) *aimer {
+	return &aimer{mouse: m, element: e, ThroughControls: true}
+}
+
+// locate asks the page where the element is, without scrolling, and fails if it is no longer what its row showed.
+func (a *aimer) locate(ctx context.Context) (*world, *inpage.Aimed, error) {
+	w, err := a.mouse.tab.worldOf(a.element.Ref)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, orGone(err, a.element)
 	}
-	return w, answer, answer.staleness(w, e)
+	count := 1
+	if w.parent != nil {
+		count = pointsInAFrame
+	}
+	answer, err := w.ask(ctx, inpage.Aim(a.element, a.Aiming, count))
+	if err != nil || answer == nil {
+		return nil, nil, orGone(err, a.element)
+	}
+	if !a.mayDiffer {
+		err = checkRow(a.element, w.decodeRow(answer.Row).Element, answer.Contexts)
+	}
+	return w, answer, err
 }
 
-func (t *Mouse) glance(ctx context.Context, e page.Element, how aiming) (*world, *aimAnswer, error) {
-	w, err := t.worldOf(e.Ref)
-	answer := &aimAnswer{}
-	if err == nil {
-		count := 1
-		if w.parent != nil {
-			count = 9 // the documents around it may cover some
-		}
-		err = w.call(ctx, answer, "aim", map[string]any{
-			"node": e.Ref.Node, "kind": e.Kind, "reach": e.Reach, "hasContext": e.Identity() != "", "count": count,
-			"guard": how.guard, "throughControls": how.throughControls, "force": how.force,
-		})
-	}
-	if err != nil || answer.Problem == "gone" {
-		return nil, nil, orGone(err, e)
-	}
-	return w, answer, nil
-}
-
-// staleness compares an element with the row that showed it. Lists recycle their nodes.
-func (a *aimAnswer) staleness(w *world, shown page.Element) error {
-	now := w.decodeRow(a.Row).Element
+// checkRow compares an element with the row that showed it, since lists reuse their nodes for other rows.
+func checkRow(shown, now page.Element, contexts []string) error {
 	if now.States.Has(page.Hidden) {
 		return nil // what is hidden has no name to compare, and takes no input
 	}
-	for i := range a.Contexts {
-		a.Contexts[i] = page.Defuse(a.Contexts[i])
+	for i := range contexts {
+		contexts[i] = page.Defuse(contexts[i])
 	}
 	shown.Context = shown.Identity()
-	if now.Context = shown.Context; a.Contexts != nil && !slices.Contains(a.Contexts, shown.Context) {
-		now.Context = ""
-		if len(a.Contexts) > 0 {
-			now.Context = a.Contexts[0]
-		}
+	if now.Context = shown.Context; contexts != nil && !slices.Contains(contexts, shown.Context) {
+		now.Context = append(contexts, "")[0]
 	}
 	if now.Role == shown.Role && now.Name == shown.Name && now.Context == shown.Context {
 		return nil
@@ -106,36 +83,37 @@ func (a *aimAnswer) staleness(w *world, shown page.Element) error {
 // point makes one attempt to find where the element can be reached, in the tab's viewport, scrolling if it must.
 func (a *aimer) point(ctx context.Context) (page.Point, error) {
 	for scrolls := 0; ; scrolls++ {
-		w, answer, err := a.tab.Mouse.glance(ctx, a.element, a.aiming)
-		if err == nil && !a.hovered {
-			err = answer.staleness(w, a.element)
-		}
+		w, answer, err := a.locate(ctx)
 		if page.IsKind(err, page.Stale) && a.scrolled && a.findRedrawn(ctx) {
 			return a.point(ctx)
 		}
 		if err != nil {
 			return page.Point{}, err
 		}
-		if a.enabled && !a.force && answer.Problem != "hidden" && w.decodeRow(answer.Row).States.Has(page.Disabled) {
+		if a.needsEnabled && answer.Problem != inpage.Hidden && w.decodeRow(answer.Row).States.Has(page.Disabled) {
 			return page.Point{}, errDisabled(a.element)
 		}
-		a.culprit = answer.culprit(w)
-		at, answer, err := a.throughFrames(ctx, w, answer)
+		a.problem, a.culprit = answer.Problem, nameCulprit(w, answer.Culprit, answer.Pseudo)
+		at, outer, err := throughFrames(ctx, w, &answer.Opening)
+		if err == nil && a.Force && outer.Problem == inpage.Covered {
+			a.culprit = nameCulprit(at, outer.Culprit, "")
+			outer.Points, err = w.pointsToTab(ctx, answer.Points)
+		}
 		if err != nil {
 			return page.Point{}, orGone(err, a.element)
 		}
-		if len(answer.Points) > 0 {
-			return answer.Points[0], nil
+		if len(outer.Points) > 0 {
+			return outer.Points[0], nil
 		}
-		failure := answer.failure(at, a.element)
-		if answer.ByPointer && !a.steppedAside {
-			a.steppedAside = true
-			if err := a.tab.Mouse.stepAside(ctx); err != nil {
+		if outer.ByPointer && !a.movedAway {
+			a.movedAway = true
+			if err := a.mouse.moveAway(ctx); err != nil {
 				return page.Point{}, orGone(err, a.element)
 			}
 			return a.point(ctx)
 		}
-		if again, err := a.scroll(ctx, w, answer, failure.Error(), scrolls); err != nil {
+		failure := errUnreachable(at, outer, a.element)
+		if again, err := a.scroll(ctx, w, outer.Problem, failure.Error(), scrolls); err != nil {
 			return page.Point{}, orGone(err, a.element)
 		} else if !again {
 			return page.Point{}, failure
@@ -147,19 +125,19 @@ func (a *aimer) point(ctx context.Context) (page.Point, error) {
 // it. It reports whether exactly one row now reads as the chosen one did.
 func (a *aimer) findRedrawn(ctx context.Context) bool {
 	a.scrolled = false
-	if a.tab.Mouse.catchBreath(ctx) != nil {
+	if a.mouse.settle(ctx) != nil {
 		return false
 	}
 	shown := a.element
-	same := slices.DeleteFunc(slices.Clone(a.tab.Reader.List(ctx, shown.Kind != page.Control).Elements), func(e page.Element) bool {
+	same := slices.DeleteFunc(slices.Clone(a.mouse.tab.Reader.List(ctx, shown.Kind != page.Control).Elements), func(e page.Element) bool {
 		if e.Ref.Doc != shown.Ref.Doc || e.Kind != shown.Kind || e.Role != shown.Role || e.Name != shown.Name {
 			return true
 		}
-		if shown.Reach >= byOrder || e.Reach >= byOrder {
-			return true // a place among twins is no longer the same place
+		if shown.Reach >= page.ByOrder || e.Reach >= page.ByOrder {
+			return true // "the third such row" is another row after a scroll
 		}
 		e.Context, e.Item = shown.Context, shown.Item
-		_, _, err := a.tab.Mouse.look(ctx, e, aiming{throughControls: true})
+		_, _, err := a.mouse.aimAt(e).locate(ctx)
 		return err != nil
 	})
 	if len(same) != 1 {
@@ -169,87 +147,52 @@ func (a *aimer) findRedrawn(ctx context.Context) bool {
 	return true
 }
 
-func errDisabled(e page.Element) error {
-	return e.Errorf(page.IsDisabled, "is disabled").
-		Advise("do what the page needs first, such as filling in its form")
-}
-
-// throughFrames maps an answer's points out through the documents around w. It
+// throughFrames maps an opening's points out through the documents around w. It
 // returns the answer of the outermost, or of the one that is in the way.
-func (a *aimer) throughFrames(ctx context.Context, w *world, answer *aimAnswer) (*world, *aimAnswer, error) {
-	if a.force && len(answer.Points) > 0 {
-		points, err := w.pointsToTab(ctx, answer.Points)
-		if err != nil {
-			return nil, nil, err
-		}
-		unforced := *a
-		unforced.force = false
-		at, outer, err := unforced.throughFrames(ctx, w, answer)
-		if err == nil && outer.Problem == "covered" {
-			a.culprit, outer = outer.culprit(at), &aimAnswer{Points: points}
-		}
-		return at, outer, err
-	}
-	for ; w.parent != nil && len(answer.Points) > 0; w = w.parent {
-		outer := &aimAnswer{}
-		if err := w.parent.call(ctx, outer, "aimThroughFrame", w.owner, answer.Points); err != nil {
-			return nil, nil, err
-		}
-		if answer = outer; answer.Problem == "gone" {
-			return nil, nil, errGone
+func throughFrames(ctx context.Context, w *world, opening *inpage.Opening) (_ *world, _ *inpage.Opening, err error) {
+	for ; w.parent != nil && len(opening.Points) > 0; w = w.parent {
+		if opening, err = w.parent.ask(ctx, inpage.AimThroughFrame(w.owner, opening.Points)); opening == nil {
+			return nil, nil, cmp.Or(err, error(errGone))
 		}
 	}
-	return w, answer, nil
+	return w, opening, nil
 }
 
 // scroll tries to get the element out from where it cannot be reached, and reports whether to look again.
-func (a *aimer) scroll(ctx context.Context, w *world, answer *aimAnswer, obstacle string, scrolls int) (bool, error) {
-	const alignments = 4 // as in inpage/aim.js
-	t, node := a.tab, a.element.Ref.Node
-	trail := t.s.locked(func() []page.Element { return t.trail })
+func (a *aimer) scroll(ctx context.Context, w *world, problem inpage.Problem, obstacle string, scrolls int) (bool, error) {
+	m, node := a.mouse, a.element.Ref.Node
+	inMenu := len(m.hovers()) > 0
 	switch {
-	case answer.Problem == "hidden" && (scrolls > 0 || a.steppedAside) && !a.retraced && len(trail) > 0:
-		a.retraced = true
-		return true, t.Mouse.retrace(ctx, trail) // the scroll, or the step aside, closed the hover menu that it is in
-	case !slices.Contains([]string{"out of view", "covered", "clipped"}, answer.Problem):
+	case problem == inpage.Hidden && (scrolls > 0 || a.movedAway) && !a.reopened && inMenu:
+		a.reopened = true
+		return true, m.reopenMenus(ctx) // the scroll, or the pointer's leaving, closed the hover menu that it is in
+	case problem != inpage.OutOfView && problem != inpage.Covered && problem != inpage.Clipped:
 		return false, nil
-	case scrolls == 0 && obstacle == a.scrolledFor, scrolls > alignments, scrolls > 0 && w.parent == nil:
+	case scrolls == 0 && obstacle == a.scrolledFor, scrolls > mostAlignments, scrolls > 0 && w.parent == nil:
 		a.scrolledFor = obstacle
 		return false, nil
 	}
-	t.report(ctx, page.PhaseScroll, "")
+	m.tab.report(ctx, page.PhaseScroll, "")
 	a.scrolled = true
-	t.noteRedrawn()
+	m.tab.noteRedrawn()
 	if scrolls > 0 {
-		return true, w.call(ctx, nil, "align", node, scrolls-1)
+		_, err := w.ask(ctx, inpage.Align(node, scrolls-1))
+		return true, err
 	}
-	if len(trail) > 0 {
-		var stones []page.Point
-		err := w.call(ctx, &stones, "steppingStones", node)
-		if err == nil && len(stones) > 0 {
-			if stones, err = w.pointsToTab(ctx, stones); err == nil {
-				err = t.Mouse.moveTo(ctx, stones[0], released)
-			}
-		}
-		if err != nil {
+	if inMenu {
+		if err := m.moveIntoMenu(ctx, w, node); err != nil {
 			return false, err
 		}
 	}
-	return true, w.call(ctx, nil, "reveal", node, len(trail) > 0)
+	return true, w.run(ctx, inpage.Reveal(node, inMenu))
 }
 
-// catchBreath waits, in the middle of an action, for what it has caused so far.
-func (t *Mouse) catchBreath(ctx context.Context) error {
-	_, err := t.s.rest(ctx, t.s.locked(func() *action { return t.s.action }))
-	return err
-}
-
-// culprit names the element to blame, if there is one.
-func (a *aimAnswer) culprit(w *world) page.Phrase {
-	if a.Culprit == nil {
+// nameCulprit words the element to blame, if there is one.
+func nameCulprit(w *world, c *inpage.Culprit, pseudo string) page.Phrase {
+	if c == nil {
 		return page.Phrase{}
 	}
-	culprit, tag := w.decodeRow(a.Culprit.Row).Element, page.Clean(a.Culprit.Tag)
+	culprit, tag := w.decodeRow(c.Row).Element, page.Clean(c.Tag+pseudo)
 	if culprit.Kind == page.Container && culprit.Name == "" {
 		return page.Phrasef("%s", tag)
 	}
@@ -257,36 +200,34 @@ func (a *aimAnswer) culprit(w *world) page.Phrase {
 	return page.Phrasef("%s (%s)", tag, culprit)
 }
 
-// failure words why an element cannot be reached. w is the world that gave the answer.
-func (a *aimAnswer) failure(w *world, e page.Element) error {
-	culprit := a.culprit(w)
-	var err *page.Error
-	switch a.Problem {
-	case "covered":
-		err = e.Errorf(page.Intercepted, "is covered by %s", culprit).
+func errDisabled(e page.Element) error {
+	return e.Errorf(page.IsDisabled, "is disabled").Advise("do what the page needs first, such as filling in its form")
+}
+
+// errUnreachable words why an element has no opening. w is the world that said so.
+func errUnreachable(w *world, opening *inpage.Opening, e page.Element) error {
+	culprit := nameCulprit(w, opening.Culprit, opening.Pseudo)
+	switch opening.Problem {
+	case inpage.Covered:
+		return e.Errorf(page.Intercepted, "is covered by %s", culprit).
 			Advise("close or move that first").Or("press there anyway with %s", page.Step("click --force"))
-	case "inert":
-		err = e.Errorf(page.Intercepted, "takes no input while %s is inert", culprit).
-			Advise("close what is open over it first")
-	case "no pointer events":
-		err = e.Errorf(page.Intercepted, "has pointer-events: none, so a press would go to what is behind it").
-			Advise("the page may mean it to be disabled")
-	case "hidden":
-		err = e.Errorf(page.NotVisible, "is hidden").Advise("open the menu or section that it is in first")
+	case inpage.Inert:
+		return e.Errorf(page.Intercepted, "takes no input while %s is inert", culprit).Advise("close what is open over it first")
+	case inpage.NoPointerEvents:
+		return e.Errorf(page.Intercepted, "has pointer-events: none, so a press would go to what is behind it").
+			Note("the page may mean it to be disabled")
+	case inpage.Hidden:
 		if !culprit.IsZero() {
-			err = e.Errorf(page.NotVisible, "shows only while %s is hovered", culprit).Advise("use %s", page.Step("hover-click"))
+			return e.Errorf(page.NotVisible, "shows only while %s is hovered", culprit).Advise("use %s", page.Step("hover-click"))
 		}
-	case "moving":
-		err = e.Errorf(page.NotVisible, "keeps moving").Advise("wait for its animation to end")
-	case "no size":
-		err = e.Errorf(page.NotVisible, "has no size, so there is nowhere to press").
-			Advise("try what it labels or wraps")
-	case "clipped":
-		err = e.Errorf(page.NotVisible, "is clipped away or lies behind %s", culprit).
-			Advise("open or expand what it is in first")
+		return e.Errorf(page.NotVisible, "is hidden").Advise("open the menu or section that it is in first")
+	case inpage.Moving:
+		return e.Errorf(page.NotVisible, "keeps moving").Advise("wait for its animation to end")
+	case inpage.NoSize:
+		return e.Errorf(page.NotVisible, "has no size, so there is nowhere to press").Advise("try what it labels or wraps")
+	case inpage.Clipped:
+		return e.Errorf(page.NotVisible, "is clipped away or lies behind %s", culprit).Advise("open or expand what it is in first")
 	default:
-		err = e.Errorf(page.NotVisible, "is out of view, and no scrolling brings it in").
-			Advise("open the panel that it is in first")
+		return e.Errorf(page.NotVisible, "is out of view, and no scrolling brings it in").Advise("open the panel that it is in first")
 	}
-	return err
 }

@@ -51,7 +51,8 @@ func TestClickHitsWhatAPersonCould(t *testing.T) {
 		"in a closed shadow root":                    `<div id="it"><template shadowrootmode="closed"><button style="margin:50px"><slot></slot></button></template>It</div>`,
 		"that the pointer's arrival pushes away":     `<div onmouseover="this.style.paddingTop = '60px'" id="no"><button id="it">It</button></div>`,
 		"that a hover replaces with another control": `<div onmouseover="this.onmouseover = null; this.insertAdjacentHTML('afterbegin', '<button id=no style=display:block>Ad</button>')"><button id="it">It</button></div>`,
-		"over which a hover puts a frame": `<div onmouseover="this.onmouseover = null; this.insertAdjacentHTML('afterbegin', '<iframe style=display:block;border:0></iframe>');
+		// The handler is slow, so that the press is already waiting when the frame comes.
+		"over which a hover puts a frame": `<div onmouseover="this.onmouseover = null; for (const end = Date.now() + 100; Date.now() < end; ); this.insertAdjacentHTML('afterbegin', '<iframe style=display:block;border:0></iframe>');
 			this.firstChild.contentWindow.onmousedown = () => log('frame')"><button id="it">It</button></div>`,
 		"whose label a hover changes": `<button id="it" onmouseover="this.textContent = 'Really?'; this.style.marginTop = '60px'">It</button>`,
 		"that pulses for ever":        `<style>@keyframes p {to {scale:1.1}}</style><button id="it" style="animation:p .3s infinite alternate">It</button>`,
@@ -154,7 +155,7 @@ func TestClickWaitsForACoverToGo(t *testing.T) {
 	d := drive(t, pressLog+`<button id="it">It</button><div id="veil" style="position:fixed;inset:0"></div>`+
 		`<script>new EventSource('/poke').onmessage = () => veil.remove()</script>`)
 	poked := false
-	d.ctx = session.With(d.ctx, session.Manner{Progress: func(p page.Progress) {
+	d.ctx = session.WithActionOptions(d.ctx, session.ActionOptions{Progress: func(p page.Progress) {
 		if p.Phase == page.PhaseWait && strings.Contains(p.Detail, "covered by div#veil") && !poked {
 			poked = true
 			d.Poke()

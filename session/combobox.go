@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"dowser/session/inpage"
 	"dowser/session/page"
 )
 
@@ -26,7 +27,7 @@ func (f *field) chooseInPopup(ctx context.Context, wanted string) error {
 	start := t.Reader.List(ctx, false)
 	was := f.rowIn(start)
 	p := &popup{field: f}
-	held, _ := t.Reader.Detail(ctx, page.Element{Ref: page.Ref{Doc: f.element.Ref.Doc, Node: f.Node}}) // if it has gone, the click says so
+	original, _ := t.Reader.Detail(ctx, page.Element{Ref: page.Ref{Doc: f.element.Ref.Doc, Node: f.Node}}) // if it has gone, the click says so
 	if !was.States.Has(page.Expanded) {
 		p.before = start
 		if _, err := t.Mouse.click(ctx, f.element, Click{}); err != nil {
@@ -35,7 +36,7 @@ func (f *field) chooseInPopup(ctx context.Context, wanted string) error {
 	}
 	chosen, err := p.find(ctx, wanted)
 	if page.IsKind(err, page.NotFound) && len(p.rows) == 0 && f.holdKeys(ctx, "", false) == nil {
-		if err = t.Keyboard.pressKey(ctx, "ArrowDown"); err == nil {
+		if err = f.pressKey(ctx, "ArrowDown"); err == nil {
 			chosen, err = p.find(ctx, wanted)
 		}
 	}
@@ -56,10 +57,10 @@ func (f *field) chooseInPopup(ctx context.Context, wanted string) error {
 	}
 	if err != nil {
 		if typedIn == f {
-			_, _ = f.replace(ctx, held.Value) // what it held; the missing option is the error
+			_, _ = f.replace(ctx, original.Value) // what it original; the missing option is the error
 		}
 		if p.before != nil && f.rowIn(t.Reader.List(ctx, false)).States.Has(page.Expanded) {
-			_ = t.Keyboard.pressKey(ctx, "Escape") // to leave it closed, as it was
+			_ = f.pressKey(ctx, "Escape") // to leave it closed, as it was
 		}
 		return err
 	}
@@ -93,7 +94,7 @@ func (p *popup) searchField(ctx context.Context) *field {
 
 // find looks for an option among the rows that have come.
 func (p *popup) find(ctx context.Context, wanted string) (page.Element, error) {
-	if err := p.tab.Mouse.catchBreath(ctx); err != nil {
+	if err := p.settle(ctx); err != nil {
 		return page.Element{}, err
 	}
 	list := p.tab.Reader.List(ctx, false)
@@ -111,11 +112,11 @@ func (p *popup) find(ctx context.Context, wanted string) (page.Element, error) {
 		_, old := p.before.Find(e.Ref)
 		return old && e.Role != "option"
 	})
-	options := make([]option, len(p.rows))
+	options := make([]inpage.Option, len(p.rows))
 	for i, e := range p.rows {
-		options[i] = option{Label: e.Name, Disabled: e.States.Has(page.Disabled)}
+		options[i] = inpage.Option{Label: e.Name, Disabled: e.States.Has(page.Disabled)}
 	}
-	at, err := p.findOption(options, wanted)
+	at, err := p.findOption(ctx, options, wanted)
 	if err != nil && len(marked) > 0 {
 		p.missing = err
 	}
@@ -128,7 +129,7 @@ func (p *popup) find(ctx context.Context, wanted string) (page.Element, error) {
 // check judges a choice by what the combobox shows. That need not be the option's label: it may be a code, or
 // nothing, with the choice beside it as a chip.
 func (p *popup) check(ctx context.Context, start *page.Snapshot, chosen page.Element) error {
-	_ = p.tab.Mouse.catchBreath(ctx) // whatever ends this wait, Settle reports
+	_ = p.settle(ctx) // whatever ends this wait, Settle reports
 	list := p.tab.Reader.List(ctx, false)
 	was, now := p.rowIn(start), p.rowIn(list)
 	shown := strings.ToLower(now.Value)

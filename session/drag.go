@@ -1,16 +1,18 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"dowser/session/inpage"
 	"dowser/session/page"
 )
 
-// Place is where a dragged element goes, relative to its target.
+// Place is where a dragged element goes, relative to its destination.
 type Place int
 
 // The places. Dropped On a neighbour in a sortable list, an item takes that neighbour's place.
@@ -22,79 +24,70 @@ const (
 
 func (p Place) String() string { return [...]string{"on", "before", "after"}[p] }
 
-// Drop says where a drag ends: at a target or, with none, at an offset from where it began.
+// Drop says where a drag ends: at a destination or, with none, at an offset from where it began.
 type Drop struct {
-	Target *page.Element
-	// Late finds a target that is not there before the drag, such as a bin that shows only then.
+	Destination *page.Element
+	Target      *page.Element // SHIM
+	// Late finds a destination that is not there before the drag, such as a bin that shows only then.
 	Late  func(context.Context) (page.Element, error)
 	Place Place
 	By    page.Point
 }
 
 const (
-	// mostDrifts is how often the pointer follows a target that the page scrolls, and mostAims how often it is aimed in all.
-	mostDrifts, mostAims = 6, 24
 	// mostDrags is how often one step drags an item whose list shows its place only after the drop.
 	mostDrags = 3
-	// stillHold is for pages that start a drag after a delay without setting a timer for it.
-	stillHold = 300 * time.Millisecond
+	// A lift that has had no effect by stillAfter pixels stays still for stillHold: a page may start a drag after a
+	// delay without setting a timer for it. One that has had an effect ends at shortestLift, past libraries' thresholds.
+	stillAfter, shortestLift = 12, 18
+	stillHold                = 300 * time.Millisecond
 	// These cap the waits in mid-drag, as a page may animate for as long as the button is held: for a
-	// long press, for the item to lift, and for a target to respond to it.
+	// long press, for the item to lift, and for a destination to respond to it.
 	longestHold, longestLift, longestDwell = 1100 * time.Millisecond, 300 * time.Millisecond, 600 * time.Millisecond
 )
 
-// interceptedDrag is an HTML5 drag that the browser has handed over, so that no native drag loop runs.
-type interceptedDrag struct{ data *proto.InputDragData }
+type interceptedDrag = proto.InputDragData // SHIM
 
 func (rd *renderer) onDragIntercepted(e *proto.InputDragIntercepted) {
-	if act := rd.tab.s.action; act != nil {
-		act.drag = &interceptedDrag{data: e.Data}
-	}
+	rd.tab.Mouse.intercepted = e.Data
 }
 
-// dragState is what inpage/drag.js has seen of a drag in one document.
-type dragState struct {
-	Native, Refused, Reacted bool
-	// Stray is set if the browser has lifted something other than what was pressed.
-	Stray bool
-}
-
-// drag is one drag in progress.
+// drag is one drag in progress. It belongs to one action's goroutine.
 type drag struct {
-	tab    *Tab
-	action *action
+	Drop
+
+	mouse  *Mouse
 	source page.Element
-	drop   Drop
-	// from and to are the documents of the source and the target.
+	// from and to are the documents of the source and the destination.
 	from, to *world
 	start    page.Point
 	// way leads from the source to where it is going, as far as that is known before the press.
 	way page.Point
-	// redrawn is set if there is a canvas, and says whether the picture has changed.
-	redrawn func() bool
-	// data is set in an HTML5 drag, and entered once that has been over a target.
+	// pictureChanged is set if there is a canvas.
+	pictureChanged func() bool
+	// data is set in an HTML5 drag, and entered once that has been over an element.
 	data    *proto.InputDragData
 	entered bool
 	// correction is set for a further drag, whose ends need not be the rows that were chosen.
-	correction *correction
+	correction *inpage.Correction
 }
 
 // Drag drags an element. The remark says what came of it. However it ends, the button is not left held.
-func (t *Mouse) Drag(ctx context.Context, e page.Element, drop Drop) (remark string, err error) {
-	act, err := t.begin(ctx)
-	if err != nil {
+func (m *Mouse) Drag(ctx context.Context, e page.Element, drop Drop) (remark string, err error) {
+	drop.Destination = cmp.Or(drop.Destination, drop.Target) // SHIM
+	if _, err := m.tab.begin(ctx); err != nil {
 		return "", err
 	}
-	d := &drag{tab: t.Tab, action: act, source: e, drop: drop, way: drop.By}
-	if _, _, err = t.look(ctx, e, aiming{throughControls: true}); err != nil {
+	if _, _, err = m.aimAt(e).locate(ctx); err != nil {
 		return "", err
 	}
+	d := &drag{mouse: m, source: e, Drop: drop, way: drop.By}
 	result, err := d.run(ctx)
 	moved := false
 	for drags := 2; err == nil && result.sorted != nil && result.sorted.Again != nil && drags <= mostDrags; drags++ {
 		moved = moved || result.sorted.Moved
-		if result, err = d.correct(ctx, result.sorted.Again); result.sorted != nil && moved {
-			result.sorted.drags, result.sorted.Moved = drags, true
+		if result, err = d.corrected(result.sorted.Again).run(ctx); result.sorted != nil && moved {
+			result.drags, result.sorted.Moved = drags, true
 		}
 	}
 	if err != nil {
@@ -103,30 +96,28 @@ func (t *Mouse) Drag(ctx context.Context, e page.Element, drop Drop) (remark str
 	return d.judge(result)
 }
 
-// correct drags once more an item that a list has sorted into the wrong place.
-func (d *drag) correct(ctx context.Context, c *correction) (dragResult, error) {
-	source, target := d.source, *d.drop.Target
-	source.Ref.Node, target.Ref.Node = c.Source, c.Target
-	drop := Drop{Target: &target, Place: Before}
+// corrected is the further drag for an item that a list has sorted into the wrong place.
+func (d *drag) corrected(c *inpage.Correction) *drag {
+	next := &drag{mouse: d.mouse, source: d.source, Destination: new(*d.Destination), Place: Before, correction: c}
+	next.source.Ref.Node, next.Destination.Ref.Node = c.Source, c.Destination
 	if c.After {
-		drop.Place = After
+		next.Place = After
 	}
-	d.tab.s.update(func() { d.action.drag = nil })
-	return (&drag{tab: d.tab, action: d.action, source: source, drop: drop, correction: c}).run(ctx)
+	return next
 }
 
 func (d *drag) run(ctx context.Context) (dragResult, error) {
-	t := d.tab
+	m, rd := d.mouse, d.mouse.tab.top()
 	grip, err := d.prepare(ctx)
 	if err != nil {
 		return dragResult{}, err
 	}
-	rd := t.top()
+	m.tab.s.update(func() { m.intercepted = nil })
 	rd.post(proto.InputSetInterceptDrags{Enabled: true})
 	defer rd.post(proto.InputSetInterceptDrags{Enabled: false})
-	_, err = t.Mouse.press(ctx, grip, func(at page.Point) []proto.Request {
+	_, err = m.press(ctx, grip, func(at page.Point) []proto.Request {
 		d.start = at
-		return []proto.Request{mouseEvent(proto.InputDispatchMouseEventTypeMousePressed, at, left, 1)}
+		return []proto.Request{mouseEvent(mouseDown, at, leftButton, 1)}
 	})
 	if err == nil {
 		err = d.lift(ctx)
@@ -142,169 +133,161 @@ func (d *drag) run(ctx context.Context) (dragResult, error) {
 }
 
 // prepare checks both ends before anything is pressed, and returns the aim for the press.
-func (d *drag) prepare(ctx context.Context) (*aimer, error) {
-	t, source := d.tab, d.source
-	var err error
-	if d.from, err = t.worldOf(source.Ref); err != nil {
+func (d *drag) prepare(ctx context.Context) (grip *aimer, err error) {
+	m, source := d.mouse, d.source
+	if d.from, err = m.tab.worldOf(source.Ref); err != nil {
 		return nil, orGone(err, source)
 	}
 	d.to = d.from
-	if d.drop.Target != nil {
-		if err := d.reachTarget(ctx); err != nil {
+	if d.Destination != nil {
+		if err := d.reachDestination(ctx); err != nil {
 			return nil, err
 		}
-		if err := d.from.call(ctx, &d.way, "clearEndsOfEdges", source.Ref.Node, d.from.own(*d.drop.Target)); err != nil {
+		if d.way, err = d.from.ask(ctx, inpage.ClearEndsOfEdges(source.Ref.Node, nodeIn(d.from, d.Destination))); err != nil {
 			return nil, orGone(err, source)
 		}
 	}
-	grip := &aimer{tab: t, element: source, hovered: d.correction != nil, enabled: true, throughControls: true, guard: "grip"}
-	if err := d.from.call(ctx, &grip.element.Ref.Node, "handleOf", source.Ref.Node); err != nil {
+	grip = m.aimAt(source)
+	if grip.element.Ref.Node, err = d.from.ask(ctx, inpage.HandleOf(source.Ref.Node)); grip.element.Ref.Node == 0 {
 		return nil, orGone(err, source)
 	}
-	if grip.element.Ref != source.Ref {
-		grip.hovered = true
-		if _, answer, err := t.Mouse.glance(ctx, grip.element, aiming{throughControls: true}); err == nil && len(answer.Points) == 0 {
-			if err := (&aimer{tab: t, element: source, hovered: true, throughControls: true}).moveOnto(ctx); err != nil {
+	hasHandle := grip.element.Ref != source.Ref
+	if grip.mayDiffer = hasHandle || d.correction != nil; hasHandle {
+		if _, answer, err := grip.locate(ctx); err == nil && len(answer.Points) == 0 {
+			if err := d.hoverSource(ctx); err != nil {
 				return nil, err
 			}
 		}
 	}
-	if err := d.watch(ctx, d.from); err != nil || d.drop.Target == nil {
+	grip.Purpose, grip.needsEnabled = inpage.ToGrip, true
+	if err := d.watch(ctx, d.from); err != nil || d.Destination == nil {
 		return grip, err
 	}
 	return grip, d.plan(ctx)
 }
 
-// moveOnto takes the pointer to an element whose handle may show only then.
-func (a *aimer) moveOnto(ctx context.Context) error {
-	return a.tab.Retry(ctx, func(ctx context.Context) error {
+// hoverSource takes the pointer to the source, whose handle may show only then.
+func (d *drag) hoverSource(ctx context.Context) error {
+	a := d.mouse.aimAt(d.source)
+	a.mayDiffer = true
+	return d.mouse.tab.Retry(ctx, func(ctx context.Context) error {
 		at, err := a.point(ctx)
 		if err != nil {
 			return err
 		}
-		return a.tab.Mouse.moveTo(ctx, at, released)
+		return d.mouse.moveTo(ctx, at)
 	})
 }
 
-// own is the number that a document knows an element by, or 0 if that is another's.
-func (w *world) own(e page.Element) int32 {
-	if e.Ref.Doc != w.doc {
+// nodeIn is the number that a document knows an element by, or 0 if there is none in that document.
+func nodeIn(w *world, e *page.Element) int32 {
+	if e == nil || e.Ref.Doc != w.doc {
 		return 0
 	}
 	return e.Ref.Node
 }
 
-// reachTarget fails if something is in the way of the target. One that does not show yet may once the drag has begun.
-func (d *drag) reachTarget(ctx context.Context) error {
-	target := *d.drop.Target
-	if target.Ref == d.source.Ref {
+// reachDestination fails if something covers the destination. One that does not show yet, or takes no pointer events,
+// may once the drag has begun.
+func (d *drag) reachDestination(ctx context.Context) error {
+	if d.Destination.Ref == d.source.Ref {
 		return d.source.Errorf(page.InvalidArgument, "cannot be dragged onto itself").Advise("choose another target")
 	}
-	a := &aimer{tab: d.tab, element: target, hovered: d.correction != nil, throughControls: true}
-	return d.tab.Retry(ctx, func(ctx context.Context) error {
+	a := d.mouse.aimAt(*d.Destination)
+	a.mayDiffer = d.correction != nil
+	d.Destination = &a.element // a long list may draw it anew for the scroll
+	return d.mouse.tab.Retry(ctx, func(ctx context.Context) error {
 		_, err := a.point(ctx)
-		d.drop.Target = &a.element // a long list may have drawn it anew for the scroll
-		if page.IsKind(err, page.Intercepted) {
-			if _, answer, gone := d.tab.Mouse.glance(ctx, a.element, a.aiming); gone == nil && answer.Problem == "no pointer events" {
-				return nil
-			}
-		}
-		if page.IsKind(err, page.NotVisible) {
+		if page.IsKind(err, page.NotVisible) || (page.IsKind(err, page.Intercepted) && a.problem == inpage.NoPointerEvents) {
 			return nil
 		}
 		return err
 	})
 }
 
-// watch has a document note what the drag changes in it.
+// watch has a document record what the drag changes in it.
 func (d *drag) watch(ctx context.Context, w *world) error {
-	var canvas bool
-	if err := w.call(ctx, &canvas, "watchDrag", w.own(d.source)); err != nil {
+	canvas, err := w.ask(ctx, inpage.WatchDrag(nodeIn(w, &d.source)))
+	if err != nil {
 		return orGone(err, d.source)
 	}
-	if canvas && d.redrawn == nil {
-		d.redrawn = d.tab.Reader.watchPicture(ctx)
+	if canvas && d.pictureChanged == nil {
+		d.pictureChanged = d.mouse.tab.Reader.watchPicture(ctx)
 	}
 	return nil
 }
 
-// plan tells the target's document where the drag is to end.
+// plan tells the destination's document where the drag is to end.
 func (d *drag) plan(ctx context.Context) (err error) {
-	target := *d.drop.Target
-	if d.to, err = d.tab.worldOf(target.Ref); err != nil {
-		return orGone(err, target)
+	if d.to, err = d.mouse.tab.worldOf(d.Destination.Ref); err != nil {
+		return orGone(err, *d.Destination)
 	}
 	if d.to != d.from {
 		err = d.watch(ctx, d.to)
 	}
-	d.to.post("planDrop", target.Ref.Node, d.to.own(d.source), d.drop.Place.String(), d.correction)
+	d.to.send(inpage.PlanDrop(d.Destination.Ref.Node, nodeIn(d.to, &d.source), d.Place.String(), d.correction))
 	return err
 }
 
-// lift starts the drag: it holds still for as long as the press set a timer for, then moves a little.
+// lift starts the drag: it holds still for as long as the press set a timer for, then moves further and further.
 func (d *drag) lift(ctx context.Context) error {
-	t := d.tab
-	t.report(ctx, page.PhasePress, "lifting "+d.source.String())
-	if err := d.breathe(ctx, d.from, longestHold); err != nil {
+	m := d.mouse
+	m.tab.report(ctx, page.PhasePress, "lifting "+d.source.String())
+	if err := d.settleIn(ctx, d.from, longestHold); err != nil {
 		return err
 	}
-	heading, length := page.Point{X: 0.6, Y: 0.8}, math.Hypot(d.way.X, d.way.Y)
-	if length > 0 {
-		heading = page.Point{X: d.way.X / length, Y: d.way.Y / length}
-	}
-	for _, distance := range []float64{6, 12, 18, 32, 56} {
-		if d.drop.Target == nil && d.drop.Late == nil && distance > length {
-			break // a pen would draw the overshoot
+	way := cmp.Or(d.way, page.Point{X: 3, Y: 4}) // down and to the right, if it is not known
+	for _, distance := range []float64{6, stillAfter, shortestLift, 32, 56} {
+		if d.Destination == nil && d.Late == nil && distance > length(d.way) {
+			break // in a drawing program, going too far would draw too far
 		}
-		at := page.Point{X: d.start.X + heading.X*distance, Y: d.start.Y + heading.Y*distance}
-		var state dragState
-		if err := t.Mouse.moveTo(ctx, at, left); err != nil {
+		if err := d.move(ctx, shifted(d.start, way, distance/length(way))); err != nil {
 			return err
 		}
-		if err := d.from.call(ctx, &state, "dragState"); err != nil {
+		state, err := d.from.ask(ctx, inpage.CheckDrag())
+		if err != nil {
 			return orGone(err, d.source)
 		}
 		if state.Native {
-			if err := d.awaitInterception(ctx); err != nil {
+			if err := d.awaitInterception(ctx, state); err != nil {
 				return err
 			}
-			if state.Stray {
-				return d.source.Errorf(page.DropRejected, "moved away as it was pressed, and something else lifted, so the drag was given up").
-					Advise("try again")
-			}
+		}
+		if state.Native || (distance >= shortestLift && state.Reacted) {
 			break
 		}
-		if distance >= 18 && state.Reacted {
-			break
-		}
-		if distance == 12 && !state.Reacted {
+		if distance == stillAfter && !state.Reacted {
 			if err := pause(ctx, stillHold); err != nil {
 				return err
 			}
 		}
 	}
-	return d.breathe(ctx, d.from, longestLift)
+	return d.settleIn(ctx, d.from, longestLift)
 }
 
-func (d *drag) awaitInterception(ctx context.Context) error {
-	s := d.tab.s
-	_, err := s.await(ctx, time.Now().Add(announcementDelay), func() bool {
-		if d.action.drag != nil {
-			d.data = d.action.drag.data
-		}
+func length(way page.Point) float64 { return math.Hypot(way.X, way.Y) }
+
+// awaitInterception takes over the HTML5 drag that the page has begun.
+func (d *drag) awaitInterception(ctx context.Context, state inpage.DragState) error {
+	_, err := d.mouse.tab.s.await(ctx, time.Now().Add(announcementDelay), func() bool {
+		d.data = d.mouse.intercepted
 		return d.data != nil
 	})
+	if err == nil && state.Stray {
+		return d.source.Errorf(page.DropRejected, "moved away as it was pressed, and something else lifted, so the drag was given up").
+			Advise("try again")
+	}
 	return err
 }
 
-// breathe lets a document do what the drag has caused so far. What outlasts the limit is not waited for again.
-func (d *drag) breathe(ctx context.Context, w *world, limit time.Duration) error {
+// settleIn lets a document do what the drag has caused so far. What outlasts the timeout is not waited for again.
+func (d *drag) settleIn(ctx context.Context, w *world, timeout time.Duration) error {
 	var rest struct{ Pending []string }
-	if err := w.callWithin(ctx, d.tab.s.opts.answerTimeout()+limit, &rest, "settle", limit.Milliseconds(), false); err != nil {
+	if err := w.callWithin(ctx, d.mouse.tab.s.opts.answerTimeout()+timeout, &rest, "settle", timeout.Milliseconds(), false); err != nil {
 		return orGone(err, d.source)
 	}
 	if len(rest.Pending) > 0 {
-		w.post("beginAction")
+		w.send(inpage.BeginAction())
 	}
 	return nil
 }

@@ -141,8 +141,8 @@ func (d *driver) find(text string) page.Element {
 // dragAndRead drags between two selectors, and checks the remark and what the library has reported.
 func (d *driver) dragAndRead(from string, place session.Place, to, remark, want string) {
 	d.t.Helper()
-	target := d.find(to)
-	err := d.remarked(d.tab().Mouse.Drag(d.ctx, d.find(from), session.Drop{Target: &target, Place: place}))
+	destination := d.find(to)
+	err := d.remarked(d.tab().Mouse.Drag(d.ctx, d.find(from), session.Drop{Destination: &destination, Place: place}))
 	got := strings.TrimPrefix(d.find("output").Label(), "Reported ")
 	if err != nil || got != want || !strings.Contains(d.remark, remark) {
 		d.t.Fatalf("drag %s %s %s: the page has %q, want %q\nremark %q, want %q; error: %v\n%s", from, place, to, got, want, d.remark, remark, err, d.URL)
@@ -184,7 +184,7 @@ func TestDragMatrix(t *testing.T) {
 	} {
 		var scenes []scene
 		for _, size := range kind.sizes {
-			// The target lies in each of the eight directions in turn.
+			// The destination lies in each of the eight directions in turn.
 			for _, way := range []page.Point{{X: -1, Y: -1}, {Y: -1}, {X: 1, Y: -1}, {X: -1}, {X: 1}, {X: -1, Y: 1}, {Y: 1}, {X: 1, Y: 1}} {
 				from, far := page.Point{X: 400, Y: 260}, float64(120+random.IntN(80))
 				to := page.Point{X: from.X + way.X*far, Y: from.Y + way.Y*far}

@@ -21,11 +21,11 @@ const (
 
 func TestDragDelivers(t *testing.T) {
 	for name, html := range map[string]string{
-		"HTML5":                                     parcel + van,
-		"HTML5, far down a pane":                    parcel + `<div style="margin-top:1500px;height:200px;overflow:auto"><div style="height:2000px"></div>` + van + `</div>`,
-		"HTML5, when the lift moves the target":     `<div id="gap"></div><div ondragstart="setTimeout(() => spacer.style.height = '200px')">` + parcel + `</div><div id="spacer"></div>` + van,
-		"HTML5, to a target that is partly covered": parcel + `<div style="position:relative;width:179px">` + van + `<div style="position:absolute;inset:20px" ondragover="return false" ondrop="log('cover')"></div></div>`,
-		"HTML5, to a target under a sticky bar": `<div style="position:fixed;inset:0 0 auto;height:420px" ondragover="return false" ondrop="log('bar')"></div>
+		"HTML5":                  parcel + van,
+		"HTML5, far down a pane": parcel + `<div style="margin-top:1500px;height:200px;overflow:auto"><div style="height:2000px"></div>` + van + `</div>`,
+		"HTML5, when the lift moves the destination":     `<div id="gap"></div><div ondragstart="setTimeout(() => spacer.style.height = '200px')">` + parcel + `</div><div id="spacer"></div>` + van,
+		"HTML5, to a destination that is partly covered": parcel + `<div style="position:relative;width:179px">` + van + `<div style="position:absolute;inset:20px" ondragover="return false" ondrop="log('cover')"></div></div>`,
+		"HTML5, to a destination under a sticky bar": `<div style="position:fixed;inset:0 0 auto;height:420px" ondragover="return false" ondrop="log('bar')"></div>
 			<div style="margin:900px 0 2000px">` + van + `</div>` + parcel + `<div style="height:2000px"></div>`,
 		"HTML5, unless pressed on its very centre": `<div style="width:139px" onpointerdown="virtual = event.x == 8 + 139 / 2" ondragstart="return !virtual">` + parcel + `</div>` + van,
 		"a long way before it lifts":               knob + `<script>let moves = 0; k.onmousedown = d => onmousemove = e => lifted = Math.hypot(e.x - d.x, e.y - d.y) > 40 && ++moves > 5</script>`,
@@ -49,7 +49,7 @@ func TestDragDelivers(t *testing.T) {
 		"a distance threshold":             knob + `<script>k.onmousedown = d => onmousemove = e => lifted ||= e.target === k && Math.hypot(e.x - d.x, e.y - d.y) > 15</script>`,
 		"a long press":                     knob + `<script>k.onmousedown = () => { const t = setTimeout(() => lifted = true, 500); onmousemove = () => clearTimeout(t) }</script>`,
 		"a delay without a timer":          knob + `<script>k.onmousedown = () => { const t = Date.now(); k.onmousemove = () => lifted = Date.now() - t > 250 }</script>`,
-		"a pause over the target":          knob + `<script>s.onmouseenter = () => setTimeout(() => lifted = true, 300)</script>`,
+		"a pause over the destination":     knob + `<script>s.onmouseenter = () => setTimeout(() => lifted = true, 300)</script>`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := drive(t, html)
@@ -269,8 +269,8 @@ func TestADragThatEndsEarlyLetsGo(t *testing.T) {
 		for _, html := range []string{parcel + van, `<div onclick="log('clicked')" style="padding:30px">Parcel</div><p onpointerup="log('dropped')">Van</p>`} {
 			d := drive(t, html+report)
 			ctx, cancel := context.WithCancel(d.ctx)
-			d.ctx = session.With(ctx, session.Manner{Progress: func(p page.Progress) {
-				if p.Phase == page.PhaseMove && d.tab().Pointer() != (page.Point{}) {
+			d.ctx = session.WithActionOptions(ctx, session.ActionOptions{Progress: func(p page.Progress) {
+				if p.Phase == page.PhaseMove && d.tab().Mouse.Position() != (page.Point{}) {
 					cancel()
 				}
 			}})
@@ -286,7 +286,7 @@ func TestADragThatEndsEarlyLetsGo(t *testing.T) {
 		d.must(d.click("After"))
 		d.Expect(t, "free")
 	})
-	t.Run("the target goes away", func(t *testing.T) {
+	t.Run("the destination goes away", func(t *testing.T) {
 		d := drive(t, `<div ondragstart="gone.remove()">`+parcel+`</div><div id="gone">`+van+`</div>`+report)
 		d.fails(d.drag("Parcel", session.On, "Van"), page.Stale, "Van")
 		d.must(d.click("After"))

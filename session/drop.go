@@ -9,122 +9,79 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"dowser/session/inpage"
 	"dowser/session/page"
 )
 
 // giveUp ends a drag without a drop, as a person would: Escape, back to the start, and let go.
 func (d *drag) giveUp() {
-	t, rd := d.tab, d.tab.top()
+	m, rd := d.mouse, d.mouse.tab.top()
 	if d.start == (page.Point{}) {
 		return
 	}
-	if late := t.s.locked(func() *interceptedDrag { return d.action.drag }); late != nil {
-		d.data = late.data
-		rd.post(d.dragEvent(proto.InputDispatchDragEventTypeDragCancel))
-	} else if escape, err := chordEvents("Escape"); err == nil {
-		for _, event := range escape {
+	if d.data = m.tab.s.locked(func() *proto.InputDragData { return m.intercepted }); d.data != nil {
+		rd.post(d.dragEvent(proto.InputDispatchDragEventTypeDragCancel, m.Position()))
+	} else {
+		for _, event := range keyEvents("Escape") {
 			rd.post(event)
 		}
 	}
 	ctx := context.Background()
-	if d.from.call(ctx, nil, "swallowClick") == nil { // a page that does not answer takes no click either
-		rd.post(t.Mouse.travel(d.start, left))
+	if d.from.run(ctx, inpage.SwallowClick()) == nil { // a page that does not answer takes no click either
+		rd.post(m.moveEvent(d.start, leftButton))
 	}
-	up := mouseEvent(proto.InputDispatchMouseEventTypeMouseReleased, d.start, left, 1)
+	up := mouseEvent(mouseUp, d.start, leftButton, 1)
 	if err := rd.call(ctx, up, nil); page.IsKind(err, page.DialogOpen) || page.IsKind(err, page.Unresponsive) {
 		rd.post(up)
 	}
 }
 
 // release lets go, and asks what the page made of it.
-func (d *drag) release(ctx context.Context) (dragResult, error) {
-	t := d.tab
-	t.report(ctx, page.PhasePress, "dropping")
-	events := []proto.Request{mouseEvent(proto.InputDispatchMouseEventTypeMouseReleased, t.Pointer(), left, 1)}
-	if d.data != nil {
-		events[0] = d.dragEvent(proto.InputDispatchDragEventTypeDrop)
+func (d *drag) release(ctx context.Context) (result dragResult, err error) {
+	m := d.mouse
+	m.tab.report(ctx, page.PhasePress, "dropping")
+	event := d.dragEvent(proto.InputDispatchDragEventTypeDrop, m.Position())
+	if d.data == nil {
+		event = mouseEvent(mouseUp, m.Position(), leftButton, 1)
+		if state, err := d.from.ask(ctx, inpage.CheckDrag()); err == nil && !state.Reacted {
+			_ = d.from.run(ctx, inpage.SwallowClick()) // the page has not taken it for a drag, and must not take it for a click
+		}
 	}
-	var held dragState
-	if d.data == nil && d.from.call(ctx, &held, "dragState") == nil && !held.Reacted {
-		_ = d.from.call(ctx, nil, "swallowClick") // the page has not taken it for a drag, and must not take it for a click
-	}
-	err := t.Mouse.send(context.WithoutCancel(ctx), events)
+	err = m.send(context.WithoutCancel(ctx), event)
 	if d.data != nil && d.from.renderer != d.to.renderer {
 		// After a drop into another process, the source gets no dragend and ignores input until it is told this.
-		at := d.tab.Pointer()
-		t.top().post(proto.InputDispatchDragEvent{Type: proto.InputDispatchDragEventTypeDragCancel, X: d.start.X, Y: d.start.Y, Data: d.data})
-		t.Mouse.travel(at, released)
+		m.tab.top().post(d.dragEvent(proto.InputDispatchDragEventTypeDragCancel, d.start))
 	}
 	if err == nil {
-		err = t.Mouse.catchBreath(ctx)
+		err = m.settle(ctx)
 	}
-	var result dragResult
-	if err == nil && d.drop.Target != nil {
-		err = d.to.call(ctx, &result.sorted, "sortOutcome")
+	if err == nil && d.Destination != nil {
+		result.sorted, err = d.to.ask(ctx, inpage.CheckSorting())
 	}
 	if err == nil {
-		err = d.outcomeIn(ctx, d.from, &result.source)
+		result.from, err = d.from.ask(ctx, inpage.CheckDrop(nodeIn(d.from, d.Destination)))
 	}
-	if result.target = result.source; err == nil && d.to != d.from {
-		result.target = dragOutcome{}
-		err = d.outcomeIn(ctx, d.to, &result.target)
+	if result.to = result.from; err == nil && d.to != d.from {
+		result.to, err = d.to.ask(ctx, inpage.CheckDrop(nodeIn(d.to, d.Destination)))
 	}
 	result.interrupted = err != nil
-	return result, delivered(err)
-}
-
-func (d *drag) outcomeIn(ctx context.Context, w *world, outcome *dragOutcome) error {
-	var target int32
-	if d.drop.Target != nil {
-		target = w.own(*d.drop.Target)
-	}
-	return w.call(ctx, outcome, "dragOutcome", target)
+	return result, unwrapPermanent(delivered(err))
 }
 
 // dragResult is what a drag has left in the documents of its two ends.
 type dragResult struct {
-	source, target dragOutcome
+	from, to inpage.DragOutcome
 	// sorted is set if the item is a list's.
-	sorted *sortOutcome
+	sorted *inpage.Sorted
+	// drags counts them, if an earlier one left the item in another place.
+	drags int
 	// interrupted is set if the drop opened a dialog or took the document away.
 	interrupted bool
 }
 
-// dragOutcome is what inpage/drag.js finds changed in one document.
-type dragOutcome struct {
-	dragState
-	// Inside and Gone tell of the source: it is in the target now, or nowhere.
-	Dropped, Inside, Gone, Changed, Selected bool
-	// By is how far the source has moved.
-	By *page.Point
-	// Value is a slider's, if it has changed.
-	Value string
-	// Appeared holds the words, if it has any, of the new element that is nearest to the drop.
-	Appeared *string
-}
-
-// sortOutcome is where inpage/sorted.js finds a list's item. Place counts from 1, and is 0 if it is not in that list.
-type sortOutcome struct {
-	Right, Moved bool
-	// Declined is set if rows slid aside for a drop on one of them, and the page then kept its order.
-	Declined       bool
-	Place, Of      int
-	Previous, Next string
-	Again          *correction
-	// drags counts them, if an earlier one left the item in another place.
-	drags int
-}
-
-// correction is the drag that takes an item from where a list has put it to where it is wanted.
-type correction struct {
-	Source, Target int32
-	After          bool
-	Beyond         float64 `json:"beyond"`
-}
-
 func quotedWords(words string) string { return strconv.Quote(page.Clean(words)) }
 
-func (s *sortOutcome) String() string {
+func placeInList(s *inpage.Sorted) string {
 	place := fmt.Sprintf("place %d of %d", s.Place, s.Of)
 	switch {
 	case s.Previous != "":
@@ -141,43 +98,46 @@ func (d *drag) judge(r dragResult) (string, error) {
 		return "the page reacted to the drop", nil
 	}
 	where := "there"
-	if d.drop.Target != nil {
-		where = d.drop.Place.String() + " " + d.drop.Target.String()
+	if d.Destination != nil {
+		where = d.Place.String() + " " + d.Destination.String()
 	}
 	change := r.change()
-	if (change == "" || change == r.appearance()) && d.redrawn != nil && d.redrawn() {
+	if (change == "" || change == r.appearance()) && d.pictureChanged != nil && d.pictureChanged() {
 		change = strings.TrimSuffix("the picture changed, and "+change, ", and ")
 	}
 	if change != "" {
-		d.tab.noteRedrawn()
-	} else if r.source.Changed || r.target.Changed {
+		d.mouse.tab.noteRedrawn()
+	} else if r.from.Changed || r.to.Changed {
 		change = "the page changed, but it stayed where it was"
 	}
-	source, sorted := r.source, r.sorted
+	source, sorted := r.from, r.sorted
 	switch {
 	case sorted != nil && sorted.Right && !sorted.Moved:
-		return "it was already in " + sorted.String(), nil
+		return "it was already in " + placeInList(sorted), nil
 	case sorted != nil && sorted.Right:
 		return change, nil
-	case sorted != nil && sorted.Declined && r.target.Appeared != nil:
-		// Such a library only tells the page what was dropped on what, and sorting is one of the things that it may do then.
+	case sorted != nil && sorted.Declined && r.to.Appeared != nil:
+		// dnd-kit only tells the page what was dropped on what. The page may then sort, or do something else.
 		return change + ", but the list kept its order", nil
 	case sorted != nil && (sorted.Moved || source.Inside || source.Gone):
 		return "", d.source.Errorf(page.DropRejected, "did not end %s: %s", where, change)
 	case source.Refused && !source.Reacted:
 		return "", d.source.Errorf(page.DropRejected, "did not lift: the page refused to start the drag")
-	case d.data == nil && source.Selected && !source.Reacted && !r.target.Reacted && change == "":
+	case d.data == nil && source.Selected && !source.Reacted && !r.to.Reacted && change == "":
 		return "", d.source.Errorf(page.DropRejected, "did not lift: the drag only selected text").
 			Advise("try its handle, or a row marked draggable")
 	case sorted != nil && sorted.Place > 0:
-		return "", d.source.Errorf(page.DropRejected, "did not go %s: it is still in %s%s", where, sorted,
-			map[Place]string{On: "; to sort it, drag it before or after a row"}[d.drop.Place])
-	case sorted != nil, d.data != nil && !r.target.Dropped && r.change() == "" && (d.drop.Target != nil || change == ""):
+		err := d.source.Errorf(page.DropRejected, "did not go %s: it is still in %s", where, placeInList(sorted))
+		if d.Place == On {
+			err = err.Advise("to sort it, drag it before or after a row")
+		}
+		return "", err
+	case sorted != nil, d.data != nil && !r.to.Dropped && r.change() == "" && (d.Destination != nil || change == ""):
 		return "", page.Errorf(page.DropRejected, "the page does not take %s %s", d.source, where).
 			Advise("%s shows other places to drop it", page.Step("list all"))
 	case change != "":
 		return change, nil
-	case r.target.Dropped:
+	case r.to.Dropped:
 		return "the page took the drop, but nothing on it changed", nil
 	}
 	return "nothing on the page changed", nil
@@ -186,24 +146,24 @@ func (d *drag) judge(r dragResult) (string, error) {
 // change says what has moved, come or gone, if anything has.
 func (r dragResult) change() string {
 	switch sorted := r.sorted; {
-	case sorted != nil && sorted.Right && sorted.drags > 0:
-		return fmt.Sprintf("it moved to %s, in %d drags, as the first put it elsewhere", sorted, sorted.drags)
+	case sorted != nil && sorted.Right && r.drags > 0:
+		return fmt.Sprintf("it moved to %s, in %d drags, as the first put it elsewhere", placeInList(sorted), r.drags)
 	case sorted != nil && sorted.Moved && sorted.Place > 0:
-		return "it moved to " + sorted.String()
-	case r.source.Inside:
+		return "it moved to " + placeInList(sorted)
+	case r.from.Inside:
 		return "it moved into that"
-	case r.source.By != nil:
-		return fmt.Sprintf("it moved by %.0f, %.0f", r.source.By.X, r.source.By.Y)
-	case r.source.Value != "":
-		return "its value is now " + page.Clean(r.source.Value)
-	case r.source.Gone:
+	case r.from.By != nil:
+		return fmt.Sprintf("it moved by %.0f, %.0f", r.from.By.X, r.from.By.Y)
+	case r.from.Value != "":
+		return "its value is now " + page.Clean(r.from.Value)
+	case r.from.Gone:
 		return "it is gone from where it was"
 	}
 	return r.appearance()
 }
 
 func (r dragResult) appearance() string {
-	switch words := cmp.Or(r.target.Appeared, r.source.Appeared); {
+	switch words := cmp.Or(r.to.Appeared, r.from.Appeared); {
 	case words == nil:
 		return ""
 	case *words == "":

@@ -4,96 +4,111 @@ import (
 	"context"
 	"slices"
 
+	"dowser/session/inpage"
 	"dowser/session/page"
 )
 
-// longestTrail is how many levels of hover menu are remembered.
-const longestTrail = 8
+// mostHovers is how many levels of hover menu are remembered.
+const mostHovers = 8
+
+func (m *Mouse) hovers() []page.Element {
+	return m.tab.s.locked(func() []page.Element { return m.tab.trail })
+}
+
+// forgetHovers is for a press or a new page, which end any hover menu. It needs the lock.
+func (m *Mouse) forgetHovers() { m.tab.trail = nil }
 
 // Hover moves the pointer onto an element, where it stays.
-func (t *Mouse) Hover(ctx context.Context, e page.Element) error {
+func (m *Mouse) Hover(ctx context.Context, e page.Element) error {
+	t, a := m.tab, m.aimAt(e)
 	if _, err := t.begin(ctx); err != nil {
 		return err
 	}
-	return t.hover(ctx, e)
-}
-
-func (t *Mouse) hover(ctx context.Context, e page.Element) error {
-	act := t.s.locked(func() *action { return t.s.action })
-	a := &aimer{tab: t.Tab, element: e, guard: "move", throughControls: true}
+	a.Purpose = inpage.ToMove
 	err := t.Retry(ctx, func(ctx context.Context) error {
-		t.s.update(func() { act.guard = guardReport{} })
+		t.s.update(func() { m.tab.s.action.guard = guardReport{} })
 		at, err := a.point(ctx)
 		if err == nil {
-			err = t.glide(ctx, at)
+			err = m.glide(ctx, at)
 		}
 		if err != nil {
 			return err
 		}
-		if err := t.moveTo(ctx, at, released); err != nil {
+		if err := m.moveTo(ctx, at); err != nil {
 			return delivered(err)
 		}
-		a.hovered = true
-		if report, err := t.verdict(ctx, act, a); err != nil {
+		a.mayDiffer = true
+		if report, err := m.awaitGuard(ctx, a); err != nil {
 			return err
 		} else if report.reached {
-			return t.nudge(ctx, a.element, at)
+			return delivered(m.moveOnePixel(ctx, a.element, at))
 		}
 		return e.Errorf(page.Intercepted, "moves away, or is covered, as soon as the pointer comes")
 	})
 	if err == nil {
-		t.s.update(func() {
-			trail := slices.DeleteFunc(slices.Clone(t.trail), func(old page.Element) bool { return old.Ref == e.Ref })
-			trail = append(trail, a.element)
-			t.trail = trail[max(0, len(trail)-longestTrail):]
-		})
+		hovers := append(slices.DeleteFunc(slices.Clone(m.hovers()), func(old page.Element) bool { return old.Ref == e.Ref }), a.element)
+		t.s.update(func() { m.tab.trail = hovers[max(0, len(hovers)-mostHovers):] })
 	}
 	return err
 }
 
-// nudge moves the pointer by a pixel, if the page listens for that: some take a pointer that has not moved for a scroll under it.
-func (t *Mouse) nudge(ctx context.Context, e page.Element, at page.Point) error {
-	var wanted bool
-	w, err := t.worldOf(e.Ref)
-	if err == nil {
-		err = w.call(ctx, &wanted, "wantsNudge")
-	}
-	if err == nil && wanted {
-		err = t.moveTo(ctx, page.Point{X: at.X + 1, Y: at.Y}, released)
-	}
-	return delivered(err)
-}
-
-// stepAside takes the pointer to where it hovers nothing, so that what it was keeping open can close.
-func (t *Mouse) stepAside(ctx context.Context) error {
-	var at page.Point
-	top, err := t.topWorld(ctx)
-	if err == nil {
-		err = top.call(ctx, &at, "restingPoint")
-	}
-	if err == nil {
-		err = t.moveTo(ctx, at, released)
-	}
-	return err
-}
-
-// retrace hovers again what was hovered on the way into a menu.
-func (t *Mouse) retrace(ctx context.Context, trail []page.Element) error {
-	t.s.update(func() { t.trail = nil })
-	defer t.s.update(func() { t.trail = trail })
-	if err := t.stepAside(ctx); err != nil {
+// moveOnePixel is for a page that listens for moves. Some ignore the first, since a scroll under a still pointer also makes one.
+func (m *Mouse) moveOnePixel(ctx context.Context, e page.Element, at page.Point) error {
+	w, err := m.tab.worldOf(e.Ref)
+	if err != nil {
 		return err
 	}
-	for _, e := range trail {
-		a := aimer{tab: t.Tab, element: e, hovered: true, throughControls: true}
+	if listens, err := w.ask(ctx, inpage.ListensForMoves()); !listens {
+		return err
+	}
+	return m.moveTo(ctx, page.Point{X: at.X + 1, Y: at.Y})
+}
+
+// moveAway takes the pointer to where it hovers nothing, so that what it was keeping open can close.
+func (m *Mouse) moveAway(ctx context.Context) error {
+	top, err := m.tab.topWorld(ctx)
+	if err != nil {
+		return err
+	}
+	at, err := top.ask(ctx, inpage.RestingPoint())
+	if err != nil {
+		return err
+	}
+	return m.moveTo(ctx, at)
+}
+
+// moveIntoMenu puts the pointer in the hover menu that a node is in, so that the menu stays open while it is scrolled.
+func (m *Mouse) moveIntoMenu(ctx context.Context, w *world, node int32) error {
+	inside, err := w.ask(ctx, inpage.PointInMenu(node))
+	if inside == nil {
+		return err
+	}
+	points, err := w.pointsToTab(ctx, []page.Point{*inside})
+	if err != nil {
+		return err
+	}
+	return m.moveTo(ctx, points[0])
+}
+
+// reopenMenus hovers again what was hovered on the way into a menu.
+func (m *Mouse) reopenMenus(ctx context.Context) error {
+	hovers := m.hovers()
+	m.tab.s.update(m.forgetHovers) // so that aiming at them does not come back here
+	defer m.tab.s.update(func() { m.tab.trail = hovers })
+	if err := m.moveAway(ctx); err != nil {
+		return err
+	}
+	for _, e := range hovers {
+		a := m.aimAt(e)
+		a.mayDiffer = true
 		at, err := a.point(ctx)
 		if err != nil {
 			continue // it may be no part of this menu
 		}
-		if err := t.moveTo(ctx, at, released); err != nil {
+		if err := m.moveTo(ctx, at); err != nil {
 			return err
 		}
-		if err := t.catchBreath(ctx); err != nil {
+		if err := m.settle(ctx); err != nil {
 			return err
 		}
 	}

@@ -2,13 +2,14 @@ package session
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"dowser/session/page"
 )
 
-// Manner says how one action goes. It rides on the action's context.
-type Manner struct {
+// ActionOptions say how one action goes. They are a value of its context.
+type ActionOptions struct {
 	// Timeout overrides the session's wait for an element. Zero is one try.
 	Timeout *time.Duration
 	// Glide is how long the pointer takes to travel, so that it can be watched.
@@ -17,41 +18,42 @@ type Manner struct {
 	Progress func(page.Progress)
 }
 
-type mannerKey struct{}
+type actionOptionsKey struct{}
 
-// With returns a context whose actions go in the given manner.
-func With(ctx context.Context, m Manner) context.Context {
-	return context.WithValue(ctx, mannerKey{}, m)
+// WithActionOptions returns a context whose actions have the given options.
+func WithActionOptions(ctx context.Context, opts ActionOptions) context.Context {
+	return context.WithValue(ctx, actionOptionsKey{}, opts)
 }
 
-// MannerOf returns a context's manner.
-func MannerOf(ctx context.Context) Manner {
-	m, _ := ctx.Value(mannerKey{}).(Manner)
-	return m
+// ActionOptionsOf returns a context's options.
+func ActionOptionsOf(ctx context.Context) ActionOptions {
+	opts, _ := ctx.Value(actionOptionsKey{}).(ActionOptions)
+	return opts
 }
+
+type Manner = ActionOptions // SHIM
+
+var With, MannerOf = WithActionOptions, ActionOptionsOf // SHIM
 
 func (t *Tab) report(ctx context.Context, phase page.Phase, detail string) {
-	if progress := MannerOf(ctx).Progress; progress != nil {
-		progress(page.Progress{Phase: phase, Detail: detail, Pointer: t.Pointer()})
+	if progress := ActionOptionsOf(ctx).Progress; progress != nil {
+		progress(page.Progress{Phase: phase, Detail: detail, Pointer: t.Mouse.Position()})
 	}
 }
 
 // Retry repeats an attempt until it succeeds, fails in a way that waiting cannot
-// cure, or the wait for an element runs out. It returns the last error.
+// help, or the wait for an element runs out. It returns the last error.
 func (t *Tab) Retry(ctx context.Context, attempt func(context.Context) error) error {
 	const firstDelay, longestDelay = 4 * time.Millisecond, 100 * time.Millisecond
 	timeout := t.s.opts.Timeout
-	if override := MannerOf(ctx).Timeout; override != nil {
+	if override := ActionOptionsOf(ctx).Timeout; override != nil {
 		timeout = *override
 	}
 	deadline := time.Now().Add(timeout)
 	for delay := firstDelay; ; delay = min(2*delay, longestDelay) {
 		err := attempt(ctx)
-		if final, ok := err.(lasting); ok { //nolint:errorlint // only an attempt's own verdict counts
-			return final.error
-		}
-		if err == nil || !curable(err) || !time.Now().Before(deadline) {
-			return err
+		if err == nil || !isTemporary(err) || !time.Now().Before(deadline) {
+			return unwrapPermanent(err)
 		}
 		t.report(ctx, page.PhaseWait, page.AsError(err).Cause(page.Audience{}))
 		if err := pause(ctx, min(delay, time.Until(deadline))); err != nil {
@@ -60,10 +62,17 @@ func (t *Tab) Retry(ctx context.Context, attempt func(context.Context) error) er
 	}
 }
 
-// lasting wraps an error that must not be retried, whatever its kind.
-type lasting struct{ error }
+// permanent hides an error's kind, so that it is neither retried nor taken for the effect of input that was delivered.
+type permanent struct{ error }
 
-func curable(err error) bool {
+func unwrapPermanent(err error) error {
+	if p, ok := errors.AsType[permanent](err); ok {
+		return p.error
+	}
+	return err
+}
+
+func isTemporary(err error) bool {
 	switch page.AsError(err).Kind {
 	case page.NotFound, page.NotVisible, page.IsDisabled, page.Intercepted, page.ExpectationFailed:
 		return true

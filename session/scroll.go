@@ -7,27 +7,29 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"dowser/session/inpage"
 	"dowser/session/page"
 )
 
 // ScrollTo brings an element to the middle of the viewport.
-func (t *Mouse) ScrollTo(ctx context.Context, e page.Element) error {
+func (m *Mouse) ScrollTo(ctx context.Context, e page.Element) error {
+	t := m.tab
 	act, err := t.begin(ctx)
 	if err != nil {
 		return err
 	}
 	act.scrolled = true
 	return t.Retry(ctx, func(ctx context.Context) error {
-		w, answer, err := t.look(ctx, e, aiming{throughControls: true})
+		w, answer, err := m.aimAt(e).locate(ctx)
 		if err != nil {
 			return err
 		}
-		if answer.Problem == "hidden" {
-			return answer.failure(w, e)
+		if answer.Problem == inpage.Hidden {
+			return errUnreachable(w, &answer.Opening, e)
 		}
 		t.report(ctx, page.PhaseScroll, "")
-		var moved bool
-		if err = w.call(ctx, &moved, "align", e.Ref.Node, 0); moved || w.parent != nil {
+		moved, err := w.ask(ctx, inpage.Align(e.Ref.Node, 0))
+		if moved || w.parent != nil {
 			t.noteRedrawn()
 		}
 		return err
@@ -43,7 +45,8 @@ type Scrolled struct {
 }
 
 // Scroll scrolls the page's main content down, or up if pixels is negative.
-func (t *Mouse) Scroll(ctx context.Context, pixels float64) (Scrolled, error) {
+func (m *Mouse) Scroll(ctx context.Context, pixels float64) (Scrolled, error) {
+	t := m.tab
 	act, err := t.begin(ctx)
 	if err != nil {
 		return Scrolled{}, err
@@ -71,12 +74,12 @@ func (t *Mouse) Scroll(ctx context.Context, pixels float64) (Scrolled, error) {
 		return Scrolled{}, err
 	}
 	changed := t.Reader.watchPicture(ctx)
-	for _, at := range slices.Compact([]page.Point{middle, cmp.Or(t.Pointer(), middle)}) {
+	for _, at := range slices.Compact([]page.Point{middle, cmp.Or(m.Position(), middle)}) {
 		wheel := proto.InputDispatchMouseEvent{Type: proto.InputDispatchMouseEventTypeMouseWheel, X: at.X, Y: at.Y, DeltaY: pixels}
 		err := t.top().call(ctx, wheel, nil)
 		if err == nil {
 			act.scrolled = true
-			err = t.catchBreath(ctx)
+			err = m.settle(ctx)
 		}
 		if err != nil {
 			return Scrolled{ByWheel: true}, delivered(err) // the wheel took the page away, or opened a dialog

@@ -7,22 +7,14 @@ import (
 	"strconv"
 	"strings"
 
+	"dowser/session/inpage"
 	"dowser/session/page"
 )
 
-// option is what inpage/options.js makes of one.
-type option struct {
-	Label, Value     string
-	Disabled, Chosen bool
-	// Node is set for one that the page draws itself, and Tells if that says whether it is chosen.
-	Node  int32
-	Tells bool
-}
-
 // Select chooses options of a select, a list box, a datalist, or a combobox that the page draws itself. An option is
 // named by its label or its value, whole. It fails if the choice does not hold.
-func (t *Keyboard) Select(ctx context.Context, e page.Element, options ...string) error {
-	f, err := t.beginField(ctx, e)
+func (k *Keyboard) Select(ctx context.Context, e page.Element, options ...string) error {
+	f, err := k.beginField(ctx, e)
 	if err != nil {
 		return err
 	}
@@ -47,20 +39,20 @@ func (f *field) choose(ctx context.Context, wanted []string) error {
 	return f.chooseInPopup(ctx, wanted[0])
 }
 
-func (f *field) options(ctx context.Context) (options []option, err error) {
-	if err := f.call(ctx, &options, "optionsOf"); err != nil || options == nil {
+func (f *field) options(ctx context.Context) (options []inpage.Option, err error) {
+	if options, err = f.world.ask(ctx, inpage.OptionsOf(f.Node)); options == nil {
 		return nil, orGone(err, f.element)
 	}
 	return options, nil
 }
 
 // awaitOptions finds the wanted ones. Options are often filled in after the choice in another field.
-func (f *field) awaitOptions(ctx context.Context, wanted []string) (options []option, indexes []int, err error) {
+func (f *field) awaitOptions(ctx context.Context, wanted []string) (options []inpage.Option, indexes []int, err error) {
 	indexes = make([]int, len(wanted))
 	err = f.tab.Retry(ctx, func(ctx context.Context) (err error) {
 		options, err = f.options(ctx)
 		for i := 0; i < len(wanted) && err == nil; i++ {
-			indexes[i], err = f.findOption(options, wanted[i])
+			indexes[i], err = f.findOption(ctx, options, wanted[i])
 		}
 		return err
 	})
@@ -75,15 +67,15 @@ func (f *field) chooseNative(ctx context.Context, wanted []string) error {
 	if err != nil {
 		return err
 	}
-	var needsKey bool
-	if err := f.call(ctx, &needsKey, "chooseOptions", indexes); err != nil {
+	needsKey, err := f.world.ask(ctx, inpage.ChooseOptions(f.Node, indexes))
+	if err != nil {
 		return delivered(err)
 	}
 	if needsKey {
-		if err := f.tab.Keyboard.pressKey(ctx, "ArrowDown"); err != nil {
+		if err := f.pressKey(ctx, "ArrowDown"); err != nil {
 			return err
 		}
-		f.world.post("finishChoosing", f.Node, indexes) // not awaited: the change may have started a navigation
+		f.world.send(inpage.FinishChoosing(f.Node, indexes)) // not awaited: the change may have started a navigation
 	}
 	return f.checkChoice(ctx, options, indexes)
 }
@@ -113,7 +105,7 @@ func (f *field) chooseInListBox(ctx context.Context, wanted []string) error {
 		if _, err := f.tab.Mouse.click(ctx, rows[0], how); err != nil {
 			return err
 		}
-		if !f.Multiple || f.tab.Mouse.catchBreath(ctx) != nil {
+		if !f.Multiple || f.settle(ctx) != nil {
 			break
 		}
 		before := now
@@ -135,7 +127,7 @@ func (f *field) chooseInListBox(ctx context.Context, wanted []string) error {
 	return nil
 }
 
-func firstUnwanted(options []option, wanted []int) int {
+func firstUnwanted(options []inpage.Option, wanted []int) int {
 	for i, o := range options {
 		if o.Chosen && !o.Disabled && !slices.Contains(wanted, i) {
 			return i
@@ -144,7 +136,7 @@ func firstUnwanted(options []option, wanted []int) int {
 	return -1
 }
 
-func chosenLabels(options []option) (labels []string) {
+func chosenLabels(options []inpage.Option) (labels []string) {
 	for _, o := range options {
 		if o.Chosen {
 			labels = append(labels, o.Label)
@@ -153,9 +145,9 @@ func chosenLabels(options []option) (labels []string) {
 	return labels
 }
 
-// checkChoice fails if, once the page has had its say, the field shows something else than the options at the indexes.
-func (f *field) checkChoice(ctx context.Context, options []option, indexes []int) error {
-	_ = f.tab.Mouse.catchBreath(ctx) // whatever ends this wait, Settle reports
+// checkChoice fails if, once the page has settled, the field shows something else than the options at the indexes.
+func (f *field) checkChoice(ctx context.Context, options []inpage.Option, indexes []int) error {
+	_ = f.settle(ctx) // whatever ends this wait, Settle reports
 	now, err := f.options(ctx)
 	if err != nil {
 		return delivered(err)
@@ -164,9 +156,9 @@ func (f *field) checkChoice(ctx context.Context, options []option, indexes []int
 	holds := len(chosen) <= len(indexes)
 	for _, i := range indexes {
 		// The page may relabel what is chosen, or take it out of the list to use it.
-		at := slices.IndexFunc(now, func(o option) bool { return o.Label == options[i].Label && o.Value == options[i].Value })
-		silent := options[i].Node != 0 && !slices.ContainsFunc(now, func(o option) bool { return o.Tells })
-		holds = holds && (at < 0 || silent || now[at].Chosen || slices.Contains(chosen, options[i].Label))
+		at := slices.IndexFunc(now, func(o inpage.Option) bool { return o.Label == options[i].Label && o.Value == options[i].Value })
+		stateless := options[i].Node != 0 && !slices.ContainsFunc(now, func(o inpage.Option) bool { return o.HasState })
+		holds = holds && (at < 0 || stateless || now[at].Chosen || slices.Contains(chosen, options[i].Label))
 	}
 	if holds {
 		return nil
@@ -200,26 +192,23 @@ func (f *field) chooseSuggestion(ctx context.Context, wanted string) error {
 	return err
 }
 
-// findOption prefers a label to a value, and either to a label in another letter case.
-func (f *field) findOption(options []option, wanted string) (int, error) {
+// findOption returns the index of the option that a text names: see matchOption in inpage/src/input/text.js.
+func (f *field) findOption(ctx context.Context, options []inpage.Option, wanted string) (int, error) {
 	words := strings.Join(strings.Fields(wanted), " ")
-	for _, matches := range []func(option) bool{
-		func(o option) bool { return page.Defuse(o.Label) == words },
-		func(o option) bool { return o.Value == wanted && wanted != "" },
-		func(o option) bool { return strings.EqualFold(o.Label, words) },
-	} {
-		if at := slices.IndexFunc(options, func(o option) bool { return matches(o) && !o.Disabled }); at >= 0 {
-			return at, nil
-		}
-		if slices.ContainsFunc(options, matches) {
-			return 0, page.Errorf(page.IsDisabled, "the option %q of %s is disabled", words, f.element).Advise("choose another")
-		}
-	}
-	labels := make([]string, len(options))
+	shown, labels := append([]inpage.Option{}, options...), make([]string, len(options))
 	for i, o := range options {
-		labels[i] = o.Label
+		shown[i].Label, labels[i] = page.Defuse(o.Label), o.Label
 	}
-	return 0, f.element.Errorf(page.NotFound, "has no option %q; it has %s", page.Shorten(words, 80), quoteLabels(labels))
+	switch at, err := f.world.ask(ctx, inpage.MatchOption(shown, wanted)); {
+	case err != nil:
+		return 0, orGone(err, f.element)
+	case at < 0:
+		return 0, f.element.Errorf(page.NotFound, "has no option %q", page.Shorten(words, longestQuotedText)).Note("it has %s", quoteLabels(labels))
+	case options[at].Disabled:
+		return 0, page.Errorf(page.IsDisabled, "the option %q of %s is disabled", words, f.element).Advise("choose another")
+	default:
+		return at, nil
+	}
 }
 
 // quoteLabels words some options for a message.
@@ -227,7 +216,7 @@ func quoteLabels(labels []string) string {
 	const shown = 12
 	var words []string
 	for _, label := range labels[:min(len(labels), shown)] {
-		words = append(words, fmt.Sprintf("%q", page.Shorten(page.Defuse(label), 40)))
+		words = append(words, fmt.Sprintf("%q", page.Shorten(page.Defuse(label), longestQuotedLabel)))
 	}
 	if len(labels) > shown {
 		words = append(words, "and "+strconv.Itoa(len(labels)-shown)+" more")

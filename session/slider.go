@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"dowser/session/inpage"
 	"dowser/session/page"
 )
 
@@ -20,31 +21,32 @@ func (f *field) slide(ctx context.Context, text string) error {
 		return err
 	}
 	if !f.Native {
-		return f.step(ctx, wanted)
+		return f.pressArrows(ctx, wanted)
 	}
-	var approach struct{ Key, Problem string }
-	if err := f.call(ctx, &approach, "approachValue", wanted); err != nil {
+	approach, err := f.world.ask(ctx, inpage.ApproachValue(f.Node, wanted))
+	if err != nil {
 		return delivered(err)
 	}
-	if approach.Problem != "" {
-		return f.element.Errorf(page.InvalidArgument, "%s", page.Clean(approach.Problem))
+	if approach.Nearest != "" {
+		return f.element.Errorf(page.InvalidArgument, "takes %s to %s in steps of %s", page.Clean(approach.Min), page.Clean(approach.Max), page.Clean(approach.Step)).
+			Note("the nearest is %s", page.Clean(approach.Nearest))
 	}
 	if approach.Key == "" {
 		return nil
 	}
-	if err := f.tab.Keyboard.pressKey(ctx, approach.Key); err != nil {
+	if err := f.pressKey(ctx, approach.Key); err != nil {
 		return err
 	}
-	return f.step(ctx, wanted)
+	return f.pressArrows(ctx, wanted)
 }
 
-// step presses arrow keys until a slider has a value, learning the size of a step from the first.
-func (f *field) step(ctx context.Context, wanted float64) error {
-	const mostSteps = 2000
+// pressArrows presses arrow keys until a slider has a value. The first shows how far each one goes.
+func (f *field) pressArrows(ctx context.Context, wanted float64) error {
+	const mostPresses, roundingError = 2000, 1e-9
 	var last float64
 	for presses := 0; ; {
-		var now *float64
-		if err := f.call(ctx, &now, "sliderValue"); err != nil {
+		now, err := f.world.ask(ctx, inpage.SliderValue(f.Node))
+		if err != nil {
 			return delivered(err)
 		}
 		if now == nil {
@@ -52,17 +54,17 @@ func (f *field) step(ctx context.Context, wanted float64) error {
 				Advise("drag it with %s", page.Step("drag T by X Y"))
 		}
 		gap := math.Abs(wanted - *now)
-		if gap < 1e-9 {
+		if gap < roundingError {
 			return nil
 		}
 		count := 1
 		if presses > 0 {
 			stride := math.Abs(*now-last) / float64(presses)
-			if count = int(math.Round(min(gap/stride, mostSteps))); gap >= math.Abs(wanted-last) || count == 0 {
-				return f.element.Errorf(page.InvalidArgument, "does not go to %v; it stopped at %v", wanted, *now)
+			if count = int(math.Round(min(gap/stride, mostPresses))); gap >= math.Abs(wanted-last) || count == 0 {
+				return f.element.Errorf(page.InvalidArgument, "does not go to %v", wanted).Note("it stopped at %v", *now)
 			}
 		}
-		key, _ := chordEvents(map[bool]string{true: "ArrowUp", false: "ArrowDown"}[wanted > *now])
+		key := keyEvents(map[bool]string{true: "ArrowUp", false: "ArrowDown"}[wanted > *now])
 		if err := f.sendKeys(ctx, slices.Repeat([]keystroke{key}, count), 0); err != nil {
 			return err
 		}

@@ -11,14 +11,22 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"dowser/session/inpage"
 	"dowser/session/page"
+)
+
+const (
+	// longestBurst is how many keys a plain field gets without a pause: see sendKeys.
+	longestBurst = 24
+	// A message quotes this much of a field's text, and of a label or a key.
+	longestQuotedText, longestQuotedLabel = 80, 40
 )
 
 // Type gives an element whatever it takes: text in place of its content, an
 // option, a slider's value, a date or a colour. It never submits. The remark
 // says what the field holds if the page made something else of the text.
-func (t *Keyboard) Type(ctx context.Context, e page.Element, text string) (remark string, err error) {
-	f, err := t.beginField(ctx, e)
+func (k *Keyboard) Type(ctx context.Context, e page.Element, text string) (remark string, err error) {
+	f, err := k.beginField(ctx, e)
 	switch {
 	case err != nil:
 		return "", err
@@ -36,9 +44,9 @@ func (t *Keyboard) Type(ctx context.Context, e page.Element, text string) (remar
 	return f.replace(ctx, strings.ReplaceAll(text, "\r\n", "\n"))
 }
 
-// TakesKeys reports whether [Tab.Type] can give text to an element that is no field: it wraps one, or is a cell or a canvas.
-func (t *Keyboard) TakesKeys(ctx context.Context, e page.Element) bool {
-	f, err := t.inspect(ctx, e)
+// TakesKeys reports whether [Keyboard.Type] can give text to an element that is no field: it wraps one, or is a cell or a canvas.
+func (k *Keyboard) TakesKeys(ctx context.Context, e page.Element) bool {
+	f, err := k.inspect(ctx, e)
 	return err == nil && (f.Text || f.Opener != "" && !f.Widget)
 }
 
@@ -66,33 +74,30 @@ func (f *field) replace(ctx context.Context, text string) (remark string, err er
 		return "", err
 	}
 	// The page may yet undo it. Whatever ends this wait, Settle reports.
-	_ = f.tab.Mouse.catchBreath(ctx)
-	var typed struct {
-		Verdict string
-		Value   *string
-	}
-	if err := f.world.call(ctx, &typed, "checkTyping", text); err != nil {
+	_ = f.settle(ctx)
+	typed, err := f.world.ask(ctx, inpage.CheckTyping(text))
+	if err != nil {
 		return "", delivered(err)
 	}
 	holds := ""
 	if typed.Value != nil {
-		holds = fmt.Sprintf("%q", page.Shorten(page.Defuse(*typed.Value), 80))
+		holds = fmt.Sprintf("%q", page.Shorten(page.Defuse(*typed.Value), longestQuotedText))
 	}
 	switch {
-	case typed.Verdict == "same":
+	case typed.Verdict == inpage.Same:
 		return "", nil
-	case typed.Verdict == "kept" && holds != "":
+	case typed.Verdict == inpage.Kept && holds != "":
 		return "", f.element.Errorf(page.NotEditable, "kept its old text, and now holds %s", holds)
-	case typed.Verdict == "kept":
+	case typed.Verdict == inpage.Kept:
 		return "", f.element.Errorf(page.NotEditable, "kept its old text")
-	case typed.Verdict == "undone":
+	case typed.Verdict == inpage.Undone:
 		return "", f.element.Errorf(page.NotEditable, "took the keys, and the page then put its old text back")
-	case (typed.Verdict == "unknown" || typed.Verdict == "taken") && pictureChanged():
+	case (typed.Verdict == inpage.Unknown || typed.Verdict == inpage.Taken) && pictureChanged():
 		f.tab.noteRedrawn()
 		return "the picture changed; what it made of the keys cannot be read", nil
-	case typed.Verdict == "taken":
+	case typed.Verdict == inpage.Taken:
 		return "the page took the keys, but the picture did not change", nil
-	case typed.Verdict != "other":
+	case typed.Verdict != inpage.Other:
 		return "", f.element.Errorf(page.NotEditable, "ignored the keys").
 			Advise("try clicking it, which may open a picker or an editor")
 	case holds == "":
@@ -108,7 +113,7 @@ func (f *field) open(ctx context.Context, text string) error {
 		if _, err := f.tab.Mouse.click(ctx, f.element, Click{}); err != nil {
 			return err
 		}
-		if err := f.tab.Mouse.catchBreath(ctx); err != nil {
+		if err := f.settle(ctx); err != nil {
 			return err
 		}
 	}
@@ -125,8 +130,8 @@ func (f *field) open(ctx context.Context, text string) error {
 // over it with, if the first key shows that the page has missed the selection, or in a code editor, where a
 // bracket would wrap the selection.
 func (f *field) enter(ctx context.Context, text string) error {
-	var filled bool
-	if err := f.world.call(ctx, &filled, "selectContent", false); err != nil {
+	filled, err := f.world.ask(ctx, inpage.SelectContent(false))
+	if err != nil {
 		return orGone(err, f.element)
 	}
 	keys := keystrokesOf(text, f.Native)
@@ -134,15 +139,15 @@ func (f *field) enter(ctx context.Context, text string) error {
 		if err := f.sendKeys(ctx, keys[:1], len(keys)-1); err != nil {
 			return err
 		}
-		first := struct {
-			Survives bool
-			Field    *fieldTraits
-		}{Field: &f.fieldTraits}
 		typed := []rune(text)
-		if err := f.world.call(ctx, &first, "checkFirstKey", string(typed[:len(typed)-len(keys)+1])); err != nil && len(keys) > 1 {
+		first, err := f.world.ask(ctx, inpage.CheckFirstKey(string(typed[:len(typed)-len(keys)+1])))
+		if err != nil && len(keys) > 1 {
 			return f.element.Errorf(page.NotEditable, "left the page with %s to go", countKeys(len(keys)-1))
 		}
-		if !first.Survives {
+		if first != nil {
+			f.FieldTraits = first.Field
+		}
+		if first == nil || !first.Survives {
 			return f.sendKeys(ctx, keys[1:], 0)
 		}
 	}
@@ -153,8 +158,7 @@ func (f *field) enter(ctx context.Context, text string) error {
 	}
 	// A code editor closes brackets, indents and completes as it is typed into, and leaves a paste as it is.
 	if f.Code && strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != ' ' }) {
-		var taken bool
-		if err := f.world.call(ctx, &taken, "pasteText", text); err != nil || taken {
+		if taken, err := f.world.ask(ctx, inpage.PasteText(text)); err != nil || taken {
 			return delivered(err)
 		}
 	}
@@ -166,25 +170,25 @@ func (f *field) enter(ctx context.Context, text string) error {
 func (f *field) erase(ctx context.Context, later int) error {
 	left := 1
 	press := func(chord string, count int) error {
-		events, _ := chordEvents(chord) // the chords below are valid
-		return f.sendKeys(ctx, slices.Repeat([]keystroke{events}, count), later)
+		return f.sendKeys(ctx, slices.Repeat([]keystroke{keyEvents(chord)}, count), later)
 	}
-	backspace := func(count int) error {
+	backspace := func(count int) (err error) {
 		if err := press("Backspace", count); err != nil || f.Drawn {
 			return err
 		}
-		left = 0
-		return delivered(f.world.call(ctx, &left, "checkErasure"))
+		left, err = f.world.ask(ctx, inpage.CheckErasure())
+		return delivered(err)
 	}
 	var err error
 	if !f.Drawn {
-		if err = delivered(f.world.call(ctx, nil, "selectContent", true)); err == nil {
+		_, err = f.world.ask(ctx, inpage.SelectContent(true))
+		if err = delivered(err); err == nil {
 			err = backspace(1)
 		}
 	}
 	if err == nil && left > 0 && f.Text && !f.Part {
 		if err = press("ControlOrMeta+a", 1); err == nil {
-			_ = f.world.call(ctx, nil, "awaitSelectAll") // if the field has gone, the next key says so
+			_ = f.world.run(ctx, inpage.AwaitSelectAll()) // if the field has gone, the next key says so
 			err = backspace(1)
 		}
 	}
@@ -197,31 +201,22 @@ func (f *field) erase(ctx context.Context, later int) error {
 }
 
 // sendKeys sends keys as fast as the page can take them, and fails if any has not reached the field; later is how
-// many are to follow. Input goes ahead of a page's other tasks, so a burst starves those: a mask that moves the
+// many are to follow. Input goes ahead of a page's other tasks, so a burst holds those up: a mask that moves the
 // caret in a timer scrambles the text, and React takes fifty such updates for a loop.
 func (f *field) sendKeys(ctx context.Context, keys []keystroke, later int) error {
-	const longestBurst = 24
 	for len(keys) > 0 {
-		// The last key goes alone: only after that one may the page stop answering, and the text still be whole.
+		// The last key goes alone, so that a page which stops answering after it is known to have had the whole text.
 		burst := keys[:max(1, min(f.burst, len(keys)-1))]
 		keys = keys[len(burst):]
 		// A burst that is only cut short for that needs no pause, nor does the end of a plain field's text.
 		pauses := !f.Native || !f.Text || f.Box || len(keys)+later > 1 || len(keys)+later == 1 && len(burst) == f.burst
-		var after struct {
-			aimAnswer
-			Deferred, Kept, Strayed bool
-			// Unbroken is set if an editor has ignored the command for a new paragraph.
-			Unbroken bool
-			// Arrived is negative in a document that cannot tell.
-			Arrived int
-		}
-		err := f.tab.Mouse.send(ctx, slices.Concat(burst...))
+		var after inpage.SentKeys
+		err := f.send(ctx, slices.Concat(burst...)...)
 		if err == nil {
-			err = f.world.call(ctx, &after, "pauseInTyping", pauses, f.Native || !f.Text || f.Box)
+			after, err = f.world.ask(ctx, inpage.PauseTyping(pauses, f.Native || !f.Text || f.Box))
 		}
-		if after.Unbroken {
-			softBreak, _ := chordEvents("shift+Enter") // Enter alone may submit
-			keys = slices.Insert(keys, 0, softBreak)
+		if after.IgnoredBreak {
+			keys = slices.Insert(keys, 0, keyEvents("shift+Enter")) // Enter alone may submit
 		}
 		toGo := len(keys) + later
 		if err == nil && after.Arrived >= 0 {
@@ -230,13 +225,12 @@ func (f *field) sendKeys(ctx context.Context, keys []keystroke, later int) error
 		}
 		switch {
 		case toGo == 0 && !after.Strayed:
-			return delivered(err)
-		case errors.Is(err, errGone) || (err == nil && (after.Strayed || !after.Kept)):
-			return page.Errorf(page.NotEditable, "%s lost the focus%s with %s to go",
-				f.element, f.thief(&after.aimAnswer), countKeys(toGo)).
-				Advise("no other element got them")
+			return unwrapPermanent(delivered(err))
+		case errors.Is(err, errGone) || (err == nil && (after.Strayed || after.Lost)):
+			return f.element.Errorf(page.NotEditable, "lost the focus%s with %s to go", f.lostTo(after.Focus), countKeys(toGo)).
+				Note("no other element got them")
 		case err != nil:
-			return page.Errorf(page.AsError(err).Kind, "%s has %s to go, which were not sent: %s", f.element, countKeys(toGo), err)
+			return causedBy(err, f.element, "has "+countKeys(toGo)+" to go, which were not sent")
 		case after.Deferred || f.Box || !f.Native:
 			f.burst = 1
 		default:
@@ -246,12 +240,7 @@ func (f *field) sendKeys(ctx context.Context, keys []keystroke, later int) error
 	return nil
 }
 
-func countKeys(n int) string {
-	if n <= 1 {
-		return "1 key"
-	}
-	return strconv.Itoa(n) + " keys"
-}
+func countKeys(n int) string { return page.Count(max(n, 1), "key") }
 
 // keyPresses counts the keystrokes that are keys, and not insertions.
 func keyPresses(keys []keystroke) (count int) {

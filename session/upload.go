@@ -14,15 +14,16 @@ import (
 )
 
 // Upload gives files to a file input, which may be hidden, or to the chooser that clicking an element opens.
-func (t *Keyboard) Upload(ctx context.Context, e page.Element, paths ...string) error {
+func (k *Keyboard) Upload(ctx context.Context, e page.Element, paths ...string) error {
+	t := k.tab
 	act, err := t.begin(ctx)
 	if err != nil {
 		return err
 	}
-	if _, _, err := t.Mouse.look(ctx, e, aiming{throughControls: true}); err != nil {
+	if _, _, err := t.Mouse.aimAt(e).locate(ctx); err != nil {
 		return err
 	}
-	f, err := t.inspect(ctx, e)
+	f, err := k.inspect(ctx, e)
 	if err != nil {
 		return err
 	}
@@ -52,7 +53,7 @@ func (t *Keyboard) Upload(ctx context.Context, e page.Element, paths ...string) 
 	}
 	if opened == nil && declined {
 		return e.Errorf(page.NotEditable, "asks for a file by the File System Access API, which cannot be given one").
-			Advise("the page was told that it was cancelled")
+			Note("the page was told that it was cancelled")
 	}
 	if opened == nil {
 		return e.Errorf(page.NotEditable, "was clicked, but opened no file chooser").
@@ -61,11 +62,11 @@ func (t *Keyboard) Upload(ctx context.Context, e page.Element, paths ...string) 
 	return opened.give(ctx, paths)
 }
 
-func (t *Keyboard) answerChooser(ctx context.Context, c *chooser, paths []string) error {
+func (k *Keyboard) answerChooser(ctx context.Context, c *chooser, paths []string) error {
 	if _, err := filesFor(paths, c.multiple); err != nil {
 		return err // and the chooser stays open
 	}
-	if _, err := t.begin(ctx); err != nil {
+	if _, err := k.tab.begin(ctx); err != nil {
 		return err
 	}
 	return c.give(ctx, paths)

@@ -26,25 +26,25 @@ var api = (() => {
     addSheetCopy: () => addSheetCopy,
     adoptRoot: () => adoptRoot,
     aim: () => aim,
-    aimThroughFrame: () => aimThroughFrame,
-    align: () => align,
-    approachValue: () => approachValue,
-    awaitPolling: () => awaitPolling,
+    aimThroughFrame: () => aimThroughFrame2,
+    align: () => align2,
+    approachValue: () => approachValue2,
+    awaitPolling: () => awaitPolling2,
     awaitSelectAll: () => awaitSelectAll,
+    awaitsPress: () => awaitsPress,
     beginAction: () => beginAction,
     checkErasure: () => checkErasure,
     checkFirstKey: () => checkFirstKey,
     checkTyping: () => checkTyping,
-    chooseOptions: () => chooseOptions,
-    clearEndsOfEdges: () => clearEndsOfEdges,
+    chooseOptions: () => chooseOptions2,
+    clearEndsOfEdges: () => clearEndsOfEdges2,
     closedRootCount: () => closedRootCount,
     declinePrompts: () => declinePrompts,
     describeLineage: () => describeLineage,
     describeNodes: () => describeNodes,
     detailOf: () => detailOf,
-    dragOutcome: () => dragOutcome,
+    dragOutcome: () => dragOutcome2,
     dragState: () => dragState,
-    dropPoint: () => dropPoint,
     endAction: () => endAction,
     expectWorkers: () => expectWorkers,
     explainNodes: () => explainNodes,
@@ -53,40 +53,43 @@ var api = (() => {
     firstUnique: () => firstUnique,
     focusedNode: () => focusedNode,
     frameElements: () => frameElements,
-    handleOf: () => handleOf,
-    holdKeys: () => holdKeys,
+    guardsKeys: () => guardsKeys,
+    handleOf: () => handleOf2,
+    holdKeys: () => holdKeys2,
     inspectField: () => inspectField,
     isNodeVisible: () => isNodeVisible,
     knownId: () => knownId,
+    listensForMoves: () => listensForMoves,
     mapFromFrame: () => mapFromFrame,
+    matchOption: () => matchOption,
     narrowTo: () => narrowTo,
+    nextAim: () => nextAim2,
     nextFrame: () => nextFrame,
     nodeOf: () => nodeOf,
-    optionsOf: () => optionsOf,
+    optionsOf: () => optionsOf2,
     pageVersion: () => pageVersion,
     pasteText: () => pasteText,
-    pauseInTyping: () => pauseInTyping,
+    pauseTyping: () => pauseTyping2,
     placeInView: () => placeInView,
     planDrop: () => planDrop,
+    pointInMenu: () => pointInMenu2,
     queryDocument: () => queryDocument,
     readBlocks: () => readBlocks,
     refuseKeys: () => refuseKeys,
     refusePresses: () => refusePresses,
-    restingPoint: () => restingPoint,
-    reveal: () => reveal,
+    restingPoint: () => restingPoint2,
+    reveal: () => reveal2,
     scan: () => scan,
     scrollMain: () => scrollMain,
     selectContent: () => selectContent,
-    setPicked: () => setPicked,
+    setPicked: () => setPicked2,
     settle: () => settle,
     showOverlay: () => showOverlay,
     showPointer: () => showPointer,
-    sliderValue: () => sliderValue,
-    sortOutcome: () => sortOutcome,
-    steppingStones: () => steppingStones,
+    sliderValue: () => sliderValue2,
+    sortOutcome: () => sortOutcome2,
     swallowClick: () => swallowClick,
     viewSlice: () => viewSlice,
-    wantsNudge: () => wantsNudge,
     watchDrag: () => watchDrag,
     wheelPoint: () => wheelPoint
   });
@@ -743,33 +746,129 @@ var api = (() => {
     return node instanceof Element && node.localName === overlayTag;
   }
 
-  // src/dom/geometry.js
-  function overlap(a, b) {
-    return {
-      left: Math.max(a.left, b.left),
-      top: Math.max(a.top, b.top),
-      right: Math.min(a.right, b.right),
-      bottom: Math.min(a.bottom, b.bottom)
-    };
+  // src/dom/content.js
+  var opaqueTags = /* @__PURE__ */ wordSet(`script style noscript template head title desc metadata defs select textarea iframe
+  frame video audio object canvas datalist`);
+  var Content = class {
+    /** @param {Facts} facts */
+    constructor(facts) {
+      this.owner = facts;
+      this.era = contentEra.now;
+      this.items = [];
+      this.elements = [];
+      this.inked = false;
+      const open = facts.shadow ? null : facts.el.shadowRoot;
+      if (open) adoptRoot(open);
+      let run = "";
+      for (const child of flatChildren(facts.el)) {
+        const type = child.nodeType;
+        if (type === Node.TEXT_NODE) run += /** @type {Text} */
+        child.data;
+        if (type !== Node.ELEMENT_NODE) continue;
+        this.addText(run);
+        run = "";
+        const inner = factsOf(
+          /** @type {Element} */
+          child
+        );
+        if (facts.content && facts.content.era !== this.era) inner.markup = null;
+        inner.home = facts.tag === "slot" ? null : this;
+        this.items.push(inner);
+        this.elements.push(inner);
+      }
+      this.addText(run);
+      this.words = this.elements.length ? "" : readable(run);
+    }
+    /** @param {string} text */
+    addText(text) {
+      if (text) this.items.push(text);
+      this.inked ||= hasText(text);
+    }
+  };
+  function parentOf(facts) {
+    const { home } = facts;
+    if (home && home.owner.content === home && home.era === contentEra.now) return home.owner;
+    const parent2 = flatParent(facts.el);
+    return parent2 && factsOf(parent2);
   }
-  function hasRoom(box) {
-    return box.right - box.left >= 0.5 && box.bottom - box.top >= 0.5;
+  function contentOf(facts) {
+    if (facts.content?.era === contentEra.now && facts.tag !== "slot") return facts.content;
+    watchDocument();
+    facts.content = new Content(facts);
+    return facts.content;
   }
-  function centreOf(box) {
-    return { x: (box.left + box.right) / 2, y: (box.top + box.bottom) / 2 };
+  function hasOwnText(el) {
+    return contentOf(factsOf(el)).inked;
   }
-  function isWithin({ x, y }, box) {
-    return x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
+  function drawnText(el) {
+    return el instanceof HTMLElement ? el.innerText : el.textContent;
   }
-  function samplesOf(box, grid) {
-    const [width, height] = [box.right - box.left, box.bottom - box.top];
-    const steps = (length) => {
-      const count = Math.min(grid, Math.max(1, Math.floor(length / 2)));
-      const inner = Array.from({ length: count }, (_, i) => (i + 0.5) / count);
-      return grid > 3 && length > 8 ? [...inner, 2 / length, 1 - 2 / length] : inner;
-    };
-    const ys = steps(height);
-    return steps(width).flatMap((x) => ys.map((y) => ({ x, y }))).sort((a, b) => Math.hypot(a.x - 0.5, a.y - 0.5) - Math.hypot(b.x - 0.5, b.y - 0.5)).map(({ x, y }) => ({ x: box.left + x * width, y: box.top + y * height }));
+  function inlineText(facts) {
+    let text = "";
+    for (const item of contentOf(facts).items) {
+      if (typeof item === "string") text += item;
+      else if (displayOf(item) !== "none" && !opaqueTags.has(item.tag)) {
+        const inline = item.tag !== "br" && isInline(displayOf(item)) && styleOf(item.el, item).visibility === "visible";
+        text += inline ? inlineText(item) : " ";
+      }
+    }
+    return text;
+  }
+
+  // src/dom/secrets.js
+  var secretMask = "\u2022\u2022\u2022\u2022\u2022\u2022";
+  var checkedForBoxes = /* @__PURE__ */ new WeakSet();
+  function boxSize(el) {
+    if (!(el instanceof HTMLInputElement) || markupOf(el).takes !== Takes.text) return 0;
+    if (el.maxLength > 0 && el.maxLength <= 4) return el.maxLength;
+    const width = el.checkVisibility({ contentVisibilityAuto: true }) ? el.offsetWidth : 0;
+    return width > 0 && width <= Math.min(80, 2 * el.offsetHeight) ? 1 : 0;
+  }
+  function boxesAround(el) {
+    const size = boxSize(el);
+    let inputs = [];
+    for (let outer = el.parentElement, up = 0; size && outer && up < 4; outer = outer.parentElement, up++) {
+      const inside = outer.getElementsByTagName("input");
+      if (inside[20]) break;
+      inputs = [...inside];
+    }
+    let from = inputs.indexOf(el);
+    let to = from + 1;
+    while (from > 0 && boxSize(inputs[from - 1]) === size) from--;
+    while (to < inputs.length && boxSize(inputs[to]) === size) to++;
+    return to - from >= 3 ? inputs.slice(from, to) : [];
+  }
+  function isSecretBox(el) {
+    const boxes = boxesAround(el);
+    if (!boxes.length || isPostal(el)) return false;
+    if (boxes.some((box) => factsOf(box).wasSecret)) return true;
+    const words = `${boxes[0].ariaLabel} ${wordsAround(boxes[0])}`;
+    return boxSize(el) === 1 && (secretWords.test(words) || /\bcode\b/i.test(words)) && !postalWords.test(words);
+  }
+  function isSecret(el, name = "") {
+    const facts = factsOf(el);
+    if (markupOf(el, facts).takes !== Takes.text) return false;
+    if (facts.tag !== "input") return facts.wasSecret;
+    facts.wasSecret ||= name.length < 40 && secretWords.test(name) && !isPostal(el, name);
+    if (!facts.wasSecret && !checkedForBoxes.has(el) && el.checkVisibility()) {
+      checkedForBoxes.add(el);
+      facts.wasSecret = isSecretBox(el);
+    }
+    return facts.wasSecret;
+  }
+  function fieldContents(id) {
+    const el = nodeOf(id);
+    if (!(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) return [];
+    const row = (
+      /** @type {(typeof el)[]} */
+      boxesAround(el)
+    );
+    return (row.length ? row.slice(row.indexOf(el)) : [el]).map((field) => ({
+      node: idOf(field),
+      param: field.name,
+      content: field.value,
+      limit: row.length ? boxSize(field) : Math.max(field.maxLength, 0)
+    }));
   }
 
   // src/dom/sheets.js
@@ -951,131 +1050,6 @@ var api = (() => {
     return null;
   }
 
-  // src/dom/content.js
-  var opaqueTags = /* @__PURE__ */ wordSet(`script style noscript template head title desc metadata defs select textarea iframe
-  frame video audio object canvas datalist`);
-  var Content = class {
-    /** @param {Facts} facts */
-    constructor(facts) {
-      this.owner = facts;
-      this.era = contentEra.now;
-      this.items = [];
-      this.elements = [];
-      this.inked = false;
-      const open = facts.shadow ? null : facts.el.shadowRoot;
-      if (open) adoptRoot(open);
-      let run = "";
-      for (const child of flatChildren(facts.el)) {
-        const type = child.nodeType;
-        if (type === Node.TEXT_NODE) run += /** @type {Text} */
-        child.data;
-        if (type !== Node.ELEMENT_NODE) continue;
-        this.addText(run);
-        run = "";
-        const inner = factsOf(
-          /** @type {Element} */
-          child
-        );
-        if (facts.content && facts.content.era !== this.era) inner.markup = null;
-        inner.home = facts.tag === "slot" ? null : this;
-        this.items.push(inner);
-        this.elements.push(inner);
-      }
-      this.addText(run);
-      this.words = this.elements.length ? "" : readable(run);
-    }
-    /** @param {string} text */
-    addText(text) {
-      if (text) this.items.push(text);
-      this.inked ||= hasText(text);
-    }
-  };
-  function parentOf(facts) {
-    const { home } = facts;
-    if (home && home.owner.content === home && home.era === contentEra.now) return home.owner;
-    const parent2 = flatParent(facts.el);
-    return parent2 && factsOf(parent2);
-  }
-  function contentOf(facts) {
-    if (facts.content?.era === contentEra.now && facts.tag !== "slot") return facts.content;
-    watchDocument();
-    facts.content = new Content(facts);
-    return facts.content;
-  }
-  function hasOwnText(el) {
-    return contentOf(factsOf(el)).inked;
-  }
-  function drawnText(el) {
-    return el instanceof HTMLElement ? el.innerText : el.textContent;
-  }
-  function inlineText(facts) {
-    let text = "";
-    for (const item of contentOf(facts).items) {
-      if (typeof item === "string") text += item;
-      else if (displayOf(item) !== "none" && !opaqueTags.has(item.tag)) {
-        const inline = item.tag !== "br" && isInline(displayOf(item)) && styleOf(item.el, item).visibility === "visible";
-        text += inline ? inlineText(item) : " ";
-      }
-    }
-    return text;
-  }
-
-  // src/dom/secrets.js
-  var secretMask = "\u2022\u2022\u2022\u2022\u2022\u2022";
-  var checkedForBoxes = /* @__PURE__ */ new WeakSet();
-  function boxSize(el) {
-    if (!(el instanceof HTMLInputElement) || markupOf(el).takes !== Takes.text) return 0;
-    if (el.maxLength > 0 && el.maxLength <= 4) return el.maxLength;
-    const width = el.checkVisibility({ contentVisibilityAuto: true }) ? el.offsetWidth : 0;
-    return width > 0 && width <= Math.min(80, 2 * el.offsetHeight) ? 1 : 0;
-  }
-  function boxesAround(el) {
-    const size = boxSize(el);
-    let inputs = [];
-    for (let outer = el.parentElement, up = 0; size && outer && up < 4; outer = outer.parentElement, up++) {
-      const inside = outer.getElementsByTagName("input");
-      if (inside[20]) break;
-      inputs = [...inside];
-    }
-    let from = inputs.indexOf(el);
-    let to = from + 1;
-    while (from > 0 && boxSize(inputs[from - 1]) === size) from--;
-    while (to < inputs.length && boxSize(inputs[to]) === size) to++;
-    return to - from >= 3 ? inputs.slice(from, to) : [];
-  }
-  function isSecretBox(el) {
-    const boxes = boxesAround(el);
-    if (!boxes.length || isPostal(el)) return false;
-    if (boxes.some((box) => factsOf(box).wasSecret)) return true;
-    const words = `${boxes[0].ariaLabel} ${wordsAround(boxes[0])}`;
-    return boxSize(el) === 1 && (secretWords.test(words) || /\bcode\b/i.test(words)) && !postalWords.test(words);
-  }
-  function isSecret(el, name = "") {
-    const facts = factsOf(el);
-    if (markupOf(el, facts).takes !== Takes.text) return false;
-    if (facts.tag !== "input") return facts.wasSecret;
-    facts.wasSecret ||= name.length < 40 && secretWords.test(name) && !isPostal(el, name);
-    if (!facts.wasSecret && !checkedForBoxes.has(el) && el.checkVisibility()) {
-      checkedForBoxes.add(el);
-      facts.wasSecret = isSecretBox(el);
-    }
-    return facts.wasSecret;
-  }
-  function fieldContents(id) {
-    const el = nodeOf(id);
-    if (!(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) return [];
-    const row = (
-      /** @type {(typeof el)[]} */
-      boxesAround(el)
-    );
-    return (row.length ? row.slice(row.indexOf(el)) : [el]).map((field) => ({
-      node: idOf(field),
-      param: field.name,
-      content: field.value,
-      limit: row.length ? boxSize(field) : Math.max(field.maxLength, 0)
-    }));
-  }
-
   // src/dom/names.js
   var nodesPerName = 400;
   var namedByContent = wordSet(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
@@ -1219,6 +1193,35 @@ var api = (() => {
   function topModal() {
     const modals = selectEverywhere("dialog:modal");
     return modals.findLast((modal) => modal.matches(":focus-within")) ?? modals.at(-1) ?? null;
+  }
+
+  // src/dom/geometry.js
+  function overlap(a, b) {
+    return {
+      left: Math.max(a.left, b.left),
+      top: Math.max(a.top, b.top),
+      right: Math.min(a.right, b.right),
+      bottom: Math.min(a.bottom, b.bottom)
+    };
+  }
+  function hasRoom(box) {
+    return box.right - box.left >= 0.5 && box.bottom - box.top >= 0.5;
+  }
+  function centreOf(box) {
+    return { x: (box.left + box.right) / 2, y: (box.top + box.bottom) / 2 };
+  }
+  function isWithin({ x, y }, box) {
+    return x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
+  }
+  function samplesOf(box, grid) {
+    const [width, height] = [box.right - box.left, box.bottom - box.top];
+    const steps = (length) => {
+      const count = Math.min(grid, Math.max(1, Math.floor(length / 2)));
+      const inner = Array.from({ length: count }, (_, i) => (i + 0.5) / count);
+      return grid > 3 && length > 8 ? [...inner, 2 / length, 1 - 2 / length] : inner;
+    };
+    const ys = steps(height);
+    return steps(width).flatMap((x) => ys.map((y) => ({ x, y }))).sort((a, b) => Math.hypot(a.x - 0.5, a.y - 0.5) - Math.hypot(b.x - 0.5, b.y - 0.5)).map(({ x, y }) => ({ x: box.left + x * width, y: box.top + y * height }));
   }
 
   // src/dom/boxes.js
@@ -1429,239 +1432,116 @@ var api = (() => {
     return { offscreen: !points.length && !cover, cover: points.length ? null : covering, tested: cover !== null };
   }
 
-  // src/dom/motion.js
-  var cosmetic = /color$|^(background|boxShadow|textShadow|outline|textDecoration|fill|stroke|filter|backdropFilter)|Radius$/i;
-  var keyframeFields = /* @__PURE__ */ new Set(["offset", "computedOffset", "easing", "composite"]);
-  var longestMove = 2e3;
-  function runningAnimations() {
-    return allRoots().flatMap((root) => root.getAnimations()).filter(isUnderWay);
+  // src/dom/clip.js
+  var noRoom = { left: 0, top: 0, right: 0, bottom: 0 };
+  function clipPixels(length, whole) {
+    return Number.parseFloat(length) * (length.endsWith("%") ? whole / 100 : 1);
   }
-  function isUnderWay(animation) {
-    return animation.playState === "running" && animation.timeline instanceof DocumentTimeline && timeLeft(animation) < Infinity;
+  function pathBounds(path, { left, top, right, bottom, width, height }) {
+    const [, shape, inside = ""] = /^(\w+)\(([^()]*)\)/.exec(path) ?? [];
+    const lengths = inside.replace(/\b(round|at)\b.*/, "").match(/-?[\d.]+%?/g) ?? [];
+    if (shape === "circle" || shape === "ellipse")
+      return lengths.some((radius) => !clipPixels(radius, 1)) ? noRoom : null;
+    if (shape === "inset") {
+      const [t = "0", r = t, b = t, l = r] = lengths;
+      const [x, y] = [
+        (n) => clipPixels(n, width),
+        (n) => clipPixels(n, height)
+      ];
+      return { left: left + x(l), top: top + y(t), right: right - x(r), bottom: bottom - y(b) };
+    }
+    if (shape !== "polygon") return null;
+    const xs = lengths.filter((_, i) => i % 2 === 0).map((x) => left + clipPixels(x, width));
+    const ys = lengths.filter((_, i) => i % 2 === 1).map((y) => top + clipPixels(y, height));
+    return { left: Math.min(...xs), top: Math.min(...ys), right: Math.max(...xs), bottom: Math.max(...ys) };
   }
-  function timeLeft(animation) {
-    return Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime ?? 0);
+  function facesAway(el) {
+    let turn = new DOMMatrix();
+    for (let at = (
+      /** @type {Element | null} */
+      el
+    ); at; ) {
+      const { transform, rotate } = styleOf(at);
+      turn = new DOMMatrix(transform).multiply(turn);
+      const [, axis, angle] = /^([xy]) (\S+)$/.exec(rotate) ?? [];
+      if (axis) turn = new DOMMatrix(`rotate${axis}(${angle})`).multiply(turn);
+      at = flatParent(at);
+      if (at && styleOf(at).transformStyle !== "preserve-3d") break;
+    }
+    return turn.inverse().m33 < 0;
   }
-  function animatedElement(animation) {
-    return animation.effect instanceof KeyframeEffect ? animation.effect.target : null;
+  function followsWheel(facts) {
+    const near = [facts, parentOf(facts), ...[...facts.el.children].slice(0, 3).map(factsOf)];
+    return near.some((other) => other && other.handlers & Handles.wheel);
   }
-  function weightyProperties(animation) {
-    const frames = animation.effect instanceof KeyframeEffect ? animation.effect.getKeyframes() : [];
-    return frames.flatMap(Object.keys).filter((name) => !keyframeFields.has(name) && !cosmetic.test(name));
+  function readClipper(facts, outer) {
+    const { el } = facts;
+    const style = styleOf(el, facts);
+    const { clip, clipPath, overflow } = style;
+    const turned = style.backfaceVisibility === "hidden" && facesAway(el);
+    const cut = clip !== "auto" && /absolute|fixed/.test(style.position) && /^rect\(([\d.]+px), [^,]+, \1,/.test(clip);
+    const spills = overflow === "visible" || isInline(displayOf(facts));
+    if (!turned && !cut && clipPath === "none" && spills) return outer;
+    const box = el.getBoundingClientRect();
+    if (box.width > 0 && box.width <= 2 && box.height <= 2) return null;
+    const travelOf = (value, beyond) => {
+      if (value === "visible" || spills) return Infinity;
+      return followsWheel(facts) ? Number.MAX_VALUE : /auto|scroll/.test(value) ? beyond : 0;
+    };
+    const travel = [
+      travelOf(style.overflowX, el.scrollWidth - el.clientWidth),
+      travelOf(style.overflowY, el.scrollHeight - el.clientHeight)
+    ];
+    return { el, box, outer, travel, shape: turned || cut ? noRoom : pathBounds(clipPath, box) };
   }
-  function isOrnament(el, animation) {
-    const empty = !el.firstChild && !shadowOf(el) && !markupOf(el).control;
-    return empty && (styleOf(el).pointerEvents === "none" || timeLeft(animation) > longestMove);
+  function clipperOf(facts) {
+    if (!facts || facts.tag === "body" || facts.tag === "html") return null;
+    if (facts.clipperIn !== scans.running || !scans.running) {
+      facts.clipper = readClipper(facts, clipperOf(parentOf(facts)));
+      facts.clipperIn = scans.running;
+    }
+    return facts.clipper;
   }
-  function mayChangeList(animation) {
-    const el = animatedElement(animation);
-    if (el && isOrnament(el, animation)) return false;
-    if (el && factsOf(el).handlers & Handles.animationEnd) return true;
-    return !(animation instanceof CSSTransition) || weightyProperties(animation).length > 0;
-  }
-  function isMoving(el) {
-    return runningAnimations().some((animation) => {
-      const moved = animatedElement(animation);
-      if (!moved || timeLeft(animation) > longestMove || !flatContains(moved, el)) return false;
-      return !/** @type {KeyframeEffect} */
-      animation.effect.pseudoElement && weightyProperties(animation).some((name) => name !== "opacity");
+  function escapesOverflow(el, outer) {
+    const free = flatClosest(el, (inner) => {
+      if (inner === outer || styleOf(inner).position === "fixed") return true;
+      return styleOf(inner).position === "absolute" && inner instanceof HTMLElement && !outer.contains(inner.offsetParent);
     });
+    return free !== outer;
   }
-
-  // src/settle/settle.js
-  var longestFrame = 100;
-  var recheckInterval = 15;
-  var longestEffect = 2500;
-  var longestScroll = 1500;
-  var longestScripted = 750;
-  var loadCounts = true;
-  var metAnimations = /* @__PURE__ */ new WeakSet();
-  var causedAnimations = /* @__PURE__ */ new Map();
-  var versionAtFrame = -1;
-  var stepBegan = 0;
-  var scrollsSeen = 0;
-  var settleTurn = 0;
-  var mainStatus = "";
-  var wakeSettler = () => {
-  };
-  function nextTask() {
-    return new Promise((resolve) => {
-      const { port1, port2 } = new MessageChannel();
-      port1.onmessage = () => resolve(port1.close());
-      port2.postMessage(0);
-    });
+  function isParked({ right, bottom }) {
+    const far = 500;
+    return bottom + scrollY < -far || right < -far && right + document.documentElement.scrollWidth - innerWidth < -far;
   }
-  async function nextFrame() {
-    if (runsNoScripts()) return;
-    await new Promise((resolve) => {
-      const timer = setTimeout(resolve, longestFrame);
-      requestAnimationFrame(() => resolve(clearTimeout(timer)));
-    });
-    await nextTask();
-  }
-  function meetAnimations(caused) {
-    for (const animation of runningAnimations()) {
-      if (metAnimations.has(animation)) continue;
-      metAnimations.add(animation);
-      if (caused && mayChangeList(animation)) causedAnimations.set(animation, timeLeft(animation) <= longestEffect);
+  function isCutOff(el, offscreen) {
+    let clipper = clipperOf(factsOf(el));
+    if (!clipper && !offscreen) return false;
+    const own = el.getBoundingClientRect();
+    if (!own.width && !own.height) return clipper?.shape === noRoom;
+    let [x, y] = [
+      [own.left, own.right],
+      [own.top, own.bottom]
+    ];
+    const misses = (span, from, to) => to <= from || span[1] <= from || span[0] >= to;
+    for (; clipper; clipper = clipper.outer) {
+      const { shape, box, travel } = clipper;
+      const outside = misses(x, box.left - travel[0], box.right + travel[0]) || misses(y, box.top - travel[1], box.bottom + travel[1]);
+      if (outside && clipper.el !== el && !escapesOverflow(el, clipper.el)) return true;
+      if (travel[0] > 0 && travel[0] < Infinity) x = [box.left, box.right];
+      if (travel[1] > 0 && travel[1] < Infinity) y = [box.top, box.bottom];
+      if (shape && (misses(x, shape.left, shape.right) || misses(y, shape.top, shape.bottom))) return true;
     }
+    const parked = offscreen && isParked({ left: x[0], right: x[1], top: y[0], bottom: y[1] });
+    return parked && isParked((flatParent(el) ?? el).getBoundingClientRect());
   }
-  var acting = { now: false };
-  function beginAction() {
-    settleTurn++;
-    acting.now = true;
-    loadCounts = false;
-    metAnimations = /* @__PURE__ */ new WeakSet();
-    causedAnimations.clear();
-    meetAnimations(false);
-    versionAtFrame = pageVersion();
-    stepBegan = performance.now();
-    tellMain("begin");
+  function isSkipLink(el) {
+    const { position } = styleOf(el);
+    const href = el.getAttribute("href") ?? "";
+    return /^#./.test(href) && (/absolute|fixed/.test(position) || document.querySelector("a[href]") === el);
   }
-  var forgetAction = () => {
-  };
-  function endAction() {
-    settleTurn++;
-    acting.now = loadCounts = false;
-    causedAnimations.clear();
-    forgetAction();
-    tellMain("end");
-  }
-  function takeStock() {
-    mainStatus = "000";
-    tellMain("status");
-    const [[stirred, owed, observing], ...work] = mainStatus.split("\n");
-    const [pending, left] = ["+", "-"].map(
-      (sign) => work.filter((line) => line[0] === sign).map((line) => line.slice(1))
-    );
-    meetAnimations(true);
-    let ended = false;
-    for (const [animation, awaited] of causedAnimations) {
-      const el = animatedElement(animation);
-      if (!el?.isConnected || !isUnderWay(animation)) ended = causedAnimations.delete(animation);
-      else if (awaited || !loadCounts) (awaited ? pending : left).push(`an animation of ${tagOf(el)}`);
-    }
-    if (loadCounts && document.readyState !== "complete") pending.push("the page load");
-    else watchDocument();
-    return { pending, left, stirred: stirred === "1", wantsFrame: ended || owed === "1", observing: observing === "1" };
-  }
-  async function followFrames(end) {
-    const began = performance.now();
-    let moving = null;
-    for (let more = true; more && performance.now() < end; ) {
-      const seen = scrollsSeen;
-      const woken = await animatedDuring(loadCounts ? Number.POSITIVE_INFINITY : stepBegan, nextFrame);
-      moving = new Set([...woken].filter((facts) => moving?.has(facts) ?? true));
-      const age = performance.now() - began;
-      more = seen !== scrollsSeen && age < longestScroll || moving.size > 0 && age < longestScripted;
-    }
-  }
-  async function settle(limit, scrolled) {
-    if (runsNoScripts()) return { pending: [], worked: false };
-    acting.now = true;
-    const end = performance.now() + limit;
-    const turn = ++settleTurn;
-    let owesFrame = scrolled;
-    let unobserved = false;
-    for (let worked = false; ; worked = true) {
-      await nextTask();
-      if (turn !== settleTurn) return { pending: [], worked };
-      const { pending, left, stirred, wantsFrame, observing } = takeStock();
-      owesFrame ||= wantsFrame;
-      unobserved ||= stirred && observing && pageVersion() !== versionAtFrame;
-      if (!pending.length && !stirred && !owesFrame && !unobserved) return { pending, left, worked };
-      if (performance.now() >= end) return { pending, left, worked: true };
-      if (pending.length) {
-        await new Promise((resolve) => {
-          wakeSettler = () => resolve(0);
-          setTimeout(resolve, recheckInterval);
-        });
-      } else if (!stirred) {
-        versionAtFrame = pageVersion();
-        await (owesFrame ? followFrames(end) : nextFrame());
-        owesFrame = unobserved = false;
-      }
-    }
-  }
-  async function digestKeys(wait) {
-    const end = performance.now() + longestFrame;
-    for (let hurried = false; !runsNoScripts(); ) {
-      mainStatus = "00";
-      tellMain("hurried");
-      hurried ||= wait && mainStatus[0] === "1";
-      const due = wait && mainStatus[1] === "1" && performance.now() < end;
-      await (due ? new Promise((resolve) => setTimeout(resolve, 1)) : nextTask());
-      if (!due) return hurried;
-    }
-    return false;
-  }
-  function expectWorkers() {
-    tellMain("workers");
-  }
-  function followActions(forget) {
-    forgetAction = forget;
-    onMain("status", (event) => {
-      mainStatus = event.detail;
-    });
-    onMain("worker", () => dowserNotify("worker"));
-    onMain("idle", () => wakeSettler());
-    onMain("background", () => acting.now && meetAnimations(true));
-    onMain("foreground", () => acting.now && meetAnimations(false));
-    window.navigation?.addEventListener(
-      "navigate",
-      (event) => event.downloadRequest !== null && dowserNotify("download")
-    );
-    addEventListener("scroll", () => scrollsSeen++, { capture: true, passive: true });
-  }
-
-  // src/drag/panes.js
-  var edgeBand = 0.27;
-  var edgeDepth = 6;
-  function scrollOf(el) {
-    return panesOf(el).reduce((sum, pane) => ({ x: sum.x + pane.scrollLeft, y: sum.y + pane.scrollTop }), { x: 0, y: 0 });
-  }
-  function wayToMiddle(places, start, size, band) {
-    const ways = places.map((at) => at - start - size / 2);
-    return ways.some((way) => Math.abs(way) > size / 2 - Math.max(size * band, edgeDepth)) ? (Math.min(...ways) + Math.max(...ways)) / 2 : 0;
-  }
-  function clearOfEdges(el, from, wary) {
-    const band = wary ? edgeBand : 0;
-    let points = from;
-    let edge = null;
-    for (const pane of panesOf(el)) {
-      const inner = pane !== document.scrollingElement;
-      const { left, top } = inner ? pane.getBoundingClientRect() : { left: 0, top: 0 };
-      const { clientWidth: width, clientHeight: height, scrollLeft, scrollTop } = pane;
-      const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
-      const within = {
-        x: Math.min(Math.max(xs[0], left + edgeDepth), left + width - edgeDepth),
-        y: Math.min(Math.max(ys[0], top + edgeDepth), top + height - edgeDepth)
-      };
-      const cameIn = inner && (within.x !== xs[0] || within.y !== ys[0]);
-      pane.scrollBy({
-        left: wayToMiddle(xs, left, width, band),
-        top: wayToMiddle(ys, top, height, band),
-        behavior: "instant"
-      });
-      const moved = ({ x, y }) => ({
-        x: x + scrollLeft - pane.scrollLeft,
-        y: y + scrollTop - pane.scrollTop
-      });
-      points = points.map(moved);
-      edge = edge ? moved(edge) : cameIn ? within : null;
-    }
-    return { point: points[0], edge };
-  }
-  async function clearEndsOfEdges(sourceId, targetId) {
-    const ends = [nodeOf(sourceId), nodeOf(targetId)].filter((el) => el !== null);
-    const [from, to = from] = ends.map((el) => centreOf(el.getBoundingClientRect()));
-    const way = from && ends[1]?.checkVisibility() ? { x: to.x - from.x, y: to.y - from.y } : { x: 0, y: 0 };
-    const pane = from && panesOf(ends[0])[0];
-    if (!pane) return way;
-    const bothFit = Math.max(Math.abs(way.x) / pane.clientWidth, Math.abs(way.y) / pane.clientHeight) < 1 - edgeBand / 2;
-    const { point } = clearOfEdges(ends[0], bothFit ? [from, { x: from.x + way.x, y: from.y + way.y }] : [from], true);
-    if (point.x !== from.x || point.y !== from.y) await nextFrame();
-    return way;
+  function isClippedAway(el, offscreen = true) {
+    if (!isCutOff(el, offscreen) || el === deepFocus() || isSkipLink(el)) return false;
+    return partsOf(el).every((part) => isCutOff(part, offscreen));
   }
 
   // src/list/values.js
@@ -1813,116 +1693,63 @@ var api = (() => {
     return lines.join("\n");
   }
 
-  // src/dom/clip.js
-  var noRoom = { left: 0, top: 0, right: 0, bottom: 0 };
-  function clipPixels(length, whole) {
-    return Number.parseFloat(length) * (length.endsWith("%") ? whole / 100 : 1);
+  // src/list/rows.js
+  function isSublist(el) {
+    return (el.localName === "ul" || el.localName === "ol") && el.parentElement?.localName === "li";
   }
-  function pathBounds(path, { left, top, right, bottom, width, height }) {
-    const [, shape, inside = ""] = /^(\w+)\(([^()]*)\)/.exec(path) ?? [];
-    const lengths = inside.replace(/\b(round|at)\b.*/, "").match(/-?[\d.]+%?/g) ?? [];
-    if (shape === "circle" || shape === "ellipse")
-      return lengths.some((radius) => !clipPixels(radius, 1)) ? noRoom : null;
-    if (shape === "inset") {
-      const [t = "0", r = t, b = t, l = r] = lengths;
-      const [x, y] = [
-        (n) => clipPixels(n, width),
-        (n) => clipPixels(n, height)
-      ];
-      return { left: left + x(l), top: top + y(t), right: right - x(r), bottom: bottom - y(b) };
+  function isOtherControl(el) {
+    return markupOf(el).control || factsOf(el).handlers & Handles.byAncestor || isRevealedByHover(el) || isSublist(el);
+  }
+  function controlRow(el, facts = factsOf(el)) {
+    const markup = markupOf(el, facts);
+    const named = markup.control || markup.label || markup.labelled || markup.role === "img";
+    let name = named ? nameOf(el, facts) : "";
+    const read = markup.role === "button" || markup.role === "link";
+    if (!name && !read && markup.takes !== Takes.text && !markup.type && !opaqueTags.has(facts.tag)) {
+      name = shownWords(el, isOtherControl) || (named ? "" : nameOf(el)) || shownWords(el, () => false);
     }
-    if (shape !== "polygon") return null;
-    const xs = lengths.filter((_, i) => i % 2 === 0).map((x) => left + clipPixels(x, width));
-    const ys = lengths.filter((_, i) => i % 2 === 1).map((y) => top + clipPixels(y, height));
-    return { left: Math.min(...xs), top: Math.min(...ys), right: Math.max(...xs), bottom: Math.max(...ys) };
+    if (!name && markup.control) name = hostName(el);
+    const row = new Row(facts, Kind.control, markup.control ? markup.role : "clickable", name);
+    row.states = markup.states;
+    row.takes = markup.takes;
+    if (markup.takes) readValue(row, facts);
+    else if (markup.type === "checkbox" || markup.type === "radio") {
+      const box = (
+        /** @type {HTMLInputElement} */
+        el
+      );
+      row.states |= box.indeterminate ? State.mixed : box.checked ? State.checked : 0;
+    } else if (facts.tag === "summary") {
+      row.states |= el.parentElement?.hasAttribute("open") ? State.expanded : State.collapsed;
+    } else if (facts.tag === "option" && /** @type {HTMLOptionElement} */
+    el.selected) row.states |= State.selected;
+    if (facts.shell) readShell(row, facts.shell);
+    return row;
   }
-  function facesAway(el) {
-    let turn = new DOMMatrix();
-    for (let at = (
-      /** @type {Element | null} */
-      el
-    ); at; ) {
-      const { transform, rotate } = styleOf(at);
-      turn = new DOMMatrix(transform).multiply(turn);
-      const [, axis, angle] = /^([xy]) (\S+)$/.exec(rotate) ?? [];
-      if (axis) turn = new DOMMatrix(`rotate${axis}(${angle})`).multiply(turn);
-      at = flatParent(at);
-      if (at && styleOf(at).transformStyle !== "preserve-3d") break;
-    }
-    return turn.inverse().m33 < 0;
+  function readShell(row, shell) {
+    if (row.role === "combobox") row.value ||= shownWords(shell, isOtherControl);
+    else if (!row.takes) row.name ||= shownWords(shell, isOtherControl);
   }
-  function followsWheel(facts) {
-    const near = [facts, parentOf(facts), ...[...facts.el.children].slice(0, 3).map(factsOf)];
-    return near.some((other) => other && other.handlers & Handles.wheel);
+  function hostName(el) {
+    const root = el.getRootNode();
+    return root instanceof ShadowRoot ? labelledName(root.host) : "";
   }
-  function readClipper(facts, outer) {
-    const { el } = facts;
-    const style = styleOf(el, facts);
-    const { clip, clipPath, overflow } = style;
-    const turned = style.backfaceVisibility === "hidden" && facesAway(el);
-    const cut = clip !== "auto" && /absolute|fixed/.test(style.position) && /^rect\(([\d.]+px), [^,]+, \1,/.test(clip);
-    const spills = overflow === "visible" || isInline(displayOf(facts));
-    if (!turned && !cut && clipPath === "none" && spills) return outer;
-    const box = el.getBoundingClientRect();
-    if (box.width > 0 && box.width <= 2 && box.height <= 2) return null;
-    const travelOf = (value, beyond) => {
-      if (value === "visible" || spills) return Infinity;
-      return followsWheel(facts) ? Number.MAX_VALUE : /auto|scroll/.test(value) ? beyond : 0;
-    };
-    const travel = [
-      travelOf(style.overflowX, el.scrollWidth - el.clientWidth),
-      travelOf(style.overflowY, el.scrollHeight - el.clientHeight)
-    ];
-    return { el, box, outer, travel, shape: turned || cut ? noRoom : pathBounds(clipPath, box) };
+  function textRow(facts) {
+    const role = markupOf(facts.el, facts).role === "heading" ? "heading" : "text";
+    return new Row(facts, Kind.text, role, contentOf(facts).words || readable(inlineText(facts)));
   }
-  function clipperOf(facts) {
-    if (!facts || facts.tag === "body" || facts.tag === "html") return null;
-    if (facts.clipperIn !== scans.running || !scans.running) {
-      facts.clipper = readClipper(facts, clipperOf(parentOf(facts)));
-      facts.clipperIn = scans.running;
-    }
-    return facts.clipper;
-  }
-  function escapesOverflow(el, outer) {
-    const free = flatClosest(el, (inner) => {
-      if (inner === outer || styleOf(inner).position === "fixed") return true;
-      return styleOf(inner).position === "absolute" && inner instanceof HTMLElement && !outer.contains(inner.offsetParent);
-    });
-    return free !== outer;
-  }
-  function isParked({ right, bottom }) {
-    const far = 500;
-    return bottom + scrollY < -far || right < -far && right + document.documentElement.scrollWidth - innerWidth < -far;
-  }
-  function isCutOff(el, offscreen) {
-    let clipper = clipperOf(factsOf(el));
-    if (!clipper && !offscreen) return false;
-    const own = el.getBoundingClientRect();
-    if (!own.width && !own.height) return clipper?.shape === noRoom;
-    let [x, y] = [
-      [own.left, own.right],
-      [own.top, own.bottom]
-    ];
-    const misses = (span, from, to) => to <= from || span[1] <= from || span[0] >= to;
-    for (; clipper; clipper = clipper.outer) {
-      const { shape, box, travel } = clipper;
-      const outside = misses(x, box.left - travel[0], box.right + travel[0]) || misses(y, box.top - travel[1], box.bottom + travel[1]);
-      if (outside && clipper.el !== el && !escapesOverflow(el, clipper.el)) return true;
-      if (travel[0] > 0 && travel[0] < Infinity) x = [box.left, box.right];
-      if (travel[1] > 0 && travel[1] < Infinity) y = [box.top, box.bottom];
-      if (shape && (misses(x, shape.left, shape.right) || misses(y, shape.top, shape.bottom))) return true;
-    }
-    const parked = offscreen && isParked({ left: x[0], right: x[1], top: y[0], bottom: y[1] });
-    return parked && isParked((flatParent(el) ?? el).getBoundingClientRect());
-  }
-  function isSkipLink(el) {
-    const { position } = styleOf(el);
-    const href = el.getAttribute("href") ?? "";
-    return /^#./.test(href) && (/absolute|fixed/.test(position) || document.querySelector("a[href]") === el);
-  }
-  function isClippedAway(el, offscreen = true) {
-    if (!isCutOff(el, offscreen) || el === deepFocus() || isSkipLink(el)) return false;
-    return partsOf(el).every((part) => isCutOff(part, offscreen));
+  function containerRow(el) {
+    const markup = markupOf(el);
+    const name = markup.label || markup.labelled || markup.role === "img" ? nameOf(el) : "";
+    const row = new Row(
+      factsOf(el),
+      Kind.container,
+      name && markup.role || "group",
+      name || (textsIn(factsOf(el), 0, 1)[0] ?? "")
+    );
+    row.context = tagOf(el);
+    row.reach = Context.ownHint;
+    return row;
   }
 
   // src/list/guess.js
@@ -2126,64 +1953,365 @@ var api = (() => {
     };
   }
 
-  // src/list/rows.js
-  function isSublist(el) {
-    return (el.localName === "ul" || el.localName === "ol") && el.parentElement?.localName === "li";
+  // src/input/numbers.js
+  function encode(value, key = "") {
+    if (value instanceof Element)
+      return key === "culprit" ? { tag: tagOf(value), row: rowOf(value).encode() } : idOf(value);
+    if (Array.isArray(value)) return value.map((item) => encode(item));
+    if (value?.constructor !== Object) return value;
+    return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, encode(inner, name)]));
   }
-  function isOtherControl(el) {
-    return markupOf(el).control || factsOf(el).handlers & Handles.byAncestor || isRevealedByHover(el) || isSublist(el);
+  function forGo(answer) {
+    return async (...args) => encode(await answer(...args));
   }
-  function controlRow(el, facts = factsOf(el)) {
-    const markup = markupOf(el, facts);
-    const named = markup.control || markup.label || markup.labelled || markup.role === "img";
-    let name = named ? nameOf(el, facts) : "";
-    const read = markup.role === "button" || markup.role === "link";
-    if (!name && !read && markup.takes !== Takes.text && !markup.type && !opaqueTags.has(facts.tag)) {
-      name = shownWords(el, isOtherControl) || (named ? "" : nameOf(el)) || shownWords(el, () => false);
+  function onNode(answer) {
+    return forGo((id, ...args) => {
+      const el = nodeOf(id);
+      return el && answer(el, ...args);
+    });
+  }
+
+  // src/input/geometry.js
+  function distanceBetween(a, b) {
+    return Math.hypot(a.x - b.x, a.y - b.y);
+  }
+  function shifted(point, way, times = 1) {
+    return { x: point.x + way.x * times, y: point.y + way.y * times };
+  }
+  function gapBetween(a, b) {
+    return Math.max(a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom);
+  }
+  function nearestInside({ left, top, right, bottom }, { x, y }, inset) {
+    return {
+      x: Math.min(Math.max(x, left + inset), right - inset),
+      y: Math.min(Math.max(y, top + inset), bottom - inset)
+    };
+  }
+  function wayToMiddle(places, start, size, margin) {
+    const ways = places.map((at) => at - start - size / 2);
+    return ways.some((way) => Math.abs(way) > size / 2 - margin) ? (Math.min(...ways) + Math.max(...ways)) / 2 : 0;
+  }
+
+  // src/dom/motion.js
+  var cosmetic = /color$|^(background|boxShadow|textShadow|outline|textDecoration|fill|stroke|filter|backdropFilter)|Radius$/i;
+  var keyframeFields = /* @__PURE__ */ new Set(["offset", "computedOffset", "easing", "composite"]);
+  var longestMove = 2e3;
+  function runningAnimations() {
+    return allRoots().flatMap((root) => root.getAnimations()).filter(isUnderWay);
+  }
+  function isUnderWay(animation) {
+    return animation.playState === "running" && animation.timeline instanceof DocumentTimeline && timeLeft(animation) < Infinity;
+  }
+  function timeLeft(animation) {
+    return Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime ?? 0);
+  }
+  function animatedElement(animation) {
+    return animation.effect instanceof KeyframeEffect ? animation.effect.target : null;
+  }
+  function weightyProperties(animation) {
+    const frames = animation.effect instanceof KeyframeEffect ? animation.effect.getKeyframes() : [];
+    return frames.flatMap(Object.keys).filter((name) => !keyframeFields.has(name) && !cosmetic.test(name));
+  }
+  function isOrnament(el, animation) {
+    const empty = !el.firstChild && !shadowOf(el) && !markupOf(el).control;
+    return empty && (styleOf(el).pointerEvents === "none" || timeLeft(animation) > longestMove);
+  }
+  function mayChangeList(animation) {
+    const el = animatedElement(animation);
+    if (el && isOrnament(el, animation)) return false;
+    if (el && factsOf(el).handlers & Handles.animationEnd) return true;
+    return !(animation instanceof CSSTransition) || weightyProperties(animation).length > 0;
+  }
+  function isMoving(el) {
+    return runningAnimations().some((animation) => {
+      const moved = animatedElement(animation);
+      if (!moved || timeLeft(animation) > longestMove || !flatContains(moved, el)) return false;
+      return !/** @type {KeyframeEffect} */
+      animation.effect.pseudoElement && weightyProperties(animation).some((name) => name !== "opacity");
+    });
+  }
+
+  // src/settle/settle.js
+  var longestFrame = 100;
+  var recheckInterval = 15;
+  var longestEffect = 2500;
+  var longestScroll = 1500;
+  var longestScripted = 750;
+  var loadCounts = true;
+  var metAnimations = /* @__PURE__ */ new WeakSet();
+  var causedAnimations = /* @__PURE__ */ new Map();
+  var versionAtFrame = -1;
+  var stepBegan = 0;
+  var scrollsSeen = 0;
+  var settleTurn = 0;
+  var mainStatus = "";
+  var wakeSettler = () => {
+  };
+  function nextTask() {
+    return new Promise((resolve) => {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => resolve(port1.close());
+      port2.postMessage(0);
+    });
+  }
+  async function nextFrame() {
+    if (runsNoScripts()) return;
+    await new Promise((resolve) => {
+      const timer = setTimeout(resolve, longestFrame);
+      requestAnimationFrame(() => resolve(clearTimeout(timer)));
+    });
+    await nextTask();
+  }
+  function meetAnimations(caused) {
+    for (const animation of runningAnimations()) {
+      if (metAnimations.has(animation)) continue;
+      metAnimations.add(animation);
+      if (caused && mayChangeList(animation)) causedAnimations.set(animation, timeLeft(animation) <= longestEffect);
     }
-    if (!name && markup.control) name = hostName(el);
-    const row = new Row(facts, Kind.control, markup.control ? markup.role : "clickable", name);
-    row.states = markup.states;
-    row.takes = markup.takes;
-    if (markup.takes) readValue(row, facts);
-    else if (markup.type === "checkbox" || markup.type === "radio") {
-      const box = (
-        /** @type {HTMLInputElement} */
-        el
-      );
-      row.states |= box.indeterminate ? State.mixed : box.checked ? State.checked : 0;
-    } else if (facts.tag === "summary") {
-      row.states |= el.parentElement?.hasAttribute("open") ? State.expanded : State.collapsed;
-    } else if (facts.tag === "option" && /** @type {HTMLOptionElement} */
-    el.selected) row.states |= State.selected;
-    if (facts.shell) readShell(row, facts.shell);
-    return row;
   }
-  function readShell(row, shell) {
-    if (row.role === "combobox") row.value ||= shownWords(shell, isOtherControl);
-    else if (!row.takes) row.name ||= shownWords(shell, isOtherControl);
+  var acting = { now: false };
+  function beginAction() {
+    settleTurn++;
+    acting.now = true;
+    loadCounts = false;
+    metAnimations = /* @__PURE__ */ new WeakSet();
+    causedAnimations.clear();
+    meetAnimations(false);
+    versionAtFrame = pageVersion();
+    stepBegan = performance.now();
+    tellMain("begin");
   }
-  function hostName(el) {
-    const root = el.getRootNode();
-    return root instanceof ShadowRoot ? labelledName(root.host) : "";
+  var forgetAction = () => {
+  };
+  function endAction() {
+    settleTurn++;
+    acting.now = loadCounts = false;
+    causedAnimations.clear();
+    forgetAction();
+    tellMain("end");
   }
-  function textRow(facts) {
-    const role = markupOf(facts.el, facts).role === "heading" ? "heading" : "text";
-    return new Row(facts, Kind.text, role, contentOf(facts).words || readable(inlineText(facts)));
-  }
-  function containerRow(el) {
-    const markup = markupOf(el);
-    const name = markup.label || markup.labelled || markup.role === "img" ? nameOf(el) : "";
-    const row = new Row(
-      factsOf(el),
-      Kind.container,
-      name && markup.role || "group",
-      name || (textsIn(factsOf(el), 0, 1)[0] ?? "")
+  function takeStock() {
+    mainStatus = "000";
+    tellMain("status");
+    const [[stirred, owed, observing], ...work] = mainStatus.split("\n");
+    const [pending, left] = ["+", "-"].map(
+      (sign) => work.filter((line) => line[0] === sign).map((line) => line.slice(1))
     );
-    row.context = tagOf(el);
-    row.reach = Context.ownHint;
-    return row;
+    meetAnimations(true);
+    let ended = false;
+    for (const [animation, awaited] of causedAnimations) {
+      const el = animatedElement(animation);
+      if (!el?.isConnected || !isUnderWay(animation)) ended = causedAnimations.delete(animation);
+      else if (awaited || !loadCounts) (awaited ? pending : left).push(`an animation of ${tagOf(el)}`);
+    }
+    if (loadCounts && document.readyState !== "complete") pending.push("the page load");
+    else watchDocument();
+    return { pending, left, stirred: stirred === "1", wantsFrame: ended || owed === "1", observing: observing === "1" };
   }
+  async function followFrames(end) {
+    const began = performance.now();
+    let moving = null;
+    for (let more = true; more && performance.now() < end; ) {
+      const seen = scrollsSeen;
+      const woken = await animatedDuring(loadCounts ? Number.POSITIVE_INFINITY : stepBegan, nextFrame);
+      moving = new Set([...woken].filter((facts) => moving?.has(facts) ?? true));
+      const age = performance.now() - began;
+      more = seen !== scrollsSeen && age < longestScroll || moving.size > 0 && age < longestScripted;
+    }
+  }
+  async function settle(limit, scrolled) {
+    if (runsNoScripts()) return { pending: [], worked: false };
+    acting.now = true;
+    const end = performance.now() + limit;
+    const turn = ++settleTurn;
+    let owesFrame = scrolled;
+    let unobserved = false;
+    for (let worked = false; ; worked = true) {
+      await nextTask();
+      if (turn !== settleTurn) return { pending: [], worked };
+      const { pending, left, stirred, wantsFrame, observing } = takeStock();
+      owesFrame ||= wantsFrame;
+      unobserved ||= stirred && observing && pageVersion() !== versionAtFrame;
+      if (!pending.length && !stirred && !owesFrame && !unobserved) return { pending, left, worked };
+      if (performance.now() >= end) return { pending, left, worked: true };
+      if (pending.length) {
+        await new Promise((resolve) => {
+          wakeSettler = () => resolve(0);
+          setTimeout(resolve, recheckInterval);
+        });
+      } else if (!stirred) {
+        versionAtFrame = pageVersion();
+        await (owesFrame ? followFrames(end) : nextFrame());
+        owesFrame = unobserved = false;
+      }
+    }
+  }
+  async function digestKeys(wait) {
+    const end = performance.now() + longestFrame;
+    for (let hurried = false; !runsNoScripts(); ) {
+      mainStatus = "00";
+      tellMain("hurried");
+      hurried ||= wait && mainStatus[0] === "1";
+      const due = wait && mainStatus[1] === "1" && performance.now() < end;
+      await (due ? new Promise((resolve) => setTimeout(resolve, 1)) : nextTask());
+      if (!due) return hurried;
+    }
+    return false;
+  }
+  function expectWorkers() {
+    tellMain("workers");
+  }
+  function followActions(forget) {
+    forgetAction = forget;
+    onMain("status", (event) => {
+      mainStatus = event.detail;
+    });
+    onMain("worker", () => dowserNotify("worker"));
+    onMain("idle", () => wakeSettler());
+    onMain("background", () => acting.now && meetAnimations(true));
+    onMain("foreground", () => acting.now && meetAnimations(false));
+    window.navigation?.addEventListener(
+      "navigate",
+      (event) => event.downloadRequest !== null && dowserNotify("download")
+    );
+    addEventListener("scroll", () => scrollsSeen++, { capture: true, passive: true });
+  }
+
+  // src/drag/panes.js
+  var edgeBand = 0.27;
+  var edgeDepth = 6;
+  function scrollOf(el) {
+    return panesOf(el).reduce((sum, pane) => ({ x: sum.x + pane.scrollLeft, y: sum.y + pane.scrollTop }), { x: 0, y: 0 });
+  }
+  function unscrolledPlace(el) {
+    return shifted(el.getBoundingClientRect(), scrollOf(el));
+  }
+  function clearOfEdges(el, from, wholeBand) {
+    const margin = (size) => Math.max(wholeBand ? size * edgeBand : 0, edgeDepth);
+    let points = from;
+    let edge = null;
+    for (const pane of panesOf(el)) {
+      const inner = pane !== document.scrollingElement;
+      const { left, top } = inner ? pane.getBoundingClientRect() : { left: 0, top: 0 };
+      const { clientWidth: width, clientHeight: height, scrollLeft, scrollTop } = pane;
+      const [xs, ys] = [points.map(({ x: x2 }) => x2), points.map(({ y: y2 }) => y2)];
+      const within = nearestInside({ left, top, right: left + width, bottom: top + height }, points[0], edgeDepth);
+      const cameIn = inner && distanceBetween(within, points[0]) > 0;
+      const [x, y] = [wayToMiddle(xs, left, width, margin(width)), wayToMiddle(ys, top, height, margin(height))];
+      pane.scrollBy({ left: x, top: y, behavior: "instant" });
+      const moved = { x: scrollLeft - pane.scrollLeft, y: scrollTop - pane.scrollTop };
+      points = points.map((point) => shifted(point, moved));
+      edge = edge ? shifted(edge, moved) : cameIn ? within : null;
+    }
+    return { point: points[0], edge };
+  }
+  async function clearEndsOfEdges(source, destination) {
+    const from = centreOf(source.getBoundingClientRect());
+    const to = destination?.checkVisibility() ? centreOf(destination.getBoundingClientRect()) : from;
+    const way = shifted(to, from, -1);
+    const [pane] = panesOf(source);
+    if (!pane) return way;
+    const bothFit = Math.max(Math.abs(way.x) / pane.clientWidth, Math.abs(way.y) / pane.clientHeight) < 1 - edgeBand / 2;
+    const { point } = clearOfEdges(source, bothFit ? [from, to] : [from], true);
+    if (distanceBetween(point, from) > 0) await nextFrame();
+    return way;
+  }
+
+  // src/drag/watch.js
+  var dragEvents = ["pointerdown", "pointerup", "dragstart", "dragover", "drop", "input"];
+  var DragWatch = class {
+    /** The source and each element around it, with its parent. @type {Map<Element, Element | null>} */
+    parents = /* @__PURE__ */ new Map();
+    /** How far from its centre each of those was pressed. @type {Map<Element, import('../input/geometry.js').Point>} */
+    grips = /* @__PURE__ */ new Map();
+    /** The last event of each type. @type {Record<string, MouseEvent | undefined>} */
+    events = {};
+    /** Whether each node that has come or gone was there at first. @type {Map<Node, boolean>} */
+    wasThere = /* @__PURE__ */ new Map();
+    /** The first value of each attribute that has changed; a text's is under ''. @type {Map<Node, Map<string, string>>} */
+    oldValues = /* @__PURE__ */ new Map();
+    observer = new MutationObserver((records) => this.update(records));
+    /** @param {Element | null} source null if it is in another document */
+    constructor(source) {
+      this.source = source;
+      this.text = source?.textContent ?? "";
+      this.draggable = flatClosest(source, (el) => el.getAttribute("draggable") === "true") !== null;
+      for (let el = source; el; el = flatParent(el)) this.parents.set(el, flatParent(el));
+      this.place = source && unscrolledPlace(source);
+      this.version = pageVersion();
+      const changes = { subtree: true, childList: true, attributeOldValue: true, characterDataOldValue: true };
+      for (const root of allRoots()) this.observer.observe(root, changes);
+      for (const type of dragEvents) addEventListener(type, this, true);
+    }
+    stop() {
+      this.observer.disconnect();
+      for (const type of dragEvents) removeEventListener(type, this, true);
+    }
+    /** @param {any} event */
+    handleEvent(event) {
+      this.events[event.type] = event;
+      if (event.type !== "pointerdown") return;
+      for (const el of this.parents.keys()) this.grips.set(el, shifted(event, centreOf(el.getBoundingClientRect()), -1));
+    }
+    update(records = this.observer.takeRecords()) {
+      for (const { type, target, addedNodes, removedNodes, attributeName, oldValue } of records) {
+        for (const node of removedNodes) if (!this.wasThere.has(node)) this.wasThere.set(node, true);
+        for (const node of addedNodes) if (!this.wasThere.has(node)) this.wasThere.set(node, false);
+        if (type === "childList" || isOverlay(target)) continue;
+        const values = this.oldValues.get(target) ?? /* @__PURE__ */ new Map();
+        if (!values.has(attributeName ?? "")) values.set(attributeName ?? "", oldValue ?? "");
+        this.oldValues.set(target, values);
+      }
+    }
+    /** Whether the page has begun an HTML5 drag. */
+    get native() {
+      return this.events.dragstart?.defaultPrevented === false;
+    }
+    /** The fields of inpage.DragState. */
+    state() {
+      const { dragstart, pointerdown } = this.events;
+      const [lifted, pressed2] = [dragstart?.target, pointerdown?.target];
+      return {
+        stray: lifted instanceof Element && pressed2 instanceof Element && pressed2.isConnected && !lifted.contains(pressed2),
+        native: this.native,
+        refused: !!dragstart?.defaultPrevented && this.draggable,
+        reacted: pageVersion() !== this.version
+      };
+    }
+    /** The attributes of a node that are not what they were. @param {Node} node */
+    changesOf(node) {
+      const now = (name) => node instanceof Element ? node.getAttribute(name) : node.nodeValue;
+      return [...this.oldValues.get(node) ?? []].filter(([name, old]) => old !== (now(name) ?? "")).map(([name]) => name);
+    }
+    /** The nodes that are in the page and were not, or the other way round. */
+    addedOrRemoved() {
+      this.update();
+      return [...this.wasThere].flatMap(([node, was]) => node.isConnected === was || isOverlay(node) ? [] : [node]);
+    }
+    /** Whether an element is what is dragged, or something that the drag has added, such as its picture. @param {Element} el */
+    belongsToDrag(el) {
+      this.update();
+      return this.parents.has(el) || this.wasThere.get(el) === false;
+    }
+    /** Whether the page has taken an element for what is dragged: it has changed its look, or begun an HTML5 drag in it. @param {Element} el */
+    isLifted(el) {
+      this.update();
+      const started = this.events.dragstart?.target;
+      return started instanceof Node && el.contains(started) || this.changesOf(el).length > 0;
+    }
+    /** Whether the page has changed an element's attributes, if only for a while. @param {Element} el */
+    wasModified(el) {
+      return this.oldValues.has(el);
+    }
+    /** Whether the page has moved an element in the DOM. @param {Element} el */
+    wasReinserted(el) {
+      return this.wasThere.get(el) === true;
+    }
+    /** Whether all nodes and words are as they were, and the page has taken no HTML5 drop. */
+    onlyLooksChanged() {
+      return !this.events.drop && !this.addedOrRemoved().length && ![...this.oldValues.keys()].some((node) => node instanceof Text);
+    }
+  };
 
   // src/list/candidates.js
   var Why = {
@@ -2331,6 +2459,8 @@ var api = (() => {
   var wrapperPadding = 24;
   var widestHandle = 80;
   var handleSearch = 60;
+  var columnDepth = 2;
+  var longestRowName = 40;
   function sharesClass(a, b) {
     return a !== b && a.localName === b.localName && [...a.classList].some((name) => b.classList.contains(name));
   }
@@ -2344,7 +2474,11 @@ var api = (() => {
   function hasWords(el) {
     return /[\p{L}\p{N}]/u.test(el.textContent);
   }
-  function grabs(el) {
+  function wordsOf(el) {
+    const text = el ? drawnText(el) : "";
+    return tidy(text.match(/^.*\p{L}.*$/mu)?.[0] ?? text, longestRowName);
+  }
+  function hasGrabCursor(el) {
     return /grab|move/.test(styleOf(el).cursor);
   }
   function isNativeHandle(el) {
@@ -2352,7 +2486,7 @@ var api = (() => {
     if (!outer || hasWords(el) || !hasWords(outer) || el.getBoundingClientRect().width > widestHandle / 2) return false;
     return el.localName !== "img" && outer.querySelectorAll("[draggable=true]").length === 1;
   }
-  function saysItIsAnItem(el) {
+  function isMarkedAsItem(el) {
     return el.getAttribute("draggable") === "true" && !isNativeHandle(el) || itemRoles.includes(markupOf(el).role);
   }
   function isCard(el) {
@@ -2361,9 +2495,9 @@ var api = (() => {
   function isLineOfItem(el) {
     const outer = el.parentElement;
     if (!outer || isCard(el) || factsOf(el).handlers & Handles.press) return false;
-    if (saysItIsAnItem(outer) || grabs(outer) && likeSiblings(outer).length) return true;
+    if (isMarkedAsItem(outer) || hasGrabCursor(outer) && likeSiblings(outer).length) return true;
     const sorts = factsOf(outer).handlers & (Handles.press | Handles.dragOver);
-    return !sorts && !grabs(el) && isCard(outer) && isRepeatedInPage(outer);
+    return !sorts && !hasGrabCursor(el) && isCard(outer) && isRepeatedInPage(outer);
   }
   function withWrapper(card) {
     const tallest = card.getBoundingClientRect().height + wrapperPadding;
@@ -2372,7 +2506,7 @@ var api = (() => {
       card
     ); el; el = el.parentElement) {
       if (el.getBoundingClientRect().height > tallest) break;
-      if (saysItIsAnItem(el) || likeSiblings(el).length || isRepeatedInPage(el)) return el;
+      if (isMarkedAsItem(el) || likeSiblings(el).length || isRepeatedInPage(el)) return el;
     }
     return null;
   }
@@ -2384,38 +2518,37 @@ var api = (() => {
       el
     );
     for (let i = 0; outer && outer !== document.body && i < itemDepth; i++) {
-      if (saysItIsAnItem(outer)) return outer;
+      if (isMarkedAsItem(outer)) return outer;
       if (isCard(outer)) return withWrapper(outer) ?? (part ? outer : el);
       if ((i === 0 || part) && likeSiblings(outer).length && !isLineOfItem(outer)) return outer;
       outer = outer.parentElement ?? flatParent(outer);
     }
     return el;
   }
-  function handleOf(id) {
-    const el = nodeOf(id);
-    if (el && styleOf(el).pointerEvents === "none") {
+  function handleOf(el) {
+    if (styleOf(el).pointerEvents === "none") {
       const under = flatClosest(el, (outer) => styleOf(outer).pointerEvents !== "none");
-      return under?.closest("[draggable=true]") || under && grabs(under) ? idOf(under) : id;
+      return under && (under.closest("[draggable=true]") || hasGrabCursor(under)) ? under : el;
     }
-    if (!el || grabs(el) || markupOf(el).states & State.draggable) return id;
-    const grips = (inner) => markupOf(inner).states & State.draggable || grabs(inner) && !grabs(flatParent(inner) ?? inner);
+    if (hasGrabCursor(el) || markupOf(el).states & State.draggable) return el;
+    const isHandle = (inner) => markupOf(inner).states & State.draggable || hasGrabCursor(inner) && !hasGrabCursor(flatParent(inner) ?? inner);
     const scope = hasWords(el) && !(factsOf(el).handlers & Handles.press) ? itemOf(el) : el;
     const inside = [...scope.querySelectorAll("*")].slice(0, handleSearch);
-    const mayHoldText = (inner) => grabs(inner) && (el.contains(inner) || inner.getBoundingClientRect().width <= widestHandle);
+    const mayHoldText = (inner) => hasGrabCursor(inner) && (el.contains(inner) || inner.getBoundingClientRect().width <= widestHandle);
     const handles = inside.filter(
-      (inner) => grips(inner) && (mayHoldText(inner) || !/\p{L}{2}.*\p{L}/su.test(inner.textContent))
+      (inner) => isHandle(inner) && (mayHoldText(inner) || !/\p{L}{2}.*\p{L}/su.test(inner.textContent))
     );
     const usable = handles.filter(
       (inner) => isShown(inner) ? styleOf(inner).pointerEvents !== "none" : hoverTriggerOf(inner)
     );
-    return usable.length === 1 ? idOf(usable[0]) : id;
+    return usable.length === 1 ? usable[0] : el;
   }
   function listUnder(heading, item) {
     const home = item.parentElement;
     if (!home || isControl(heading) || !hasOwnText(heading)) return null;
     const plain = !home.classList.length && home.localName === "div";
     const likeHome = (list) => lookAlike(list, home) && (!plain || lookAlike(list.parentElement, home.parentElement)) && !list.contains(heading);
-    for (let outer = heading.parentElement, i = 0; outer && i < 2; outer = outer.parentElement, i++) {
+    for (let outer = heading.parentElement, i = 0; outer && i < columnDepth; outer = outer.parentElement, i++) {
       if (lookAlike(outer, home) || outer.contains(item)) return null;
       const lists = [...outer.querySelectorAll(home.localName)].filter((list) => likeHome(list) && isShown(list));
       if (lists.length === 1) return lists[0];
@@ -2434,19 +2567,19 @@ var api = (() => {
   // src/drag/sorting.js
   var thinnestPlaceholder = 6;
   var longestRow = 2e3;
+  var thickestRule = 2;
+  var tieBreaker = 1e4;
+  var mostUnlikeRows = 0.4;
   function comesBefore(a, b) {
     return (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
   }
   function isInFlow(el) {
     return !/absolute|fixed/.test(styleOf(el).position);
   }
-  function distanceBetween(a, b) {
-    return Math.hypot(a.x - b.x, a.y - b.y);
-  }
   function isRowLike(el, like) {
     const alike = el === like || lookAlike(el, like) || el.localName === like.localName && hasWords(el);
     const { width, height } = alike ? el.getBoundingClientRect() : { width: 0, height: 0 };
-    return Math.min(width, height) > 2;
+    return Math.min(width, height) > thickestRule;
   }
   function rowBeside(row, side, skip) {
     let el = (
@@ -2476,7 +2609,7 @@ var api = (() => {
     const [x, y, dx, dy] = [left, top, ...translate.split(" "), ""].map((length) => Number.parseFloat(length) || 0);
     return { x: e + x + dx, y: f + y + dy };
   }
-  var Mark = class {
+  var TrackedRow = class {
     /** @param {Element} el @param {Element} item */
     constructor(el, item) {
       this.el = el;
@@ -2485,10 +2618,10 @@ var api = (() => {
       this.list = /** @type {Element} */
       el.parentElement;
       this.followsItem = this.list === item.parentElement && comesBefore(item, el);
-      this.home = this.placeOf(el);
+      this.start = this.placeOf(el);
       this.slide = slideOf(el);
       const { width, height } = item.getBoundingClientRect();
-      this.reach = Math.min(width, height) / 2;
+      this.leastMove = Math.min(width, height) / 2;
     }
     /** @param {Element} el @returns {Point} */
     placeOf(el) {
@@ -2500,39 +2633,39 @@ var api = (() => {
       const kept = this.el.parentElement === list ? this.el : null;
       if (kept?.textContent === this.text) return kept;
       const only = (test) => {
-        const twins = [...list.children].filter((el) => el.localName === this.el.localName && test(el));
-        return twins.length === 1 && this.text ? twins[0] : null;
+        const matches = [...list.children].filter((el) => el.localName === this.el.localName && test(el));
+        return matches.length === 1 && this.text ? matches[0] : null;
       };
       const byWords = () => this.words ? only((el) => wordsOf(el) === this.words) : null;
       return only((el) => el.textContent === this.text) ?? kept ?? (list === this.list ? byWords() : null);
     }
     get moved() {
       const el = this.find();
-      return !!el && distanceBetween(this.placeOf(el), this.home) > this.reach;
+      return !!el && distanceBetween(this.placeOf(el), this.start) > this.leastMove;
     }
     get slid() {
       const el = this.find();
-      return !!el && distanceBetween(slideOf(el), this.slide) > this.reach;
+      return !!el && distanceBetween(slideOf(el), this.slide) > this.leastMove;
     }
   };
   var Sorting = class {
     /** @param {Element} item @param {Element} neighbour @param {Place} place */
     constructor(item, neighbour, place) {
-      const mark = (el) => el && new Mark(el, item);
-      this.item = new Mark(item, item);
-      this.neighbour = new Mark(neighbour, item);
+      const track = (el) => el && new TrackedRow(el, item);
+      this.item = new TrackedRow(item, item);
+      this.neighbour = new TrackedRow(neighbour, item);
       this.list = this.neighbour.list;
-      this.atHome = this.list === this.item.list;
+      this.sameList = this.list === this.item.list;
       this.alike = isRowLike(neighbour, item);
       this.inFlow = isInFlow(item);
       this.flow = flowOf(neighbour);
       this.side = place === "after" || place === "on" && this.neighbour.followsItem ? 1 : -1;
-      const beyond = mark(rowBeside(neighbour, this.side, item));
+      const beyond = track(rowBeside(neighbour, this.side, item));
       this.wanted = this.side < 0 ? [beyond, this.neighbour] : [this.neighbour, beyond];
-      this.origin = [mark(rowBeside(item, -1)), mark(rowBeside(item, 1))];
+      this.origin = [track(rowBeside(item, -1)), track(rowBeside(item, 1))];
       this.known = /* @__PURE__ */ new Set([...this.list.children, ...this.item.list.children]);
-      this.namesake = this.atHome ? null : this.item.find(this.list);
-      this.firstError = this.error();
+      this.duplicate = this.sameList ? null : this.item.find(this.list);
+      this.firstWay = this.wayToGo();
     }
     /** What the page has put in a list to hold the item's place. @param {Element} list @param {boolean} [dropped] */
     placeholderIn(list, dropped) {
@@ -2548,16 +2681,16 @@ var api = (() => {
     /** What stands for the item in the neighbour's list. @param {boolean} [dropped] */
     marker(dropped) {
       const [found, placeholder] = [this.item.find(this.list), this.placeholderIn(this.list, dropped)];
-      const placed = found && (isInFlow(found) || !this.inFlow && (this.atHome || dropped));
-      const item = placed && found !== this.namesake ? found : null;
-      return dropped ? item ?? (this.atHome ? null : placeholder) : placeholder ?? item;
+      const placed = found && (isInFlow(found) || !this.inFlow && (this.sameList || dropped));
+      const item = placed && found !== this.duplicate ? found : null;
+      return dropped ? item ?? (this.sameList ? null : placeholder) : placeholder ?? item;
     }
     /**
      * Which way the item has yet to go to be between two rows: 1 is on, -1 back, and null into their list.
      * @param {boolean} [dropped]
-     * @param {(Mark | null)[]} rows
+     * @param {(TrackedRow | null)[]} rows
      */
-    error(dropped, [previous, next] = this.wanted) {
+    wayToGo(dropped, [previous, next] = this.wanted) {
       const marker = this.marker(dropped);
       const slides = !(dropped && marker && isInFlow(marker)) && (previous?.slid || next?.slid);
       if (!slides && !marker || ![previous, next].some((row) => row?.find())) return null;
@@ -2570,11 +2703,11 @@ var api = (() => {
     }
     /** Whether the page shows the item in a new place in the neighbour's list. @param {boolean} [dropped] */
     isRearranged(dropped) {
-      if (!this.atHome) return this.error(dropped) !== null;
+      if (!this.sameList) return this.wayToGo(dropped) !== null;
       const displaced = this.inFlow || [...this.origin, ...this.wanted].some((row) => row?.moved);
-      return displaced && (!!this.error(dropped, this.origin) || !!this.firstError && this.error(dropped) === 0);
+      return displaced && (!!this.wayToGo(dropped, this.origin) || !!this.firstWay && this.wayToGo(dropped) === 0);
     }
-    holdsAPlace() {
+    hasPlaceholder() {
       return this.placeholderIn(this.item.list) !== null;
     }
     /** The item's place among its list's rows as they are drawn, and the rows on either side. */
@@ -2584,7 +2717,7 @@ var api = (() => {
       const rows = [...this.list.children].filter((el) => isRowLike(el, item) || isRowLike(el, this.neighbour.el));
       const along = (el) => {
         const { left, top } = el.getBoundingClientRect();
-        return this.flow.x ? top * 1e4 + left * this.flow.x : top;
+        return this.flow.x ? top * tieBreaker + left * this.flow.x : top;
       };
       if (!isInFlow(item)) rows.sort((a, b) => along(a) - along(b));
       const at = rows.indexOf(item);
@@ -2607,180 +2740,350 @@ var api = (() => {
     const names = (/* @__PURE__ */ new Set([...a.classList, ...b.classList])).size;
     const shared = a.classList.length + b.classList.length - names;
     const [one, other] = [a.getBoundingClientRect(), b.getBoundingClientRect()];
-    return (names && 1 - shared / names) + (Math.abs(one.width - other.width) + Math.abs(one.height - other.height)) / 1e4;
+    return (names && 1 - shared / names) + (Math.abs(one.width - other.width) + Math.abs(one.height - other.height)) / tieBreaker;
   }
-  function findSortings(source, target, place) {
-    const around = branchOf(target, source);
-    const sortings = branchOf(source, target).flatMap((item2) => {
+  function findSortings(source, destination, place) {
+    const around = branchOf(destination, source);
+    const sortings = branchOf(source, destination).flatMap((item2) => {
       const neighbour = around.find((el) => el.parentElement === item2.parentElement) ?? around.filter((el) => lookAlike(el, item2)).sort((a, b) => unlikeness(a, item2) - unlikeness(b, item2))[0];
       return neighbour ? [new Sorting(item2, neighbour, place)] : [];
     });
-    const [item, row] = [itemOf(source), itemOf(target)];
+    const [item, row] = [itemOf(source), itemOf(destination)];
     const paired = sortings.some(({ neighbour }) => neighbour.el === row);
-    if (!paired && (place !== "on" || row !== target || hasOwnText(row)) && item.parentElement && around.some((el) => el === row))
+    if (!paired && (place !== "on" || row !== destination || hasOwnText(row)) && item.parentElement && around.some((el) => el === row))
       sortings.unshift(new Sorting(item, row, place));
     return sortings;
   }
   function likeliestSorting(sortings) {
     const isRepeated = ({ el }) => !isInline(styleOf(el).display) && [el.previousElementSibling, el.nextElementSibling].some(
-      (other) => other && unlikeness(el, other) < 0.4 && lookAlike(el, other)
+      (other) => other && unlikeness(el, other) < mostUnlikeRows && lookAlike(el, other)
     );
-    const areRows = ({ alike, atHome, item, neighbour }) => alike && (atHome || [item, neighbour].some(isRepeated) || isCard(item.el) && isCard(neighbour.el));
-    const items = sortings.filter(({ item, neighbour }) => saysItIsAnItem(item.el) && saysItIsAnItem(neighbour.el));
+    const areRows = ({ alike, sameList, item, neighbour }) => alike && (sameList || [item, neighbour].some(isRepeated) || isCard(item.el) && isCard(neighbour.el));
+    const items = sortings.filter(({ item, neighbour }) => isMarkedAsItem(item.el) && isMarkedAsItem(neighbour.el));
     const inAList = items.find(({ origin, wanted }) => origin.some(Boolean) || wanted.every(Boolean));
     return inAList ?? items[0] ?? sortings.find(areRows) ?? null;
   }
 
-  // src/drag/drag.js
-  var dragEvents = ["pointerdown", "pointerup", "dragstart", "dragover", "drop", "input"];
-  var placingAttribute = /^(style|transform|c?[xy]|d|points)$/;
-  var longestRowName = 40;
-  var DragWatch = class {
-    /** @param {Element | null} source null if it is in another document */
-    constructor(source) {
+  // src/drag/drop.js
+  var centreBias = 1.5;
+  var sideDepth = 3;
+  var pushDepths = [0.2, 0.35, 0.45, 0.05, 0.7, 1, 1.4];
+  var mostPushes = 14;
+  var trialPushes = 4;
+  var pollingTime = 60;
+  var shieldMargin = 20;
+  var searchGrid = 7;
+  var leastDrift = 2;
+  var zero = { x: 0, y: 0 };
+  function bordersOf(el) {
+    const { borderTop, borderRight, borderBottom, borderLeft } = styleOf(el);
+    return [borderTop, borderRight, borderBottom, borderLeft];
+  }
+  var DropPlan = class {
+    /**
+     * @param {import('./watch.js').DragWatch} watch
+     * @param {Element} destination
+     * @param {Element | null} source null if it is in another document
+     * @param {Place} place
+     * @param {{beyond: number} | null} correction what sortOutcome() has asked for, if this is a further drag
+     */
+    constructor(watch2, destination, source, place, correction = null) {
+      this.watch = watch2;
+      this.destination = destination;
       this.source = source;
-      this.text = source?.textContent ?? "";
-      this.draggable = flatClosest(source, (el) => el.getAttribute("draggable") === "true") !== null;
-      this.parents = /* @__PURE__ */ new Map();
-      for (let el = source; el; el = flatParent(el)) this.parents.set(el, flatParent(el));
-      this.grips = /* @__PURE__ */ new Map();
-      this.box = source && scrolledBox(source);
-      this.version = pageVersion();
-      this.events = {};
-      this.wasThere = /* @__PURE__ */ new Map();
-      this.oldValues = /* @__PURE__ */ new Map();
-      this.observer = new MutationObserver((records) => this.note(records));
-      const changes = { subtree: true, childList: true, attributeOldValue: true, characterDataOldValue: true };
-      for (const root of allRoots()) this.observer.observe(root, changes);
-    }
-    note(records = this.observer.takeRecords()) {
-      for (const { type, target, addedNodes, removedNodes, attributeName, oldValue } of records) {
-        for (const node of removedNodes) if (!this.wasThere.has(node)) this.wasThere.set(node, true);
-        for (const node of addedNodes) if (!this.wasThere.has(node)) this.wasThere.set(node, false);
-        if (type === "childList" || isOverlay(target)) continue;
-        const values = this.oldValues.get(target) ?? /* @__PURE__ */ new Map();
-        if (!values.has(attributeName ?? "")) values.set(attributeName ?? "", oldValue ?? "");
-        this.oldValues.set(target, values);
-      }
-    }
-    /** The attributes of a node that are not what they were. @param {Node} node */
-    changesOf(node) {
-      const now = (name) => node instanceof Element ? node.getAttribute(name) : node.nodeValue;
-      return [...this.oldValues.get(node) ?? []].filter(([name, old]) => old !== (now(name) ?? "")).map(([name]) => name);
-    }
-    /** The nodes that have come, or gone, for good. @param {boolean} come */
-    nodesThatHave(come) {
-      const changed = [...this.wasThere].filter(([node, was]) => was !== come && node.isConnected === come);
-      return changed.map(([node]) => node).filter((node) => !isOverlay(node));
+      this.place = place;
+      this.sortings = source ? findSortings(source, destination, place) : [];
+      this.likeliest = likeliestSorting(this.sortings);
+      this.seen = void 0;
+      this.item = this.likeliest?.item.el ?? (source && itemOf(source));
+      this.column = place === "on" && source ? listUnder(destination, itemOf(source)) : null;
+      const first = source && [...this.column?.children ?? []].find((el) => lookAlike(el, itemOf(source)));
+      this.atTop = source && first ? new Sorting(itemOf(source), first, "before") : null;
+      this.rows = this.sortings.find(({ alike, sameList, inFlow }) => alike && sameList && inFlow);
+      this.borders = this.rows ? bordersOf(this.rows.neighbour.el) : [];
+      this.showsLine = false;
+      this.pushes = 0;
+      this.aligned = false;
+      this.corrects = correction !== null;
+      this.beyond = correction?.beyond ?? 0;
+      this.previewed = false;
+      this.first = null;
+      this.aim = null;
     }
   };
-  var dragWatch = null;
-  function noteDragEvent(event) {
-    if (!dragWatch) return;
-    dragWatch.events[event.type] = /** @type {MouseEvent} */
-    event;
-    if (!(event instanceof MouseEvent) || event.type !== "pointerdown") return;
-    for (const el of dragWatch.parents.keys()) {
-      const { x, y } = centreOf(el.getBoundingClientRect());
-      dragWatch.grips.set(el, { x: event.x - x, y: event.y - y });
+  function forgetDrop() {
+  }
+  function towards(flow, side) {
+    return shifted(zero, flow, side);
+  }
+  function middleGoal(area) {
+    return { area, heading: zero, past: () => 0 };
+  }
+  function sideGoal(area, heading) {
+    return { area, heading, past: (length) => length / 2 - Math.min(sideDepth, length / 4) };
+  }
+  function firstGoal({ watch: watch2, destination, place, likeliest, beyond }) {
+    if (place !== "on") {
+      if (likeliest?.firstWay === 0) return middleGoal(likeliest.marker() ?? destination);
+      const row2 = likeliest?.neighbour.find() ?? itemOf(destination);
+      const side = sideGoal(row2, towards(likeliest?.flow ?? flowOf(row2), place === "after" ? 1 : -1));
+      return beyond ? { ...side, past: (length) => length / 2 + beyond } : side;
     }
+    const row = likeliest?.neighbour.find();
+    if (!likeliest || !row || !isInFlow(row)) return middleGoal(destination);
+    const labels = hasOwnText(destination) && !(factsOf(destination).handlers & Handles.drop);
+    const area = labels && watch2.isLifted(likeliest.item.el) ? row : destination;
+    return { area, heading: towards(likeliest.flow, likeliest.side), past: () => centreBias };
   }
-  function gripOn(el) {
-    return dragWatch?.grips.get(el);
+  function pushGoal(plan2, sorting, way) {
+    const area = (way ? sorting.wanted[way > 0 ? 0 : 1] : sorting.neighbour)?.find();
+    if (!area || plan2.pushes++ >= (plan2.seen ? mostPushes : trialPushes)) return null;
+    const last = plan2.aim?.goal;
+    const pushes = last?.area === area && last.pushes !== void 0 ? (last.pushes + 1) % pushDepths.length : 0;
+    const heading = towards(sorting.flow, way ?? sorting.side);
+    if (pushes === 1 && heading.x) heading.y = way ?? sorting.side;
+    return { area, heading, pushes, past: (length) => length * pushDepths[pushes] };
   }
-  function scrolledBox(el) {
-    const [{ x, y, width, height }, scroll] = [el.getBoundingClientRect(), scrollOf(el)];
-    return { x: x + scroll.x, y: y + scroll.y, width, height };
+  function listToTry({ watch: watch2, sortings, likeliest, place, beyond }) {
+    const held = sortings.find((each) => each.alike && each.hasPlaceholder());
+    if (held || !likeliest || beyond) return held;
+    const { item, neighbour, inFlow, sameList, list, known } = likeliest;
+    if (watch2.native && [...list.children].some((el) => !known.has(el))) return void 0;
+    const isZone = (factsOf(neighbour.el).handlers & ~factsOf(item.el).handlers & Handles.drop) !== 0;
+    const unmarked = inFlow && sameList && !isZone && watch2.isLifted(item.el) && !watch2.wasModified(neighbour.el);
+    return place !== "on" || unmarked && markupOf(item.el).role !== "treeitem" ? likeliest : void 0;
   }
-  function watchDrag(sourceId) {
-    stopWatchingDrag();
-    dragWatch = new DragWatch(nodeOf(sourceId));
-    for (const type of dragEvents) addEventListener(type, noteDragEvent, true);
-    return allRoots().some((root) => [...root.querySelectorAll("canvas")].some(isShown));
+  function placeholderGoal(plan2, sorting, at) {
+    const [area, grip] = [sorting.placeholderIn(sorting.list), plan2.watch.grips.get(sorting.item.el)];
+    if (plan2.aligned || plan2.previewed || !area || !grip || sorting.flow.x || plan2.watch.native) return null;
+    plan2.aligned = true;
+    const { top, height } = area.getBoundingClientRect();
+    const past = Math.sign(grip.y) * Math.min(Math.abs(grip.y), height / 2 - sideDepth);
+    const side = Math.sign(top + height / 2 + past - at.y);
+    const near = Math.abs(top + height / 2 + past - at.y) <= sideDepth;
+    return near ? null : { area, heading: { x: 0, y: side }, past: () => past * side, pushes: 0, x: at.x };
   }
-  function stopWatchingDrag() {
-    dragWatch?.observer.disconnect();
-    dragWatch = null;
+  function nextGoal(plan2, goal, at) {
+    const { watch: watch2, destination, column, atTop, sortings } = plan2;
+    if (plan2.place === "on" && flatContains(destination, plan2.source)) return null;
+    const accepted = !!watch2.events.dragover?.defaultPrevented;
+    if (column && goal === plan2.first && !accepted) {
+      Object.assign(plan2, { column: null, sortings: atTop ? [atTop] : [] });
+      return atTop ? sideGoal(atTop.neighbour.el, towards(atTop.flow, -1)) : middleGoal(column);
+    }
+    const swappedBack = (each) => each.sameList && each.hasPlaceholder() && each.item.el.parentElement === each.list && watch2.wasReinserted(each.item.el);
+    plan2.seen ??= sortings.find((each) => each.isRearranged()) ?? sortings.find(swappedBack);
+    const sorting = plan2.seen ?? listToTry(plan2);
+    const way = sorting?.wayToGo();
+    plan2.previewed = !!sorting?.wanted.some((row) => row?.slid);
+    if (sorting && way === 0) return plan2.seen ? placeholderGoal(plan2, sorting, at) : null;
+    const pushed = sorting && pushGoal(plan2, sorting, way ?? null);
+    if (pushed) return pushed;
+    if (plan2.seen) return "stuck";
+    if (goal.pushes !== void 0) return plan2.first;
+    if (goal !== plan2.first)
+      return accepted || [...goal.area.children].some((el) => watch2.belongsToDrag(el)) ? null : plan2.first;
+    const boxes = boxesOf(goal.area);
+    const left = boxes.length && !boxes.some((box) => isWithin(at, box));
+    return left && !plan2.beyond ? goal : null;
   }
-  function lastDragEvent(type) {
-    return dragWatch?.events[type];
+  function dropCover({ watch: watch2 }, area, hit) {
+    if (!hit || flatContains(area, hit) || flatContains(hit, area)) return null;
+    const slides = (el) => el.parentElement?.contains(area) && isInFlow(el) && el instanceof HTMLElement && styleOf(el).transform !== "none";
+    if (flatClosest(hit, (el) => !flatContains(el, area) && (watch2.belongsToDrag(el) || slides(el)))) return null;
+    const box = hit.getBoundingClientRect();
+    return box.width >= innerWidth - shieldMargin && box.height >= innerHeight - shieldMargin ? null : hit;
   }
-  function dragState() {
-    const start = lastDragEvent("dragstart");
-    const [lifted, pressed2] = [start?.target, lastDragEvent("pointerdown")?.target];
-    return {
-      stray: lifted instanceof Element && pressed2 instanceof Element && pressed2.isConnected && !lifted.contains(pressed2),
-      native: !!start && !start.defaultPrevented,
-      refused: !!start?.defaultPrevented && !!dragWatch?.draggable,
-      reacted: pageVersion() !== dragWatch?.version
-    };
+  function isInnerZone(plan2, area, hit) {
+    if (!(factsOf(area).handlers & Handles.drop) || !flatContains(area, hit)) return false;
+    const zone = flatClosest(hit, (el) => factsOf(el).handlers & Handles.drop);
+    return zone !== area && !(zone?.classList.length && lookAlike(zone, plan2.item));
   }
-  function isOfTheDrag(el) {
-    if (!dragWatch) return false;
-    dragWatch.note();
-    return dragWatch.parents.has(el) || dragWatch.wasThere.get(el) === false;
+  function findOffset(plan2, { area, heading }, box, point) {
+    const free = plan2.place === "on" ? zero : heading;
+    const others = samplesOf(box, searchGrid).map(({ x, y }) => ({
+      x: free.x ? 0 : x - point.x,
+      y: free.y ? 0 : y - point.y
+    }));
+    const choices = [zero, ...others];
+    const hitAt = ({ x, y }) => deepHit(point.x + x, point.y + y);
+    const isClear = (offset) => !dropCover(plan2, area, hitAt(offset));
+    return choices.find((offset) => isClear(offset) && !isInnerZone(plan2, area, hitAt(offset))) ?? choices.find(isClear);
   }
-  function isLifted(el) {
-    dragWatch?.note();
-    const started = lastDragEvent("dragstart")?.target;
-    return started instanceof Node && el.contains(started) || !!dragWatch?.changesOf(el).length;
+  function goalPoint(plan2, { area, heading, past, pushes, x }) {
+    const goesPast = heading.x + heading.y > 0 && (plan2.place === "after" || pushes !== void 0);
+    const box = goesPast ? boxesOf(area)[0] : ownLineOf(area);
+    if (!box || pushes === void 0 && !isShown(area)) return null;
+    const shown = visiblePart(area, box);
+    const [middle, seen] = [centreOf(box), centreOf(hasRoom(shown) ? shown : box)];
+    const centred = pushes === void 0 && plan2.place === "on" && area === plan2.destination;
+    const sorting = centred || plan2.watch.native ? void 0 : plan2.seen ?? plan2.likeliest;
+    const grip = (sorting && plan2.watch.grips.get(sorting.item.el)) ?? zero;
+    const along = (axis, length) => heading[axis] ? middle[axis] + heading[axis] * past(length) : seen[axis] + Math.sign(grip[axis]) * Math.min(Math.abs(grip[axis]), Math.max(length / 2 - sideDepth, 0));
+    return { x: x ?? along("x", box.right - box.left), y: along("y", box.bottom - box.top) };
   }
-  function wasTouched(el) {
-    return !!dragWatch?.oldValues.has(el);
+  function aimAt(plan2, goal, best, drifted) {
+    const { area, heading, pushes } = goal;
+    if (!best) return { problem: "hidden" };
+    const { point, edge } = clearOfEdges(area, [best], drifted);
+    let offset = zero;
+    if (pushes === void 0 && !plan2.beyond && !drifted) {
+      const box = visiblePart(area, boxesOf(area)[0]);
+      if (!isWithin(point, box)) return { problem: "out of view", node: area };
+      const clear = plan2.aim?.goal === goal ? plan2.aim.offset : findOffset(plan2, goal, box, point);
+      if (!clear) return { problem: "covered", culprit: deepHit(point.x, point.y) ?? area, node: area };
+      offset = clear;
+    }
+    plan2.aim = { goal, point: shifted(point, offset), offset, scroll: scrollOf(area) };
+    return { points: [plan2.aim.point], edge, heading, drifted, node: area, scrolled: distanceBetween(point, best) > 0 };
   }
-  function onlyLooksChanged() {
-    const watch = dragWatch;
-    if (!watch || watch.events.drop) return false;
-    watch.note();
-    const reworded = [...watch.oldValues.keys()].some((node) => node instanceof Text);
-    return !reworded && !watch.nodesThatHave(true).length && !watch.nodesThatHave(false).length;
+  function driftOf({ goal, point, scroll }) {
+    const now = scrollOf(goal.area);
+    const drifted = goal.area.isConnected && distanceBetween(now, scroll) >= leastDrift;
+    return drifted ? shifted(shifted(point, scroll), now, -1) : null;
   }
-  function wasReinserted(el) {
-    return dragWatch?.wasThere.get(el) === true;
+  function nextAim(plan2, arrived2) {
+    const { aim: aim2 } = plan2;
+    if (!aim2) {
+      const goal2 = firstGoal(plan2);
+      plan2.first = goal2;
+      return goal2.area.isConnected ? aimAt(plan2, goal2, goalPoint(plan2, goal2), false) : { problem: "gone" };
+    }
+    const drift = driftOf(aim2);
+    if (drift || !arrived2) return aimAt(plan2, aim2.goal, drift ?? goalPoint(plan2, aim2.goal), drift !== null);
+    const borders = plan2.rows ? bordersOf(plan2.rows.neighbour.el) : [];
+    plan2.showsLine ||= borders.filter((border, side) => border !== plan2.borders[side]).length === 1;
+    const goal = nextGoal(plan2, aim2.goal, aim2.point);
+    if (goal === "stuck") return { problem: goal };
+    return goal ? aimAt(plan2, goal, goalPoint(plan2, goal), false) : {};
   }
-  function wordsOf(el) {
-    const text = el ? drawnText(el) : "";
-    return tidy(text.match(/^.*\p{L}.*$/mu)?.[0] ?? text, longestRowName);
+  async function awaitPolling({ sortings, column }) {
+    if (column || sortings.some(({ alike }) => alike)) await new Promise((resolve) => setTimeout(resolve, pollingTime));
   }
-  function shiftOf(watch) {
-    const { source, box, parents } = watch;
-    if (!source?.isConnected || !box || !isShown(source)) return null;
+
+  // src/drag/outcome.js
+  var placingAttribute = /^(style|transform|c?[xy]|d|points)$/;
+  var shortestCarry = 20;
+  var carryTolerance = 2;
+  function shiftOf(watch2) {
+    const { source, place, parents } = watch2;
+    if (!source?.isConnected || !place || !isShown(source)) return null;
     const placed = [...parents].some(
-      ([el, parent2]) => flatParent(el) !== parent2 || watch.changesOf(el).some((name) => placingAttribute.test(name))
+      ([el, parent2]) => flatParent(el) !== parent2 || watch2.changesOf(el).some((name) => placingAttribute.test(name))
     );
-    const now = scrolledBox(source);
-    const [from, to] = [lastDragEvent("pointerdown"), lastDragEvent("pointerup")];
-    const by = { x: Math.round(now.x - box.x), y: Math.round(now.y - box.y) };
-    const carried = from && to && (Math.abs(to.x - from.x - by.x) < 2 || Math.abs(to.y - from.y - by.y) < 2);
-    const far = Math.hypot(by.x, by.y) > (placed ? 0 : 20);
-    return far && (placed || carried) ? by : null;
+    const now = unscrolledPlace(source);
+    const by = { x: Math.round(now.x - place.x), y: Math.round(now.y - place.y) };
+    const { pointerdown: from, pointerup: to } = watch2.events;
+    const carried = from && to && Math.min(Math.abs(to.x - from.x - by.x), Math.abs(to.y - from.y - by.y)) < carryTolerance;
+    return (placed || carried) && Math.hypot(by.x, by.y) > (placed ? 0 : shortestCarry) ? by : null;
   }
-  function dragOutcome(targetId) {
-    const watch = dragWatch;
-    if (!watch) return {};
-    watch.note();
-    const { source, text, events } = watch;
-    const target = nodeOf(targetId);
-    const [come, gone] = [watch.nodesThatHave(true), watch.nodesThatHave(false)];
-    const redrawn = new Set(gone.map((node) => node.textContent).filter(Boolean));
+  function dragOutcome(watch2, destination) {
+    const { source, text, events } = watch2;
+    const nodes = watch2.addedOrRemoved();
+    const added = nodes.filter((node) => node.isConnected);
+    const redrawn = new Set(nodes.map((node) => !node.isConnected && node.textContent).filter(Boolean));
     const end = events.drop ?? events.pointerup ?? { x: 0, y: 0 };
     const wayTo = (el) => distanceBetween(centreOf(el.getBoundingClientRect()), end);
-    const [appeared] = come.filter((node) => node instanceof Element).filter((el) => !redrawn.has(el.textContent) && isShown(el) && boxesOf(el).length).sort((a, b) => wayTo(a) - wayTo(b));
+    const [appeared] = added.filter((node) => node instanceof Element).filter((el) => !redrawn.has(el.textContent) && isShown(el) && boxesOf(el).length).sort((a, b) => wayTo(a) - wayTo(b));
     const left = !!source && !source.isConnected;
-    const twin = left && text ? come.find((node) => node.textContent?.includes(text)) : void 0;
-    const holdsIt = !!target && !watch.parents.has(target);
+    const copy = left && text ? added.find((node) => node.textContent?.includes(text)) : void 0;
+    const wasOutside = !!destination && !watch2.parents.has(destination);
     return {
-      ...dragState(),
+      ...watch2.state(),
       dropped: !!events.drop,
-      inside: holdsIt && (twin ? target.contains(twin) : flatContains(target, source)),
-      gone: left && !twin,
-      by: shiftOf(watch),
+      inside: wasOutside && (copy ? destination.contains(copy) : flatContains(destination, source)),
+      gone: left && !copy,
+      by: shiftOf(watch2),
       value: events.input && source instanceof HTMLInputElement && source.type === "range" ? source.value : "",
       appeared: appeared ? wordsOf(appeared) : null,
-      changed: come.length + gone.length > 0 || !!events.input || [...watch.oldValues.keys()].some((node) => node.isConnected && watch.changesOf(node).length),
+      changed: nodes.length > 0 || !!events.input || [...watch2.oldValues.keys()].some((node) => node.isConnected && watch2.changesOf(node).length),
       selected: getSelection()?.isCollapsed === false
     };
   }
+
+  // src/drag/sorted.js
+  var latestRedraw = 600;
+  var distancesPastEnd = [8, 24, 48, 96];
+  async function sortOutcome(plan2) {
+    const { likeliest, watch: watch2 } = plan2;
+    const maySort = likeliest?.inFlow && likeliest.sameList && likeliest.origin.some(Boolean) && watch2.wasModified(likeliest.item.el);
+    for (const deadline2 = performance.now() + latestRedraw; ; await nextFrame()) {
+      const outcome = readSorted(plan2);
+      const final = outcome ? outcome.right : !maySort || !plan2.source?.isConnected;
+      if (final || performance.now() > deadline2) return outcome;
+    }
+  }
+  function readSorted(plan2) {
+    const { watch: watch2, sortings, likeliest, rows, seen, place, source } = plan2;
+    const hasSorted = (each) => place === "on" ? each.alike && each.item.find(each.list) && each.isRearranged(true) : each.isRearranged(true);
+    const moved = seen?.isRearranged(true) ? seen : sortings.find(hasSorted);
+    const next = !!rows && rows.item.el.nextElementSibling === rows.neighbour.el;
+    const putBack = next && (plan2.showsLine || watch2.native && watch2.wasReinserted(rows.item.el));
+    const ignored = next && watch2.wasModified(rows.item.el) && watch2.wasModified(rows.neighbour.el) && watch2.onlyLooksChanged();
+    const sorting = moved ?? seen ?? (place !== "on" ? likeliest : putBack || ignored ? rows : null);
+    if (!sorting?.list.isConnected) return null;
+    const way = sorting.wayToGo(true);
+    const now = sorting.describe();
+    if (!moved && place === "on" && !now && !source?.isConnected) return null;
+    const right = way === 0 || !!moved && !seen && place === "on" && !sorting.sameList;
+    const marked = place !== "on" && watch2.wasModified(sorting.neighbour.el);
+    const sortsAtDrop = !seen && (moved || plan2.corrects || putBack || marked);
+    const again = sortsAtDrop && !right ? correctionOf(sorting, way, source) : null;
+    const declined = !moved && place === "on" && plan2.previewed;
+    const names = { previous: wordsOf(now?.previous), next: wordsOf(now?.next) };
+    return { right, moved: !!moved, declined, again, ...now, ...names };
+  }
+  function correctionOf(sorting, way, source) {
+    const item = sorting.marker(true);
+    const [named, side] = [sorting.neighbour.find(), sorting.side];
+    if (!item || !named) return null;
+    const from = source && flatContains(item, source) ? source : item;
+    if (way !== sorting.firstWay) return { source: from, destination: named, after: side > 0 };
+    const other = sorting.wanted[side > 0 ? 1 : 0]?.find();
+    if (other) return { source: from, destination: other, after: side < 0 };
+    const box = named.getBoundingClientRect();
+    const [{ x, y }, middle] = [sorting.flow, centreOf(box)];
+    const beyond = distancesPastEnd.find((gap) => {
+      const hit = deepHit(middle.x + side * x * (box.width / 2 + gap), middle.y + side * y * (box.height / 2 + gap));
+      return hit && hit !== named && flatContains(hit, named);
+    });
+    return beyond ? { source: from, destination: named, after: side > 0, beyond } : null;
+  }
+
+  // src/drag/drag.js
+  var watch = null;
+  var plan = null;
+  function watchDrag(source) {
+    stopWatchingDrag();
+    watch = new DragWatch(nodeOf(source));
+    return allRoots().some((root) => [...root.querySelectorAll("canvas")].some(isShown));
+  }
+  function stopWatchingDrag() {
+    watch?.stop();
+    watch = plan = null;
+  }
+  var planDrop = onNode((destination, source, place, correction) => {
+    plan = watch && new DropPlan(watch, destination, nodeOf(source), place, correction);
+  });
+  var handleOf2 = onNode(handleOf);
+  var clearEndsOfEdges2 = onNode((source, destination) => clearEndsOfEdges(source, nodeOf(destination)));
+  var dragState = forGo(() => watch?.state());
+  var nextAim2 = forGo((arrived2) => plan && nextAim(plan, arrived2));
+  var awaitPolling2 = forGo(() => plan && awaitPolling(plan));
+  var sortOutcome2 = forGo(() => plan && sortOutcome(plan));
+  var dragOutcome2 = forGo((destination) => watch && dragOutcome(watch, nodeOf(destination)));
+
+  // src/input/keyguard.js
+  var keyguard_exports = {};
+  __export(keyguard_exports, {
+    guardsKeys: () => guardsKeys,
+    holdKeys: () => holdKeys,
+    listenForKeys: () => listenForKeys,
+    pauseTyping: () => pauseTyping,
+    refuseKeys: () => refuseKeys,
+    releaseKeys: () => releaseKeys,
+    typing: () => typing
+  });
 
   // src/list/extent.js
   var longestRun = 20;
@@ -2936,7 +3239,10 @@ var api = (() => {
   }
 
   // src/input/fields.js
-  var pickedTypes = wordSet("color date datetime-local month time week");
+  var pickedTypes = ["color", "date", "datetime-local", "month", "time", "week"];
+  var longestBox = 8;
+  var widestBox = 80;
+  var roundingError = 1e-9;
   function editorOf(el) {
     let host = el instanceof HTMLElement && el.isContentEditable && !el.matches("input,textarea") ? el : null;
     while (host?.parentElement?.isContentEditable) host = host.parentElement;
@@ -2944,6 +3250,10 @@ var api = (() => {
   }
   function isTextField(el) {
     return editorOf(el) !== null || editorBoxOf(el) !== null || el.matches("input,textarea") && markupOf(el).takes === Takes.text;
+  }
+  function isShortBox(el) {
+    if (el instanceof HTMLInputElement && el.maxLength > 0) return el.maxLength <= longestBox;
+    return el.localName !== "textarea" && el.getBoundingClientRect().width <= widestBox;
   }
   function selectionOf(el) {
     return (
@@ -2989,13 +3299,13 @@ var api = (() => {
     const drawn = editorBoxOf(el) !== null;
     const editor = editorOf(el);
     return {
-      node: idOf(el),
+      node: el,
       takes: text ? Takes.text : takes,
       type,
       role,
       text,
       native: el.matches("input,textarea,select") && !drawn,
-      picked: pickedTypes.has(type),
+      picked: pickedTypes.includes(type),
       multiline: el.localName !== "input",
       multiple: el.hasAttribute("multiple") || el.ariaMultiSelectable === "true",
       disabled: isDisabled(el),
@@ -3007,48 +3317,33 @@ var api = (() => {
       listed: el instanceof HTMLInputElement && el.list !== null,
       popsUp: el.ariaHasPopup === "listbox" || /list|both/.test(el.ariaAutoComplete ?? ""),
       opener: text ? "" : openerOf(el),
-      // A space or a letter would work such a control.
+      // A space or a letter would activate such a control.
       widget: control !== "" && el.localName !== "canvas" && !/cell$|textbox|searchbox|application/.test(role)
     };
-  }
-  function inspectField(id) {
-    const given = nodeOf(id);
-    return given && describeField(fieldOf(given));
-  }
-  function focusedNode() {
-    const el = deepFocus();
-    return el && document.hasFocus() && !isFrame(el) && (el !== document.body || editorOf(el)) ? idOf(el) : 0;
   }
   function announceChange(el) {
     el.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
     el.dispatchEvent(new Event("change", { bubbles: true }));
   }
-  function setPicked(id, value) {
-    const el = nodeOf(id);
-    if (!(el instanceof HTMLInputElement)) return false;
+  function setPicked(el, value) {
     const trial = (
       /** @type {HTMLInputElement} */
       el.cloneNode()
     );
     trial.value = value;
     if (el.type === "color" ? !/^#[0-9a-f]{6}$/i.test(value) : value !== "" && trial.value === "") return false;
-    el.value = value;
+    Reflect.set(HTMLInputElement.prototype, "value", value, el);
     announceChange(el);
     return true;
   }
-  function approachValue(id, value) {
-    const el = nodeOf(id);
-    if (!(el instanceof HTMLInputElement)) return { problem: "gone" };
+  function approachValue(el, value) {
     const trial = (
       /** @type {HTMLInputElement} */
       el.cloneNode()
     );
     trial.valueAsNumber = value;
-    if (Math.abs(trial.valueAsNumber - value) > 1e-9) {
-      return {
-        problem: `takes ${el.min || 0} to ${el.max || 100} in steps of ${el.step || 1}; the nearest is ${trial.value}`
-      };
-    }
+    if (Math.abs(trial.valueAsNumber - value) > roundingError)
+      return { nearest: trial.value, min: el.min || "0", max: el.max || "100", step: el.step || "1" };
     if (el.value === trial.value) return {};
     const rising = value > el.valueAsNumber;
     el.value = trial.value;
@@ -3059,143 +3354,34 @@ var api = (() => {
     el.stepUp(rising ? -1 : 1);
     return { key: rising ? "ArrowUp" : "ArrowDown" };
   }
-  function sliderValue(id) {
-    const el = nodeOf(id);
-    return el instanceof HTMLInputElement ? el.valueAsNumber : Number.parseFloat(el?.getAttribute("aria-valuenow") ?? "");
+  function sliderValue(el) {
+    return el instanceof HTMLInputElement ? el.valueAsNumber : Number.parseFloat(el.getAttribute("aria-valuenow") ?? "");
   }
 
-  // src/input/typing.js
+  // src/input/text.js
   var blankForm = /^[\W0]*$|^\s*\+\d{1,3}\W*$|_|[:/#-]\s*$/;
-  var longestSelectionDelay = 150;
-  var oldText = "";
+  function isBlankForm(text) {
+    return blankForm.test(text);
+  }
   function fold(text) {
     return text.normalize("NFKD").toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
   }
-  function gistOf(field, text) {
-    return editorBoxOf(field) ? fold(text).replace(/\d/g, "") : fold(text);
-  }
-  async function selectContent(slowly) {
-    const { hold } = keyGuard;
-    if (!hold) return false;
-    const { field } = hold;
-    const filled = textOfField(field) !== "" || !!editorOf(field)?.contains(field.querySelector("img"));
-    if (!slowly) oldText = gistOf(field, hold.before);
-    if (editorBoxOf(field)) return true;
-    if (!filled) {
-      if (editorOf(field) && field.lastChild instanceof Text)
-        selectionOf(field)?.collapse(field.lastChild, field.lastChild.length);
-      return false;
-    }
-    if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.select();
-    else if (editorOf(field)) selectionOf(field)?.selectAllChildren(field);
-    await (slowly || editorOf(field) ? awaitSelection() : digestKeys(true));
-    return true;
-  }
-  async function awaitSelection() {
-    await nextFrame();
-    await settle(longestSelectionDelay, false);
-  }
-  function checkFirstKey(typed) {
-    const { hold } = keyGuard;
-    if (!hold) return { survives: false };
-    const { field } = hold;
-    const described = describeField(field);
-    const rest = fold(textOfField(field)).replace(fold(typed), "");
-    const survives = editorOf(field) ? rest !== "" && oldText.includes(rest.slice(-3)) : rest.length >= Math.max(oldText.length - 1, 1);
-    const movedOn = isShortBox(field) && !field.matches(":focus");
-    return { field: described, survives: survives && oldText !== "" && described.text && !movedOn && !editorBoxOf(field) };
-  }
-  function checkErasure() {
-    const { hold } = keyGuard;
-    if (!hold) return 0;
-    const text = textOfField(hold.field);
-    if (fold(text) === "" || !editorOf(hold.field) && blankForm.test(text)) oldText = "";
-    return oldText ? text.length : 0;
-  }
-  function awaitSelectAll() {
-    const { hold } = keyGuard;
-    if (hold?.lastKey?.defaultPrevented && editorBoxOf(hold.field)) oldText = "";
-    return awaitSelection();
-  }
-  function pasteText(text) {
-    const { hold } = keyGuard;
-    if (!hold || !keepsKeys(hold, true)) return false;
-    const clipboardData = new DataTransfer();
-    clipboardData.setData("text/plain", text);
-    let bubbled = false;
-    const note = () => {
-      bubbled = true;
-    };
-    addEventListener("paste", note);
-    const ignored = hold.field.dispatchEvent(
-      new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true })
-    );
-    removeEventListener("paste", note);
-    hold.heard ||= !ignored || !bubbled;
-    return !ignored || !bubbled;
-  }
-  function verdictOn({ field, earlier, before, changed, heard, lastKey }, value, typed) {
-    const [now, wanted] = [gistOf(field, value), gistOf(field, typed)];
-    const bare = (text) => earlier.length ? text.replace(/\s/g, "") : tidy(text, text.length + 1);
-    if (bare(value) === bare(typed)) return "same";
-    if (oldText && now !== wanted && !wanted.includes(oldText) && value !== before) {
-      const rest = now.replace(oldText, "");
-      if (rest !== now && rest.includes(wanted)) return "kept";
-      if (editorOf(field) && now.includes(wanted) && oldText.includes(now.replace(wanted, "").slice(-20))) return "kept";
-    }
-    if (!describeField(field).text) {
-      if (fold(value).includes(fold(typed)) && value !== before) return "same";
-      if (!field.matches("canvas,:has(canvas)")) return "ignored";
-      return lastKey?.defaultPrevented ? "taken" : "unknown";
-    }
-    if (editorBoxOf(field)) return heard || value !== before ? "same" : "ignored";
-    if (value === "" && !changed) return "ignored";
-    if (value !== before || earlier.length || heard && wanted && now.includes(wanted)) return "other";
-    if (!changed) return "ignored";
-    return before ? "undone" : "other";
-  }
-  function checkTyping(typed) {
-    const { hold } = keyGuard;
-    if (hold) keepsKeys(hold, false);
-    releaseKeys();
-    if (!hold?.field.isConnected) return { verdict: "same" };
-    const boxes = [...hold.earlier, hold.field];
-    const value = boxes.map(textOfField).join(" ");
-    const partly = describeField(hold.field).code && value.includes("\n") && fold(typed).includes(fold(value));
-    const verdict = partly ? "same" : verdictOn(hold, value, typed);
-    return { verdict, value: boxes.some((box) => isSecret(box)) ? void 0 : tidy(value) };
+  function matchOption(options, wanted) {
+    const words = wanted.trim().replace(/\s+/g, " ");
+    const ranks = options.map(({ label, value, disabled }) => {
+      const way = [label === words, !!wanted && value === wanted, label.toLowerCase() === words.toLowerCase()].indexOf(
+        true
+      );
+      return way < 0 ? Number.NaN : 2 * way + Number(!!disabled);
+    });
+    return ranks.indexOf(Math.min(...new Set(ranks.filter((rank) => rank >= 0))));
   }
 
-  // src/input/keyguard.js
-  var keyEvents = ["keydown", "keypress", "beforeinput", "keyup"];
-  var keyGuardLifetime = 6e4;
-  var longestBox = 8;
-  var widestBox = 80;
+  // src/input/focus.js
   var widgetDepth = 4;
-  var keyGuard = { until: 0, hold: (
-    /** @type {KeyHold | null} */
-    null
-  ) };
-  function listenForKeys() {
-    for (const type of keyEvents) addEventListener(type, onKeyEvent, true);
-    addEventListener("input", onFieldInput, true);
-  }
-  function refuseKeys() {
-    listenForKeys();
-    Object.assign(keyGuard, { until: performance.now() + keyGuardLifetime, hold: null });
-  }
-  function releaseKeys() {
-    Object.assign(keyGuard, { until: 0, hold: null });
-  }
-  function guardsKeys() {
-    return performance.now() < keyGuard.until;
-  }
+  var thinnestField = 5;
   function dialogOf(el) {
     return flatClosest(el, (outer) => markupOf(outer).role.endsWith("dialog"));
-  }
-  function isShortBox(el) {
-    if (el instanceof HTMLInputElement && el.maxLength > 0) return el.maxLength <= longestBox;
-    return el.localName !== "textarea" && el.getBoundingClientRect().width <= widestBox;
   }
   function isNextBox(box, next) {
     if (!isShortBox(box) || !isShortBox(next) || box.localName !== next.localName) return false;
@@ -3205,11 +3391,11 @@ var api = (() => {
     const follows = box.getRootNode() !== next.getRootNode() || box.compareDocumentPosition(next) & Node.DOCUMENT_POSITION_FOLLOWING;
     return !!follows && flatContains(widget, next) && other.top < own.bottom + own.height && other.bottom > own.top;
   }
-  function isReplacement({ field, place, name, text }, next) {
+  function isReplacement({ field, place, name, allowedText }, next) {
     const box = next.getBoundingClientRect();
     const samePlace = isWithin(centreOf(box), place) || isWithin(centreOf(place), box);
     if (!isTextField(field)) return samePlace || flatContains(field, next);
-    if (!text.includes(fold(textOfField(next)))) return false;
+    if (!allowedText.includes(fold(textOfField(next)))) return false;
     if (!next.matches("input,textarea")) return !field.matches("input") && samePlace && !isShown(field);
     const shares = (key) => !!field.getAttribute(key) && field.getAttribute(key) === next.getAttribute(key);
     const alike = markupOf(field).type === markupOf(next).type && (shares("id") || shares("name") || nameOf(next) === name);
@@ -3224,102 +3410,234 @@ var api = (() => {
     if (field instanceof HTMLElement && field.isContentEditable && field.contains(el)) return field;
     return flatClosest(el, (outer) => outer === focus || styleOf(outer).display !== "inline");
   }
-  function keepsKeys(hold, coming) {
-    const { field } = hold;
-    const next = receiverOfKeys(field);
-    if (!next || hold.thief) return false;
-    if (next === field) return true;
-    if (isTextField(next) && dialogOf(next) === hold.dialog) {
-      const newBlock = hold.broke && editorOf(next) && !fold(textOfField(next));
-      const continues = isTextField(field) && field.isConnected && (newBlock || isNextBox(field, next));
-      if (continues && !coming) return true;
-      if (continues) hold.earlier.push(field);
-      if (continues && next instanceof HTMLInputElement) next.select();
-      if (continues || isReplacement(hold, next)) {
-        Object.assign(hold, { field: next, holder: null, place: next.getBoundingClientRect() });
-        return true;
-      }
-    }
-    return next === hold.holder;
+  function takesKeysFor(focus, el) {
+    if (flatContains(focus, el)) return true;
+    const { width, height } = focus.getBoundingClientRect();
+    return markupOf(focus).takes === Takes.text && (styleOf(focus).opacity === "0" || Math.min(width, height) < thinnestField);
   }
-  function noteContent(hold) {
-    hold.changed ||= ![hold.before, ""].includes(textOfField(hold.field));
+
+  // src/input/typing.js
+  var earlyRemnant = 3;
+  var finalRemnant = 20;
+  var Typing = class {
+    /** The boxes or blocks that the field has taken over from. @type {Element[]} */
+    earlier = [];
+    /** What has the focus for a canvas or a cell. @type {Element | null} */
+    proxy = null;
+    /** Where a key went instead of the field. @type {Element | null} */
+    strayedTo = null;
+    /** @type {KeyboardEvent | null} */
+    lastKey = null;
+    /** The field's text before any key, and the letters of that which must not outlast the typing. */
+    before = "";
+    oldText = "";
+    /** Whether the field has held some other text since, and whether an input event has come. */
+    changed = false;
+    sawInput = false;
+    /** @param {Element} field @param {string} text what is to be typed */
+    constructor(field, text) {
+      this.field = field;
+      this.place = field.getBoundingClientRect();
+      this.dialog = dialogOf(field);
+      this.name = nameOf(field);
+      this.allowedText = `${fold(textOfField(field))} ${fold(text)}`;
+    }
+    /** Call it once the field has been focused or clicked. It returns whether keys would reach it. @param {boolean} clicked */
+    start(clicked) {
+      const [el, editor, focus] = [this.field, editorOf(this.field), deepFocus()];
+      if (editor && editor !== el && focus === editor) selectionOf(el)?.selectAllChildren(el);
+      if (clicked && focus && takesKeysFor(focus, el)) this.proxy = focus;
+      if (!this.keepsKeys(false) || this.field !== focus && !this.proxy && !editorOf(this.field)) return false;
+      this.before = textOfField(this.field);
+      this.oldText = this.lettersOf(this.before);
+      return true;
+    }
+    /** Whether the last key was a line break. The command for a new paragraph comes as a key without a name. */
+    get afterBreak() {
+      return this.lastKey?.key === "" || this.lastKey?.key === "Enter";
+    }
+    /**
+     * Whether the next key would reach the field or one that may take over from it.
+     * @param {boolean} coming whether that key is here, so that a further box or block is now in use
+     */
+    keepsKeys(coming) {
+      const { field } = this;
+      const next = receiverOfKeys(field);
+      if (!next || this.strayedTo) return false;
+      if (next === field) return true;
+      if (isTextField(next) && dialogOf(next) === this.dialog) {
+        const newBlock = this.afterBreak && editorOf(next) && !fold(textOfField(next));
+        const continues = isTextField(field) && field.isConnected && (newBlock || isNextBox(field, next));
+        if (continues && !coming) return true;
+        if (continues) this.earlier.push(field);
+        if (continues && next instanceof HTMLInputElement) next.select();
+        if (continues || isReplacement(this, next)) {
+          Object.assign(this, { field: next, proxy: null, place: next.getBoundingClientRect() });
+          return true;
+        }
+      }
+      return next === this.proxy;
+    }
+    /** Notes whether the field's text has changed, and a key that is about to reach it. */
+    noteKey(key = this.lastKey) {
+      this.changed ||= ![this.before, ""].includes(textOfField(this.field));
+      this.lastKey = key;
+    }
+    /** A text, folded. In a code editor, digits may be the numbers of its lines. @param {string} text */
+    lettersOf(text) {
+      return editorBoxOf(this.field) ? fold(text).replace(/\d/g, "") : fold(text);
+    }
+    /** Selects the field's content and nothing around it, and returns whether there may be any. */
+    selectContent() {
+      const { field } = this;
+      const editor = editorOf(field);
+      if (editorBoxOf(field)) return true;
+      if (textOfField(field) === "" && !editor?.contains(field.querySelector("img"))) {
+        if (editor && field.lastChild instanceof Text)
+          selectionOf(field)?.collapse(field.lastChild, field.lastChild.length);
+        return false;
+      }
+      if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.select();
+      else if (editor) selectionOf(field)?.selectAllChildren(field);
+      return true;
+    }
+    /** A page that handles select-all itself decides what is replaced: a terminal keeps its screen. */
+    noteSelectAll() {
+      if (this.lastKey?.defaultPrevented && editorBoxOf(this.field)) this.oldText = "";
+    }
+    /** Says whether the first key has left old text in the field, and what field that is by now. @param {string} typed */
+    checkFirstKey(typed) {
+      const { field, oldText } = this;
+      const rest = fold(textOfField(field)).replace(fold(typed), "");
+      const remains = editorOf(field) ? rest !== "" && oldText.includes(rest.slice(-earlyRemnant)) : rest.length >= Math.max(oldText.length - 1, 1);
+      const movedOn = isShortBox(field) && !field.matches(":focus");
+      const survives = remains && oldText !== "" && isTextField(field) && !movedOn && !editorBoxOf(field);
+      return { field: describeField(field), survives };
+    }
+    /** How many characters an erasure has left in the field. What it has removed once is not old text if it comes back. */
+    checkErasure() {
+      const text = textOfField(this.field);
+      if (fold(text) === "" || !editorOf(this.field) && isBlankForm(text)) this.oldText = "";
+      return this.oldText ? text.length : 0;
+    }
+    /** Offers the field a text as a paste, and returns whether the page cancelled or stopped the event. @param {string} text */
+    paste(text) {
+      if (!this.keepsKeys(true)) return false;
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      const event = new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true });
+      const bubbled = /* @__PURE__ */ new Set();
+      const note = () => bubbled.add(event);
+      addEventListener("paste", note);
+      const taken = !this.field.dispatchEvent(event) || !bubbled.size;
+      removeEventListener("paste", note);
+      this.sawInput ||= taken;
+      return taken;
+    }
+    /** What the field and its earlier boxes hold. */
+    get value() {
+      return [...this.earlier, this.field].map(textOfField).join(" ");
+    }
+    /** The value, unless it is a secret. */
+    publicValue() {
+      return [...this.earlier, this.field].some((box) => isSecret(box)) ? null : tidy(this.value);
+    }
+    /**
+     * How typing went. inpage.Verdict says what each answer means.
+     * @param {string} typed
+     * @returns {'same' | 'other' | 'kept' | 'undone' | 'ignored' | 'taken' | 'unknown'}
+     */
+    verdict(typed) {
+      this.keepsKeys(false);
+      const { field, earlier, before, oldText, changed, sawInput, value } = this;
+      if (!field.isConnected) return "same";
+      if (describeField(field).code && value.includes("\n") && fold(typed).includes(fold(value))) return "same";
+      const bare = (text) => earlier.length ? text.replace(/\s/g, "") : tidy(text, text.length + 1);
+      if (bare(value) === bare(typed)) return "same";
+      const [now, wanted] = [this.lettersOf(value), this.lettersOf(typed)];
+      if (oldText && now !== wanted && !wanted.includes(oldText) && value !== before) {
+        if (now.includes(oldText) && now.replace(oldText, "").includes(wanted)) return "kept";
+        const remnant = now.replace(wanted, "").slice(-finalRemnant);
+        if (editorOf(field) && now.includes(wanted) && oldText.includes(remnant)) return "kept";
+      }
+      if (!isTextField(field)) {
+        if (fold(value).includes(fold(typed)) && value !== before) return "same";
+        if (!field.matches("canvas,:has(canvas)")) return "ignored";
+        return this.lastKey?.defaultPrevented ? "taken" : "unknown";
+      }
+      if (editorBoxOf(field)) return sawInput || value !== before ? "same" : "ignored";
+      if (value === "" && !changed) return "ignored";
+      if (value !== before || earlier.length || sawInput && wanted && now.includes(wanted)) return "other";
+      if (!changed) return "ignored";
+      return before ? "undone" : "other";
+    }
+  };
+
+  // src/input/keyguard.js
+  var keyEvents = ["keydown", "keypress", "beforeinput", "keyup"];
+  var keyGuardLifetime = 6e4;
+  var typing = null;
+  var deadline = 0;
+  var arrived = 0;
+  var htmlBeforeBreak = "";
+  function listenForKeys() {
+    for (const type of keyEvents) addEventListener(type, onKeyEvent, true);
+    addEventListener("input", onFieldInput, true);
+  }
+  function refuseKeys() {
+    listenForKeys();
+    [typing, deadline, arrived, htmlBeforeBreak] = [null, performance.now() + keyGuardLifetime, 0, ""];
+  }
+  function releaseKeys() {
+    [typing, deadline] = [null, 0];
+  }
+  function guardsKeys() {
+    return performance.now() < deadline;
   }
   function onKeyEvent(event) {
     if (!event.isTrusted || !guardsKeys()) return;
-    const { hold } = keyGuard;
     const release = event.type === "keyup";
-    if (!hold || !keepsKeys(hold, event.type === "keydown" || !release && !hold.broke)) {
+    if (!typing?.keepsKeys(event.type === "keydown" || !release && !typing.afterBreak)) {
       event.preventDefault();
       event.stopImmediatePropagation();
-      if (hold && !release) hold.thief ??= deepFocus() ?? document.documentElement;
+      if (typing && !release) typing.strayedTo ??= deepFocus() ?? document.documentElement;
     } else if (event instanceof KeyboardEvent && event.type === "keydown" && !/^(Control|Meta|Shift)$/.test(event.key)) {
-      noteContent(hold);
-      const unbroken = event.key ? "" : editorOf(hold.field)?.outerHTML ?? "";
-      Object.assign(hold, {
-        arrived: hold.arrived + 1,
-        lastKey: event,
-        broke: !event.key || event.key === "Enter",
-        unbroken
-      });
+      typing.noteKey(event);
+      arrived++;
+      htmlBeforeBreak = event.key ? "" : editorOf(typing.field)?.outerHTML ?? "";
     }
   }
   function onFieldInput() {
-    if (keyGuard.hold) keyGuard.hold.heard = true;
+    if (typing) typing.sawInput = true;
   }
-  function holdsFocusFor(focus, el) {
-    if (flatContains(focus, el)) return true;
-    const { width, height } = focus.getBoundingClientRect();
-    return markupOf(focus).takes === Takes.text && (styleOf(focus).opacity === "0" || Math.min(width, height) < 5);
+  function blame(el) {
+    return { lost: true, culprit: el === document.body ? null : el };
   }
-  async function holdKeys(id, text, clicked) {
-    const el = nodeOf(id);
-    if (!(el instanceof HTMLElement || el instanceof SVGElement)) return { problem: "gone" };
+  async function holdKeys(el, text, clicked) {
     refuseKeys();
-    const before = textOfField(el);
-    const hold = {
-      field: el,
-      earlier: [],
-      holder: null,
-      place: el.getBoundingClientRect(),
-      dialog: dialogOf(el),
-      name: nameOf(el),
-      text: `${fold(before)} ${fold(text)}`,
-      before,
-      changed: false,
-      heard: false,
-      broke: false,
-      unbroken: "",
-      lastKey: null,
-      arrived: 0,
-      thief: null
-    };
-    const editor = editorOf(el);
-    if (!clicked) (editor ?? el).focus({ preventScroll: true });
+    const next = new Typing(el, text);
+    if (!clicked) (editorOf(el) ?? el).focus({ preventScroll: true });
     await digestKeys(true);
-    const focus = deepFocus();
-    if (editor && editor !== el && focus === editor) selectionOf(el)?.selectAllChildren(el);
-    if (clicked && focus && holdsFocusFor(focus, el)) hold.holder = focus;
-    if (!keepsKeys(hold, false) || hold.field !== focus && !hold.holder && !editorOf(hold.field)) {
-      return { problem: "lost", culprit: focus && focus !== document.body ? culpritOf(focus) : void 0 };
-    }
-    hold.before = textOfField(hold.field);
-    keyGuard.hold = hold;
-    return { field: describeField(hold.field) };
+    if (!next.start(clicked)) return blame(deepFocus());
+    typing = next;
+    return { field: describeField(next.field) };
   }
-  async function pauseInTyping(waits, patient) {
-    const deferred = waits && await digestKeys(patient);
-    const { hold } = keyGuard;
-    if (!hold) return { kept: false };
-    const kept = keepsKeys(hold, false);
-    const arrived = runsNoScripts() ? -1 : hold.arrived;
-    const thief = hold.thief ?? deepFocus();
-    const unbroken = hold.unbroken === editorOf(hold.field)?.outerHTML && receiverOfKeys(hold.field) === hold.field;
-    noteContent(hold);
-    Object.assign(hold, { arrived: 0, unbroken: "" });
-    keyGuard.until = performance.now() + keyGuardLifetime;
-    const culprit = !kept && thief && thief !== document.body ? culpritOf(thief) : void 0;
-    return { deferred, arrived, kept, unbroken, strayed: hold.thief !== null, culprit };
+  async function pauseTyping(waits, forTimers) {
+    const deferred = waits && await digestKeys(forTimers);
+    if (!typing) return blame(null);
+    const lost = typing.keepsKeys(false) ? null : blame(typing.strayedTo ?? deepFocus());
+    const { field, strayedTo } = typing;
+    const ignoredBreak = htmlBeforeBreak === editorOf(field)?.outerHTML && receiverOfKeys(field) === field;
+    const answer = {
+      ...lost,
+      deferred,
+      ignoredBreak,
+      arrived: runsNoScripts() ? -1 : arrived,
+      strayed: strayedTo !== null
+    };
+    typing.noteKey();
+    [deadline, arrived, htmlBeforeBreak] = [performance.now() + keyGuardLifetime, 0, ""];
+    return answer;
   }
 
   // src/input/guard.js
@@ -3335,6 +3653,7 @@ var api = (() => {
   ];
   var guardLifetime = 1e4;
   var latestPress = 3e3;
+  var longestNotedName = 60;
   var expected = null;
   var swallowing = false;
   var pressed = false;
@@ -3347,7 +3666,7 @@ var api = (() => {
       target,
       name: target?.textContent ?? "",
       throughControls,
-      until: performance.now() + guardLifetime
+      deadline: performance.now() + guardLifetime
     };
     swallowing = pressed = false;
     if (target && runsNoScripts()) dowserNotify("reached");
@@ -3363,10 +3682,12 @@ var api = (() => {
   }
   function inheritGuard() {
     try {
-      const outer = parent !== window && /** @type {any} */
-      parent.dowser;
-      if (outer?.awaitsPress?.()) refusePresses();
-      if (outer?.guardsKeys?.()) refuseKeys();
+      const outer = parent === window ? void 0 : (
+        /** @type {any} */
+        parent.dowser
+      );
+      if (outer?.awaitsPress()) refusePresses();
+      if (outer?.guardsKeys()) refuseKeys();
     } catch {
     }
   }
@@ -3379,13 +3700,7 @@ var api = (() => {
     swallowing = false;
   }
   function swallowClick() {
-    expected = {
-      event: "click",
-      target: null,
-      name: "",
-      throughControls: false,
-      until: performance.now() + guardLifetime
-    };
+    armGuard("click");
   }
   function landingOf(event) {
     const first = event.composedPath()[0];
@@ -3404,7 +3719,7 @@ var api = (() => {
   }
   function onPress(event) {
     if (!event.isTrusted || !(event instanceof MouseEvent)) return;
-    if (expected && event.timeStamp > expected.until) disarmGuard();
+    if (expected && event.timeStamp > expected.deadline) disarmGuard();
     if (event.type === "pointerdown" && expected && expectsPress()) {
       const hit = landingOf(event);
       const late = performance.now() - event.timeStamp > latestPress;
@@ -3429,13 +3744,13 @@ var api = (() => {
     expected = null;
     dowserNotify("reached");
   }
-  function wantsNudge() {
+  function listensForMoves() {
     if (!arrival || !flatClosest(arrival.target, (el) => factsOf(el).handlers & Handles.move)) return false;
     return reachOf(arrival.target, deepHit(arrival.x + 2, arrival.y)) !== Reach.none;
   }
   function noteManual(what, el) {
     const row = el && rowOf(flatClosest(el, isControl) ?? el);
-    if (row) dowserNotify(`manual ${what} ${row.role}${row.name && ` "${row.name.slice(0, 60)}"`}`);
+    if (row) dowserNotify(`manual ${what} ${row.role}${row.name && ` "${row.name.slice(0, longestNotedName)}"`}`);
   }
   function onKey(event) {
     if (event.isTrusted && !acting.now && event.target instanceof Element) noteManual("keys in", event.target);
@@ -3617,6 +3932,387 @@ var api = (() => {
       if (picture && picture !== row.name) [row.context, row.reach] = [picture, Context.ownHint];
     }
     addItemTexts(controls.filter((row) => !row.context || row.reach >= Context.byOrder));
+  }
+
+  // src/input/aim.js
+  var aim_exports = {};
+  __export(aim_exports, {
+    findOpening: () => findOpening,
+    pointInMenu: () => pointInMenu,
+    restingPoint: () => restingPoint
+  });
+  var widestMenuGap = 40;
+  var menuInset = 4;
+  function inertCause(el) {
+    const modal = topModal();
+    return modal && !flatContains(modal, el) ? modal : flatClosest(el, (outer) => markupOf(outer).inert);
+  }
+  function isByPointer(cover, el) {
+    const hovered = selectEverywhere(":hover").at(-1);
+    if (!hovered || flatContains(hovered, el) || flatContains(el, hovered)) return false;
+    const layer = flatClosest(cover, (outer) => /absolute|fixed/.test(styleOf(outer).position)) ?? cover;
+    const box = layer.getBoundingClientRect();
+    return gapBetween(hovered.getBoundingClientRect(), box) < widestMenuGap && box.height < innerHeight;
+  }
+  function drawsLayer(el, pseudo) {
+    const { content, position, pointerEvents } = getComputedStyle(el, pseudo);
+    return content !== "none" && /absolute|fixed/.test(position) && pointerEvents !== "none";
+  }
+  function restingPoint() {
+    const [right, bottom] = [document.documentElement.clientWidth - 2, document.documentElement.clientHeight - 2];
+    const hovered = selectEverywhere(":hover").at(-1);
+    const points = [right, 1].flatMap((x) => [bottom, bottom / 2, 1].map((y) => ({ x, y })));
+    return points.find(({ x, y }) => !flatClosest(deepHit(x, y), (el) => el === hovered || isControl(el))) ?? points[0];
+  }
+  function offCentre(el, point) {
+    const beside = { x: point.x + 1, y: point.y + 1 };
+    return reachOf(el, deepHit(beside.x, beside.y)) >= reachOf(el, deepHit(point.x, point.y)) ? beside : point;
+  }
+  function forcedOpening(el) {
+    const box = partsOf(el).flatMap((part) => boxesOf(part).map((whole) => visiblePart(part, whole))).find(hasRoom);
+    const point = box && centreOf(box);
+    const hit = point && deepHit(point.x, point.y);
+    if (!hit) return { problem: "out of view" };
+    return { points: [point], culprit: flatContains(el, hit) ? null : flatClosest(hit, isControl) ?? hit };
+  }
+  function findOpening(el, { purpose, count, throughControls, force }) {
+    if (isMoving(el)) return { problem: "moving" };
+    if (force) return forcedOpening(el);
+    const grip = purpose === "grip";
+    const { points, cover } = findPoints(el, { count, throughControls, grip, behind: grip || purpose === "move" });
+    if (points.length) return { points: grip ? points.map((point) => offCentre(el, point)) : points };
+    const inert = inertCause(el);
+    if (inert) return { problem: inert.localName === "dialog" ? "covered" : "inert", culprit: inert };
+    if (!partsOf(el).some((part) => boxesOf(part).length)) return { problem: "no size" };
+    if (!cover) return { problem: "out of view" };
+    if (!flatContains(cover, el)) return { problem: "covered", culprit: cover, byPointer: isByPointer(cover, el) };
+    if (styleOf(el).pointerEvents === "none") return { problem: "no pointer events" };
+    const pseudo = ["::after", "::before"].find((name) => drawsLayer(cover, name));
+    return { problem: pseudo ? "covered" : "clipped", culprit: cover, pseudo };
+  }
+  function pointInMenu(el) {
+    const trigger = hoverTriggerOf(el);
+    const menu = flatClosest(
+      flatParent(el),
+      (outer) => styleOf(outer).position === "absolute" || flatParent(outer) === trigger
+    );
+    if (!menu || menu === document.documentElement) return null;
+    const part = visiblePart(menu, menu.getBoundingClientRect());
+    const point = nearestInside(part, centreOf(el.getBoundingClientRect()), menuInset);
+    return hasRoom(part) && flatContains(menu, deepHit(point.x, point.y)) ? point : null;
+  }
+
+  // src/input/frames.js
+  function linearTransform(el) {
+    let total = new DOMMatrix().scale(el.currentCSSZoom ?? 1);
+    for (let outer = (
+      /** @type {Element | null} */
+      el
+    ); outer; outer = flatParent(outer)) {
+      const { rotate, scale, transform } = styleOf(outer);
+      const own = new DOMMatrix();
+      if (/^[-\d.e]+deg$/.test(rotate)) own.rotateSelf(Number.parseFloat(rotate));
+      if (scale !== "none") own.scaleSelf(...scale.split(" ").map(Number));
+      total = own.multiply(new DOMMatrix(transform)).multiply(total);
+    }
+    return total;
+  }
+  function mapFromFrame(id, points) {
+    const frame = nodeOf(id);
+    if (!(frame instanceof HTMLElement)) return [];
+    const { a, b, c, d } = linearTransform(frame);
+    const centre = centreOf(frame.getBoundingClientRect());
+    const style = styleOf(frame);
+    const left = frame.clientLeft + Number.parseFloat(style.paddingLeft) - frame.offsetWidth / 2;
+    const top = frame.clientTop + Number.parseFloat(style.paddingTop) - frame.offsetHeight / 2;
+    return points.map(({ x, y }) => ({
+      x: centre.x + a * (left + x) + c * (top + y),
+      y: centre.y + b * (left + x) + d * (top + y)
+    }));
+  }
+  function aimThroughFrame(frame, points) {
+    if (!frame.checkVisibility({ visibilityProperty: true })) return { problem: "hidden" };
+    if (isMoving(frame)) return { problem: "moving" };
+    const mapped = mapFromFrame(idOf(frame), points);
+    const hits = mapped.map(({ x, y }) => deepHit(x, y));
+    const clear = mapped.filter((_, i) => hits[i] === frame);
+    if (clear.length) return { points: clear };
+    const cover = hits.find((hit) => hit && !hit.contains(frame));
+    return cover ? { problem: "covered", culprit: cover } : { problem: "out of view" };
+  }
+
+  // src/input/options.js
+  function drawnOptions(el) {
+    if (markupOf(el).role === "option") return isShown(el) ? [el] : [];
+    return flatChildren(el).flatMap((child) => child instanceof Element ? drawnOptions(child) : []);
+  }
+  function optionsOf(el) {
+    if (el instanceof HTMLSelectElement) {
+      return [...el.options].map((option) => ({
+        label: tidy(option.label),
+        value: option.value,
+        disabled: !isChoosable(option),
+        chosen: option.selected
+      }));
+    }
+    if (el instanceof HTMLInputElement) {
+      return [...el.list?.options ?? []].map(({ label, value, disabled }) => ({
+        label: tidy(label || value),
+        value,
+        disabled
+      }));
+    }
+    return drawnOptions(el).map((node) => ({
+      node,
+      label: nameOf(node),
+      disabled: isDisabled(node),
+      chosen: (markupOf(node).states & (State.selected | State.checked)) !== 0,
+      hasState: node.ariaSelected !== null || node.ariaChecked !== null
+    }));
+  }
+  function redrawnSelect(old) {
+    const key = old.id ? "id" : "name";
+    const same = [...document.querySelectorAll(`select[${key}]`)].filter(
+      (el) => el.getAttribute(key) === old.getAttribute(key)
+    );
+    return same.length === 1 ? same[0] : null;
+  }
+  function isChoosable(option) {
+    return !option.matches(":disabled") && getComputedStyle(option).display !== "none";
+  }
+  function chooseOptions(el, indexes) {
+    const options = [...el.options];
+    if (options.every((option, i) => option.selected === indexes.includes(i))) return false;
+    const dropdown = markupOf(el).role === "combobox" && getComputedStyle(el).appearance !== "base-select";
+    const byKey = dropdown && !navigator.platform.startsWith("Mac");
+    if (byKey) el.selectedIndex = options.slice(0, indexes[0]).findLastIndex(isChoosable);
+    else selectExactly(el, indexes);
+    return byKey;
+  }
+  function selectExactly(el, indexes) {
+    for (const option of el.options) option.selected = indexes.includes(option.index);
+    announceChange(el);
+  }
+
+  // src/input/scroll.js
+  var alignments = ["center", "nearest", "start", "end"];
+  var coarse = { grids: [1, 3] };
+  var stopsPerPane = 16;
+  var widestHiddenInput = 2;
+  function scrollInto(el, block) {
+    const isDrawn = (part) => boxesOf(part).some((box) => box.right - box.left > widestHiddenInput);
+    const drawn = (el.localName === "area" ? imageOf(el) : null) ?? partsOf(el).find(isDrawn) ?? el;
+    const boxed = flatClosest(drawn, (outer) => outer.getClientRects().length > 0) ?? drawn;
+    boxed.scrollIntoView({ block, inline: block === "center" ? "nearest" : block, behavior: "instant" });
+  }
+  function* positionsOf(el, minimal) {
+    if (minimal) yield scrollInto(el, "nearest");
+    for (const alignment of alignments) yield scrollInto(el, alignment);
+    for (const pane of panesOf(el)) {
+      const top = pane.scrollHeight > pane.clientHeight && pane.clientHeight;
+      const left = pane.scrollWidth > pane.clientWidth && pane.clientWidth;
+      for (const [axis, length] of Object.entries({ top, left })) {
+        for (let stop = -stopsPerPane; length && stop < stopsPerPane; stop++) {
+          scrollInto(el, "center");
+          yield pane.scrollBy({ [axis]: stop * length / stopsPerPane, behavior: "instant" });
+        }
+      }
+    }
+  }
+  function reveal(el, minimal = false) {
+    const covered = findPoints(el, coarse).cover !== null;
+    const before = [];
+    for (let pane = flatParent(el); pane; pane = flatParent(pane))
+      before.push({ pane, left: pane.scrollLeft, top: pane.scrollTop });
+    if (positionsOf(el, minimal).some(() => findPoints(el, coarse).points.length > 0)) return;
+    if (covered) for (const { pane, left, top } of before) pane.scrollTo({ left, top, behavior: "instant" });
+    else scrollInto(el, "center");
+  }
+  function align(el, n) {
+    const before = el.getBoundingClientRect();
+    scrollInto(el, alignments[n % alignments.length]);
+    const after = el.getBoundingClientRect();
+    return after.x !== before.x || after.y !== before.y;
+  }
+
+  // src/input/calls.js
+  var longestSelectionDelay = 150;
+  var aim = onNode((el, request, count, kind, reach, hasContext) => {
+    pageVersion();
+    const row = rowOf(el, kind);
+    const now = { row: row.encode(), contexts: hasContext ? contextsOf(row, reach) : null };
+    if (row.states & State.hidden) return { ...now, problem: "hidden", culprit: hoverTriggerOf(el) };
+    const opening = findOpening(el, { ...request, count });
+    if (opening.points && request.purpose) armGuard(request.purpose, el, request.throughControls);
+    return { ...now, ...opening };
+  });
+  var reveal2 = onNode(async (el, minimal) => {
+    reveal(el, minimal);
+    await nextFrame();
+    await digestKeys(true);
+  });
+  var align2 = onNode(async (el, n) => {
+    const moved = align(el, n);
+    await nextFrame();
+    return moved;
+  });
+  var { restingPoint: restingPoint2 } = aim_exports;
+  var pointInMenu2 = onNode(pointInMenu);
+  var aimThroughFrame2 = onNode(aimThroughFrame);
+  var inspectField = onNode((el) => describeField(fieldOf(el)));
+  var setPicked2 = onNode(setPicked);
+  var approachValue2 = onNode(approachValue);
+  var sliderValue2 = onNode(sliderValue);
+  var holdKeys2 = onNode(holdKeys);
+  var pauseTyping2 = forGo(pauseTyping);
+  var chooseOptions2 = onNode(chooseOptions);
+  var finishChoosing = onNode((el, indexes) => typing?.sawInput || selectExactly(el, indexes));
+  var optionsOf2 = forGo((id) => {
+    const el = nodeOf(id) ?? (typing && redrawnSelect(typing.field));
+    return el && optionsOf(el);
+  });
+  function focusedNode() {
+    const el = deepFocus();
+    return el && document.hasFocus() && !isFrame(el) && (el !== document.body || editorOf(el)) ? idOf(el) : 0;
+  }
+  async function awaitSelection() {
+    await nextFrame();
+    await settle(longestSelectionDelay, false);
+  }
+  async function selectContent(slowly) {
+    const { typing: typing2 } = keyguard_exports;
+    if (!typing2?.selectContent()) return false;
+    if (!editorBoxOf(typing2.field)) await (slowly || editorOf(typing2.field) ? awaitSelection() : digestKeys(true));
+    return true;
+  }
+  function awaitSelectAll() {
+    typing?.noteSelectAll();
+    return awaitSelection();
+  }
+  var checkFirstKey = forGo((typed) => typing?.checkFirstKey(typed));
+  var checkErasure = forGo(() => typing?.checkErasure());
+  var pasteText = forGo((text) => typing?.paste(text));
+  function checkTyping(typed) {
+    const { typing: typing2 } = keyguard_exports;
+    releaseKeys();
+    return { verdict: typing2?.verdict(typed) ?? "same", value: typing2?.publicValue() };
+  }
+
+  // src/list/modals.js
+  var leastShaded = 1 / 3;
+  var mostProbes = 40;
+  function fillsWindow(el) {
+    const box = el.getBoundingClientRect();
+    return box.left <= 1 && box.top <= 1 && box.right >= innerWidth * 0.95 && box.bottom >= innerHeight * 0.95;
+  }
+  function dims(el) {
+    const { backgroundColor, opacity, backdropFilter } = styleOf(el);
+    const alpha = Number(/(?:^rgba\(.*,|\/) ([\d.]+)\)$/.exec(backgroundColor)?.[1] ?? 1) * Number(opacity);
+    return alpha > 0 && alpha < 1 || backdropFilter !== "none";
+  }
+  function paneUnder(el) {
+    if (el.localName === "canvas" || !/absolute|fixed/.test(styleOf(el).position)) return null;
+    if (fillsWindow(el)) return document.documentElement;
+    const pane = el instanceof HTMLElement ? el.offsetParent : null;
+    return pane && dims(el) && isMostOf(el, pane) ? pane : null;
+  }
+  function stackAt({ x, y }) {
+    const root = (
+      /** @type {Document | ShadowRoot | undefined} */
+      deepHit(x, y)?.getRootNode()
+    );
+    return root?.elementsFromPoint(x, y) ?? [];
+  }
+  function isUnder(facts, test) {
+    for (let outer = facts; outer; outer = parentOf(outer)) if (test(outer)) return true;
+    return false;
+  }
+  function isShutOut(row) {
+    return isUnder(row.facts, (outer) => markupOf(outer.el, outer).ariaHidden);
+  }
+  var Shade = class {
+    /** @param {Element} el @param {Element} pane */
+    constructor(el, pane) {
+      this.el = el;
+      this.pane = factsOf(pane);
+      this.box = el.getBoundingClientRect();
+      this.front = /* @__PURE__ */ new Set([factsOf(el)]);
+    }
+    /** @param {import('../dom/geometry.js').Point} point */
+    spans({ x, y }) {
+      return x >= this.box.left && x < this.box.right && y >= this.box.top && y < this.box.bottom;
+    }
+    /** @param {Facts} facts */
+    hasInFront(facts) {
+      return isUnder(facts, (outer) => this.front.has(outer));
+    }
+    /** Notes what is above it at a point. @param {import('../dom/geometry.js').Point} point */
+    probe(point) {
+      const stack = stackAt(point);
+      const at = stack.findIndex((el) => flatContains(el, this.el));
+      for (const el of stack.slice(0, Math.max(at, 0))) this.front.add(factsOf(el));
+    }
+    /** @param {Row} row */
+    hides(row) {
+      if (row.el === this.el) return !row.name;
+      if (!isUnder(row.facts, (outer) => outer === this.pane) || this.hasInFront(row.facts)) return false;
+      if (row.kind === Kind.text || row.kind === Kind.container || row.states & State.offscreen) return true;
+      return (row.states & State.covered) !== 0 && this.spans(middleOf(row.el));
+    }
+  };
+  function middleOf(el) {
+    return centreOf(overlap(el.getBoundingClientRect(), viewportBox()));
+  }
+  function shadesOver(covered) {
+    const shades = [];
+    const step = Math.ceil(covered.length / mostProbes);
+    for (let i = 0; i < covered.length; i += step) {
+      const el = covered[i];
+      const point = middleOf(el);
+      if (shades.some((shade) => shade.spans(point))) continue;
+      const stack = stackAt(point);
+      const own = stack.findIndex((layer2) => flatContains(layer2, el));
+      const layers = stack.slice(0, own < 0 ? void 0 : own).filter(paneUnder);
+      const layer = layers.find(dims) ?? layers.at(-1);
+      if (layer) shades.push(new Shade(
+        layer,
+        /** @type {Element} */
+        paneUnder(layer)
+      ));
+    }
+    return shades;
+  }
+  function declaredModalTest(dialogs) {
+    const modals = dialogs.filter(
+      (row) => row.el.ariaModal === "true" && !isShutOut(row) && hasRoom(row.el.getBoundingClientRect())
+    );
+    if (!modals.length) return null;
+    return (row) => isShutOut(row) && !modals.some(({ el }) => flatContains(el, row.el));
+  }
+  function modalTest(rows) {
+    const placed = rows.filter(
+      (row) => (row.kind === Kind.control || row.kind === Kind.frame) && !(row.states & State.offscreen)
+    );
+    const covered = placed.filter((row) => row.states & State.covered);
+    const dialogs = rows.filter((row) => row.kind === Kind.group && row.role.endsWith("dialog"));
+    const shades = shadesOver(covered.map((row) => row.el));
+    if (!shades.length && dialogs.length && document.body)
+      shades.push(...shadesOver([document.body]).filter((shade) => dims(shade.el)));
+    const area = shades.reduce((sum, { box }) => sum + box.width * box.height, 0);
+    if (area < leastShaded * innerWidth * innerHeight) return declaredModalTest(dialogs);
+    let dimsAround = false;
+    let declared = covered.some(isShutOut);
+    for (const shade of shades) {
+      for (const row of [...dialogs, ...placed]) {
+        if (row.states & State.covered || row.el === shade.el && row.kind !== Kind.group) continue;
+        const point = middleOf(row.el);
+        if (!shade.hasInFront(row.facts) && shade.spans(point)) shade.probe(point);
+        if (!shade.hasInFront(row.facts)) continue;
+        declared ||= row.kind === Kind.group;
+        dimsAround ||= covered.length > 0 && dims(shade.el);
+      }
+    }
+    return declared || dimsAround ? (row) => shades.some((shade) => shade.hides(row)) : null;
   }
 
   // src/list/lines.js
@@ -3996,637 +4692,6 @@ var api = (() => {
       this.collapser = collapser;
     }
   };
-
-  // src/input/aim.js
-  var alignments = ["center", "nearest", "start", "end"];
-  function culpritOf(el) {
-    return { tag: tagOf(el), row: rowOf(el).encode() };
-  }
-  function inertCause(el) {
-    const modal = topModal();
-    return modal && !flatContains(modal, el) ? modal : flatClosest(el, (outer) => markupOf(outer).inert);
-  }
-  function isByPointer(cover, el) {
-    const near = 40;
-    const hovered = selectEverywhere(":hover").at(-1);
-    if (!hovered || flatContains(hovered, el) || flatContains(el, hovered)) return false;
-    const layer = flatClosest(cover, (outer) => /absolute|fixed/.test(styleOf(outer).position)) ?? cover;
-    const [a, b] = [hovered.getBoundingClientRect(), layer.getBoundingClientRect()];
-    const gap = Math.max(a.left - b.right, b.left - a.right, a.top - b.bottom, b.top - a.bottom);
-    return gap < near && b.height < innerHeight;
-  }
-  function drawsLayer(el, pseudo) {
-    const { content, position, pointerEvents } = getComputedStyle(el, pseudo);
-    return content !== "none" && /absolute|fixed/.test(position) && pointerEvents !== "none";
-  }
-  function restingPoint() {
-    const [right, bottom] = [document.documentElement.clientWidth - 2, document.documentElement.clientHeight - 2];
-    const hovered = selectEverywhere(":hover").at(-1);
-    const points = [right, 1].flatMap((x) => [bottom, bottom / 2, 1].map((y) => ({ x, y })));
-    const isBare = ({ x, y }) => !flatClosest(deepHit(x, y), (el) => el === hovered || isControl(el));
-    return points.find(isBare) ?? points[0];
-  }
-  function offCentre(el, point) {
-    const beside = { x: point.x + 1, y: point.y + 1 };
-    return reachOf(el, deepHit(beside.x, beside.y)) >= reachOf(el, deepHit(point.x, point.y)) ? beside : point;
-  }
-  function findOpening(el, request) {
-    if (isMoving(el)) return { problem: "moving" };
-    if (request.force) {
-      const box = partsOf(el).flatMap((part) => boxesOf(part).map((whole) => visiblePart(part, whole))).find(hasRoom);
-      const point = box && centreOf(box);
-      const hit = point && deepHit(point.x, point.y);
-      if (!hit) return { problem: "out of view" };
-      return {
-        points: [point],
-        culprit: flatContains(el, hit) ? void 0 : culpritOf(flatClosest(hit, isControl) ?? hit)
-      };
-    }
-    const { points, cover } = findPoints(el, {
-      ...request,
-      grip: request.guard === "grip",
-      behind: /grip|move/.test(request.guard)
-    });
-    if (points.length) return { points: request.guard === "grip" ? points.map((point) => offCentre(el, point)) : points };
-    const inert = inertCause(el);
-    if (inert) return { problem: inert.localName === "dialog" ? "covered" : "inert", culprit: culpritOf(inert) };
-    if (!partsOf(el).some((part) => boxesOf(part).length)) return { problem: "no size" };
-    if (!cover) return { problem: "out of view" };
-    if (!flatContains(cover, el))
-      return { problem: "covered", culprit: culpritOf(cover), byPointer: isByPointer(cover, el) };
-    if (styleOf(el).pointerEvents === "none") return { problem: "no pointer events" };
-    const veil = ["::after", "::before"].find((pseudo) => drawsLayer(cover, pseudo));
-    if (veil) return { problem: "covered", culprit: { ...culpritOf(cover), tag: tagOf(cover) + veil } };
-    return { problem: "clipped", culprit: culpritOf(cover) };
-  }
-  function aim(request) {
-    const el = nodeOf(request.node);
-    if (!el) return { problem: "gone" };
-    pageVersion();
-    const row = rowOf(el, request.kind);
-    const now = { row: row.encode(), contexts: request.hasContext ? contextsOf(row, request.reach) : null };
-    if (row.states & State.hidden) {
-      const trigger = hoverTriggerOf(el);
-      return { ...now, problem: "hidden", culprit: trigger && culpritOf(trigger) };
-    }
-    const opening = findOpening(el, request);
-    if (opening.points && request.guard) armGuard(request.guard, el, request.throughControls);
-    return { ...now, ...opening };
-  }
-  function scrollRestorer(el) {
-    const positions = [];
-    for (let outer = flatParent(el); outer; outer = flatParent(outer))
-      positions.push([outer, outer.scrollLeft, outer.scrollTop]);
-    return () => {
-      for (const [outer, left, top] of positions) outer.scrollTo({ left, top, behavior: "instant" });
-    };
-  }
-  function scrollInto(el, alignment) {
-    const image = el.localName === "area" ? imageOf(el) : null;
-    const drawn = image ?? partsOf(el).find((part) => boxesOf(part).some((box) => box.right - box.left > 2)) ?? el;
-    const boxed = flatClosest(drawn, (outer) => outer.getClientRects().length > 0) ?? drawn;
-    boxed.scrollIntoView({
-      block: alignment,
-      inline: alignment === "center" ? "nearest" : alignment,
-      behavior: "instant"
-    });
-  }
-  function isInTheClear(el) {
-    return findPoints(el, { grids: [1, 3] }).points.length > 0;
-  }
-  function sweep(el) {
-    const stops = 16;
-    for (const pane of panesOf(el)) {
-      const axes = [pane.scrollHeight > pane.clientHeight && "top", pane.scrollWidth > pane.clientWidth && "left"];
-      for (const axis of axes.filter(Boolean)) {
-        const stride = (axis === "top" ? pane.clientHeight : pane.clientWidth) / stops;
-        for (let stop = -stops; stop < stops; stop++) {
-          scrollInto(el, "center");
-          pane.scrollBy({ [String(axis)]: stop * stride, behavior: "instant" });
-          if (isInTheClear(el)) return true;
-        }
-      }
-    }
-    return false;
-  }
-  async function reveal(id, gently) {
-    const el = nodeOf(id);
-    if (!el) return;
-    const covered = findPoints(el, { grids: [1, 3] }).cover !== null;
-    const restore = scrollRestorer(el);
-    const order = gently ? ["nearest", ...alignments] : alignments;
-    const helped = (
-      /** @type {ScrollLogicalPosition[]} */
-      order.some((alignment) => {
-        scrollInto(el, alignment);
-        return isInTheClear(el);
-      })
-    );
-    if (!helped && !sweep(el)) {
-      if (covered) restore();
-      else scrollInto(el, "center");
-    }
-    await nextFrame();
-    await digestKeys(true);
-  }
-  async function align(id, n) {
-    const el = nodeOf(id);
-    if (!el) return false;
-    const before = el.getBoundingClientRect();
-    scrollInto(el, alignments[n % alignments.length]);
-    const after = el.getBoundingClientRect();
-    await nextFrame();
-    return after.x !== before.x || after.y !== before.y;
-  }
-  function steppingStones(id) {
-    const el = nodeOf(id);
-    const trigger = el && hoverTriggerOf(el);
-    const popup = el && flatClosest(flatParent(el), (outer) => styleOf(outer).position === "absolute" || flatParent(outer) === trigger);
-    if (!el || !popup || popup === document.documentElement) return [];
-    const part = visiblePart(popup, popup.getBoundingClientRect());
-    if (!hasRoom(part)) return [];
-    const { x, y } = centreOf(el.getBoundingClientRect());
-    const point = {
-      x: Math.min(Math.max(x, part.left + 4), part.right - 4),
-      y: Math.min(Math.max(y, part.top + 4), part.bottom - 4)
-    };
-    return flatContains(popup, deepHit(point.x, point.y)) ? [point] : [];
-  }
-
-  // src/drag/drop.js
-  var centreBias = 1.5;
-  var sideDepth = 3;
-  var pushDepths = [0.2, 0.35, 0.45, 0.05, 0.7, 1, 1.4];
-  var mostPushes = 14;
-  var trialPushes = 4;
-  var pollingTime = 60;
-  function edgesOf(el) {
-    const { borderTop, borderRight, borderBottom, borderLeft } = styleOf(el);
-    return [borderTop, borderRight, borderBottom, borderLeft];
-  }
-  var DropPlan = class {
-    /** @param {Element} target @param {Element | null} source @param {Place} place */
-    constructor(target, source, place) {
-      this.target = target;
-      this.source = source;
-      this.place = place;
-      this.sortings = source ? findSortings(source, target, place) : [];
-      this.likeliest = likeliestSorting(this.sortings);
-      this.seen = void 0;
-      this.item = this.likeliest?.item.el ?? (source && itemOf(source));
-      this.column = place === "on" && source ? listUnder(target, itemOf(source)) : null;
-      const first = source && [...this.column?.children ?? []].find((el) => lookAlike(el, itemOf(source)));
-      this.atTop = source && first ? new Sorting(itemOf(source), first, "before") : null;
-      this.rows = this.sortings.find(({ alike, atHome, inFlow }) => alike && atHome && inFlow);
-      this.edges = this.rows ? edgesOf(this.rows.neighbour.el) : [];
-      this.lined = false;
-      this.pushes = 0;
-      this.rested = false;
-      this.corrects = false;
-      this.beyond = 0;
-      this.previewed = false;
-      this.plain = null;
-      this.aim = null;
-    }
-  };
-  var dropPlan = null;
-  function currentDrop() {
-    return dropPlan;
-  }
-  function forgetDrop() {
-    dropPlan = null;
-  }
-  function planDrop(targetId, sourceId, place, correction) {
-    const target = nodeOf(targetId);
-    dropPlan = target && new DropPlan(target, nodeOf(sourceId), place);
-    if (dropPlan && correction) Object.assign(dropPlan, { corrects: true, beyond: correction.beyond });
-  }
-  function towards(flow, side) {
-    return { x: flow.x * side, y: flow.y * side };
-  }
-  function middleGoal(area) {
-    return { area, heading: { x: 0, y: 0 }, past: () => 0 };
-  }
-  function sideGoal(area, heading) {
-    return { area, heading, past: (length) => length / 2 - Math.min(sideDepth, length / 4) };
-  }
-  function plainGoal({ target, place, likeliest, beyond }) {
-    if (place !== "on") {
-      if (likeliest?.firstError === 0) return middleGoal(likeliest.marker() ?? target);
-      const row2 = likeliest?.neighbour.find() ?? itemOf(target);
-      const side = sideGoal(row2, towards(likeliest?.flow ?? flowOf(row2), place === "after" ? 1 : -1));
-      return beyond ? { ...side, past: (length) => length / 2 + beyond } : side;
-    }
-    const row = likeliest?.neighbour.find();
-    if (!likeliest || !row || !isInFlow(row)) return middleGoal(target);
-    const labels = hasOwnText(target) && !(factsOf(target).handlers & Handles.drop);
-    const area = labels && isLifted(likeliest.item.el) ? row : target;
-    return { area, heading: towards(likeliest.flow, likeliest.side), past: () => centreBias };
-  }
-  function pushGoal(plan, sorting, error) {
-    const area = (error ? sorting.wanted[error > 0 ? 0 : 1] : sorting.neighbour)?.find();
-    if (!area || plan.pushes++ >= (plan.seen ? mostPushes : trialPushes)) return null;
-    const last = plan.aim?.goal;
-    const pushes = last?.area === area && last.pushes !== void 0 ? (last.pushes + 1) % pushDepths.length : 0;
-    const heading = towards(sorting.flow, error ?? sorting.side);
-    if (pushes === 1 && heading.x) heading.y = error ?? sorting.side;
-    return { area, heading, pushes, past: (length) => length * pushDepths[pushes] };
-  }
-  function listToTry({ sortings, likeliest, place, beyond }) {
-    const held = sortings.find((each) => each.alike && each.holdsAPlace());
-    if (held || !likeliest || beyond) return held;
-    const { item, neighbour, inFlow, atHome, list, known } = likeliest;
-    if (dragState().native && [...list.children].some((el) => !known.has(el))) return void 0;
-    const isZone = (factsOf(neighbour.el).handlers & ~factsOf(item.el).handlers & Handles.drop) !== 0;
-    const silent = inFlow && atHome && !isZone && isLifted(item.el) && !wasTouched(neighbour.el);
-    return place !== "on" || silent && markupOf(item.el).role !== "treeitem" ? likeliest : void 0;
-  }
-  function restGoal(plan, sorting, at) {
-    const [area, grip] = [sorting.placeholderIn(sorting.list), gripOn(sorting.item.el)];
-    if (plan.rested || plan.previewed || !area || !grip || sorting.flow.x || dragState().native) return null;
-    plan.rested = true;
-    const { top, height } = area.getBoundingClientRect();
-    const past = Math.sign(grip.y) * Math.min(Math.abs(grip.y), height / 2 - sideDepth);
-    const side = Math.sign(top + height / 2 + past - at.y);
-    const near = Math.abs(top + height / 2 + past - at.y) <= sideDepth;
-    return near ? null : { area, heading: { x: 0, y: side }, past: () => past * side, pushes: 0, x: at.x };
-  }
-  function nextGoal(plan, goal, at) {
-    const { target, column, atTop, sortings } = plan;
-    if (plan.place === "on" && flatContains(target, plan.source)) return null;
-    const accepted = !!lastDragEvent("dragover")?.defaultPrevented;
-    if (column && goal === plan.plain && !accepted) {
-      Object.assign(plan, { column: null, sortings: atTop ? [atTop] : [] });
-      return atTop ? sideGoal(atTop.neighbour.el, towards(atTop.flow, -1)) : middleGoal(column);
-    }
-    const swappedBack = (each) => each.atHome && each.holdsAPlace() && each.item.el.parentElement === each.list && wasReinserted(each.item.el);
-    plan.seen ??= sortings.find((each) => each.isRearranged()) ?? sortings.find(swappedBack);
-    const sorting = plan.seen ?? listToTry(plan);
-    const error = sorting?.error();
-    plan.previewed = !!sorting?.wanted.some((row) => row?.slid);
-    if (sorting && error === 0) return plan.seen ? restGoal(plan, sorting, at) : null;
-    const pushed = sorting && pushGoal(plan, sorting, error ?? null);
-    if (pushed) return pushed;
-    if (plan.seen) return "stuck";
-    if (goal.pushes !== void 0) return plan.plain;
-    if (goal !== plan.plain) return accepted || [...goal.area.children].some(isOfTheDrag) ? null : plan.plain;
-    const boxes = boxesOf(goal.area);
-    const left = boxes.length && !boxes.some((box) => isWithin(at, box));
-    return left && !plan.beyond ? goal : null;
-  }
-  function dropCover(area, hit) {
-    if (!hit || flatContains(area, hit) || flatContains(hit, area)) return null;
-    const slides = (el) => el.parentElement?.contains(area) && isInFlow(el) && el instanceof HTMLElement && styleOf(el).transform !== "none";
-    if (flatClosest(hit, (el) => !flatContains(el, area) && (isOfTheDrag(el) || slides(el)))) return null;
-    const box = hit.getBoundingClientRect();
-    return box.width >= innerWidth - 20 && box.height >= innerHeight - 20 ? null : hit;
-  }
-  function isInnerZone(plan, area, hit) {
-    if (!(factsOf(area).handlers & Handles.drop) || !flatContains(area, hit)) return false;
-    const zone = flatClosest(hit, (el) => factsOf(el).handlers & Handles.drop);
-    return zone !== area && !(zone?.classList.length && lookAlike(zone, plan.item));
-  }
-  function findAside(plan, { area, heading }, box, point) {
-    const free = plan.place === "on" ? { x: 0, y: 0 } : heading;
-    const others = samplesOf(box, 7).map(({ x, y }) => ({ x: free.x ? 0 : x - point.x, y: free.y ? 0 : y - point.y }));
-    const choices = [{ x: 0, y: 0 }, ...others];
-    const hitAt = ({ x, y }) => deepHit(point.x + x, point.y + y);
-    const isClear = (aside) => !dropCover(area, hitAt(aside));
-    return choices.find((aside) => isClear(aside) && !isInnerZone(plan, area, hitAt(aside))) ?? choices.find(isClear);
-  }
-  function goalPoint(plan, { area, heading, past, pushes, x }) {
-    const goesPast = heading.x + heading.y > 0 && (plan.place === "after" || pushes !== void 0);
-    const box = goesPast ? boxesOf(area)[0] : ownLineOf(area);
-    if (!box || pushes === void 0 && !isShown(area)) return null;
-    const shown = visiblePart(area, box);
-    const [middle, seen] = [centreOf(box), centreOf(hasRoom(shown) ? shown : box)];
-    const centred = pushes === void 0 && plan.place === "on" && area === plan.target;
-    const sorting = centred || dragState().native ? void 0 : plan.seen ?? plan.likeliest;
-    const grip = (sorting && gripOn(sorting.item.el)) ?? { x: 0, y: 0 };
-    const along = (axis, length) => heading[axis] ? middle[axis] + heading[axis] * past(length) : seen[axis] + Math.sign(grip[axis]) * Math.min(Math.abs(grip[axis]), Math.max(length / 2 - sideDepth, 0));
-    return { x: x ?? along("x", box.right - box.left), y: along("y", box.bottom - box.top) };
-  }
-  function takeAim(plan, goal, best, drifted) {
-    const { area, heading, pushes } = goal;
-    if (!best) return { problem: "hidden" };
-    const { point, edge } = clearOfEdges(area, [best], drifted);
-    const node = idOf(area);
-    let aside = { x: 0, y: 0 };
-    if (pushes === void 0 && !plan.beyond && !drifted) {
-      const box = visiblePart(area, boxesOf(area)[0]);
-      if (!isWithin(point, box)) return { problem: "out of view", node };
-      const clear = plan.aim?.goal === goal ? plan.aim.aside : findAside(plan, goal, box, point);
-      if (!clear) return { problem: "covered", culprit: culpritOf(deepHit(point.x, point.y) ?? area), node };
-      aside = clear;
-    }
-    plan.aim = { goal, point: { x: point.x + aside.x, y: point.y + aside.y }, aside, scroll: scrollOf(area) };
-    return { points: [plan.aim.point], edge, heading, drifted, node, scrolled: distanceBetween(point, best) > 0 };
-  }
-  function driftOf({ goal, point, scroll }) {
-    const now = scrollOf(goal.area);
-    const drifted = goal.area.isConnected && distanceBetween(now, scroll) >= 2;
-    return drifted ? { x: point.x + scroll.x - now.x, y: point.y + scroll.y - now.y } : null;
-  }
-  function dropPoint(arrived) {
-    const plan = dropPlan;
-    if (!plan) return { problem: "gone" };
-    const { aim: aim2 } = plan;
-    if (!aim2) {
-      const goal2 = plainGoal(plan);
-      plan.plain = goal2;
-      return goal2.area.isConnected ? takeAim(plan, goal2, goalPoint(plan, goal2), false) : { problem: "gone" };
-    }
-    const drift = driftOf(aim2);
-    if (drift || !arrived) return takeAim(plan, aim2.goal, drift ?? goalPoint(plan, aim2.goal), drift !== null);
-    const edges = plan.rows ? edgesOf(plan.rows.neighbour.el) : [];
-    plan.lined ||= edges.filter((edge, side) => edge !== plan.edges[side]).length === 1;
-    const goal = nextGoal(plan, aim2.goal, aim2.point);
-    if (goal === "stuck") return { problem: goal };
-    return goal ? takeAim(plan, goal, goalPoint(plan, goal), false) : {};
-  }
-  async function awaitPolling() {
-    const { sortings = [], column } = dropPlan ?? {};
-    if (column || sortings.some(({ alike }) => alike)) await new Promise((resolve) => setTimeout(resolve, pollingTime));
-  }
-
-  // src/drag/sorted.js
-  var latestRedraw = 600;
-  async function sortOutcome() {
-    const plan = currentDrop();
-    if (!plan) return null;
-    const { likeliest } = plan;
-    const maySort = !!likeliest && likeliest.inFlow && likeliest.atHome && !!likeliest.origin.find(Boolean) && wasTouched(likeliest.item.el);
-    for (const end = performance.now() + latestRedraw; ; await nextFrame()) {
-      const outcome = readSorted(plan);
-      const final = outcome ? outcome.right : !maySort || !plan.source?.isConnected;
-      if (final || performance.now() > end) return outcome;
-    }
-  }
-  function readSorted(plan) {
-    const { sortings, likeliest, rows, seen, place, source } = plan;
-    const hasSorted = (each) => place === "on" ? each.alike && each.item.find(each.list) && each.isRearranged(true) : each.isRearranged(true);
-    const moved = seen?.isRearranged(true) ? seen : sortings.find(hasSorted);
-    const next = !!rows && rows.item.el.nextElementSibling === rows.neighbour.el;
-    const putBack = next && (plan.lined || dragState().native && wasReinserted(rows.item.el));
-    const ignored = next && wasTouched(rows.item.el) && wasTouched(rows.neighbour.el) && onlyLooksChanged();
-    const sorting = moved ?? seen ?? (place !== "on" ? likeliest : putBack || ignored ? rows : null);
-    if (!sorting?.list.isConnected) return null;
-    const error = sorting.error(true);
-    const now = sorting.describe();
-    if (!moved && place === "on" && !now && !source?.isConnected) return null;
-    const right = error === 0 || !!moved && !seen && place === "on" && !sorting.atHome;
-    const marked = place !== "on" && wasTouched(sorting.neighbour.el);
-    const sortsAtDrop = !seen && (moved || plan.corrects || putBack || marked);
-    const again = sortsAtDrop && !right ? correctionOf(sorting, error, source) : null;
-    const declined = !moved && place === "on" && plan.previewed;
-    return {
-      right,
-      moved: !!moved,
-      declined,
-      again,
-      ...now,
-      previous: wordsOf(now?.previous),
-      next: wordsOf(now?.next)
-    };
-  }
-  function correctionOf(sorting, error, source) {
-    const item = sorting.marker(true);
-    const [named, side] = [sorting.neighbour.find(), sorting.side];
-    if (!item || !named) return null;
-    const from = idOf(source && flatContains(item, source) ? source : item);
-    if (error !== sorting.firstError) return { source: from, target: idOf(named), after: side > 0 };
-    const other = sorting.wanted[side > 0 ? 1 : 0]?.find();
-    if (other) return { source: from, target: idOf(other), after: side < 0 };
-    const box = named.getBoundingClientRect();
-    const [heading, middle] = [towards(sorting.flow, side), centreOf(box)];
-    const beyond = [8, 24, 48, 96].find((way) => {
-      const hit = deepHit(middle.x + heading.x * (box.width / 2 + way), middle.y + heading.y * (box.height / 2 + way));
-      return hit && hit !== named && flatContains(hit, named);
-    });
-    return beyond ? { source: from, target: idOf(named), after: side > 0, beyond } : null;
-  }
-
-  // src/input/frames.js
-  function linearTransform(el) {
-    let total = new DOMMatrix().scale(el.currentCSSZoom ?? 1);
-    for (let outer = (
-      /** @type {Element | null} */
-      el
-    ); outer; outer = flatParent(outer)) {
-      const { rotate, scale, transform } = styleOf(outer);
-      const own = new DOMMatrix();
-      if (/^[-\d.e]+deg$/.test(rotate)) own.rotateSelf(Number.parseFloat(rotate));
-      if (scale !== "none") own.scaleSelf(...scale.split(" ").map(Number));
-      total = own.multiply(new DOMMatrix(transform)).multiply(total);
-    }
-    return total;
-  }
-  function mapFromFrame(id, points) {
-    const frame = nodeOf(id);
-    if (!(frame instanceof HTMLElement)) return [];
-    const { a, b, c, d } = linearTransform(frame);
-    const centre = centreOf(frame.getBoundingClientRect());
-    const style = styleOf(frame);
-    const left = frame.clientLeft + Number.parseFloat(style.paddingLeft) - frame.offsetWidth / 2;
-    const top = frame.clientTop + Number.parseFloat(style.paddingTop) - frame.offsetHeight / 2;
-    return points.map(({ x, y }) => ({
-      x: centre.x + a * (left + x) + c * (top + y),
-      y: centre.y + b * (left + x) + d * (top + y)
-    }));
-  }
-  function aimThroughFrame(id, points) {
-    const frame = nodeOf(id);
-    if (!frame) return { problem: "gone" };
-    if (!frame.checkVisibility({ visibilityProperty: true })) return { problem: "hidden" };
-    if (isMoving(frame)) return { problem: "moving" };
-    const mapped = mapFromFrame(id, points);
-    const hits = mapped.map(({ x, y }) => deepHit(x, y));
-    const clear = mapped.filter((_, i) => hits[i] === frame);
-    if (clear.length) return { points: clear };
-    const cover = hits.find((hit) => hit && !hit.contains(frame));
-    return cover ? { problem: "covered", culprit: culpritOf(cover) } : { problem: "out of view" };
-  }
-
-  // src/input/options.js
-  function drawnOptions(el) {
-    if (markupOf(el).role === "option") return isShown(el) ? [el] : [];
-    return flatChildren(el).flatMap((child) => child instanceof Element ? drawnOptions(child) : []);
-  }
-  function optionsOf(id) {
-    const { hold } = keyGuard;
-    const el = nodeOf(id) ?? (hold && redrawnSelect(hold.field));
-    if (!el) return null;
-    if (el instanceof HTMLSelectElement) {
-      return [...el.options].map((option) => ({
-        label: tidy(option.label),
-        value: option.value,
-        disabled: !isChoosable(option),
-        chosen: option.selected
-      }));
-    }
-    if (el instanceof HTMLInputElement) {
-      return [...el.list?.options ?? []].map(({ label, value, disabled }) => ({
-        label: tidy(label || value),
-        value,
-        disabled
-      }));
-    }
-    return drawnOptions(el).map((option) => ({
-      node: idOf(option),
-      label: nameOf(option),
-      disabled: isDisabled(option),
-      chosen: (markupOf(option).states & (State.selected | State.checked)) !== 0,
-      tells: option.ariaSelected !== null || option.ariaChecked !== null
-    }));
-  }
-  function redrawnSelect(old) {
-    const key = old.id ? "id" : "name";
-    const same = [...document.querySelectorAll(`select[${key}]`)].filter(
-      (el) => el.getAttribute(key) === old.getAttribute(key)
-    );
-    return same.length === 1 ? same[0] : null;
-  }
-  function isChoosable(option) {
-    return !option.matches(":disabled") && getComputedStyle(option).display !== "none";
-  }
-  function chooseOptions(id, indexes) {
-    const el = nodeOf(id);
-    if (!(el instanceof HTMLSelectElement)) return false;
-    const options = [...el.options];
-    if (options.every((option, i) => option.selected === indexes.includes(i))) return false;
-    const dropdown = markupOf(el).role === "combobox" && getComputedStyle(el).appearance !== "base-select";
-    if (dropdown && !navigator.platform.startsWith("Mac")) {
-      el.selectedIndex = options.slice(0, indexes[0]).findLastIndex(isChoosable);
-      return true;
-    }
-    selectExactly(el, indexes);
-    return false;
-  }
-  function finishChoosing(id, indexes) {
-    const el = nodeOf(id);
-    if (el instanceof HTMLSelectElement && !keyGuard.hold?.heard) selectExactly(el, indexes);
-  }
-  function selectExactly(el, indexes) {
-    for (const option of el.options) option.selected = indexes.includes(option.index);
-    announceChange(el);
-  }
-
-  // src/list/modals.js
-  var leastShaded = 1 / 3;
-  var mostProbes = 40;
-  function fillsWindow(el) {
-    const box = el.getBoundingClientRect();
-    return box.left <= 1 && box.top <= 1 && box.right >= innerWidth * 0.95 && box.bottom >= innerHeight * 0.95;
-  }
-  function dims(el) {
-    const { backgroundColor, opacity, backdropFilter } = styleOf(el);
-    const alpha = Number(/(?:^rgba\(.*,|\/) ([\d.]+)\)$/.exec(backgroundColor)?.[1] ?? 1) * Number(opacity);
-    return alpha > 0 && alpha < 1 || backdropFilter !== "none";
-  }
-  function paneUnder(el) {
-    if (el.localName === "canvas" || !/absolute|fixed/.test(styleOf(el).position)) return null;
-    if (fillsWindow(el)) return document.documentElement;
-    const pane = el instanceof HTMLElement ? el.offsetParent : null;
-    return pane && dims(el) && isMostOf(el, pane) ? pane : null;
-  }
-  function stackAt({ x, y }) {
-    const root = (
-      /** @type {Document | ShadowRoot | undefined} */
-      deepHit(x, y)?.getRootNode()
-    );
-    return root?.elementsFromPoint(x, y) ?? [];
-  }
-  function isUnder(facts, test) {
-    for (let outer = facts; outer; outer = parentOf(outer)) if (test(outer)) return true;
-    return false;
-  }
-  function isShutOut(row) {
-    return isUnder(row.facts, (outer) => markupOf(outer.el, outer).ariaHidden);
-  }
-  var Shade = class {
-    /** @param {Element} el @param {Element} pane */
-    constructor(el, pane) {
-      this.el = el;
-      this.pane = factsOf(pane);
-      this.box = el.getBoundingClientRect();
-      this.front = /* @__PURE__ */ new Set([factsOf(el)]);
-    }
-    /** @param {import('../dom/geometry.js').Point} point */
-    spans({ x, y }) {
-      return x >= this.box.left && x < this.box.right && y >= this.box.top && y < this.box.bottom;
-    }
-    /** @param {Facts} facts */
-    hasInFront(facts) {
-      return isUnder(facts, (outer) => this.front.has(outer));
-    }
-    /** Notes what is above it at a point. @param {import('../dom/geometry.js').Point} point */
-    probe(point) {
-      const stack = stackAt(point);
-      const at = stack.findIndex((el) => flatContains(el, this.el));
-      for (const el of stack.slice(0, Math.max(at, 0))) this.front.add(factsOf(el));
-    }
-    /** @param {Row} row */
-    hides(row) {
-      if (row.el === this.el) return !row.name;
-      if (!isUnder(row.facts, (outer) => outer === this.pane) || this.hasInFront(row.facts)) return false;
-      if (row.kind === Kind.text || row.kind === Kind.container || row.states & State.offscreen) return true;
-      return (row.states & State.covered) !== 0 && this.spans(middleOf(row.el));
-    }
-  };
-  function middleOf(el) {
-    return centreOf(overlap(el.getBoundingClientRect(), viewportBox()));
-  }
-  function shadesOver(covered) {
-    const shades = [];
-    const step = Math.ceil(covered.length / mostProbes);
-    for (let i = 0; i < covered.length; i += step) {
-      const el = covered[i];
-      const point = middleOf(el);
-      if (shades.some((shade) => shade.spans(point))) continue;
-      const stack = stackAt(point);
-      const own = stack.findIndex((layer2) => flatContains(layer2, el));
-      const layers = stack.slice(0, own < 0 ? void 0 : own).filter(paneUnder);
-      const layer = layers.find(dims) ?? layers.at(-1);
-      if (layer) shades.push(new Shade(
-        layer,
-        /** @type {Element} */
-        paneUnder(layer)
-      ));
-    }
-    return shades;
-  }
-  function declaredModalTest(dialogs) {
-    const modals = dialogs.filter(
-      (row) => row.el.ariaModal === "true" && !isShutOut(row) && hasRoom(row.el.getBoundingClientRect())
-    );
-    if (!modals.length) return null;
-    return (row) => isShutOut(row) && !modals.some(({ el }) => flatContains(el, row.el));
-  }
-  function modalTest(rows) {
-    const placed = rows.filter(
-      (row) => (row.kind === Kind.control || row.kind === Kind.frame) && !(row.states & State.offscreen)
-    );
-    const covered = placed.filter((row) => row.states & State.covered);
-    const dialogs = rows.filter((row) => row.kind === Kind.group && row.role.endsWith("dialog"));
-    const shades = shadesOver(covered.map((row) => row.el));
-    if (!shades.length && dialogs.length && document.body)
-      shades.push(...shadesOver([document.body]).filter((shade) => dims(shade.el)));
-    const area = shades.reduce((sum, { box }) => sum + box.width * box.height, 0);
-    if (area < leastShaded * innerWidth * innerHeight) return declaredModalTest(dialogs);
-    let dimsAround = false;
-    let declared = covered.some(isShutOut);
-    for (const shade of shades) {
-      for (const row of [...dialogs, ...placed]) {
-        if (row.states & State.covered || row.el === shade.el && row.kind !== Kind.group) continue;
-        const point = middleOf(row.el);
-        if (!shade.hasInFront(row.facts) && shade.spans(point)) shade.probe(point);
-        if (!shade.hasInFront(row.facts)) continue;
-        declared ||= row.kind === Kind.group;
-        dimsAround ||= covered.length > 0 && dims(shade.el);
-      }
-    }
-    return declared || dimsAround ? (row) => shades.some((shade) => shade.hides(row)) : null;
-  }
 
   // src/list/scan.js
   var mostGlances = 400;

@@ -1,5 +1,11 @@
-export { dragOutcome, dragState, watchDrag } from './drag.js';
-export { awaitPolling, dropPoint, planDrop } from './drop.js';
-export { handleOf } from './items.js';
-export { clearEndsOfEdges } from './panes.js';
-export { sortOutcome } from './sorted.js';
+export {
+  awaitPolling,
+  clearEndsOfEdges,
+  dragOutcome,
+  dragState,
+  handleOf,
+  nextAim,
+  planDrop,
+  sortOutcome,
+  watchDrag,
+} from './drag.js';

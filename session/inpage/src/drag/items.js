@@ -1,13 +1,16 @@
-// Makes out the items of a list or a board: what is dragged with an element, by which handle, and among which others.
+// Finds the items of a list or a board: what is dragged with an element, by which handle, and among which others.
 
-import { isOfAListedKind, isPainted } from '../list/clues.js';
-import { flatClosest, flatParent, idOf, nodeOf } from '../dom/dom.js';
-import { factsOf, Handles, markupOf, styleOf } from '../dom/facts.js';
-import { State } from '../generated.js';
-import { boxesOf } from '../dom/hit.js';
-import { isInline } from '../dom/names.js';
-import { hasOwnText, isControl, isShown } from '../list/rows.js';
+import { boxesOf } from '../dom/boxes.js';
+import { drawnText, hasOwnText } from '../dom/content.js';
+import { flatClosest, flatParent } from '../dom/dom.js';
+import { factsOf, isInline, styleOf } from '../dom/facts.js';
+import { Handles } from '../dom/handles.js';
+import { isControl, markupOf } from '../dom/markup.js';
 import { hoverTriggerOf } from '../dom/sheets.js';
+import { tidy } from '../dom/strings.js';
+import { isShown } from '../dom/visible.js';
+import { State } from '../generated.js';
+import { isPainted, isRepeatedInPage } from '../list/candidates.js';
 
 const itemRoles = ['listitem', 'row', 'option', 'treeitem', 'tab'];
 /** How far up from a handle or a label its item may be. */
@@ -17,6 +20,9 @@ const wrapperPadding = 24;
 const widestHandle = 80;
 /** How many of an item's elements are searched for a handle. */
 const handleSearch = 60;
+/** How far up from a heading its column may be. */
+const columnDepth = 2;
+const longestRowName = 40;
 
 /** @param {Element} a @param {Element} b */
 function sharesClass(a, b) {
@@ -39,8 +45,14 @@ export function hasWords(el) {
   return /[\p{L}\p{N}]/u.test(el.textContent);
 }
 
+/** What a message calls an element: its first line of words. @param {Element | undefined} el */
+export function wordsOf(el) {
+  const text = el ? drawnText(el) : '';
+  return tidy(text.match(/^.*\p{L}.*$/mu)?.[0] ?? text, longestRowName);
+}
+
 /** @param {Element} el */
-function grabs(el) {
+function hasGrabCursor(el) {
   return /grab|move/.test(styleOf(el).cursor);
 }
 
@@ -52,7 +64,7 @@ function isNativeHandle(el) {
 }
 
 /** @param {Element} el */
-export function saysItIsAnItem(el) {
+export function isMarkedAsItem(el) {
   return (el.getAttribute('draggable') === 'true' && !isNativeHandle(el)) || itemRoles.includes(markupOf(el).role);
 }
 
@@ -65,9 +77,9 @@ export function isCard(el) {
 function isLineOfItem(el) {
   const outer = el.parentElement;
   if (!outer || isCard(el) || factsOf(el).handlers & Handles.press) return false;
-  if (saysItIsAnItem(outer) || (grabs(outer) && likeSiblings(outer).length)) return true;
+  if (isMarkedAsItem(outer) || (hasGrabCursor(outer) && likeSiblings(outer).length)) return true;
   const sorts = factsOf(outer).handlers & (Handles.press | Handles.dragOver);
-  return !sorts && !grabs(el) && isCard(outer) && isOfAListedKind(outer);
+  return !sorts && !hasGrabCursor(el) && isCard(outer) && isRepeatedInPage(outer);
 }
 
 /** A card, or the wrapper by which its list holds it. @param {Element} card */
@@ -75,7 +87,7 @@ function withWrapper(card) {
   const tallest = card.getBoundingClientRect().height + wrapperPadding;
   for (let el = /** @type {Element | null} */ (card); el; el = el.parentElement) {
     if (el.getBoundingClientRect().height > tallest) break;
-    if (saysItIsAnItem(el) || likeSiblings(el).length || isOfAListedKind(el)) return el;
+    if (isMarkedAsItem(el) || likeSiblings(el).length || isRepeatedInPage(el)) return el;
   }
   return null;
 }
@@ -86,7 +98,7 @@ export function itemOf(el) {
   const part = inLine || !hasWords(el);
   let outer = /** @type {Element | null} */ (el);
   for (let i = 0; outer && outer !== document.body && i < itemDepth; i++) {
-    if (saysItIsAnItem(outer)) return outer;
+    if (isMarkedAsItem(outer)) return outer;
     if (isCard(outer)) return withWrapper(outer) ?? (part ? outer : el);
     if ((i === 0 || part) && likeSiblings(outer).length && !isLineOfItem(outer)) return outer;
     outer = outer.parentElement ?? flatParent(outer);
@@ -94,47 +106,43 @@ export function itemOf(el) {
   return el;
 }
 
-/**
- * The part of an element that starts a drag, if it has a handle; else the element.
- * @param {number} id
- */
-export function handleOf(id) {
-  const el = nodeOf(id);
-  if (el && styleOf(el).pointerEvents === 'none') {
+/** The part of an element that starts a drag, if it has a handle; else the element. @param {Element} el */
+export function handleOf(el) {
+  if (styleOf(el).pointerEvents === 'none') {
     // A handle that is only for the keyboard lets a press through to its item.
     const under = flatClosest(el, (outer) => styleOf(outer).pointerEvents !== 'none');
-    return under?.closest('[draggable=true]') || (under && grabs(under)) ? idOf(under) : id;
+    return under && (under.closest('[draggable=true]') || hasGrabCursor(under)) ? under : el;
   }
-  if (!el || grabs(el) || markupOf(el).states & State.draggable) return id;
+  if (hasGrabCursor(el) || markupOf(el).states & State.draggable) return el;
   /** @param {Element} inner */
-  const grips = (inner) =>
-    markupOf(inner).states & State.draggable || (grabs(inner) && !grabs(flatParent(inner) ?? inner));
-  // Only words stand for the item around them: a port or a splitter is dragged for itself.
+  const isHandle = (inner) =>
+    markupOf(inner).states & State.draggable || (hasGrabCursor(inner) && !hasGrabCursor(flatParent(inner) ?? inner));
+  // A label is dragged by its item's handle, but a port or a splitter, which has no words, by itself.
   const scope = hasWords(el) && !(factsOf(el).handlers & Handles.press) ? itemOf(el) : el;
   const inside = [...scope.querySelectorAll('*')].slice(0, handleSearch);
   // One that holds text is an item of a list inside this one.
   /** @param {Element} inner */
   const mayHoldText = (inner) =>
-    grabs(inner) && (el.contains(inner) || inner.getBoundingClientRect().width <= widestHandle);
+    hasGrabCursor(inner) && (el.contains(inner) || inner.getBoundingClientRect().width <= widestHandle);
   const handles = inside.filter(
-    (inner) => grips(inner) && (mayHoldText(inner) || !/\p{L}{2}.*\p{L}/su.test(inner.textContent)),
+    (inner) => isHandle(inner) && (mayHoldText(inner) || !/\p{L}{2}.*\p{L}/su.test(inner.textContent)),
   );
   const usable = handles.filter((inner) =>
     isShown(inner) ? styleOf(inner).pointerEvents !== 'none' : hoverTriggerOf(inner),
   );
-  return usable.length === 1 ? idOf(usable[0]) : id;
+  return usable.length === 1 ? usable[0] : el;
 }
 
 /** The list under a column's heading, if it is like the one that the item is in. @param {Element} heading @param {Element} item */
 export function listUnder(heading, item) {
   const home = item.parentElement;
   if (!home || isControl(heading) || !hasOwnText(heading)) return null;
-  // A plain div says nothing of itself, so it must also be in a column like the item's.
+  // Any two divs without classes look alike, so such a list must also be in a column like the item's.
   const plain = !home.classList.length && home.localName === 'div';
   /** @param {Element} list */
   const likeHome = (list) =>
     lookAlike(list, home) && (!plain || lookAlike(list.parentElement, home.parentElement)) && !list.contains(heading);
-  for (let outer = heading.parentElement, i = 0; outer && i < 2; outer = outer.parentElement, i++) {
+  for (let outer = heading.parentElement, i = 0; outer && i < columnDepth; outer = outer.parentElement, i++) {
     if (lookAlike(outer, home) || outer.contains(item)) return null;
     const lists = [...outer.querySelectorAll(home.localName)].filter((list) => likeHome(list) && isShown(list));
     if (lists.length === 1) return lists[0];

@@ -1,22 +1,21 @@
 // Reads where a sortable list has put a dragged item, during the drag and after it.
 //
 // Markup does not tell which of the elements around the pressed one is the item, nor whether there is a list at all.
-// So each ancestor of the source is paired with its like around the target, and the page shows which pair it sorts.
+// So each ancestor of the source is paired with its like around the destination, and the page shows which pair it sorts.
 //
 // The wanted place is a gap between two rows. A page shows where the item would go in one of two ways: it puts the
 // item or a placeholder there, or it leaves the DOM alone and slides the rows aside. Either way, those two rows alone
 // tell whether the item is short of the gap, in it, or past it.
 
+import { hasOwnText } from '../dom/content.js';
 import { flatContains, flatParent } from '../dom/dom.js';
-import { wordsOf } from './drag.js';
-import { styleOf } from '../dom/facts.js';
-import { hasRoom } from '../dom/hit.js';
-import { hasWords, isCard, itemOf, lookAlike, saysItIsAnItem } from './items.js';
-import { isInline } from '../dom/names.js';
-import { hasOwnText } from '../list/rows.js';
+import { isInline, styleOf } from '../dom/facts.js';
+import { hasRoom } from '../dom/geometry.js';
+import { distanceBetween } from '../input/geometry.js';
+import { hasWords, isCard, isMarkedAsItem, itemOf, lookAlike, wordsOf } from './items.js';
 
 /**
- * @typedef {import('../dom/hit.js').Point} Point
+ * @typedef {import('../dom/geometry.js').Point} Point
  * @typedef {'on' | 'before' | 'after'} Place
  */
 
@@ -24,6 +23,12 @@ import { hasOwnText } from '../list/rows.js';
 const thinnestPlaceholder = 6;
 /** Reading the drawn text of more characters than this is too slow, and they are seldom one row's. */
 const longestRow = 2000;
+/** A rule or a spacer is no thicker. */
+const thickestRule = 2;
+/** More pixels than any list is wide: it weighs one measure so that another only breaks ties. */
+const tieBreaker = 1e4;
+/** Rows of one kind have an unlikeness() below this: they share most of their classes. */
+const mostUnlikeRows = 0.4;
 
 /** @param {Element} a @param {Element} b */
 function comesBefore(a, b) {
@@ -35,16 +40,11 @@ export function isInFlow(el) {
   return !/absolute|fixed/.test(styleOf(el).position);
 }
 
-/** @param {Point} a @param {Point} b */
-export function distanceBetween(a, b) {
-  return Math.hypot(a.x - b.x, a.y - b.y);
-}
-
 /** Whether an element is a row of the list that another is in, and no heading, rule or spacer. @param {Element} el @param {Element} like */
 function isRowLike(el, like) {
   const alike = el === like || lookAlike(el, like) || (el.localName === like.localName && hasWords(el));
   const { width, height } = alike ? el.getBoundingClientRect() : { width: 0, height: 0 };
-  return Math.min(width, height) > 2;
+  return Math.min(width, height) > thickestRule;
 }
 
 /** The nearest row on one side of another. @param {Element} row @param {number} side @param {Element} [skip] */
@@ -81,8 +81,8 @@ function slideOf(el) {
   return { x: e + x + dx, y: f + y + dy };
 }
 
-/** A row as it was before the drag. */
-class Mark {
+/** A row, and where it was before the drag. */
+class TrackedRow {
   /** @param {Element} el @param {Element} item */
   constructor(el, item) {
     this.el = el;
@@ -90,11 +90,11 @@ class Mark {
     this.words = this.text.length < longestRow ? wordsOf(el) : '';
     this.list = /** @type {Element} */ (el.parentElement);
     this.followsItem = this.list === item.parentElement && comesBefore(item, el);
-    this.home = this.placeOf(el);
+    this.start = this.placeOf(el);
     this.slide = slideOf(el);
     const { width, height } = item.getBoundingClientRect();
     /** A row that makes way for the item goes further than this. */
-    this.reach = Math.min(width, height) / 2;
+    this.leastMove = Math.min(width, height) / 2;
   }
 
   /** @param {Element} el @returns {Point} */
@@ -109,8 +109,8 @@ class Mark {
     if (kept?.textContent === this.text) return kept;
     /** @param {(el: Element) => boolean} test */
     const only = (test) => {
-      const twins = [...list.children].filter((el) => el.localName === this.el.localName && test(el));
-      return twins.length === 1 && this.text ? twins[0] : null;
+      const matches = [...list.children].filter((el) => el.localName === this.el.localName && test(el));
+      return matches.length === 1 && this.text ? matches[0] : null;
     };
     // The rest of its text may tell its place, as in "Block 3 of 4".
     const byWords = () => (this.words ? only((el) => wordsOf(el) === this.words) : null);
@@ -119,12 +119,12 @@ class Mark {
 
   get moved() {
     const el = this.find();
-    return !!el && distanceBetween(this.placeOf(el), this.home) > this.reach;
+    return !!el && distanceBetween(this.placeOf(el), this.start) > this.leastMove;
   }
 
   get slid() {
     const el = this.find();
-    return !!el && distanceBetween(slideOf(el), this.slide) > this.reach;
+    return !!el && distanceBetween(slideOf(el), this.slide) > this.leastMove;
   }
 }
 
@@ -132,24 +132,24 @@ class Mark {
 export class Sorting {
   /** @param {Element} item @param {Element} neighbour @param {Place} place */
   constructor(item, neighbour, place) {
-    const mark = (/** @type {Element | null} */ el) => el && new Mark(el, item);
-    this.item = new Mark(item, item);
-    this.neighbour = new Mark(neighbour, item);
+    const track = (/** @type {Element | null} */ el) => el && new TrackedRow(el, item);
+    this.item = new TrackedRow(item, item);
+    this.neighbour = new TrackedRow(neighbour, item);
     this.list = this.neighbour.list;
-    this.atHome = this.list === this.item.list;
+    this.sameList = this.list === this.item.list;
     this.alike = isRowLike(neighbour, item);
     this.inFlow = isInFlow(item);
     this.flow = flowOf(neighbour);
-    /** The side of the neighbour that is wanted. To take its place is to push it towards the one that the item left. */
+    /** The wanted side of the neighbour: 1 is after it. An item that is dropped on a later row goes after that. */
     this.side = place === 'after' || (place === 'on' && this.neighbour.followsItem) ? 1 : -1;
-    const beyond = mark(rowBeside(neighbour, this.side, item));
+    const beyond = track(rowBeside(neighbour, this.side, item));
     /** The rows before and after the wanted place, and those around the place that the item began in. */
     this.wanted = this.side < 0 ? [beyond, this.neighbour] : [this.neighbour, beyond];
-    this.origin = [mark(rowBeside(item, -1)), mark(rowBeside(item, 1))];
+    this.origin = [track(rowBeside(item, -1)), track(rowBeside(item, 1))];
     this.known = new Set([...this.list.children, ...this.item.list.children]);
     /** A row of another list that has the item's words already. */
-    this.namesake = this.atHome ? null : this.item.find(this.list);
-    this.firstError = this.error();
+    this.duplicate = this.sameList ? null : this.item.find(this.list);
+    this.firstWay = this.wayToGo();
   }
 
   /** What the page has put in a list to hold the item's place. @param {Element} list @param {boolean} [dropped] */
@@ -159,7 +159,7 @@ export class Sorting {
       return box && Math.min(box.width, box.height) >= thinnestPlaceholder;
     });
     if (added.length !== 1) return null;
-    // Other words beside an item that is still in its place are a hint.
+    // If the item is still in its place, a new row with other words is a hint, such as "Drop it above".
     const { el: item, text } = this.item;
     const stays = item.isConnected && isInFlow(item) && hasRoom(item.getBoundingClientRect());
     return stays && !dropped && hasWords(added[0]) && added[0].textContent !== text ? null : added[0];
@@ -169,22 +169,22 @@ export class Sorting {
   marker(dropped) {
     const [found, placeholder] = [this.item.find(this.list), this.placeholderIn(this.list, dropped)];
     // An item that is carried about freely holds no place, wherever in the DOM it is put for that.
-    const placed = found && (isInFlow(found) || (!this.inFlow && (this.atHome || dropped)));
-    const item = placed && found !== this.namesake ? found : null;
-    return dropped ? (item ?? (this.atHome ? null : placeholder)) : (placeholder ?? item);
+    const placed = found && (isInFlow(found) || (!this.inFlow && (this.sameList || dropped)));
+    const item = placed && found !== this.duplicate ? found : null;
+    return dropped ? (item ?? (this.sameList ? null : placeholder)) : (placeholder ?? item);
   }
 
   /**
    * Which way the item has yet to go to be between two rows: 1 is on, -1 back, and null into their list.
    * @param {boolean} [dropped]
-   * @param {(Mark | null)[]} rows
+   * @param {(TrackedRow | null)[]} rows
    */
-  error(dropped, [previous, next] = this.wanted) {
+  wayToGo(dropped, [previous, next] = this.wanted) {
     const marker = this.marker(dropped);
-    // After the drop, rows that are laid out by their order only slide for show.
+    // After the drop, rows that are laid out by their order slide only as an animation.
     const slides = !(dropped && marker && isInFlow(marker)) && (previous?.slid || next?.slid);
     if ((!slides && !marker) || ![previous, next].some((row) => row?.find())) return null;
-    /** Whether the item is past a row; undefined if the row has gone. @param {Mark | null} row */
+    /** Whether the item is past a row; undefined if the row has gone. @param {TrackedRow | null} row */
     const isPast = (row) => {
       const el = row?.find();
       if (!row || !el) return undefined;
@@ -195,13 +195,13 @@ export class Sorting {
 
   /** Whether the page shows the item in a new place in the neighbour's list. @param {boolean} [dropped] */
   isRearranged(dropped) {
-    if (!this.atHome) return this.error(dropped) !== null;
+    if (!this.sameList) return this.wayToGo(dropped) !== null;
     // A diagram moves a node to the end of the DOM to draw it on top, which displaces nothing.
     const displaced = this.inFlow || [...this.origin, ...this.wanted].some((row) => row?.moved);
-    return displaced && (!!this.error(dropped, this.origin) || (!!this.firstError && this.error(dropped) === 0));
+    return displaced && (!!this.wayToGo(dropped, this.origin) || (!!this.firstWay && this.wayToGo(dropped) === 0));
   }
 
-  holdsAPlace() {
+  hasPlaceholder() {
     return this.placeholderIn(this.item.list) !== null;
   }
 
@@ -212,7 +212,7 @@ export class Sorting {
     const rows = [...this.list.children].filter((el) => isRowLike(el, item) || isRowLike(el, this.neighbour.el));
     const along = (/** @type {Element} */ el) => {
       const { left, top } = el.getBoundingClientRect();
-      return this.flow.x ? top * 1e4 + left * this.flow.x : top;
+      return this.flow.x ? top * tieBreaker + left * this.flow.x : top;
     };
     if (!isInFlow(item)) rows.sort((a, b) => along(a) - along(b));
     const at = rows.indexOf(item);
@@ -237,30 +237,31 @@ function unlikeness(a, b) {
   const shared = a.classList.length + b.classList.length - names;
   const [one, other] = [a.getBoundingClientRect(), b.getBoundingClientRect()];
   return (
-    (names && 1 - shared / names) + (Math.abs(one.width - other.width) + Math.abs(one.height - other.height)) / 1e4
+    (names && 1 - shared / names) +
+    (Math.abs(one.width - other.width) + Math.abs(one.height - other.height)) / tieBreaker
   );
 }
 
 /**
  * The pairs that a page might sort, innermost first.
  * @param {Element} source
- * @param {Element} target
+ * @param {Element} destination
  * @param {Place} place
  */
-export function findSortings(source, target, place) {
-  const around = branchOf(target, source);
-  const sortings = branchOf(source, target).flatMap((item) => {
+export function findSortings(source, destination, place) {
+  const around = branchOf(destination, source);
+  const sortings = branchOf(source, destination).flatMap((item) => {
     const neighbour =
       around.find((el) => el.parentElement === item.parentElement) ??
       around.filter((el) => lookAlike(el, item)).sort((a, b) => unlikeness(a, item) - unlikeness(b, item))[0];
     return neighbour ? [new Sorting(item, neighbour, place)] : [];
   });
   // What comes from a palette need not look like the rows that it joins.
-  const [item, row] = [itemOf(source), itemOf(target)];
+  const [item, row] = [itemOf(source), itemOf(destination)];
   const paired = sortings.some(({ neighbour }) => neighbour.el === row);
   if (
     !paired &&
-    (place !== 'on' || row !== target || hasOwnText(row)) &&
+    (place !== 'on' || row !== destination || hasOwnText(row)) &&
     item.parentElement &&
     around.some((el) => el === row)
   )
@@ -270,16 +271,16 @@ export function findSortings(source, target, place) {
 
 /** The pair that looks most like rows of a list. It is only asked for until the page has shown one. @param {Sorting[]} sortings */
 export function likeliestSorting(sortings) {
-  /** @param {Mark} row */
+  /** @param {TrackedRow} row */
   const isRepeated = ({ el }) =>
     !isInline(styleOf(el).display) &&
     [el.previousElementSibling, el.nextElementSibling].some(
-      (other) => other && unlikeness(el, other) < 0.4 && lookAlike(el, other),
+      (other) => other && unlikeness(el, other) < mostUnlikeRows && lookAlike(el, other),
     );
   /** @param {Sorting} sorting */
-  const areRows = ({ alike, atHome, item, neighbour }) =>
-    alike && (atHome || [item, neighbour].some(isRepeated) || (isCard(item.el) && isCard(neighbour.el)));
-  const items = sortings.filter(({ item, neighbour }) => saysItIsAnItem(item.el) && saysItIsAnItem(neighbour.el));
+  const areRows = ({ alike, sameList, item, neighbour }) =>
+    alike && (sameList || [item, neighbour].some(isRepeated) || (isCard(item.el) && isCard(neighbour.el)));
+  const items = sortings.filter(({ item, neighbour }) => isMarkedAsItem(item.el) && isMarkedAsItem(neighbour.el));
   const inAList = items.find(({ origin, wanted }) => origin.some(Boolean) || wanted.every(Boolean));
   return inAList ?? items[0] ?? sortings.find(areRows) ?? null;
 }

@@ -1,16 +1,21 @@
 // What kind of field an element is, what it holds, and how those are set that no key can set.
 
-import { deepFocus, flatChildren, flatClosest, idOf, isFrame, nodeOf } from '../dom/dom.js';
-import { isUnderstudy } from '../list/doubles.js';
-import { markupOf, styleOf } from '../dom/facts.js';
+import { drawnText } from '../dom/content.js';
+import { flatChildren, flatClosest } from '../dom/dom.js';
+import { styleOf } from '../dom/facts.js';
+import { editorBoxOf } from '../dom/hit.js';
+import { isDisabled, markupOf } from '../dom/markup.js';
+import { isShown } from '../dom/visible.js';
 import { Takes } from '../generated.js';
-import { surfaceOf } from '../dom/hit.js';
-import { isShortBox } from './keyguard.js';
-import { isDisabled, wordSet } from '../dom/roles.js';
-import { drawnText, isShown } from '../list/rows.js';
+import { isHiddenValueField } from '../list/merge.js';
 
 /** Inputs whose keys depend on the locale, or that open a picker. */
-const pickedTypes = wordSet('color date datetime-local month time week');
+const pickedTypes = ['color', 'date', 'datetime-local', 'month', 'time', 'week'];
+/** One box of a split code or date holds no more characters than this, or is no wider. */
+const longestBox = 8;
+const widestBox = 80;
+/** Values that differ by less are the same, but for rounding. */
+const roundingError = 1e-9;
 
 /** The editing host that an element is or is in. @param {Element} el */
 export function editorOf(el) {
@@ -23,9 +28,15 @@ export function editorOf(el) {
 export function isTextField(el) {
   return (
     editorOf(el) !== null ||
-    surfaceOf(el) !== null ||
+    editorBoxOf(el) !== null ||
     (el.matches('input,textarea') && markupOf(el).takes === Takes.text)
   );
+}
+
+/** Whether a field may be one box of a split code or date. @param {Element} el */
+export function isShortBox(el) {
+  if (el instanceof HTMLInputElement && el.maxLength > 0) return el.maxLength <= longestBox;
+  return el.localName !== 'textarea' && el.getBoundingClientRect().width <= widestBox;
 }
 
 /** The selection as seen from an element's own tree. @param {Element} el @returns {Selection | null} */
@@ -35,7 +46,7 @@ export function selectionOf(el) {
 
 /** The text that a field shows, less an editor's placeholder and the invisible characters that hold its caret. @param {Element} el */
 export function textOfField(el) {
-  const surface = surfaceOf(el);
+  const surface = editorBoxOf(el);
   if (!surface && (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) return el.value;
   let text = drawnText(surface ?? el);
   for (const inert of el.querySelectorAll('[contenteditable=false]')) {
@@ -46,19 +57,19 @@ export function textOfField(el) {
 
 /** @param {Element} el @returns {Element[]} */
 function fieldsIn(el) {
-  if (el.matches('input,textarea,select') || editorOf(el) === el || surfaceOf(el)) {
+  if (el.matches('input,textarea,select') || editorOf(el) === el || editorBoxOf(el)) {
     const { takes, ariaHidden } = markupOf(el);
     const usable =
       isShown(el) &&
       !(ariaHidden && el.hasAttribute('readonly')) &&
-      !(takes === Takes.option && isUnderstudy(el, ariaHidden));
+      !(takes === Takes.option && isHiddenValueField(el, ariaHidden));
     return (takes || isTextField(el)) && (usable || takes === Takes.file) ? [el] : [];
   }
   return flatChildren(el).flatMap((child) => (child instanceof Element ? fieldsIn(child) : []));
 }
 
 /** The field that an element is, labels, wraps, or is drawn for. @param {Element} el */
-function fieldOf(el) {
+export function fieldOf(el) {
   if (el instanceof HTMLLabelElement && el.control) return el.control;
   const inner = fieldsIn(el);
   if (inner.length === 1) return inner[0];
@@ -81,20 +92,20 @@ function openerOf(el) {
   return el.hasAttribute('tabindex') && !el.matches('a,button,input,summary') ? 'focus' : '';
 }
 
-/** The fields of Go's type `field`. @param {Element} el */
+/** The fields of inpage.FieldTraits. @param {Element} el */
 export function describeField(el) {
   const { takes, type, role, control } = markupOf(el);
   const text = isTextField(el);
-  const drawn = surfaceOf(el) !== null;
+  const drawn = editorBoxOf(el) !== null;
   const editor = editorOf(el);
   return {
-    node: idOf(el),
+    node: el,
     takes: text ? Takes.text : takes,
     type,
     role,
     text,
     native: el.matches('input,textarea,select') && !drawn,
-    picked: pickedTypes.has(type),
+    picked: pickedTypes.includes(type),
     multiline: el.localName !== 'input',
     multiple: el.hasAttribute('multiple') || el.ariaMultiSelectable === 'true',
     disabled: isDisabled(el),
@@ -106,21 +117,9 @@ export function describeField(el) {
     listed: el instanceof HTMLInputElement && el.list !== null,
     popsUp: el.ariaHasPopup === 'listbox' || /list|both/.test(el.ariaAutoComplete ?? ''),
     opener: text ? '' : openerOf(el),
-    // A space or a letter would work such a control.
+    // A space or a letter would activate such a control.
     widget: control !== '' && el.localName !== 'canvas' && !/cell$|textbox|searchbox|application/.test(role),
   };
-}
-
-/** Says what kind of field an element is or stands for. @param {number} id */
-export function inspectField(id) {
-  const given = nodeOf(id);
-  return given && describeField(fieldOf(given));
-}
-
-/** The number of the element that has the focus, or 0 if that is in another document or nowhere. */
-export function focusedNode() {
-  const el = deepFocus();
-  return el && document.hasFocus() && !isFrame(el) && (el !== document.body || editorOf(el)) ? idOf(el) : 0;
 }
 
 /** @param {Element} el */
@@ -131,36 +130,29 @@ export function announceChange(el) {
 
 /**
  * Sets a date, a time or a colour. It returns false, having changed nothing, if the field does not take the value.
- * @param {number} id
+ * @param {HTMLInputElement} el
  * @param {string} value
  */
-export function setPicked(id, value) {
-  const el = nodeOf(id);
-  if (!(el instanceof HTMLInputElement)) return false;
+export function setPicked(el, value) {
   const trial = /** @type {HTMLInputElement} */ (el.cloneNode());
   trial.value = value;
   if (el.type === 'color' ? !/^#[0-9a-f]{6}$/i.test(value) : value !== '' && trial.value === '') return false;
-  el.value = value;
+  Reflect.set(HTMLInputElement.prototype, 'value', value, el); // React ignores a change made through its own setter
   announceChange(el);
   return true;
 }
 
 /**
- * Sets a native slider one step short of a value, so that a real key makes the change.
- * @param {number} id
+ * Sets a native slider one key press short of a value, so that a real key makes the change.
+ * @param {HTMLInputElement} el
  * @param {number} value
- * @returns {{key?: string, problem?: string}} the key to press, if any
+ * @returns {{key?: string, nearest?: string, min?: string, max?: string, step?: string}} the key to press, if any, or the slider's limits
  */
-export function approachValue(id, value) {
-  const el = nodeOf(id);
-  if (!(el instanceof HTMLInputElement)) return { problem: 'gone' };
+export function approachValue(el, value) {
   const trial = /** @type {HTMLInputElement} */ (el.cloneNode());
   trial.valueAsNumber = value;
-  if (Math.abs(trial.valueAsNumber - value) > 1e-9) {
-    return {
-      problem: `takes ${el.min || 0} to ${el.max || 100} in steps of ${el.step || 1}; the nearest is ${trial.value}`,
-    };
-  }
+  if (Math.abs(trial.valueAsNumber - value) > roundingError)
+    return { nearest: trial.value, min: el.min || '0', max: el.max || '100', step: el.step || '1' };
   if (el.value === trial.value) return {};
   const rising = value > el.valueAsNumber;
   el.value = trial.value;
@@ -172,8 +164,7 @@ export function approachValue(id, value) {
   return { key: rising ? 'ArrowUp' : 'ArrowDown' };
 }
 
-/** A slider's value, or null if it has none. @param {number} id */
-export function sliderValue(id) {
-  const el = nodeOf(id);
-  return el instanceof HTMLInputElement ? el.valueAsNumber : Number.parseFloat(el?.getAttribute('aria-valuenow') ?? '');
+/** A slider's value, or NaN if it has none. @param {Element} el */
+export function sliderValue(el) {
+  return el instanceof HTMLInputElement ? el.valueAsNumber : Number.parseFloat(el.getAttribute('aria-valuenow') ?? '');
 }

@@ -1,12 +1,11 @@
 // Maps points from a frame's own coordinates to those of the document around it.
 
-import { culpritOf } from './aim.js';
-import { deepHit, flatParent, nodeOf } from '../dom/dom.js';
+import { deepHit, flatParent, idOf, nodeOf } from '../dom/dom.js';
 import { styleOf } from '../dom/facts.js';
-import { centreOf } from '../dom/hit.js';
+import { centreOf } from '../dom/geometry.js';
 import { isMoving } from '../dom/motion.js';
 
-/** @typedef {import('../dom/hit.js').Point} Point */
+/** @typedef {import('../dom/geometry.js').Point} Point */
 
 /** How an element is scaled, turned and skewed, by its own transforms and its ancestors'. @param {Element} el */
 function linearTransform(el) {
@@ -43,18 +42,17 @@ export function mapFromFrame(id, points) {
 
 /**
  * Maps points out of a frame, and keeps those at which a press would enter it.
- * @param {number} id
+ * @param {Element} frame
  * @param {Point[]} points
+ * @returns {import('./aim.js').Opening}
  */
-export function aimThroughFrame(id, points) {
-  const frame = nodeOf(id);
-  if (!frame) return { problem: 'gone' };
+export function aimThroughFrame(frame, points) {
   if (!frame.checkVisibility({ visibilityProperty: true })) return { problem: 'hidden' };
   if (isMoving(frame)) return { problem: 'moving' };
-  const mapped = mapFromFrame(id, points);
+  const mapped = mapFromFrame(idOf(frame), points);
   const hits = mapped.map(({ x, y }) => deepHit(x, y));
   const clear = mapped.filter((_, i) => hits[i] === frame);
   if (clear.length) return { points: clear };
   const cover = hits.find((hit) => hit && !hit.contains(frame));
-  return cover ? { problem: 'covered', culprit: culpritOf(cover) } : { problem: 'out of view' };
+  return cover ? { problem: 'covered', culprit: cover } : { problem: 'out of view' };
 }

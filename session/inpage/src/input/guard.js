@@ -3,17 +3,21 @@
 // The page can change between aiming and pressing, and the pointer's own move
 // can shift it. So each document is told what it may expect, and checks the
 // real event before any handler of the page's sees it. A press on anything else
-// is swallowed whole, and Go aims again. So is a release that the element has
-// slid away from; the page has had its press then, and is spared the second.
+// is swallowed whole, and Go aims again. If the element moves away between the
+// press and the release, the release is swallowed, and the page does not see the
+// next attempt's press, since it has had one already.
 
+import { boxesOf } from '../dom/boxes.js';
 import { deepHit, flatClosest, tagOf } from '../dom/dom.js';
-import { factsOf, Handles } from '../dom/facts.js';
-import { boxesOf, isWithin, partsOf, Reach, reachOf } from '../dom/hit.js';
+import { factsOf } from '../dom/facts.js';
+import { isWithin } from '../dom/geometry.js';
+import { Handles } from '../dom/handles.js';
+import { partsOf, Reach, reachOf } from '../dom/hit.js';
+import { onMain, runsNoScripts } from '../dom/link.js';
+import { isControl, isDisabled } from '../dom/markup.js';
+import { rowOf } from '../list/describe.js';
 import { acting } from '../settle/settle.js';
 import { listenForKeys, refuseKeys, releaseKeys } from './keyguard.js';
-import { isDeaf, onMain } from '../dom/link.js';
-import { isDisabled } from '../dom/roles.js';
-import { isControl, rowOf } from '../list/rows.js';
 
 const pressEvents = [
   'pointerdown',
@@ -25,23 +29,25 @@ const pressEvents = [
   'auxclick',
   'contextmenu',
 ];
-/** A guard that Go never stood down must not block a person at a headed window. */
+/** A guard that Go never turned off must not block a person at a headed window. */
 const guardLifetime = 10_000;
 /** A press that a busy page has held up for longer may have been reported as failed. */
 const latestPress = 3000;
+/** How much of an element's name a note of manual input quotes. */
+const longestNotedName = 60;
 
-/** @type {{event: string, target: Element | null, name: string, throughControls: boolean, until: number} | null} */
+/** @type {{event: string, target: Element | null, name: string, throughControls: boolean, deadline: number} | null} */
 let expected = null;
 let swallowing = false;
 /** Whether a press has reached the expected element. */
 let pressed = false;
-/** The element whose release is still owed. @type {Element | null} */
+/** The element that has had a press, and moved away before the release. @type {Element | null} */
 let slipped = null;
 /** The move that reached the expected element. @type {{target: Element, x: number, y: number} | null} */
 let arrival = null;
 
 /**
- * @param {'press' | 'grip' | 'move'} event a grip is a press whose release may be anywhere
+ * @param {import('./aim.js').Purpose | 'click'} event
  * @param {Element | null} [target] null when no press is meant for this document
  * @param {boolean} [throughControls]
  */
@@ -52,10 +58,10 @@ export function armGuard(event, target = null, throughControls = false) {
     target,
     name: target?.textContent ?? '',
     throughControls,
-    until: performance.now() + guardLifetime,
+    deadline: performance.now() + guardLifetime,
   };
   swallowing = pressed = false;
-  if (target && isDeaf()) dowserNotify('reached');
+  if (target && runsNoScripts()) dowserNotify('reached');
 }
 
 /** Has this document swallow any press, because the next one is meant for another. */
@@ -71,12 +77,16 @@ export function awaitsPress() {
   return expectsPress() && !pressed;
 }
 
-/** A frame that appears under the pointer just before the press is in time to take it, and so is one that takes the focus. */
+/**
+ * Copies the parent's guards to a new frame, before Go can reach it: a frame that a hover puts under the pointer
+ * would take the press, and one that takes the focus would take the keys.
+ */
 export function inheritGuard() {
   try {
-    const outer = parent !== window && /** @type {any} */ (parent).dowser;
-    if (outer?.awaitsPress?.()) refusePresses();
-    if (outer?.guardsKeys?.()) refuseKeys();
+    /** @type {typeof import('./api.js') | undefined} */
+    const outer = parent === window ? undefined : /** @type {any} */ (parent).dowser;
+    if (outer?.awaitsPress()) refusePresses();
+    if (outer?.guardsKeys()) refuseKeys();
   } catch {
     // The parent is of another origin. Such a frame takes long enough to load for Go to tell it.
   }
@@ -95,13 +105,7 @@ export function disarmGuard() {
 
 /** Has the click that would follow a release swallowed, as when a drag is given up. */
 export function swallowClick() {
-  expected = {
-    event: 'click',
-    target: null,
-    name: '',
-    throughControls: false,
-    until: performance.now() + guardLifetime,
-  };
+  armGuard('click');
 }
 
 /** @param {MouseEvent} event */
@@ -136,7 +140,7 @@ function hasSlipped(guard, event) {
 /** @param {Event} event */
 function onPress(event) {
   if (!event.isTrusted || !(event instanceof MouseEvent)) return;
-  if (expected && event.timeStamp > expected.until) disarmGuard();
+  if (expected && event.timeStamp > expected.deadline) disarmGuard();
   if (event.type === 'pointerdown' && expected && expectsPress()) {
     const hit = landingOf(event);
     const late = performance.now() - event.timeStamp > latestPress;
@@ -164,20 +168,16 @@ function onMove(event) {
   dowserNotify('reached');
 }
 
-/** Whether the hovered element may want to see the pointer move on it, and a move of a pixel would stay there. */
-export function wantsNudge() {
+/** Whether the hovered element has a handler for moves, and a move of a pixel would stay on it. */
+export function listensForMoves() {
   if (!arrival || !flatClosest(arrival.target, (el) => factsOf(el).handlers & Handles.move)) return false;
   return reachOf(arrival.target, deepHit(arrival.x + 2, arrival.y)) !== Reach.none;
 }
 
-/**
- * Says where input went, and never what was typed.
- * @param {string} what
- * @param {Element | null} el
- */
+/** Tells Go where a person's own input went, and never what was typed. @param {string} what @param {Element | null} el */
 function noteManual(what, el) {
   const row = el && rowOf(flatClosest(el, isControl) ?? el);
-  if (row) dowserNotify(`manual ${what} ${row.role}${row.name && ` "${row.name.slice(0, 60)}"`}`);
+  if (row) dowserNotify(`manual ${what} ${row.role}${row.name && ` "${row.name.slice(0, longestNotedName)}"`}`);
 }
 
 /** @param {Event} event */

@@ -1,158 +1,191 @@
-// Replaces a field's content, and judges what has become of it. Texts are compared
+// Follows a field while its content is replaced, and judges what has become of it. Texts are compared
 // here, so that a secret field's content never leaves the page.
 
-import { describeField, editorOf, selectionOf, textOfField } from './fields.js';
-import { surfaceOf } from '../dom/hit.js';
-import { isShortBox, keepsKeys, keyGuard, releaseKeys } from './keyguard.js';
-import { tidy } from '../dom/names.js';
+import { deepFocus } from '../dom/dom.js';
+import { editorBoxOf } from '../dom/hit.js';
+import { nameOf } from '../dom/names.js';
 import { isSecret } from '../dom/secrets.js';
-import { digestKeys, nextFrame, settle } from '../settle/settle.js';
+import { tidy } from '../dom/strings.js';
+import { describeField, editorOf, isShortBox, isTextField, selectionOf, textOfField } from './fields.js';
+import { dialogOf, isNextBox, isReplacement, receiverOfKeys, takesKeysFor } from './focus.js';
+import { fold, isBlankForm } from './text.js';
 
-/** What a field shows when it holds nothing: zeros, a dialling code, a mask, a prefix such as https://. */
-const blankForm = /^[\W0]*$|^\s*\+\d{1,3}\W*$|_|[:/#-]\s*$/;
+/** Rich text may keep only some blocks of its old text. This many characters show that, after one key and after all. */
+const earlyRemnant = 3;
+const finalRemnant = 20;
 
-/** Slate takes in a selection at most every 100 ms. */
-const longestSelectionDelay = 150;
+/** One step's typing into one field, or into those that take over from it. */
+export class Typing {
+  /** The boxes or blocks that the field has taken over from. @type {Element[]} */
+  earlier = [];
+  /** What has the focus for a canvas or a cell. @type {Element | null} */
+  proxy = null;
+  /** Where a key went instead of the field. @type {Element | null} */
+  strayedTo = null;
+  /** @type {KeyboardEvent | null} */
+  lastKey = null;
+  /** The field's text before any key, and the letters of that which must not outlast the typing. */
+  before = '';
+  oldText = '';
+  /** Whether the field has held some other text since, and whether an input event has come. */
+  changed = false;
+  sawInput = false;
 
-/** The old text that must not outlast the typing, folded. */
-let oldText = '';
-
-/** A text's letters and digits, which are what stays when a page reformats it. @param {string} text */
-export function fold(text) {
-  return text
-    .normalize('NFKD')
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, '');
-}
-
-/** The field's text, folded. In a code editor, digits may be the numbers of its lines. @param {Element} field @param {string} text */
-function gistOf(field, text) {
-  return surfaceOf(field) ? fold(text).replace(/\d/g, '') : fold(text);
-}
-
-/**
- * Selects the field's content and nothing around it, and lets the page learn of that.
- * @param {boolean} slowly whether a plain field gets a frame too, which is when its select event comes
- * @returns {Promise<boolean>} whether there is any content
- */
-export async function selectContent(slowly) {
-  const { hold } = keyGuard;
-  if (!hold) return false;
-  const { field } = hold;
-  const filled = textOfField(field) !== '' || !!editorOf(field)?.contains(field.querySelector('img'));
-  if (!slowly) oldText = gistOf(field, hold.before);
-  if (surfaceOf(field)) return true;
-  if (!filled) {
-    // A click leaves the caret after the invisible character that keeps an empty block open.
-    if (editorOf(field) && field.lastChild instanceof Text)
-      selectionOf(field)?.collapse(field.lastChild, field.lastChild.length);
-    return false;
+  /** @param {Element} field @param {string} text what is to be typed */
+  constructor(field, text) {
+    this.field = field;
+    /** What a replacement is known by: the field's box, dialog and name, and the letters that it may hold. */
+    this.place = field.getBoundingClientRect();
+    this.dialog = dialogOf(field);
+    this.name = nameOf(field);
+    this.allowedText = `${fold(textOfField(field))} ${fold(text)}`;
   }
-  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.select();
-  else if (editorOf(field)) selectionOf(field)?.selectAllChildren(field);
-  await (slowly || editorOf(field) ? awaitSelection() : digestKeys(true));
-  return true;
-}
 
-/** Gives an editor time to learn of a new selection: it hears of it by the next frame, and may act on a timer. */
-async function awaitSelection() {
-  await nextFrame();
-  await settle(longestSelectionDelay, false);
-}
-
-/**
- * Says whether the first key has left old text in the field, and what field that is by now.
- * @param {string} typed
- */
-export function checkFirstKey(typed) {
-  const { hold } = keyGuard;
-  if (!hold) return { survives: false };
-  const { field } = hold;
-  const described = describeField(field);
-  const rest = fold(textOfField(field)).replace(fold(typed), '');
-  // A plain field may put its own signs around the key; rich text has none.
-  const survives = editorOf(field)
-    ? rest !== '' && oldText.includes(rest.slice(-3))
-    : rest.length >= Math.max(oldText.length - 1, 1);
-  const movedOn = isShortBox(field) && !field.matches(':focus');
-  return { field: described, survives: survives && oldText !== '' && described.text && !movedOn && !surfaceOf(field) };
-}
-
-/** How many characters an erasure has left in the field. What it has removed once is not old text if it comes back. */
-export function checkErasure() {
-  const { hold } = keyGuard;
-  if (!hold) return 0;
-  const text = textOfField(hold.field);
-  if (fold(text) === '' || (!editorOf(hold.field) && blankForm.test(text))) oldText = '';
-  return oldText ? text.length : 0;
-}
-
-/** Waits after select-all has been pressed. A page that acts on it decides what is replaced: a terminal keeps its screen. */
-export function awaitSelectAll() {
-  const { hold } = keyGuard;
-  if (hold?.lastKey?.defaultPrevented && surfaceOf(hold.field)) oldText = '';
-  return awaitSelection();
-}
-
-/** Offers the field a text as a paste, and returns whether the page took it. @param {string} text */
-export function pasteText(text) {
-  const { hold } = keyGuard;
-  if (!hold || !keepsKeys(hold, true)) return false;
-  const clipboardData = new DataTransfer();
-  clipboardData.setData('text/plain', text);
-  let bubbled = false;
-  const note = () => {
-    bubbled = true;
-  };
-  addEventListener('paste', note);
-  const ignored = hold.field.dispatchEvent(
-    new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }),
-  );
-  removeEventListener('paste', note);
-  hold.heard ||= !ignored || !bubbled;
-  return !ignored || !bubbled;
-}
-
-/**
- * @param {import('./keyguard.js').KeyHold} hold
- * @param {string} value what its boxes hold now
- * @param {string} typed
- */
-function verdictOn({ field, earlier, before, changed, heard, lastKey }, value, typed) {
-  const [now, wanted] = [gistOf(field, value), gistOf(field, typed)];
-  const bare = (/** @type {string} */ text) => (earlier.length ? text.replace(/\s/g, '') : tidy(text, text.length + 1));
-  if (bare(value) === bare(typed)) return 'same';
-  if (oldText && now !== wanted && !wanted.includes(oldText) && value !== before) {
-    const rest = now.replace(oldText, '');
-    if (rest !== now && rest.includes(wanted)) return 'kept';
-    if (editorOf(field) && now.includes(wanted) && oldText.includes(now.replace(wanted, '').slice(-20))) return 'kept';
+  /** Call it once the field has been focused or clicked. It returns whether keys would reach it. @param {boolean} clicked */
+  start(clicked) {
+    const [el, editor, focus] = [this.field, editorOf(this.field), deepFocus()];
+    if (editor && editor !== el && focus === editor) selectionOf(el)?.selectAllChildren(el);
+    if (clicked && focus && takesKeysFor(focus, el)) this.proxy = focus;
+    if (!this.keepsKeys(false) || (this.field !== focus && !this.proxy && !editorOf(this.field))) return false;
+    this.before = textOfField(this.field);
+    this.oldText = this.lettersOf(this.before);
+    return true;
   }
-  if (!describeField(field).text) {
-    if (fold(value).includes(fold(typed)) && value !== before) return 'same';
-    if (!field.matches('canvas,:has(canvas)')) return 'ignored';
-    return lastKey?.defaultPrevented ? 'taken' : 'unknown';
-  }
-  if (surfaceOf(field)) return heard || value !== before ? 'same' : 'ignored';
-  if (value === '' && !changed) return 'ignored';
-  if (value !== before || earlier.length || (heard && wanted && now.includes(wanted))) return 'other';
-  if (!changed) return 'ignored';
-  return before ? 'undone' : 'other';
-}
 
-/**
- * Says how typing went, and stands the guard down.
- * @param {string} typed
- * @returns {{verdict: string, value?: string}}
- */
-export function checkTyping(typed) {
-  const { hold } = keyGuard;
-  if (hold) keepsKeys(hold, false); // the page may have drawn the field anew
-  releaseKeys();
-  if (!hold?.field.isConnected) return { verdict: 'same' };
-  const boxes = [...hold.earlier, hold.field];
-  const value = boxes.map(textOfField).join(' ');
-  // A code editor draws only the lines in view.
-  const partly = describeField(hold.field).code && value.includes('\n') && fold(typed).includes(fold(value));
-  const verdict = partly ? 'same' : verdictOn(hold, value, typed);
-  return { verdict, value: boxes.some((box) => isSecret(box)) ? undefined : tidy(value) };
+  /** Whether the last key was a line break. The command for a new paragraph comes as a key without a name. */
+  get afterBreak() {
+    return this.lastKey?.key === '' || this.lastKey?.key === 'Enter';
+  }
+
+  /**
+   * Whether the next key would reach the field or one that may take over from it.
+   * @param {boolean} coming whether that key is here, so that a further box or block is now in use
+   */
+  keepsKeys(coming) {
+    const { field } = this;
+    const next = receiverOfKeys(field);
+    if (!next || this.strayedTo) return false;
+    if (next === field) return true;
+    if (isTextField(next) && dialogOf(next) === this.dialog) {
+      const newBlock = this.afterBreak && editorOf(next) && !fold(textOfField(next));
+      const continues = isTextField(field) && field.isConnected && (newBlock || isNextBox(field, next));
+      if (continues && !coming) return true;
+      if (continues) this.earlier.push(field);
+      if (continues && next instanceof HTMLInputElement) next.select();
+      if (continues || isReplacement(this, next)) {
+        Object.assign(this, { field: next, proxy: null, place: next.getBoundingClientRect() });
+        return true;
+      }
+    }
+    return next === this.proxy;
+  }
+
+  /** Notes whether the field's text has changed, and a key that is about to reach it. */
+  noteKey(key = this.lastKey) {
+    this.changed ||= ![this.before, ''].includes(textOfField(this.field));
+    this.lastKey = key;
+  }
+
+  /** A text, folded. In a code editor, digits may be the numbers of its lines. @param {string} text */
+  lettersOf(text) {
+    return editorBoxOf(this.field) ? fold(text).replace(/\d/g, '') : fold(text);
+  }
+
+  /** Selects the field's content and nothing around it, and returns whether there may be any. */
+  selectContent() {
+    const { field } = this;
+    const editor = editorOf(field);
+    if (editorBoxOf(field)) return true;
+    if (textOfField(field) === '' && !editor?.contains(field.querySelector('img'))) {
+      // A click leaves the caret after the invisible character that keeps an empty block open.
+      if (editor && field.lastChild instanceof Text)
+        selectionOf(field)?.collapse(field.lastChild, field.lastChild.length);
+      return false;
+    }
+    if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.select();
+    else if (editor) selectionOf(field)?.selectAllChildren(field);
+    return true;
+  }
+
+  /** A page that handles select-all itself decides what is replaced: a terminal keeps its screen. */
+  noteSelectAll() {
+    if (this.lastKey?.defaultPrevented && editorBoxOf(this.field)) this.oldText = '';
+  }
+
+  /** Says whether the first key has left old text in the field, and what field that is by now. @param {string} typed */
+  checkFirstKey(typed) {
+    const { field, oldText } = this;
+    const rest = fold(textOfField(field)).replace(fold(typed), '');
+    // A plain field may put its own signs around the key; rich text has none.
+    const remains = editorOf(field)
+      ? rest !== '' && oldText.includes(rest.slice(-earlyRemnant))
+      : rest.length >= Math.max(oldText.length - 1, 1);
+    const movedOn = isShortBox(field) && !field.matches(':focus');
+    const survives = remains && oldText !== '' && isTextField(field) && !movedOn && !editorBoxOf(field);
+    return { field: describeField(field), survives };
+  }
+
+  /** How many characters an erasure has left in the field. What it has removed once is not old text if it comes back. */
+  checkErasure() {
+    const text = textOfField(this.field);
+    if (fold(text) === '' || (!editorOf(this.field) && isBlankForm(text))) this.oldText = '';
+    return this.oldText ? text.length : 0;
+  }
+
+  /** Offers the field a text as a paste, and returns whether the page cancelled or stopped the event. @param {string} text */
+  paste(text) {
+    if (!this.keepsKeys(true)) return false;
+    const clipboardData = new DataTransfer();
+    clipboardData.setData('text/plain', text);
+    const event = new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true });
+    const bubbled = new Set();
+    const note = () => bubbled.add(event);
+    addEventListener('paste', note);
+    const taken = !this.field.dispatchEvent(event) || !bubbled.size;
+    removeEventListener('paste', note);
+    this.sawInput ||= taken;
+    return taken;
+  }
+
+  /** What the field and its earlier boxes hold. */
+  get value() {
+    return [...this.earlier, this.field].map(textOfField).join(' ');
+  }
+
+  /** The value, unless it is a secret. */
+  publicValue() {
+    return [...this.earlier, this.field].some((box) => isSecret(box)) ? null : tidy(this.value);
+  }
+
+  /**
+   * How typing went. inpage.Verdict says what each answer means.
+   * @param {string} typed
+   * @returns {'same' | 'other' | 'kept' | 'undone' | 'ignored' | 'taken' | 'unknown'}
+   */
+  verdict(typed) {
+    this.keepsKeys(false); // the page may have drawn the field anew
+    const { field, earlier, before, oldText, changed, sawInput, value } = this;
+    if (!field.isConnected) return 'same';
+    // A code editor draws only the lines in view.
+    if (describeField(field).code && value.includes('\n') && fold(typed).includes(fold(value))) return 'same';
+    const bare = (/** @type {string} */ text) =>
+      earlier.length ? text.replace(/\s/g, '') : tidy(text, text.length + 1);
+    if (bare(value) === bare(typed)) return 'same';
+    const [now, wanted] = [this.lettersOf(value), this.lettersOf(typed)];
+    if (oldText && now !== wanted && !wanted.includes(oldText) && value !== before) {
+      if (now.includes(oldText) && now.replace(oldText, '').includes(wanted)) return 'kept';
+      const remnant = now.replace(wanted, '').slice(-finalRemnant);
+      if (editorOf(field) && now.includes(wanted) && oldText.includes(remnant)) return 'kept';
+    }
+    if (!isTextField(field)) {
+      if (fold(value).includes(fold(typed)) && value !== before) return 'same';
+      if (!field.matches('canvas,:has(canvas)')) return 'ignored';
+      return this.lastKey?.defaultPrevented ? 'taken' : 'unknown';
+    }
+    if (editorBoxOf(field)) return sawInput || value !== before ? 'same' : 'ignored';
+    if (value === '' && !changed) return 'ignored';
+    if (value !== before || earlier.length || (sawInput && wanted && now.includes(wanted))) return 'other';
+    if (!changed) return 'ignored';
+    return before ? 'undone' : 'other';
+  }
 }

@@ -14,10 +14,11 @@ import (
 	"dowser/session/page"
 )
 
-// Keyboard sends a tab keys, and fills in its fields.
-type Keyboard struct{ *Tab }
+// Keyboard sends a tab keys, and fills in its fields. It has no state: each batch of events releases the keys
+// that it presses, and what one action learns of a field is in a [field].
+type Keyboard struct{ device }
 
-func newKeyboard(t *Tab) *Keyboard { return &Keyboard{t} }
+func newKeyboard(t *Tab) *Keyboard { return &Keyboard{tab: t} }
 
 // mostKeystrokes is how much of a text is typed key by key. What comes before that is inserted at once, as a paste is.
 const mostKeystrokes = 500
@@ -97,7 +98,7 @@ func parseChord(chord string) ([]stroke, error) {
 			strokes = append(strokes, strokeOfKey(key))
 			held |= key.Modifier()
 		case !more && size > 0 && size == len(name) && unicode.IsPrint(r):
-			// With a modifier, the letter's case is Shift's to say: Control+A is not Control+Shift+a.
+			// With a modifier, only Shift makes a letter a capital: Control+A is not Control+Shift+a.
 			if held != 0 {
 				r = unicode.ToLower(r)
 			}
@@ -108,8 +109,7 @@ func parseChord(chord string) ([]stroke, error) {
 			}
 			strokes = append(strokes, strokeOfRune(r))
 		default:
-			return nil, page.Errorf(page.InvalidArgument, "%q is not a key",
-				page.Shorten(chord, 40)).
+			return nil, page.Errorf(page.InvalidArgument, "%q is not a key", page.Shorten(chord, longestQuotedLabel)).
 				Advise("give one character or a name such as Enter, Escape, Tab, ArrowDown or F5, after any of ctrl+, alt+, shift+ and meta+")
 		}
 		if rest = after; !more {
@@ -145,9 +145,9 @@ func (s stroke) event(kind proto.InputDispatchKeyEventType, modifiers int) proto
 	return event
 }
 
-// chordEvents presses a chord's keys in order, and releases them in reverse.
-func chordEvents(chord string) ([]proto.Request, error) {
-	strokes, err := parseChord(chord)
+// keyEvents presses a valid chord's keys in order, and releases them in reverse.
+func keyEvents(chord string) keystroke {
+	strokes, _ := parseChord(chord) // Press has checked a user's
 	var events []proto.Request
 	held := 0
 	for _, s := range strokes {
@@ -158,7 +158,7 @@ func chordEvents(chord string) ([]proto.Request, error) {
 		held &^= s.modifier
 		events = append(events, s.event(proto.InputDispatchKeyEventTypeKeyUp, held))
 	}
-	return events, err
+	return events
 }
 
 // keystroke is the events of one key, or of one insertion.
@@ -191,26 +191,22 @@ func keystrokesOf(text string, plain bool) []keystroke {
 }
 
 // Press sends a key or a chord, such as "Enter" or "ctrl+a", to whatever has the focus.
-func (t *Keyboard) Press(ctx context.Context, chord string) error {
+func (k *Keyboard) Press(ctx context.Context, chord string) error {
 	if _, err := parseChord(chord); err != nil {
 		return err
 	}
-	act, err := t.begin(ctx)
+	act, err := k.tab.begin(ctx)
 	if err == nil {
-		err = t.top().call(ctx, ping(), nil) // so that the step has begun in the page before the key arrives
+		err = k.tab.top().call(ctx, ping(), nil) // so that the action has begun in the page before the key arrives
 	}
 	if err != nil {
 		return err
 	}
 	act.scrolled = true
-	t.report(ctx, page.PhasePress, "")
-	return t.pressKey(ctx, chord)
+	k.tab.report(ctx, page.PhasePress, "")
+	return k.pressKey(ctx, chord)
 }
 
-func (t *Keyboard) pressKey(ctx context.Context, chord string) error {
-	events, err := chordEvents(chord)
-	if err != nil {
-		return err
-	}
-	return delivered(t.Mouse.send(ctx, events))
+func (d device) pressKey(ctx context.Context, chord string) error {
+	return unwrapPermanent(delivered(d.send(ctx, keyEvents(chord)...)))
 }
