@@ -25,7 +25,7 @@ func newReader(t *Tab) *Reader { return &Reader{t, map[*world]*scanner{}} }
 func (r *Reader) scannerOf(w *world) *scanner {
 	return r.s.locked(func() *scanner {
 		if r.scanners[w] == nil {
-			maps.DeleteFunc(r.scanners, func(old *world, _ *scanner) bool { return r.s.frames[old.frame] != old })
+			maps.DeleteFunc(r.scanners, func(old *world, _ *scanner) bool { return r.s.renderers.worlds[old.frame] != old })
 			r.scanners[w] = &scanner{world: w}
 		}
 		return r.scanners[w]
@@ -39,12 +39,6 @@ func (r *Reader) ensureScanned(ctx context.Context, w *world) (err error) {
 	}
 	return err
 }
-
-type scanning struct{ unseen bool } // SHIM
-
-func (w *world) scan(ctx context.Context, _ scanning) (int, error) {
-	return 0, w.renderer.tab.Reader.ensureScanned(ctx, w)
-} // SHIM
 
 // scanTree is a document's scan with those of the frames that show in it.
 type scanTree struct {
@@ -87,12 +81,12 @@ func (r *Reader) scanWithFrames(ctx context.Context, w *world, request inpage.Sc
 // scrolls nor moves the pointer.
 func (r *Reader) List(ctx context.Context, all bool) *page.Snapshot {
 	list := &page.Snapshot{Tab: r.number, Elements: []page.Element{}}
-	defer r.s.noteListed(list, all, time.Now())
+	defer r.s.changes.noteListed(list, all, time.Now())
 	var tree *scanTree
 	// A page that redirects at once can be replaced more than once under the scan.
 	const attempts = 5
 	for range attempts {
-		list.Seq = r.s.listings.Add(1)
+		list.Seq = r.s.changes.listings.Add(1)
 		top, err := r.topWorld(ctx)
 		if tree = (&scanTree{failure: err}); err == nil {
 			tree = r.scanWithFrames(ctx, top, inpage.ScanRequest{Containers: all})
@@ -100,16 +94,16 @@ func (r *Reader) List(ctx context.Context, all bool) *page.Snapshot {
 		if !errors.Is(tree.failure, errGone) {
 			break
 		}
-		r.s.connection().catchUp()
+		r.s.connection().CatchUp()
 	}
 
 	r.s.mu.Lock()
 	if tree.failure == nil {
 		r.title = tree.title
 		// A dialog that opened while frames were being scanned has left those out.
-		tree.failure = r.dialogObstacle()
+		tree.failure = r.dialogs.obstacle()
 	}
-	list.URL, list.Title, list.Dialog = page.Clean(r.url), r.title, r.shownDialog()
+	list.URL, list.Title, list.Dialog = page.Clean(r.url), r.title, r.dialogs.shown()
 	if r.load.status >= http.StatusBadRequest {
 		list.Status = r.load.status
 	}

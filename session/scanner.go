@@ -39,7 +39,7 @@ func (sc *scanner) scan(ctx context.Context, request inpage.ScanRequest) (docume
 	w := sc.world
 	for {
 		began := time.Now()
-		request.Held, request.Live = sc.last.number, w.renderer.tab.s.watched.Load()
+		request.Held, request.Live = sc.last.number, w.renderer.tab.s.changes.watched.Load()
 		answer, err := w.askWithin(ctx, sc.timeout(), inpage.Scan(request))
 		if err != nil {
 			return documentScan{}, err

@@ -158,6 +158,80 @@ var api = (() => {
     "rows": 25e4
   };
 
+  // src/dom/aria.js
+  function wordSet(words) {
+    return new Set(words.trim().split(/\s+/));
+  }
+  var widgetRoles = wordSet(`button checkbox combobox link menuitem menuitemcheckbox menuitemradio option radio
+  searchbox slider spinbutton switch tab textbox treeitem doc-backlink doc-biblioref doc-glossref doc-noteref`);
+  var focusableRoles = wordSet("gridcell columnheader rowheader row separator scrollbar");
+  var otherRoles = wordSet(`alert alertdialog application article banner blockquote caption cell code complementary
+  contentinfo definition deletion dialog directory document emphasis feed figure form generic grid group heading
+  image img insertion list listbox listitem log main mark marquee math menu menubar meter navigation none note
+  paragraph presentation progressbar radiogroup region rowgroup search status strong subscript superscript table
+  tablist tabpanel term time timer toolbar tooltip tree treegrid`);
+  var namedByContent = wordSet(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
+  menuitemradio option radio row rowheader switch tab tooltip treeitem doc-backlink doc-biblioref doc-glossref doc-noteref`);
+  var defaultButtonNames = { submit: "Submit", reset: "Reset", image: "Submit", file: "Choose File" };
+  function wordMap(pairs) {
+    return new Map(pairs.split(/\s+/).map((pair) => (
+      /** @type {[string, string]} */
+      pair.split(":")
+    )));
+  }
+  var roleByTag = wordMap(`article:article aside:complementary blockquote:blockquote button:button caption:caption
+  code:code datalist:listbox dd:definition del:deletion details:group dfn:term dialog:dialog dt:term em:emphasis
+  fieldset:group figure:figure h1:heading h2:heading h3:heading h4:heading h5:heading h6:heading hr:separator
+  ins:insertion li:listitem main:main mark:mark math:math menu:list meter:meter nav:navigation ol:list optgroup:group
+  option:option output:status p:paragraph progress:progressbar search:search strong:strong sub:subscript summary:button
+  sup:superscript svg:img table:table tbody:rowgroup td:cell textarea:textbox tfoot:rowgroup thead:rowgroup time:time
+  tr:row ul:list`);
+  var roleByInputType = wordMap(`button:button submit:button reset:button image:button file:button checkbox:checkbox
+  radio:radio range:slider number:spinbutton search:searchbox hidden:`);
+  function explicitRole(attribute) {
+    const words = attribute.toLowerCase().split(/\s+/);
+    return words.find((word) => widgetRoles.has(word) || focusableRoles.has(word) || otherRoles.has(word)) ?? "";
+  }
+  function hasName(el) {
+    return el.hasAttribute("aria-label") || el.hasAttribute("aria-labelledby") || el.hasAttribute("title");
+  }
+  function implicitRole(el, tag) {
+    switch (tag) {
+      case "a":
+      case "area":
+        return el.hasAttribute("href") || el.hasAttribute("xlink:href") ? "link" : "";
+      case "input":
+        if (!(el instanceof HTMLInputElement)) return "";
+        return el.list && el.type !== "range" ? "combobox" : roleByInputType.get(el.type) ?? "textbox";
+      case "select":
+        return el.hasAttribute("multiple") || Number(el.getAttribute("size")) > 1 ? "listbox" : "combobox";
+      case "header":
+      case "footer":
+        if (el.parentElement?.closest("article,aside,main,nav,section,dialog,[role=dialog]")) return "";
+        return tag === "header" ? "banner" : "contentinfo";
+      case "section":
+        return hasName(el) ? "region" : "";
+      case "form":
+        return hasName(el) ? "form" : "";
+      case "img":
+        return el.getAttribute("alt") === "" && !hasName(el) ? "presentation" : "img";
+      case "th":
+        return el.getAttribute("scope") === "row" ? "rowheader" : "columnheader";
+      default:
+        return roleByTag.get(tag) ?? "";
+    }
+  }
+  function generatedText(el, pseudo, padsAlt) {
+    const style = getComputedStyle(el, pseudo);
+    const content = style.content;
+    if (!content.includes('"') || style.display === "none") return "";
+    const parts = content.match(/url\("[^"]*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
+    const text = parts.slice(parts.indexOf("/") + 1).filter((part) => part[0] === '"').map(
+      (part) => part.slice(1, -1).replace(/\\[0-9a-f]+ ?/g, " ").replace(/\\(.)/g, "$1")
+    ).join("");
+    return text && (style.display !== "inline" || padsAlt && parts.includes("/")) ? ` ${text} ` : text;
+  }
+
   // src/dom/secretnames.js
   var secretAutocomplete = /password|one-time-code|cc-(number|csc|exp)/i;
   var secretWords = /pass(word|wort|wd|code|phrase)|(^|[^a-z])(pwd|[th]?otp|cvv2?|cvc|csc|pin|2fa|mfa)([^a-z]|$)|(card|cc)[\s_-]?(num|no\b)|(one[\s_-]?time|security|verification)[\s_-]?code/i;
@@ -206,7 +280,7 @@ var api = (() => {
   function hasText(text) {
     return /[^\s\uE000-\uF8FF\uDB80-\uDFFF]/.test(text);
   }
-  function wordSet(words) {
+  function wordSet2(words) {
     return new Set(words.trim().split(/\s+/));
   }
 
@@ -272,7 +346,7 @@ var api = (() => {
         /** @type {Element} */
         record.target
       );
-      noteStir(facts, now);
+      noteAttributeChange(facts, now);
       if (record.attributeName === "style") continue;
       facts.markup = null;
       facts.checkedAs = null;
@@ -290,9 +364,9 @@ var api = (() => {
     watchDocument();
     return mutationCount;
   }
-  function distrustIfUnwatched() {
+  function forgetIfUnwatched() {
     if (wasLoading || runsNoScripts()) {
-      contentEra.now++;
+      contentVersion.now++;
       mutationCount++;
     }
     wasLoading = document.readyState === "loading";
@@ -339,59 +413,28 @@ var api = (() => {
     });
   }
   var restingTime = 1e3;
-  var stirredElements = null;
-  function noteStir(facts, now) {
-    if (now - facts.stirredAt > restingTime) facts.wokeAt = now;
-    facts.stirredAt = now;
-    stirredElements?.add(facts);
+  var changedElements = null;
+  function noteAttributeChange(facts, now) {
+    if (now - facts.changedAt > restingTime) facts.changingSince = now;
+    facts.changedAt = now;
+    changedElements?.add(facts);
   }
   async function animatedDuring(since, wait) {
-    const stirred = /* @__PURE__ */ new Set();
-    stirredElements = stirred;
+    const changed = /* @__PURE__ */ new Set();
+    changedElements = changed;
     await wait();
-    if (stirredElements === stirred) stirredElements = null;
-    return new Set([...stirred].filter((facts) => facts.wokeAt >= since));
+    if (changedElements === changed) changedElements = null;
+    return new Set([...changed].filter((facts) => facts.changingSince >= since));
   }
 
   // src/dom/markup.js
-  var widgetRoles = wordSet(`button checkbox combobox link menuitem menuitemcheckbox menuitemradio option radio
-  searchbox slider spinbutton switch tab textbox treeitem doc-backlink doc-biblioref doc-glossref doc-noteref`);
-  var focusableRoles = wordSet("gridcell columnheader rowheader row separator scrollbar");
-  var otherRoles = wordSet(`alert alertdialog application article banner blockquote caption cell code complementary
-  contentinfo definition deletion dialog directory document emphasis feed figure form generic grid group heading
-  image img insertion list listbox listitem log main mark marquee math menu menubar meter navigation none note
-  paragraph presentation progressbar radiogroup region rowgroup search status strong subscript superscript table
-  tablist tabpanel term time timer toolbar tooltip tree treegrid`);
-  var embeddingTags = wordSet("iframe frame object embed");
-  var liveRoles = wordSet("alert log marquee meter progressbar status time timer");
+  var embeddingTags = wordSet2("iframe frame object embed");
+  var liveRoles = wordSet2("alert log marquee meter progressbar status time timer");
   var liveName = /(status|state|clock|timer?|counter|count|badge|progress|ticker)(\s|$)/i;
   var tipAttribute = /^(title|(data-|mat|uk-)?(tooltip|tip)(-content|-text)?|data-((bs-)?(original-)?title|tippy-content))$/;
   var keyAttribute = /^data-(test-?id|test|cy|qa|action|command|handleid)$/;
   var iconAttribute = /^((data-)?icon|src|(xlink:)?href)$/;
-  var roleByTag = new Map(
-    `article:article aside:complementary blockquote:blockquote button:button caption:caption code:code datalist:listbox
-  dd:definition del:deletion details:group dfn:term dialog:dialog dt:term em:emphasis fieldset:group figure:figure
-  h1:heading h2:heading h3:heading h4:heading h5:heading h6:heading hr:separator ins:insertion li:listitem main:main
-  mark:mark math:math menu:list meter:meter nav:navigation ol:list optgroup:group option:option output:status
-  p:paragraph progress:progressbar search:search strong:strong sub:subscript summary:button sup:superscript svg:img
-  table:table tbody:rowgroup td:cell textarea:textbox tfoot:rowgroup thead:rowgroup time:time tr:row ul:list`.split(/\s+/).map((pair) => (
-      /** @type {[string, string]} */
-      pair.split(":")
-    ))
-  );
-  var inputKinds = {
-    button: ["button", Takes.nothing],
-    submit: ["button", Takes.nothing],
-    reset: ["button", Takes.nothing],
-    image: ["button", Takes.nothing],
-    checkbox: ["checkbox", Takes.nothing],
-    radio: ["radio", Takes.nothing],
-    file: ["button", Takes.file],
-    range: ["slider", Takes.range],
-    number: ["spinbutton", Takes.text],
-    search: ["searchbox", Takes.text],
-    hidden: ["", Takes.nothing]
-  };
+  var textlessTypes = wordSet2("button submit reset image checkbox radio hidden");
   var ariaStates = {
     "aria-checked": { true: State.checked, mixed: State.mixed },
     "aria-selected": { true: State.selected },
@@ -405,37 +448,11 @@ var api = (() => {
     "aria-grabbed": { true: State.draggable, false: State.draggable },
     draggable: { true: State.draggable }
   };
-  function hasName(el) {
-    return el.hasAttribute("aria-label") || el.hasAttribute("aria-labelledby") || el.hasAttribute("title");
-  }
-  function implicitRole(el, tag) {
-    switch (tag) {
-      case "a":
-      case "area":
-        return el.hasAttribute("href") || el.hasAttribute("xlink:href") ? "link" : "";
-      case "select":
-        return el.hasAttribute("multiple") || Number(el.getAttribute("size")) > 1 ? "listbox" : "combobox";
-      case "header":
-      case "footer":
-        if (el.parentElement?.closest("article,aside,main,nav,section,dialog,[role=dialog]")) return "";
-        return tag === "header" ? "banner" : "contentinfo";
-      case "section":
-        return hasName(el) ? "region" : "";
-      case "form":
-        return hasName(el) ? "form" : "";
-      case "img":
-        return el.getAttribute("alt") === "" && !hasName(el) ? "presentation" : "img";
-      case "th":
-        return el.getAttribute("scope") === "row" ? "rowheader" : "columnheader";
-      default:
-        return roleByTag.get(tag) ?? "";
-    }
-  }
   function readNativeControl(el, tag, markup) {
     if (tag === "input" && el instanceof HTMLInputElement) {
       markup.type = el.type;
-      [markup.role, markup.takes] = inputKinds[markup.type] ?? ["textbox", Takes.text];
-      if (markup.takes === Takes.text && el.list) markup.role = "combobox";
+      if (el.type === "file" || el.type === "range") markup.takes = Takes[el.type];
+      else if (!textlessTypes.has(el.type)) markup.takes = Takes.text;
       if (markup.role) markup.control = "input tag";
     } else if (tag === "textarea" || tag === "select") {
       markup.takes = tag === "select" ? Takes.option : Takes.text;
@@ -450,7 +467,7 @@ var api = (() => {
     }
   }
   function readExplicitRole(el, markup, roles) {
-    const role = roles.toLowerCase().split(/\s+/).find((word) => widgetRoles.has(word) || focusableRoles.has(word) || otherRoles.has(word));
+    const role = explicitRole(roles);
     if (!role || markup.control && (role === "none" || role === "presentation")) return;
     markup.role = role;
     if (markup.control) return;
@@ -587,7 +604,7 @@ var api = (() => {
       this.style = null;
       this.markup = null;
       this.content = null;
-      this.home = null;
+      this.parentContent = null;
       this.display = "";
       this.displayIn = 0;
       this.clipper = null;
@@ -595,13 +612,13 @@ var api = (() => {
       this.guess = null;
       this.rawName = "";
       this.name = "";
-      this.stirredAt = Number.NEGATIVE_INFINITY;
-      this.wokeAt = 0;
+      this.changedAt = Number.NEGATIVE_INFINITY;
+      this.changingSince = 0;
       this.handlers = 0;
       this.internals = null;
-      this.shell = /** @type {Element | null} */
+      this.wrapper = /** @type {Element | null} */
       null;
-      this.core = /** @type {Element | null} */
+      this.pressPart = /** @type {Element | null} */
       null;
       this.wasSecret = false;
       this.plainUnder = -1;
@@ -637,7 +654,7 @@ var api = (() => {
     }
     return facts.display;
   }
-  var contentEra = { now: 0 };
+  var contentVersion = { now: 0 };
   function isInline(display) {
     return display === "inline" || display === "contents";
   }
@@ -747,16 +764,16 @@ var api = (() => {
   }
 
   // src/dom/content.js
-  var opaqueTags = /* @__PURE__ */ wordSet(`script style noscript template head title desc metadata defs select textarea iframe
+  var opaqueTags = /* @__PURE__ */ wordSet2(`script style noscript template head title desc metadata defs select textarea iframe
   frame video audio object canvas datalist`);
   var Content = class {
     /** @param {Facts} facts */
     constructor(facts) {
       this.owner = facts;
-      this.era = contentEra.now;
+      this.version = contentVersion.now;
       this.items = [];
       this.elements = [];
-      this.inked = false;
+      this.hasText = false;
       const open = facts.shadow ? null : facts.el.shadowRoot;
       if (open) adoptRoot(open);
       let run = "";
@@ -771,8 +788,8 @@ var api = (() => {
           /** @type {Element} */
           child
         );
-        if (facts.content && facts.content.era !== this.era) inner.markup = null;
-        inner.home = facts.tag === "slot" ? null : this;
+        if (facts.content && facts.content.version !== this.version) inner.markup = null;
+        inner.parentContent = facts.tag === "slot" ? null : this;
         this.items.push(inner);
         this.elements.push(inner);
       }
@@ -782,23 +799,23 @@ var api = (() => {
     /** @param {string} text */
     addText(text) {
       if (text) this.items.push(text);
-      this.inked ||= hasText(text);
+      this.hasText ||= hasText(text);
     }
   };
   function parentOf(facts) {
-    const { home } = facts;
-    if (home && home.owner.content === home && home.era === contentEra.now) return home.owner;
+    const { parentContent: home } = facts;
+    if (home && home.owner.content === home && home.version === contentVersion.now) return home.owner;
     const parent2 = flatParent(facts.el);
     return parent2 && factsOf(parent2);
   }
   function contentOf(facts) {
-    if (facts.content?.era === contentEra.now && facts.tag !== "slot") return facts.content;
+    if (facts.content?.version === contentVersion.now && facts.tag !== "slot") return facts.content;
     watchDocument();
     facts.content = new Content(facts);
     return facts.content;
   }
   function hasOwnText(el) {
-    return contentOf(factsOf(el)).inked;
+    return contentOf(factsOf(el)).hasText;
   }
   function drawnText(el) {
     return el instanceof HTMLElement ? el.innerText : el.textContent;
@@ -873,13 +890,13 @@ var api = (() => {
 
   // src/dom/sheets.js
   var sheetFacts = { version: 0, generatesText: true };
-  var sheetDigests = /* @__PURE__ */ new WeakMap();
+  var summaries = /* @__PURE__ */ new WeakMap();
   var sheetCopies = /* @__PURE__ */ new Map();
   var wantedSheets = /* @__PURE__ */ new Set();
   var hoverTriggers = /* @__PURE__ */ new Map();
   var hoverPointers = /* @__PURE__ */ new Set();
   var hoverRevealed = /* @__PURE__ */ new Map();
-  var lightSelectors = /* @__PURE__ */ new Map();
+  var highlightSelectors = /* @__PURE__ */ new Map();
   function splitSelectors(list) {
     const parts = [""];
     let depth = 0;
@@ -912,7 +929,7 @@ var api = (() => {
   function reveals(style) {
     return style.display !== "" && style.display !== "none" || style.visibility === "visible" || Number.parseFloat(style.opacity) > 0 || /^[^0]/.test(style.maxHeight || style.height) || (style.left || style.top) !== "" || style.position === "static";
   }
-  function digestRules(rules, outer, digest, from = 0) {
+  function summarizeRules(rules, outer, summary, from = 0) {
     for (let i = from; i < rules.length; i++) {
       const any = rules[i];
       if (any instanceof CSSKeyframesRule || any instanceof CSSMediaRule && !matchMedia(any.conditionText).matches)
@@ -923,24 +940,24 @@ var api = (() => {
       );
       const parent2 = outer.includes(",") ? `:is(${outer})` : outer;
       const list = rule.selectorText?.replace(/(?<!\\)&/g, () => parent2) ?? outer;
-      digest.generatesText ||= /:(before|after)/.test(list);
+      summary.generatesText ||= /:(before|after)/.test(list);
       if (list.includes(":hover") && rule.style && reveals(rule.style)) {
         for (const selector of splitSelectors(list)) {
           const trigger = triggerSelector(selector);
           const revealed = hoveredOrNot(selector);
-          if (trigger && !selector.includes("::")) digest.hoverRules.push({ selector, trigger, revealed });
+          if (trigger && !selector.includes("::")) summary.hoverRules.push({ selector, trigger, revealed });
         }
       }
       if (list.includes(":hover") && rule.style?.cursor === "pointer") {
-        digest.pointerRules.push(...splitSelectors(list).map(hoveredOrNot));
+        summary.pointerRules.push(...splitSelectors(list).map(hoveredOrNot));
       }
       if (list.includes(":hover") && (rule.style?.backgroundColor || rule.style?.background)) {
         const all = splitSelectors(list).map((selector) => selector.replace(/:not\([^()]*\)/g, ""));
-        digest.lightRules.push(...all.filter((selector) => selector.endsWith(":hover")).map(hoveredOrNot));
+        summary.highlightRules.push(...all.filter((selector) => selector.endsWith(":hover")).map(hoveredOrNot));
       }
       const inner = rule.styleSheet ? readableRules(rule.styleSheet) : rule.cssRules;
-      if (rule.styleSheet && !inner) digest.generatesText = true;
-      if (inner?.length) digestRules(inner, list, digest);
+      if (rule.styleSheet && !inner) summary.generatesText = true;
+      if (inner?.length) summarizeRules(inner, list, summary);
     }
   }
   function readableRules(sheet) {
@@ -961,23 +978,23 @@ var api = (() => {
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(text.replace(/@import\b[^;]*;/g, ""));
     sheetCopies.set(href, sheet);
-    sheetDigests = /* @__PURE__ */ new WeakMap();
+    summaries = /* @__PURE__ */ new WeakMap();
   }
-  function digestOf(sheet) {
-    const known = sheetDigests.get(sheet);
+  function summaryOf(sheet) {
+    const known = summaries.get(sheet);
     if (known?.size === -1) return known;
     const rules = readableRules(sheet);
     const size = rules?.length ?? -1;
     if (known?.size === size) return known;
     const grown = known && size > known.size;
-    const digest = grown ? known : { size: 0, hoverRules: [], pointerRules: [], lightRules: [], generatesText: !rules };
-    if (rules) digestRules(rules, "", digest, digest.size);
-    digest.size = size;
-    sheetDigests.set(sheet, digest);
+    const summary = grown ? known : { size: 0, hoverRules: [], pointerRules: [], highlightRules: [], generatesText: !rules };
+    if (rules) summarizeRules(rules, "", summary, summary.size);
+    summary.size = size;
+    summaries.set(sheet, summary);
     sheetFacts.version++;
-    return digest;
+    return summary;
   }
-  function isTuckedAway(el) {
+  function isOutOfSight(el) {
     if (!el.checkVisibility({ visibilityProperty: true }) || styleOf(el).opacity === "0") return true;
     const box = el.getBoundingClientRect();
     return box.height === 0 || box.right < 0 || box.bottom + scrollY < -500;
@@ -996,7 +1013,7 @@ var api = (() => {
     for (const el of root.querySelectorAll(rule.revealed)) {
       if (hoverRevealed.has(el) || /^\s*[^\p{L}\p{N}\s]?\s*$/u.test(el.textContent) && !el.closest("button") && !el.querySelector("button,a,input"))
         continue;
-      const trigger = (el.matches(rule.selector) || isTuckedAway(el)) && findTrigger(el, rule.trigger);
+      const trigger = (el.matches(rule.selector) || isOutOfSight(el)) && findTrigger(el, rule.trigger);
       if (!trigger) continue;
       hoverRevealed.set(el, trigger);
       if (!hoverTriggers.has(trigger)) hoverTriggers.set(trigger, el);
@@ -1006,15 +1023,15 @@ var api = (() => {
     hoverTriggers = /* @__PURE__ */ new Map();
     hoverRevealed = /* @__PURE__ */ new Map();
     hoverPointers = /* @__PURE__ */ new Set();
-    lightSelectors.clear();
+    highlightSelectors.clear();
     sheetFacts.generatesText = false;
     for (const root of allRoots()) {
       for (const sheet of [...root.styleSheets, ...root.adoptedStyleSheets]) {
-        const digest = digestOf(sheet);
-        sheetFacts.generatesText ||= digest.generatesText;
-        const pointers = digest.pointerRules.length ? root.querySelectorAll(`:is(${digest.pointerRules})`) : [];
+        const summary = summaryOf(sheet);
+        sheetFacts.generatesText ||= summary.generatesText;
+        const pointers = summary.pointerRules.length ? root.querySelectorAll(`:is(${summary.pointerRules})`) : [];
         for (const el of pointers) hoverPointers.add(el);
-        digest.hoverRules = digest.hoverRules.filter((rule) => {
+        summary.hoverRules = summary.hoverRules.filter((rule) => {
           try {
             applyHoverRule(root, rule);
             return true;
@@ -1025,16 +1042,16 @@ var api = (() => {
       }
     }
   }
-  function lightsUp(el) {
+  function highlightsOnHover(el) {
     const root = (
       /** @type {Document | ShadowRoot} */
       el.getRootNode()
     );
-    if (!lightSelectors.has(root)) {
+    if (!highlightSelectors.has(root)) {
       const sheets = [...root.styleSheets, ...root.adoptedStyleSheets];
-      lightSelectors.set(root, `:is(${sheets.flatMap((sheet) => digestOf(sheet).lightRules)})`);
+      highlightSelectors.set(root, `:is(${sheets.flatMap((sheet) => summaryOf(sheet).highlightRules)})`);
     }
-    return el.matches(lightSelectors.get(root) ?? "");
+    return el.matches(highlightSelectors.get(root) ?? "");
   }
   function isRevealedByHover(el) {
     return hoverRevealed.has(el);
@@ -1052,10 +1069,7 @@ var api = (() => {
 
   // src/dom/names.js
   var nodesPerName = 400;
-  var namedByContent = wordSet(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
-  menuitemradio option radio row rowheader switch tab tooltip treeitem doc-backlink doc-biblioref doc-glossref doc-noteref`);
-  var keepsItsContent = wordSet("menu menubar tree treegrid grid tablist dialog alertdialog navigation main toolbar");
-  var defaultButtonNames = { submit: "Submit", reset: "Reset", image: "Submit", file: "Choose File" };
+  var unnamedContainers = wordSet2("menu menubar tree treegrid grid tablist dialog alertdialog navigation main toolbar");
   var captionTags = new Map(Object.entries({ fieldset: "legend", table: "caption", figure: "figcaption" }));
   var labelsByControl = /* @__PURE__ */ new Map();
   var labelsVersion = -1;
@@ -1071,16 +1085,6 @@ var api = (() => {
       }
     }
     return labelsByControl.size ? labelsByControl.get(el) : void 0;
-  }
-  function generatedText(el, pseudo, padsAlt) {
-    const style = getComputedStyle(el, pseudo);
-    const content = style.content;
-    if (!content.includes('"') || style.display === "none") return "";
-    const parts = content.match(/url\("[^"]*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
-    const text = parts.slice(parts.indexOf("/") + 1).filter((part) => part[0] === '"').map(
-      (part) => part.slice(1, -1).replace(/\\[0-9a-f]+ ?/g, " ").replace(/\\(.)/g, "$1")
-    ).join("");
-    return text && (style.display !== "inline" || padsAlt && parts.includes("/")) ? ` ${text} ` : text;
   }
   function contentName(facts, naming) {
     let text = "";
@@ -1113,7 +1117,7 @@ var api = (() => {
     if (facts.tag === "br" || facts.tag === "wbr") return " ";
     const given = markup.takes && markup.takes !== Takes.file && embeddedValue(el) || givenName(facts, naming);
     if (given) return ` ${given} `;
-    if (opaqueTags.has(facts.tag) || keepsItsContent.has(markup.role) && !naming.skip) return "";
+    if (opaqueTags.has(facts.tag) || unnamedContainers.has(markup.role) && !naming.skip) return "";
     if (markup.role === "group" && roleOfSubject(naming) === "treeitem") return "";
     const text = contentName(facts, naming);
     if (!text && markup.role) return ` ${el.getAttribute("title") ?? ""} `;
@@ -1307,26 +1311,26 @@ var api = (() => {
   function hidesTextArea(el) {
     return el?.childElementCount === 1 && el.firstElementChild?.localName === "textarea" && el.clientWidth > 0 && el.clientWidth < 5;
   }
-  function isUnseen(el) {
+  function isHiddenTextArea(el) {
     const { opacity, zIndex } = styleOf(el);
     return opacity === "0" || Number(zIndex) < 0 || el.clientWidth < 5 || hidesTextArea(el.parentElement);
   }
   function editorBoxOf(el) {
     const { tag } = factsOf(el);
-    if (tag === "textarea" ? !isUnseen(el) : !/** @type {any} */
+    if (tag === "textarea" ? !isHiddenTextArea(el) : !/** @type {any} */
     el.editContext) return null;
     if (tag !== "textarea" && el.clientWidth > 5 && !(Number(styleOf(el).zIndex) < 0)) return el;
     const surface = flatClosest(flatParent(el), (outer) => outer.clientHeight > 0);
     return surface === document.body ? null : surface;
   }
-  function deputiesOf(el) {
-    const shell = factsOf(el).shell ?? editorBoxOf(el);
+  function proxiesOf(el) {
+    const shell = factsOf(el).wrapper ?? editorBoxOf(el);
     const labels = markupOf(el).control && labelsOf(el) || [];
     return shell ? [...labels, shell] : labels;
   }
   function partsOf(el) {
-    const core = factsOf(el).core ?? soleControlOf(el);
-    return [...core ? [core] : [], el, ...deputiesOf(el)].filter(isShown);
+    const core = factsOf(el).pressPart ?? soleControlOf(el);
+    return [...core ? [core] : [], el, ...proxiesOf(el)].filter(isShown);
   }
   function takesPresses(el) {
     const { role, embeds } = markupOf(el);
@@ -1341,7 +1345,7 @@ var api = (() => {
     const { width, height } = el.getBoundingClientRect();
     return width * height;
   }
-  function isFaceOf(inner, el) {
+  function isPartOf(inner, el) {
     if (markupOf(inner).embeds) return false;
     const filled = areaOf(inner) / areaOf(el);
     if (inner instanceof SVGElement && !markupOf(inner).control) return filled > 0.5 || !isListed(inner);
@@ -1357,24 +1361,24 @@ var api = (() => {
   }
   function actsFor(el, hit) {
     const drawnOn = el instanceof SVGElement && hit instanceof SVGElement && el.parentNode === hit.parentNode;
-    const listens = (outer) => isBackdrop(outer) || takesPresses(outer) || factsOf(outer).handlers & (Handles.click | Handles.press);
+    const listens = (outer) => isPageRoot(outer) || takesPresses(outer) || factsOf(outer).handlers & (Handles.click | Handles.press);
     const listener = flatClosest(hit, listens);
-    return drawnOn || flatContains(hit, el) && !isBackdrop(hit) && !!listener && (!isBackdrop(listener) || areaOf(hit) < 4 * areaOf(el));
+    return drawnOn || flatContains(hit, el) && !isPageRoot(hit) && !!listener && (!isPageRoot(listener) || areaOf(hit) < 4 * areaOf(el));
   }
-  function isBackdrop(el) {
+  function isPageRoot(el) {
     return el === document.body || el === document.documentElement;
   }
   var Reach = { none: 0, behind: 1, nestedControl: 2, direct: 3 };
   function reachOf(el, hit) {
     let nested = false;
-    const deputies = deputiesOf(el);
+    const proxies = proxiesOf(el);
     for (let inner = hit; inner; inner = flatParent(inner)) {
-      if (inner === el || deputies.includes(inner)) return nested ? Reach.nestedControl : Reach.direct;
-      nested ||= takesPresses(inner) && !(flatContains(el, inner) && isFaceOf(inner, el));
+      if (inner === el || proxies.includes(inner)) return nested ? Reach.nestedControl : Reach.direct;
+      nested ||= takesPresses(inner) && !(flatContains(el, inner) && isPartOf(inner, el));
     }
     if (!hit || styleOf(el).pointerEvents !== "none") return Reach.none;
     if (!isControl(el) && actsFor(el, hit)) return Reach.direct;
-    return flatContains(hit, el) && !isBackdrop(hit) ? Reach.behind : Reach.none;
+    return flatContains(hit, el) && !isPageRoot(hit) ? Reach.behind : Reach.none;
   }
   function outlinePoints(el) {
     const matrix = el instanceof SVGGeometryElement && el.getScreenCTM();
@@ -1413,19 +1417,19 @@ var api = (() => {
     const named = flatClosest(hit, (outer) => isControl(outer) || outer.hasAttribute("id") || flatContains(outer, el));
     return named && !flatContains(named, el) ? named : hit;
   }
-  var plainSight = { offscreen: false, cover: null, tested: true };
-  var outOfSight = { offscreen: true, cover: null, tested: false };
+  var inView = { offscreen: false, cover: null, tested: true };
+  var outOfView = { offscreen: true, cover: null, tested: false };
   function placementOf(el, mayTest) {
     const box = el.getBoundingClientRect();
     if (hasRoom(box)) {
       if (box.top >= innerHeight || box.bottom <= 0 || box.left >= innerWidth || box.right <= 0) {
-        if (!deputiesOf(el).length) return outOfSight;
+        if (!proxiesOf(el).length) return outOfView;
       } else {
         const { x, y } = centreOf(box);
-        if (!mayTest || reachOf(el, deepHit(x, y))) return plainSight;
+        if (!mayTest || reachOf(el, deepHit(x, y))) return inView;
       }
     } else if (el instanceof HTMLElement && el.offsetHeight > 0 && el.offsetWidth > 0 && !partsOf(el).flatMap(boxesOf).length) {
-      return { ...outOfSight, roomless: true };
+      return { ...outOfView, scaledAway: true };
     }
     const { points, cover } = findPoints(el, { throughControls: true, grids: [1, 2] });
     const covering = cover && !flatContains(cover, el) ? cover : null;
@@ -1614,11 +1618,11 @@ var api = (() => {
       else if (into !== headings && isTaken(facts, near)) return;
       else if (markup.role === "img") into.push(el.getAttribute("alt") ?? "");
       if (opaqueTags.has(facts.tag)) return;
-      const { items, inked } = contentOf(facts);
-      for (const item of items) {
+      const content = contentOf(facts);
+      for (const item of content.items) {
         if (--budget < 0 || headings.length + texts.length > count * 2) break;
         if (typeof item !== "string") visit(item, markupOf(item.el, item).role === "heading" ? headings : into);
-        else if (inked && hasText(item)) into.push(item);
+        else if (content.hasText && hasText(item)) into.push(item);
       }
     };
     visit(outer, texts);
@@ -1723,7 +1727,7 @@ var api = (() => {
       row.states |= el.parentElement?.hasAttribute("open") ? State.expanded : State.collapsed;
     } else if (facts.tag === "option" && /** @type {HTMLOptionElement} */
     el.selected) row.states |= State.selected;
-    if (facts.shell) readShell(row, facts.shell);
+    if (facts.wrapper) readShell(row, facts.wrapper);
     return row;
   }
   function readShell(row, shell) {
@@ -1753,10 +1757,10 @@ var api = (() => {
   }
 
   // src/list/guess.js
-  var fillerWords = wordSet(`a active box btn button buttons child component container control controls default disabled div
+  var fillerWords = wordSet2(`a active box btn button buttons child component container control controls default disabled div
   draggable el element filled focus focused handle hover hovered icon icons id img inner is item js large lg link md
   mod outer outline outlined pinned port primary root rounded secondary selected sm small svg trigger ui widget wrap wrapper xl xs`);
-  var purposeWords = wordSet(`add cancel clear close collapse copy delete destroy disable dismiss download edit enable
+  var purposeWords = wordSet2(`add cancel clear close collapse copy delete destroy disable dismiss download edit enable
   expand help hide input lock menu more next options output play prev previous refresh remove resize save search
   separator settings share source target toggle trash undo upload`);
   var iconClass = /(?:^|\s)(?:fa|bi|mdi|pi|ti|ri|bx|ph|la|lucide|[\w-]*icons?)--?(?!(?:solid|regular|light|brands|fw|lg|sm|xs|spin|stack|\d\w*)(?:\s|$))([\w-]+)/g;
@@ -1765,7 +1769,7 @@ var api = (() => {
   );
   var componentClass = /(?<!\S)(?!\S*-mod-)([a-z]+-[A-Z][\w-]+|[A-Z]\w+-[\w-]+|[a-z-]+__[a-z-]+)(?!\S)/g;
   var generatedPrefix = /^.*(:|»|_r_\w+_)-?/;
-  var lineTags = wordSet("line path polyline");
+  var lineTags = wordSet2("line path polyline");
   var mostWords = 3;
   var mostInnerParts = 6;
   var nearAncestors = 4;
@@ -1802,8 +1806,8 @@ var api = (() => {
   function withWrappers(facts) {
     const all = [facts];
     for (let outer = parentOf(facts); outer && all.length < 3; outer = parentOf(outer)) {
-      const { elements, inked } = contentOf(outer);
-      if (elements.length > 1 || inked || outer.tag === "body" || markupOf(outer.el, outer).control) break;
+      const { elements, hasText: hasText2 } = contentOf(outer);
+      if (elements.length > 1 || hasText2 || outer.tag === "body" || markupOf(outer.el, outer).control) break;
       all.push(outer);
     }
     return all;
@@ -2008,26 +2012,26 @@ var api = (() => {
   function animatedElement(animation) {
     return animation.effect instanceof KeyframeEffect ? animation.effect.target : null;
   }
-  function weightyProperties(animation) {
+  function layoutProperties(animation) {
     const frames = animation.effect instanceof KeyframeEffect ? animation.effect.getKeyframes() : [];
     return frames.flatMap(Object.keys).filter((name) => !keyframeFields.has(name) && !cosmetic.test(name));
   }
-  function isOrnament(el, animation) {
+  function isDecoration(el, animation) {
     const empty = !el.firstChild && !shadowOf(el) && !markupOf(el).control;
     return empty && (styleOf(el).pointerEvents === "none" || timeLeft(animation) > longestMove);
   }
   function mayChangeList(animation) {
     const el = animatedElement(animation);
-    if (el && isOrnament(el, animation)) return false;
+    if (el && isDecoration(el, animation)) return false;
     if (el && factsOf(el).handlers & Handles.animationEnd) return true;
-    return !(animation instanceof CSSTransition) || weightyProperties(animation).length > 0;
+    return !(animation instanceof CSSTransition) || layoutProperties(animation).length > 0;
   }
   function isMoving(el) {
     return runningAnimations().some((animation) => {
       const moved = animatedElement(animation);
       if (!moved || timeLeft(animation) > longestMove || !flatContains(moved, el)) return false;
       return !/** @type {KeyframeEffect} */
-      animation.effect.pseudoElement && weightyProperties(animation).some((name) => name !== "opacity");
+      animation.effect.pseudoElement && layoutProperties(animation).some((name) => name !== "opacity");
     });
   }
 
@@ -2326,10 +2330,10 @@ var api = (() => {
     menu: "an entry of a menu",
     canvas: "a canvas that takes the focus or the pointer"
   };
-  var listTags = wordSet("ul ol menu table tbody");
-  var grabCursors = wordSet("grab grabbing move all-scroll -webkit-grab col-resize row-resize ew-resize ns-resize");
-  var barRoles = wordSet("toolbar tablist menubar menu tree radiogroup");
-  var closableRoles = wordSet("tab option treeitem");
+  var listTags = wordSet2("ul ol menu table tbody");
+  var grabCursors = wordSet2("grab grabbing move all-scroll -webkit-grab col-resize row-resize ew-resize ns-resize");
+  var barRoles = wordSet2("toolbar tablist menubar menu tree radiogroup");
+  var closableRoles = wordSet2("tab option treeitem");
   var closingWords = /(close|remove|delete|dismiss)(?![ds]\b)/i;
   var recordControls = 3;
   var cardTexts = 6;
@@ -2348,7 +2352,7 @@ var api = (() => {
     const { role, tabbable, unfocusable, popup, keyed } = markupOf(el, facts);
     if ((tabbable || unfocusable) && (popup || el.parentElement?.role === "menu") && role !== "menu") return Why.menu;
     if ((facts.tag === "li" || facts.tag === "tr" || keyed) && isDelegatedTo(el, facts)) return Why.delegated;
-    if (isUnderListener(facts) && lightsUp(el)) return Why.delegated;
+    if (isUnderListener(facts) && highlightsOnHover(el)) return Why.delegated;
     return tabbable && !role && facts.tag !== "pre" && styleOf(el, facts).overflow === "visible" ? Why.focus : "";
   }
   function takesInput(facts) {
@@ -2371,8 +2375,8 @@ var api = (() => {
     for (let up = 0; facts.tag === "td" && up < 2 && holder && !(holder.handlers & Handles.forAnyChild); up++)
       holder = parentOf(holder);
     if (!row || !holder || !(holder.handlers & Handles.forAnyChild) || holder.tag === "body") return false;
-    const { elements, inked } = contentOf(row);
-    return !inked && elements.length > 1 && elements.at(-1)?.tag === facts.tag && elements.at(-2)?.tag === facts.tag;
+    const { elements, hasText: hasText2 } = contentOf(row);
+    return !hasText2 && elements.length > 1 && elements.at(-1)?.tag === facts.tag && elements.at(-2)?.tag === facts.tag;
   }
   function isUnderListener(facts) {
     for (let outer = parentOf(facts), up = 0; outer && up < 2; outer = parentOf(outer), up++) {
@@ -2403,10 +2407,10 @@ var api = (() => {
   function sortsItems(facts) {
     if (!(facts.handlers & Handles.press)) return false;
     if (facts.handlers & Handles.dragOver && !(facts.handlers & Handles.click)) return true;
-    const { elements, inked } = contentOf(facts);
+    const { elements, hasText: hasText2 } = contentOf(facts);
     const items = elements.filter((item) => markupOf(item.el, item).role !== "heading");
     const isCard2 = (item) => item.tag === items[0].tag && item.el.classList[0] === items[0].el.classList[0] && !isInline(displayOf(item)) && isPainted(item.el);
-    if (inked || !items.length || !items.every(isCard2)) return false;
+    if (hasText2 || !items.length || !items.every(isCard2)) return false;
     return items.length > 1 || isRepeatedInPage(items[0].el) || facts.el.clientHeight > 2 * items[0].el.clientHeight;
   }
   var listedKinds = {
@@ -3158,14 +3162,14 @@ var api = (() => {
     );
     if (inner.takes === Takes.text && outer.role === "combobox") {
       dropRow(rows, start);
-      factsOf(inner.el).shell = outer.el;
+      factsOf(inner.el).wrapper = outer.el;
       return "outer";
     }
     const native = markupOf(inner.el).type;
     const same = inner.name === outer.name || !inner.name && inner.role === "clickable" && fills(inner.el, outer.el);
     if (!same || inner.takes || native && inner.role !== outer.role) return "";
     dropRow(rows, at);
-    if (!native) factsOf(outer.el).core = factsOf(inner.el).core ?? inner.el;
+    if (!native) factsOf(outer.el).pressPart = factsOf(inner.el).pressPart ?? inner.el;
     outer.states |= inner.states & (State.draggable | State.checked);
     return "inner";
   }
@@ -3173,7 +3177,7 @@ var api = (() => {
     const text = tidy(el.textContent);
     if (!text || outer.takes || !outer.name.includes(text) || text !== outer.name && text !== tidy(outer.el.textContent))
       return false;
-    factsOf(outer.el).core ??= el;
+    factsOf(outer.el).pressPart ??= el;
     return true;
   }
   function dropBody(rows, start) {
@@ -3189,7 +3193,7 @@ var api = (() => {
       rows[at]
     );
     dropRow(rows, at);
-    outer.facts.core = body.el;
+    outer.facts.pressPart = body.el;
     outer.states |= body.states & State.draggable;
     return true;
   }
@@ -3205,10 +3209,10 @@ var api = (() => {
     if (!field || field.takes === Takes.file) return false;
     const facts = factsOf(field.el);
     const box = el.getBoundingClientRect();
-    const filled = field.takes && fills(facts.shell ?? field.el, el);
-    if (box.height > tallestShell || !(filled || !facts.shell && needsShell(field))) return false;
-    facts.shell ??= el;
-    readShell(field, facts.shell);
+    const filled = field.takes && fills(facts.wrapper ?? field.el, el);
+    if (box.height > tallestShell || !(filled || !facts.wrapper && needsShell(field))) return false;
+    facts.wrapper ??= el;
+    readShell(field, facts.wrapper);
     for (let at = start; at < rows.length; at++) {
       const row = rows[at];
       if (row?.kind === Kind.control && factsOf(row.el).why === Why.cursor) dropRow(rows, at);
@@ -3763,16 +3767,16 @@ var api = (() => {
   }
 
   // src/list/identity.js
-  var recordRoles = wordSet("listitem row article treeitem option");
+  var recordRoles = wordSet2("listitem row article treeitem option");
   var itemClass = /(^|[\s_-])(item|row|card|entry|tile)(\s|$)|[a-z](Item|Row|Card)(\b|_)/;
   var farthestItem = 6;
   var nodesPerItem = 60;
   var longestItemText = 60;
-  var tickingText = /^\P{L}*$|^\W*\d|\d:\d\d|:\s*\d|\(\d+\)|\d\s?(%|m?s\b|sec|min|hour)|\bago\b|(…|\.\.\.)\s*$/u;
+  var changingText = /^\P{L}*$|^\W*\d|\d:\d\d|:\s*\d|\(\d+\)|\d\s?(%|m?s\b|sec|min|hour)|\bago\b|(…|\.\.\.)\s*$/u;
   function isListItem(facts) {
     const { role, classes, itemKey } = markupOf(facts.el, facts);
     if (recordRoles.has(role) || itemKey || classes !== "" && itemClass.test(classes)) return true;
-    const siblings = facts.home?.elements;
+    const siblings = facts.parentContent?.elements;
     if (!siblings || facts.tag === "td" || contentOf(facts).elements.length < 2) return false;
     return [0, 1, -1].some((place) => isBuiltLike(facts, siblings.at(place)));
   }
@@ -3790,7 +3794,7 @@ var api = (() => {
     }
     return null;
   }
-  function steadyTexts(item, count) {
+  function stableTexts(item, count) {
     const texts = [];
     let budget = nodesPerItem * count;
     const visit = (facts) => {
@@ -3799,7 +3803,7 @@ var api = (() => {
       for (const part of contentOf(facts).items) {
         if (texts.length >= count || --budget < 0) return;
         if (typeof part !== "string") visit(part);
-        else if (hasText(part) && !tickingText.test(part)) texts.push(readable(part, longestItemText));
+        else if (hasText(part) && !changingText.test(part)) texts.push(readable(part, longestItemText));
       }
     };
     visit(item);
@@ -3813,7 +3817,7 @@ var api = (() => {
     ];
     for (const row of rows) {
       const around = itemAround(row.facts);
-      if (around !== item) [item, text] = [around, around && steadyTexts(around, 1)[0] || ""];
+      if (around !== item) [item, text] = [around, around && stableTexts(around, 1)[0] || ""];
       if (row.name.includes(text.length < longestItemText ? text : text.slice(0, -1))) continue;
       row.item = text;
       row.reach = Context.byItem;
@@ -3821,7 +3825,7 @@ var api = (() => {
   }
   function itemTextsNow(row) {
     const item = itemAround(row.facts);
-    return item ? steadyTexts(item, 40) : null;
+    return item ? stableTexts(item, 40) : null;
   }
 
   // src/list/context.js
@@ -3882,7 +3886,7 @@ var api = (() => {
       }
     }
   }
-  function tellApart(twins, read) {
+  function distinguish(twins, read) {
     measureReach(twins);
     const choices = twins.map((row) => choicesOf(row, row.reach, read));
     const uses = /* @__PURE__ */ new Map();
@@ -3926,7 +3930,7 @@ var api = (() => {
       add(row);
     }
     const read = territoryReader();
-    for (const twins of alike.values()) if (twins.length > 1 || !twins[0].name) tellApart(twins, read);
+    for (const twins of alike.values()) if (twins.length > 1 || !twins[0].name) distinguish(twins, read);
     for (const row of controls) {
       const picture = row.name.length < 4 && !row.context && /^\P{L}+$/u.test(row.name) && hintOf(row);
       if (picture && picture !== row.name) [row.context, row.reach] = [picture, Context.ownHint];
@@ -4227,7 +4231,7 @@ var api = (() => {
     for (let outer = facts; outer; outer = parentOf(outer)) if (test(outer)) return true;
     return false;
   }
-  function isShutOut(row) {
+  function isAriaHidden(row) {
     return isUnder(row.facts, (outer) => markupOf(outer.el, outer).ariaHidden);
   }
   var Shade = class {
@@ -4284,10 +4288,10 @@ var api = (() => {
   }
   function declaredModalTest(dialogs) {
     const modals = dialogs.filter(
-      (row) => row.el.ariaModal === "true" && !isShutOut(row) && hasRoom(row.el.getBoundingClientRect())
+      (row) => row.el.ariaModal === "true" && !isAriaHidden(row) && hasRoom(row.el.getBoundingClientRect())
     );
     if (!modals.length) return null;
-    return (row) => isShutOut(row) && !modals.some(({ el }) => flatContains(el, row.el));
+    return (row) => isAriaHidden(row) && !modals.some(({ el }) => flatContains(el, row.el));
   }
   function modalTest(rows) {
     const placed = rows.filter(
@@ -4301,7 +4305,7 @@ var api = (() => {
     const area = shades.reduce((sum, { box }) => sum + box.width * box.height, 0);
     if (area < leastShaded * innerWidth * innerHeight) return declaredModalTest(dialogs);
     let dimsAround = false;
-    let declared = covered.some(isShutOut);
+    let declared = covered.some(isAriaHidden);
     for (const shade of shades) {
       for (const row of [...dialogs, ...placed]) {
         if (row.states & State.covered || row.el === shade.el && row.kind !== Kind.group) continue;
@@ -4332,7 +4336,7 @@ var api = (() => {
   // src/list/walk.js
   var manySiblings = 30;
   var plainlyVisible = { visibilityProperty: true, opacityProperty: true };
-  var groupRoles = wordSet(`alertdialog banner complementary contentinfo dialog form listbox main menu menubar
+  var groupRoles = wordSet2(`alertdialog banner complementary contentinfo dialog form listbox main menu menubar
   navigation radiogroup region search tablist toolbar tree`);
   var In = { control: 1, text: 2, farAway: 4, collapsed: 8, disabled: 16, label: 32, editor: 64, ariaHidden: 128 };
   function isOpenPicker(select) {
@@ -4360,7 +4364,7 @@ var api = (() => {
       this.labelled = [];
       this.editors = [];
       this.clued = /* @__PURE__ */ new Map();
-      this.pageIsDeaf = !!document.body && styleOf(document.body).pointerEvents === "none";
+      this.pageTakesNoPointer = !!document.body && styleOf(document.body).pointerEvents === "none";
       this.focused = deepFocus();
       if (
         /** @type {any} */
@@ -4477,7 +4481,7 @@ var api = (() => {
      */
     isUsable(el, facts, flags) {
       if (flags & In.collapsed) return false;
-      if (flags & In.ariaHidden && this.pageIsDeaf && styleOf(el, facts).pointerEvents === "none") return false;
+      if (flags & In.ariaHidden && this.pageTakesNoPointer && styleOf(el, facts).pointerEvents === "none") return false;
       if (el.checkVisibility(plainlyVisible)) return true;
       return isShown(el) && (styleOf(el, facts).pointerEvents !== "none" || el.checkVisibility({ opacityProperty: true }));
     }
@@ -4490,7 +4494,7 @@ var api = (() => {
     visitControl(el, facts, flags, display) {
       const markup = markupOf(el, facts);
       const start = this.rows.length;
-      facts.shell = facts.core = null;
+      facts.wrapper = facts.pressPart = null;
       const disowned = (flags & In.ariaHidden || markup.unfocusable) && isHiddenValueField(el, (flags & In.ariaHidden) !== 0);
       const usable = facts.listedIn !== scans.count && !disowned && this.isUsable(el, facts, flags);
       const row = usable ? this.add(controlRow(el, facts)) : null;
@@ -4598,7 +4602,7 @@ var api = (() => {
       if (isDraggable(el, facts, ownCursor)) row.states |= State.draggable;
       this.rows[start] = row;
       this.clued.set(el, start);
-      facts.core = null;
+      facts.pressPart = null;
       if (!row.name) this.parts++;
       if (dropBody(this.rows, start)) [this.controls, this.parts] = [this.controls - 1, this.parts - 1];
       this.list(row, facts, why, flags);
@@ -4635,7 +4639,7 @@ var api = (() => {
     visitText(el, facts, flags) {
       if (flags & (In.control | In.collapsed)) return false;
       const coloured = facts.tag === "pre" || facts.tag === "code";
-      if (!contentOf(facts).inked && !(coloured && hasText(el.textContent))) return false;
+      if (!contentOf(facts).hasText && !(coloured && hasText(el.textContent))) return false;
       if (flags & In.text) return true;
       if (!isShown(el)) return false;
       const row = this.add(textRow(facts));
@@ -4694,7 +4698,7 @@ var api = (() => {
   };
 
   // src/list/scan.js
-  var mostGlances = 400;
+  var mostHitTests = 400;
   var mostTextChecks = 1e3;
   var lastRows = [];
   function walkDocument(containers) {
@@ -4711,12 +4715,12 @@ var api = (() => {
     }
   }
   function readDocument(containers, inSight) {
-    distrustIfUnwatched();
+    forgetIfUnwatched();
     try {
       const walked = walkDocument(containers);
       const placed = inSight ? placeRows(walked.rows) : walked.rows;
       const drawn = dropClipped(placed);
-      const rows = inSight ? dropShaded(drawn, containers) : drawn;
+      const rows = inSight ? dropBehindModal(drawn, containers) : drawn;
       const controls = rows.filter((row) => row.kind === Kind.control);
       controls.forEach(guessName);
       addContexts(controls);
@@ -4727,7 +4731,7 @@ var api = (() => {
   }
   function placeRows(rows) {
     const useless = /* @__PURE__ */ new Set();
-    let glances = mostGlances;
+    let hitTests = mostHitTests;
     for (const row of rows) {
       if (row.states & State.offscreen || row.kind !== Kind.control && row.kind !== Kind.frame) continue;
       row.far = isFarOff(row.el);
@@ -4735,9 +4739,9 @@ var api = (() => {
         row.states |= State.offscreen;
         continue;
       }
-      const { offscreen, cover, tested, roomless } = placementOf(row.el, glances > 0);
-      if (tested) glances--;
-      if (roomless || cover && !row.name && row.role === "clickable" && markupOf(cover).type) useless.add(row);
+      const { offscreen, cover, tested, scaledAway } = placementOf(row.el, hitTests > 0);
+      if (tested) hitTests--;
+      if (scaledAway || cover && !row.name && row.role === "clickable" && markupOf(cover).type) useless.add(row);
       else if (offscreen) row.states |= State.offscreen;
       else if (cover) {
         row.states |= State.covered;
@@ -4756,7 +4760,7 @@ var api = (() => {
       return row.far || !isClippedAway(row.el, (row.states & State.offscreen) !== 0);
     });
   }
-  function dropShaded(rows, containers) {
+  function dropBehindModal(rows, containers) {
     const isBehind = modalTest(rows);
     if (!isBehind) return rows;
     return rows.filter((row) => {
@@ -4791,80 +4795,6 @@ var api = (() => {
   }
   function closedRootCount() {
     return allRoots().filter((root) => root instanceof ShadowRoot && root.mode === "closed").length;
-  }
-
-  // src/dom/aria.js
-  function wordSet2(words) {
-    return new Set(words.trim().split(/\s+/));
-  }
-  var widgetRoles2 = wordSet2(`button checkbox combobox link menuitem menuitemcheckbox menuitemradio option radio
-  searchbox slider spinbutton switch tab textbox treeitem doc-backlink doc-biblioref doc-glossref doc-noteref`);
-  var focusableRoles2 = wordSet2("gridcell columnheader rowheader row separator scrollbar");
-  var otherRoles2 = wordSet2(`alert alertdialog application article banner blockquote caption cell code complementary
-  contentinfo definition deletion dialog directory document emphasis feed figure form generic grid group heading
-  image img insertion list listbox listitem log main mark marquee math menu menubar meter navigation none note
-  paragraph presentation progressbar radiogroup region rowgroup search status strong subscript superscript table
-  tablist tabpanel term time timer toolbar tooltip tree treegrid`);
-  var namedByContent2 = wordSet2(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
-  menuitemradio option radio row rowheader switch tab tooltip treeitem doc-backlink doc-biblioref doc-glossref doc-noteref`);
-  var defaultButtonNames2 = { submit: "Submit", reset: "Reset", image: "Submit", file: "Choose File" };
-  function wordMap(pairs) {
-    return new Map(pairs.split(/\s+/).map((pair) => (
-      /** @type {[string, string]} */
-      pair.split(":")
-    )));
-  }
-  var roleByTag2 = wordMap(`article:article aside:complementary blockquote:blockquote button:button caption:caption
-  code:code datalist:listbox dd:definition del:deletion details:group dfn:term dialog:dialog dt:term em:emphasis
-  fieldset:group figure:figure h1:heading h2:heading h3:heading h4:heading h5:heading h6:heading hr:separator
-  ins:insertion li:listitem main:main mark:mark math:math menu:list meter:meter nav:navigation ol:list optgroup:group
-  option:option output:status p:paragraph progress:progressbar search:search strong:strong sub:subscript summary:button
-  sup:superscript svg:img table:table tbody:rowgroup td:cell textarea:textbox tfoot:rowgroup thead:rowgroup time:time
-  tr:row ul:list`);
-  var roleByInputType = wordMap(`button:button submit:button reset:button image:button file:button checkbox:checkbox
-  radio:radio range:slider number:spinbutton search:searchbox hidden:`);
-  function explicitRole(attribute) {
-    const words = attribute.toLowerCase().split(/\s+/);
-    return words.find((word) => widgetRoles2.has(word) || focusableRoles2.has(word) || otherRoles2.has(word)) ?? "";
-  }
-  function hasName2(el) {
-    return el.hasAttribute("aria-label") || el.hasAttribute("aria-labelledby") || el.hasAttribute("title");
-  }
-  function implicitRole2(el, tag) {
-    switch (tag) {
-      case "a":
-      case "area":
-        return el.hasAttribute("href") || el.hasAttribute("xlink:href") ? "link" : "";
-      case "input":
-        if (!(el instanceof HTMLInputElement)) return "";
-        return el.list && el.type !== "range" ? "combobox" : roleByInputType.get(el.type) ?? "textbox";
-      case "select":
-        return el.hasAttribute("multiple") || Number(el.getAttribute("size")) > 1 ? "listbox" : "combobox";
-      case "header":
-      case "footer":
-        if (el.parentElement?.closest("article,aside,main,nav,section,dialog,[role=dialog]")) return "";
-        return tag === "header" ? "banner" : "contentinfo";
-      case "section":
-        return hasName2(el) ? "region" : "";
-      case "form":
-        return hasName2(el) ? "form" : "";
-      case "img":
-        return el.getAttribute("alt") === "" && !hasName2(el) ? "presentation" : "img";
-      case "th":
-        return el.getAttribute("scope") === "row" ? "rowheader" : "columnheader";
-      default:
-        return roleByTag2.get(tag) ?? "";
-    }
-  }
-  function generatedText2(el, pseudo, padsAlt) {
-    const style = getComputedStyle(el, pseudo);
-    const content = style.content;
-    if (!content.includes('"') || style.display === "none") return "";
-    const parts = content.match(/url\("[^"]*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
-    const text = parts.slice(parts.indexOf("/") + 1).filter((part) => part[0] === '"').map(
-      (part) => part.slice(1, -1).replace(/\\[0-9a-f]+ ?/g, " ").replace(/\\(.)/g, "$1")
-    ).join("");
-    return text && (style.display !== "inline" || padsAlt && parts.includes("/")) ? ` ${text} ` : text;
   }
 
   // src/query/search.js
@@ -4937,7 +4867,7 @@ var api = (() => {
     /** Whether CSS may put text before or after an element. @type {(el: Element) => boolean} */
     mayGenerateText = () => true;
     /** @param {Element} el @param {string} text */
-    withGeneratedText = (el, text) => generatedText2(el, "::before", false) + text + generatedText2(el, "::after", false);
+    withGeneratedText = (el, text) => generatedText(el, "::before", false) + text + generatedText(el, "::after", false);
     /**
      * Works something out once a search.
      * @template T
@@ -5380,7 +5310,7 @@ var api = (() => {
   }
   function roleOfTag(search, el) {
     const tag = el.localName;
-    const role = implicitRole2(el, tag);
+    const role = implicitRole(el, tag);
     switch (tag) {
       case "html":
         return "document";
@@ -5412,7 +5342,7 @@ var api = (() => {
   function hasRole(search, el, wanted) {
     const role = locatorRole(search, el);
     if (wanted !== "*") return role === wanted;
-    return widgetRoles2.has(role) || role === "heading" || el.matches(focusableRoles2.has(role) ? "[tabindex]" : "select,summary");
+    return widgetRoles.has(role) || role === "heading" || el.matches(focusableRoles.has(role) ? "[tabindex]" : "select,summary");
   }
   function ariaHiddenBy(search, el) {
     return closestAbove(el, (outer) => search.attribute(outer, "aria-hidden") === "true");
@@ -5512,11 +5442,11 @@ var api = (() => {
   function nameFromHTML(el, walk) {
     const attribute = (...names) => names.map((name) => el.getAttribute(name)).find((text) => text?.trim()) ?? "";
     const type = el instanceof HTMLInputElement ? el.type : "";
-    if (/^(button|submit|reset)$/.test(type)) return attribute("value") || defaultButtonNames2[type] || attribute("title");
+    if (/^(button|submit|reset)$/.test(type)) return attribute("value") || defaultButtonNames[type] || attribute("title");
     const labels = walk.search.labelsOf(el);
     if (labels) return nameFromLabels(labels, walk, walk.referenced);
-    if (type === "file") return defaultButtonNames2.file;
-    if (type === "image") return attribute("alt", "title") || defaultButtonNames2.image;
+    if (type === "file") return defaultButtonNames.file;
+    if (type === "image") return attribute("alt", "title") || defaultButtonNames.image;
     if (el.matches("input,textarea,select")) return attribute("title", "placeholder");
     if (el.matches("img,area")) return attribute("alt", "title");
     const caption = el.querySelector(":scope > :is(legend,caption,figcaption,title)");
@@ -5537,7 +5467,7 @@ var api = (() => {
     const byHTML = /^(input|textarea|select|img|area|fieldset|table|figure|svg|meter|progress|output)$/.test(tag);
     const given = byHTML || tag === "button" && search.labelsOf(el) ? nameFromHTML(el, walk) : null;
     if (given !== null) return given;
-    const open = isLabel || (inner ? walk.visited || !rolesKeptOutOfNames.test(role) : namedByContent2.has(role));
+    const open = isLabel || (inner ? walk.visited || !rolesKeptOutOfNames.test(role) : namedByContent.has(role));
     if (open && !inner && hasValue(el, role)) walk.values.used = true;
     const text = open ? nameFromContent(el, walk) : "";
     return (inner ? text : text.trim()) || (el.getAttribute("title") ?? "");
@@ -5923,9 +5853,9 @@ var api = (() => {
     const inert = flatClosest(el, (outer) => markupOf(outer).inert);
     if (inert) return { problem: "inert", by: inert };
     const sample = (grids) => findPoints(el, { throughControls: true, grids });
-    const inView = !placementOf(el, false).offscreen;
-    const centre = inView ? sample([1]) : { points: [], cover: null };
-    const { points, cover } = inView && !centre.points.length ? sample([3, 7]) : centre;
+    const inView2 = !placementOf(el, false).offscreen;
+    const centre = inView2 ? sample([1]) : { points: [], cover: null };
+    const { points, cover } = inView2 && !centre.points.length ? sample([3, 7]) : centre;
     if (points.length) return { problem: "", point: points[0] };
     if (cover && !flatContains(cover, el)) return { problem: "covered", by: cover };
     if (styleOf(el).pointerEvents === "none") return { problem: "no pointer events" };

@@ -1,7 +1,7 @@
 // An element's children and text in the flat tree, kept until they change.
 
 import { flatChildren, flatParent } from './dom.js';
-import { contentEra, displayOf, factsOf, isInline, styleOf } from './facts.js';
+import { contentVersion, displayOf, factsOf, isInline, styleOf } from './facts.js';
 import { hasText, readable, wordSet } from './strings.js';
 import { adoptRoot, watchDocument } from './watch.js';
 
@@ -17,13 +17,13 @@ export class Content {
   /** @param {Facts} facts */
   constructor(facts) {
     this.owner = facts;
-    this.era = contentEra.now;
+    this.version = contentVersion.now;
     /** Elements, and the text between them. @type {(Facts | string)[]} */
     this.items = [];
     /** @type {Facts[]} */
     this.elements = [];
     /** Whether its own text is more than white space. */
-    this.inked = false;
+    this.hasText = false;
     const open = facts.shadow ? null : facts.el.shadowRoot;
     if (open) adoptRoot(open);
     let run = '';
@@ -34,8 +34,8 @@ export class Content {
       this.addText(run);
       run = '';
       const inner = factsOf(/** @type {Element} */ (child));
-      if (facts.content && facts.content.era !== this.era) inner.markup = null;
-      inner.home = facts.tag === 'slot' ? null : this;
+      if (facts.content && facts.content.version !== this.version) inner.markup = null;
+      inner.parentContent = facts.tag === 'slot' ? null : this;
       this.items.push(inner);
       this.elements.push(inner);
     }
@@ -47,14 +47,14 @@ export class Content {
   /** @param {string} text */
   addText(text) {
     if (text) this.items.push(text);
-    this.inked ||= hasText(text);
+    this.hasText ||= hasText(text);
   }
 }
 
 /** flatParent, without asking the browser if the parent's content is known. @param {Facts} facts */
 export function parentOf(facts) {
-  const { home } = facts;
-  if (home && home.owner.content === home && home.era === contentEra.now) return home.owner;
+  const { parentContent: home } = facts;
+  if (home && home.owner.content === home && home.version === contentVersion.now) return home.owner;
   const parent = flatParent(facts.el);
   return parent && factsOf(parent);
 }
@@ -62,7 +62,7 @@ export function parentOf(facts) {
 /** @param {Facts} facts */
 export function contentOf(facts) {
   // What a slot shows can change without a record of it.
-  if (facts.content?.era === contentEra.now && facts.tag !== 'slot') return facts.content;
+  if (facts.content?.version === contentVersion.now && facts.tag !== 'slot') return facts.content;
   watchDocument();
   facts.content = new Content(facts);
   return facts.content;
@@ -70,7 +70,7 @@ export function contentOf(facts) {
 
 /** @param {Element} el */
 export function hasOwnText(el) {
-  return contentOf(factsOf(el)).inked;
+  return contentOf(factsOf(el)).hasText;
 }
 
 /** An element's text with its line breaks, and without what is hidden. @param {Element} el */

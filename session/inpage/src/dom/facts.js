@@ -20,7 +20,7 @@ export class Facts {
     /** @type {import('./content.js').Content | null} */
     this.content = null;
     /** The content that it was last seen in. @type {import('./content.js').Content | null} */
-    this.home = null;
+    this.parentContent = null;
     /** Its display, and the scan in which that was read. */
     this.display = '';
     this.displayIn = 0;
@@ -33,14 +33,14 @@ export class Facts {
     this.rawName = '';
     this.name = '';
     /** When its attributes last changed, and when they began to after a rest. */
-    this.stirredAt = Number.NEGATIVE_INFINITY;
-    this.wokeAt = 0;
+    this.changedAt = Number.NEGATIVE_INFINITY;
+    this.changingSince = 0;
     this.handlers = 0;
     /** The role and ARIA attributes that a custom element gives itself. @type {Record<string, string> | null} */
     this.internals = null;
     /** As of the last scan: the box around it and the part inside it that stand for it (see doubles.js). */
-    this.shell = /** @type {Element | null} */ (null);
-    this.core = /** @type {Element | null} */ (null);
+    this.wrapper = /** @type {Element | null} */ (null);
+    this.pressPart = /** @type {Element | null} */ (null);
     /** It has been a password field, so "show password" does not reveal it. */
     this.wasSecret = false;
     /** The version of the style sheets under which it had no ::before or ::after text. */
@@ -93,7 +93,7 @@ export function displayOf(facts) {
 }
 
 /** Content that was read under another number is out of date: some changes come with no record. */
-export const contentEra = { now: 0 };
+export const contentVersion = { now: 0 };
 
 /** @param {string} display */
 export function isInline(display) {

@@ -26,7 +26,7 @@ export function hidesTextArea(el) {
 }
 
 /** Whether a text area is only there to catch an editor's keys. @param {Element} el */
-function isUnseen(el) {
+function isHiddenTextArea(el) {
   const { opacity, zIndex } = styleOf(el);
   return opacity === '0' || Number(zIndex) < 0 || el.clientWidth < 5 || hidesTextArea(el.parentElement);
 }
@@ -34,23 +34,23 @@ function isUnseen(el) {
 /** The editor that draws its own text, and takes its keys through an unseen text area or an EditContext. @param {Element} el */
 export function editorBoxOf(el) {
   const { tag } = factsOf(el);
-  if (tag === 'textarea' ? !isUnseen(el) : !(/** @type {any} */ (el).editContext)) return null;
+  if (tag === 'textarea' ? !isHiddenTextArea(el) : !(/** @type {any} */ (el).editContext)) return null;
   if (tag !== 'textarea' && el.clientWidth > 5 && !(Number(styleOf(el).zIndex) < 0)) return el;
   const surface = flatClosest(flatParent(el), (outer) => outer.clientHeight > 0);
   return surface === document.body ? null : surface;
 }
 
 /** What passes a press on to an element: its labels, and its shell. @param {Element} el @returns {Element[]} */
-function deputiesOf(el) {
-  const shell = factsOf(el).shell ?? editorBoxOf(el);
+function proxiesOf(el) {
+  const shell = factsOf(el).wrapper ?? editorBoxOf(el);
   const labels = (markupOf(el).control && labelsOf(el)) || [];
   return shell ? [...labels, shell] : labels;
 }
 
 /** Where an element can be pressed, best first. @param {Element} el @returns {Element[]} */
 export function partsOf(el) {
-  const core = factsOf(el).core ?? soleControlOf(el);
-  return [...(core ? [core] : []), el, ...deputiesOf(el)].filter(isShown);
+  const core = factsOf(el).pressPart ?? soleControlOf(el);
+  return [...(core ? [core] : []), el, ...proxiesOf(el)].filter(isShown);
 }
 
 /** Whether a press on an element is its own, and not that of the element around it. @param {Element} el */
@@ -78,7 +78,7 @@ function areaOf(el) {
  * @param {Element} inner
  * @param {Element} el
  */
-function isFaceOf(inner, el) {
+function isPartOf(inner, el) {
   if (markupOf(inner).embeds) return false;
   const filled = areaOf(inner) / areaOf(el);
   if (inner instanceof SVGElement && !markupOf(inner).control) return filled > 0.5 || !isListed(inner);
@@ -99,16 +99,16 @@ function soleControlOf(el) {
 function actsFor(el, hit) {
   const drawnOn = el instanceof SVGElement && hit instanceof SVGElement && el.parentNode === hit.parentNode;
   const listens = (/** @type {Element} */ outer) =>
-    isBackdrop(outer) || takesPresses(outer) || factsOf(outer).handlers & (Handles.click | Handles.press);
+    isPageRoot(outer) || takesPresses(outer) || factsOf(outer).handlers & (Handles.click | Handles.press);
   const listener = flatClosest(hit, listens);
   return (
     drawnOn ||
-    (flatContains(hit, el) && !isBackdrop(hit) && !!listener && (!isBackdrop(listener) || areaOf(hit) < 4 * areaOf(el)))
+    (flatContains(hit, el) && !isPageRoot(hit) && !!listener && (!isPageRoot(listener) || areaOf(hit) < 4 * areaOf(el)))
   );
 }
 
 /** @param {Element} el */
-function isBackdrop(el) {
+function isPageRoot(el) {
   return el === document.body || el === document.documentElement;
 }
 
@@ -124,15 +124,15 @@ export const Reach = { none: 0, behind: 1, nestedControl: 2, direct: 3 };
  */
 export function reachOf(el, hit) {
   let nested = false;
-  const deputies = deputiesOf(el);
+  const proxies = proxiesOf(el);
   for (let inner = hit; inner; inner = flatParent(inner)) {
-    if (inner === el || deputies.includes(inner)) return nested ? Reach.nestedControl : Reach.direct;
-    nested ||= takesPresses(inner) && !(flatContains(el, inner) && isFaceOf(inner, el));
+    if (inner === el || proxies.includes(inner)) return nested ? Reach.nestedControl : Reach.direct;
+    nested ||= takesPresses(inner) && !(flatContains(el, inner) && isPartOf(inner, el));
   }
   if (!hit || styleOf(el).pointerEvents !== 'none') return Reach.none;
   // Text or an icon that takes no pointer events is pressed through what it is drawn on.
   if (!isControl(el) && actsFor(el, hit)) return Reach.direct;
-  return flatContains(hit, el) && !isBackdrop(hit) ? Reach.behind : Reach.none;
+  return flatContains(hit, el) && !isPageRoot(hit) ? Reach.behind : Reach.none;
 }
 
 /** Points along an SVG shape's outline, which a grid can miss. @param {Element} el @returns {Point[]} */
@@ -195,23 +195,23 @@ function coverOf(el, hit) {
   return named && !flatContains(named, el) ? named : hit;
 }
 
-const plainSight = { offscreen: false, cover: null, tested: true };
-const outOfSight = { offscreen: true, cover: null, tested: false };
+const inView = { offscreen: false, cover: null, tested: true };
+const outOfView = { offscreen: true, cover: null, tested: false };
 
 /**
  * A quick look at whether a row's element is off screen or covered.
  * @param {Element} el
  * @param {boolean} mayTest whether a hit test can be afforded
- * @returns {{offscreen: boolean, cover: Element | null, tested: boolean, roomless?: boolean}}
+ * @returns {{offscreen: boolean, cover: Element | null, tested: boolean, scaledAway?: boolean}}
  */
 export function placementOf(el, mayTest) {
   const box = el.getBoundingClientRect();
   if (hasRoom(box)) {
     if (box.top >= innerHeight || box.bottom <= 0 || box.left >= innerWidth || box.right <= 0) {
-      if (!deputiesOf(el).length) return outOfSight;
+      if (!proxiesOf(el).length) return outOfView;
     } else {
       const { x, y } = centreOf(box);
-      if (!mayTest || reachOf(el, deepHit(x, y))) return plainSight;
+      if (!mayTest || reachOf(el, deepHit(x, y))) return inView;
     }
   } else if (
     el instanceof HTMLElement &&
@@ -219,7 +219,7 @@ export function placementOf(el, mayTest) {
     el.offsetWidth > 0 &&
     !partsOf(el).flatMap(boxesOf).length
   ) {
-    return { ...outOfSight, roomless: true };
+    return { ...outOfView, scaledAway: true };
   }
   const { points, cover } = findPoints(el, { throughControls: true, grids: [1, 2] });
   // Where only an ancestor was hit, a coarse grid has missed an odd shape, or the element is clipped.

@@ -2,6 +2,7 @@
 // what input it takes, and the states that ARIA gives it.
 
 import { State, Takes } from '../generated.js';
+import { explicitRole, focusableRoles, implicitRole, widgetRoles } from './aria.js';
 import { flatClosest } from './dom.js';
 import { factsOf, scans } from './facts.js';
 import { noteSecretMarkup } from './secretnames.js';
@@ -33,18 +34,6 @@ import { watchDocument } from './watch.js';
  * @property {string} icon the name of the picture that it shows
  */
 
-const widgetRoles = wordSet(`button checkbox combobox link menuitem menuitemcheckbox menuitemradio option radio
-  searchbox slider spinbutton switch tab textbox treeitem doc-backlink doc-biblioref doc-glossref doc-noteref`);
-
-/** Roles that are controls only when they can take the focus. */
-const focusableRoles = wordSet('gridcell columnheader rowheader row separator scrollbar');
-
-const otherRoles = wordSet(`alert alertdialog application article banner blockquote caption cell code complementary
-  contentinfo definition deletion dialog directory document emphasis feed figure form generic grid group heading
-  image img insertion list listbox listitem log main mark marquee math menu menubar meter navigation none note
-  paragraph presentation progressbar radiogroup region rowgroup search status strong subscript superscript table
-  tablist tabpanel term time timer toolbar tooltip tree treegrid`);
-
 const embeddingTags = wordSet('iframe frame object embed');
 
 const liveRoles = wordSet('alert log marquee meter progressbar status time timer');
@@ -54,31 +43,7 @@ const tipAttribute =
 const keyAttribute = /^data-(test-?id|test|cy|qa|action|command|handleid)$/;
 const iconAttribute = /^((data-)?icon|src|(xlink:)?href)$/;
 
-const roleByTag = new Map(
-  `article:article aside:complementary blockquote:blockquote button:button caption:caption code:code datalist:listbox
-  dd:definition del:deletion details:group dfn:term dialog:dialog dt:term em:emphasis fieldset:group figure:figure
-  h1:heading h2:heading h3:heading h4:heading h5:heading h6:heading hr:separator ins:insertion li:listitem main:main
-  mark:mark math:math menu:list meter:meter nav:navigation ol:list optgroup:group option:option output:status
-  p:paragraph progress:progressbar search:search strong:strong sub:subscript summary:button sup:superscript svg:img
-  table:table tbody:rowgroup td:cell textarea:textbox tfoot:rowgroup thead:rowgroup time:time tr:row ul:list`
-    .split(/\s+/)
-    .map((pair) => /** @type {[string, string]} */ (pair.split(':'))),
-);
-
-/** @type {Record<string, [string, number]>} */
-const inputKinds = {
-  button: ['button', Takes.nothing],
-  submit: ['button', Takes.nothing],
-  reset: ['button', Takes.nothing],
-  image: ['button', Takes.nothing],
-  checkbox: ['checkbox', Takes.nothing],
-  radio: ['radio', Takes.nothing],
-  file: ['button', Takes.file],
-  range: ['slider', Takes.range],
-  number: ['spinbutton', Takes.text],
-  search: ['searchbox', Takes.text],
-  hidden: ['', Takes.nothing],
-};
+const textlessTypes = wordSet('button submit reset image checkbox radio hidden');
 
 /** @type {Record<string, Record<string, number>>} */
 const ariaStates = {
@@ -95,39 +60,6 @@ const ariaStates = {
   draggable: { true: State.draggable },
 };
 
-/** @param {Element} el */
-function hasName(el) {
-  return el.hasAttribute('aria-label') || el.hasAttribute('aria-labelledby') || el.hasAttribute('title');
-}
-
-/**
- * @param {Element} el
- * @param {string} tag
- */
-function implicitRole(el, tag) {
-  switch (tag) {
-    case 'a':
-    case 'area':
-      return el.hasAttribute('href') || el.hasAttribute('xlink:href') ? 'link' : '';
-    case 'select':
-      return el.hasAttribute('multiple') || Number(el.getAttribute('size')) > 1 ? 'listbox' : 'combobox';
-    case 'header':
-    case 'footer':
-      if (el.parentElement?.closest('article,aside,main,nav,section,dialog,[role=dialog]')) return '';
-      return tag === 'header' ? 'banner' : 'contentinfo';
-    case 'section':
-      return hasName(el) ? 'region' : '';
-    case 'form':
-      return hasName(el) ? 'form' : '';
-    case 'img':
-      return el.getAttribute('alt') === '' && !hasName(el) ? 'presentation' : 'img';
-    case 'th':
-      return el.getAttribute('scope') === 'row' ? 'rowheader' : 'columnheader';
-    default:
-      return roleByTag.get(tag) ?? '';
-  }
-}
-
 /**
  * @param {Element} el
  * @param {string} tag
@@ -136,8 +68,8 @@ function implicitRole(el, tag) {
 function readNativeControl(el, tag, markup) {
   if (tag === 'input' && el instanceof HTMLInputElement) {
     markup.type = el.type;
-    [markup.role, markup.takes] = inputKinds[markup.type] ?? ['textbox', Takes.text];
-    if (markup.takes === Takes.text && el.list) markup.role = 'combobox';
+    if (el.type === 'file' || el.type === 'range') markup.takes = Takes[el.type];
+    else if (!textlessTypes.has(el.type)) markup.takes = Takes.text;
     if (markup.role) markup.control = 'input tag';
   } else if (tag === 'textarea' || tag === 'select') {
     markup.takes = tag === 'select' ? Takes.option : Takes.text;
@@ -158,10 +90,7 @@ function readNativeControl(el, tag, markup) {
  * @param {string} roles
  */
 function readExplicitRole(el, markup, roles) {
-  const role = roles
-    .toLowerCase()
-    .split(/\s+/)
-    .find((word) => widgetRoles.has(word) || focusableRoles.has(word) || otherRoles.has(word));
+  const role = explicitRole(roles);
   if (!role || (markup.control && (role === 'none' || role === 'presentation'))) return;
   markup.role = role;
   if (markup.control) return;

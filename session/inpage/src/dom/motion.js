@@ -39,7 +39,7 @@ export function animatedElement(animation) {
 }
 
 /** The properties that an animation changes, less the cosmetic ones. @param {Animation} animation */
-function weightyProperties(animation) {
+function layoutProperties(animation) {
   const frames = animation.effect instanceof KeyframeEffect ? animation.effect.getKeyframes() : [];
   return frames.flatMap(Object.keys).filter((name) => !keyframeFields.has(name) && !cosmetic.test(name));
 }
@@ -49,7 +49,7 @@ function weightyProperties(animation) {
  * @param {Element} el
  * @param {Animation} animation
  */
-function isOrnament(el, animation) {
+function isDecoration(el, animation) {
   const empty = !el.firstChild && !shadowOf(el) && !markupOf(el).control;
   return empty && (styleOf(el).pointerEvents === 'none' || timeLeft(animation) > longestMove);
 }
@@ -57,9 +57,9 @@ function isOrnament(el, animation) {
 /** Whether an animation's end could change the list. @param {Animation} animation */
 export function mayChangeList(animation) {
   const el = animatedElement(animation);
-  if (el && isOrnament(el, animation)) return false;
+  if (el && isDecoration(el, animation)) return false;
   if (el && factsOf(el).handlers & Handles.animationEnd) return true;
-  return !(animation instanceof CSSTransition) || weightyProperties(animation).length > 0;
+  return !(animation instanceof CSSTransition) || layoutProperties(animation).length > 0;
 }
 
 /** Whether an animation that will soon end is moving an element. @param {Element} el */
@@ -69,7 +69,7 @@ export function isMoving(el) {
     if (!moved || timeLeft(animation) > longestMove || !flatContains(moved, el)) return false;
     return (
       !(/** @type {KeyframeEffect} */ (animation.effect).pseudoElement) &&
-      weightyProperties(animation).some((name) => name !== 'opacity')
+      layoutProperties(animation).some((name) => name !== 'opacity')
     );
   });
 }

@@ -3,6 +3,7 @@
 // takes over ten milliseconds a call on a large page.
 
 import { Takes } from '../generated.js';
+import { defaultButtonNames, generatedText, namedByContent } from './aria.js';
 import { contentOf, opaqueTags } from './content.js';
 import { selectEverywhere } from './dom.js';
 import { displayOf, factsOf, styleOf } from './facts.js';
@@ -17,12 +18,8 @@ import { knownVersion } from './watch.js';
 /** How many nodes one name may draw on, so that nested controls do not cost the square of their number. */
 const nodesPerName = 400;
 
-const namedByContent = wordSet(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
-  menuitemradio option radio row rowheader switch tab tooltip treeitem doc-backlink doc-biblioref doc-glossref doc-noteref`);
 /** Containers whose content is no part of the name of what is around them. */
-const keepsItsContent = wordSet('menu menubar tree treegrid grid tablist dialog alertdialog navigation main toolbar');
-/** @type {Record<string, string>} */
-const defaultButtonNames = { submit: 'Submit', reset: 'Reset', image: 'Submit', file: 'Choose File' };
+const unnamedContainers = wordSet('menu menubar tree treegrid grid tablist dialog alertdialog navigation main toolbar');
 const captionTags = new Map(Object.entries({ fieldset: 'legend', table: 'caption', figure: 'figcaption' }));
 
 /** @type {Map<Element, HTMLLabelElement[]>} */
@@ -53,31 +50,6 @@ export function labelsOf(el) {
     }
   }
   return labelsByControl.size ? labelsByControl.get(el) : undefined;
-}
-
-/**
- * @param {Element} el
- * @param {'::before' | '::after'} pseudo
- * @param {boolean} padsAlt
- */
-function generatedText(el, pseudo, padsAlt) {
-  const style = getComputedStyle(el, pseudo);
-  const content = style.content;
-  if (!content.includes('"') || style.display === 'none') return '';
-  // What follows a slash is the alternative text.
-  /** @type {string[]} */
-  const parts = content.match(/url\("[^"]*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
-  const text = parts
-    .slice(parts.indexOf('/') + 1)
-    .filter((part) => part[0] === '"')
-    .map((part) =>
-      part
-        .slice(1, -1)
-        .replace(/\\[0-9a-f]+ ?/g, ' ')
-        .replace(/\\(.)/g, '$1'),
-    )
-    .join('');
-  return text && (style.display !== 'inline' || (padsAlt && parts.includes('/'))) ? ` ${text} ` : text;
 }
 
 /**
@@ -131,7 +103,7 @@ function partName(facts, naming) {
   if (facts.tag === 'br' || facts.tag === 'wbr') return ' ';
   const given = (markup.takes && markup.takes !== Takes.file && embeddedValue(el)) || givenName(facts, naming);
   if (given) return ` ${given} `;
-  if (opaqueTags.has(facts.tag) || (keepsItsContent.has(markup.role) && !naming.skip)) return '';
+  if (opaqueTags.has(facts.tag) || (unnamedContainers.has(markup.role) && !naming.skip)) return '';
   if (markup.role === 'group' && roleOfSubject(naming) === 'treeitem') return '';
   const text = contentName(facts, naming);
   if (!text && markup.role) return ` ${el.getAttribute('title') ?? ''} `;

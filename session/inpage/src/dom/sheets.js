@@ -9,17 +9,17 @@ import { styleOf } from './facts.js';
  * @property {string} selector the rule's own
  * @property {string} trigger matches what must be hovered
  * @property {string} revealed matches what the rule applies to, hovered or not
- * @typedef {object} SheetDigest
+ * @typedef {object} SheetSummary
  * @property {number} size how many rules the sheet had when it was read
  * @property {HoverRule[]} hoverRules
  * @property {string[]} pointerRules match what gets a pointer cursor only once it is hovered
- * @property {string[]} lightRules match what changes its background once it is hovered
+ * @property {string[]} highlightRules match what changes its background once it is hovered
  * @property {boolean} generatesText
  */
 
 export const sheetFacts = { version: 0, generatesText: true };
-/** @type {WeakMap<CSSStyleSheet, SheetDigest>} */
-let sheetDigests = new WeakMap();
+/** @type {WeakMap<CSSStyleSheet, SheetSummary>} */
+let summaries = new WeakMap();
 /** Copies of the sheets that cannot be read, by address; null where Go has none. @type {Map<string, CSSStyleSheet | null>} */
 const sheetCopies = new Map();
 /** @type {Set<string>} */
@@ -31,7 +31,7 @@ export let hoverPointers = new Set();
 /** As of the last scan: what reveals each such element. @type {Map<Element, Element>} */
 let hoverRevealed = new Map();
 /** For the roots that this scan has asked about. @type {Map<Node, string>} */
-const lightSelectors = new Map();
+const highlightSelectors = new Map();
 
 /**
  * Splits a selector list at its own commas.
@@ -90,10 +90,10 @@ function reveals(style) {
 /**
  * @param {CSSRuleList} rules
  * @param {string} outer the selector that these rules are nested in
- * @param {SheetDigest} digest
+ * @param {SheetSummary} summary
  * @param {number} [from]
  */
-function digestRules(rules, outer, digest, from = 0) {
+function summarizeRules(rules, outer, summary, from = 0) {
   for (let i = from; i < rules.length; i++) {
     const any = rules[i];
     if (any instanceof CSSKeyframesRule || (any instanceof CSSMediaRule && !matchMedia(any.conditionText).matches))
@@ -101,25 +101,25 @@ function digestRules(rules, outer, digest, from = 0) {
     const rule = /** @type {Partial<CSSStyleRule & CSSImportRule>} */ (rules[i]);
     const parent = outer.includes(',') ? `:is(${outer})` : outer;
     const list = rule.selectorText?.replace(/(?<!\\)&/g, () => parent) ?? outer;
-    digest.generatesText ||= /:(before|after)/.test(list);
+    summary.generatesText ||= /:(before|after)/.test(list);
     if (list.includes(':hover') && rule.style && reveals(rule.style)) {
       for (const selector of splitSelectors(list)) {
         const trigger = triggerSelector(selector);
         const revealed = hoveredOrNot(selector);
-        if (trigger && !selector.includes('::')) digest.hoverRules.push({ selector, trigger, revealed });
+        if (trigger && !selector.includes('::')) summary.hoverRules.push({ selector, trigger, revealed });
       }
     }
     if (list.includes(':hover') && rule.style?.cursor === 'pointer') {
-      digest.pointerRules.push(...splitSelectors(list).map(hoveredOrNot));
+      summary.pointerRules.push(...splitSelectors(list).map(hoveredOrNot));
     }
     if (list.includes(':hover') && (rule.style?.backgroundColor || rule.style?.background)) {
       // A rule often spares the item that is selected, which is an item all the same.
       const all = splitSelectors(list).map((selector) => selector.replace(/:not\([^()]*\)/g, ''));
-      digest.lightRules.push(...all.filter((selector) => selector.endsWith(':hover')).map(hoveredOrNot));
+      summary.highlightRules.push(...all.filter((selector) => selector.endsWith(':hover')).map(hoveredOrNot));
     }
     const inner = rule.styleSheet ? readableRules(rule.styleSheet) : rule.cssRules;
-    if (rule.styleSheet && !inner) digest.generatesText = true;
-    if (inner?.length) digestRules(inner, list, digest);
+    if (rule.styleSheet && !inner) summary.generatesText = true;
+    if (inner?.length) summarizeRules(inner, list, summary);
   }
 }
 
@@ -146,28 +146,30 @@ export function addSheetCopy(href, text) {
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(text.replace(/@import\b[^;]*;/g, '')); // an import would be dropped with a warning
   sheetCopies.set(href, sheet);
-  sheetDigests = new WeakMap();
+  summaries = new WeakMap();
 }
 
 /** @param {CSSStyleSheet} sheet */
-function digestOf(sheet) {
-  const known = sheetDigests.get(sheet);
+function summaryOf(sheet) {
+  const known = summaries.get(sheet);
   if (known?.size === -1) return known;
   const rules = readableRules(sheet);
   const size = rules?.length ?? -1;
   if (known?.size === size) return known;
   // CSS-in-JS only ever appends, so a sheet that has grown is read from where it ended.
   const grown = known && size > known.size;
-  const digest = grown ? known : { size: 0, hoverRules: [], pointerRules: [], lightRules: [], generatesText: !rules };
-  if (rules) digestRules(rules, '', digest, digest.size);
-  digest.size = size;
-  sheetDigests.set(sheet, digest);
+  const summary = grown
+    ? known
+    : { size: 0, hoverRules: [], pointerRules: [], highlightRules: [], generatesText: !rules };
+  if (rules) summarizeRules(rules, '', summary, summary.size);
+  summary.size = size;
+  summaries.set(sheet, summary);
   sheetFacts.version++;
-  return digest;
+  return summary;
 }
 
 /** Whether an element is out of sight in one of the ways that a hover rule undoes. @param {Element} el */
-function isTuckedAway(el) {
+function isOutOfSight(el) {
   if (!el.checkVisibility({ visibilityProperty: true }) || styleOf(el).opacity === '0') return true;
   const box = el.getBoundingClientRect();
   return box.height === 0 || box.right < 0 || box.bottom + scrollY < -500;
@@ -197,7 +199,7 @@ function applyHoverRule(root, rule) {
       (/^\s*[^\p{L}\p{N}\s]?\s*$/u.test(el.textContent) && !el.closest('button') && !el.querySelector('button,a,input'))
     )
       continue;
-    const trigger = (el.matches(rule.selector) || isTuckedAway(el)) && findTrigger(el, rule.trigger);
+    const trigger = (el.matches(rule.selector) || isOutOfSight(el)) && findTrigger(el, rule.trigger);
     if (!trigger) continue;
     hoverRevealed.set(el, trigger);
     if (!hoverTriggers.has(trigger)) hoverTriggers.set(trigger, el);
@@ -209,17 +211,17 @@ export function readSheets() {
   hoverTriggers = new Map();
   hoverRevealed = new Map();
   hoverPointers = new Set();
-  lightSelectors.clear();
+  highlightSelectors.clear();
   sheetFacts.generatesText = false;
   for (const root of allRoots()) {
     for (const sheet of [...root.styleSheets, ...root.adoptedStyleSheets]) {
-      const digest = digestOf(sheet);
-      sheetFacts.generatesText ||= digest.generatesText;
+      const summary = summaryOf(sheet);
+      sheetFacts.generatesText ||= summary.generatesText;
       // :is() forgives a selector that is not valid.
-      const pointers = digest.pointerRules.length ? root.querySelectorAll(`:is(${digest.pointerRules})`) : [];
+      const pointers = summary.pointerRules.length ? root.querySelectorAll(`:is(${summary.pointerRules})`) : [];
       for (const el of pointers) hoverPointers.add(el);
       // A rule whose halves are not selectors by themselves is dropped for good.
-      digest.hoverRules = digest.hoverRules.filter((rule) => {
+      summary.hoverRules = summary.hoverRules.filter((rule) => {
         try {
           applyHoverRule(root, rule);
           return true;
@@ -232,13 +234,13 @@ export function readSheets() {
 }
 
 /** Whether an element's background changes under the pointer. @param {Element} el */
-export function lightsUp(el) {
+export function highlightsOnHover(el) {
   const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
-  if (!lightSelectors.has(root)) {
+  if (!highlightSelectors.has(root)) {
     const sheets = [...root.styleSheets, ...root.adoptedStyleSheets];
-    lightSelectors.set(root, `:is(${sheets.flatMap((sheet) => digestOf(sheet).lightRules)})`);
+    highlightSelectors.set(root, `:is(${sheets.flatMap((sheet) => summaryOf(sheet).highlightRules)})`);
   }
-  return el.matches(lightSelectors.get(root) ?? '');
+  return el.matches(highlightSelectors.get(root) ?? '');
 }
 
 /** Whether the last scan found that hovering something reveals this very element. @param {Element} el */

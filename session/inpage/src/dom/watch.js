@@ -2,7 +2,7 @@
 // and tells Go, once between scans.
 
 import { isOverlay, keepRoot } from './dom.js';
-import { contentEra, factsOf, knownFacts } from './facts.js';
+import { contentVersion, factsOf, knownFacts } from './facts.js';
 import { onMain, runsNoScripts } from './link.js';
 
 /** Changes that are no mutations. Not all of them leave a shadow root, so each root is listened to. */
@@ -59,7 +59,7 @@ function noteMutations(records) {
       continue;
     }
     const facts = factsOf(/** @type {Element} */ (record.target));
-    noteStir(facts, now);
+    noteAttributeChange(facts, now);
     if (record.attributeName === 'style') continue;
     facts.markup = null;
     facts.checkedAs = null;
@@ -83,9 +83,9 @@ export function knownVersion() {
 }
 
 /** Drops all that is kept, if the document may have changed without a record: the parser makes none for a shadow root. */
-export function distrustIfUnwatched() {
+export function forgetIfUnwatched() {
   if (wasLoading || runsNoScripts()) {
-    contentEra.now++;
+    contentVersion.now++;
     mutationCount++;
   }
   wasLoading = document.readyState === 'loading';
@@ -148,13 +148,13 @@ export function watchPage() {
 const restingTime = 1000;
 
 /** The elements whose attributes have changed while someone is asking. @type {Set<import('./facts.js').Facts> | null} */
-let stirredElements = null;
+let changedElements = null;
 
 /** @param {import('./facts.js').Facts} facts @param {number} now */
-function noteStir(facts, now) {
-  if (now - facts.stirredAt > restingTime) facts.wokeAt = now;
-  facts.stirredAt = now;
-  stirredElements?.add(facts);
+function noteAttributeChange(facts, now) {
+  if (now - facts.changedAt > restingTime) facts.changingSince = now;
+  facts.changedAt = now;
+  changedElements?.add(facts);
 }
 
 /**
@@ -163,9 +163,9 @@ function noteStir(facts, now) {
  * @param {() => Promise<unknown>} wait
  */
 export async function animatedDuring(since, wait) {
-  const stirred = new Set();
-  stirredElements = stirred;
+  const changed = new Set();
+  changedElements = changed;
   await wait();
-  if (stirredElements === stirred) stirredElements = null;
-  return new Set([...stirred].filter((facts) => facts.wokeAt >= since));
+  if (changedElements === changed) changedElements = null;
+  return new Set([...changed].filter((facts) => facts.changingSince >= since));
 }

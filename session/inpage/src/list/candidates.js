@@ -6,7 +6,7 @@ import { flatClosest, flatParent } from '../dom/dom.js';
 import { displayOf, factsOf, isInline, scans, styleOf } from '../dom/facts.js';
 import { Handles } from '../dom/handles.js';
 import { markupOf } from '../dom/markup.js';
-import { hoverPointers, hoverTriggers, lightsUp } from '../dom/sheets.js';
+import { highlightsOnHover, hoverPointers, hoverTriggers } from '../dom/sheets.js';
 import { wordSet } from '../dom/strings.js';
 import { State } from '../generated.js';
 import { isSublist } from './rows.js';
@@ -67,7 +67,7 @@ export function clueOf(el, facts, cursor, inControl) {
   const { role, tabbable, unfocusable, popup, keyed } = markupOf(el, facts);
   if ((tabbable || unfocusable) && (popup || el.parentElement?.role === 'menu') && role !== 'menu') return Why.menu;
   if ((facts.tag === 'li' || facts.tag === 'tr' || keyed) && isDelegatedTo(el, facts)) return Why.delegated;
-  if (isUnderListener(facts) && lightsUp(el)) return Why.delegated;
+  if (isUnderListener(facts) && highlightsOnHover(el)) return Why.delegated;
   return tabbable && !role && facts.tag !== 'pre' && styleOf(el, facts).overflow === 'visible' ? Why.focus : '';
 }
 
@@ -96,8 +96,8 @@ function isPicked(facts) {
   for (let up = 0; facts.tag === 'td' && up < 2 && holder && !(holder.handlers & Handles.forAnyChild); up++)
     holder = parentOf(holder);
   if (!row || !holder || !(holder.handlers & Handles.forAnyChild) || holder.tag === 'body') return false;
-  const { elements, inked } = contentOf(row);
-  return !inked && elements.length > 1 && elements.at(-1)?.tag === facts.tag && elements.at(-2)?.tag === facts.tag;
+  const { elements, hasText } = contentOf(row);
+  return !hasText && elements.length > 1 && elements.at(-1)?.tag === facts.tag && elements.at(-2)?.tag === facts.tag;
 }
 
 /** Whether an element's parent or grandparent has a click handler that may serve what is in it. @param {Facts} facts */
@@ -144,7 +144,7 @@ function holdsRepeats(el) {
 function sortsItems(facts) {
   if (!(facts.handlers & Handles.press)) return false;
   if (facts.handlers & Handles.dragOver && !(facts.handlers & Handles.click)) return true;
-  const { elements, inked } = contentOf(facts);
+  const { elements, hasText } = contentOf(facts);
   const items = elements.filter((item) => markupOf(item.el, item).role !== 'heading');
   /** @param {Facts} item */
   const isCard = (item) =>
@@ -152,7 +152,7 @@ function sortsItems(facts) {
     item.el.classList[0] === items[0].el.classList[0] &&
     !isInline(displayOf(item)) &&
     isPainted(item.el);
-  if (inked || !items.length || !items.every(isCard)) return false;
+  if (hasText || !items.length || !items.every(isCard)) return false;
   return items.length > 1 || isRepeatedInPage(items[0].el) || facts.el.clientHeight > 2 * items[0].el.clientHeight;
 }
 

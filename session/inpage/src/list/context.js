@@ -107,7 +107,7 @@ function measureReach(twins) {
 }
 
 /** @param {Row[]} twins @param {ReturnType<typeof territoryReader>} read */
-function tellApart(twins, read) {
+function distinguish(twins, read) {
   measureReach(twins);
   const choices = twins.map((row) => choicesOf(row, row.reach, read));
   /** @type {Map<string, number>} */
@@ -158,7 +158,7 @@ export function addContexts(controls) {
     add(row);
   }
   const read = territoryReader();
-  for (const twins of alike.values()) if (twins.length > 1 || !twins[0].name) tellApart(twins, read);
+  for (const twins of alike.values()) if (twins.length > 1 || !twins[0].name) distinguish(twins, read);
   for (const row of controls) {
     const picture = row.name.length < 4 && !row.context && /^\P{L}+$/u.test(row.name) && hintOf(row);
     if (picture && picture !== row.name) [row.context, row.reach] = [picture, Context.ownHint];

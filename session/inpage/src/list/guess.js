@@ -89,8 +89,8 @@ function ownPhrase(words, facts) {
 function withWrappers(facts) {
   const all = [facts];
   for (let outer = parentOf(facts); outer && all.length < 3; outer = parentOf(outer)) {
-    const { elements, inked } = contentOf(outer);
-    if (elements.length > 1 || inked || outer.tag === 'body' || markupOf(outer.el, outer).control) break;
+    const { elements, hasText } = contentOf(outer);
+    if (elements.length > 1 || hasText || outer.tag === 'body' || markupOf(outer.el, outer).control) break;
     all.push(outer);
   }
   return all;

@@ -19,13 +19,13 @@ const farthestItem = 6;
 const nodesPerItem = 60;
 const longestItemText = 60;
 /** Text that changes while its item stays: a time, an amount, a count. */
-const tickingText = /^\P{L}*$|^\W*\d|\d:\d\d|:\s*\d|\(\d+\)|\d\s?(%|m?s\b|sec|min|hour)|\bago\b|(…|\.\.\.)\s*$/u;
+const changingText = /^\P{L}*$|^\W*\d|\d:\d\d|:\s*\d|\(\d+\)|\d\s?(%|m?s\b|sec|min|hour)|\bago\b|(…|\.\.\.)\s*$/u;
 
 /** Whether an element is one thing of a list, table or grid, even if it is the only one just now. @param {Facts} facts */
 export function isListItem(facts) {
   const { role, classes, itemKey } = markupOf(facts.el, facts);
   if (recordRoles.has(role) || itemKey || (classes !== '' && itemClass.test(classes))) return true;
-  const siblings = facts.home?.elements;
+  const siblings = facts.parentContent?.elements;
   if (!siblings || facts.tag === 'td' || contentOf(facts).elements.length < 2) return false;
   // A heading or a footer may stand at either end of the items.
   return [0, 1, -1].some((place) => isBuiltLike(facts, siblings.at(place)));
@@ -54,7 +54,7 @@ export function itemAround(facts) {
  * @param {Facts} item
  * @param {number} count
  */
-function steadyTexts(item, count) {
+function stableTexts(item, count) {
   /** @type {string[]} */
   const texts = [];
   let budget = nodesPerItem * count;
@@ -65,7 +65,7 @@ function steadyTexts(item, count) {
     for (const part of contentOf(facts).items) {
       if (texts.length >= count || --budget < 0) return;
       if (typeof part !== 'string') visit(part);
-      else if (hasText(part) && !tickingText.test(part)) texts.push(readable(part, longestItemText));
+      else if (hasText(part) && !changingText.test(part)) texts.push(readable(part, longestItemText));
     }
   };
   visit(item);
@@ -77,7 +77,7 @@ export function addItemTexts(rows) {
   let [item, text] = [/** @type {Facts | null} */ (null), ''];
   for (const row of rows) {
     const around = itemAround(row.facts);
-    if (around !== item) [item, text] = [around, (around && steadyTexts(around, 1)[0]) || ''];
+    if (around !== item) [item, text] = [around, (around && stableTexts(around, 1)[0]) || ''];
     if (row.name.includes(text.length < longestItemText ? text : text.slice(0, -1))) continue;
     row.item = text;
     row.reach = Context.byItem;
@@ -87,5 +87,5 @@ export function addItemTexts(rows) {
 /** The texts among which a row's item text must still be: an item that has opened has new ones ahead of the old. @param {Row} row */
 export function itemTextsNow(row) {
   const item = itemAround(row.facts);
-  return item ? steadyTexts(item, 40) : null;
+  return item ? stableTexts(item, 40) : null;
 }

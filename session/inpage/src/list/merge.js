@@ -76,14 +76,14 @@ export function dropDouble(rows, start) {
   const [outer, inner] = /** @type {Row[]} */ ([rows[start], rows[at]]);
   if (inner.takes === Takes.text && outer.role === 'combobox') {
     dropRow(rows, start);
-    factsOf(inner.el).shell = outer.el;
+    factsOf(inner.el).wrapper = outer.el;
     return 'outer';
   }
   const native = markupOf(inner.el).type;
   const same = inner.name === outer.name || (!inner.name && inner.role === 'clickable' && fills(inner.el, outer.el));
   if (!same || inner.takes || (native && inner.role !== outer.role)) return '';
   dropRow(rows, at);
-  if (!native) factsOf(outer.el).core = factsOf(inner.el).core ?? inner.el;
+  if (!native) factsOf(outer.el).pressPart = factsOf(inner.el).pressPart ?? inner.el;
   outer.states |= inner.states & (State.draggable | State.checked);
   return 'inner';
 }
@@ -102,7 +102,7 @@ export function takeAsCore(el, outer) {
     (text !== outer.name && text !== tidy(outer.el.textContent))
   )
     return false;
-  factsOf(outer.el).core ??= el;
+  factsOf(outer.el).pressPart ??= el;
   return true;
 }
 
@@ -120,7 +120,7 @@ export function dropBody(rows, start) {
   if (at === start) return false;
   const body = /** @type {Row} */ (rows[at]);
   dropRow(rows, at);
-  outer.facts.core = body.el;
+  outer.facts.pressPart = body.el;
   outer.states |= body.states & State.draggable;
   return true;
 }
@@ -147,10 +147,10 @@ export function takeAsShell(el, rows, start, controls, texts) {
   if (!field || field.takes === Takes.file) return false;
   const facts = factsOf(field.el);
   const box = el.getBoundingClientRect();
-  const filled = field.takes && fills(facts.shell ?? field.el, el);
-  if (box.height > tallestShell || !(filled || (!facts.shell && needsShell(field)))) return false;
-  facts.shell ??= el;
-  readShell(field, facts.shell);
+  const filled = field.takes && fills(facts.wrapper ?? field.el, el);
+  if (box.height > tallestShell || !(filled || (!facts.wrapper && needsShell(field)))) return false;
+  facts.wrapper ??= el;
+  readShell(field, facts.wrapper);
   for (let at = start; at < rows.length; at++) {
     const row = rows[at];
     if (row?.kind === Kind.control && factsOf(row.el).why === Why.cursor) dropRow(rows, at);

@@ -54,7 +54,7 @@ function isUnder(facts, test) {
 }
 
 /** Whether a row is in content that the page hides from screen readers. @param {Row} row */
-function isShutOut(row) {
+function isAriaHidden(row) {
   return isUnder(row.facts, (outer) => markupOf(outer.el, outer).ariaHidden);
 }
 
@@ -121,10 +121,10 @@ function shadesOver(covered) {
 /** A modal without a shade must say both that it is one and what it shuts out: cookie bars claim the first alone. @param {Row[]} dialogs */
 function declaredModalTest(dialogs) {
   const modals = dialogs.filter(
-    (row) => row.el.ariaModal === 'true' && !isShutOut(row) && hasRoom(row.el.getBoundingClientRect()),
+    (row) => row.el.ariaModal === 'true' && !isAriaHidden(row) && hasRoom(row.el.getBoundingClientRect()),
   );
   if (!modals.length) return null;
-  return (/** @type {Row} */ row) => isShutOut(row) && !modals.some(({ el }) => flatContains(el, row.el));
+  return (/** @type {Row} */ row) => isAriaHidden(row) && !modals.some(({ el }) => flatContains(el, row.el));
 }
 
 /**
@@ -147,7 +147,7 @@ export function modalTest(rows) {
   if (area < leastShaded * innerWidth * innerHeight) return declaredModalTest(dialogs);
 
   let dimsAround = false;
-  let declared = covered.some(isShutOut);
+  let declared = covered.some(isAriaHidden);
   for (const shade of shades) {
     for (const row of [...dialogs, ...placed]) {
       if (row.states & State.covered || (row.el === shade.el && row.kind !== Kind.group)) continue;

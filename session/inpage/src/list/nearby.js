@@ -48,11 +48,11 @@ export function textsIn(outer, near, count = contextChoices) {
     else if (into !== headings && isTaken(facts, near)) return;
     else if (markup.role === 'img') into.push(el.getAttribute('alt') ?? '');
     if (opaqueTags.has(facts.tag)) return;
-    const { items, inked } = contentOf(facts);
-    for (const item of items) {
+    const content = contentOf(facts);
+    for (const item of content.items) {
       if (--budget < 0 || headings.length + texts.length > count * 2) break;
       if (typeof item !== 'string') visit(item, markupOf(item.el, item).role === 'heading' ? headings : into);
-      else if (inked && hasText(item)) into.push(item);
+      else if (content.hasText && hasText(item)) into.push(item);
     }
   };
   visit(outer, texts);

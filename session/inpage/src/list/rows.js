@@ -50,7 +50,7 @@ export function controlRow(el, facts = factsOf(el)) {
   } else if (facts.tag === 'summary') {
     row.states |= el.parentElement?.hasAttribute('open') ? State.expanded : State.collapsed;
   } else if (facts.tag === 'option' && /** @type {HTMLOptionElement} */ (el).selected) row.states |= State.selected;
-  if (facts.shell) readShell(row, facts.shell);
+  if (facts.wrapper) readShell(row, facts.wrapper);
   return row;
 }
 

@@ -9,7 +9,7 @@ import { tellMain } from '../dom/link.js';
 import { markupOf } from '../dom/markup.js';
 import { readSheets, takeWantedSheets } from '../dom/sheets.js';
 import { tidy } from '../dom/strings.js';
-import { awaitChange, distrustIfUnwatched, pageVersion, parsing } from '../dom/watch.js';
+import { awaitChange, forgetIfUnwatched, pageVersion, parsing } from '../dom/watch.js';
 import { Kind, State } from '../generated.js';
 import { addContexts } from './context.js';
 import { isFarOff } from './extent.js';
@@ -22,7 +22,7 @@ import { Walk } from './walk.js';
 /** @typedef {import('./row.js').Row} Row */
 
 /** How many rows get a hit test. More than this on one screen are too small to tell apart anyway. */
-const mostGlances = 400;
+const mostHitTests = 400;
 const mostTextChecks = 1000;
 
 /** @type {Row[]} */
@@ -45,12 +45,12 @@ function walkDocument(containers) {
 
 /** @param {boolean} containers @param {boolean} inSight */
 function readDocument(containers, inSight) {
-  distrustIfUnwatched();
+  forgetIfUnwatched();
   try {
     const walked = walkDocument(containers);
     const placed = inSight ? placeRows(walked.rows) : walked.rows;
     const drawn = dropClipped(placed);
-    const rows = inSight ? dropShaded(drawn, containers) : drawn;
+    const rows = inSight ? dropBehindModal(drawn, containers) : drawn;
     const controls = rows.filter((row) => row.kind === Kind.control);
     controls.forEach(guessName);
     addContexts(controls);
@@ -64,7 +64,7 @@ function readDocument(containers, inSight) {
 function placeRows(rows) {
   /** @type {Set<Row>} */
   const useless = new Set();
-  let glances = mostGlances;
+  let hitTests = mostHitTests;
   for (const row of rows) {
     if (row.states & State.offscreen || (row.kind !== Kind.control && row.kind !== Kind.frame)) continue;
     row.far = isFarOff(row.el);
@@ -72,10 +72,10 @@ function placeRows(rows) {
       row.states |= State.offscreen;
       continue;
     }
-    const { offscreen, cover, tested, roomless } = placementOf(row.el, glances > 0);
-    if (tested) glances--;
+    const { offscreen, cover, tested, scaledAway } = placementOf(row.el, hitTests > 0);
+    if (tested) hitTests--;
     // It is scaled to nothing, or is the picture of the checkbox that lies over it.
-    if (roomless || (cover && !row.name && row.role === 'clickable' && markupOf(cover).type)) useless.add(row);
+    if (scaledAway || (cover && !row.name && row.role === 'clickable' && markupOf(cover).type)) useless.add(row);
     else if (offscreen) row.states |= State.offscreen;
     else if (cover) {
       row.states |= State.covered;
@@ -99,7 +99,7 @@ function dropClipped(rows) {
 }
 
 /** Drops the controls behind a modal, and marks the other rows there if they are to be shown. @param {Row[]} rows @param {boolean} containers */
-function dropShaded(rows, containers) {
+function dropBehindModal(rows, containers) {
   const isBehind = modalTest(rows);
   if (!isBehind) return rows;
   return rows.filter((row) => {

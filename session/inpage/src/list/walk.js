@@ -82,7 +82,7 @@ export class Walk {
     /** Where the rows of the controls without markup are. @type {Map<Element, number>} */
     this.clued = new Map();
     /** Some modal menus lay no shade, and take the pointer from the page instead. */
-    this.pageIsDeaf = !!document.body && styleOf(document.body).pointerEvents === 'none';
+    this.pageTakesNoPointer = !!document.body && styleOf(document.body).pointerEvents === 'none';
     this.focused = deepFocus();
     // An element is given an EditContext without any sign.
     if (/** @type {any} */ (this.focused)?.editContext) factsOf(/** @type {Element} */ (this.focused)).markup = null;
@@ -202,7 +202,7 @@ export class Walk {
    */
   isUsable(el, facts, flags) {
     if (flags & In.collapsed) return false;
-    if (flags & In.ariaHidden && this.pageIsDeaf && styleOf(el, facts).pointerEvents === 'none') return false;
+    if (flags & In.ariaHidden && this.pageTakesNoPointer && styleOf(el, facts).pointerEvents === 'none') return false;
     if (el.checkVisibility(plainlyVisible)) return true;
     return (
       isShown(el) && (styleOf(el, facts).pointerEvents !== 'none' || el.checkVisibility({ opacityProperty: true }))
@@ -218,7 +218,7 @@ export class Walk {
   visitControl(el, facts, flags, display) {
     const markup = markupOf(el, facts);
     const start = this.rows.length;
-    facts.shell = facts.core = null;
+    facts.wrapper = facts.pressPart = null;
     const disowned =
       (flags & In.ariaHidden || markup.unfocusable) && isHiddenValueField(el, (flags & In.ariaHidden) !== 0);
     const usable = facts.listedIn !== scans.count && !disowned && this.isUsable(el, facts, flags);
@@ -338,7 +338,7 @@ export class Walk {
     if (isDraggable(el, facts, ownCursor)) row.states |= State.draggable;
     this.rows[start] = row;
     this.clued.set(el, start);
-    facts.core = null;
+    facts.pressPart = null;
     if (!row.name) this.parts++;
     if (dropBody(this.rows, start)) [this.controls, this.parts] = [this.controls - 1, this.parts - 1];
     this.list(row, facts, why, flags);
@@ -379,7 +379,7 @@ export class Walk {
     if (flags & (In.control | In.collapsed)) return false;
     // The spans that colour code are no structure.
     const coloured = facts.tag === 'pre' || facts.tag === 'code';
-    if (!contentOf(facts).inked && !(coloured && hasText(el.textContent))) return false;
+    if (!contentOf(facts).hasText && !(coloured && hasText(el.textContent))) return false;
     if (flags & In.text) return true;
     if (!isShown(el)) return false;
     const row = this.add(textRow(facts));
