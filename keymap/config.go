@@ -15,7 +15,7 @@ import (
 // maxConfig is far above the size of a file that rebinds every command.
 const maxConfig = 1 << 20
 
-// Load reads a config file and returns the default bindings with its overrides:
+// Load reads a config file and returns m's bindings with its overrides:
 //
 //	keys:
 //	  hover: u
@@ -23,7 +23,7 @@ const maxConfig = 1 << 20
 //	  quit: []
 //
 // The error holds every fault in the file, each as "path:line: message".
-func Load(path string) (*Map, error) {
+func (m *Map) Load(path string) (*Map, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -36,11 +36,11 @@ func Load(path string) (*Map, error) {
 	if len(data) > maxConfig {
 		return nil, fmt.Errorf("%s: a config file may hold at most 1 MB", path)
 	}
-	return parse(path, data)
+	return m.parse(path, data)
 }
 
-func parse(path string, data []byte) (*Map, error) {
-	c := config{path: path, keys: Default(), set: map[Command]int{}}
+func (m *Map) parse(path string, data []byte) (*Map, error) {
+	c := config{path: path, keys: &Map{slices.Clone(m.Bindings)}, set: map[Command]int{}}
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
@@ -98,8 +98,8 @@ func (c *config) readSetting(name, value *yaml.Node) {
 
 func (c *config) readBinding(name, value *yaml.Node) {
 	command := Command(strings.NewReplacer("_", "-", " ", "-").Replace(strings.ToLower(name.Value)))
-	binding, known := c.keys.byCommand[command]
-	if !known {
+	binding := c.keys.binding(command)
+	if binding == nil {
 		c.fault(name.Line, "unknown command %q: the help (?) names each command beside its key", name.Value)
 		return
 	}

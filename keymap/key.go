@@ -68,7 +68,7 @@ func checkUsable(key string, binding *Binding) error {
 	switch {
 	case len(key) == 1 && unicode.IsDigit(rune(key[0])):
 		return fmt.Errorf("%q cannot be bound: digits choose an element by its number", key)
-	case key == "ctrl+c" && binding.Command != Quit:
+	case key == "ctrl+c" && binding.Command != "quit":
 		return fmt.Errorf("%q cannot be bound: it always quits", key)
 	case sentAs != "":
 		return fmt.Errorf("%q cannot be bound: terminals send it as %s", key, sentAs)

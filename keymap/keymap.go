@@ -1,23 +1,39 @@
-// Package keymap maps keys to the names of commands. One table gives the
-// defaults, the footer, the help and the key reference; a config file overrides it.
+// Package keymap maps keys to the names of commands. It takes the defaults from the
+// TUI's table, applies a user's overrides, and gives the footer, the help and the key reference.
 package keymap
 
-// Map is a complete set of bindings. It does not change once loaded.
-type Map struct {
-	sections  []Section
-	byCommand map[Command]*Binding
+import "slices"
+
+// Command names something that a key does. Users rebind by these names.
+type Command string
+
+// Scope is a set of places on the screen. One key may serve two commands whose scopes do not meet.
+type Scope uint8
+
+// The places.
+const (
+	// InList is the element list, and the matches of the selector lab.
+	InList Scope = 1 << iota
+	// InReader is the page's text, the log and the help.
+	InReader
+	// InPrompt is any line of input.
+	InPrompt
+	// InDialog is a question from the page that takes no text.
+	InDialog
+)
+
+// Binding ties a command to its keys.
+type Binding struct {
+	Command Command
+	Keys    []string
+	// Label is the command's word in the footer, and Section its heading in the help.
+	Label, Section string
+	Summary        string
+	Scope          Scope
 }
 
-// Default returns the built-in bindings.
-func Default() *Map {
-	m := &Map{sections: defaults(), byCommand: map[Command]*Binding{}}
-	for _, section := range m.sections {
-		for i := range section.Bindings {
-			m.byCommand[section.Bindings[i].Command] = &section.Bindings[i]
-		}
-	}
-	return m
-}
+// Map is a complete set of bindings, in the order of the help. It does not change once loaded.
+type Map struct{ Bindings []Binding }
 
 // Lookup returns the command of a key in a place, or "" if it has none. The key
 // is spelled as Bubble Tea spells it: "H", "enter", "ctrl+d".
@@ -30,28 +46,26 @@ func (m *Map) Lookup(place Scope, key string) Command {
 
 // Key returns the first key of a command, or "" if the user has unbound it.
 func (m *Map) Key(command Command) string {
-	if keys := m.byCommand[command].Keys; len(keys) > 0 {
+	if keys := m.binding(command).Keys; len(keys) > 0 {
 		return keys[0]
 	}
 	return ""
 }
 
-// Label returns the command's word for the footer.
-func (m *Map) Label(command Command) string { return m.byCommand[command].Label }
-
-// Sections returns the bindings in the order of the help.
-func (m *Map) Sections() []Section { return m.sections }
+// binding returns nil for an unknown command.
+func (m *Map) binding(command Command) *Binding {
+	if i := slices.IndexFunc(m.Bindings, func(b Binding) bool { return b.Command == command }); i >= 0 {
+		return &m.Bindings[i]
+	}
+	return nil
+}
 
 // holders lists the commands that a key runs anywhere in scope, in the table's order.
 func (m *Map) holders(scope Scope, key string) []Command {
 	var found []Command
-	for _, section := range m.sections {
-		for _, binding := range section.Bindings {
-			for _, bound := range binding.Keys {
-				if bound == key && binding.Scope&scope != 0 {
-					found = append(found, binding.Command)
-				}
-			}
+	for _, binding := range m.Bindings {
+		if binding.Scope&scope != 0 && slices.Contains(binding.Keys, key) {
+			found = append(found, binding.Command)
 		}
 	}
 	return found

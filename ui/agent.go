@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -9,10 +10,15 @@ import (
 	"dowser/actions"
 	"dowser/keymap"
 	"dowser/session/page"
+	"dowser/ui/draw"
 )
 
-// agent is what the user sees of an agent at work, and their hold on it.
+// maxCallLines is the room for a held call in its panel.
+const maxCallLines = 4
+
+// agent is the layer that shows an agent at work. It owns the calls that the user holds back.
 type agent struct {
+	baseLayer
 	paused bool
 	// held are the calls that wait for the user, oldest first.
 	held []*heldCall
@@ -27,20 +33,23 @@ type heldCall struct {
 	verdict chan error
 }
 
-// watchAgents hooks into the executor. The hooks run on the agent's goroutine, and post to the UI's.
-func (a *app) watchAgents(b *browser) {
+func (*agent) level() level { return agentLevel }
+
+// watch hooks into the executor. The hooks run on the agent's goroutine, and post to the UI's.
+func (g *agent) watch(b *browser) {
+	a := g.app
 	b.Gate(func(ctx context.Context, request actions.Request) error {
 		call := &heldCall{request, make(chan error, 1)}
 		a.post(func() {
-			if a.agent.hold(call); a.agent.paused && request.Element != nil {
-				a.list.reveal([]page.Element{*request.Element})
+			if g.hold(call); g.paused && request.Element != nil {
+				a.elements.Reveal([]page.Element{*request.Element})
 			}
 		})
 		select {
 		case verdict := <-call.verdict:
 			return verdict
 		case <-ctx.Done():
-			a.post(func() { a.agent.held = slices.DeleteFunc(a.agent.held, func(c *heldCall) bool { return c == call }) })
+			a.post(func() { g.held = slices.DeleteFunc(g.held, func(c *heldCall) bool { return c == call }) })
 			return ctx.Err()
 		case <-a.ctx.Done():
 			return page.Errorf(page.Cancelled, "the user has quit dowser")
@@ -49,8 +58,17 @@ func (a *app) watchAgents(b *browser) {
 	b.OnStart(func(_ context.Context, request actions.Request) {
 		if request.Agent {
 			a.post(func() {
-				a.agent.running, a.agent.targets = request.Step, nil
-				a.beginAction()
+				g.running, g.targets = request.Step, nil
+				a.jobs.beginAction()
+			})
+		}
+	})
+	b.OnTarget(func(_ context.Context, aim actions.Aim) {
+		if aim.Actor != b.user.Name {
+			// An agent never moves the cursor, which the user may be about to act on.
+			a.post(func() {
+				g.targets = append(g.targets, aim.Element.Ref)
+				a.elements.Reveal([]page.Element{aim.Element})
 			})
 		}
 	})
@@ -58,13 +76,13 @@ func (a *app) watchAgents(b *browser) {
 		if r.Actor == b.user.Name {
 			return
 		}
-		seen := b.look(ctx, r.Page)
+		seen := b.read(ctx, r.Page)
 		a.post(func() {
-			if a.agent.running = ""; a.browser == nil {
+			if g.running = ""; a.browser == nil {
 				return
 			}
 			a.show(seen)
-			a.showResult(r)
+			a.jobs.showResult(r)
 			a.status.notice.text, a.status.notice.more = "agent: "+r.Step+" → "+a.status.notice.text, nil
 		})
 	})
@@ -79,57 +97,69 @@ func (g *agent) hold(call *heldCall) {
 }
 
 // release ends the wait of the oldest held call.
-func (g *agent) release(verdict error) {
+func (g *agent) release(verdict error) tea.Cmd {
 	g.held[0].verdict <- verdict
 	g.held = g.held[1:]
+	return nil
 }
 
-func (a *app) steerAgent(command keymap.Command) tea.Cmd {
-	g := &a.agent
-	switch {
-	case !a.options.Agent:
-		a.status.set(dim, "No agent can join this run: start dowser with --agent")
-	case command == keymap.Pause:
-		g.paused = !g.paused
-		for len(g.held) > 0 {
-			g.release(nil)
-		}
-	case len(g.held) == 0:
-		a.status.set(dim, "No call is held")
-	case command == keymap.Allow:
-		g.release(nil)
-	default:
-		g.release(page.Errorf(page.Forbidden, "the user who is watching refused this call"))
+func (g *agent) allow() tea.Cmd { return g.release(nil) }
+
+func (g *agent) refuse() tea.Cmd {
+	return g.release(page.Errorf(page.Forbidden, "the user who is watching refused this call"))
+}
+
+func (g *agent) togglePause() tea.Cmd {
+	for g.paused = !g.paused; len(g.held) > 0; {
+		g.allow()
 	}
 	return nil
 }
 
-// draw shows the call that waits for the user, or nothing while the agent runs free.
-func (g *agent) draw(t *theme, width int) []string {
-	if !g.paused {
-		return nil
-	}
-	f := frame{title: line{{warn, "The agent is paused"}}, tone: warn}
-	if len(g.held) == 0 {
-		return t.panel(f, width, []line{{{dim, "Its next call will wait here. You can act by hand meanwhile."}}})
-	}
-	f.corner = line{{warn, count(len(g.held), "call waits", "calls wait")}}
-	call := g.held[0]
-	lines := atMost(t.wrap(width-6, say(strong, call.Step)), 4)
-	if call.Element != nil {
-		lines = append(lines, line{{dim, "in the agent's list, that is "}, {plain, call.Element.String()}})
-	}
-	return t.panel(f, width, lines)
+func (g *agent) absent() notice {
+	return remark("No agent can join this run: start dowser with --agent").when(!g.app.options.Agent)
 }
 
-// tags marks what the latest call acted on, and what the held one would.
-func (g *agent) tags() map[page.Ref]string {
-	tags := map[page.Ref]string{}
+func (g *agent) noneHeld() notice {
+	if !g.app.options.Agent {
+		return g.absent()
+	}
+	return remark("No call is held").when(len(g.held) == 0)
+}
+
+func (g *agent) footer(below keymap.Footer) keymap.Footer {
+	var f keymap.Footer
+	if len(g.held) > 0 {
+		f = f.And("allow-call", "refuse-call")
+	}
+	if g.paused {
+		f = f.AndAs("pause-agent", "resume")
+	} else if g.app.options.Agent {
+		f = f.And("pause-agent")
+	}
+	return append(f, below...)
+}
+
+// view marks what the latest call acted on, and shows the call that runs or that waits for the user.
+func (g *agent) view(s *scene) {
 	for _, ref := range g.targets {
-		tags[ref] = "◆ agent"
+		s.tags[ref] = cmp.Or(s.tags[ref], "◆ agent")
 	}
-	if len(g.held) > 0 && g.held[0].Element != nil {
-		tags[g.held[0].Element.Ref] = "◆ agent asks"
+	if g.running != "" {
+		s.status = []draw.Line{{draw.Accent.Span(" " + spinner() + " agent: "), draw.Plain.Span(g.running)}}
 	}
-	return tags
+	if !g.paused {
+		return
+	}
+	f := draw.Frame{Title: draw.Warn.Line("The agent is paused"), Tone: draw.Warn}
+	lines := []draw.Line{draw.Dim.Line("Its next call will wait here. You can act by hand meanwhile.")}
+	if len(g.held) > 0 {
+		f.Corner = draw.Warn.Line(page.CountAs(len(g.held), "call waits", "calls wait"))
+		lines = s.wrapForPanel(draw.Strong.Line(g.held[0].Step), maxCallLines)
+		if e := g.held[0].Element; e != nil {
+			s.tags[e.Ref] = "◆ agent asks"
+			lines = append(lines, draw.Line{draw.Dim.Span("in the agent's list, that is "), draw.Plain.Span(e.String())})
+		}
+	}
+	s.addPanel(f, lines)
 }

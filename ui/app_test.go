@@ -12,9 +12,10 @@ import (
 	"pgregory.net/rapid"
 
 	"dowser/actions"
-	"dowser/keymap"
 	"dowser/session/page"
 	"dowser/session/sessiontest"
+	"dowser/ui/draw"
+	"dowser/ui/list"
 )
 
 // The stories that need a page are told to the built binary, in ui/dev/e2e. These
@@ -22,19 +23,36 @@ import (
 
 func TestMain(m *testing.M) { sessiontest.Main(m) }
 
+func button(node int32, label string) page.Element {
+	name, context, _ := strings.Cut(label, " · ")
+	return page.Element{Ref: page.Ref{Doc: 1, Node: node}, Role: "button", Name: name, Context: context}
+}
+
+func snapshot(elements ...page.Element) *page.Snapshot {
+	for i := range elements {
+		elements[i].Index = i
+	}
+	return &page.Snapshot{Tab: 1, URL: "http://shop.test/", Elements: elements, Controls: len(elements)}
+}
+
+func shownDialog(a *app) *dialog {
+	d, _ := a.layers.find[*dialog]()
+	return d
+}
+
 func testBrowser(tb testing.TB) *browser {
 	tb.Helper()
 	x := actions.NewExecutor(sessiontest.Start(tb), actions.Config{})
 	return &browser{Executor: x, user: x.User()}
 }
 
-func appShowing(tb testing.TB, b *browser, screen size, snap *page.Snapshot) *app {
+func appShowing(tb testing.TB, b *browser, screen draw.Size, snap *page.Snapshot) *app {
 	tb.Helper()
-	a := newApp(tb.Context(), Options{Keys: keymap.Default()})
+	a := newApp(tb.Context(), Options{Keys: DefaultKeys()})
 	a.browser, a.screen, snap.Seq = b, screen, 1
-	a.theme = newTheme(terminal{profile: colorprofile.TrueColor, answered: true, dark: true})
-	a.Update(then(func() tea.Cmd {
-		a.show(look{page: snap, tabs: []page.Tab{{Number: 1, Current: true}, {Number: 2, Title: snap.Title}}})
+	a.theme = draw.NewTheme(draw.Terminal{Profile: colorprofile.TrueColor, Answered: true, Dark: true})
+	a.Update(callback(func() tea.Cmd {
+		a.show(reading{page: snap, tabs: []page.Tab{{Number: 1, Current: true}, {Number: 2, Title: snap.Title}}})
 		return nil
 	}))
 	return a
@@ -63,28 +81,27 @@ func wantOnScreen(t *testing.T, a *app, want string) {
 }
 
 func TestAJustRenumberedNumberTakesASecondPress(t *testing.T) {
-	a := appShowing(t, testBrowser(t), size{80, 24}, snapshot(button(1, "Save")))
+	a := appShowing(t, testBrowser(t), draw.Size{W: 80, H: 24}, snapshot(button(1, "Save")))
 	next := snapshot(button(2, "Delete"), button(1, "Save"))
 	next.Seq = 2
-	a.show(look{page: next})
-	a.list.recent[len(a.list.recent)-1].at = time.Now().Add(time.Hour) // however slow the machine
-	if press(a, "0c"); a.job != nil {
+	a.elements.Show(next, list.Cause{}, time.Now().Add(time.Hour)) // however slow the machine
+	if press(a, "0c"); a.jobs.job != nil {
 		t.Fatal("the first press acted")
 	}
 	wantOnScreen(t, a, `renumbered: [0] button "Save" is now [0] button "Delete"`)
-	a.input.deafUntil = time.Time{}
-	if press(a, "c"); a.job == nil || a.job.label != `click [0] button "Delete"` {
-		t.Errorf("the second press did not click: %v", a.job)
+	a.input.ignoreUntil = time.Time{}
+	if press(a, "c"); a.jobs.job == nil || a.jobs.job.label != `click [0] button "Delete"` {
+		t.Errorf("the second press did not click: %v", a.jobs.job)
 	}
 }
 
 func TestAStepIsRefusedIfItsNumberChangedHandsWhileItWasTyped(t *testing.T) {
-	a := appShowing(t, testBrowser(t), size{80, 24}, snapshot(button(1, "Save")))
+	a := appShowing(t, testBrowser(t), draw.Size{W: 80, H: 24}, snapshot(button(1, "Save")))
 	press(a, ":click 0")
 	next := snapshot(button(2, "Delete"), button(1, "Save"))
 	next.Seq = 2
-	a.show(look{page: next})
-	if press(a, "\r"); a.job != nil {
+	a.show(reading{page: next})
+	if press(a, "\r"); a.jobs.job != nil {
 		t.Error("the step ran")
 	}
 	wantOnScreen(t, a, "The page renumbered while you typed")
@@ -97,58 +114,58 @@ func asking(kind string) *page.Snapshot {
 }
 
 func TestAKeyDoesNotAnswerADialogThatThePageHasJustOpened(t *testing.T) {
-	a := appShowing(t, testBrowser(t), size{80, 24}, asking("confirm"))
-	a.dialog.shown = time.Now().Add(time.Hour)
-	if press(a, "y"); a.job != nil {
+	a := appShowing(t, testBrowser(t), draw.Size{W: 80, H: 24}, asking("confirm"))
+	shownDialog(a).shown = time.Now().Add(time.Hour)
+	if press(a, "y"); a.jobs.job != nil {
 		t.Error("the dialog was answered")
 	}
 	wantOnScreen(t, a, "Delete all?")
 }
 
 func TestTextDoesNotAnswerADialogThatOpenedUnseen(t *testing.T) {
-	a := appShowing(t, testBrowser(t), size{80, 24}, asking("confirm"))
-	now := a.dialog.shown.Add(time.Hour)
+	a := appShowing(t, testBrowser(t), draw.Size{W: 80, H: 24}, asking("confirm"))
+	now := shownDialog(a).shown.Add(time.Hour)
 	for _, key := range "/any" {
 		now = now.Add(reactionTime / 2)
-		a.receive(tea.KeyPressMsg{Code: key, Text: string(key)}, now)
-		a.drain()
+		a.input.receive(tea.KeyPressMsg{Code: key, Text: string(key)}, now)
+		a.input.drain()
 	}
-	if a.job != nil {
-		t.Errorf("%s ran", a.job.label)
+	if a.jobs.job != nil {
+		t.Errorf("%s ran", a.jobs.job.label)
 	}
 }
 
 func TestAnAnswerIsNotRunAsKeysOnceItsDialogHasClosed(t *testing.T) {
-	a := appShowing(t, testBrowser(t), size{80, 24}, asking("prompt"))
+	a := appShowing(t, testBrowser(t), draw.Size{W: 80, H: 24}, asking("prompt"))
 	next := snapshot(button(1, "Delete"))
 	next.Seq = 2
 	closed := time.Now()
-	a.Update(then(func() tea.Cmd { a.show(look{page: next}); return nil }))
+	a.Update(callback(func() tea.Cmd { a.show(reading{page: next}); return nil }))
 	for _, key := range "jc" {
-		a.receive(tea.KeyPressMsg{Code: key, Text: string(key)}, closed)
+		a.input.receive(tea.KeyPressMsg{Code: key, Text: string(key)}, closed)
 	}
-	if a.drain(); a.job != nil {
-		t.Errorf("%s ran", a.job.label)
+	if a.input.drain(); a.jobs.job != nil {
+		t.Errorf("%s ran", a.jobs.job.label)
 	}
 }
 
 func TestEscapeAndAKeyTypedFastAreTwoKeys(t *testing.T) {
-	a := appShowing(t, testBrowser(t), size{80, 24}, snapshot(button(1, "Save"), button(2, "Pay")))
+	a := appShowing(t, testBrowser(t), draw.Size{W: 80, H: 24}, snapshot(button(1, "Save"), button(2, "Pay")))
 	press(a, "/save")
 	a.Update(tea.KeyPressMsg{Code: '1', Mod: tea.ModAlt})
 	wantOnScreen(t, a, "0 button Save │ │ ▸ 1 button Pay")
 }
 
 func TestAListThatIsOutOfDateIsDropped(t *testing.T) {
-	a := appShowing(t, testBrowser(t), size{80, 24}, snapshot(button(1, "Save")))
-	a.show(look{page: snapshot(button(2, "Older"))})
+	a := appShowing(t, testBrowser(t), draw.Size{W: 80, H: 24}, snapshot(button(1, "Save")))
+	a.show(reading{page: snapshot(button(2, "Older"))})
 	wantOnScreen(t, a, "0 button Save")
 }
 
 func TestALimitIsStatedOnTheScreen(t *testing.T) {
 	snap := snapshot(button(1, "Save"))
 	snap.Limit = "only the first 100 frames are listed"
-	wantOnScreen(t, appShowing(t, testBrowser(t), size{80, 24}, snap), snap.Limit)
+	wantOnScreen(t, appShowing(t, testBrowser(t), draw.Size{W: 80, H: 24}, snap), snap.Limit)
 }
 
 func TestEveryFrameFillsTheScreenExactly(t *testing.T) {
@@ -163,16 +180,16 @@ func TestEveryFrameFillsTheScreenExactly(t *testing.T) {
 		}
 		snap := snapshot(rows...)
 		snap.Title, snap.Limit = text.Draw(r, "title"), text.Draw(r, "limit")
-		screen := size{rapid.IntRange(leastWidth, 200).Draw(r, "width"), rapid.IntRange(leastHeight, 60).Draw(r, "height")}
+		screen := draw.Size{W: rapid.IntRange(leastWidth, 200).Draw(r, "width"), H: rapid.IntRange(leastHeight, 60).Draw(r, "height")}
 		a := appShowing(t, b, screen, snap)
 		for _, key := range rapid.StringOfN(rapid.RuneFrom([]rune("jkG19/:?lstvpod日\t\r\x1b")), 1, 12, -1).Draw(r, "keys") {
 			press(a, string(key))
 			lines := strings.Split(a.View().Content, "\n")
-			if len(lines) != screen.h {
+			if len(lines) != screen.H {
 				r.Fatalf("%d lines:\n%s", len(lines), a.View().Content)
 			}
 			for _, l := range lines {
-				if width := ansi.StringWidthWc(l); width != screen.w {
+				if width := ansi.StringWidthWc(l); width != screen.W {
 					r.Fatalf("a line of %d cells: %q", width, ansi.Strip(l))
 				}
 			}
@@ -197,11 +214,14 @@ func BenchmarkKeystroke(b *testing.B) {
 		{"filter on a new list", "/catalogue 1", "2\x7f", true},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			a := appShowing(b, browser, size{160, 45}, snapshot(rows...))
+			a := appShowing(b, browser, draw.Size{W: 160, H: 45}, snapshot(rows...))
 			press(a, c.first)
 			for i := 0; b.Loop(); i++ {
 				if c.newList {
-					a.list.filter.texts = nil
+					b.StopTimer()
+					a.elements.Show(snapshot(rows...), list.Cause{}, time.Now())
+					a.elements.SetFilter("")
+					b.StartTimer()
 				}
 				press(a, c.keys[i%2:][:1])
 				a.View()

@@ -13,11 +13,12 @@ import (
 	"dowser/actions/secret"
 	"dowser/session"
 	"dowser/session/page"
+	"dowser/ui/list"
 	"dowser/ui/mcpserver"
 )
 
-// browser is the TUI's hold on a running browser. Its methods block, so they
-// belong in commands.
+// browser is a running browser, with the journal and the agents' socket. Its methods block, so they belong
+// in commands, on any goroutine. Only all and cursor change.
 type browser struct {
 	*actions.Executor
 	user *actions.Actor
@@ -28,17 +29,17 @@ type browser struct {
 	// all is set while the list includes text and containers.
 	all atomic.Bool
 
-	// cursor is how far the session's events have been taken.
+	// mu guards cursor, which is how far the session's events have been taken.
 	mu     sync.Mutex
 	cursor uint64
 }
 
-// look is the browser at one moment.
-type look struct {
+// reading is the browser at one moment.
+type reading struct {
 	page *page.Snapshot
 	all  bool
 	tabs []page.Tab
-	// events are those since the look before.
+	// events are those since the reading before.
 	events []page.Event
 }
 
@@ -47,9 +48,9 @@ func (b *browser) tab() *session.Tab { return b.Session().Current() }
 // url is the current tab's address, with any secrets in it.
 func (b *browser) url() string { return b.TabURL(b.tab().Number()) }
 
-// look completes a list of controls to what the screen needs. With nil it lists anew.
-func (b *browser) look(ctx context.Context, controls *page.Snapshot) look {
-	seen := look{page: controls, all: b.all.Load(), tabs: b.Session().Tabs()}
+// read completes a list of controls to what the screen needs. With nil it lists anew.
+func (b *browser) read(ctx context.Context, controls *page.Snapshot) reading {
+	seen := reading{page: controls, all: b.all.Load(), tabs: b.Session().Tabs()}
 	if seen.all || controls == nil || len(controls.Elements) > controls.Controls {
 		seen.page = b.Secrets().Page(b.tab().Reader.List(ctx, seen.all))
 	}
@@ -81,7 +82,7 @@ func (b *browser) close() {
 
 // launch starts the browser, and then opens the first page.
 func (a *app) launch() tea.Cmd {
-	return a.begin(&job{label: "Starting the browser", decides: true}, func(context.Context) then {
+	return a.jobs.begin(&job{label: "Starting the browser", placesCursor: true}, func(context.Context) callback {
 		// Not the job's context: esc does not cancel the launch, and the browser outlives the job.
 		b, err := a.connect(a.ctx)
 		if err != nil {
@@ -105,13 +106,12 @@ func (a *app) connect(ctx context.Context) (*browser, error) {
 		entry := newLogEntry(r)
 		a.post(func() { a.log.add(entry) })
 	})
-	x.OnTarget(func(_ context.Context, aim actions.Aim) {
-		if byAgent := aim.Actor != b.user.Name; byAgent || len(a.options.Scripts) > 0 {
-			a.post(func() { a.showTarget(aim.Element, byAgent) })
-		}
-	})
+	b.user.NameStep = a.keys.nameStep
+	if len(a.options.Scripts) > 0 {
+		a.player.watch(b)
+	}
 	if a.options.Agent {
-		a.watchAgents(b)
+		a.agent.watch(b)
 		if b.agents, err = mcpserver.Listen(ctx, x); err != nil {
 			b.close()
 			return nil, fmt.Errorf("--agent: %w", err)
@@ -123,17 +123,17 @@ func (a *app) connect(ctx context.Context) (*browser, error) {
 func (a *app) openFirst() tea.Cmd {
 	switch {
 	case len(a.options.Scripts) > 0:
-		return a.chooseScript()
+		return a.player.choose()
 	case a.options.Open == nil:
-		return a.relist(a.selectFirst)
+		return a.jobs.relist(a.selectFirst)
 	}
-	return a.doThen(*a.options.Open, func(*actions.Result) { a.selectFirst() })
+	return a.jobs.doThen(*a.options.Open, func(*actions.Result) { a.selectFirst() })
 }
 
 // selectFirst gives the first screen a cursor, unless keys wait that would then act on it unseen.
 func (a *app) selectFirst() {
-	if len(a.input.queue) == 0 && !a.list.selected {
-		a.list.selectRow(0)
+	if _, selected := a.elements.Current(); !selected && len(a.input.queue) == 0 {
+		a.elements.SelectRow(0)
 	}
 }
 
@@ -145,27 +145,15 @@ func (a *app) watch() tea.Cmd {
 		if a.ctx.Err() != nil {
 			return nil
 		}
-		seen := b.look(a.ctx, b.Secrets().Page(controls))
-		return then(func() tea.Cmd {
-			before := a.list.snap
-			if a.show(seen); a.job == nil && a.agent.running == "" && sameDocument(before, a.list.snap) {
-				a.status.overhear(page.Compare(before, a.list.snap))
+		seen := b.read(a.ctx, b.Secrets().Page(controls))
+		return callback(func() tea.Cmd {
+			before := a.elements.Snapshot()
+			if a.show(seen); a.jobs.job == nil && a.agent.running == "" && list.SameDocument(before, a.elements.Snapshot()) {
+				a.status.noteLateText(page.Compare(before, a.elements.Snapshot()))
 			}
 			return a.watch()
 		})
 	}
-}
-
-// relist lists the page anew, and then calls done. Keys wait for it.
-func (a *app) relist(done func()) tea.Cmd {
-	return a.begin(&job{label: "Listing the page", decides: true}, func(context.Context) then {
-		seen := a.browser.look(a.ctx, nil)
-		return func() tea.Cmd {
-			a.show(seen)
-			done()
-			return nil
-		}
-	})
 }
 
 // journalFault says why steps are not reaching the journal, if they are not. b may be nil.

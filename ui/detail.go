@@ -5,13 +5,31 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
-	"dowser/keymap"
 	"dowser/session/page"
 	"dowser/session/selector"
+	"dowser/ui/draw"
+	"dowser/ui/list"
 )
+
+const (
+	// The detail pane's height, where there is room for more or only for less.
+	detailRows, leastDetailRows = 12, 6
+	// moveDelay takes burstDelay's place when the cursor came by a key that no other is bound to follow.
+	moveDelay = 5 * time.Millisecond
+	// maxOptionsNamed is more options than fit on a line.
+	maxOptionsNamed = 50
+)
+
+// detailPane is the side pane that owns and shows the selected element's facts and selectors.
+type detailPane struct {
+	app *app
+	elementDetail
+	facts, ranking loader
+}
 
 // elementDetail is what has been read so far about one element.
 type elementDetail struct {
@@ -19,90 +37,99 @@ type elementDetail struct {
 	page.Detail
 	selectors []selector.Ranked
 	// These say why the details or the selectors are missing.
-	unread, unranked *page.Error
+	unread, unranked error
 }
 
-func (a *app) refreshDetail() tea.Cmd {
-	s, b := &a.side, a.browser
+func newDetailPane(a *app) *detailPane { return &detailPane{app: a, facts: pageLoader(burstDelay)} }
+
+func (*detailPane) rows(draw.Size) int { return detailRows }
+
+func (p *detailPane) stop() {
+	p.facts.stop()
+	p.ranking.stop()
+}
+
+func (p *detailPane) refresh() tea.Cmd {
+	a, b := p.app, p.app.browser
 	e, selected := a.target()
-	if !selected || !a.layout.detail.shown() {
+	if !selected {
 		return nil
 	}
-	moved := s.detail.ref != e.Ref
+	moved := p.ref != e.Ref
 	if moved {
-		s.detail = elementDetail{ref: e.Ref}
+		p.elementDetail = elementDetail{ref: e.Ref}
 	}
-	details := s.detailFeed.refresh(a.ctx, e.Ref, a.page.Seq, func(ctx context.Context) func() {
+	facts := p.facts.load(a.ctx, e.Ref, a.page.Seq, func(ctx context.Context) func() {
 		detail, err := b.tab().Reader.Detail(ctx, e)
-		return func() { s.detail.Detail, s.detail.unread = detail, page.AsError(err) }
+		return func() { p.Detail, p.unread = detail, err }
 	})
-	if s.selectorFeed.delay = burstDelay; moved && a.input.number == nil {
-		s.selectorFeed.delay = moveDelay
+	if p.ranking.delay = burstDelay; moved && !a.layers.has(numberLevel) {
+		p.ranking.delay = moveDelay
 	}
-	selectors := s.selectorFeed.refresh(a.ctx, e.Ref, s.steps, func(ctx context.Context) func() {
+	return tea.Batch(facts, p.ranking.load(a.ctx, e.Ref, a.jobs.results, func(ctx context.Context) func() {
 		ranked, err := b.tab().Finder.Selectors(ctx, e)
-		return func() { s.detail.selectors, s.detail.unranked = ranked, page.AsError(err) }
-	})
-	return tea.Batch(details, selectors)
+		return func() { p.selectors, p.unranked = ranked, err }
+	}))
 }
 
-func (a *app) drawDetail(outer size) []string {
-	t, in := a.theme, outer.inner()
+func (p *detailPane) render(outer draw.Size) []string {
+	a, t, in := p.app, p.app.theme, outer.Inner()
 	e, selected := a.target()
-	f := frame{title: line{{strong, "Element"}}}
+	f := draw.Frame{Title: draw.Strong.Line("Element")}
 	if !selected {
-		return t.box(f, outer, t.drawAll([]line{{{dim, " Type a number to select an element."}}}, in.w, -1))
+		return t.Box(f, outer, []draw.Line{draw.Dim.Line(" Type a number to select an element.")}, draw.NoSelection)
 	}
 	if e.Index != page.Unlisted {
-		f.title = append(f.title, span{dim, fmt.Sprint(" ", e.Index)})
+		f.Title = append(f.Title, draw.Dim.Span(fmt.Sprint(" ", e.Index)))
 	}
-	d := a.side.detail
-	if len(d.selectors) > 0 {
-		f.corner = line{{accent, a.keys.Key(keymap.Copy)}, {dim, " copies the first"}}
+	if len(p.selectors) > 0 {
+		f.Corner = draw.Line{draw.Accent.Span(a.keys.Key("copy")), draw.Dim.Span(" copies the first")}
 	}
-	return t.box(f, outer, t.drawAll(inset(d.lines(t, e, size{in.w - 2, in.h}, a.browser.Scrub)), in.w, -1))
+	return t.Box(f, outer, draw.Inset(p.lines(e, draw.Size{W: in.W - 2, H: in.H})), draw.NoSelection)
 }
 
 // lines gives the element's facts, and its selectors in the room that is left.
-func (d elementDetail) lines(t *theme, e page.Element, room size, safe func(string) string) []line {
-	lines := atMost(t.wrap(room.w, paragraph{line{{roleTone(&e), e.Role + " "}}, span{strong, e.Label()}}), 2)
-	if d.unread != nil {
-		return append(lines, t.wrap(room.w, say(warn, safe(d.unread.Error())))...)
+func (p *detailPane) lines(e page.Element, room draw.Size) []draw.Line {
+	const nameLines, firstSelectorLines, linesForSelectors = 2, 3, 2
+	t, safe := p.app.theme, p.app.browser.Scrub
+	lines := draw.AtMost(t.Wrap(room.W, draw.Line{list.RoleTone(&e).Span(e.Role + " "), draw.Strong.Span(e.Label())}), nameLines)
+	if p.unread != nil {
+		return append(lines, t.Wrap(room.W, draw.Warn.Line(safe(p.app.keys.explain(p.unread))))...)
 	}
 	if e.Index == page.Unlisted {
-		lines = append(lines, line{{dim, "not in the list · " + d.Tag}})
-	} else if d.Why != "" {
-		where := fmt.Sprintf(" · %.0f×%.0f at %.0f,%.0f · ", d.Box.W, d.Box.H, d.Box.X, d.Box.Y)
-		lines = append(lines, line{{dim, "listed: "}, {plain, d.Why}, {dim, where + d.Tag}})
+		lines = append(lines, draw.Dim.Line("not in the list · "+p.Tag))
+	} else if p.Why != "" {
+		where := fmt.Sprintf(" · %.0f×%.0f at %.0f,%.0f · ", p.Box.W, p.Box.H, p.Box.X, p.Box.Y)
+		lines = append(lines, draw.Line{draw.Dim.Span("listed: "), draw.Plain.Span(p.Why), draw.Dim.Span(where + p.Tag)})
 	}
-	var facts []line
+	var facts []draw.Line
 	for _, fact := range [...][2]string{
-		{"state", noteLine(&e, "").String()}, {"link", d.Href}, {"value", d.Value}, {"range", d.Range},
-		{"options", strings.Join(d.Options[:min(len(d.Options), 50)], ", ")},
+		{"state", list.NoteLine(&e, "").String()}, {"link", p.Href}, {"value", p.Value}, {"range", p.Range},
+		{"options", strings.Join(p.Options[:min(len(p.Options), maxOptionsNamed)], ", ")},
 	} {
 		if fact[1] != "" {
-			facts = append(facts, line{{dim, fact[0] + ": "}, {plain, page.Shorten(safe(fact[1]), 2*room.w)}})
+			facts = append(facts, draw.Line{draw.Dim.Span(fact[0] + ": "), draw.Plain.Span(page.Shorten(safe(fact[1]), 2*room.W))})
 		}
 	}
-	lines = slices.Concat(lines, facts[:max(min(len(facts), room.h-len(lines)-2), 0)])
-	if room.h-len(lines) > 4 {
+	lines = slices.Concat(lines, facts[:max(min(len(facts), room.H-len(lines)-linesForSelectors), 0)])
+	if room.H-len(lines) > 2*linesForSelectors {
 		lines = append(lines, nil)
 	}
-	if d.unranked != nil {
-		return append(lines, t.wrap(room.w, say(warn, "No selectors: "+safe(d.unranked.Error())))...)
+	if p.unranked != nil {
+		return append(lines, t.Wrap(room.W, draw.Warn.Line("No selectors: "+safe(p.app.keys.explain(p.unranked))))...)
 	}
-	for i, ranked := range d.selectors {
-		look := plain
+	for i, ranked := range p.selectors {
+		tone := draw.Plain
 		if i == 0 {
-			look = linkTone
+			tone = draw.Link
 		}
-		switch text, basis := (span{look, safe(ranked.Selector)}), (span{dim, ranked.Basis}); {
-		case t.width(line{text, basis})+2 <= room.w:
-			lines = append(lines, t.spread(line{text}, line{basis}, room.w))
+		switch text, basis := tone.Span(safe(ranked.Selector)), draw.Dim.Span(ranked.Basis); {
+		case t.Width(draw.Line{text, basis})+2 <= room.W:
+			lines = append(lines, t.Spread(draw.Line{text}, draw.Line{basis}, room.W))
 		case i == 0:
-			lines = append(lines, atMost(t.wrap(room.w, paragraph{span: text}), 3)...)
+			lines = append(lines, draw.AtMost(t.Wrap(room.W, draw.Line{text}), firstSelectorLines)...)
 		default:
-			lines = append(lines, line{text})
+			lines = append(lines, draw.Line{text})
 		}
 	}
 	return lines

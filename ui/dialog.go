@@ -9,117 +9,136 @@ import (
 	"dowser/actions/secret"
 	"dowser/keymap"
 	"dowser/session/page"
+	"dowser/ui/draw"
+	"dowser/ui/prompt"
 )
 
 // reactionTime is the least time in which a key can be an answer to what has come on the screen.
 const reactionTime = 400 * time.Millisecond
 
-// dialog is a question from the page that is on the screen.
+// dialog is the layer of a question from the page.
 type dialog struct {
+	baseLayer
 	page.Dialog
 	tab   int
 	shown time.Time
 	// expected is set if the user's own action opened it.
 	expected bool
-	// unseen is set while the user types on, at keys that are no answer. Each puts shown later.
+	// unseen is set while the user goes on typing keys that are no answer. Each puts shown later.
 	unseen bool
 	// prompt takes the answer, if that is text.
-	prompt *prompt
+	prompt *promptLayer
 }
 
-// followDialog keeps the dialog on the screen in step with the page's.
+// followDialog makes the dialog on the screen the one that the page has.
 func (a *app) followDialog(expected bool) {
 	open := a.page.Dialog
-	if a.dialog != nil && (open == nil || *open != a.dialog.Dialog || a.page.Tab != a.dialog.tab) {
-		if a.prompt != nil && a.prompt == a.dialog.prompt {
-			a.prompt = nil
-			a.refusePrompt("The dialog has closed without your answer")
+	if d, shown := a.layers.find[*dialog](); shown && (open == nil || *open != d.Dialog || a.page.Tab != d.tab) {
+		if a.layers.close(dialogLevel); a.layers.top() == d.prompt {
+			a.layers.close(promptLevel)
+			a.input.refusePrompt("The dialog has closed without your answer")
 		}
-		a.dialog = nil
 	}
 	// The dialog waits for a line that the user is in the middle of.
-	if open == nil || a.dialog != nil || a.job != nil || a.prompt != nil {
+	if open == nil || a.jobs.job != nil || a.layers.has(dialogLevel, promptLevel) {
 		return
 	}
-	a.dialog, a.reader = &dialog{Dialog: *open, tab: a.page.Tab, shown: time.Now(), expected: expected}, nil
-	if a.player == nil && !a.options.Agent { // else the answer may be theirs to give
-		a.askDialog()
+	d := &dialog{app: a, Dialog: *open, tab: a.page.Tab, shown: time.Now(), expected: expected}
+	a.layers.close(numberLevel, readerLevel)
+	a.layers.open(d)
+	if a.player.script == nil && !a.options.Agent { // else the answer may be theirs to give
+		d.askText()
 	}
 }
 
-// tooEarlyForDialog reports whether a key was meant for what was there before
-// the dialog: any key if the page opened it by itself, else the second of a double enter.
-func (a *app) tooEarlyForDialog(k keystroke, command keymap.Command) bool {
-	d := a.dialog
+func (*dialog) level() level                       { return dialogLevel }
+func (*dialog) scope() keymap.Scope                { return inDialog }
+func (d *dialog) take(k keystroke) (tea.Cmd, bool) { return nil, d.tooEarly(k) }
+func (d *dialog) cancel() (tea.Cmd, bool)          { return d.dismiss(), true }
+
+// tooEarly reports whether a key was meant for what was there before the dialog:
+// any key if the page opened it by itself, else the second of a double enter.
+func (d *dialog) tooEarly(k keystroke) bool {
 	soon := k.at.Sub(d.shown) < reactionTime
-	if d.unseen = (d.unseen && soon) || (command == "" && a.prompt == nil && !d.expected); d.unseen {
+	if d.unseen = (d.unseen && soon) || (k.is("") && d.app.layers.scope() == inDialog && !d.expected); d.unseen {
 		if k.at.After(d.shown) {
 			d.shown = k.at
 		}
-	} else if !soon || command == keymap.PlayStep || command == keymap.Quit {
+	} else if !soon || k.is("play-step") || k.is("quit") {
 		return false
 	}
-	if d.expected && (command != keymap.Submit || d.Type == "alert" || (d.prompt != nil && d.prompt.touched)) {
+	if d.expected && (!k.is("submit") || d.Type == "alert" || (d.prompt != nil && d.prompt.Edited)) {
 		return false
 	}
-	a.status.set(warn, "That key seems meant for what was here before the dialog, so it was ignored")
-	a.dropTypedAhead()
+	d.app.status.set(draw.Warn, "That key seems meant for what was here before the dialog, so it was ignored")
+	d.app.input.dropTypedAhead()
 	return true
 }
 
-// askDialog opens the prompt of a dialog that takes text, and reports whether it does.
-func (a *app) askDialog() bool {
-	p := &prompt{does: "accept", cancelled: a.dismissDialog}
+// askText opens the prompt of a dialog that takes text, and reports whether it does.
+func (d *dialog) askText() bool {
+	p := &promptLayer{does: "accept"}
 	p.submit = func(text string) tea.Cmd {
-		return a.answer(actions.Step{Verb: "dialog", Mode: actions.ModeAccept, Texts: texts(text)})
+		return d.answer(actions.Step{Verb: "dialog", Mode: actions.ModeAccept, Texts: texts(text)})
 	}
-	switch a.dialog.Type {
+	switch d.Type {
 	case "prompt":
-		if p.label = "Answer"; secret.AsksFor(a.dialog.Message) {
-			p.hide = bullets
+		if p.Label = "Answer"; secret.AsksFor(d.Message) {
+			p.Hide = prompt.Bullets
 		}
 	case "file":
-		p.label, p.hint, p.offer = "File", "a file's path", completingFiles
+		p.Label, p.Hint, p.Offer = "File", "a file's path", completingFiles
 	case "auth":
-		p.label, p.does, p.submit = "User", "next", a.askPassword
+		p.Label, p.does, p.submit = "User", "next", d.askPassword
 	default:
 		return false
 	}
-	a.prompt, a.dialog.prompt = p.start(a.dialog.Default), p
+	d.ask(p, d.Default)
 	return true
 }
 
-func (a *app) askPassword(user string) tea.Cmd {
-	p := &prompt{label: "Password", does: "sign in", hide: bullets, touched: true, cancelled: a.dismissDialog}
+func (d *dialog) askPassword(user string) tea.Cmd {
+	p := &promptLayer{Label: "Password", Hide: prompt.Bullets, Edited: true, does: "sign in"}
 	p.submit = func(password string) tea.Cmd {
-		return a.answer(actions.Step{Verb: "auth", Texts: texts(user, password)})
+		return d.answer(actions.Step{Verb: "auth", Texts: texts(user, password)})
 	}
-	a.prompt, a.dialog.prompt = p.start(""), p
-	return nil
+	return d.ask(p, "")
 }
 
-func (a *app) acceptDialog() tea.Cmd {
-	if a.askDialog() {
+func (d *dialog) ask(p *promptLayer, text string) tea.Cmd {
+	d.prompt, p.cancelled, p.ignores = p, d.dismiss, d.tooEarly
+	return d.app.ask(p, text)
+}
+
+func (d *dialog) accept() tea.Cmd {
+	if d.askText() {
 		return nil
 	}
-	return a.answer(actions.Step{Verb: "dialog", Mode: actions.ModeAccept})
+	return d.answer(actions.Step{Verb: "dialog", Mode: actions.ModeAccept})
 }
 
-func (a *app) dismissDialog() tea.Cmd {
-	return a.answer(actions.Step{Verb: "dialog", Mode: actions.ModeDismiss})
+func (d *dialog) dismiss() tea.Cmd {
+	return d.answer(actions.Step{Verb: "dialog", Mode: actions.ModeDismiss})
 }
 
-// answer forgets the dialog, so that a next one with the same words is a new one.
-func (a *app) answer(step actions.Step) tea.Cmd {
-	a.dialog = nil
-	return a.do(step)
+// answer closes the layer, so that a next dialog with the same words is a new one.
+func (d *dialog) answer(step actions.Step) tea.Cmd {
+	d.app.layers.close(dialogLevel)
+	return d.app.jobs.do(step)
 }
 
-func (d *dialog) draw(t *theme, area size) []string {
+func (d *dialog) footer(keymap.Footer) keymap.Footer {
+	if d.Type == "alert" {
+		return keymap.Show("submit", "help")
+	}
+	return keymap.Show("accept", "dismiss", "help")
+}
+
+func (d *dialog) view(s *scene) {
 	title := map[string]string{
 		"alert": "The page says", "confirm": "The page asks you to confirm", "prompt": "The page asks",
 		"beforeunload": "The page asks before you leave", "auth": "The server asks you to sign in", "file": "The page asks for a file",
 	}[d.Type]
-	lines := atMost(t.wrap(area.w-6, say(plain, d.Message)), area.h/3)
-	return t.panel(frame{title: line{{warn, title}}, corner: line{{dim, d.Type + " dialog"}}, tone: warn}, area.w, lines)
+	f := draw.Frame{Title: draw.Warn.Line(title), Corner: draw.Dim.Line(d.Type + " dialog"), Tone: draw.Warn}
+	s.addPanel(f, s.wrapForPanel(draw.Plain.Line(d.Message), s.H/3))
 }

@@ -9,66 +9,71 @@ import (
 	"dowser/actions"
 	"dowser/actions/journal"
 	"dowser/actions/report"
-	"dowser/keymap"
 	"dowser/session/page"
+	"dowser/ui/draw"
+	"dowser/ui/prompt"
 )
 
-// keepEvidence does the commands that add to the journal or write it out.
-func (a *app) keepEvidence(command keymap.Command) tea.Cmd {
-	j := a.browser.journal
-	switch {
-	case command == keymap.Expect:
-		return a.askExpectation()
-	case j == nil:
-		return a.refusePrompt("This run has no journal: " + a.browser.noJournal.Error())
-	case command == keymap.Note:
-		a.askNote("Note", journal.KindNote)
-	case command == keymap.Bug:
-		a.askNote("Bug", journal.KindBug)
-	case command == keymap.Save:
-		a.askFile("Save the script as", "a file's name, or leave it to dowser", j.SaveScript)
-	default:
-		a.askFile("Write the report to", "NAME.html, NAME.md, or leave it to dowser",
-			func(name string) (string, error) { return report.Save(j.Path(), name) })
+// maxCheckText is the most of an element's text that a check quotes.
+const maxCheckText = 120
+
+func (q *prompts) noJournal() notice {
+	if err := q.app.browser.noJournal; err != nil {
+		return refusal("This run has no journal: " + err.Error())
 	}
-	return nil
+	return notice{}
 }
 
-func (a *app) askNote(label string, kind journal.Kind) {
+func (q *prompts) note() tea.Cmd { return q.askNote("Note", journal.KindNote) }
+func (q *prompts) bug() tea.Cmd  { return q.askNote("Bug", journal.KindBug) }
+
+func (q *prompts) scriptFile() tea.Cmd {
+	return q.askFile("Save the script as", "a file's name, or leave it to dowser", q.app.browser.journal.SaveScript)
+}
+
+func (q *prompts) reportFile() tea.Cmd {
+	return q.askFile("Write the report to", "NAME.html, NAME.md, or leave it to dowser",
+		func(name string) (string, error) { return report.Save(q.app.browser.journal.Path(), name) })
+}
+
+func (q *prompts) askNote(label string, kind journal.Kind) tea.Cmd {
+	a := q.app
 	var about *page.Element
 	if e, ok := a.target(); ok {
 		about = &e
 	}
-	p := &prompt{label: label, hint: "what you see; a screenshot goes with it", does: "add"}
+	p := &promptLayer{Label: label, Hint: "what you see; a screenshot goes with it", does: "add"}
 	p.submit = unlessBlank(func(text string) tea.Cmd {
-		return a.attempt("Taking a screenshot", func(ctx context.Context) (then, error) {
+		return a.jobs.attempt("Taking a screenshot", func(ctx context.Context) (callback, error) {
 			err := a.browser.journal.Note(ctx, kind, text, about)
 			return func() tea.Cmd {
-				a.status.set(good, label+" added to the journal")
-				a.log.add(logEntry{head: paragraph{line{{warn, "✎ "}, {dim, label + ": "}}, span{plain, a.browser.Scrub(text)}}})
+				a.status.set(draw.Good, label+" added to the journal")
+				a.log.add(logEntry{lead: draw.Line{draw.Warn.Span("✎ "), draw.Dim.Span(label + ": ")}, text: draw.Plain.Span(a.browser.Scrub(text))})
 				return nil
 			}, err
 		})
 	})
-	a.prompt = p.start("")
+	return a.ask(p, "")
 }
 
-func (a *app) askFile(label, hint string, write func(name string) (string, error)) {
-	p := &prompt{label: label, hint: hint, does: "write"}
+func (q *prompts) askFile(label, hint string, write func(name string) (string, error)) tea.Cmd {
+	a := q.app
+	p := &promptLayer{Label: label, Hint: hint, does: "write"}
 	p.submit = func(name string) tea.Cmd {
-		return a.attempt("Writing", func(context.Context) (then, error) {
+		return a.jobs.attempt("Writing", func(context.Context) (callback, error) {
 			path, err := write(actions.ExpandHome(strings.TrimSpace(name)))
-			return func() tea.Cmd { a.status.set(good, "Wrote "+fromHome(path)); return nil }, err
+			return func() tea.Cmd { a.status.set(draw.Good, "Wrote "+fromHome(path)); return nil }, err
 		})
 	}
-	a.prompt = p.start("")
+	return a.ask(p, "")
 }
 
-// askExpectation offers the checks that hold for the selected element just now.
-func (a *app) askExpectation() tea.Cmd {
+// expectation offers the checks that hold for the selected element just now.
+func (q *prompts) expectation() tea.Cmd {
+	a := q.app
 	e, selected := a.target()
 	target, url := a.pin(e), a.browser.ShortURL(a.browser.url())
-	return a.attempt("Reading the page", func(ctx context.Context) (then, error) {
+	return a.jobs.attempt("Reading the page", func(ctx context.Context) (callback, error) {
 		var checks []check
 		if selected {
 			detail, err := a.browser.tab().Reader.Detail(ctx, e)
@@ -81,7 +86,7 @@ func (a *app) askExpectation() tea.Cmd {
 			checks = checksOf(target, detail)
 		}
 		checks = append(checks, check{actions.Step{Verb: "expect", Mode: actions.ModeURL, Texts: texts(url)}, "the URL is " + url})
-		return func() tea.Cmd { a.offerChecks(checks); return nil }, nil
+		return func() tea.Cmd { return q.offerChecks(checks) }, nil
 	})
 }
 
@@ -111,25 +116,26 @@ func checksOf(target actions.Target, detail page.Detail) []check {
 		add(actions.ModeValue, `holds "`+detail.Value+`"`, detail.Value)
 	}
 	add(actions.ModeVisible, "is visible")
-	if text := strings.TrimSuffix(page.Shorten(strings.Join(strings.Fields(detail.Text), " "), 120), "…"); text != "" && e.Takes == page.TakesNothing {
+	if text := strings.TrimSuffix(page.Shorten(strings.Join(strings.Fields(detail.Text), " "), maxCheckText), "…"); text != "" && e.Takes == page.TakesNothing {
 		add(actions.ModeText, `says "`+text+`"`, text)
 	}
 	add(actions.ModeHidden, "goes away before the timeout")
 	return checks
 }
 
-func (a *app) offerChecks(checks []check) {
-	choices, steps := make([]choice, len(checks)), map[string]actions.Step{}
+func (q *prompts) offerChecks(checks []check) tea.Cmd {
+	a := q.app
+	choices, steps := make([]prompt.Choice, len(checks)), map[string]actions.Step{}
 	for i, c := range checks {
-		choices[i], steps[c.step.Mode] = choice{c.step.Mode, c.step.Mode, a.browser.Scrub(c.meaning)}, c.step
+		choices[i], steps[c.step.Mode] = prompt.Choice{Value: c.step.Mode, Label: c.step.Mode, Note: a.browser.Scrub(c.meaning)}, c.step
 	}
-	p := &prompt{label: "Expect", hint: "choose a check to add to the script", does: "add", offer: among(choices), picks: true}
+	p := &promptLayer{Label: "Expect", Hint: "choose a check to add to the script", does: "add", Offer: prompt.Among(choices), Picks: true}
 	p.submit = func(keyword string) tea.Cmd {
 		step, known := steps[keyword]
 		if !known {
-			return a.refuse("Choose one of the checks, or write your own after " + a.keys.Key(keymap.Step))
+			return a.input.refuse("Choose one of the checks, or write your own after " + a.keys.Key("step"))
 		}
-		return a.do(step)
+		return a.jobs.do(step)
 	}
-	a.prompt = p.start("")
+	return a.ask(p, "")
 }

@@ -5,83 +5,120 @@ import (
 	"strconv"
 	"strings"
 
+	tea "charm.land/bubbletea/v2"
+
+	"dowser/actions"
 	"dowser/session/page"
+	"dowser/ui/draw"
 )
+
+// header is the top line. It owns the latest list of tabs.
+type header struct {
+	app  *app
+	tabs []page.Tab
+}
 
 // tabLabel is a tab as the header shows it.
 type tabLabel struct {
 	number int
-	text   line
+	text   draw.Line
 }
 
 // tabLabels fits the tabs into three fifths of the header: first by shortening
 // their titles, then by leaving out those furthest from the current one.
-func (a *app) tabLabels() []tabLabel {
-	const least, most = 6, 32
-	tabs, room := a.tabs, a.screen.w*3/5
+func (h *header) tabLabels() []tabLabel {
+	const least, most = 6, 32 // cells for a tab
+	a, tabs, room := h.app, h.tabs, h.app.screen.W*3/5
 	if len(tabs) == 0 {
-		return []tabLabel{{text: line{{brand, " dowser "}}}}
+		return []tabLabel{{text: draw.Brand.Line(" dowser ")}}
 	}
 	others := max((room-most/2)/least, 1)
-	from := max(0, min(slices.IndexFunc(tabs, func(t page.Tab) bool { return t.Current })-others/2, len(tabs)-others-1))
+	from := max(0, min(h.current()-others/2, len(tabs)-others-1))
 	shown := tabs[from:min(len(tabs), from+others+1)]
 	each := max(min(room/len(shown), most), least)
 	var labels []tabLabel
 	for _, tab := range shown {
-		title, look, width := tab.Title, dim, each
+		title, look, width := tab.Title, draw.Dim, each
 		if tab.Current {
-			title, look, width = a.page.Title, brand, max(each, most/2)
+			title, look, width = a.page.Title, draw.Brand, max(each, most/2)
 		}
-		text := a.theme.cut(line{{look, " " + strings.TrimSpace(strconv.Itoa(tab.Number)+" "+a.browser.Scrub(title))}}, width-1)
-		labels = append(labels, tabLabel{tab.Number, append(text, span{look, " "})})
+		text := a.theme.Cut(look.Line(" "+strings.TrimSpace(strconv.Itoa(tab.Number)+" "+a.browser.Scrub(title))), width-1)
+		labels = append(labels, tabLabel{tab.Number, append(text, look.Span(" "))})
 	}
 	if left := len(tabs) - len(shown); left > 0 {
-		labels = append(labels, tabLabel{text: line{{dim, " +" + strconv.Itoa(left)}}})
+		labels = append(labels, tabLabel{text: draw.Dim.Line(" +" + strconv.Itoa(left))})
 	}
 	return labels
 }
 
-// header is the tabs, the URL, and whether the page is busy.
-func (a *app) header() line {
-	var tabs, address line
-	for _, label := range a.tabLabels() {
+// line is the tabs, the URL, and whether the page is busy.
+func (h *header) line() draw.Line {
+	a := h.app
+	var tabs, address draw.Line
+	for _, label := range h.tabLabels() {
 		tabs = append(tabs, label.text...)
 	}
 	if a.browser != nil {
-		address = line{{plain, strings.TrimPrefix(a.browser.ShortURL(a.page.URL), "http://")}}
+		address = draw.Plain.Line(strings.TrimPrefix(a.browser.ShortURL(a.page.URL), "http://"))
 	}
-	state := line{{plain, "  "}}
+	state := draw.Plain.Line("  ")
 	if a.page.Status != 0 {
-		state = append(state, span{bad, "HTTP " + strconv.Itoa(a.page.Status) + "  "})
+		state = append(state, draw.Bad.Span("HTTP "+strconv.Itoa(a.page.Status)+"  "))
 	}
 	if a.options.Agent {
-		state = append(state, span{accent, "◆ agent  "})
+		state = append(state, draw.Accent.Span("◆ agent  "))
 	}
-	state = append(state, a.pageState(), span{plain, " "})
-	room := a.screen.w - a.theme.width(tabs) - a.theme.width(state)
-	address = a.theme.cut(address, room-2)
-	return slices.Concat(tabs, line{{plain, spaces(room - a.theme.width(address))}}, address, state)
+	state = append(state, h.pageState(), draw.Plain.Span(" "))
+	room := a.screen.W - a.theme.Width(tabs) - a.theme.Width(state)
+	address = a.theme.Cut(address, room-2)
+	return slices.Concat(tabs, draw.Plain.Line(draw.Spaces(room-a.theme.Width(address))), address, state)
 }
 
-func (a *app) pageState() span {
-	switch {
+func (h *header) pageState() draw.Span {
+	switch a := h.app; {
 	case a.browser == nil:
-		return span{warn, spinner() + " starting"}
+		return draw.Warn.Span(spinner() + " starting")
 	case a.page.Dialog != nil:
-		return span{warn, "◆ dialog"}
-	case a.loading():
-		return span{warn, spinner() + " loading"}
+		return draw.Warn.Span("◆ dialog")
+	case h.loading():
+		return draw.Warn.Span(spinner() + " loading")
 	case a.page.Blocked != nil:
-		return span{bad, "✗ " + string(a.page.Blocked.Kind)}
-	case a.page.Seq == 0, a.agent.running != "", a.job != nil && a.job.shown:
-		return span{warn, spinner() + " working"}
+		return draw.Bad.Span("✗ " + string(a.page.Blocked.Kind))
+	case a.page.Seq == 0, a.agent.running != "", a.jobs.job != nil && a.jobs.job.shown:
+		return draw.Warn.Span(spinner() + " working")
 	case a.status.notice.unsettled:
-		return span{warn, "○ not settled"}
+		return draw.Warn.Span("○ not settled")
 	default:
-		return span{good, "● settled"}
+		return draw.Good.Span("● settled")
 	}
 }
 
-func (a *app) loading() bool {
-	return slices.ContainsFunc(a.tabs, func(t page.Tab) bool { return t.Current && t.Loading })
+func (h *header) loading() bool {
+	return slices.ContainsFunc(h.tabs, func(t page.Tab) bool { return t.Current && t.Loading })
+}
+
+func (h *header) current() int {
+	return slices.IndexFunc(h.tabs, func(t page.Tab) bool { return t.Current })
+}
+
+func (h *header) noOtherTab() notice { return remark("There is no other tab").when(len(h.tabs) < 2) }
+
+func (h *header) switchTab(by int) func() tea.Cmd {
+	return func() tea.Cmd { return h.goTo(h.tabs[(h.current()+by+len(h.tabs))%len(h.tabs)].Number) }
+}
+
+func (h *header) click(x int) tea.Cmd {
+	for _, label := range h.tabLabels() {
+		if x -= h.app.theme.Width(label.text); x < 0 {
+			if label.number == 0 || label.number == h.app.page.Tab {
+				return nil
+			}
+			return h.goTo(label.number)
+		}
+	}
+	return nil
+}
+
+func (h *header) goTo(tab int) tea.Cmd {
+	return h.app.jobs.do(actions.Step{Verb: "tab", Numbers: []float64{float64(tab)}})
 }

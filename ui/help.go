@@ -5,33 +5,33 @@ import (
 	"strings"
 
 	"dowser/actions"
-	"dowser/keymap"
+	"dowser/ui/draw"
 )
 
-// newHelp lists the keys as they are bound, the signs in the list, and the steps.
-func newHelp(keys *keymap.Map) *reader {
-	var blocks []block
-	add := func(paragraphs ...paragraph) { blocks = append(blocks, block{paragraphs: paragraphs}) }
-	heading := func(title string) { add(say(plain, ""), say(strong, title)) }
-	entry := func(key, name, text string) {
-		add(paragraph{line{{accent, fmt.Sprintf("  %-14s ", key)}, {dim, fmt.Sprintf("%-16s", name)}}, span{plain, text}})
-	}
+// helpPane lists the keys as they are bound, the signs in the list, and the steps.
+type helpPane struct{ reader }
 
-	add(say(plain, "Type a number, then a key: 12"+keys.Key(keymap.Hover)+" hovers element 12. "+
-		"In the list, + marks a new row and ~ a changed one."))
-	for _, section := range keys.Sections() {
-		heading(section.Title)
-		for _, b := range section.Bindings {
-			entry(strings.Join(b.Keys, ", "), string(b.Command), b.Summary)
+func (*helpPane) view(s *scene) { s.noSide = true }
+
+func newHelpPane(a *app) *helpPane {
+	h := &helpPane{app: a, title: "Help"}
+	add := func(paragraphs ...draw.Line) { h.blocks = append(h.blocks, block{paragraphs: paragraphs}) }
+
+	add(draw.Plain.Line("Type a number, then a key: 12" + a.keys.Key("hover") + " hovers element 12. In the list, + marks a new row and ~ a changed one."))
+	for i, b := range a.keys.Bindings {
+		if i == 0 || b.Section != a.keys.Bindings[i-1].Section {
+			add(nil, draw.Strong.Line(b.Section))
 		}
+		keys, name := fmt.Sprintf("  %-14s ", strings.Join(b.Keys, ", ")), fmt.Sprintf("%-16s", b.Command)
+		add(draw.Line{draw.Accent.Span(keys), draw.Dim.Span(name), draw.Plain.Span(b.Summary)})
 	}
-	heading("Steps and tool calls, after " + keys.Key(keymap.Step) + " (T is a number or a selector)")
+	add(nil, draw.Strong.Line("Steps and tool calls, after "+a.keys.Key("step")+" (T is a number or a selector)"))
 	for _, verb := range actions.Verbs() {
-		var paragraphs []paragraph
+		var paragraphs []draw.Line
 		for _, usage := range verb.Usage() {
-			paragraphs = append(paragraphs, paragraph{line{{plain, "  "}}, span{linkTone, usage}})
+			paragraphs = append(paragraphs, draw.Line{draw.Plain.Span("  "), draw.Link.Span(usage)})
 		}
-		add(append(paragraphs, paragraph{line{{plain, "      "}}, span{plain, verb.Summary}})...)
+		add(append(paragraphs, draw.Line{draw.Plain.Span("      "), draw.Plain.Span(verb.Summary)})...)
 	}
-	return &reader{kind: keymap.Help, title: "Help", blocks: blocks}
+	return h
 }

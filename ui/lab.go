@@ -9,27 +9,33 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"dowser/actions"
+	"dowser/keymap"
 	"dowser/session"
 	"dowser/session/page"
 	"dowser/session/selector"
+	"dowser/ui/draw"
+	"dowser/ui/list"
+	"dowser/ui/prompt"
 )
 
-// lab shows what a selector matches as it is typed. Its matches and near misses
+// lab is the pane that shows what a selector matches as it is typed. Its matches and near misses
 // take the action keys, as the list's rows do.
 type lab struct {
-	// text is what is typed; trial is the latest selector that has been tried.
+	baseLayer
+	loader loader
+	// text is what is typed; tried is the latest selector that has been matched.
 	text  string
-	trial trial
+	tried trial
 
 	elements []page.Element
-	// cursor is the selected one of elements, or -1.
+	// cursor is the selected one of elements, or draw.NoSelection.
 	cursor int
 
 	// lines are the pane's, and starts says where each element's begin.
-	lines  []line
+	lines  []draw.Line
 	starts []int
 	width  int
-	window
+	draw.Window
 }
 
 // trial is a selector and how it fared.
@@ -40,12 +46,8 @@ type trial struct {
 }
 
 // callSelectors offers the selectors of a pasted tool call, so that each can be tried.
-func callSelectors(text string) []choice {
-	var choices []choice
-	for _, s := range actions.CallSelectors(strings.TrimSpace(text)) {
-		choices = append(choices, choice{value: s, label: s})
-	}
-	return choices
+func callSelectors(text string) []prompt.Choice {
+	return prompt.Choices(actions.CallSelectors(strings.TrimSpace(text))...)
 }
 
 // try matches a selector, or the first one in a pasted tool call.
@@ -65,59 +67,77 @@ func (b *browser) try(ctx context.Context, text string) trial {
 	return t
 }
 
-func (a *app) openLab() {
-	if a.lab == nil {
-		a.lab = &lab{cursor: -1}
+// openLab opens the lab if it is not open, and its prompt.
+func (a *app) openLab() tea.Cmd {
+	l, open := a.layers.find[*lab]()
+	if !open {
+		l = &lab{app: a, loader: pageLoader(0), cursor: draw.NoSelection}
+		a.layers.open(l)
 	}
-	l := a.lab
-	a.reader = nil
-	a.mainFeed.stop()
-	p := &prompt{label: "Selector", hint: "type or paste one", does: "go to the matches", step: l.move, offer: callSelectors}
-	p.changed = func(text string) { l.text = text }
-	p.cancelled = func() tea.Cmd { a.closeLab(); return nil }
+	a.layers.close(readerLevel)
+	l.loader.stop()
+	p := &promptLayer{Label: "Selector", Hint: "type or paste one", does: "go to the matches", moves: l.move, Offer: callSelectors}
+	p.Changed = func(text string) { l.text = text }
+	p.cancelled = func() tea.Cmd { l.cancel(); return nil }
 	p.submit = func(text string) tea.Cmd {
 		// Keys typed ahead must find this selector's matches, not those of its first letters.
-		return a.attempt("Matching", func(ctx context.Context) (then, error) {
+		return a.jobs.attempt("Matching", func(ctx context.Context) (callback, error) {
 			tried := a.browser.try(ctx, text)
 			return func() tea.Cmd {
-				l.take(tried, a.list.snap)
+				l.show(tried)
 				if m := tried.matching; m != nil && m.Visible > 1 && len(a.input.queue) > 0 {
-					return a.refuse(fmt.Sprintf("The selector has %d visible matches: choose one", m.Visible))
+					return a.input.refuse(fmt.Sprintf("The selector has %d visible matches: choose one", m.Visible))
 				}
 				return nil
 			}, nil
 		})
 	}
-	a.prompt = p.start(l.text)
+	return a.ask(p, l.text)
 }
 
-// closeLab leaves the list's cursor on the match that was selected.
-func (a *app) closeLab() {
-	if e, ok := a.lab.current(); ok && e.Index != page.Unlisted {
-		a.list.choose(e.Ref)
+func (*lab) level() level { return labLevel }
+
+// cancel leaves the list's cursor on the match that was selected.
+func (l *lab) cancel() (tea.Cmd, bool) {
+	if e, ok := l.Current(); ok && e.Index != page.Unlisted {
+		l.app.elements.Choose(e.Ref)
 	}
-	a.lab = nil
+	l.app.layers.close(labLevel)
+	return nil, true
 }
 
-func (a *app) refreshLab() tea.Cmd {
-	l, text := a.lab, a.lab.text
-	return a.mainFeed.refresh(a.ctx, [2]any{text, a.side.steps}, a.page.Seq, func(ctx context.Context) func() {
+// askFilter goes back to the list, since a selector is the lab's own filter.
+func (l *lab) askFilter() tea.Cmd {
+	l.app.layers.close(labLevel)
+	return l.app.elements.askFilter()
+}
+
+func (l *lab) footer(below keymap.Footer) keymap.Footer {
+	if l.app.page.Blocked != nil || l.app.layers.has(gestureLevel) {
+		return below
+	}
+	return keymap.ShowAs("lab", "edit").And("click", "hover", "drag", "type", "copy", "panes").AndAs("cancel", "close")
+}
+
+func (l *lab) refresh() tea.Cmd {
+	a, text := l.app, l.text
+	return l.loader.load(a.ctx, [2]any{text, a.jobs.results}, a.page.Seq, func(ctx context.Context) func() {
 		tried := a.browser.try(ctx, text)
-		return func() { l.take(tried, a.list.snap) }
+		return func() { l.show(tried) }
 	})
 }
 
-// take shows a trial. A new selector selects its first visible match; the same
+// show takes in a trial. A new selector selects its first visible match; the same
 // one on a changed page keeps to the element that was selected, or to none.
-func (l *lab) take(tried trial, list *page.Snapshot) {
-	was, _ := l.current()
-	again := tried.text == l.trial.text
-	l.trial, l.elements, l.cursor, l.width = tried, nil, -1, 0
+func (l *lab) show(tried trial) {
+	was, _ := l.Current()
+	again := tried.text == l.tried.text
+	l.tried, l.elements, l.cursor, l.width = tried, nil, draw.NoSelection, 0
 	m := tried.matching
 	if m == nil {
 		return
 	}
-	m.Number(list)
+	m.Number(l.app.elements.Snapshot())
 	for _, match := range m.Matches {
 		l.elements = append(l.elements, match.Element)
 	}
@@ -125,13 +145,14 @@ func (l *lab) take(tried trial, list *page.Snapshot) {
 		l.elements = append(l.elements, near.Element)
 	}
 	if again {
-		l.cursor = slices.IndexFunc(l.elements, func(e page.Element) bool { return e.Ref == was.Ref && sameLabel(e, was) })
-	} else if l.top = 0; len(m.Matches) > 0 {
+		l.cursor = slices.IndexFunc(l.elements, func(e page.Element) bool { return e.Ref == was.Ref && list.SameLabel(e, was) })
+	} else if l.Top = 0; len(m.Matches) > 0 {
 		l.cursor = max(slices.IndexFunc(m.Matches, func(m session.Match) bool { return !m.States.Has(page.Hidden) }), 0)
 	}
 }
 
-func (l *lab) current() (page.Element, bool) {
+// Current returns the selected match.
+func (l *lab) Current() (page.Element, bool) {
 	if l.cursor < 0 {
 		return page.Element{}, false
 	}
@@ -140,103 +161,104 @@ func (l *lab) current() (page.Element, bool) {
 
 func (l *lab) move(by int) {
 	if len(l.elements) == 0 {
-		l.scroll(by, len(l.lines))
+		l.Scroll(by)
 		return
 	}
 	l.cursor = max(0, min(l.cursor+by, len(l.elements)-1))
 	if l.cursor == 0 {
-		l.top = 0
+		l.Top = 0
 	} else if l.width > 0 {
-		l.bring(l.starts[l.cursor], l.starts[l.cursor]+2, len(l.lines))
+		l.Bring(l.starts[l.cursor], l.starts[l.cursor]+2)
 	}
 }
 
 func (l *lab) click(n int) {
-	if at, _ := slices.BinarySearch(l.starts, l.top+n+1); at > 0 && l.top+n < len(l.lines) {
+	if at, _ := slices.BinarySearch(l.starts, l.Top+n+1); at > 0 && l.Top+n < len(l.lines) {
 		l.cursor = at - 1
 	}
 }
 
 // arrange words the trial, if it or the width has changed.
-func (l *lab) arrange(t *theme, in size, safe func(string) string) {
-	if l.height = in.h; l.width != in.w {
-		l.width, l.starts = in.w, nil
-		l.lines = inset(t.wrap(in.w-3, l.trial.findings(in.w-3)...))
-		if m := l.trial.matching; m != nil {
+func (l *lab) arrange(in draw.Size) {
+	t := l.app.theme
+	if l.Height = in.H; l.width != in.W {
+		l.width, l.starts = in.W, nil
+		l.lines = draw.Inset(t.Wrap(in.W-textMargin, l.tried.findings(l.app.keys, in.W-textMargin)...))
+		if m := l.tried.matching; m != nil {
 			for _, match := range m.Matches {
 				l.addMatch(t, match)
 			}
 			for _, near := range m.Near {
-				l.addMatch(t, near.Match, say(warn, near.Reason), paragraph{line{{dim, "try "}}, span{linkTone, near.Try}})
+				l.addMatch(t, near.Match, draw.Warn.Line(near.Reason), draw.Line{draw.Dim.Span("try "), draw.Link.Span(near.Try)})
 			}
 		}
 		for _, text := range l.lines {
 			for i := range text {
-				text[i].text = safe(text[i].text)
+				text[i].Text = l.app.browser.Scrub(text[i].Text)
 			}
 		}
 	}
-	l.clamp(len(l.lines))
+	l.SetTotal(len(l.lines))
 }
 
-func (l *lab) addMatch(t *theme, m session.Match, notes ...paragraph) {
-	verdict := paragraph{line{{good, "✓ "}}, span{dim, m.Verdict}}
+func (l *lab) addMatch(t *draw.Theme, m session.Match, notes ...draw.Line) {
+	const digits, noteIndent = 4, 7 // notes start under the role
+	verdict := draw.Line{draw.Good.Span("✓ "), draw.Dim.Span(m.Verdict)}
 	if !m.Reachable {
-		verdict = paragraph{line{{bad, "✗ "}}, span{warn, m.Verdict}}
+		verdict = draw.Line{draw.Bad.Span("✗ "), draw.Warn.Span(m.Verdict)}
 	}
 	l.starts = append(l.starts, len(l.lines))
-	l.lines = append(l.lines, t.spread(append(line{cursorSign(false)}, elementLine(&m.Element, 4)...), line{{dim, m.Tag}}, l.width-1))
+	l.lines = append(l.lines, t.Spread(append(draw.Line{draw.CursorSign(false)}, list.ElementLine(&m.Element, digits)...), draw.Dim.Line(m.Tag), l.width-1))
 	for _, note := range append(notes, verdict) {
-		if note.text != "" {
-			note.lead = slices.Concat(line{{plain, spaces(7)}}, note.lead)
-			l.lines = append(l.lines, t.wrap(l.width-2, note)...)
+		if note[len(note)-1].Text != "" {
+			l.lines = append(l.lines, t.Wrap(l.width-2, append(draw.Plain.Line(draw.Spaces(noteIndent)), note...))...)
 		}
 	}
 }
 
 // findings are what there is to say above the matches.
-func (t trial) findings(width int) []paragraph {
-	gap := say(plain, "")
+func (t trial) findings(keys table, width int) []draw.Line {
+	gap := draw.Plain.Line("")
 	if t.fault != nil {
-		found := []paragraph{say(bad, string(t.fault.Kind)), say(plain, t.fault.Error())}
+		found := []draw.Line{draw.Bad.Line(string(t.fault.Kind)), draw.Plain.Line(keys.explain(t.fault))}
 		if text := []rune(t.text); t.fault.Column > 0 {
 			at := min(t.fault.Column-1, len(text))
 			before := string(text[max(at-width/2, 0):at])
-			found = append(found, gap, paragraph{lead: line{{dim, before}, {bad, "▸"}, {plain, string(text[at:])}}})
+			found = append(found, gap, draw.Line{draw.Dim.Span(before), draw.Bad.Span("▸"), draw.Plain.Span(string(text[at:]))}.Unwrapped())
 		}
 		return found
 	}
 	m := t.matching
 	if m == nil {
-		example := func(dialect, text string) paragraph {
-			return paragraph{line{{dim, fmt.Sprintf("%-14s", dialect)}}, span{linkTone, text}}
+		example := func(dialect, text string) draw.Line {
+			return draw.Line{draw.Dim.Span(fmt.Sprintf("%-14s", dialect)), draw.Link.Span(text)}
 		}
-		return []paragraph{
-			say(plain, "See what a selector hits, and why it fails."), gap,
+		return []draw.Line{
+			draw.Plain.Line("See what a selector hits, and why it fails."), gap,
 			example("CSS", "nav a.active"), example("XPath", "//button[text()='Save']"), example("Playwright", "text=Save"),
 			example("", "getByRole('button', { name: /save/i })"), example("SeleniumBase", `a:contains("Laptops")`),
 			example("A tool call", `hover_action(selector="#menu")`),
 		}
 	}
-	var found []paragraph
+	var found []draw.Line
 	for _, stop := range m.Stops {
 		if stop.Syntax {
-			found = append(found, paragraph{line{{dim, "· "}}, span{dim, stop.String()}})
+			found = append(found, draw.Line{draw.Dim.Span("· "), draw.Dim.Span(stop.String())})
 		} else {
-			found = append(found, paragraph{line{{warn, "! "}}, span{warn, stop.String()}})
+			found = append(found, draw.Line{draw.Warn.Span("! "), draw.Warn.Span(stop.String())})
 		}
 	}
 	if m.Total == 0 {
-		found = append(found, say(bad, "Nothing matches."))
+		found = append(found, draw.Bad.Line("Nothing matches."))
 	} else if m.Total > len(m.Matches) {
-		found = append(found, say(dim, fmt.Sprintf("The first %d are shown.", len(m.Matches))))
+		found = append(found, draw.Dim.Line(fmt.Sprintf("The first %d are shown.", len(m.Matches))))
 	}
 	if p := m.Partial; p != nil {
-		found = append(found, say(dim, "The longest part that does ("+count(p.Total, "match", "matches")+"):"),
-			paragraph{line{{plain, "  "}}, span{linkTone, p.Selector}})
+		found = append(found, draw.Dim.Line("The longest part that does ("+page.CountAs(p.Total, "match", "matches")+"):"),
+			draw.Line{draw.Plain.Span("  "), draw.Link.Span(p.Selector)})
 	}
 	if len(m.Near) > 0 {
-		return append(found, gap, say(strong, "Near misses"))
+		return append(found, gap, draw.Strong.Line("Near misses"))
 	}
 	if len(found) > 0 {
 		found = append(found, gap)
@@ -244,22 +266,22 @@ func (t trial) findings(width int) []paragraph {
 	return found
 }
 
-func (l *lab) draw(t *theme, area size) []string {
-	f := frame{title: line{{strong, "Selector lab"}}, tone: accent, view: l.window, total: len(l.lines)}
-	if m := l.trial.matching; m != nil {
-		tally := span{warn, count(m.Total, "match", "matches")}
+func (l *lab) render(outer draw.Size) []string {
+	f := draw.Frame{Title: draw.Strong.Line("Selector lab"), Tone: draw.Accent, View: l.Window}
+	if m := l.tried.matching; m != nil {
+		tally := draw.Warn.Span(page.CountAs(m.Total, "match", "matches"))
 		if m.Total == 1 && m.Visible == 1 {
-			tally.tone = good
+			tally.Tone = draw.Good
 		} else if m.Visible < m.Total {
-			tally.text += fmt.Sprintf(", %d hidden", m.Total-m.Visible)
+			tally.Text += fmt.Sprintf(", %d hidden", m.Total-m.Visible)
 		}
-		f.corner = line{{dim, string(m.Dialect) + " · "}, tally}
+		f.Corner = draw.Line{draw.Dim.Span(string(m.Dialect) + " · "), tally}
 	}
-	lines, selected := slices.Clone(l.lines[l.top:l.end(len(l.lines))]), -1
+	lines, selected := slices.Clone(l.lines[l.Top:l.End()]), draw.NoSelection
 	if l.cursor >= 0 {
-		if selected = l.starts[l.cursor] - l.top; selected >= 0 && selected < len(lines) {
-			lines[selected] = slices.Concat(line{cursorSign(true)}, lines[selected][1:])
+		if selected = l.starts[l.cursor] - l.Top; selected >= 0 && selected < len(lines) {
+			lines[selected] = slices.Concat(draw.Line{draw.CursorSign(true)}, lines[selected][1:])
 		}
 	}
-	return t.box(f, area, t.drawAll(lines, area.inner().w, selected))
+	return l.app.theme.Box(f, outer, lines, selected)
 }

@@ -6,18 +6,22 @@ import (
 	"strings"
 	"time"
 
+	tea "charm.land/bubbletea/v2"
+
 	"dowser/actions"
 	"dowser/keymap"
 	"dowser/session/page"
+	"dowser/ui/draw"
 )
 
 // The log keeps this much on the screen. The journal keeps every step.
 const (
-	maxLogEntries = 1000
-	maxLogDetails = 40
+	maxLogEntries   = 1000
+	maxLogDetails   = 40
+	maxDetailLength = 500
 )
 
-// stepLog has a line a step, which opens to show what the step set off.
+// stepLog owns a line for each step, which opens to show what the step set off.
 type stepLog struct {
 	entries []logEntry
 	// forgotten counts the entries that were dropped from the front; ids count them in.
@@ -27,14 +31,15 @@ type stepLog struct {
 	lastEnd    time.Time
 	// backgroundOpen is whether its line is opened.
 	backgroundOpen bool
-	// reader shows the log, once it has been opened.
-	reader *reader
+	// changes tells the pane when to fill anew.
+	changes int
 }
 
 // logEntry keeps words and no snapshot, so that a long run stays small.
 type logEntry struct {
-	head     paragraph
-	details  []paragraph
+	lead     draw.Line
+	text     draw.Span
+	details  []draw.Line
 	problems int
 	end      time.Time
 	open     bool
@@ -43,36 +48,36 @@ type logEntry struct {
 func newLogEntry(r *actions.Result) logEntry {
 	n := noticeOf(r)
 	entry := logEntry{
-		head: paragraph{line{{n.tone, strings.TrimLeft(sign(n.tone).String(), " ")}}, span{plain, n.text}},
-		end:  r.Started.Add(r.Duration), problems: len(r.Problems()),
+		lead: n.tone.Line(strings.TrimLeft(sign(n.tone).String(), " ")), text: draw.Plain.Span(n.text),
+		end: r.Started.Add(r.Duration), problems: len(r.Problems()),
 	}
 	if r.Actor == "agent" {
-		entry.head = paragraph{append(entry.head.lead, span{accent, "agent "}), span{plain, r.Step + " → " + n.text}}
+		entry.lead, entry.text.Text = append(entry.lead, draw.Accent.Span("agent ")), r.Step+" → "+n.text
 	}
-	entry.details = []paragraph{detail(dim, "step", r.Step)}
+	entry.details = []draw.Line{detail(draw.Dim, "step", r.Step)}
 	if n.detail != "" {
-		entry.details = append(entry.details, detail(dim, "result", n.detail))
+		entry.details = append(entry.details, detail(draw.Dim, "result", n.detail))
 	}
 	if r.Diff.URL != "" {
-		entry.details = append(entry.details, detail(linkTone, "now at", r.Diff.URL))
+		entry.details = append(entry.details, detail(draw.Link, "now at", r.Diff.URL))
 	}
 	words := func(s string) string { return s }
 	entry.details = slices.Concat(entry.details,
-		details(dim, "", r.Details, words), eventDetails(r.Events),
-		details(good, "+ row", r.Diff.Added, page.Element.String),
-		details(bad, "− row", r.Diff.Removed, page.Element.String),
-		details(warn, "~ row", r.Diff.Changed, actions.RowLine),
-		details(good, "+ text", r.Diff.NewText, words),
-		details(bad, "− text", r.Diff.GoneText, words))
+		details(draw.Dim, "", r.Details, words), eventDetails(r.Events),
+		details(draw.Good, "+ row", r.Diff.Added, page.Element.String),
+		details(draw.Bad, "− row", r.Diff.Removed, page.Element.String),
+		details(draw.Warn, "~ row", r.Diff.Changed, actions.RowLine),
+		details(draw.Good, "+ text", r.Diff.NewText, words),
+		details(draw.Bad, "− text", r.Diff.GoneText, words))
 	return entry
 }
 
-func detail(t tone, label, text string) paragraph {
-	return paragraph{line{{t, fmt.Sprintf("    %-8s", label)}}, span{plain, page.Shorten(text, 500)}}
+func detail(t draw.Tone, label, text string) draw.Line {
+	return draw.Line{t.Span(fmt.Sprintf("    %-8s", label)), draw.Plain.Span(page.Shorten(text, maxDetailLength))}
 }
 
-func details[T any](t tone, label string, items []T, describe func(T) string) []paragraph {
-	var lines []paragraph
+func details[T any](t draw.Tone, label string, items []T, describe func(T) string) []draw.Line {
+	var lines []draw.Line
 	for _, item := range items[:min(len(items), maxLogDetails)] {
 		lines = append(lines, detail(t, label, describe(item)))
 	}
@@ -83,7 +88,7 @@ func details[T any](t tone, label string, items []T, describe func(T) string) []
 }
 
 // eventDetails puts the problems first, so that a flood of requests cannot crowd them out.
-func eventDetails(events []page.Event) []paragraph {
+func eventDetails(events []page.Event) []draw.Line {
 	var faults, others []page.Event
 	for _, event := range events {
 		if event.Problem {
@@ -92,7 +97,7 @@ func eventDetails(events []page.Event) []paragraph {
 			others = append(others, event)
 		}
 	}
-	return slices.Concat(details(warn, "problem", faults, actions.EventLine), details(linkTone, "event", others, actions.EventLine))
+	return slices.Concat(details(draw.Warn, "problem", faults, actions.EventLine), details(draw.Link, "event", others, actions.EventLine))
 }
 
 func (l *stepLog) add(entry logEntry) {
@@ -103,13 +108,13 @@ func (l *stepLog) add(entry logEntry) {
 		l.lastEnd = entry.end
 	}
 	l.addBackground(nil)
-	l.refill()
+	l.changes++
 }
 
 func (l *stepLog) addBackground(events []page.Event) {
 	l.background = slices.DeleteFunc(append(l.background, events...), func(e page.Event) bool { return !e.Time.After(l.lastEnd) })
 	if l.background = l.background[max(len(l.background)-maxLogEntries, 0):]; len(events) > 0 {
-		l.refill()
+		l.changes++
 	}
 }
 
@@ -119,7 +124,7 @@ func (l *stepLog) all() []logEntry {
 		return l.entries
 	}
 	since := logEntry{
-		head:    paragraph{line{{dim, "· "}}, span{dim, "The page, since the last step: " + count(len(l.background), "event", "events")}},
+		lead: draw.Dim.Line("· "), text: draw.Dim.Span("The page, since the last step: " + page.Count(len(l.background), "event")),
 		details: eventDetails(l.background), open: l.backgroundOpen,
 	}
 	for _, event := range l.background {
@@ -130,63 +135,88 @@ func (l *stepLog) all() []logEntry {
 	return append(slices.Clip(l.entries), since)
 }
 
-// summary is the entry's one line. Opened, it is whole; closed, it is cut to size.
-func (e logEntry) summary() paragraph {
-	head := e.head
+// summary is the entry's one line.
+func (e logEntry) summary() draw.Line {
+	line := slices.Clone(e.lead)
 	if e.problems > 0 {
-		head.lead = slices.Concat(head.lead, line{{warn, "(" + count(e.problems, "problem", "problems") + ") "}})
+		line = append(line, draw.Warn.Span("("+page.Count(e.problems, "problem")+") "))
 	}
-	if !e.open {
-		head = paragraph{lead: slices.Concat(head.lead, line{head.span})}
-	}
-	return head
+	return append(line, e.text)
 }
 
-func (l *stepLog) open() *reader {
-	l.reader = &reader{kind: keymap.Log, title: "Log", blank: "No step has run yet.", selects: true}
-	l.refill()
-	return l.reader
+// logPane shows the whole log.
+type logPane struct {
+	reader
+	// filled is the log's count of changes when the blocks were made.
+	filled int
 }
 
-func (l *stepLog) refill() {
-	if l.reader == nil {
-		return
+func newLogPane(a *app) *logPane {
+	a.status.problems = problems{}
+	return &logPane{app: a, title: "Log", blank: "No step has run yet.", selects: true, filled: -1}
+}
+
+func (*logPane) footer(keymap.Footer) keymap.Footer {
+	return keymap.Show("expand", "down", "up", "filter", "bug", "save-script", "report").AndAs("cancel", "close")
+}
+
+func (p *logPane) arrange(in draw.Size) {
+	if l := &p.app.log; p.filled != l.changes {
+		p.filled = l.changes
+		p.fill(l.blocks())
 	}
-	var blocks []block
+	p.reader.arrange(in)
+}
+
+// blocks wraps the line of an open entry, and leaves that of a closed one to be cut to size.
+func (l *stepLog) blocks() (blocks []block) {
 	for i, entry := range l.all() {
-		head, fold := entry.summary(), "▸ "
+		paragraphs := []draw.Line{append(draw.Dim.Line("▸ "), entry.summary()...).Unwrapped()}
 		if entry.open {
-			fold = "▾ "
+			paragraphs = append([]draw.Line{append(draw.Dim.Line("▾ "), entry.summary()...)}, entry.details...)
 		}
-		head.lead = slices.Concat(line{{dim, fold}}, head.lead)
-		b := block{l.forgotten + i, []paragraph{head}}
-		if entry.open {
-			b.paragraphs = append(b.paragraphs, entry.details...)
-		}
-		blocks = append(blocks, b)
+		blocks = append(blocks, block{l.forgotten + i, paragraphs})
 	}
-	l.reader.fill(blocks)
+	return blocks
 }
 
-// toggle opens or closes the entry under the cursor, if r shows the log.
-func (l *stepLog) toggle(r *reader) {
-	switch at := r.owner() - l.forgotten; {
-	case r != l.reader || at < 0:
-		return
-	case at < len(l.entries):
-		l.entries[at].open = !l.entries[at].open
-	default:
+func (p *logPane) click(line int) {
+	if p.Top+line < len(p.lines) {
+		p.cursor = p.Top + line
+		p.expand()
+	}
+}
+
+// expand opens or closes the entry under the cursor.
+func (p *logPane) expand() tea.Cmd {
+	l := &p.app.log
+	if at := p.owner() - l.forgotten; at >= len(l.entries) {
 		l.backgroundOpen = !l.backgroundOpen
+	} else if at >= 0 {
+		l.entries[at].open = !l.entries[at].open
 	}
-	l.refill()
+	l.changes++
+	return nil
 }
 
-// drawTail shows the last steps beside the list.
-func (l *stepLog) drawTail(t *theme, area size) []string {
-	var lines []line
-	for _, entry := range l.entries[max(len(l.entries)-area.inner().h, 0):] {
-		entry.open = false
-		lines = append(lines, entry.summary().lead)
+// logTail is the side pane that shows the last steps, while the whole log is not open.
+type logTail struct{ app *app }
+
+func (logTail) refresh() tea.Cmd { return nil }
+func (logTail) stop()            {}
+
+func (t logTail) rows(left draw.Size) int {
+	if _, open := t.app.layers.find[*logPane](); open || left.Inner().H == 0 {
+		return 0
 	}
-	return t.box(frame{title: line{{strong, "Log"}}}, area, t.drawAll(inset(lines), area.inner().w, -1))
+	return left.H
+}
+
+func (t logTail) render(outer draw.Size) []string {
+	var lines []draw.Line
+	entries := t.app.log.entries
+	for _, entry := range entries[max(len(entries)-outer.Inner().H, 0):] {
+		lines = append(lines, entry.summary())
+	}
+	return t.app.theme.Box(draw.Frame{Title: draw.Strong.Line("Log")}, outer, draw.Inset(lines), draw.NoSelection)
 }

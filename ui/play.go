@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +13,8 @@ import (
 	"dowser/actions"
 	"dowser/keymap"
 	"dowser/session/page"
+	"dowser/ui/draw"
+	"dowser/ui/prompt"
 )
 
 const (
@@ -20,6 +24,8 @@ const (
 	defaultPace = 2 * time.Second
 	// lessonTimeout keeps a lesson's deliberate failures short.
 	lessonTimeout = 1500 * time.Millisecond
+	// A caption takes at least so many lines, so that the panes above keep their size.
+	leastCaptionLines, maxCaptionLines = 2, 3
 )
 
 // Script is something to play.
@@ -30,149 +36,200 @@ type Script struct {
 	Lesson bool
 }
 
-// player steps through a script.
+// player is the layer of a lesson or another script that is played. It owns the place in it.
 type player struct {
-	Script
+	baseLayer
+	// script is nil until one is chosen.
+	script *Script
 	// next is the step that runs next, or is running.
 	next int
 	// failed is set while the next step is one that has just failed.
 	failed bool
 	auto   bool
-	// yielded is set once the user has taken the cursor from the latest step.
-	yielded bool
-	// turn tells a pause that has been overtaken from the one that counts.
-	turn int
+	// userHasCursor is set once the user has taken the cursor from the latest step.
+	userHasCursor bool
+	// pauses counts those begun or called off. Only the latest one leads to a step.
+	pauses int
 	// job is the latest step's, and stays to show its phases and where it left the pointer.
 	job *job
 }
 
-// chooseScript starts the only script, or asks which.
-func (a *app) chooseScript() tea.Cmd {
-	scripts := a.options.Scripts
-	if len(scripts) == 1 {
-		return a.startScript(scripts[0])
-	}
-	choices := make([]choice, len(scripts))
-	for i, s := range scripts {
-		choices[i] = choice{s.Name, s.Name, s.Title}
-	}
-	p := &prompt{label: "Lesson", hint: "choose one to play", does: "play", offer: among(choices), picks: true}
-	p.submit = func(name string) tea.Cmd {
-		if i := slices.IndexFunc(scripts, func(s Script) bool { return s.Name == name }); i >= 0 {
-			return a.startScript(scripts[i])
+func (*player) level() level { return playerLevel }
+
+// watch selects what each step is about to act on. The hook runs on the job's goroutine.
+func (p *player) watch(b *browser) {
+	b.OnTarget(func(_ context.Context, aim actions.Aim) {
+		p.app.post(func() {
+			if _, listed := p.app.elements.Snapshot().Find(aim.Element.Ref); listed && p.playing() && !p.userHasCursor {
+				p.app.elements.Choose(aim.Element.Ref)
+			}
+		})
+	})
+}
+
+// choose starts the only script, or asks which.
+func (p *player) choose() tea.Cmd {
+	scripts := p.app.options.Scripts
+	start := func(name string) tea.Cmd {
+		i := slices.IndexFunc(scripts, func(s Script) bool { return s.Name == name })
+		if i < 0 {
+			return p.choose()
 		}
-		return a.chooseScript()
-	}
-	a.prompt = p.start("")
-	return nil
-}
-
-func (a *app) startScript(s Script) tea.Cmd {
-	a.player = &player{Script: s, auto: a.options.Pace > 0}
-	if a.player.auto {
-		return a.playStep()
-	}
-	return nil
-}
-
-// breakOff stops playing by itself. p may be nil.
-func (p *player) breakOff() {
-	if p != nil {
-		p.auto, p.turn = false, p.turn+1
-	}
-}
-
-// yield leaves the cursor to the user, who is choosing an element. p may be nil.
-func (p *player) yield() {
-	if p.breakOff(); p != nil {
-		p.yielded = true
-	}
-}
-
-func (p *player) finished() bool { return p.next >= len(p.Steps) }
-
-// playing reports whether the running job is a step of the script.
-func (a *app) playing() bool { return a.player != nil && a.job != nil && a.job == a.player.job }
-
-func (a *app) steerPlayer(command keymap.Command) tea.Cmd {
-	p := a.player
-	switch {
-	case p == nil && len(a.options.Scripts) == 0:
-		a.status.set(dim, "No script is loaded: start dowser with play FILE")
-	case command == keymap.PlayRestart && p != nil:
-		a.player = &player{Script: p.Script}
-		return a.playStep()
-	case p == nil || (p.finished() && len(a.options.Scripts) > 1):
-		if a.job == nil {
-			return a.chooseScript()
+		p.load(&scripts[i])
+		if p.auto = p.app.options.Pace > 0; p.auto {
+			return p.playStep()
 		}
-	case command == keymap.PlayAuto && p.auto:
-		p.breakOff()
-	case p.finished():
-		a.status.set(dim, "That was the last step: "+a.keys.Key(keymap.PlayRestart)+" starts again")
-	case command == keymap.PlaySkip:
-		p.next, p.failed = p.next+1, false
-	case command == keymap.PlayAuto && a.job != nil:
-		p.auto = true
-		return a.playLater()
-	default:
-		p.auto = p.auto || command == keymap.PlayAuto
-		return a.playStep()
-	}
-	return nil
-}
-
-func (a *app) playStep() tea.Cmd {
-	p := a.player
-	if p.turn++; p.finished() {
 		return nil
 	}
-	step := p.Steps[p.next]
-	p.job, p.failed, p.yielded = stepJob(step), false, false
-	a.reader, a.dialog = nil, nil
+	if len(scripts) == 1 {
+		return start(scripts[0].Name)
+	}
+	choices := make([]prompt.Choice, len(scripts))
+	for i, s := range scripts {
+		choices[i] = prompt.Choice{Value: s.Name, Label: s.Name, Note: s.Title}
+	}
+	return p.app.ask(&promptLayer{Label: "Lesson", Hint: "choose one to play", Offer: prompt.Among(choices), Picks: true, does: "play", submit: start}, "")
+}
+
+func (p *player) load(s *Script) { *p = player{app: p.app, script: s, pauses: p.pauses + 1} }
+
+func (p *player) stopAuto() { p.auto, p.pauses = false, p.pauses+1 }
+
+// releaseCursor leaves the cursor to the user, who is choosing an element.
+func (p *player) releaseCursor() {
+	p.stopAuto()
+	p.userHasCursor = true
+}
+
+func (p *player) cancel() (tea.Cmd, bool) {
+	wasAuto := p.auto
+	p.stopAuto()
+	return nil, wasAuto
+}
+
+func (p *player) finished() bool { return p.script != nil && p.next >= len(p.script.Steps) }
+
+// playing reports whether the running job is a step of the script.
+func (p *player) playing() bool { return p.job != nil && p.job == p.app.jobs.job }
+
+// offersLessons reports whether the keys that play would ask for a script.
+func (p *player) offersLessons() bool {
+	return len(p.app.options.Scripts) > 1 && (p.script == nil || p.finished())
+}
+
+func (p *player) noScript() notice {
+	return remark("No script is loaded: start dowser with play FILE").when(len(p.app.options.Scripts) == 0)
+}
+
+func (p *player) nothingLeft() notice {
+	if p.finished() && !p.offersLessons() {
+		return remark("That was the last step: " + p.app.keys.Key("play-restart") + " starts again")
+	}
+	return p.noScript()
+}
+
+// orChoose makes a key ask for a script while none is under way.
+func (p *player) orChoose(play func() tea.Cmd) func() tea.Cmd {
+	return func() tea.Cmd {
+		if p.script != nil && !p.finished() {
+			return play()
+		} else if p.app.jobs.job == nil {
+			return p.choose()
+		}
+		return nil
+	}
+}
+
+func (p *player) restart() tea.Cmd {
+	if p.script == nil {
+		return p.choose()
+	}
+	p.load(p.script)
+	return p.playStep()
+}
+
+func (p *player) skip() tea.Cmd {
+	if p.next, p.failed = p.next+1, false; p.finished() {
+		p.stopAuto()
+	}
+	return nil
+}
+
+func (p *player) toggleAuto() tea.Cmd {
+	if p.auto {
+		p.stopAuto()
+		return nil
+	}
+	if p.auto = true; p.app.jobs.job != nil {
+		return p.playLater()
+	}
+	return p.playStep()
+}
+
+func (p *player) playStep() tea.Cmd {
+	if p.pauses++; p.finished() {
+		return nil
+	}
+	step := p.script.Steps[p.next]
+	p.job, p.failed, p.userHasCursor = stepJob(step), false, false
+	p.app.layers.close(readerLevel, dialogLevel)
 	p.job.manner.Glide, p.job.shown = glide, true
-	if p.Lesson {
+	if p.script.Lesson {
 		p.job.manner.Timeout = new(lessonTimeout)
 	}
-	return a.run(p.job, step, func(r *actions.Result) tea.Cmd {
+	return p.app.jobs.run(p.job, step, func(r *actions.Result) tea.Cmd {
 		// Going on past a failure would act on a page that the script does not expect.
-		if p.failed = !r.OK() && (!p.Lesson || r.Error.Kind == page.Cancelled); !p.failed {
+		if p.failed = !r.OK() && (!p.script.Lesson || r.Error.Kind == page.Cancelled); !p.failed {
 			p.next++
 		}
 		if p.failed || p.finished() {
-			p.breakOff()
+			p.stopAuto()
 		}
-		return a.playLater()
+		return p.playLater()
 	})
 }
 
 // playLater runs the next step after a pause, if the script plays by itself.
-// It breaks off if the user is in the middle of something by then.
-func (a *app) playLater() tea.Cmd {
-	p, pace := a.player, a.options.Pace
+// It stops if the user is in the middle of something by then.
+func (p *player) playLater() tea.Cmd {
 	if !p.auto {
 		return nil
 	}
-	if pace == 0 {
-		pace = defaultPace
-	}
-	p.turn++
-	turn := p.turn
-	return after(pace, func() tea.Cmd {
+	p.pauses++
+	pause := p.pauses
+	return after(cmp.Or(p.app.options.Pace, defaultPace), func() tea.Cmd {
 		switch {
-		case a.player != p || p.turn != turn || a.playing():
-		case a.job != nil || a.prompt != nil || a.reader != nil || a.lab != nil || a.mode.kind != choosing:
-			p.breakOff()
+		case p.pauses != pause || p.playing():
+		case p.app.jobs.job != nil || p.app.layers.has(gestureLevel, labLevel, readerLevel, promptLevel):
+			p.stopAuto()
 		default:
-			return a.playStep()
+			return p.playStep()
 		}
 		return nil
 	})
 }
 
+func (p *player) footer(below keymap.Footer) keymap.Footer {
+	var f keymap.Footer
+	switch {
+	case p.offersLessons():
+		f = f.AndAs("play-step", "lessons")
+	case p.script == nil:
+	case p.finished():
+		f = f.And("play-restart")
+	case p.auto:
+		f = f.AndAs("play-auto", "break off")
+	case p.failed:
+		f = f.AndAs("play-step", "try again").And("play-skip", "play-restart")
+	default:
+		f = f.And("play-step", "play-auto", "play-restart")
+	}
+	return append(f, below...)
+}
+
 // caption is the latest comment at or before the next step.
 func (p *player) caption() string {
-	for _, step := range slices.Backward(p.Steps[:min(p.next+1, len(p.Steps))]) {
+	for _, step := range slices.Backward(p.script.Steps[:min(p.next+1, len(p.script.Steps))]) {
 		if len(step.Comments) > 0 {
 			return strings.Join(strings.Fields(strings.Join(step.Comments, " ")), " ")
 		}
@@ -180,42 +237,45 @@ func (p *player) caption() string {
 	return ""
 }
 
-// draw shows the caption, the next step, and the phases of the latest one.
-func (p *player) draw(t *theme, width int, running bool, safe func(string) string) []string {
-	f := frame{title: line{{accent, p.Title}}, tone: accent}
-	f.corner = line{{dim, fmt.Sprintf("step %d of %d", min(p.next+1, len(p.Steps)), len(p.Steps))}}
-	// The caption always takes two lines, so that the panes above keep their size.
-	lines := atMost(t.wrap(width-6, say(strong, p.caption())), 3)
-	for len(lines) < 2 {
+// view shows the caption, the next step, and the phases of the latest one.
+func (p *player) view(s *scene) {
+	if p.script == nil {
+		return
+	}
+	running := p.playing()
+	f := draw.Frame{Title: draw.Accent.Line(p.script.Title), Tone: draw.Accent}
+	f.Corner = draw.Dim.Line(fmt.Sprintf("step %d of %d", min(p.next+1, len(p.script.Steps)), len(p.script.Steps)))
+	lines := s.wrapForPanel(draw.Strong.Line(p.caption()), maxCaptionLines)
+	for len(lines) < leastCaptionLines {
 		lines = append(lines, nil)
 	}
-	next := line{{good, "The end"}}
+	next := draw.Good.Line("The end")
 	if !p.finished() {
-		lead := span{dim, "next  "}
+		lead := draw.Dim.Span("next  ")
 		if running {
-			lead = span{accent, "now   "}
+			lead = draw.Accent.Span("now   ")
 		} else if p.failed {
-			lead = span{bad, "again "}
+			lead = draw.Bad.Span("again ")
 		}
-		next = line{lead, {linkTone, safe(p.Steps[p.next].String())}}
+		next = draw.Line{lead, draw.Link.Span(p.app.browser.Scrub(p.script.Steps[p.next].String()))}
 	}
-	return t.panel(f, width, append(lines, t.spread(next, p.phases(running), width-4)))
+	s.addPanel(f, append(lines, s.theme.Spread(next, p.phases(running), s.Inner().W-2)))
 }
 
-func (p *player) phases(running bool) line {
+func (p *player) phases(running bool) draw.Line {
 	if p.job == nil {
 		return nil
 	}
 	progress, phases := p.job.state()
-	var trail line
+	var trail draw.Line
 	for i, phase := range phases {
 		if i > 0 {
-			trail = append(trail, span{edge, " › "})
+			trail = append(trail, draw.Edge.Span(" › "))
 		}
 		if running && phase == progress.Phase {
-			trail = append(trail, span{brand, string(phase)})
+			trail = append(trail, draw.Brand.Span(string(phase)))
 		} else {
-			trail = append(trail, span{dim, string(phase)})
+			trail = append(trail, draw.Dim.Span(string(phase)))
 		}
 	}
 	return trail

@@ -1,10 +1,9 @@
 // Package ui is the terminal UI: a live list of a page's elements, and keys
 // that act on them.
 //
-// The app only routes. Keys pass through input.go, which keeps them in order
-// while a job runs; browser work runs in commands, as jobs (job.go) or as feeds
-// for the panes (feed.go); list.go holds the rules that keep a key from hitting
-// what the user did not choose; view.go lays the panes out.
+// The app only routes. Keys wait their turn in input.go; the stack of layers (layer.go)
+// decides who gets each; and commands.go has a row for everything that a key can do.
+// Browser work runs in Bubble Tea commands, as jobs (job.go) or as loaders for the panes (loader.go).
 package ui
 
 import (
@@ -51,7 +50,7 @@ func Run(ctx context.Context, options Options) error {
 	work, stop := context.WithCancel(ctx)
 	a := newApp(work, options)
 	program := tea.NewProgram(a, tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond))
-	a.post = func(f func()) { program.Send(then(func() tea.Cmd { f(); return nil })) }
+	a.post = func(f func()) { program.Send(callback(func() tea.Cmd { f(); return nil })) }
 	_, err := program.Run()
 	stop()
 	if a.browser != nil {
@@ -83,9 +82,9 @@ func watchTerminal(ctx context.Context, gone func()) {
 
 func terminalIsGone() bool { return !term.IsTerminal(os.Stdout.Fd()) }
 
-// contain makes a command's panic the error that the TUI ends with. Bubble Tea
+// catchPanics makes a command's panic the error that the TUI ends with. Bubble Tea
 // would print it only after it has let Run return, and so race the process's exit.
-func (a *app) contain(cmd tea.Cmd) tea.Cmd {
+func (a *app) catchPanics(cmd tea.Cmd) tea.Cmd {
 	if cmd == nil {
 		return nil
 	}
@@ -93,13 +92,13 @@ func (a *app) contain(cmd tea.Cmd) tea.Cmd {
 		defer func() {
 			if cause := recover(); cause != nil {
 				bug := fmt.Errorf("a bug in dowser: %v\n\n%s", cause, debug.Stack())
-				msg = then(func() tea.Cmd { a.fatal = bug; return tea.Quit })
+				msg = callback(func() tea.Cmd { a.fatal = bug; return tea.Quit })
 			}
 		}()
 		msg = cmd()
 		batch, _ := msg.(tea.BatchMsg)
 		for i := range batch {
-			batch[i] = a.contain(batch[i])
+			batch[i] = a.catchPanics(batch[i])
 		}
 		return msg
 	}

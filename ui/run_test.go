@@ -15,7 +15,6 @@ import (
 	"github.com/creack/pty"
 
 	"dowser/actions"
-	"dowser/keymap"
 )
 
 // The binary has no way to panic on request, so the test runs itself in a pseudo-terminal.
@@ -23,7 +22,7 @@ func TestAPanicRestoresTheTerminal(t *testing.T) {
 	const inTerminal = "DOWSER_TEST_IN_TERMINAL"
 	if os.Getenv(inTerminal) != "" {
 		before, _ := term.GetState(os.Stdin.Fd())
-		err := Run(t.Context(), Options{Keys: keymap.Default(), Start: func(context.Context) (*actions.Executor, error) {
+		err := Run(t.Context(), Options{Keys: DefaultKeys(), Start: func(context.Context) (*actions.Executor, error) {
 			_, _ = os.NewFile(3, "drawn").Read(make([]byte, 1))
 			panic("boom")
 		}})

@@ -2,151 +2,123 @@ package ui
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
-	"dowser/keymap"
-	"dowser/session/page"
-	"dowser/ui/picture"
+	"dowser/ui/draw"
 )
 
-// side is the panes beside the list: the page, and the selected element's details.
+const (
+	// Beside the side panes, the main one takes this share of the width, within limits.
+	mainPercent, leastMainWidth, mostMainWidth = 46, 56, 90
+	// burstDelay keeps reads for the panes out of the way of a number and its action key.
+	burstDelay = 40 * time.Millisecond
+)
+
+// sidePane is a pane beside the main one. It takes no keys.
+type sidePane interface {
+	// rows is how many the pane wants of the room that is left, or 0 to stay hidden.
+	rows(left draw.Size) int
+	// refresh starts any read of the page that the pane needs, and stop drops it.
+	refresh() tea.Cmd
+	stop()
+	render(outer draw.Size) []string
+}
+
+// side owns the side panes, and which of them are shown.
 type side struct {
+	app *app
+	// panes are in order from the top. The first two are also shown alone.
+	panes   []sidePane
+	picture *picturePane
+	detail  *detailPane
 	// toggled turns the default round: a wide terminal shows the panes, a narrow one does not.
 	toggled bool
 	// full gives the picture the whole screen.
 	full bool
-
-	picture picture.Picture
-	// drawn is the last drawing of the picture, and of what.
-	drawn     []string
-	drawnFrom drawing
-
-	detail elementDetail
-	// steps counts the results so far. Selectors are ranked anew after each, and
-	// not for each change that a page makes by itself.
-	steps uint64
-
-	pictureFeed, detailFeed, selectorFeed, overlayFeed feed
+	// overlay draws the numbers in the browser's window.
+	overlay loader
 }
 
-type drawing struct {
-	picture.Picture
-	size
+func newSide(a *app) side {
+	picture, detail := newPicturePane(a), newDetailPane(a)
+	return side{app: a, picture: picture, detail: detail, overlay: pageLoader(burstDelay), panes: []sidePane{picture, detail, &logTail{app: a}}}
 }
 
-const (
-	// burstDelay keeps reads for the panes out of the way of a number and its action key.
-	burstDelay = 40 * time.Millisecond
-	// moveDelay is enough when the cursor came by a key that no other is bound to follow.
-	moveDelay = 5 * time.Millisecond
-	// restlessPace is the least time between a pane's reads of a page that changes by itself.
-	restlessPace = 500 * time.Millisecond
-)
-
-func newSide() side {
-	return side{
-		pictureFeed: feed{delay: burstDelay, pace: restlessPace},
-		detailFeed:  feed{delay: burstDelay, pace: restlessPace},
-		overlayFeed: feed{delay: burstDelay, pace: restlessPace},
-	}
+func (s *side) toggle() tea.Cmd {
+	s.toggled, s.full = !s.toggled, false
+	return nil
 }
 
-// giveWay drops the panes' reads, since a job wants the page.
-func (s *side) giveWay() {
-	for _, f := range []*feed{&s.pictureFeed, &s.detailFeed, &s.selectorFeed, &s.overlayFeed} {
-		f.stop()
-	}
+func (s *side) toggleFull() tea.Cmd {
+	s.full = !s.full
+	s.app.layers.close(labLevel)
+	return nil
 }
 
-// refreshPanes starts the reads that the panes on the screen need.
-func (a *app) refreshPanes() tea.Cmd {
-	if a.browser == nil || a.page.Seq == 0 || a.page.Blocked != nil || a.job.wantsPage() {
-		return nil
+// divide shares the body of the screen between the main pane and the others.
+func (s *side) divide(body area, noSide bool) (main area, placed map[sidePane]area) {
+	a, main, wide := s.app, body, body.W >= wideEnough
+	switch {
+	case s.full && a.layers.pane() == &a.elements && a.page.Blocked == nil:
+		return area{}, map[sidePane]area{s.picture: body}
+	case noSide || wide == s.toggled:
+		return main, nil
+	case !wide:
+		main.H -= min(detailRows, body.H/2)
+		return main, map[sidePane]area{s.detail: {y: body.y + main.H, W: body.W, H: body.H - main.H}}
 	}
-	return tea.Batch(a.refreshMain(), a.refreshPicture(), a.refreshDetail(), a.refreshOverlay())
-}
-
-func (a *app) refreshMain() tea.Cmd {
-	b, r := a.browser, a.reader
-	if r == nil && a.lab != nil {
-		return a.refreshLab()
-	}
-	if r == nil || r.kind != keymap.Text {
-		return nil
-	}
-	return a.mainFeed.refresh(a.ctx, r, a.page.Seq, func(ctx context.Context) func() {
-		all, err := b.tab().Reader.Text(ctx)
-		blank, blocks := "The page has no text.", make([]block, len(all))
-		if err != nil {
-			blank = page.AsError(err).Error()
+	main.W = min(max(body.W*mainPercent/100, leastMainWidth), mostMainWidth)
+	placed = map[sidePane]area{}
+	left, last := area{x: main.W, y: body.y, W: body.W - main.W, H: body.H}, sidePane(nil)
+	for _, p := range s.panes {
+		if rows := min(p.rows(left.Size), left.H); rows > 0 {
+			placed[p], last = area{x: left.x, y: left.y, W: left.W, H: rows}, p
+			left.y, left.H = left.y+rows, left.H-rows
 		}
-		for i, text := range b.Secrets().Lines(all) {
-			blocks[i].paragraphs = []paragraph{say(plain, text)}
-		}
-		return func() { r.blank = blank; r.fill(blocks) }
-	})
+	}
+	stretched := placed[last]
+	stretched.H += left.H
+	placed[last] = stretched
+	return main, placed
 }
 
-func (a *app) refreshPicture() tea.Cmd {
-	s, b := &a.side, a.browser
-	if !a.layout.picture.shown() {
-		return nil
-	}
-	// A step's phases scroll the page without changing its list.
-	subject := [2]any{a.page.Tab, s.steps}
-	if a.job != nil {
-		progress, _ := a.job.state()
-		subject[1] = progress.Phase
-	}
-	return s.pictureFeed.refresh(a.ctx, subject, a.page.Seq, func(ctx context.Context) func() {
-		view, err := b.tab().Reader.View(ctx)
-		if err != nil {
-			return func() {} // the last picture stays; the list says what is wrong with the page
+func (s *side) render(placed map[sidePane]area) (lines []string) {
+	for _, p := range s.panes {
+		if placed[p].shown() {
+			lines = append(lines, p.render(placed[p].Size)...)
 		}
-		view.Runs = b.ScrubRuns(view.Runs)
-		return func() { s.picture.View = view }
-	})
+	}
+	return lines
 }
 
-func (a *app) refreshOverlay() tea.Cmd {
-	b, list := a.browser, a.list.snap
+func (s *side) refresh() tea.Cmd {
+	cmds := []tea.Cmd{s.refreshOverlay()}
+	for _, p := range s.panes {
+		if s.app.layout.side[p].shown() {
+			cmds = append(cmds, p.refresh())
+		}
+	}
+	return tea.Batch(cmds...)
+}
+
+// stop drops the panes' reads, since a job needs the page.
+func (s *side) stop() {
+	s.overlay.stop()
+	for _, p := range s.panes {
+		p.stop()
+	}
+}
+
+func (s *side) refreshOverlay() tea.Cmd {
+	b, rows := s.app.browser, s.app.elements.Snapshot()
 	if !b.Session().Options().Headed {
 		return nil
 	}
-	e, _ := a.target()
-	return a.side.overlayFeed.refresh(a.ctx, e.Ref, list.Seq, func(ctx context.Context) func() {
-		_ = b.tab().Reader.Overlay(ctx, list, e.Ref) // an ornament: the next change draws it again
+	e, _ := s.app.target()
+	return s.overlay.load(s.app.ctx, e.Ref, rows.Seq, func(ctx context.Context) func() {
+		_ = b.tab().Reader.Overlay(ctx, rows, e.Ref) // it is only decoration, and the next change draws it again
 		return func() {}
 	})
-}
-
-// drawPicture draws anew only if something in the picture has changed.
-func (a *app) drawPicture(outer size) []string {
-	s, in := &a.side, outer.inner()
-	e, selected := a.target()
-	if a.page.Blocked != nil && a.page.Dialog == nil {
-		s.picture.View = nil // it may be of another page
-	}
-	s.picture.List, s.picture.Selected, s.picture.Profile = a.list.snap, e.Ref, a.theme.profile
-	if a.job != nil {
-		a.notePointer(a.job)
-	}
-	if key := (drawing{s.picture, in}); key != s.drawnFrom {
-		s.drawnFrom, s.drawn = key, strings.Split(s.picture.Draw(in.w, in.h), "\n")
-	}
-	f := frame{title: line{{strong, "Page"}}}
-	if s.full && selected {
-		f.corner = append(elementLine(&e, 0), span{plain, " "})
-	}
-	return a.theme.box(f, outer, s.drawn)
-}
-
-// notePointer keeps the place where a job has put the pointer.
-func (a *app) notePointer(j *job) {
-	if progress, _ := j.state(); progress.Pointer != (page.Point{}) {
-		a.side.picture.Pointer = progress.Pointer
-	}
 }

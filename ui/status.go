@@ -2,31 +2,34 @@ package ui
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"dowser/actions"
-	"dowser/keymap"
 	"dowser/session/page"
+	"dowser/ui/draw"
+	"dowser/ui/list"
 )
 
 // These leave the list most of a small screen; the log has the whole text.
 const (
 	maxNoticeLines = 5
+	maxRemarkLines = 2
 	maxNoticeURL   = 48
 )
 
-// status is what the lines under the panes have to say.
+// status owns what the lines under the panes have to say.
 type status struct {
 	notice notice
 	// dropped counts the keys that the failure in the notice took with it.
 	dropped int
 	// problems are the page's exceptions, errors and failed requests since the
 	// last action, or since the log was opened: the latest, and how many.
-	problems *problems
+	problems problems
 	// news is the latest download, or action by hand in the browser's window.
-	news paragraph
+	news draw.Line
 	// lateText is what the page has said by itself since the last action.
 	lateText string
 	// origin is the page's when the last action began.
@@ -39,7 +42,7 @@ type problems struct {
 }
 
 type notice struct {
-	tone         tone
+	tone         draw.Tone
 	text, detail string
 	// more are further lines: a selector's matches, the tabs.
 	more []string
@@ -47,15 +50,27 @@ type notice struct {
 	unsettled bool
 }
 
-func (s *status) set(t tone, text string) { s.notice, s.dropped = notice{tone: t, text: text}, 0 }
+// A command that is unavailable gives a refusal, which drops the keys typed ahead, or else only a remark.
+func refusal(why string) notice { return notice{tone: draw.Bad, text: why} }
+func remark(why string) notice  { return notice{tone: draw.Dim, text: why} }
+
+// when returns the notice if it applies, and otherwise none.
+func (n notice) when(applies bool) notice {
+	if applies {
+		return n
+	}
+	return notice{}
+}
+
+func (s *status) set(t draw.Tone, text string) { s.notice, s.dropped = notice{tone: t, text: text}, 0 }
 
 func (s *status) beginAction(url string) {
-	s.problems, s.news, s.lateText = nil, paragraph{}, ""
+	s.problems, s.news, s.lateText = problems{}, nil, ""
 	s.origin, _ = actions.SplitOrigin(url)
 }
 
-// result shows how a step went. A new URL on the same site is given by its path, to leave room for the rest.
-func (s *status) result(r *actions.Result, shortURL func(string) string) {
+// showResult shows how a step went. A new URL on the same site is given by its path, to leave room for the rest.
+func (s *status) showResult(r *actions.Result, shortURL func(string) string) {
 	brief := *r
 	if origin, path := actions.SplitOrigin(r.Diff.URL); origin == s.origin && path != "" {
 		brief.Diff.URL = path
@@ -67,25 +82,25 @@ func (s *status) result(r *actions.Result, shortURL func(string) string) {
 // noticeOf says what a step hit and what changed, or why it failed.
 func noticeOf(r *actions.Result) notice {
 	if !r.OK() {
-		n := notice{tone: bad, text: r.Error.Message, more: r.Details}
+		n := notice{tone: draw.Bad, text: r.Error.Message, more: r.Details}
 		if r.Error.Kind != page.Cancelled {
 			n.text = string(r.Error.Kind) + ": " + n.text
 		}
 		return n
 	}
-	n := notice{tone: good, text: r.Message, more: r.Details}
+	n := notice{tone: draw.Good, text: r.Message, more: r.Details}
 	if verb, _ := actions.Lookup(r.Source.Verb); !verb.Passive {
 		n.detail = r.Summary()
 	}
 	if pending := r.Settling.Pending; len(pending) > 0 {
-		n.tone, n.unsettled, n.detail = warn, true, apart("still busy: "+strings.Join(pending, ", "), n.detail)
+		n.tone, n.unsettled, n.detail = draw.Warn, true, joinRemarks("still busy: "+strings.Join(pending, ", "), n.detail)
 	}
-	n.detail = apart(n.detail, elapsed(r.Duration))
+	n.detail = joinRemarks(n.detail, elapsed(r.Duration))
 	return n
 }
 
-// apart joins two remarks, of which either may be empty.
-func apart(first, second string) string { return strings.TrimSpace(first + "   " + second) }
+// joinRemarks joins two remarks, of which either may be empty.
+func joinRemarks(first, second string) string { return strings.TrimSpace(first + "   " + second) }
 
 func elapsed(d time.Duration) string {
 	if d < time.Second {
@@ -94,65 +109,62 @@ func elapsed(d time.Duration) string {
 	return fmt.Sprintf("%.1f s", d.Seconds())
 }
 
-func (s *status) flag(events []page.Event) {
+func (s *status) noteEvents(events []page.Event) {
 	for _, event := range events {
 		switch {
 		case event.Problem:
-			if s.problems == nil {
-				s.problems = &problems{}
-			}
 			s.problems.latest = actions.EventLine(event)
 			s.problems.count++
 		case event.Kind == page.EventDownload:
 			event.Text = fromHome(event.Text)
-			s.news = paragraph{line{{good, " ↓ "}}, span{plain, actions.EventLine(event)}}
+			s.news = draw.Line{draw.Good.Span(" ↓ "), draw.Plain.Span(actions.EventLine(event))}
 		case event.Kind == page.EventDeclined:
-			s.news = paragraph{sign(warn), span{plain, actions.EventLine(event)}}
+			s.news = append(sign(draw.Warn), draw.Plain.Span(actions.EventLine(event)))
 		case event.Kind == page.EventManual:
-			s.news = paragraph{sign(dim), span{plain, "By hand, a gap in the journal: " + event.Text}}
+			s.news = append(sign(draw.Dim), draw.Plain.Span("By hand, a gap in the journal: "+event.Text))
 		}
 	}
 }
 
-// overhear notes text that no step has reported, such as a late toast. A clock or a counter is no news.
-func (s *status) overhear(d page.Diff) {
+// noteLateText notes text that no step has reported, such as a late toast. A clock or a counter is no news.
+func (s *status) noteLateText(d page.Diff) {
 	if len(d.NewText) == 0 {
 		return
 	}
 	came := strings.Join(d.NewText, " · ")
-	if !sameButForDigits(came, strings.Join(d.GoneText, " · ")) {
+	if !list.SameButForDigits(came, strings.Join(d.GoneText, " · ")) {
 		s.lateText = page.Shorten(came, page.MaxText)
 	}
 }
 
-func sign(t tone) line {
-	return line{{t, map[tone]string{good: " ✓ ", bad: " ✗ ", warn: " ! ", dim: " · ", plain: " "}[t]}}
+func sign(t draw.Tone) draw.Line {
+	return t.Line(map[draw.Tone]string{draw.Good: " ✓ ", draw.Bad: " ✗ ", draw.Warn: " ! ", draw.Dim: " · ", draw.Plain: " "}[t])
 }
 
-func (n notice) lines(t *theme, width int) []line {
-	words := plain
-	if n.tone == dim {
-		words = dim
+func (n notice) lines(t *draw.Theme, width int) []draw.Line {
+	words := draw.Plain
+	if n.tone == draw.Dim {
+		words = draw.Dim
 	}
-	var lines []line
+	var lines []draw.Line
 	for i, text := range append(strings.Split(n.text, "\n"), n.more...) {
 		if i > maxNoticeLines {
 			break
 		}
 		lead := sign(n.tone)
 		if i > 0 {
-			lead = line{{plain, "   "}}
+			lead = draw.Plain.Line("   ")
 		}
-		lines = append(lines, t.wrap(width-1, paragraph{lead, span{words, text}})...)
+		lines = append(lines, t.Wrap(width-1, append(lead, words.Span(text)))...)
 		if last := len(lines) - 1; i == 0 && n.detail != "" {
-			if joined := slices.Concat(lines[last], line{{dim, "   " + n.detail}}); t.width(joined) < width {
+			if joined := slices.Concat(lines[last], draw.Dim.Line("   "+n.detail)); t.Width(joined) < width {
 				lines[last] = joined
 			} else {
-				lines = append(lines, atMost(t.wrap(width-3, paragraph{line{{plain, "   "}}, span{dim, n.detail}}), 2)...)
+				lines = append(lines, draw.AtMost(t.Wrap(width-textMargin, draw.Line{draw.Plain.Span("   "), draw.Dim.Span(n.detail)}), maxRemarkLines)...)
 			}
 		}
 	}
-	return atMost(lines, maxNoticeLines)
+	return draw.AtMost(lines, maxNoticeLines)
 }
 
 func spinner() string {
@@ -160,71 +172,41 @@ func spinner() string {
 	return string(frames[time.Now().UnixMilli()/spinInterval.Milliseconds()%int64(len(frames))])
 }
 
-// statusLines are the lines between the panes and the prompt or footer.
-func (a *app) statusLines() []line {
-	t, width := a.theme, a.screen.w
-	lines := a.standingWarnings()
-	switch n := a.input.number; {
-	case a.job != nil && (a.job.shown || a.browser == nil):
-		lines = append(lines, a.jobLines()...)
-	case a.prompt != nil && a.dialog == nil:
-	case n != nil && n.objection != "" && !a.list.selected:
-		lines = append(lines, notice{tone: warn, text: n.objection}.lines(t, width)...)
-	case n != nil:
-		lines = append(lines, line{{accent, " Number " + n.digits}, {dim, "  another digit, or a key to act"}})
-	case a.agent.running != "":
-		lines = append(lines, line{{accent, " " + spinner() + " agent: "}, {plain, a.agent.running}})
-	case a.status.notice.text != "" || a.mode.kind == choosing:
-		shown := a.status.notice
-		if a.status.dropped > 0 {
-			shown.detail = apart(shown.detail, "("+count(a.status.dropped, "key", "keys")+" typed ahead dropped)")
-		}
-		lines = append(lines, shown.lines(t, width)...)
+// noticeLines show the latest notice, unless a layer has something else to say.
+func (s *status) noticeLines(t *draw.Theme, width int) []draw.Line {
+	shown := s.notice
+	if s.dropped > 0 {
+		shown.detail = joinRemarks(shown.detail, "("+page.Count(s.dropped, "key")+" typed ahead dropped)")
 	}
-	if banner := a.mode.banner(); banner != nil {
-		lines = append(lines, append(line{{plain, " "}}, banner...))
-	}
-	return lines
+	return shown.lines(t, width)
 }
 
-// standingWarnings hold until their cause is gone, whatever else the status says.
-func (a *app) standingWarnings() []line {
-	var lines []line
+// warnings stay until their cause is gone, whatever else the status says.
+func (a *app) warnings() []draw.Line {
+	var lines []draw.Line
 	if a.page.Limit != "" {
-		lines = atMost(a.theme.wrap(a.screen.w-1, paragraph{sign(warn), span{warn, a.page.Limit}}), 2)
+		lines = draw.AtMost(a.theme.Wrap(a.screen.W-1, append(sign(draw.Warn), draw.Warn.Span(a.page.Limit))), maxRemarkLines)
 	}
 	if err := a.browser.journalFault(); err != nil {
-		lines = append(lines, append(sign(warn), span{warn, "Steps are not being journalled: " + err.Error()}))
+		lines = append(lines, append(sign(draw.Warn), draw.Warn.Span("Steps are not being journalled: "+err.Error())))
 	}
 	if a.status.lateText != "" {
-		lines = append(lines, append(sign(dim), span{dim, "The page added: "}, span{plain, a.status.lateText}))
+		lines = append(lines, append(sign(draw.Dim), draw.Dim.Span("The page added: "), draw.Plain.Span(a.status.lateText)))
 	}
-	if a.status.news.text != "" {
-		lines = append(lines, a.theme.wrap(a.screen.w-1, a.status.news)...)
+	if a.status.news != nil {
+		lines = append(lines, a.theme.Wrap(a.screen.W-1, a.status.news)...)
 	}
-	if p := a.status.problems; p != nil {
-		tally := line{{warn, count(p.count, "problem", "problems")}, {dim, " · " + a.keys.Key(keymap.Log) + " log"}}
-		lines = append(lines, a.theme.spread(append(sign(warn), span{warn, p.latest}), tally, a.screen.w-1))
+	if p := a.status.problems; p.count > 0 {
+		tally := draw.Line{draw.Warn.Span(page.Count(p.count, "problem")), draw.Dim.Span(" · " + a.keys.Key("log") + " log")}
+		lines = append(lines, a.theme.Spread(append(sign(draw.Warn), draw.Warn.Span(p.latest)), tally, a.screen.W-1))
 	}
 	return lines
 }
 
-// jobLines say what the job is doing or waiting for.
-func (a *app) jobLines() []line {
-	text := a.job.label
-	switch progress, _ := a.job.state(); {
-	case progress.Phase == page.PhaseWait:
-		text = "Waiting: " + a.browser.safe(progress.Detail)
-	case progress.Phase == page.PhaseLoad:
-		text = "Loading " + a.browser.safe(progress.Detail)
-	case progress.Phase != "":
-		text += ": " + string(progress.Phase)
+// fromHome writes a path in the home folder with ~, so that it is less likely to wrap.
+func fromHome(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, home+"/") {
+		return "~" + path[len(home):]
 	}
-	note := fmt.Sprintf("   %.1f s", time.Since(a.job.started).Seconds())
-	if waiting := len(a.input.queue); waiting > 0 {
-		note += ", " + count(waiting, "key waits", "keys wait")
-	}
-	lines := atMost(a.theme.wrap(a.screen.w-len(note)-3, paragraph{line{{accent, " " + spinner() + " "}}, span{plain, text}}), 2)
-	lines[len(lines)-1] = append(lines[len(lines)-1], span{dim, note})
-	return lines
+	return path
 }

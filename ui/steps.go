@@ -9,13 +9,15 @@ import (
 	"dowser/actions"
 	"dowser/actions/secret"
 	"dowser/session/page"
+	"dowser/ui/list"
 )
 
-// askStep opens the prompt that runs steps and tool calls.
-func (a *app) askStep() {
-	seen, dialog := a.list.snap, a.page.Dialog
-	p := &prompt{label: ":", hint: "a step or a tool call", does: "run", offer: completing(""), history: a.steps.scrubbed(a.browser.Scrub)}
-	p.hide = func(text string) string {
+// step opens the prompt that runs steps and tool calls.
+func (q *prompts) step() tea.Cmd {
+	a := q.app
+	seen, dialog := a.elements.Snapshot(), a.page.Dialog
+	p := &promptLayer{Label: ":", Hint: "a step or a tool call", does: "run", Offer: completing(""), History: q.steps.WithoutSecrets(a.browser.Scrub)}
+	p.Hide = func(text string) string {
 		lines := strings.Split(text, "\n")
 		for i, typed := range lines {
 			if holdsSecret(typed, seen, dialog) {
@@ -25,23 +27,23 @@ func (a *app) askStep() {
 		return strings.Join(lines, "\n")
 	}
 	p.submit = unlessBlank(func(text string) tea.Cmd {
-		a.reader = nil
+		a.layers.close(readerLevel)
 		steps, err := actions.ParseScript("", strings.NewReader(text))
 		objection := ""
 		if err != nil {
 			objection = a.browser.Scrub(err.Error())
 		} else if len(steps) > 0 {
-			objection = renumbered(steps[0], seen, a.list.snap)
+			objection = renumbered(steps[0], seen, a.elements.Snapshot())
 		}
 		if objection == "" {
-			return a.runTyped(steps)
+			return q.runTyped(steps)
 		}
 		for typed := range strings.Lines(text) {
-			a.steps.add(actions.HideSecrets(strings.TrimSpace(typed)))
+			q.steps.Add(actions.HideSecrets(strings.TrimSpace(typed)))
 		}
-		return a.refuse(objection)
+		return a.input.refuse(objection)
 	})
-	a.prompt = p.start("")
+	return a.ask(p, "")
 }
 
 // numbersIn returns the element numbers that a step or a tool call goes by.
@@ -60,7 +62,7 @@ func numbersIn(step actions.Step) []int {
 
 // holdsSecret reports whether a line, which may be half typed, gives text to
 // a secret field or question. A selector may stand for any field of the page.
-func holdsSecret(typed string, list *page.Snapshot, dialog *page.Dialog) bool {
+func holdsSecret(typed string, rows *page.Snapshot, dialog *page.Dialog) bool {
 	for _, ending := range []string{"", `"`, `'`, `)`, `")`, `')`} {
 		step, err := actions.Parse(typed + ending)
 		if err != nil {
@@ -70,7 +72,7 @@ func holdsSecret(typed string, list *page.Snapshot, dialog *page.Dialog) bool {
 			return dialog != nil && secret.AsksFor(dialog.Message)
 		}
 		numbers := numbersIn(step)
-		return step.Verb == "auth" || slices.ContainsFunc(list.Elements, func(e page.Element) bool {
+		return step.Verb == "auth" || slices.ContainsFunc(rows.Elements, func(e page.Element) bool {
 			return e.States.Has(page.Secret) && (len(numbers) == 0 || numbers[0] == e.Index)
 		})
 	}
@@ -81,7 +83,7 @@ func holdsSecret(typed string, list *page.Snapshot, dialog *page.Dialog) bool {
 // element while it was being typed: there is no telling which the user meant.
 func renumbered(step actions.Step, before, now *page.Snapshot) string {
 	for _, n := range numbersIn(step) {
-		if n >= 0 && n < min(len(before.Elements), len(now.Elements)) && !sameLabel(before.Elements[n], now.Elements[n]) {
+		if n >= 0 && n < min(len(before.Elements), len(now.Elements)) && !list.SameLabel(before.Elements[n], now.Elements[n]) {
 			return "The page renumbered while you typed: " + before.Elements[n].String() + " is now " + now.Elements[n].String() + ". Nothing was done"
 		}
 	}
@@ -89,7 +91,8 @@ func renumbered(step actions.Step, before, now *page.Snapshot) string {
 }
 
 // runTyped runs steps until one fails. The history keeps their echo, which holds no secret.
-func (a *app) runTyped(steps []actions.Step) tea.Cmd {
+func (q *prompts) runTyped(steps []actions.Step) tea.Cmd {
+	a := q.app
 	if len(steps) == 0 {
 		return nil
 	}
@@ -97,12 +100,12 @@ func (a *app) runTyped(steps []actions.Step) tea.Cmd {
 	if step.Verb == "list" {
 		a.browser.all.Store(step.Mode == actions.ModeAll)
 	}
-	return a.run(stepJob(step), step, func(r *actions.Result) tea.Cmd {
-		if a.steps.add(r.Step); r.OK() {
-			return a.runTyped(rest)
+	return a.jobs.run(stepJob(step), step, func(r *actions.Result) tea.Cmd {
+		if q.steps.Add(r.Step); r.OK() {
+			return q.runTyped(rest)
 		}
 		if len(rest) > 0 {
-			a.status.notice.detail = "(" + count(len(rest), "later step was", "later steps were") + " not run)"
+			a.status.notice.detail = "(" + page.CountAs(len(rest), "later step was", "later steps were") + " not run)"
 		}
 		return nil
 	})

@@ -8,6 +8,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"dowser/keymap"
+	"dowser/session/page"
+	"dowser/ui/draw"
 )
 
 const (
@@ -15,204 +17,115 @@ const (
 	wideEnough = 100
 	// The least that a screen can be used at.
 	leastWidth, leastHeight = 30, 8
-	// The detail pane's height, where there is room for more or only for less.
-	detailRows, leastDetailRows = 12, 6
+	// notPaged is the rows of the main pane that a page key does not move by: its frame, and two that stay in sight.
+	notPaged = 4
 )
+
+// scene is what the layers show around the panes. Each fills it in, from the bottom of the stack up.
+type scene struct {
+	theme *draw.Theme
+	draw.Size
+	// These stand under the panes, in this order.
+	panels, choices []string
+	status, banner  []draw.Line
+	prompt          draw.Line
+	// caret is the column of the prompt's cursor.
+	caret int
+	// tags go on rows of the list, and listTone on its frame.
+	tags     map[page.Ref]string
+	listTone draw.Tone
+	// noSide gives the main pane all the room.
+	noSide bool
+}
+
+// addPanel puts a box under the panes, above those of lower layers.
+func (s *scene) addPanel(f draw.Frame, lines []draw.Line) {
+	s.panels = append(s.theme.Panel(f, s.W, lines), s.panels...)
+}
+
+func (s *scene) wrapForPanel(text draw.Line, mostLines int) []draw.Line {
+	return draw.AtMost(s.theme.Wrap(s.Inner().W-textMargin-1, text), mostLines)
+}
 
 // area is a pane's place on the screen. A pane that is not shown has none.
 type area struct {
 	x, y int
-	size
+	draw.Size
 }
 
-func (r area) holds(x, y int) bool { return r.x <= x && x < r.x+r.w && r.y <= y && y < r.y+r.h }
+func (r area) holds(x, y int) bool { return r.x <= x && x < r.x+r.W && r.y <= y && y < r.y+r.H }
 
-func (r area) shown() bool { return r.h > 0 }
+func (r area) shown() bool { return r.H > 0 }
 
 // layout is where everything goes in the next frame.
 type layout struct {
-	main, picture, detail, log area
-	// below is all that is under the panes, drawn: its height decides theirs.
+	scene
+	main area
+	side map[sidePane]area
+	// below is all that is under the panes, rendered: its height decides theirs.
 	below []string
-	caret *tea.Cursor
 }
+
+func (l *layout) pageRows() int { return max(l.main.H-notPaged, 1) }
 
 // arrange lays the screen out after each message, so that View has only to draw.
 func (a *app) arrange() {
-	a.layout = layout{}
-	if a.screen.w < leastWidth || a.screen.h < leastHeight {
+	a.layout = layout{theme: a.theme, Size: a.screen, tags: map[page.Ref]string{}}
+	if a.screen.W < leastWidth || a.screen.H < leastHeight {
 		return
 	}
-	if a.reader == nil || a.reader != a.log.reader {
-		a.log.reader = nil
+	l := &a.layout
+	l.status = a.status.noticeLines(l.theme, l.W)
+	var footer keymap.Footer
+	for _, layer := range a.layers.layers {
+		layer.view(&l.scene)
+		footer = layer.footer(footer)
 	}
-	a.arrangeBelow()
-	a.arrangePanes(area{0, 1, size{a.screen.w, a.screen.h - 1 - len(a.layout.below)}})
-	in := a.layout.main.inner()
-	switch {
-	case !a.layout.main.shown():
-	case a.reader != nil:
-		a.reader.arrange(a.theme, in)
-	case a.lab != nil:
-		a.lab.arrange(a.theme, in, a.browser.Scrub)
-	default:
-		a.list.resize(in.h, a.list.cursor, len(a.list.rows))
+	lines := slices.Concat(a.warnings(), l.status, l.banner)
+	if l.prompt != nil || len(lines) == 0 {
+		lines = append(lines, l.prompt)
+	}
+	l.below = slices.Concat(l.panels, l.choices)
+	for _, line := range append(lines, footerLine(a.keys.Fit(footer, l.W))) {
+		l.below = append(l.below, l.theme.Render(line, l.W, false))
+	}
+	l.below = l.below[max(len(l.below)-(l.H-1), 0):]
+	l.main, l.side = a.side.divide(area{y: 1, W: l.W, H: l.H - 1 - len(l.below)}, l.noSide)
+	if l.main.shown() {
+		a.layers.pane().arrange(l.main.Inner())
 	}
 }
 
-func (a *app) arrangeBelow() {
-	t, width := a.theme, a.screen.w
-	below := a.agent.draw(t, width)
-	if p := a.player; p != nil {
-		below = append(below, p.draw(t, width, a.playing(), a.browser.Scrub)...)
+func footerLine(entries []keymap.Entry) (line draw.Line) {
+	for _, e := range entries {
+		line = append(line, draw.Accent.Span(" "+e.Key), draw.Dim.Span(" "+e.Label), draw.Plain.Span(" "))
 	}
-	if a.dialog != nil {
-		below = append(below, a.dialog.draw(t, a.screen)...)
-	}
-	lines := a.statusLines()
-	if a.prompt != nil {
-		below = append(below, a.prompt.drawChoices(t, width)...)
-		text, column := a.prompt.line(t, width)
-		lines, a.layout.caret = append(lines, text), tea.NewCursor(column, a.screen.h-2)
-	}
-	if len(lines) == 0 {
-		lines = []line{nil}
-	}
-	below = append(below, t.drawAll(append(lines, a.footer()), width, -1)...)
-	a.layout.below = below[max(len(below)-(a.screen.h-1), 0):]
-}
-
-func (a *app) arrangePanes(body area) {
-	l, wide := &a.layout, a.screen.w >= wideEnough
-	l.main = body
-	switch {
-	case a.side.full && a.reader == nil && a.lab == nil && a.page.Blocked == nil:
-		l.main, l.picture = area{}, body
-	case wide == a.side.toggled, a.reader != nil && (!wide || a.reader.kind == keymap.Help):
-	case !wide:
-		rows := min(detailRows, body.h/2)
-		l.main.h -= rows
-		l.detail = area{0, body.y + l.main.h, size{body.w, rows}}
-	default:
-		l.main.w = min(max(body.w*46/100, 56), 90)
-		// The picture goes by the screen's height, so that it keeps its size when the status takes another line.
-		width := body.w - l.main.w
-		rows := min(a.side.picture.RowsFor(width-2)+2, (a.screen.h-3)*5/8, body.h-leastDetailRows)
-		if rows < 4 {
-			rows = 0
-		}
-		l.picture = area{l.main.w, body.y, size{width, rows}}
-		l.detail = area{l.main.w, body.y + rows, size{width, body.h - rows}}
-		if spare := l.detail.h - detailRows; spare >= 3 && a.log.reader == nil {
-			l.detail.h = detailRows
-			l.log = area{l.main.w, l.detail.y + detailRows, size{width, spare}}
-		}
-	}
+	return line[:max(len(line)-1, 0)]
 }
 
 // View draws the frame.
 func (a *app) View() tea.View {
-	v := tea.View{AltScreen: true, MouseMode: tea.MouseModeCellMotion, Cursor: a.layout.caret}
-	if a.layout.below == nil {
-		if a.screen.w > 0 {
-			v.Content = a.theme.draw(line{{plain, fmt.Sprintf("Too small: %dx%d is needed", leastWidth, leastHeight)}}, a.screen.w, false)
+	v, l := tea.View{AltScreen: true, MouseMode: tea.MouseModeCellMotion}, &a.layout
+	if l.below == nil {
+		if l.W > 0 {
+			v.Content = a.theme.Render(draw.Plain.Line(fmt.Sprintf("Too small: %dx%d is needed", leastWidth, leastHeight)), l.W, false)
 		}
 		return v
 	}
-	l, t := a.layout, a.theme
-	var side []string
-	if l.picture.shown() {
-		side = a.drawPicture(l.picture.size)
+	if l.prompt != nil {
+		v.Cursor = tea.NewCursor(l.caret, l.H-2)
 	}
-	if l.detail.shown() {
-		side = append(side, a.drawDetail(l.detail.size)...)
+	var body []string
+	if l.main.shown() {
+		body = a.layers.pane().render(l.main.Size)
 	}
-	if l.log.shown() {
-		side = append(side, a.log.drawTail(t, l.log.size)...)
-	}
-	body := a.drawMain(l.main.size)
-	if l.main.shown() && l.main.w < a.screen.w {
+	if side := a.side.render(l.side); l.main.W < l.W && l.main.shown() {
 		for i := range body {
 			body[i] += side[i]
 		}
 	} else {
 		body = append(body, side...)
 	}
-	v.Content = strings.Join(slices.Concat([]string{t.draw(a.header(), a.screen.w, false)}, body, l.below), "\n")
+	v.Content = strings.Join(slices.Concat([]string{a.theme.Render(a.header.line(), l.W, false)}, body, l.below), "\n")
 	return v
-}
-
-func (a *app) drawMain(outer size) []string {
-	t, in := a.theme, outer.inner()
-	switch {
-	case outer.h <= 0:
-		return nil
-	case a.reader != nil:
-		return a.reader.draw(t, outer)
-	case a.lab != nil:
-		return a.lab.draw(t, outer)
-	}
-	f := frame{title: a.list.title(), corner: a.listCorner(), view: a.list.window, total: len(a.list.rows)}
-	if a.mode.kind != choosing {
-		f.tone = accent
-	}
-	if instead := a.insteadOfRows(); instead != nil {
-		if f.total = 0; a.page.Blocked != nil || a.page.Seq == 0 {
-			f.title = line{{strong, "Elements"}}
-		}
-		return t.box(f, outer, t.drawAll(inset(inset(t.wrap(in.w-4, instead...))), in.w, -1))
-	}
-	look := rowLook{tags: a.agent.tags(), faded: a.page.Blocked != nil}
-	if a.mode.kind != choosing {
-		look.tags[a.mode.first.Element.Ref] = map[modeKind]string{hovering: "◆ hovering", dragging: "◆ dragging"}[a.mode.kind]
-	}
-	return t.box(f, outer, a.list.draw(t, in.w, look))
-}
-
-// listCorner is the note on the list's frame.
-func (a *app) listCorner() line {
-	switch unseen := a.list.marksOutOfSight(); {
-	case len(a.list.rows) == 0 || a.page.Blocked != nil:
-		return nil
-	case unseen > 0:
-		return line{{dim, count(unseen, "change", "changes") + " out of sight · "}, {accent, a.keys.Key(keymap.NextChange)}, {dim, " next"}}
-	case a.browser.all.Load():
-		return line{{dim, "with text"}}
-	case a.side.steps <= 1 && !a.list.filter.active():
-		return line{{dim, "type a number, then a key"}}
-	default:
-		return nil
-	}
-}
-
-// insteadOfRows says why the list has nothing to show, and how to go on.
-func (a *app) insteadOfRows() []paragraph {
-	way := func(command keymap.Command, does string) paragraph {
-		return paragraph{line{{accent, a.keys.Key(command) + "  "}}, span{plain, does}}
-	}
-	gap := say(plain, "")
-	switch blocked := a.page.Blocked; {
-	case blocked != nil && a.page.Dialog == nil:
-		return []paragraph{
-			gap, say(bad, "The page cannot be read: "+string(blocked.Kind)), say(plain, blocked.Error()), gap,
-			way(keymap.Stop, "stop the load or the script"),
-			way(keymap.Reload, "reload the page, and relaunch the browser if it is gone"),
-			way(keymap.Open, "open another URL"),
-		}
-	case len(a.list.rows) > 0:
-		return nil
-	case a.page.Seq == 0 || blocked != nil:
-		return []paragraph{gap, say(dim, "Waiting for the page…")}
-	case a.list.filter.active() && len(a.list.snap.Elements) > 0:
-		return []paragraph{gap, say(dim, "No row matches the filter.")}
-	case a.player == nil && len(a.options.Scripts) > 0:
-		return []paragraph{gap, say(plain, "A lesson drives the practice site a step at a time, and says what happens.")}
-	case a.player != nil && a.player.next == 0:
-		return []paragraph{gap, way(keymap.PlayStep, "run the first step"), way(keymap.PlayAuto, "play it all at a set pace")}
-	default:
-		return []paragraph{
-			gap, say(dim, "There is nothing to act on here."), gap,
-			way(keymap.Text, "read the page's text"), way(keymap.Open, "open a URL"), way(keymap.Back, "go back"),
-		}
-	}
 }

@@ -1,4 +1,4 @@
-package ui
+package list
 
 import (
 	"cmp"
@@ -7,14 +7,15 @@ import (
 	"dowser/session/page"
 )
 
-// words is a search in which every word must occur, in any order and case. On
+// Words is a search in which every word must occur, in any order and case. On
 // a long list that finds what was meant, where fuzzy matching finds noise.
-type words []string
+type Words []string
 
-func wordsOf(text string) words { return strings.Fields(strings.ToLower(text)) }
+// WordsOf makes a search of what was typed.
+func WordsOf(text string) Words { return strings.Fields(strings.ToLower(text)) }
 
-// within takes text that is in lower case already.
-func (w words) within(lower string) bool {
+// Within reports whether a text, which is in lower case already, holds every word.
+func (w Words) Within(lower string) bool {
 	for _, word := range w {
 		if !strings.Contains(lower, word) {
 			return false
@@ -25,16 +26,13 @@ func (w words) within(lower string) bool {
 
 // filter narrows a list to the rows that show some words.
 type filter struct {
-	text    string
-	words   words
-	editing bool
-	// dropping is set while a drag's target is sought, for which a container is as good as its text.
-	dropping bool
+	text  string
+	words Words
 	// texts holds what each row of the snapshot shows, in lower case, from the first search on.
 	texts []string
 }
 
-func (f *filter) set(text string) { f.text, f.words = text, wordsOf(text) }
+func (f *filter) set(text string) { f.text, f.words = text, WordsOf(text) }
 
 func (f *filter) active() bool { return len(f.words) > 0 }
 
@@ -48,7 +46,7 @@ func (f *filter) passes(snap *page.Snapshot, i int) bool {
 			f.texts[i] = searchText(&snap.Elements[i])
 		}
 	}
-	return f.words.within(f.texts[i])
+	return f.words.Within(f.texts[i])
 }
 
 // searchText starts with the name and a line break, for [filter.best].
@@ -58,21 +56,22 @@ func searchText(e *page.Element) string {
 
 // best returns the first row whose name is the filter's text, or else starts
 // with it, or else holds its words. A container, which is named after the text
-// in it, comes after that text.
-func (f *filter) best(rows []row) int {
+// in it, comes after that text unless a drop is sought.
+func (f *filter) best(rows []row, forDrop bool) int {
+	const holds, starts, equals = 1, 2, 3
 	phrase := strings.Join(f.words, " ")
 	best, bestRank := 0, 0
 	for i, r := range rows {
 		name, _, _ := strings.Cut(f.texts[r.element.Index], "\n")
 		switch {
-		case name == phrase && (r.element.Kind != page.Container || f.dropping):
+		case name == phrase && (r.element.Kind != page.Container || forDrop):
 			return i
-		case bestRank < 3 && name == phrase:
-			best, bestRank = i, 3
-		case bestRank < 2 && strings.HasPrefix(name, phrase):
-			best, bestRank = i, 2
-		case bestRank < 1 && f.words.within(name):
-			best, bestRank = i, 1
+		case bestRank < equals && name == phrase:
+			best, bestRank = i, equals
+		case bestRank < starts && strings.HasPrefix(name, phrase):
+			best, bestRank = i, starts
+		case bestRank < holds && f.words.Within(name):
+			best, bestRank = i, holds
 		}
 	}
 	return best

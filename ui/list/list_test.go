@@ -1,4 +1,4 @@
-package ui
+package list
 
 import (
 	"slices"
@@ -24,24 +24,24 @@ func snapshot(elements ...page.Element) *page.Snapshot {
 
 func moment(ms int) time.Time { return time.UnixMilli(int64(ms)) }
 
-func listOf(elements ...page.Element) *list {
-	l := newList()
-	l.height = 5
-	l.show(snapshot(elements...), cause{user: true}, moment(0))
-	l.beginAction()
+func listOf(elements ...page.Element) *List {
+	l := New()
+	l.Height = 5
+	l.Show(snapshot(elements...), Cause{ByUser: true}, moment(0))
+	l.BeginAction()
 	return l
 }
 
-func wantSelected(t *testing.T, l *list, label string) {
+func wantSelected(t *testing.T, l *List, label string) {
 	t.Helper()
-	if e, _ := l.current(); e.Label() != label {
+	if e, _ := l.Current(); e.Label() != label {
 		t.Errorf("%q is selected, want %q", e.Label(), label)
 	}
 }
 
-func inSight(l *list) []string {
+func inSight(l *List) []string {
 	var labels []string
-	for _, r := range l.rows[l.top:l.end(len(l.rows))] {
+	for _, r := range l.rows[l.Top:l.End()] {
 		if !r.heading {
 			labels = append(labels, r.element.Label())
 		}
@@ -49,28 +49,26 @@ func inSight(l *list) []string {
 	return labels
 }
 
-func typeNumber(l *list, digits string, at time.Time) number {
-	n := number{digits: digits, sight: l.sight(at)}
-	n.seek(l)
-	return n
+func typeNumber(l *List, digits string, at time.Time) (objection string) {
+	return l.ChooseNumber(digits, l.Seen(at))
 }
 
-func byUserOn(e page.Element) cause { return cause{user: true, target: e.Ref} }
+func byUserOn(e page.Element) Cause { return Cause{ByUser: true, Target: e.Ref} }
 
 func TestCursorFollowsItsElement(t *testing.T) {
 	l := listOf(button(1, "Save"), button(2, "Pay"))
-	l.selectRow(1)
-	l.show(snapshot(button(3, "Advert"), button(1, "Save"), button(2, "Pay")), cause{}, moment(1))
+	l.SelectRow(1)
+	l.Show(snapshot(button(3, "Advert"), button(1, "Save"), button(2, "Pay")), Cause{}, moment(1))
 	wantSelected(t, l, "Pay")
 }
 
 func TestNothingIsSelectedOnceTheElementLeavesUntilTheUserMoves(t *testing.T) {
 	teapot := button(2, "Remove · Teapot")
 	l := listOf(button(1, "Home"), teapot, button(3, "Remove · Mug"))
-	l.selectRow(1)
-	l.show(snapshot(button(1, "Home"), button(3, "Remove · Mug")), byUserOn(teapot), moment(1))
+	l.SelectRow(1)
+	l.Show(snapshot(button(1, "Home"), button(3, "Remove · Mug")), byUserOn(teapot), moment(1))
 	wantSelected(t, l, "")
-	l.move(1)
+	l.Move(1)
 	wantSelected(t, l, "Remove · Mug")
 }
 
@@ -88,8 +86,8 @@ func TestARecycledNodeIsNotTheSelectedElement(t *testing.T) {
 				return rows
 			}
 			l := listOf(buttons(c.before)...)
-			l.selectRow(0)
-			l.show(snapshot(buttons(c.after)...), byUserOn(l.snap.Elements[0]), moment(1))
+			l.SelectRow(0)
+			l.Show(snapshot(buttons(c.after)...), byUserOn(l.snap.Elements[0]), moment(1))
 			wantSelected(t, l, "")
 		})
 	}
@@ -97,15 +95,15 @@ func TestARecycledNodeIsNotTheSelectedElement(t *testing.T) {
 
 func TestAButtonThatTheUserToggledStaysSelected(t *testing.T) {
 	l := listOf(button(1, "Play"))
-	l.selectRow(0)
-	l.show(snapshot(button(1, "Pause")), byUserOn(button(1, "Play")), moment(1))
+	l.SelectRow(0)
+	l.Show(snapshot(button(1, "Pause")), byUserOn(button(1, "Play")), moment(1))
 	wantSelected(t, l, "Pause")
 }
 
 func TestAButtonThatThePageRelabelledIsLetGo(t *testing.T) {
 	l := listOf(button(1, "Cancel"))
-	l.selectRow(0)
-	l.show(snapshot(button(1, "Buy")), cause{}, moment(1))
+	l.SelectRow(0)
+	l.Show(snapshot(button(1, "Buy")), Cause{}, moment(1))
 	wantSelected(t, l, "")
 }
 
@@ -113,52 +111,52 @@ func TestANumberPastTheEndSelectsNothing(t *testing.T) {
 	l := listOf(button(1, "Save"), button(2, "Pay"))
 	for _, digits := range []string{"12", strings.Repeat("1", 30)} {
 		typeNumber(l, "1", moment(1))
-		n := typeNumber(l, digits, moment(1))
+		objection := typeNumber(l, digits, moment(1))
 		wantSelected(t, l, "")
-		if !strings.Contains(n.objection, "from 0 to 1") {
-			t.Errorf("objection: %q", n.objection)
+		if !strings.Contains(objection, "from 0 to 1") {
+			t.Errorf("objection: %q", objection)
 		}
 	}
 }
 
 func TestANumberMeansWhatItMeantAtItsFirstDigit(t *testing.T) {
 	l := listOf(button(1, "Save"), button(2, "Pay"))
-	n := typeNumber(l, "0", moment(1))
-	l.show(snapshot(button(3, "Advert"), button(1, "Save"), button(2, "Pay")), cause{}, moment(2))
-	n.digits += "1"
-	n.seek(l)
+	seen := l.Seen(moment(1))
+	l.ChooseNumber("0", seen)
+	l.Show(snapshot(button(3, "Advert"), button(1, "Save"), button(2, "Pay")), Cause{}, moment(2))
+	objection := l.ChooseNumber("01", seen)
 	wantSelected(t, l, "Pay")
-	if n.objection != "" {
-		t.Errorf("objection: %q", n.objection)
+	if objection != "" {
+		t.Errorf("objection: %q", objection)
 	}
 }
 
 func TestANumberWhoseElementLeftSelectsNothing(t *testing.T) {
 	l := listOf(button(1, "Save"), button(2, "Pay"))
-	n := number{digits: "0", sight: l.sight(moment(1))}
-	l.show(snapshot(button(2, "Pay")), cause{user: true}, moment(2))
-	n.seek(l)
+	seen := l.Seen(moment(1))
+	l.Show(snapshot(button(2, "Pay")), Cause{ByUser: true}, moment(2))
+	l.ChooseNumber("0", seen)
 	wantSelected(t, l, "")
 }
 
 func TestANumberThatWasJustGivenAwayOnlySelects(t *testing.T) {
 	for name, c := range map[string]struct {
-		by      cause
+		by      Cause
 		typedAt int
 		objects bool
 	}{
-		"by the page, just now":    {cause{}, 5900, true},
-		"by the page, a while ago": {cause{}, 6100, false},
-		"by the user's own action": {cause{user: true}, 5100, false},
+		"by the page, just now":    {Cause{}, 5900, true},
+		"by the page, a while ago": {Cause{}, 6100, false},
+		"by the user's own action": {Cause{ByUser: true}, 5100, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			l := listOf(button(1, "Save"))
-			l.show(snapshot(button(2, "Delete"), button(1, "Save")), c.by, moment(5000))
-			l.show(snapshot(button(2, "Delete"), button(1, "Save")), cause{}, moment(5050))
-			n := typeNumber(l, "0", moment(c.typedAt))
+			l.Show(snapshot(button(2, "Delete"), button(1, "Save")), c.by, moment(5000))
+			l.Show(snapshot(button(2, "Delete"), button(1, "Save")), Cause{}, moment(5050))
+			objection := typeNumber(l, "0", moment(c.typedAt))
 			wantSelected(t, l, "Delete")
-			if (n.objection != "") != c.objects {
-				t.Errorf("objection: %q", n.objection)
+			if (objection != "") != c.objects {
+				t.Errorf("objection: %q", objection)
 			}
 		})
 	}
@@ -166,18 +164,18 @@ func TestANumberThatWasJustGivenAwayOnlySelects(t *testing.T) {
 
 func TestAChangeByThePageThatKeptTheNumbersIsNoObjection(t *testing.T) {
 	l := listOf(button(1, "Remove · Teapot"), button(2, "Remove · Mug"))
-	l.show(snapshot(button(1, "Remove · Teapot"), button(2, "Remove · Mug")), cause{}, moment(5000))
-	l.show(snapshot(button(2, "Remove · Mug")), cause{user: true}, moment(5100))
-	if n := typeNumber(l, "0", moment(5200)); n.objection != "" {
-		t.Error(n.objection)
+	l.Show(snapshot(button(1, "Remove · Teapot"), button(2, "Remove · Mug")), Cause{}, moment(5000))
+	l.Show(snapshot(button(2, "Remove · Mug")), Cause{ByUser: true}, moment(5100))
+	if objection := typeNumber(l, "0", moment(5200)); objection != "" {
+		t.Error(objection)
 	}
 }
 
 func TestRowsThatANewPageFillsInWhileItLoadsAreNotMarked(t *testing.T) {
 	l := listOf()
-	l.show(snapshot(button(1, "Home")), cause{user: true}, moment(1))
-	l.show(snapshot(button(1, "Home"), button(2, "Pay")), cause{user: true}, moment(2))
-	l.show(snapshot(button(1, "Home"), button(2, "Pay"), button(3, "Advert")), cause{}, moment(3))
+	l.Show(snapshot(button(1, "Home")), Cause{ByUser: true}, moment(1))
+	l.Show(snapshot(button(1, "Home"), button(2, "Pay")), Cause{ByUser: true}, moment(2))
+	l.Show(snapshot(button(1, "Home"), button(2, "Pay"), button(3, "Advert")), Cause{}, moment(3))
 	if len(l.marks) != 1 || l.marks[button(3, "").Ref] != markAdded {
 		t.Errorf("marks: %v", l.marks)
 	}
@@ -189,10 +187,10 @@ func TestADialogThatOpensIsBroughtIntoViewThroughTheFilter(t *testing.T) {
 		rows = append(rows, button(node+1, "Remove"))
 	}
 	l := listOf(rows...)
-	l.setFilter("remove")
+	l.SetFilter("remove")
 	confirm := button(99, "Yes")
 	confirm.Group = &page.Group{Role: "dialog"}
-	l.show(snapshot(append(slices.Clone(rows), button(98, "Other"), confirm)...), cause{}, moment(1))
+	l.Show(snapshot(append(slices.Clone(rows), button(98, "Other"), confirm)...), Cause{}, moment(1))
 	if got := inSight(l); !slices.Contains(got, "Yes") || slices.Contains(got, "Other") {
 		t.Errorf("in sight: %v", got)
 	}
@@ -201,11 +199,11 @@ func TestADialogThatOpensIsBroughtIntoViewThroughTheFilter(t *testing.T) {
 
 func TestFilterKeepsNumbersAndSelectsTheBestMatch(t *testing.T) {
 	l := listOf(button(1, "Home"), button(2, "Do not save"), button(3, "Save as"), button(4, "Save"))
-	l.setFilter("SAVE")
-	if e, _ := l.current(); e.Index != 3 || len(l.rows) != 3 {
+	l.SetFilter("SAVE")
+	if e, _ := l.Current(); e.Index != 3 || len(l.rows) != 3 {
 		t.Errorf("selected %s among %v", e, inSight(l))
 	}
-	l.setFilter("nothing")
+	l.SetFilter("nothing")
 	wantSelected(t, l, "")
 }
 
@@ -213,16 +211,16 @@ func TestFilterPrefersTextToItsContainerButForADrop(t *testing.T) {
 	column, text := button(1, "Done · div"), button(2, "Done")
 	column.Kind, text.Kind = page.Container, page.Text
 	l := listOf(column, text)
-	l.setFilter("done")
+	l.SetFilter("done")
 	wantSelected(t, l, "Done")
-	l.filter.dropping = true
-	l.setFilter("done")
+	l.ForDrop = true
+	l.SetFilter("done")
 	wantSelected(t, l, "Done · div")
 }
 
 func TestANumberSelectsThroughTheFilterAndKeepsIt(t *testing.T) {
 	l := listOf(button(1, "Home"), button(2, "Pay"), button(3, "Save"))
-	l.setFilter("save")
+	l.SetFilter("save")
 	typeNumber(l, "1", moment(5000))
 	wantSelected(t, l, "Pay")
 	typeNumber(l, "2", moment(5000))
@@ -233,10 +231,10 @@ func TestANumberSelectsThroughTheFilterAndKeepsIt(t *testing.T) {
 
 func TestANewDocumentLiftsTheFilterAndHasNoMarks(t *testing.T) {
 	l := listOf(button(1, "Save"))
-	l.setFilter("save")
+	l.SetFilter("save")
 	next := button(1, "Home")
 	next.Ref.Doc = 2
-	l.show(snapshot(next), cause{user: true}, moment(1))
+	l.Show(snapshot(next), Cause{ByUser: true}, moment(1))
 	if got := inSight(l); len(got) != 1 || len(l.marks) != 0 || l.selected {
 		t.Errorf("in sight %v, marks %v, selected %v", got, l.marks, l.selected)
 	}
@@ -244,9 +242,9 @@ func TestANewDocumentLiftsTheFilterAndHasNoMarks(t *testing.T) {
 
 func TestMarksShowWhatChangedSinceTheLastAction(t *testing.T) {
 	l := listOf(button(1, "Play"), button(2, "Same"))
-	l.beginAction()
-	l.show(snapshot(button(1, "Pause"), button(2, "Same")), cause{user: true}, moment(1))
-	l.show(snapshot(button(1, "Pause"), button(2, "Same"), button(3, "New")), cause{}, moment(2))
+	l.BeginAction()
+	l.Show(snapshot(button(1, "Pause"), button(2, "Same")), Cause{ByUser: true}, moment(1))
+	l.Show(snapshot(button(1, "Pause"), button(2, "Same"), button(3, "New")), Cause{}, moment(2))
 	if len(l.marks) != 2 || l.marks[button(1, "").Ref] != markChanged || l.marks[button(3, "").Ref] != markAdded {
 		t.Errorf("marks: %v", l.marks)
 	}
@@ -256,11 +254,11 @@ func TestMovingSkipsHeadings(t *testing.T) {
 	first, second := button(1, "Home"), button(2, "Pay")
 	first.Group, second.Group = &page.Group{Ref: page.Ref{Node: 8}}, &page.Group{Ref: page.Ref{Node: 9}}
 	l := listOf(first, second)
-	for _, step := range []struct {
+	for _, move := range []struct {
 		by   int
 		want string
 	}{{1, "Home"}, {1, "Pay"}, {1, "Pay"}, {-1, "Home"}, {-1, "Home"}} {
-		l.move(step.by)
-		wantSelected(t, l, step.want)
+		l.Move(move.by)
+		wantSelected(t, l, move.want)
 	}
 }
