@@ -9,6 +9,7 @@ import (
 
 	"dowser/session"
 	"dowser/session/page"
+	"dowser/session/query"
 	"dowser/session/selector"
 	"dowser/session/sessiontest"
 )
@@ -49,14 +50,14 @@ func withoutWaiting(t testing.TB) context.Context {
 
 func resolveOne(t testing.TB, tab *session.Tab, text string) page.Element {
 	t.Helper()
-	e, _, err := tab.Finder.Resolve(withoutWaiting(t), parseSelector(t, text), session.Want{})
+	e, _, err := tab.Finder.Resolve(withoutWaiting(t), parseSelector(t, text), query.Want{})
 	if err != nil {
 		t.Fatalf("%s: %v", text, err)
 	}
 	return e
 }
 
-func resolveFails(t *testing.T, tab *session.Tab, text string, want session.Want, kind page.ErrorKind, parts ...string) page.Error {
+func resolveFails(t *testing.T, tab *session.Tab, text string, want query.Want, kind page.ErrorKind, parts ...string) page.Error {
 	t.Helper()
 	e, _, err := tab.Finder.Resolve(withoutWaiting(t), parseSelector(t, text), want)
 	if !page.IsKind(err, kind) {
@@ -126,14 +127,14 @@ func TestResolveWaitsForAMatch(t *testing.T) {
 	if _, err := tab.Mouse.Click(t.Context(), resolveOne(t, tab, "button"), session.Click{}); err != nil {
 		t.Fatal(err)
 	}
-	if e, _, err := tab.Finder.Resolve(t.Context(), parseSelector(t, "text=late"), session.Want{}); err != nil || e.Name != "Late" {
+	if e, _, err := tab.Finder.Resolve(t.Context(), parseSelector(t, "text=late"), query.Want{}); err != nil || e.Name != "Late" {
 		t.Errorf("got %v, %v", e, err)
 	}
 }
 
 func TestSeveralVisibleMatchesAreAmbiguous(t *testing.T) {
 	tab, _ := listedTab(t, `<button hidden>Save it</button><button>Save</button><button>Save all</button>`)
-	failure := resolveFails(t, tab, "text=save", session.Want{}, page.Ambiguous, "2 elements", `button "Save"`, `button "Save all"`)
+	failure := resolveFails(t, tab, "text=save", query.Want{}, page.Ambiguous, "2 elements", `button "Save"`, `button "Save all"`)
 	if len(failure.Matches()) != 2 {
 		t.Errorf("lists %v", failure.Matches())
 	}
@@ -141,7 +142,7 @@ func TestSeveralVisibleMatchesAreAmbiguous(t *testing.T) {
 
 func TestAHiddenTwinIsPassedOverAndCounted(t *testing.T) {
 	tab, _ := listedTab(t, strings.Repeat(`<button hidden>Old</button>`, 500)+`<button>New</button>`)
-	e, others, err := tab.Finder.Resolve(t.Context(), parseSelector(t, "button"), session.Want{})
+	e, others, err := tab.Finder.Resolve(t.Context(), parseSelector(t, "button"), query.Want{})
 	if err != nil || e.Name != "New" || others != 500 {
 		t.Errorf("got %v, %d others, %v", e, others, err)
 	}
@@ -149,8 +150,8 @@ func TestAHiddenTwinIsPassedOverAndCounted(t *testing.T) {
 
 func TestTheFirstMatchIsTakenEvenIfItIsHidden(t *testing.T) {
 	tab, _ := listedTab(t, `<nav hidden><a href="#">Menu</a></nav><a href="#">Menu</a><button>One</button><button>Two</button>`)
-	resolveFails(t, tab, "a", session.Want{First: true}, page.NotVisible, "hidden by nav", "a later one is visible")
-	e, others, err := tab.Finder.Resolve(t.Context(), parseSelector(t, "button"), session.Want{First: true})
+	resolveFails(t, tab, "a", query.Want{First: true}, page.NotVisible, "hidden by nav", "a later one is visible")
+	e, others, err := tab.Finder.Resolve(t.Context(), parseSelector(t, "button"), query.Want{First: true})
 	if err != nil || e.Name != "One" || others != 1 {
 		t.Errorf("got %v, %d others, %v", e, others, err)
 	}
@@ -158,8 +159,8 @@ func TestTheFirstMatchIsTakenEvenIfItIsHidden(t *testing.T) {
 
 func TestAHiddenMatchIsOnlyTakenWhenWanted(t *testing.T) {
 	tab, _ := listedTab(t, `<input type="file" style="display: none">`)
-	resolveFails(t, tab, "input", session.Want{}, page.NotVisible, `style="display: none"`)
-	e, _, err := tab.Finder.Resolve(t.Context(), parseSelector(t, "input"), session.Want{Hidden: true})
+	resolveFails(t, tab, "input", query.Want{}, page.NotVisible, `style="display: none"`)
+	e, _, err := tab.Finder.Resolve(t.Context(), parseSelector(t, "input"), query.Want{Hidden: true})
 	if err != nil || !e.States.Has(page.Hidden) {
 		t.Errorf("got %v, %v", e, err)
 	}
@@ -186,7 +187,7 @@ func TestTextInOneOfAListenersItemsIsPressedItself(t *testing.T) {
 
 func TestAMissNamesWhatIsNearest(t *testing.T) {
 	tab, _ := listedTab(t, `<form><button>Save</button></form>`)
-	resolveFails(t, tab, `form >> text="save"`, session.Want{}, page.NotFound,
+	resolveFails(t, tab, `form >> text="save"`, query.Want{}, page.NotFound,
 		"its start, form, matches 1", "the case differs", "try getByRole('button', { name: 'Save', exact: true })")
 }
 
@@ -202,7 +203,7 @@ func TestAFaultThatOnlyTheBrowserSeesIsPlaced(t *testing.T) {
 		"xpath=count(//a)":      {1, "not elements"},
 		"//a[contains(text())]": {1, "XPath"},
 	} {
-		if failure := resolveFails(t, tab, text, session.Want{}, page.InvalidSelector, want.says); failure.Column != want.column {
+		if failure := resolveFails(t, tab, text, query.Want{}, page.InvalidSelector, want.says); failure.Column != want.column {
 			t.Errorf("%s: column %d, want %d", text, failure.Column, want.column)
 		}
 	}

@@ -7,17 +7,17 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 )
 
-// watchPicture returns a test of whether the tab looks different by then. Each look takes a
-// screenshot, so it is for what the DOM cannot tell. A page that cannot be pictured has not changed.
-func (t *Reader) watchPicture(ctx context.Context) (changed func() bool) {
-	look := func() []byte {
+// watchPicture returns a test of whether the tab looks different by then. Each test takes a
+// screenshot, so it is for what the DOM cannot tell. If there is no screenshot, it says no.
+func (r *Reader) watchPicture(ctx context.Context) (changed func() bool) {
+	shoot := func() []byte {
 		var shot proto.PageCaptureScreenshotResult
-		_ = t.top().call(ctx, proto.PageCaptureScreenshot{OptimizeForSpeed: true}, &shot) // whatever blocks the page, the step reports
+		_ = r.top().call(ctx, proto.PageCaptureScreenshot{OptimizeForSpeed: true}, &shot) // whatever blocks the page, the step reports
 		return shot.Data
 	}
-	before := look()
+	before := shoot()
 	return func() bool {
-		now := look()
+		now := shoot()
 		return before != nil && now != nil && !bytes.Equal(before, now)
 	}
 }

@@ -2,49 +2,40 @@ package session
 
 import (
 	"context"
-	"encoding/json"
 	"regexp"
 	"strings"
 
+	"dowser/session/inpage"
 	"dowser/session/page"
 )
 
-// block is a piece of a page's text, and the element that it is in.
+// block is a piece of a page's text, with its document.
 type block struct {
+	inpage.Block
 	world *world
-	node  int32
-	text  string
 }
 
-func (w *world) blocks(ctx context.Context) ([]block, error) {
-	var entries [][]json.RawMessage
-	if err := w.callWithin(ctx, 3*w.renderer.tab.s.opts.answerTimeout(), &entries, "readBlocks"); err != nil {
-		return nil, err
+// readTimeoutFactor lengthens the wait for an answer, since a large page's text takes longer than any other call.
+const readTimeoutFactor = 3
+
+// longestQuoted is the most characters of a searched text that a message quotes.
+const longestQuoted = 80
+
+func (w *world) blocks(ctx context.Context) (blocks []block, err error) {
+	own, err := w.askWithin(ctx, readTimeoutFactor*w.renderer.tab.s.opts.answerTimeout(), inpage.ReadBlocks())
+	for _, b := range own {
+		if b.Text != "" {
+			blocks = append(blocks, block{Node: b.Node, Text: page.Defuse(b.Text), world: w})
+		} else if child, _ := w.child(ctx, b.Node); child != nil { // a frame that does not answer has no text
+			inner, _ := child.blocks(ctx)
+			blocks = append(blocks, inner...)
+		}
 	}
-	blocks := make([]block, 0, len(entries))
-	for _, entry := range entries {
-		b := block{world: w}
-		if err := json.Unmarshal(entry[0], &b.node); err != nil {
-			return nil, err
-		}
-		if len(entry) == 1 {
-			if child, _ := w.child(ctx, b.node); child != nil { // a frame that does not answer has no text
-				inner, _ := child.blocks(ctx)
-				blocks = append(blocks, inner...)
-			}
-			continue
-		}
-		if err := json.Unmarshal(entry[1], &b.text); err != nil {
-			return nil, err
-		}
-		b.text = page.Defuse(b.text)
-		blocks = append(blocks, b)
-	}
-	return blocks, nil
+	return blocks, err
 }
 
-func (t *Reader) blocks(ctx context.Context) ([]block, error) {
-	top, err := t.topWorld(ctx)
+func (r *Reader) blocks(ctx context.Context) ([]block, error) {
+	top, err := r.topWorld(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -52,16 +43,16 @@ func (t *Reader) blocks(ctx context.Context) ([]block, error) {
 }
 
 // Text returns the text that the page shows, a block an entry, frames and shadow roots included.
-func (t *Reader) Text(ctx context.Context) ([]string, error) {
-	blocks, err := t.blocks(ctx)
+func (r *Reader) Text(ctx context.Context) ([]string, error) {
+	blocks, err := r.blocks(ctx)
 	texts := make([]string, len(blocks))
 	for i, b := range blocks {
-		texts[i] = b.text
+		texts[i] = b.Text
 	}
 	return texts, err
 }
 
-// Found is a place where [Tab.Find] found its text.
+// Found is a place where [Reader.Find] found its text.
 type Found struct {
 	Element page.Element
 	Excerpt string
@@ -70,35 +61,35 @@ type Found struct {
 }
 
 // Find scrolls to a block that holds the text, in any letter case, after skipping that many others.
-func (t *Reader) Find(ctx context.Context, text string, skip int) (Found, error) {
+func (r *Reader) Find(ctx context.Context, text string, skip int) (Found, error) {
 	words := strings.Join(strings.Fields(strings.ToValidUTF8(text, "")), " ")
 	pattern, err := regexp.Compile("(?i)" + regexp.QuoteMeta(words))
 	if err != nil || words == "" {
 		return Found{}, page.Errorf(page.InvalidArgument, "give a few words to find")
 	}
-	blocks, err := t.blocks(ctx)
+	blocks, err := r.blocks(ctx)
 	if err != nil {
 		return Found{}, err
 	}
 	var found Found
 	var match block
 	for _, b := range blocks {
-		if at := pattern.FindStringIndex(b.text); at != nil {
+		if at := pattern.FindStringIndex(b.Text); at != nil {
 			if found.Total == skip {
-				match, found.Excerpt = b, excerpt(b.text, at[0])
+				match, found.Excerpt = b, excerpt(b.Text, at[0])
 			}
 			found.Total++
 		}
 	}
 	switch {
 	case found.Total == 0:
-		return found, page.Errorf(page.NotFound, "the page does not show %q", page.Shorten(words, 80))
+		return found, page.Errorf(page.NotFound, "the page does not show %q", page.Shorten(words, longestQuoted))
 	case match.world == nil:
 		return found, page.Errorf(page.NotFound, "the page shows %q in %d places, so %d cannot be skipped",
-			page.Shorten(words, 80), found.Total, skip)
+			page.Shorten(words, longestQuoted), found.Total, skip)
 	}
-	var node int32
-	if err := match.world.call(ctx, &node, "narrowTo", match.node, words); err != nil {
+	node, err := match.world.ask(ctx, inpage.NarrowTo(match.Node, words))
+	if err != nil {
 		return found, err
 	}
 	elements, err := match.world.elements(ctx, []int32{node})
@@ -106,7 +97,7 @@ func (t *Reader) Find(ctx context.Context, text string, skip int) (Found, error)
 		return found, err
 	}
 	found.Element = elements[0]
-	return found, t.Mouse.ScrollTo(ctx, found.Element)
+	return found, r.Mouse.ScrollTo(ctx, found.Element)
 }
 
 // excerpt returns the text around a place in it.

@@ -12,16 +12,17 @@ import (
 )
 
 // Screenshot returns a PNG of the viewport, one pixel to a CSS pixel.
-func (t *Reader) Screenshot(ctx context.Context) ([]byte, error) {
+func (r *Reader) Screenshot(ctx context.Context) ([]byte, error) {
 	var shot proto.PageCaptureScreenshotResult
-	limit := max(t.s.opts.answerTimeout(), 10*time.Second)
-	err := t.top().callWithin(ctx, limit, proto.PageCaptureScreenshot{OptimizeForSpeed: true}, &shot)
-	if err != nil || !t.s.attached() {
+	const shortestTimeout = 10 * time.Second // the browser draws the whole viewport, which is slow without a GPU
+	timeout := max(r.s.opts.answerTimeout(), shortestTimeout)
+	err := r.top().callWithin(ctx, timeout, proto.PageCaptureScreenshot{OptimizeForSpeed: true}, &shot)
+	if err != nil || !r.s.attached() {
 		return shot.Data, err
 	}
 	// An attached browser has its own pixel ratio. Asking it for another scale would resize the page.
 	var ratio proto.RuntimeEvaluateResult
-	top, err := t.topWorld(ctx)
+	top, err := r.topWorld(ctx)
 	if err == nil {
 		err = top.renderer.call(ctx, proto.RuntimeEvaluate{Expression: "devicePixelRatio", UniqueContextID: top.unique}, &ratio)
 	}

@@ -8,14 +8,15 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"dowser/session/inpage"
 	"dowser/session/page"
 )
 
 // View reads what the viewport shows, frames included, without disturbing the
 // page. It works in short slices that a step can get between, and stops as soon
 // as ctx is cancelled.
-func (t *Reader) View(ctx context.Context) (*View, error) {
-	top, err := t.topWorld(ctx)
+func (r *Reader) View(ctx context.Context) (*View, error) {
+	top, err := r.topWorld(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -28,7 +29,7 @@ func (t *Reader) View(ctx context.Context) (*View, error) {
 	})
 	both.Go(func() (err error) {
 		// The browser could scale it down, but it does so by resizing the page's view.
-		shot, err = t.Screenshot(ctx)
+		shot, err = r.Screenshot(ctx)
 		return err
 	})
 	if err = both.Wait(); err == nil {
@@ -41,9 +42,9 @@ func (t *Reader) View(ctx context.Context) (*View, error) {
 }
 
 // AllRuns returns all the words in the viewport, even those under something, which
-// may show through it. A field's are one run as large as the field.
-func (t *Reader) AllRuns(ctx context.Context) ([]Run, error) {
-	top, err := t.topWorld(ctx)
+// may show through it. A field gives one run, as large as the field.
+func (r *Reader) AllRuns(ctx context.Context) ([]Run, error) {
+	top, err := r.topWorld(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -54,31 +55,14 @@ func (t *Reader) AllRuns(ctx context.Context) ([]Run, error) {
 	return view.Runs, nil
 }
 
-// scene is one document's part of a view, as view.js gives it.
-type scene struct {
-	Width, Height float64
-	Runs          []struct {
-		Text   string
-		Rect   page.Rect
-		Ink    [3]uint8
-		Bold   bool
-		Secret bool
-		Within int32
+// view returns what w's document and its frames show, in w's coordinates. With covered set, it includes what lies under other things.
+func (w *world) view(ctx context.Context, covered bool) (*View, error) {
+	read, err := w.ask(ctx, inpage.ViewSlice(true, covered))
+	for read == nil && err == nil {
+		read, err = w.ask(ctx, inpage.ViewSlice(false, covered))
 	}
-	Boxes []struct {
-		Node, Within int32
-		Rect         page.Rect
-	}
-	Frames []int32
-}
-
-// view returns what w's document and its frames show, in w's coordinates. With all set, nothing counts as covered.
-func (w *world) view(ctx context.Context, all bool) (*View, error) {
-	var read *scene
-	for fresh := true; read == nil; fresh = false {
-		if err := w.call(ctx, &read, "viewSlice", fresh, all); err != nil {
-			return nil, err
-		}
+	if err != nil {
+		return nil, err
 	}
 	ref := func(node int32) page.Ref {
 		if node == 0 {
@@ -97,8 +81,8 @@ func (w *world) view(ctx context.Context, all bool) (*View, error) {
 	for _, frame := range read.Frames {
 		// A frame that does not answer shows only in the backdrop.
 		if child, _ := w.child(ctx, frame); child != nil {
-			if inner, err := child.view(ctx, all); err == nil {
-				w.addFrame(ctx, view, inner, frame, all)
+			if inner, err := child.view(ctx, covered); err == nil {
+				w.addFrame(ctx, view, inner, frame, covered)
 			}
 		}
 	}
@@ -109,20 +93,17 @@ func (w *world) view(ctx context.Context, all bool) (*View, error) {
 }
 
 // addFrame adds to w's view what can be seen, from w, of the view inside one of its frames.
-func (w *world) addFrame(ctx context.Context, view, inner *View, frame int32, all bool) {
+func (w *world) addFrame(ctx context.Context, view, inner *View, frame int32, covered bool) {
 	refs := slices.Collect(maps.Keys(inner.Boxes))
-	var corners []page.Point
-	add := func(r page.Rect) {
-		corners = append(corners, page.Point{X: r.X, Y: r.Y}, page.Point{X: r.X + r.W, Y: r.Y + r.H})
-	}
+	var areas []page.Rect
 	for _, ref := range refs {
-		add(inner.Boxes[ref].Rect)
+		areas = append(areas, inner.Boxes[ref].Rect)
 	}
 	for _, run := range inner.Runs {
-		add(run.Rect)
+		areas = append(areas, run.Rect)
 	}
-	var places []*page.Rect
-	if err := w.call(ctx, &places, "placeInView", frame, corners, all); err != nil || 2*len(places) != len(corners) {
+	places, err := w.ask(ctx, inpage.PlaceInView(frame, areas, covered))
+	if err != nil || len(places) != len(areas) {
 		return
 	}
 	for i, ref := range refs {

@@ -16,17 +16,17 @@ const actionMethods = " all allInnerTexts allTextContents blur boundingBox check
 // callStart tells a call from CSS, in which a bracket only ever follows a pseudo-class.
 var callStart = regexp.MustCompile(`^(?:[\w$]+\s*\.\s*)*(?:[\w$]+)\(`)
 
-// leadIn is what may stand before the call in a line of a test, or of Playwright's error log.
-var leadIn = regexp.MustCompile(`^(?:(?:const|let|var)\s+[\w$]+\s*=\s*|[\w$.]+\s+=\s+|(?:-\s+)?waiting for\s+|Locator:\s+|return\s+)?(?:await\s+)?`)
+// linePrefix is what may stand before the call in a line of a test, or of Playwright's error log.
+var linePrefix = regexp.MustCompile(`^(?:(?:const|let|var)\s+[\w$]+\s*=\s*|[\w$.]+\s+=\s+|(?:-\s+)?waiting for\s+|Locator:\s+|return\s+)?(?:await\s+)?`)
 
-// logTail ends a line of Playwright's error log.
-var logTail = regexp.MustCompile(`^to be (?:visible|hidden|attached|detached)$`)
+// logSuffix ends a line of Playwright's error log.
+var logSuffix = regexp.MustCompile(`^to be (?:visible|hidden|attached|detached)$`)
 
 func atCall(text string) bool { return callStart.MatchString(text) }
 
 // atPastedCall is atCall for a whole line. In "text = Save(s)" the name is an engine's, and no variable's.
 func atPastedCall(text string) bool {
-	lead := leadIn.FindString(text)
+	lead := linePrefix.FindString(text)
 	head := callStart.FindString(text[len(lead):])
 	return head != "" && (!strings.Contains(lead, "=") || strings.Contains(head, "."))
 }
@@ -53,7 +53,7 @@ type call struct {
 
 // pastedCall reads a line of a Playwright or SeleniumBase test.
 func pastedCall(s *scanner) ([]Part, Dialect) {
-	s.eat(leadIn.FindString(s.rest()))
+	s.eat(linePrefix.FindString(s.rest()))
 	asserted := s.token("expect(")
 	parts, dialect := locator(s)
 	if asserted {
@@ -61,7 +61,7 @@ func pastedCall(s *scanner) ([]Part, Dialect) {
 		return parts, dialect // the assertion that follows selects nothing
 	}
 	s.space()
-	s.eat(logTail.FindString(s.rest()))
+	s.eat(logSuffix.FindString(s.rest()))
 	s.token(";")
 	s.end()
 	return parts, dialect
@@ -112,7 +112,7 @@ func (c *call) takesSelector(receiver string) (Dialect, bool) {
 
 func (c *call) selectorArgument(dialect Dialect) ([]Part, Dialect) {
 	c.need("(")
-	text := stringLiteral(c.scanner)
+	text := stringLiteral(c.scanner, false)
 	c.pos = len(c.text)
 	// SeleniumBase's click_link and its like take a link's text in place of a selector.
 	if dialect == SeleniumBase && strings.Contains(c.method, "Link") {
@@ -164,7 +164,7 @@ func (c *call) readArgument() argument {
 	}
 	switch {
 	case atString(c.scanner):
-		arg.text = stringLiteral(c.scanner)
+		arg.text = stringLiteral(c.scanner, false)
 	case c.at("/"):
 		arg.regexp = c.regexpLiteral()
 	case c.eat("re.compile("):
@@ -300,7 +300,7 @@ func (c *call) parts() []Part {
 		c.main()
 		return nil
 	}
-	c.failAt(c.start, "%s() is not supported; use locator, frameLocator, a getBy call, filter, first, last, nth, and, or", c.method)
+	c.failAt(c.start, "%s() is not supported", c.method).advice = "use locator, frameLocator, a getBy call, filter, first, last, nth, and, or"
 	return nil
 }
 
@@ -308,7 +308,7 @@ func (c *call) selector() []Part {
 	arg := c.main()
 	if arg.locator != nil {
 		if arg.locator.Has(KindNth) || arg.locator.Has(KindAnd) || arg.locator.Has(KindOr) {
-			c.failAt(arg.at, "a locator with nth, and or or is not supported inside locator(); chain its calls")
+			c.failAt(arg.at, "a locator with nth, and or or is not supported inside locator()").advice = "chain its calls"
 		}
 		return arg.locator.Parts
 	}

@@ -3,7 +3,6 @@ package selector
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -36,7 +35,7 @@ func cssPart(s *scanner) Part {
 	if len(list) > 1 {
 		p.cuts = nil
 	}
-	return Part{Kind: KindCSS, Source: piece.text, CSS: list, cuts: p.cuts}
+	return Part{Kind: KindCSS, Source: piece.text, CSS: list, BrowserCSS: browserTakes(list, false), cuts: p.cuts}
 }
 
 func (p *cssParser) list() []Complex {
@@ -118,10 +117,10 @@ func isNameChar(r rune) bool { return isDashedWord(r) || r >= utf8.RuneSelf && !
 func (p *cssParser) name(what string) string {
 	start := p.pos
 	if bare := strings.TrimPrefix(p.rest(), "-"); bare != "" && isDigit(rune(bare[0])) {
-		p.failAt(start, `%s cannot start with a digit in CSS; use a quoted attribute, as in [id="1a"]`, what)
+		p.failAt(start, `%s cannot start with a digit in CSS`, what).advice = `use a quoted attribute, as in [id="1a"]`
 	}
-	if p.at(curlyQuotes) {
-		p.failAt(start, QuoteSlip)
+	if p.at(curlyQuoteMarks) {
+		p.failAt(start, curlyQuotesProblem).advice = curlyQuotesAdvice
 	}
 	for p.atName() {
 		if p.next() == '\\' {
@@ -135,15 +134,17 @@ func (p *cssParser) name(what string) string {
 	return name
 }
 
+// longestCSSEscape is the most hexadecimal digits that one escape takes.
+const longestCSSEscape = 6
+
 func cssEscape(s *scanner) string {
 	start := s.pos
-	digits := s.while(func(r rune) bool { return isHex(r) && s.pos < start+6 })
+	digits := s.while(func(r rune) bool { return isHex(r) && s.pos < start+longestCSSEscape })
 	if digits == "" {
 		return verbatim(s)
 	}
 	s.eat(" ")
-	code, _ := strconv.ParseInt(digits, 16, 32) // six hex digits always fit
-	return string(rune(code))
+	return string(hexRune(digits))
 }
 
 func (p *cssParser) attribute() {
@@ -176,9 +177,9 @@ func (p *cssParser) pseudo(start int) *Pseudo {
 	case strings.Contains(plainPseudos, " "+name+" "):
 		return nil
 	}
-	arguments := p.argumentsOf(name)
+	arguments := p.argumentReader(name)
 	if arguments == nil {
-		p.failAt(start, ":%s is not supported%s", name, insteadOf(name))
+		p.failAt(start, ":%s is not supported", name).advice = adviceForPseudo(name)
 		return nil
 	}
 	if !p.eat("(") {
@@ -189,16 +190,14 @@ func (p *cssParser) pseudo(start int) *Pseudo {
 	pseudo := arguments(name)
 	p.nested--
 	p.need(")")
-	if pseudo != nil && pseudo.List != nil && p.fault == nil {
-		if source := p.text[start:p.pos]; name != "nth-match" && browserTakes(pseudo.List, name == "has") {
-			pseudo.Native = source
-		}
+	if pseudo != nil && pseudo.List != nil && name != "nth-match" && browserTakes(pseudo.List, name == "has") {
+		pseudo.Native = p.text[start:p.pos]
 	}
 	return pseudo
 }
 
-// argumentsOf returns the reader of a pseudo-class's arguments, or nil if there is no such pseudo-class.
-func (p *cssParser) argumentsOf(name string) func(name string) *Pseudo {
+// argumentReader returns the reader of a pseudo-class's arguments, or nil if there is no such pseudo-class.
+func (p *cssParser) argumentReader(name string) func(name string) *Pseudo {
 	switch name {
 	case "is", "where", "not", "has", "nth-match":
 		return p.listArguments
@@ -268,17 +267,17 @@ func (p *cssParser) formula(name string) *Pseudo {
 	return nil
 }
 
-// insteadOf suggests what to write for a pseudo-class of jQuery's, or one that Playwright has deprecated.
-func insteadOf(name string) string {
+// adviceForPseudo suggests what to write for a pseudo-class of jQuery's, or one that Playwright has deprecated.
+func adviceForPseudo(name string) string {
 	switch name {
 	case "first", "last", "eq", "nth", "gt", "lt":
-		return "; add >> nth=0 for the first match, or >> nth=-1 for the last"
+		return "add >> nth=0 for the first match, or >> nth=-1 for the last"
 	case "hidden":
-		return "; add >> visible=false"
+		return "add >> visible=false"
 	case "selected":
-		return "; use :checked"
+		return "use :checked"
 	case "near", "above", "below", "left-of", "right-of":
-		return `; scope by a container, as in tr:has-text("Teapot") button`
+		return `scope by a container, as in tr:has-text("Teapot") button`
 	}
 	return ""
 }
@@ -307,19 +306,19 @@ func dialectOfCSS(list []Complex) Dialect {
 			switch pseudo.Name {
 			case "scope":
 			case "is", "where", "not", "has":
-				dialect = wider(dialect, dialectOfCSS(pseudo.List))
+				dialect = jointDialect(dialect, dialectOfCSS(pseudo.List))
 			case "contains":
 				return SeleniumBase
 			default:
-				dialect = wider(wider(dialect, Playwright), dialectOfCSS(pseudo.List))
+				dialect = jointDialect(jointDialect(dialect, Playwright), dialectOfCSS(pseudo.List))
 			}
 		}
 	}
 	return dialect
 }
 
-// wider returns the dialect of a selector that holds pieces of both.
-func wider(a, b Dialect) Dialect {
+// jointDialect returns the dialect of a selector that holds pieces of both.
+func jointDialect(a, b Dialect) Dialect {
 	if a == SeleniumBase || b == CSS {
 		return a
 	}

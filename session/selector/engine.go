@@ -8,7 +8,10 @@ import (
 // testID is the attribute that getByTestId reads, unless Playwright is set up otherwise.
 const testID = "data-testid"
 
-// engine reads one piece of a chain: name=body, or a body whose look gives its engine away.
+// testAttributes are those by which pages mark elements for tests.
+const testAttributes = testID + " data-test-id data-test data-cy data-qa"
+
+// engine reads one piece of a chain: name=body, or a body whose first characters say which engine it is for.
 func engine(s *scanner) (Part, Dialect) {
 	name, body := engineName(s.text)
 	s.pos = len(s.text) - len(body)
@@ -26,7 +29,7 @@ func engine(s *scanner) (Part, Dialect) {
 	part := playwrightEngine(s, name)
 	s.end()
 	if part.Kind == KindCSS {
-		return part, wider(Playwright, dialectOfCSS(part.CSS))
+		return part, jointDialect(Playwright, dialectOfCSS(part.CSS))
 	}
 	return part, Playwright
 }
@@ -68,8 +71,7 @@ func playwrightEngine(s *scanner, name string) Part {
 	case "role", "internal:role":
 		return rolePart(s, name != "role")
 	case "id", testID, "data-test-id", "data-test":
-		value := s.while(func(rune) bool { return true })
-		return attributePart(name, value)
+		return attributePart(name, s.while(func(rune) bool { return true }))
 	case "nth":
 		return Part{Kind: KindNth, Index: s.integer()}
 	case "visible":
@@ -93,7 +95,7 @@ func playwrightEngine(s *scanner, name string) Part {
 		s.need("enter-frame")
 		return Part{Kind: KindFrame}
 	}
-	s.failAt(0, "%s= is not supported; use css=, xpath=, text=, role=, id=, data-testid=, nth=, visible=, link=, partial_link= or name=", name)
+	s.failAt(0, "%s= is not supported", name).advice = "use css=, xpath=, text=, role=, id=, data-testid=, nth=, visible=, link=, partial_link= or name="
 	return Part{}
 }
 
@@ -112,7 +114,7 @@ func attributePart(name, value string) Part {
 
 // plainCSS makes a part of one compound that is known to be valid.
 func plainCSS(compound string) Part {
-	return Part{Kind: KindCSS, Source: compound, CSS: []Complex{{{Plain: compound}}}}
+	return Part{Kind: KindCSS, Source: compound, CSS: []Complex{{{Plain: compound}}}, BrowserCSS: true}
 }
 
 // textBody reads what follows text=: a regular expression, an exact text in quotes, or any other text.
@@ -147,7 +149,7 @@ func flaggedText(s *scanner) *Pattern {
 	if s.at("/") {
 		return s.regexpLiteral()
 	}
-	text := stringLiteral(s).text
+	text := stringLiteral(s, false).text
 	if s.eatAny("i", "s") == "i" {
 		return loose(text)
 	}
@@ -155,7 +157,7 @@ func flaggedText(s *scanner) *Pattern {
 }
 
 func innerChain(s *scanner) *Selector {
-	piece := stringLiteral(s)
+	piece := stringLiteral(s, false)
 	parts, _ := chain(piece)
 	s.adopt(piece)
 	return &Selector{Dialect: Playwright, Parts: parts}
@@ -221,7 +223,7 @@ func roleState(s *scanner, at int, name, value string) State {
 		level, err := strconv.Atoi(value)
 		valid, value = err == nil, strconv.Itoa(level)
 	default:
-		s.failAt(at, "%q is not supported on a role; use name, checked, disabled, expanded, level, pressed, selected or include-hidden", name)
+		s.failAt(at, "%q is not supported on a role", name).advice = "use name, checked, disabled, expanded, level, pressed, selected or include-hidden"
 	}
 	if !valid {
 		s.failAt(at, "%s cannot have this value", name)

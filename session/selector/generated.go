@@ -19,7 +19,7 @@ var (
 	// counterEnd matches the end of an id that a library numbers as it draws: tab-key-2-0, text-control-3.
 	counterEnd = regexp.MustCompile(`[-_.]\d{1,2}(?:$|[-_.])`)
 	nameWord   = regexp.MustCompile(`[\pL\d]+`)
-	camelHump  = regexp.MustCompile(`[A-Z]{3,}|\p{Lu}?\p{Ll}+|[A-Z]`)
+	camelWord  = regexp.MustCompile(`[A-Z]{3,}|\p{Lu}?\p{Ll}+|[A-Z]`)
 	numberRun  = regexp.MustCompile(`\d+`)
 	// stateClass matches classes that come and go as the page is used.
 	stateClass = regexp.MustCompile(`(?i)(?:^|[-_])(?:is|has|mod|ng|active|selected|current|open|opened|closed|show|shown|hidden|visible` +
@@ -29,6 +29,17 @@ var (
 	utilityClass = regexp.MustCompile(`^-?(?:[mp][trblxyse]?|[whdz]|bg|text|font|flex|grid|gap|items|justify|border|rounded|shadow|min|max` +
 		`|overflow|cursor|inline|block|relative|absolute|fixed|float|align|transition|col|clearfix)(?:$|-)`)
 	plainName = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
+)
+
+// What tells a hash from a word.
+const (
+	shortestHash = 4
+	// A word without digits is judged only from this length, and by its case only up to that one.
+	shortestLetterHash, longestLetterHash = 5, 10
+	// longestNumber is the most digits that end a written name, as in address2 or error404.
+	longestNumber = 3
+	// mostConsonants in a row are those of "strengths".
+	mostConsonants = 5
 )
 
 // looksGenerated reports whether an id, a class or an attribute's value seems
@@ -44,19 +55,19 @@ func hasHash(name string) bool { return slices.ContainsFunc(nameWord.FindAllStri
 
 // isHash reports whether a word of letters and digits seems to be random.
 func isHash(word string) bool {
-	if word == "i18n" || word == "a11y" || len(word) < 4 {
+	if word == "i18n" || word == "a11y" || len(word) < shortestHash {
 		return false
 	}
 	runs := numberRun.FindAllString(word, -1)
 	last := rune(word[len(word)-1])
-	if len(runs) > 1 || len(runs) == 1 && (len(runs[0]) > 3 || !isDigit(last)) {
+	if len(runs) > 1 || len(runs) == 1 && (len(runs[0]) > longestNumber || !isDigit(last)) {
 		return true
 	}
-	return len(word) >= 5 && (isUnspeakable(word) || hasRandomCase(word))
+	return len(word) >= shortestLetterHash && (isUnpronounceable(word) || hasRandomCase(word))
 }
 
-// isUnspeakable reports whether a word has more consonants in a row than words and their usual shortenings do.
-func isUnspeakable(word string) bool {
+// isUnpronounceable reports whether a word has more consonants in a row than words and their usual shortenings do.
+func isUnpronounceable(word string) bool {
 	run := 0
 	for _, r := range word {
 		switch {
@@ -65,7 +76,7 @@ func isUnspeakable(word string) bool {
 		case unicode.IsUpper(r):
 			run = 1
 		default:
-			if run++; run >= 6 || run == len(word) {
+			if run++; run > mostConsonants || run == len(word) {
 				return true
 			}
 		}
@@ -73,17 +84,17 @@ func isUnspeakable(word string) bool {
 	return false
 }
 
-// hasRandomCase tells bdVaJa from camelCase, whose humps are words.
+// hasRandomCase tells bdVaJa from camelCase, whose pieces are words.
 func hasRandomCase(word string) bool {
-	humps := camelHump.FindAllString(word, -1)
-	count := len(humps)
-	short := len(slices.DeleteFunc(humps, func(hump string) bool { return len(hump) > 2 }))
-	return len(word) <= 10 && short >= 2 && short*2 > count
+	words := camelWord.FindAllString(word, -1)
+	count := len(words)
+	short := len(slices.DeleteFunc(words, func(word string) bool { return len(word) > 2 }))
+	return len(word) <= longestLetterHash && short >= 2 && short*2 > count
 }
 
-// generatedShape returns a regular expression for the names that another build
+// generatedPattern returns a regular expression for the names that another build
 // might have in place of a generated one, or "" if the name does not look generated.
-func generatedShape(name string) string {
+func generatedPattern(name string) string {
 	if m := moduleSuffix.FindStringSubmatch(name); m != nil {
 		return regexp.QuoteMeta(m[1]) + `[\w-]+`
 	}
@@ -110,7 +121,7 @@ func generatedShape(name string) string {
 // stableClasses picks the classes that seem to say what an element is.
 func stableClasses(attribute string) []string {
 	classes := strings.Fields(attribute)
-	// Beside its sc- class, styled-components adds one of random letters, which may well be speakable.
+	// Beside its sc- class, styled-components adds one of random letters, which may well be pronounceable.
 	styled := slices.ContainsFunc(classes, func(class string) bool { return strings.Contains(class, "sc-") && looksGenerated(class) })
 	return slices.DeleteFunc(classes, func(class string) bool {
 		return !plainName.MatchString(class) || looksGenerated(class) || numberRun.MatchString(class) ||

@@ -33,7 +33,7 @@ func TestAGeneratedNamesShapeFitsTheNextBuilds(t *testing.T) {
 		"_button_1a2b3_1":       "_button_9z8y7_14",
 		"ember123":              "ember98",
 	} {
-		shape := regexp.MustCompile("^" + generatedShape(old) + "$")
+		shape := regexp.MustCompile("^" + generatedPattern(old) + "$")
 		if !shape.MatchString(next) || shape.MatchString("other-8f3a9c") {
 			t.Errorf("%s has the shape %s", old, shape)
 		}

@@ -1,6 +1,8 @@
 package selector
 
 import (
+	"encoding/json"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -12,9 +14,18 @@ func atString(s *scanner) bool {
 	return rest != "" && strings.ContainsRune("\"'`", rune(rest[0]))
 }
 
-// stringLiteral reads a JavaScript or Python string. It returns a scanner over
-// the string's value that places its faults in the literal.
-func stringLiteral(s *scanner) *scanner {
+// StringLiteral reads the Python, JavaScript or JSON string at the start of text, and returns its value and how many
+// bytes it takes. As in Python, a backslash that starts no escape stays, which keeps those of a CSS selector.
+func StringLiteral(text string) (value string, length int, closed bool) {
+	s := newScanner(text)
+	value = stringLiteral(s, true).text
+	_ = json.Unmarshal([]byte(text[:s.pos]), &value) // if it is JSON, \/ is an escape too
+	return value, s.pos, s.fault == nil
+}
+
+// stringLiteral reads a JavaScript or Python string. It returns a scanner over the string's value that places its
+// faults in the literal. keepBackslash is Python's rule for a backslash that starts no escape; JavaScript drops it.
+func stringLiteral(s *scanner, keepBackslash bool) *scanner {
 	if s.space(); !atString(s) {
 		s.expected("a text in quotes")
 	}
@@ -26,15 +37,15 @@ func stringLiteral(s *scanner) *scanner {
 	for !s.done() && s.peek() != quote {
 		at := s.pos
 		if quote == '`' && s.eat("${") {
-			s.failAt(at, "dowser cannot know what ${…} holds; put its value in")
+			s.failAt(at, "dowser cannot know what ${…} holds").advice = "put its value in"
 		}
-		switch r := s.next(); {
-		case r != '\\':
-			text.WriteRune(r)
+		switch {
+		case !s.at(`\`):
+			text.WriteRune(s.next())
 		case raw:
-			text.WriteString(`\` + verbatim(s))
+			text.WriteString(verbatim(s) + verbatim(s))
 		default:
-			text.WriteString(codeEscape(s))
+			text.WriteString(codeEscape(s, keepBackslash))
 		}
 		for len(places) < text.Len() {
 			places = append(places, at)
@@ -47,53 +58,39 @@ func stringLiteral(s *scanner) *scanner {
 	return &scanner{text: text.String(), depth: s.depth, place: func(at int) int { return s.place(places[at]) }}
 }
 
-// codeEscape reads what follows a backslash in a string literal.
-func codeEscape(s *scanner) string {
-	r := s.next()
-	if i := strings.IndexRune("nrtfvb", r); i >= 0 {
-		return "\n\r\t\f\v\b"[i : i+1]
-	}
-	switch {
-	case r == 'x':
-		return string(hexCode(s, 2))
-	case r == 'u' && s.eat("{"):
-		code := hexCode(s, strings.IndexByte(s.rest(), '}'))
-		s.need("}")
-		return string(code)
-	case r == 'u':
-		code := hexCode(s, 4)
-		if utf16.IsSurrogate(code) && s.eat(`\u`) {
-			code = utf16.DecodeRune(code, hexCode(s, 4))
+// unicodeEscape matches \u{1F600}, \u00e9 or a pair of surrogates.
+var unicodeEscape = regexp.MustCompile(`^\\u(?:\{([[:xdigit:]]{1,6})\}|([[:xdigit:]]{4})(?:\\u([dD][c-fC-F][[:xdigit:]]{2}))?)`)
+
+// codeEscape reads an escape in a string literal, from its backslash.
+func codeEscape(s *scanner, keepBackslash bool) string {
+	if m := unicodeEscape.FindStringSubmatch(s.rest()); m != nil {
+		s.eat(m[0])
+		if m[3] != "" {
+			return string(utf16.DecodeRune(hexRune(m[2]), hexRune(m[3])))
 		}
-		return string(code)
+		return string(hexRune(m[1] + m[2]))
 	}
-	return string(r)
+	if r, _, tail, err := strconv.UnquoteChar(s.rest(), 0); err == nil {
+		s.pos = len(s.text) - len(tail)
+		return string(r)
+	}
+	if s.next(); keepBackslash && !s.at(`'"`) {
+		return `\`
+	}
+	if s.eatAny("x", "u") != "" {
+		s.failAt(s.pos, "expected hexadecimal digits")
+	}
+	return verbatim(s)
 }
 
-func hexCode(s *scanner, length int) rune {
-	start := s.pos
-	digits := s.while(func(r rune) bool { return isHex(r) && s.pos < start+length })
-	code, err := strconv.ParseInt(digits, 16, 32)
-	if err != nil || len(digits) != length {
-		s.failAt(start, "expected hexadecimal digits")
-	}
+func hexRune(digits string) rune {
+	code, _ := strconv.ParseInt(digits, 16, 32) // no escape has more than six digits, which always fit
 	return rune(code)
 }
 
 // pythonRegexp reads re.compile("source", re.I | re.M) after its opening bracket.
 func pythonRegexp(s *scanner) *Pattern {
-	s.space()
-	start := s.pos
-	pattern := &Pattern{Mode: Regexp, Text: stringLiteral(s).text}
-	if written := s.text[start:s.pos]; s.fault == nil && written[0] != 'r' {
-		// Python keeps the backslash of an escape that it does not know, as in "\d".
-		pattern.Text = newScanner(written).quoted(func(s *scanner) string {
-			if s.at(`\'"`) {
-				return verbatim(s)
-			}
-			return `\`
-		})
-	}
+	pattern := &Pattern{Mode: Regexp, Text: stringLiteral(s, true).text}
 	flags := map[string]string{"I": "i", "IGNORECASE": "i", "M": "m", "MULTILINE": "m", "S": "s", "DOTALL": "s"}
 	for more := s.token(","); more; more = s.token("|") {
 		s.token("flags=")

@@ -33,29 +33,31 @@ func Parse(text string) (*Selector, error) {
 		checkEnds(s, sel.Parts)
 	}
 	if s.fault != nil {
-		return nil, Fault(columnAt(text, s.fault.at), s.fault.message)
+		return nil, Fault(columnAt(text, s.fault.at), s.fault.message, s.fault.advice)
 	}
-	locate(sel.Parts, text, lead)
+	setColumns(sel.Parts, text, lead)
 	return sel, nil
 }
 
-// Fault makes the error for a selector that is invalid at a column.
-func Fault(column int, message string) *page.Error {
+// Fault makes the error for a selector that is invalid at a column. The advice may be empty.
+func Fault(column int, message, advice string) *page.Error {
 	err := page.Errorf(page.InvalidSelector, "the selector is invalid at its column %d: %s", column, page.Clean(message))
-	err.Column = column
+	if err.Column = column; advice != "" {
+		err = err.Advise("%s", advice)
+	}
 	return err
 }
 
 func columnAt(text string, offset int) int { return utf8.RuneCountInString(text[:offset]) + 1 }
 
-// locate turns the byte offsets that the parsers leave in parts into columns
+// setColumns turns the byte offsets that the parsers leave in parts into columns
 // of text, and into offsets from the selector's first character.
-func locate(parts []Part, text string, lead int) {
+func setColumns(parts []Part, text string, lead int) {
 	for i := range parts {
 		p := &parts[i]
 		p.Column, p.end = columnAt(text, p.Column), p.end-lead
 		if p.Inner != nil {
-			locate(p.Inner.Parts, text, lead)
+			setColumns(p.Inner.Parts, text, lead)
 		}
 	}
 }
@@ -96,17 +98,17 @@ func chain(s *scanner) ([]Part, Dialect) {
 	for {
 		s.space()
 		start := s.pos
-		joint := skipPiece(s)
+		joint := skipToJoint(s)
 		end := start + len(strings.TrimRightFunc(s.text[start:s.pos], unicode.IsSpace))
 		piece := s.sub(start, end)
 		part, own := engine(piece)
 		s.adopt(piece)
 		part.Column, part.end = s.place(start), s.place(end)
-		parts, dialect = append(parts, part), wider(dialect, own)
+		parts, dialect = append(parts, part), jointDialect(dialect, own)
 		switch {
 		case joint == "" || s.fault != nil:
 			if len(parts) > 1 {
-				dialect = wider(dialect, Playwright)
+				dialect = jointDialect(dialect, Playwright)
 			}
 			return parts, dialect
 		case joint == "::shadow":
@@ -116,17 +118,17 @@ func chain(s *scanner) ([]Part, Dialect) {
 	}
 }
 
-// skipPiece moves to the next joint outside quotes, and returns it.
-func skipPiece(s *scanner) string {
+// skipToJoint moves to the next joint outside quotes, and returns it.
+func skipToJoint(s *scanner) string {
 	// In text=Don't, the apostrophe opens no string.
 	name, body := engineName(s.rest())
-	free := (name == "text" || linkMode(name) != "") && strings.IndexAny(body, `"'`) != 0
+	unquoted := (name == "text" || linkMode(name) != "") && strings.IndexAny(body, `"'`) != 0
 	var quote rune
 	for !s.done() {
 		switch rest := s.rest(); {
 		case quote == 0 && strings.HasPrefix(rest, ">>"):
 			return ">>"
-		case quote == 0 && !free && strings.HasPrefix(rest, "::shadow"):
+		case quote == 0 && !unquoted && strings.HasPrefix(rest, "::shadow"):
 			return "::shadow"
 		}
 		switch r := s.next(); {
@@ -134,7 +136,7 @@ func skipPiece(s *scanner) string {
 			s.next()
 		case r == quote:
 			quote = 0
-		case quote == 0 && !free && strings.ContainsRune("\"'`", r):
+		case quote == 0 && !unquoted && strings.ContainsRune("\"'`", r):
 			quote = r
 		}
 	}

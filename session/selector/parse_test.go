@@ -121,3 +121,29 @@ func TestAFaultIsPlacedAndNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestAdviceIsKeptApartFromTheFault(t *testing.T) {
+	for _, text := range []string{`li:eq(2)`, `#1a`, `_react=App`, `role=tab[nam=x]`, `//svg:a`, "getByText(`${a}`)", `getByText('a').parent()`, `[a=“b”]`} {
+		_, err := selector.Parse(text)
+		if fault := page.AsError(err); fault == nil || len(fault.Advice) != 1 || strings.Contains(fault.Cause(page.Audience{}), ";") {
+			t.Errorf("%s: got %v", text, err)
+		}
+	}
+}
+
+func TestAStringLiteralIsReadAsPythonWould(t *testing.T) {
+	for literal, want := range map[string]string{
+		`'it\'s \"so\"\n'`:                  "it's \"so\"\n",
+		`"#a\:b \31 C:\users"`:              `#a\:b \31 C:\users`,
+		`r'\n\''`:                           `\n\'`,
+		`"a\/b"`:                            "a/b",
+		`'\xe9\u00e9\ud83d\ude00\u{1F600}'`: "éé😀😀",
+	} {
+		if got, length, closed := selector.StringLiteral(literal + ", 'next'"); got != want || length != len(literal) || !closed {
+			t.Errorf("%s is %q, of %d bytes (closed: %t)", literal, got, length, closed)
+		}
+	}
+	if _, _, closed := selector.StringLiteral(`'a\'`); closed {
+		t.Error("an escaped quote closes the string")
+	}
+}

@@ -240,7 +240,7 @@ func isUnprintable(r rune) bool {
 }
 
 // isIcon reports whether r is in the private range that icon fonts use.
-func isIcon(r rune) bool { return r >= 0xE000 && r <= 0xF8FF }
+func isIcon(r rune) bool { return r >= '\ue000' && r <= '\uf8ff' }
 
 func jsString(text string) string { return quote(text, '\'', `\u%04x`) }
 

@@ -45,13 +45,13 @@ func wellFormed() *rapid.Generator[string] {
 	return rapid.OneOf(chain, rapid.Map(rapid.SliceOfN(call, 1, 3), func(calls []string) string { return "page." + strings.Join(calls, ".") }))
 }
 
-// damaged draws selectors as they are while being typed, or after a slip.
+// damaged draws selectors as they are while being typed, or after a typing error.
 func damaged() *rapid.Generator[string] {
 	return rapid.Custom(func(t *rapid.T) string {
 		text := wellFormed().Draw(t, "selector")
 		from := rapid.IntRange(0, len(text)).Draw(t, "from")
 		to := rapid.IntRange(from, len(text)).Draw(t, "to")
-		return text[:from] + rapid.StringMatching(`[ "'\\()\[\]{}/:,.>=*é]{0,2}`).Draw(t, "slip") + text[to:]
+		return text[:from] + rapid.StringMatching(`[ "'\\()\[\]{}/:,.>=*é]{0,2}`).Draw(t, "typo") + text[to:]
 	})
 }
 
@@ -68,9 +68,9 @@ func TestAnyTextParsesOrHasAPlacedFault(t *testing.T) {
 		if sel.String() != strings.TrimSpace(text) {
 			t.Fatalf("prints as %q", sel)
 		}
-		for _, step := range sel.Steps() {
-			for _, variant := range step.Variants() {
-				if len(variant.Parts) == 0 || variant.Reach() > selector.TopDocument {
+		for _, segment := range sel.Segments() {
+			for _, variant := range segment.Variants() {
+				if len(variant.Parts) == 0 || variant.Start() > selector.TopDocument {
 					t.Fatalf("has the unusable variant %+v", variant)
 				}
 			}
@@ -98,8 +98,8 @@ func TestEveryPrefixIsASelector(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, step := range sel.Steps() {
-			prefix := step.Prefix()
+		for _, segment := range sel.Segments() {
+			prefix := segment.Prefix()
 			if again, err := selector.Parse(prefix.String()); err != nil || again.Locator() != prefix.Locator() {
 				t.Fatalf("prefix %q, which is %s, reads back as %v, %v", prefix, prefix.Locator(), again, err)
 			}
@@ -110,7 +110,7 @@ func TestEveryPrefixIsASelector(t *testing.T) {
 func TestAPagesTextStaysTextInEveryProposal(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := "x" + rapid.StringOfN(rapid.RuneFrom([]rune("a '\"\\/>[)`$\x1b\u202e😀")), 0, 8, -1).Draw(t, "text") + "y"
-		subject := selector.Subject{Text: text, Lineage: []selector.Node{
+		subject := selector.Subject{Text: text, Ancestry: []selector.Node{
 			{Tag: "button", Role: "button", Name: text, Attributes: map[string]string{"title": text}},
 			{Tag: "html"},
 		}}

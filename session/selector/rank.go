@@ -12,8 +12,8 @@ import (
 // Subject is what a page tells of an element that selectors are wanted for.
 // No field's value is in it.
 type Subject struct {
-	// Lineage is the element and then each one above it, out of shadow roots, up to html.
-	Lineage []Node `json:"lineage"`
+	// Ancestry is the element and then each one above it, out of shadow roots, up to html.
+	Ancestry []Node `json:"ancestry"`
 	// Icons are the first few elements inside it that have no text. They have only a tag and attributes.
 	Icons []Node `json:"icons"`
 	// Text is empty if some of it is hidden.
@@ -30,11 +30,11 @@ type Node struct {
 	// Role and Name are as getByRole sees them.
 	Role string `json:"role"`
 	Name string `json:"name"`
-	// Place counts from 1 among the siblings of its tag; it is 0 if there are none.
-	Place int `json:"place"`
+	// Position counts from 1 among the siblings of its tag; it is 0 if there are none.
+	Position int `json:"position"`
 	// Repeats is set if the element next to it has the same tag.
 	Repeats bool `json:"repeats"`
-	// Row is set if that element is also made as it is, as rows and cards are.
+	// Row is set if that element is also of the same kind, as rows and cards are.
 	Row         bool `json:"row"`
 	TopOfShadow bool `json:"topOfShadow"`
 	// Texts are the first few that can be seen inside it, less the subject's.
@@ -54,7 +54,7 @@ type NodeText struct {
 // Proposal is a selector that may match a subject alone. Only the page can tell.
 type Proposal struct {
 	*Selector
-	// Within and Tail allow a quick refusal: the last Tail parts must find the
+	// Within and Tail allow a quick check: the last Tail parts must find the
 	// subject alone inside the ancestor that is Within levels up.
 	Within, Tail int
 	ByOwnText    bool
@@ -62,10 +62,10 @@ type Proposal struct {
 
 // The bases that rest on where an element is, and so may fall on another once rows move.
 const (
-	byPlaceInScope = "scoped position"
-	byPlace        = "position"
-	byCSSPath      = "CSS path"
-	byXPath        = "XPath"
+	byPositionInScope = "scoped position"
+	byPosition        = "position"
+	byCSSPath         = "CSS path"
+	byXPath           = "XPath"
 )
 
 // onlyVisible is the basis of a selector that has hidden twins, and rules them out.
@@ -73,12 +73,12 @@ const onlyVisible = "only visible"
 
 // IsLastResort reports whether a basis is worth its checks only where nothing else tells twins apart.
 func IsLastResort(basis string) bool {
-	return basis == onlyVisible || basis == byPlaceInScope || basis == byPlace
+	return basis == onlyVisible || basis == byPositionInScope || basis == byPosition
 }
 
 // Positional reports whether the selector may rest on where its element is.
 func (r Ranked) Positional() bool {
-	return slices.Contains([]string{byPlaceInScope, byPlace, byCSSPath, byXPath}, r.Basis)
+	return slices.Contains([]string{byPositionInScope, byPosition, byCSSPath, byXPath}, r.Basis)
 }
 
 // longestQuote is the most characters of a page's text that go into a selector.
@@ -103,8 +103,8 @@ func (s *Subject) Proposals() iter.Seq2[string, []Proposal] {
 		{"class", s.byClass},
 		{"tag and text", s.forSeleniumBase},
 		{onlyVisible, s.byVisibility},
-		{byPlaceInScope, s.byPlaceInScope},
-		{byPlace, s.byPlace},
+		{byPositionInScope, s.byPositionInScope},
+		{byPosition, s.byPosition},
 		{byCSSPath, s.byPath},
 		{byXPath, s.byXPath},
 	}
@@ -123,7 +123,7 @@ func (s *Subject) Proposals() iter.Seq2[string, []Proposal] {
 }
 
 func (s *Subject) hasWords() bool {
-	return quotable(s.Lineage[0].Name) != nil || quotable(s.Text) != nil || quotable(s.Label) != nil || len(s.Lineage[0].tellingTexts()) > 0
+	return patternFor(s.Ancestry[0].Name) != nil || patternFor(s.Text) != nil || patternFor(s.Label) != nil || len(s.Ancestry[0].identifyingTexts()) > 0
 }
 
 // propose parses each text, so that what the page checks is what the user is given.
@@ -144,9 +144,9 @@ func ownText(proposals []Proposal) []Proposal {
 	return proposals
 }
 
-// quotable returns a pattern for a page's text: all of it if it is short and
+// patternFor returns a pattern for a page's text: all of it if it is short and
 // free of an icon font's characters and of random ids, else its first plain stretch. It may be nil.
-func quotable(text string) *Pattern {
+func patternFor(text string) *Pattern {
 	const icon = "\ue000"
 	for stretch := range strings.FieldsFuncSeq(randomID.ReplaceAllLiteralString(text, icon), isIcon) {
 		runes := []rune(strings.TrimSpace(stretch))
@@ -161,7 +161,7 @@ func quotable(text string) *Pattern {
 }
 
 func proposeText(part Part, text string) []Proposal {
-	if part.Text = quotable(text); part.Text == nil {
+	if part.Text = patternFor(text); part.Text == nil {
 		return nil
 	}
 	return propose(part.call())
@@ -170,10 +170,10 @@ func proposeText(part Part, text string) []Proposal {
 // testIDs returns the selectors for a node's test attributes.
 func (s *Subject) testIDs(level int) []string {
 	var selectors []string
-	for _, attr := range []string{testID, "data-test-id", "data-test", "data-cy", "data-qa"} {
-		value := s.Lineage[level].Attributes[attr]
+	for attr := range strings.FieldsSeq(testAttributes) {
+		value := s.Ancestry[level].Attributes[attr]
 		switch {
-		case value == "" || hasHash(value) && !isNumbered(value) || s.countsRows(value, level):
+		case value == "" || hasHash(value) && !isNumbered(value) || s.isRowPosition(value, level):
 		case attr == testID:
 			selectors = append(selectors, Part{Kind: KindAttr, Attr: attr, Text: exact(value)}.call())
 		default:
@@ -188,14 +188,14 @@ func isNumbered(name string) bool {
 	return !hasHash(strings.TrimRightFunc(name, isDigit))
 }
 
-// countsRows reports whether a number in a value is the place of a row that
+// isRowPosition reports whether a number in a value is the place of a row that
 // the node is in. Such a value stays behind when the rows move.
-func (s *Subject) countsRows(value string, level int) bool {
+func (s *Subject) isRowPosition(value string, level int) bool {
 	return slices.ContainsFunc(numberRun.FindAllString(value, -1), func(digits string) bool {
 		n, _ := strconv.Atoi(digits) // one that overflows is no place
-		return slices.ContainsFunc(s.Lineage[level:], func(row Node) bool {
-			// A header row may come first, and the count may start at 0.
-			return row.Repeats && n <= row.Place && n >= row.Place-2
+		return slices.ContainsFunc(s.Ancestry[level:], func(row Node) bool {
+			const slack = 2 // a header row may come first, and the count may start at 0
+			return row.Repeats && n <= row.Position && n >= row.Position-slack
 		})
 	})
 }
@@ -203,7 +203,7 @@ func (s *Subject) countsRows(value string, level int) bool {
 func (s *Subject) byTestID() []Proposal { return propose(s.testIDs(0)...) }
 
 func (s *Subject) byRole() []Proposal {
-	node := s.Lineage[0]
+	node := s.Ancestry[0]
 	// A row's name is all of its cells, any of which may change.
 	if !node.hasRole() || node.Role == "row" {
 		return nil
@@ -222,7 +222,7 @@ func (n Node) hasRole() bool {
 func (s *Subject) byLabel() []Proposal { return proposeText(Part{Kind: KindLabel}, s.Label) }
 
 func (s *Subject) byAttribute(attr string) []Proposal {
-	return proposeText(Part{Kind: KindAttr, Attr: attr}, s.Lineage[0].Attributes[attr])
+	return proposeText(Part{Kind: KindAttr, Attr: attr}, s.Ancestry[0].Attributes[attr])
 }
 
 func (s *Subject) byText() []Proposal { return ownText(proposeText(Part{Kind: KindText}, s.Text)) }
@@ -245,7 +245,7 @@ func idCSS(id string) string {
 	return attributePart("id", id).Source
 }
 
-func (s *Subject) byID() []Proposal { return propose(s.Lineage[0].stableID()) }
+func (s *Subject) byID() []Proposal { return propose(s.Ancestry[0].stableID()) }
 
 func (s *Subject) byOtherAttribute() []Proposal {
 	return append(s.byAttribute("alt"), propose(s.attributeCSS(0)...)...)
@@ -253,15 +253,15 @@ func (s *Subject) byOtherAttribute() []Proposal {
 
 // attributeCSS returns CSS for a node by each attribute that seems to last.
 func (s *Subject) attributeCSS(level int) []string {
-	node := s.Lineage[level]
+	node := s.Ancestry[level]
 	lasting := func(attr string) string {
 		value := node.Attributes[attr]
-		if value == "" || len(value) > longestQuote || looksGenerated(value) || s.countsRows(value, level) || attr == "for" && isCounted(value) {
+		if value == "" || len(value) > longestQuote || looksGenerated(value) || s.isRowPosition(value, level) || attr == "for" && isCounted(value) {
 			return ""
 		}
 		return attributePart(attr, value).Source
 	}
-	conditions := []string{lasting("name"), lasting("aria-label"), lasting("title"), lasting("for"), addressCSS("href", node), addressCSS("src", node)}
+	conditions := []string{lasting("name"), lasting("aria-label"), lasting("title"), lasting("for"), urlCSS("href", node), urlCSS("src", node)}
 	if value := lasting("value"); value != "" {
 		conditions[0] += value
 	}
@@ -285,17 +285,17 @@ func isKeyAttribute(name string) bool {
 	return slices.Contains([]string{"id", "key", "name", "sku", "action", "slug", "column", "col"}, last)
 }
 
-// addressCSS goes by a URL's path alone: the origin may change, and the query may hold a token.
-func addressCSS(attr string, node Node) string {
+// urlCSS goes by a URL's path alone: the origin may change, and the query may hold a token.
+func urlCSS(attr string, node Node) string {
 	value := node.Attributes[attr]
 	address, err := url.Parse(value)
-	if err != nil || address.Opaque != "" || len(value) < 2 || hasHash(address.Path+"#"+address.Fragment) {
+	if err != nil || address.Opaque != "" || len(value) <= len("/") || hasHash(address.Path+"#"+address.Fragment) {
 		return ""
 	}
 	switch path := address.EscapedPath(); {
 	case address.Host == "" && address.RawQuery == "" && !strings.Contains(address.Fragment, "="):
 		return attributePart(attr, value).Source
-	case len(path) < 2:
+	case len(path) <= len("/"):
 		return ""
 	case strings.HasSuffix(value, path):
 		return "[" + attr + "$=" + cssString(path) + "]"
@@ -324,7 +324,7 @@ func (n Node) classCSS() []string {
 	for _, class := range slices.Backward(stableClasses(n.Attributes["class"])) {
 		selectors = append(selectors, n.tagCSS()+"."+class)
 	}
-	return selectors[:min(len(selectors), 3)]
+	return selectors[:min(len(selectors), classesPerNode)]
 }
 
 // kindCSS returns CSS for a node and its like: by its first stable class, which is most often the general one.
@@ -336,7 +336,7 @@ func (n Node) kindCSS() string {
 }
 
 func (s *Subject) byClass() []Proposal {
-	node := s.Lineage[0]
+	node := s.Ancestry[0]
 	selectors := node.classCSS()
 	if kind := node.Attributes["type"]; kind != "" && kind != "password" && kind != "text" {
 		selectors = append(selectors, node.tagCSS()+attributePart("type", kind).Source)
@@ -344,7 +344,7 @@ func (s *Subject) byClass() []Proposal {
 	return propose(append(selectors, s.iconCSS()...)...)
 }
 
-// iconCSS returns CSS for the subject by the icon that it shows.
+// iconCSS returns CSS for the subject by the icon that it shows: all that tells a toolbar's nameless buttons apart.
 func (s *Subject) iconCSS() []string {
 	var selectors []string
 	for _, icon := range s.Icons {
@@ -353,15 +353,15 @@ func (s *Subject) iconCSS() []string {
 			marks = []string{attributePart("data-icon", name).Source}
 		}
 		for _, mark := range marks[:min(len(marks), 1)] {
-			selectors = append(selectors, s.Lineage[0].tagCSS()+":has("+mark+")")
+			selectors = append(selectors, s.Ancestry[0].tagCSS()+":has("+mark+")")
 		}
 	}
-	return selectors[:min(len(selectors), 2)]
+	return selectors[:min(len(selectors), iconsPerSubject)]
 }
 
 func (s *Subject) forSeleniumBase() []Proposal {
-	node := s.Lineage[0]
-	pattern := quotable(s.Text)
+	node := s.Ancestry[0]
+	pattern := patternFor(s.Text)
 	if pattern == nil || s.inShadow() {
 		return nil
 	}
@@ -369,10 +369,10 @@ func (s *Subject) forSeleniumBase() []Proposal {
 }
 
 func (s *Subject) inShadow() bool {
-	return slices.ContainsFunc(s.Lineage, func(n Node) bool { return n.TopOfShadow })
+	return slices.ContainsFunc(s.Ancestry, func(n Node) bool { return n.TopOfShadow })
 }
 
-// Rooted returns the selector kept to the page itself, for when a frame has a match too.
+// Rooted puts :root before the selector, which keeps it out of frames that have a match too.
 func (s *Selector) Rooted() *Selector {
 	text := ":root " + s.source
 	if s.call {
@@ -385,7 +385,7 @@ func (s *Selector) Rooted() *Selector {
 
 // Inside returns the selector as reached through a frame element, which is given by its own selector.
 func (s *Selector) Inside(frame *Selector) *Selector {
-	joined := built(frame.Parts, append([]Part{{Kind: KindFrame}}, s.Parts...)...)
+	joined := fromParts(frame.Parts, append([]Part{{Kind: KindFrame}}, s.Parts...)...)
 	return reparsed(joined.Locator(), joined)
 }
 

@@ -11,7 +11,7 @@ import (
 // intoShadow joins a host to the first element inside its shadow root.
 func (s *Subject) pathBelow(level int, intoShadow string) string {
 	var path strings.Builder
-	for i, node := range slices.Backward(s.Lineage[:level]) {
+	for i, node := range slices.Backward(s.Ancestry[:level]) {
 		switch {
 		case i == level-1:
 		case node.TopOfShadow:
@@ -20,8 +20,8 @@ func (s *Subject) pathBelow(level int, intoShadow string) string {
 			path.WriteString(" > ")
 		}
 		path.WriteString(node.tagCSS())
-		if node.Place > 0 {
-			fmt.Fprintf(&path, ":nth-of-type(%d)", node.Place)
+		if node.Position > 0 {
+			fmt.Fprintf(&path, ":nth-of-type(%d)", node.Position)
 		}
 	}
 	return path.String()
@@ -29,37 +29,37 @@ func (s *Subject) pathBelow(level int, intoShadow string) string {
 
 // numberedID returns the CSS for an id such as order-417, which is likelier to last than a position.
 func (s *Subject) numberedID(level int) string {
-	id := s.Lineage[level].Attributes["id"]
-	if looksGenerated(id) || isCounted(id) || s.countsRows(id, level) {
+	id := s.Ancestry[level].Attributes["id"]
+	if looksGenerated(id) || isCounted(id) || s.isRowPosition(id, level) {
 		return ""
 	}
 	return idCSS(id)
 }
 
-// byPlace counts once: among the subject's siblings, or else among those of the nearest ancestor for which that will do.
-func (s *Subject) byPlace() []Proposal {
-	proposals, targets := propose(s.numberedID(0)), s.targets()
-	for level, node := range s.Lineage[:min(len(s.Lineage)-1, mostScopeLevels)] {
-		if node.Place == 0 || node.TopOfShadow {
+// byPosition uses one :nth-of-type: among the subject's siblings, or else among those of the nearest ancestor for which that will do.
+func (s *Subject) byPosition() []Proposal {
+	proposals, inner := propose(s.numberedID(0)), s.innerProposals()
+	for level, node := range s.Ancestry[:min(len(s.Ancestry)-1, mostScopeLevels)] {
+		if node.Position == 0 || node.TopOfShadow {
 			continue
 		}
-		parent := s.Lineage[level+1]
-		css := fmt.Sprintf("%s > %s:nth-of-type(%d)", cmp.Or(parent.stableID(), parent.kindCSS()), node.kindCSS(), node.Place)
-		for _, scope := range s.namedAbove(level + 1) {
+		parent := s.Ancestry[level+1]
+		css := fmt.Sprintf("%s > %s:nth-of-type(%d)", cmp.Or(parent.stableID(), parent.kindCSS()), node.kindCSS(), node.Position)
+		for _, scope := range s.idPrefixes(level + 1) {
 			if level == 0 {
 				proposals = append(proposals, propose(scope+css)...)
 			} else {
-				proposals = append(proposals, anchor{locator: locatorCall(scope + css), level: level}.join(targets)...)
+				proposals = append(proposals, container{locator: locatorCall(scope + css), level: level}.join(inner)...)
 			}
 		}
 	}
 	return proposals
 }
 
-// namedAbove returns what may go before CSS for the node at a level: nothing, then the nearest ancestor with a lasting id.
-func (s *Subject) namedAbove(level int) []string {
-	if i := slices.IndexFunc(s.Lineage[level:], func(n Node) bool { return n.stableID() != "" }); i > 0 {
-		return []string{"", s.Lineage[level+i].stableID() + " "}
+// idPrefixes returns what may go before CSS for the node at a level: nothing, then the nearest ancestor with a lasting id.
+func (s *Subject) idPrefixes(level int) []string {
+	if i := slices.IndexFunc(s.Ancestry[level:], func(n Node) bool { return n.stableID() != "" }); i > 0 {
+		return []string{"", s.Ancestry[level+i].stableID() + " "}
 	}
 	return []string{""}
 }
@@ -69,16 +69,16 @@ func (s *Subject) namedAbove(level int) []string {
 func (s *Subject) byPath() []Proposal {
 	var paths []string
 	for _, intoShadow := range []string{" > ", "::shadow > "} {
-		for level, node := range s.Lineage {
+		for level, node := range s.Ancestry {
 			start := s.numberedID(level)
-			if node.Tag == "body" || level == len(s.Lineage)-1 {
+			if node.Tag == "body" || level == len(s.Ancestry)-1 {
 				start = node.tagCSS()
 			}
 			switch {
-			case start == "" || len(paths) > mostScopeLevels && level < len(s.Lineage)-1:
+			case start == "" || len(paths) > mostScopeLevels && level < len(s.Ancestry)-1:
 			case level == 0:
 				paths = append(paths, start)
-			case s.Lineage[level-1].TopOfShadow:
+			case s.Ancestry[level-1].TopOfShadow:
 				paths = append(paths, start+intoShadow+s.pathBelow(level, intoShadow))
 			default:
 				paths = append(paths, start+" > "+s.pathBelow(level, intoShadow))
@@ -100,21 +100,21 @@ func (s *Subject) byXPath() []Proposal {
 	if s.inShadow() {
 		return nil
 	}
-	node := s.Lineage[0]
+	node := s.Ancestry[0]
 	var proposals []Proposal
 	if node.stableID() != "" {
 		proposals = propose("//" + node.tagXPath() + "[@id=" + xpathString(node.Attributes["id"]) + "]")
 	}
-	if pattern := quotable(s.Text); pattern != nil && pattern.isExact() {
+	if pattern := patternFor(s.Text); pattern != nil && pattern.isExact() {
 		proposals = append(proposals, ownText(propose("//"+node.tagXPath()+"[normalize-space()="+xpathString(s.Text)+"]"))...)
 	}
 	path := ""
-	for _, node := range s.Lineage {
+	for _, node := range s.Ancestry {
 		if node.stableID() != "" && path != "" && len(proposals) < mostScopeLevels {
 			proposals = append(proposals, propose("//*[@id="+xpathString(node.Attributes["id"])+"]"+path)...)
 		}
-		if node.Place > 0 {
-			path = fmt.Sprintf("[%d]%s", node.Place, path)
+		if node.Position > 0 {
+			path = fmt.Sprintf("[%d]%s", node.Position, path)
 		}
 		path = "/" + node.tagXPath() + path
 	}

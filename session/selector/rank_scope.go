@@ -11,51 +11,53 @@ import (
 // How many choices are tried at each point, so that proposals stay in the low hundreds.
 const (
 	textsPerScope   = 3
-	targetsPerScope = 5
+	innerPerScope   = 3
+	classesPerNode  = 3
+	iconsPerSubject = 2
 	mostScopeLevels = 24
 )
 
 // deepestRowText is how far below a row its text may lie. Further down, it is that of something else in a large container.
 const deepestRowText = 6
 
-// anchor is a locator for the subject's row, card or landmark, or for the subject itself at level 0.
-type anchor struct {
+// container is a locator for the subject's row, card or landmark, or for the subject itself at level 0.
+type container struct {
 	locator string
 	level   int
 	byText  bool
 }
 
-// anchors lists the ways to find the subject's ancestors: by a name of their own, as a row by its
+// containers lists the ways to find the subject's ancestors: by a name of their own, as a row by its
 // text, and then by what is less sure; each kind the nearest first.
-func (s *Subject) anchors() []anchor {
-	var names, anchors, unsure []anchor
+func (s *Subject) containers() []container {
+	var names, containers, unsure []container
 	named := &names
 	if !s.hasWords() {
-		named = &anchors // its row says more of such a subject than a far landmark does
+		named = &containers // for a subject without words, its row says more than a far landmark
 	}
-	for level, node := range s.Lineage[:min(len(s.Lineage), mostScopeLevels)] {
-		add := func(to *[]anchor, byText bool, locators []string) {
+	for level, node := range s.Ancestry[:min(len(s.Ancestry), mostScopeLevels)] {
+		add := func(to *[]container, byText bool, locators []string) {
 			for _, locator := range locators {
-				*to = append(*to, anchor{locator, level, byText})
+				*to = append(*to, container{locator, level, byText})
 			}
 		}
 		if level > 0 {
 			add(named, false, s.ownLocators(level))
 			add(&unsure, false, asLocators(slices.Concat(s.attributeCSS(level), []string{s.numberedID(level)}, node.classCSS())))
 		}
-		for _, text := range node.tellingTexts() {
+		for _, text := range node.identifyingTexts() {
 			if level == 0 && text.Text == s.Text {
-				continue // all of the subject's text is no scope: it is byText
+				continue // byText has proposed the subject's whole text
 			}
 			// A wrapper that does not repeat is seldom the row, and a bare number may be the row's place.
 			if (node.Row || text.Heading || level == 0) && hasLetters(text.Text) && len(text.Path) <= deepestRowText {
-				add(&anchors, true, s.locatorsByText(level, text))
+				add(&containers, true, s.locatorsByText(level, text))
 			} else {
 				add(&unsure, true, s.locatorsByText(level, text))
 			}
 		}
 	}
-	return slices.Concat(names, anchors, unsure)
+	return slices.Concat(names, containers, unsure)
 }
 
 func hasLetters(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
@@ -64,11 +66,10 @@ func hasLetters(text string) bool { return strings.ContainsFunc(text, unicode.Is
 func asLocators(selectors []string) []string {
 	var locators []string
 	for _, text := range selectors {
-		if text != "" && !atCall(text) {
-			text = locatorCall(text)
-		}
-		if text != "" {
+		if atCall(text) {
 			locators = append(locators, text)
+		} else if text != "" {
+			locators = append(locators, locatorCall(text))
 		}
 	}
 	return locators
@@ -76,9 +77,9 @@ func asLocators(selectors []string) []string {
 
 // ownLocators finds an ancestor by what it says of itself.
 func (s *Subject) ownLocators(level int) []string {
-	node := s.Lineage[level]
+	node := s.Ancestry[level]
 	selectors := s.testIDs(level)
-	role := Part{Kind: KindRole, Role: node.Role, Text: quotable(node.Name)}
+	role := Part{Kind: KindRole, Role: node.Role, Text: patternFor(node.Name)}
 	landmarks := []string{"dialog", "alertdialog", "menu", "navigation", "banner", "contentinfo", "main", "search", "complementary", "toolbar", "tabpanel"}
 	if node.hasRole() && (role.Text != nil || slices.Contains(landmarks, node.Role)) {
 		selectors = append(selectors, role.call())
@@ -86,20 +87,21 @@ func (s *Subject) ownLocators(level int) []string {
 	return asLocators(append(selectors, node.stableID()))
 }
 
-// tellingTexts picks the texts most likely to name a row: headings, then words, then words with numbers, then numbers.
-func (n Node) tellingTexts() []NodeText {
+// identifyingTexts picks the texts most likely to name a row: headings, then words, then words with numbers, then numbers.
+func (n Node) identifyingTexts() []NodeText {
+	const heading, words, wordsAfterNumber, number = 0, 1, 2, 3
 	score := func(t NodeText) int {
 		switch {
-		case t.Heading && hasLetters(t.Text):
-			return 0
-		case hasLetters(t.Text) && !isDigit(rune(t.Text[0])):
-			return 1
-		case hasLetters(t.Text):
-			return 2
+		case !hasLetters(t.Text):
+			return number
+		case t.Heading:
+			return heading
+		case isDigit(rune(t.Text[0])):
+			return wordsAfterNumber
 		}
-		return 3
+		return words
 	}
-	texts := slices.DeleteFunc(slices.Clone(n.Texts), func(t NodeText) bool { return quotable(t.Text) == nil })
+	texts := slices.DeleteFunc(slices.Clone(n.Texts), func(t NodeText) bool { return patternFor(t.Text) == nil })
 	slices.SortStableFunc(texts, func(a, b NodeText) int { return cmp.Compare(score(a), score(b)) })
 	return texts[:min(len(texts), textsPerScope)]
 }
@@ -107,7 +109,7 @@ func (n Node) tellingTexts() []NodeText {
 // locatorsByText finds a row by a text in it. The whole text is asked for where
 // it can be, so that "Teapot" never falls on the row of "Teapot lid".
 func (s *Subject) locatorsByText(level int, text NodeText) []string {
-	node, pattern := s.Lineage[level], quotable(text.Text)
+	node, pattern := s.Ancestry[level], patternFor(text.Text)
 	kinds := s.testIDs(level)
 	if slices.Contains([]string{"row", "listitem", "article", "group", "treeitem", "option", "region", "form"}, node.Role) {
 		kinds = append(kinds, Part{Kind: KindRole, Role: node.Role}.call())
@@ -122,7 +124,7 @@ func (s *Subject) locatorsByText(level int, text NodeText) []string {
 		if text.Whole {
 			own = pattern
 		}
-		filter, pseudo.Name = Part{Kind: KindHas, Inner: built(nil, Part{Kind: KindText, Text: own})}, "text-is"
+		filter, pseudo.Name = Part{Kind: KindHas, Inner: fromParts(nil, Part{Kind: KindText, Text: own})}, "text-is"
 	}
 	var locators []string
 	for _, kind := range asLocators(kinds[:min(len(kinds), 1)]) {
@@ -143,33 +145,32 @@ func (s *Subject) locatorsByText(level int, text NodeText) []string {
 	return append(locators, locatorCall(css))
 }
 
-// targets lists the ways to find the subject inside a scope.
-func (s *Subject) targets() []Proposal {
-	node := s.Lineage[0]
-	targets := slices.Concat(s.byTestID(), s.byRole(), s.byLabel(), s.byAttribute("placeholder"), s.byText(), s.byOtherAttribute(), s.byClass())
-	targets = targets[:min(len(targets), targetsPerScope-2)]
-	// Twins in one row may differ only in their wrappers, as a diagram's input and output do.
-	if len(s.Lineage) > 1 && !node.TopOfShadow {
-		for _, wrapper := range s.Lineage[1].classCSS() {
-			targets = append(targets, propose(wrapper+" > "+node.kindCSS())...)
-			break
+// innerProposals lists the ways to find the subject inside a scope.
+func (s *Subject) innerProposals() []Proposal {
+	node := s.Ancestry[0]
+	inner := slices.Concat(s.byTestID(), s.byRole(), s.byLabel(), s.byAttribute("placeholder"), s.byText(), s.byOtherAttribute(), s.byClass())
+	inner = inner[:min(len(inner), innerPerScope)]
+	// Twins in one row may differ only in their wrappers, as the ports of a node in Node-RED do.
+	if len(s.Ancestry) > 1 && !node.TopOfShadow {
+		if wrappers := s.Ancestry[1].classCSS(); wrappers != nil {
+			inner = append(inner, propose(wrappers[0]+" > "+node.kindCSS())...)
 		}
 	}
 	if node.hasRole() {
-		return append(targets, propose(Part{Kind: KindRole, Role: node.Role}.call())...)
+		return append(inner, propose(Part{Kind: KindRole, Role: node.Role}.call())...)
 	}
-	return append(targets, propose(node.tagCSS())...)
+	return append(inner, propose(node.tagCSS())...)
 }
 
 func (s *Subject) byScope() []Proposal {
-	targets := s.targets()
+	inner := s.innerProposals()
 	var proposals []Proposal
-	for _, a := range s.anchors() {
+	for _, a := range s.containers() {
 		if a.level == 0 {
 			proposals = append(proposals, ownText(propose(a.locator))...)
 			continue
 		}
-		proposals = append(proposals, a.join(targets)...)
+		proposals = append(proposals, a.join(inner)...)
 	}
 	return proposals
 }
@@ -177,30 +178,30 @@ func (s *Subject) byScope() []Proposal {
 // byVisibility is for a subject whose twins are all hidden, as in the panels of other tabs.
 func (s *Subject) byVisibility() []Proposal {
 	var proposals []Proposal
-	for _, target := range s.targets() {
-		for _, p := range propose(target.Locator() + "." + Part{Kind: KindVisible}.call()) {
-			p.ByOwnText = target.ByOwnText
+	for _, subject := range s.innerProposals() {
+		for _, p := range propose(subject.Locator() + "." + Part{Kind: KindVisible}.call()) {
+			p.ByOwnText = subject.ByOwnText
 			proposals = append(proposals, p)
 		}
 	}
 	return proposals
 }
 
-// byPlaceInScope is for twins within one row, such as a grid's cells: the row is found by its text, and the cell by its place.
-func (s *Subject) byPlaceInScope() []Proposal {
+// byPositionInScope is for twins within one row, such as a grid's cells: the row is found by its text, and the cell by its place.
+func (s *Subject) byPositionInScope() []Proposal {
 	var proposals []Proposal
-	for _, a := range s.anchors() {
-		if a.level == 0 || !a.byText || !s.Lineage[a.level].Row {
+	for _, a := range s.containers() {
+		if a.level == 0 || !a.byText || !s.Ancestry[a.level].Row {
 			continue
 		}
-		for level, cell := range slices.Backward(s.Lineage[:a.level]) {
-			if cell.Place == 0 {
+		for level, cell := range slices.Backward(s.Ancestry[:a.level]) {
+			if cell.Position == 0 {
 				continue
 			}
 			// One count is enough where the cell holds nothing else like the subject.
-			css := fmt.Sprintf("%s:nth-of-type(%d)", cell.kindCSS(), cell.Place)
+			css := fmt.Sprintf("%s:nth-of-type(%d)", cell.kindCSS(), cell.Position)
 			if level > 0 {
-				css += " " + s.Lineage[0].kindCSS()
+				css += " " + s.Ancestry[0].kindCSS()
 			}
 			proposals = append(proposals, a.join(propose(css))...)
 		}
@@ -208,12 +209,12 @@ func (s *Subject) byPlaceInScope() []Proposal {
 	return proposals
 }
 
-// join finds each target inside the anchor.
-func (a anchor) join(targets []Proposal) []Proposal {
+// join puts the container's locator before each proposal.
+func (a container) join(inner []Proposal) []Proposal {
 	var proposals []Proposal
-	for _, target := range targets {
-		for _, p := range propose(a.locator + "." + target.Locator()) {
-			p.Within, p.Tail, p.ByOwnText = a.level, len(target.Parts), target.ByOwnText
+	for _, subject := range inner {
+		for _, p := range propose(a.locator + "." + subject.Locator()) {
+			p.Within, p.Tail, p.ByOwnText = a.level, len(subject.Parts), subject.ByOwnText
 			proposals = append(proposals, p)
 		}
 	}

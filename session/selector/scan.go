@@ -1,7 +1,9 @@
 package selector
 
 import (
+	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -12,12 +14,12 @@ const maxDepth = 32
 
 // fault is a syntax error at a byte offset of the whole selector.
 type fault struct {
-	at      int
-	message string
+	at              int
+	message, advice string
 }
 
 // scanner walks a piece of a selector. It keeps the first fault and then acts
-// as if the text had ended, so that parsers need not check after each step.
+// as if the text had ended, so that parsers need not check after each read.
 type scanner struct {
 	text string
 	pos  int
@@ -44,11 +46,11 @@ func (s *scanner) adopt(piece *scanner) {
 	}
 }
 
-func (s *scanner) failAt(at int, format string, args ...any) {
-	if s.fault == nil {
-		s.fault = &fault{at: s.place(at), message: fmt.Sprintf(format, args...)}
-	}
-	s.pos = len(s.text)
+// failAt returns the new fault, so that it can be given advice. Only the first one is kept.
+func (s *scanner) failAt(at int, format string, args ...any) *fault {
+	f := &fault{at: s.place(min(at, len(s.text))), message: fmt.Sprintf(format, args...)}
+	s.fault, s.pos = cmp.Or(s.fault, f), len(s.text)
+	return f
 }
 
 // expected fails at the present position, saying what stands there instead.
@@ -146,20 +148,12 @@ func (s *scanner) space() bool { return s.while(unicode.IsSpace) != "" }
 
 func (s *scanner) integer() int {
 	s.space()
-	start, n := s.pos, 0
-	negative := s.eat("-")
-	digits := s.while(isDigit)
-	if digits == "" || len(digits) > 9 {
+	start := s.pos
+	n, err := strconv.ParseInt(s.eatAny("-")+s.while(isDigit), 10, 32)
+	if err != nil {
 		s.failAt(start, "expected a whole number")
-		return 0
 	}
-	for _, d := range digits {
-		n = n*10 + int(d-'0')
-	}
-	if negative {
-		return -n
-	}
-	return n
+	return int(n)
 }
 
 // quoted reads a string from its opening quote, and calls escape after each backslash.

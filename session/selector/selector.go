@@ -9,10 +9,7 @@
 // are both a [KindCSS] part and then a [KindRole] part.
 package selector
 
-import (
-	"encoding/json"
-	"slices"
-)
+import "slices"
 
 // Dialect is the language that a selector is written in.
 type Dialect string
@@ -31,7 +28,7 @@ type Selector struct {
 	// Parts has at least one entry, and does not end in a [KindFrame].
 	Parts []Part `json:"parts"`
 
-	// source is empty in a selector that was built and not parsed.
+	// source is empty in a selector that was fromParts and not parsed.
 	source string
 	// call is set when source is a pasted call.
 	call bool
@@ -75,7 +72,7 @@ const (
 	KindOr Kind = "or"
 )
 
-// The kinds that step inside the elements found so far. They have no fields.
+// The kinds that go inside the elements found so far. They have no fields.
 const (
 	// KindFrame goes on in a frame element's document.
 	KindFrame Kind = "frame"
@@ -83,15 +80,17 @@ const (
 	KindShadow Kind = "shadow"
 )
 
-// Part is one link of a selector's chain.
+// Part is one search or filter of a selector.
 type Part struct {
 	Kind Kind `json:"kind"`
 	// Source is CSS or XPath as it was written.
 	Source string `json:"source,omitempty"`
 	// CSS is Source parsed: one entry for each selector of a comma list.
-	CSS  []Complex `json:"css,omitempty"`
-	Text *Pattern  `json:"text,omitempty"`
-	Role string    `json:"role,omitempty"`
+	CSS []Complex `json:"css,omitempty"`
+	// BrowserCSS is set if Source is CSS without :scope and without Playwright's or SeleniumBase's additions.
+	BrowserCSS bool     `json:"native,omitempty"`
+	Text       *Pattern `json:"text,omitempty"`
+	Role       string   `json:"role,omitempty"`
 	// States are a role's other conditions.
 	States []State   `json:"states,omitempty"`
 	Attr   string    `json:"attr,omitempty"`
@@ -107,21 +106,8 @@ type Part struct {
 	cuts []int
 }
 
-// Native reports whether a browser's own querySelector or evaluate takes the
-// part's Source: it is XPath, or CSS without :scope and without
-// Playwright's or SeleniumBase's additions.
-func (p Part) Native() bool {
-	return p.Kind == KindXPath || p.Kind == KindCSS && browserTakes(p.CSS, false)
-}
-
-// MarshalJSON adds Native to the fields, so that a page can leave such a part to the browser.
-func (p Part) MarshalJSON() ([]byte, error) {
-	type fields Part
-	return json.Marshal(struct {
-		fields
-		Native bool `json:"native,omitempty"`
-	}{fields(p), p.Native()})
-}
+// Native reports whether a browser's own querySelector or evaluate takes the part's Source.
+func (p Part) Native() bool { return p.Kind == KindXPath || p.BrowserCSS }
 
 // State is a condition on a role.
 type State struct {

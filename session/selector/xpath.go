@@ -57,11 +57,11 @@ func (p *xpathParser) operand() {
 		p.predicates()
 	case p.at("/"):
 	default:
-		p.step(true)
+		p.level(true)
 	}
 	for p.token("/") {
 		p.eat("/")
-		p.step(false)
+		p.level(false)
 	}
 }
 
@@ -75,8 +75,8 @@ func (p *xpathParser) literal() {
 	}
 }
 
-// step reads one step of a path or, as the first, a function call.
-func (p *xpathParser) step(first bool) {
+// level reads one level of a path (a location step) or, as the first, a function call.
+func (p *xpathParser) level(first bool) {
 	if p.space(); p.eatAny("..", ".") != "" {
 		p.cut()
 		return
@@ -94,7 +94,7 @@ func (p *xpathParser) step(first bool) {
 	}
 	switch {
 	case p.at(":"):
-		p.failAt(start, "namespace prefixes are not supported; use *[local-name()='…']")
+		p.failAt(start, "namespace prefixes are not supported").advice = "use *[local-name()='…']"
 	case !p.token("("):
 	case strings.Contains(xpathNodeTests, " "+name+" "), first && strings.Contains(xpathFunctions, " "+name+" "):
 		if !p.token(")") {

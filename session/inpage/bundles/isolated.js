@@ -40,8 +40,8 @@ var api = (() => {
     clearEndsOfEdges: () => clearEndsOfEdges2,
     closedRootCount: () => closedRootCount,
     declinePrompts: () => declinePrompts,
-    describeLineage: () => describeLineage,
     describeNodes: () => describeNodes,
+    describeSubject: () => describeSubject,
     detailOf: () => detailOf,
     dragOutcome: () => dragOutcome2,
     dragState: () => dragState,
@@ -4802,6 +4802,11 @@ var api = (() => {
   var testsPerClockReading = 64;
   var SelectorFault = class extends Error {
     column = 1;
+    /** @param {string} message */
+    constructor(message, advice = "") {
+      super(message);
+      this.advice = advice;
+    }
   };
   function nodeAbove(node) {
     return (
@@ -4886,7 +4891,10 @@ var api = (() => {
     /** Ends a search that is past its deadline. */
     checkDeadline() {
       if (++this.tests % testsPerClockReading === 0 && performance.now() > this.deadline) {
-        throw new SelectorFault(`it takes over ${searchTimeout / 1e3} s on this page; start it with something narrower`);
+        throw new SelectorFault(
+          `it takes over ${searchTimeout / 1e3} s on this page`,
+          "start it with something narrower"
+        );
       }
     }
     /**
@@ -5505,7 +5513,7 @@ var api = (() => {
     const nodes = Array.from({ length: result.snapshotLength }, (_, i) => result.snapshotItem(i));
     const elements = nodes.filter((node) => node instanceof Element);
     if (!elements.length && nodes[0] && nodes[0] !== document) {
-      throw new SelectorFault("it selects text or attributes, not elements; end it at the element");
+      throw new SelectorFault("it selects text or attributes, not elements", "end it at the element");
     }
     return elements;
   }
@@ -5680,9 +5688,9 @@ var api = (() => {
     const el = nodeOf(id);
     return el !== null && isMatchVisible(el);
   }
-  function runRequest(cache, { parts, piercing, pinned, countsHidden }, enough = Infinity) {
+  function runRequest(cache, { parts, piercing, prefersOpen, countsHidden }, enough = Infinity) {
     const twice = piercing === "all" && cache.roots.some((root) => root.mode === "closed");
-    const order = !twice ? [piercing] : pinned ? ["open", "all"] : ["all", "open"];
+    const order = !twice ? [piercing] : prefersOpen ? ["open", "all"] : ["all", "open"];
     const alike = !cache.roots.length && !parts.some((part) => part.kind === "link");
     let search = cache.search(piercing, countsHidden);
     for (const next of order) {
@@ -5705,9 +5713,10 @@ var api = (() => {
     for (const inner of Object.values(value)) if (typeof inner === "object") compilePatterns(search, inner);
   }
   function faultOf(error, search) {
+    if (error instanceof SelectorFault) return Object.assign(error, { column: search.column });
     const refused = error instanceof SyntaxError || error instanceof DOMException;
     const wrongType = error instanceof TypeError && error.message.includes("node set");
-    if (!(error instanceof SelectorFault) && !refused && !wrongType) return error;
+    if (!refused && !wrongType) return error;
     const reason = wrongType ? "it gives a value, not elements" : error.message.replace(/^Failed to execute .*?: |: \/.{80,}\/\w*(?=: )/s, "");
     return Object.assign(new SelectorFault(reason), { column: search.column });
   }
@@ -5727,26 +5736,26 @@ var api = (() => {
     const own = inside(el);
     return own.length ? own : inside(flatClosest(el, isItem));
   }
-  function queryDocument(request) {
+  function queryDocument(cacheId, request) {
     try {
-      const { search, found } = runRequest(cacheFor(request.round), request, request.enough || Infinity);
+      const { search, found } = runRequest(cacheFor(cacheId), request, request.enough || Infinity);
       const standsFor = new Map(request.toControls ? found.map((el) => [controlAround(el), el]) : []);
       const all = request.toControls ? [...standsFor.keys()] : found;
       const matches = request.around ? matchesAround(all, nodeOf(request.around)) : all;
       const hits = [];
       let visibles = 0;
       for (const [i, el] of matches.entries()) {
-        if (i >= request.limit && !request.census) break;
+        if (i >= request.limit && matches.length > request.visibleAmong) break;
         const visible = isMatchVisible(el);
         if (visible) visibles++;
         if (i < request.limit || visible && visibles <= request.limit) {
-          hits.push({ id: idOf(el), visible, seen: reportedText(search, standsFor.get(el) ?? el) });
+          hits.push({ node: idOf(el), visible, seen: reportedText(search, standsFor.get(el) ?? el) });
         }
       }
       return { total: matches.length, visible: visibles, hits };
     } catch (error) {
       if (!(error instanceof SelectorFault)) throw error;
-      return { fault: { column: error.column, message: error.message } };
+      return { fault: { column: error.column, message: error.message, advice: error.advice } };
     }
   }
 
@@ -5904,6 +5913,7 @@ var api = (() => {
       const trigger = whatToHover(el);
       const root = el.getRootNode();
       return {
+        row: rowOf(el).encode(),
         tag: tagOf(el),
         problem,
         by: tag(by),
@@ -5914,7 +5924,7 @@ var api = (() => {
         trigger: trigger ? rowOf(trigger).encode() : "",
         shadow: shadowModeOf(el),
         host: root instanceof ShadowRoot ? tagOf(root.host) : "",
-        ariaHider: tag(ariaHiddenBy(search, el)),
+        ariaHiddenBy: tag(ariaHiddenBy(search, el)),
         ...forTools && {
           boxless: !hasVisibleBox(el),
           transparent: !el.checkVisibility({ opacityProperty: true }),
@@ -5974,16 +5984,16 @@ var api = (() => {
     visit(scope, [], false);
     return texts;
   }
-  function placeOfType(el) {
+  function positionOfType(el) {
     const tag = el.localName;
-    let place = 1;
+    let position = 1;
     for (let other = el.previousElementSibling; other; other = other.previousElementSibling) {
-      if (other.localName === tag) place++;
+      if (other.localName === tag) position++;
     }
-    for (let other = el.nextElementSibling; other && place === 1; other = other.nextElementSibling) {
+    for (let other = el.nextElementSibling; other && position === 1; other = other.nextElementSibling) {
       if (other.localName === tag) return 1;
     }
-    return place > 1 ? place : 0;
+    return position > 1 ? position : 0;
   }
   function isOneOfRows(el) {
     const isAlike = (other) => el.localName !== "div" || el.className === other.className || [...el.classList].some((name) => other.classList.contains(name));
@@ -6003,7 +6013,7 @@ var api = (() => {
     }
     return attributes;
   }
-  function lineageFacts(search, el, subject, near) {
+  function nodeFacts(search, el, subject, near) {
     const role = isHiddenFromRoles(search, el) ? "" : locatorRole(search, el);
     const markup = markupOf(el);
     const values = { used: false };
@@ -6015,31 +6025,31 @@ var api = (() => {
       attributes: attributesToTell(el, subject),
       role,
       name: values.used ? "" : name.slice(0, longestTellingText).toWellFormed(),
-      place: placeOfType(el),
+      position: positionOfType(el),
       repeats: hasLookalike(el),
       row: isOneOfRows(el),
       topOfShadow: el.parentNode instanceof ShadowRoot,
       texts: near ? tellingTexts(search, el, subject) : []
     };
   }
-  function describeLineage(cacheId, id) {
+  function describeSubject(cacheId, id) {
     const subject = nodeOf(id);
     if (!subject) return null;
     const search = cacheFor(cacheId).search("all", false);
-    const lineage = [];
+    const ancestry = [];
     for (let el = (
       /** @type {Element | null} */
       subject
     ); el; el = elementAbove(el)) {
       const ofPage = el === document.body || el === document.documentElement;
-      lineage.push(lineageFacts(search, el, subject, !ofPage && lineage.length <= scopeLevels));
+      ancestry.push(nodeFacts(search, el, subject, !ofPage && ancestry.length <= scopeLevels));
     }
     const wrapper = subject.closest("label");
     const label = wrapper && !fixedText(search, wrapper) ? "" : labelTexts(search, subject)[0] ?? "";
     const text = fixedText(search, subject);
     const inside = holdsInput(subject) ? [] : Array.prototype.slice.call(subject.querySelectorAll("*"), 0, mostIcons);
     return {
-      lineage,
+      ancestry,
       icons: inside.filter((el) => !el.textContent.trim() && !holdsInput(el) && isShown(el)).map((el) => ({ tag: el.localName, attributes: attributesToTell(el, subject) })),
       text: text && holdsHiddenText(subject) ? "" : text,
       label: normalizeSpaces(label).slice(0, longestTellingText).toWellFormed()
@@ -6051,11 +6061,11 @@ var api = (() => {
     const cache = cacheFor(cacheId);
     const isAlone = (proposal, found) => found.length === 1 && (proposal.toControls ? controlAround(found[0]) : found[0]) === subject;
     const passes = (proposal) => {
-      const { parts, pinned, tail, within } = proposal;
+      const { parts, prefersOpen, tail, within } = proposal;
       let scope = subject;
       for (let level = 0; level < within; level++) scope = elementAbove(scope) ?? scope;
       if (tail && !isAlone(proposal, runParts(cache.search("all", true), parts.slice(-tail), scope, 2))) return false;
-      return isAlone(proposal, runRequest(cache, { parts, pinned, piercing: "all", countsHidden: true }, 2).found);
+      return isAlone(proposal, runRequest(cache, { parts, prefersOpen, piercing: "all", countsHidden: true }, 2).found);
     };
     try {
       return proposals.findIndex(passes);
@@ -6114,9 +6124,13 @@ var api = (() => {
       seeingAll = false;
     }
   }
-  function placeInView(id, corners, all) {
+  function placeInView(id, areas, all) {
     const frame = nodeOf(id);
-    if (!frame || !corners) return [];
+    if (!frame || !areas) return [];
+    const corners = areas.flatMap(({ x, y, w, h }) => [
+      { x, y },
+      { x: x + w, y: y + h }
+    ]);
     const mapped = mapFromFrame(id, corners);
     return Array.from({ length: mapped.length / 2 }, (_, i) => {
       const [a, b] = [mapped[2 * i], mapped[2 * i + 1]];
@@ -6319,7 +6333,7 @@ var api = (() => {
   var Overlay = class {
     host = document.createElementNS("http://www.w3.org/1999/xhtml", overlayTag);
     canvas = document.createElement("canvas");
-    /** Node ids, each followed by its number. @type {number[]} */
+    /** Node ids, each with its number. @type {[number, number][]} */
     numbers = [];
     selected = 0;
     /** @type {{x: number, y: number, pressed: boolean} | null} */
@@ -6365,13 +6379,11 @@ var api = (() => {
       this.canvas.togglePopover(true);
     }
     measure() {
-      const marks = [];
-      for (let i = 0; i < this.numbers.length; i += 2) {
-        const el = nodeOf(this.numbers[i]);
+      return this.numbers.flatMap(([node, number]) => {
+        const el = nodeOf(node);
         const rect = el && sightOf(el);
-        if (rect) marks.push({ node: this.numbers[i], number: this.numbers[i + 1], rect });
-      }
-      return marks;
+        return rect ? [{ node, number, rect }] : [];
+      });
     }
     draw() {
       this.frame = 0;
@@ -6441,7 +6453,7 @@ var api = (() => {
       for (const line of lines) {
         const text = room > 0 ? tidy(line, room) : "";
         room -= text.length;
-        if (text) blocks.push([idOf(block), text]);
+        if (text) blocks.push({ node: idOf(block), text });
       }
       run = "";
     };
@@ -6451,7 +6463,7 @@ var api = (() => {
       const frame = isFrame(el);
       const flows = !frame && el.localName !== "br" && (isInline(display) || /^(inline|table-cell)/.test(display));
       if (!flows && run) flush(outer);
-      if (frame && isShown(el)) blocks.push([idOf(el)]);
+      if (frame && isShown(el)) blocks.push({ node: idOf(el) });
       if (opaqueTags.has(el.localName)) return;
       const block = flows ? outer : el;
       const gap = isInline(display) ? "" : " ";

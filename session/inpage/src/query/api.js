@@ -1,3 +1,3 @@
 export { explainNodes } from './explain.js';
 export { isNodeVisible, queryDocument } from './query.js';
-export { describeLineage, firstUnique } from './rank.js';
+export { describeSubject, firstUnique } from './rank.js';

@@ -1,5 +1,5 @@
 // Why a press would or would not reach a selector's match, as the page stands.
-// Nothing here scrolls or moves the pointer. Go puts it into words: see explain.go.
+// Nothing here scrolls or moves the pointer. Go puts it into words: see query/explain.go.
 
 import { boxesOf, visiblePart } from '../dom/boxes.js';
 import { deepHit, flatClosest, flatContains, flatParent, nodeOf, shadowOf, tagOf } from '../dom/dom.js';
@@ -247,6 +247,7 @@ export function explainNodes(ids, forTools) {
     const trigger = whatToHover(el);
     const root = el.getRootNode();
     return {
+      row: rowOf(el).encode(),
       tag: tagOf(el),
       problem,
       by: tag(by),
@@ -257,7 +258,7 @@ export function explainNodes(ids, forTools) {
       trigger: trigger ? rowOf(trigger).encode() : '',
       shadow: shadowModeOf(el),
       host: root instanceof ShadowRoot ? tagOf(root.host) : '',
-      ariaHider: tag(ariaHiddenBy(search, el)),
+      ariaHiddenBy: tag(ariaHiddenBy(search, el)),
       ...(forTools && {
         boxless: !hasVisibleBox(el),
         transparent: !el.checkVisibility({ opacityProperty: true }),

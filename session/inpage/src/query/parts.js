@@ -33,7 +33,7 @@ function evaluateXPath(source, context) {
   const nodes = Array.from({ length: result.snapshotLength }, (_, i) => result.snapshotItem(i));
   const elements = nodes.filter((node) => node instanceof Element);
   if (!elements.length && nodes[0] && nodes[0] !== document) {
-    throw new SelectorFault('it selects text or attributes, not elements; end it at the element');
+    throw new SelectorFault('it selects text or attributes, not elements', 'end it at the element');
   }
   return elements;
 }

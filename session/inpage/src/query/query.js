@@ -14,17 +14,16 @@ import { patternTest } from './text.js';
 
 /**
  * @typedef {import('./search.js').Search} Search
- * @typedef {object} Request
- * @property {number} round
+ * @typedef {object} Request inpage.Search, which explains the fields
  * @property {import('./parts.js').Part[]} parts
  * @property {import('./search.js').Piercing} piercing
- * @property {boolean} pinned closed shadow roots are only entered if there is no match outside them
- * @property {boolean} toControls a match inside a control stands for that control
- * @property {number} limit how many matches to return, and how many visible ones besides
- * @property {number} enough the search may stop at this many matches, unless it is 0
- * @property {boolean} census whether to count the visible matches
- * @property {boolean} countsHidden whether a role also finds hidden elements
- * @property {number} around unless it is 0, only visible matches in this node, or else in its row or card, count
+ * @property {boolean} prefersOpen
+ * @property {boolean} toControls
+ * @property {boolean} countsHidden
+ * @property {number} limit
+ * @property {number} enough
+ * @property {number} visibleAmong
+ * @property {number} around
  */
 
 /** The most characters of a near miss's text that go to Go. */
@@ -75,14 +74,14 @@ export function isNodeVisible(id) {
 /**
  * Runs a request's parts over the document, and returns the search that found something.
  * @param {import('./cache.js').SearchCache} cache
- * @param {Pick<Request, 'parts' | 'piercing' | 'pinned' | 'countsHidden'>} request
+ * @param {Pick<Request, 'parts' | 'piercing' | 'prefersOpen' | 'countsHidden'>} request
  * @param {number} [enough]
  */
-export function runRequest(cache, { parts, piercing, pinned, countsHidden }, enough = Infinity) {
+export function runRequest(cache, { parts, piercing, prefersOpen, countsHidden }, enough = Infinity) {
   // What Playwright finds must be found here too, though a closed root's text or elements would change the outcome.
   const twice = piercing === 'all' && cache.roots.some((root) => root.mode === 'closed');
   /** @type {import('./search.js').Piercing[]} */
-  const order = !twice ? [piercing] : pinned ? ['open', 'all'] : ['all', 'open'];
+  const order = !twice ? [piercing] : prefersOpen ? ['open', 'all'] : ['all', 'open'];
   const alike = !cache.roots.length && !parts.some((part) => part.kind === 'link');
   let search = cache.search(piercing, countsHidden);
   for (const next of order) {
@@ -117,9 +116,10 @@ function compilePatterns(search, value) {
  * @param {Search} search
  */
 function faultOf(error, search) {
+  if (error instanceof SelectorFault) return Object.assign(error, { column: search.column });
   const refused = error instanceof SyntaxError || error instanceof DOMException;
   const wrongType = error instanceof TypeError && error.message.includes('node set');
-  if (!(error instanceof SelectorFault) && !refused && !wrongType) return error;
+  if (!refused && !wrongType) return error;
   const reason = wrongType
     ? 'it gives a value, not elements'
     : error.message.replace(/^Failed to execute .*?: |: \/.{80,}\/\w*(?=: )/s, '');
@@ -160,27 +160,28 @@ function matchesAround(matches, el) {
 
 /**
  * Finds a selector's matches in this document.
+ * @param {number} cacheId
  * @param {Request} request
  */
-export function queryDocument(request) {
+export function queryDocument(cacheId, request) {
   try {
-    const { search, found } = runRequest(cacheFor(request.round), request, request.enough || Infinity);
+    const { search, found } = runRequest(cacheFor(cacheId), request, request.enough || Infinity);
     const standsFor = new Map(request.toControls ? found.map((el) => [controlAround(el), el]) : []);
     const all = request.toControls ? [...standsFor.keys()] : found;
     const matches = request.around ? matchesAround(all, nodeOf(request.around)) : all;
     const hits = [];
     let visibles = 0;
     for (const [i, el] of matches.entries()) {
-      if (i >= request.limit && !request.census) break;
+      if (i >= request.limit && matches.length > request.visibleAmong) break;
       const visible = isMatchVisible(el);
       if (visible) visibles++;
       if (i < request.limit || (visible && visibles <= request.limit)) {
-        hits.push({ id: idOf(el), visible, seen: reportedText(search, standsFor.get(el) ?? el) });
+        hits.push({ node: idOf(el), visible, seen: reportedText(search, standsFor.get(el) ?? el) });
       }
     }
     return { total: matches.length, visible: visibles, hits };
   } catch (error) {
     if (!(error instanceof SelectorFault)) throw error;
-    return { fault: { column: error.column, message: error.message } };
+    return { fault: { column: error.column, message: error.message, advice: error.advice } };
   }
 }

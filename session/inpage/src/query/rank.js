@@ -18,7 +18,7 @@ import { labelTexts, normalizeSpaces, ownTexts, textReader } from './text.js';
  * @typedef {import('./search.js').Search} Search
  * @typedef {object} Proposal
  * @property {import('./parts.js').Part[]} parts
- * @property {boolean} pinned
+ * @property {boolean} prefersOpen
  * @property {boolean} toControls
  * @property {number} tail how many of its last parts search inside an ancestor
  * @property {number} within how many levels up that ancestor is
@@ -102,17 +102,17 @@ function tellingTexts(search, scope, subject) {
   return texts;
 }
 
-/** An element's place among the siblings of its tag, from 1, or 0 if it has none. @param {Element} el */
-function placeOfType(el) {
+/** An element's position among the siblings of its tag, from 1, or 0 if it has none. @param {Element} el */
+function positionOfType(el) {
   const tag = el.localName;
-  let place = 1;
+  let position = 1;
   for (let other = el.previousElementSibling; other; other = other.previousElementSibling) {
-    if (other.localName === tag) place++;
+    if (other.localName === tag) position++;
   }
-  for (let other = el.nextElementSibling; other && place === 1; other = other.nextElementSibling) {
+  for (let other = el.nextElementSibling; other && position === 1; other = other.nextElementSibling) {
     if (other.localName === tag) return 1;
   }
-  return place > 1 ? place : 0;
+  return position > 1 ? position : 0;
 }
 
 /** Whether an element's neighbour is made as it is, as rows and cards are. @param {Element} el */
@@ -149,7 +149,7 @@ function attributesToTell(el, subject) {
  * @param {Element} subject
  * @param {boolean} near whether it is near enough to be the subject's row or card
  */
-function lineageFacts(search, el, subject, near) {
+function nodeFacts(search, el, subject, near) {
   const role = isHiddenFromRoles(search, el) ? '' : locatorRole(search, el);
   const markup = markupOf(el);
   const values = { used: false };
@@ -161,7 +161,7 @@ function lineageFacts(search, el, subject, near) {
     attributes: attributesToTell(el, subject),
     role,
     name: values.used ? '' : name.slice(0, longestTellingText).toWellFormed(),
-    place: placeOfType(el),
+    position: positionOfType(el),
     repeats: hasLookalike(el),
     row: isOneOfRows(el),
     topOfShadow: el.parentNode instanceof ShadowRoot,
@@ -174,21 +174,21 @@ function lineageFacts(search, el, subject, near) {
  * @param {number} cacheId
  * @param {number} id
  */
-export function describeLineage(cacheId, id) {
+export function describeSubject(cacheId, id) {
   const subject = nodeOf(id);
   if (!subject) return null;
   const search = cacheFor(cacheId).search('all', false);
-  const lineage = [];
+  const ancestry = [];
   for (let el = /** @type {Element | null} */ (subject); el; el = elementAbove(el)) {
     const ofPage = el === document.body || el === document.documentElement;
-    lineage.push(lineageFacts(search, el, subject, !ofPage && lineage.length <= scopeLevels));
+    ancestry.push(nodeFacts(search, el, subject, !ofPage && ancestry.length <= scopeLevels));
   }
   const wrapper = subject.closest('label');
   const label = wrapper && !fixedText(search, wrapper) ? '' : (labelTexts(search, subject)[0] ?? '');
   const text = fixedText(search, subject);
   const inside = holdsInput(subject) ? [] : Array.prototype.slice.call(subject.querySelectorAll('*'), 0, mostIcons);
   return {
-    lineage,
+    ancestry,
     icons: inside
       .filter((el) => !el.textContent.trim() && !holdsInput(el) && isShown(el))
       .map((el) => ({ tag: el.localName, attributes: attributesToTell(el, subject) })),
@@ -212,12 +212,12 @@ export function firstUnique(cacheId, id, proposals) {
     found.length === 1 && (proposal.toControls ? controlAround(found[0]) : found[0]) === subject;
   /** @param {Proposal} proposal */
   const passes = (proposal) => {
-    const { parts, pinned, tail, within } = proposal;
+    const { parts, prefersOpen, tail, within } = proposal;
     let scope = subject;
     for (let level = 0; level < within; level++) scope = elementAbove(scope) ?? scope;
     // A look inside the one ancestor rules most proposals out without a search of the page.
     if (tail && !isAlone(proposal, runParts(cache.search('all', true), parts.slice(-tail), scope, 2))) return false;
-    return isAlone(proposal, runRequest(cache, { parts, pinned, piercing: 'all', countsHidden: true }, 2).found);
+    return isAlone(proposal, runRequest(cache, { parts, prefersOpen, piercing: 'all', countsHidden: true }, 2).found);
   };
   try {
     return proposals.findIndex(passes);

@@ -21,6 +21,12 @@ const testsPerClockReading = 64;
 /** A fault in a selector that only the browser can see. */
 export class SelectorFault extends Error {
   column = 1;
+
+  /** @param {string} message */
+  constructor(message, advice = '') {
+    super(message);
+    this.advice = advice;
+  }
 }
 
 /**
@@ -147,7 +153,10 @@ export class Search {
   /** Ends a search that is past its deadline. */
   checkDeadline() {
     if (++this.tests % testsPerClockReading === 0 && performance.now() > this.deadline) {
-      throw new SelectorFault(`it takes over ${searchTimeout / 1000} s on this page; start it with something narrower`);
+      throw new SelectorFault(
+        `it takes over ${searchTimeout / 1000} s on this page`,
+        'start it with something narrower',
+      );
     }
   }
 

@@ -10,7 +10,7 @@ const overlayColours = { number: '#ffd74a', selected: '#c01c8c', pointer: '#22e0
 class Overlay {
   host = document.createElementNS('http://www.w3.org/1999/xhtml', overlayTag);
   canvas = document.createElement('canvas');
-  /** Node ids, each followed by its number. @type {number[]} */
+  /** Node ids, each with its number. @type {[number, number][]} */
   numbers = [];
   selected = 0;
   /** @type {{x: number, y: number, pressed: boolean} | null} */
@@ -60,13 +60,11 @@ class Overlay {
   }
 
   measure() {
-    const marks = [];
-    for (let i = 0; i < this.numbers.length; i += 2) {
-      const el = nodeOf(this.numbers[i]);
+    return this.numbers.flatMap(([node, number]) => {
+      const el = nodeOf(node);
       const rect = el && sightOf(el);
-      if (rect) marks.push({ node: this.numbers[i], number: this.numbers[i + 1], rect });
-    }
-    return marks;
+      return rect ? [{ node, number, rect }] : [];
+    });
   }
 
   draw() {
@@ -131,7 +129,7 @@ function drawPointer(pen, { x, y, pressed }) {
 let documentOverlay;
 
 /**
- * @param {number[]} numbers node ids, each followed by its number
+ * @param {Overlay['numbers']} numbers
  * @param {number} selected a node id, or 0
  */
 export function showOverlay(numbers, selected) {

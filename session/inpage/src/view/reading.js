@@ -15,12 +15,9 @@ const leastScroll = 50;
 /** The most characters that are read of one document. */
 const longestReading = 5_000_000;
 
-/**
- * The document's text in order: [node, text] for a block, and [node] for a frame.
- * @returns {([number, string] | [number])[]}
- */
+/** The document's text in order, as inpage.Block. */
 export function readBlocks() {
-  /** @type {([number, string] | [number])[]} */
+  /** @type {{ node: number, text?: string }[]} */
   const blocks = [];
   let room = longestReading;
   let run = '';
@@ -30,7 +27,7 @@ export function readBlocks() {
     for (const line of lines) {
       const text = room > 0 ? tidy(line, room) : '';
       room -= text.length;
-      if (text) blocks.push([idOf(block), text]);
+      if (text) blocks.push({ node: idOf(block), text });
     }
     run = '';
   };
@@ -41,7 +38,7 @@ export function readBlocks() {
     const frame = isFrame(el);
     const flows = !frame && el.localName !== 'br' && (isInline(display) || /^(inline|table-cell)/.test(display));
     if (!flows && run) flush(outer);
-    if (frame && isShown(el)) blocks.push([idOf(el)]);
+    if (frame && isShown(el)) blocks.push({ node: idOf(el) });
     if (opaqueTags.has(el.localName)) return;
     const block = flows ? outer : el;
     const gap = isInline(display) ? '' : ' ';

@@ -71,13 +71,17 @@ function viewAll() {
 /**
  * Where some areas of a frame's document are in this one; null for those that cannot be seen from here.
  * @param {number} id the frame element's
- * @param {{x: number, y: number}[] | null} corners two opposite ones for each area
+ * @param {ViewRect[] | null} areas
  * @param {boolean} all even those that are covered
  * @returns {(ViewRect | null)[]}
  */
-export function placeInView(id, corners, all) {
+export function placeInView(id, areas, all) {
   const frame = nodeOf(id);
-  if (!frame || !corners) return [];
+  if (!frame || !areas) return [];
+  const corners = areas.flatMap(({ x, y, w, h }) => [
+    { x, y },
+    { x: x + w, y: y + h },
+  ]);
   const mapped = mapFromFrame(id, corners);
   return Array.from({ length: mapped.length / 2 }, (_, i) => {
     const [a, b] = [mapped[2 * i], mapped[2 * i + 1]];

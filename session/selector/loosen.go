@@ -1,12 +1,11 @@
 package selector
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"dowser/session/page"
 )
@@ -39,7 +38,7 @@ const (
 // kindAnyAttr is [KindAttr] for several attributes, with spaces between. The page reports the name of the one that fits.
 const kindAnyAttr Kind = "any-attr"
 
-// Variant is a selector loosened at one step, to find near misses.
+// Variant is a selector loosened at one segment, to find near misses.
 type Variant struct {
 	*Selector
 	Difference Difference
@@ -47,33 +46,32 @@ type Variant struct {
 	What, Wanted string
 }
 
-// Variants loosens the selector at the step, in the likeliest ways first.
-func (st Step) Variants() []Variant {
-	parts := st.of.Parts
-	p, before, after := parts[st.part], parts[:st.part], parts[st.part+1:]
+// Variants loosens the selector at the segment, in the likeliest ways first.
+func (seg Segment) Variants() []Variant {
+	before, p, after := seg.split()
 	var variants []Variant
 	switch p.Kind {
 	case KindCSS:
-		return st.cssVariants()
+		return seg.cssVariants()
 	case KindXPath:
-		return st.xpathVariants()
+		return seg.xpathVariants()
 	case KindRole:
 		variants = roleVariants(p)
 	case KindHas:
-		if steps := p.Inner.Steps(); !p.Not {
-			variants = onlyText(steps[len(steps)-1].Variants())
+		if segments := p.Inner.Segments(); !p.Not {
+			variants = textAndAttributeOnly(segments[len(segments)-1].Variants())
 		}
 		for i, v := range variants {
-			variants[i].Selector = built(nil, Part{Kind: KindHas, Inner: v.Selector})
+			variants[i].Selector = fromParts(nil, Part{Kind: KindHas, Inner: v.Selector})
 		}
 	default:
 		variants = textVariants(p)
 	}
 	for i, v := range variants {
-		variants[i].Selector = built(before, slices.Concat(v.Parts, after)...)
+		variants[i].Selector = fromParts(before, slices.Concat(v.Parts, after)...)
 	}
-	if st.part > 0 && p.searches() {
-		variants = append(elsewhere(before, parts[st.part:]), variants...)
+	if seg.part > 0 && p.searches() {
+		variants = append(elsewhere(before, seg.of.Parts[seg.part:]), variants...)
 	}
 	return variants
 }
@@ -81,20 +79,20 @@ func (st Step) Variants() []Variant {
 // elsewhere looks for the rest of a selector in the frame that its start may be, and then anywhere.
 func elsewhere(start, rest []Part) []Variant {
 	return []Variant{
-		{Selector: built(start, append([]Part{{Kind: KindFrame}}, rest...)...), Difference: InPlace},
-		{Selector: built(rest), Difference: InPlace},
+		{Selector: fromParts(start, append([]Part{{Kind: KindFrame}}, rest...)...), Difference: InPlace},
+		{Selector: fromParts(rest), Difference: InPlace},
 	}
 }
 
 // inOtherAttributes looks for an attribute's value in those that are often mistaken for it.
 func inOtherAttributes(attr string, value *Pattern) []Variant {
 	for _, alike := range [][]string{
-		{"id", "name", testID, "data-test-id", "data-test", "data-cy", "data-qa"},
+		strings.Fields("id name " + testAttributes),
 		{"aria-label", "placeholder", "title", "alt"},
 	} {
 		if slices.Contains(alike, attr) {
 			others := slices.DeleteFunc(alike, func(name string) bool { return name == attr })
-			return []Variant{{Selector: built(nil, Part{Kind: kindAnyAttr, Attr: strings.Join(others, " "), Text: value}), Difference: InAttribute}}
+			return []Variant{{Selector: fromParts(nil, Part{Kind: kindAnyAttr, Attr: strings.Join(others, " "), Text: value}), Difference: InAttribute}}
 		}
 	}
 	return nil
@@ -105,20 +103,17 @@ func textVariants(p Part) []Variant {
 	if p.Text == nil || p.Not {
 		return nil
 	}
-	what := map[Kind]string{KindRole: "name", KindLabel: "label", KindAttr: p.Attr}[p.Kind]
-	if what == "" {
-		what = "text"
-	}
+	what := cmp.Or(map[Kind]string{KindRole: "name", KindLabel: "label", KindAttr: p.Attr}[p.Kind], "text")
 	var variants []Variant
-	for _, pattern := range nearPatterns(p.Text) {
+	for _, pattern := range loosePatterns(p.Text) {
 		loosened := p
 		loosened.Text = pattern
-		variants = append(variants, Variant{Selector: built(nil, loosened), What: what, Wanted: p.Text.Text})
+		variants = append(variants, Variant{Selector: fromParts(nil, loosened), What: what, Wanted: p.Text.Text})
 	}
 	if p.Kind != KindRole && p.Kind != KindHasText && p.Attr != "id" && p.Attr != "class" && p.Attr != testID {
 		// The words may be there, but as another kind of text: a placeholder, an aria-label, a button's and not a link's.
 		variants = slices.Insert(variants, min(1, len(variants)),
-			Variant{Selector: built(nil, Part{Kind: KindRole, Role: "*", Text: p.Text}), Difference: InRole, What: what})
+			Variant{Selector: fromParts(nil, Part{Kind: KindRole, Role: "*", Text: p.Text}), Difference: InRole, What: what})
 	}
 	if p.Kind == KindLabel {
 		p.Attr = "aria-label"
@@ -130,17 +125,17 @@ func roleVariants(p Part) []Variant {
 	hidden, stateless, anyRole := p, p, p
 	hidden.States = append(slices.Clone(p.States), State{Name: "includeHidden", Value: "true"})
 	stateless.States, anyRole.Role = nil, "*"
-	variants := []Variant{{Selector: built(nil, hidden), Difference: InVisibility}}
+	variants := []Variant{{Selector: fromParts(nil, hidden), Difference: InVisibility}}
 	if p.States != nil {
-		variants = append(variants, Variant{Selector: built(nil, stateless), Difference: InState})
+		variants = append(variants, Variant{Selector: fromParts(nil, stateless), Difference: InState})
 	}
 	if p.Text == nil {
 		return variants
 	}
 	texts := textVariants(p)
 	return append(variants, slices.Insert(texts, min(1, len(texts)),
-		Variant{Selector: built(nil, anyRole), Difference: InRole, What: "role", Wanted: p.Role},
-		Variant{Selector: built(nil, Part{Kind: KindText, Text: p.Text}), Difference: InRole, What: "role", Wanted: p.Role})...)
+		Variant{Selector: fromParts(nil, anyRole), Difference: InRole, What: "role", Wanted: p.Role},
+		Variant{Selector: fromParts(nil, Part{Kind: KindText, Text: p.Text}), Difference: InRole, What: "role", Wanted: p.Role})...)
 }
 
 // The lengths between which a text is searched for with a typing error in it.
@@ -149,8 +144,8 @@ const (
 	longestWithTypo  = 40
 )
 
-// nearPatterns returns patterns for a text in any case and spacing, and then with one typing error.
-func nearPatterns(p *Pattern) []*Pattern {
+// loosePatterns returns patterns for a text in any case and spacing, and then with one typing error.
+func loosePatterns(p *Pattern) []*Pattern {
 	if p.Mode == Regexp {
 		if strings.Contains(p.Flags, "i") {
 			return nil
@@ -158,12 +153,10 @@ func nearPatterns(p *Pattern) []*Pattern {
 		return []*Pattern{{Mode: Regexp, Text: p.Text, Flags: p.Flags + "i", Report: true}}
 	}
 	var letters []string
-	for _, r := range norm.NFC.String(strings.Join(strings.Fields(p.Text), "")) {
+	for _, r := range withoutSpaces(p.Text) {
 		letter := regexp.QuoteMeta(string(r))
 		if strings.ContainsRune(`'"‘’“”`, r) {
-			letter = `['"‘’“”]`
-		} else if parts := norm.NFD.String(letter); parts != letter {
-			letter = "(?:" + letter + "|" + parts + ")"
+			letter = `['"‘’“”]` // WordPress curls the quotes in what it shows
 		}
 		letters = append(letters, letter)
 	}
@@ -197,22 +190,21 @@ var (
 
 const combinators = " \t\r\n>+~"
 
-// cssVariants swaps the step's piece of CSS for a looser filter, and goes on from there with :scope.
-func (st Step) cssVariants() []Variant {
-	parts := st.of.Parts
-	p, before, after := parts[st.part], parts[:st.part], parts[st.part+1:]
+// cssVariants swaps the segment's piece of CSS for a looser filter, and goes on from there with :scope.
+func (seg Segment) cssVariants() []Variant {
+	before, p, after := seg.split()
 	if len(p.CSS) > 1 {
 		return nil
 	}
-	piece := strings.TrimLeft(p.Source[st.from:st.to], combinators)
-	head, tail := p.Source[:st.to-len(piece)], p.Source[st.to:]
-	startsCompound := st.from == 0 || len(head) > st.from
+	piece := strings.TrimLeft(p.Source[seg.from:seg.to], combinators)
+	head, tail := p.Source[:seg.to-len(piece)], p.Source[seg.to:]
+	startsCompound := seg.from == 0 || len(head) > seg.from
 	if startsCompound {
 		head += "*"
 	}
 	var variants []Variant
-	if len(parts) == 1 && bareWords.MatchString(p.Source) {
-		variants = append(variants, Variant{Selector: built(nil, Part{Kind: KindText, Text: loose(p.Source)}), Difference: InDialect})
+	if len(seg.of.Parts) == 1 && bareWords.MatchString(p.Source) {
+		variants = append(variants, Variant{Selector: fromParts(nil, Part{Kind: KindText, Text: loose(p.Source)}), Difference: InDialect})
 	}
 	for _, v := range pieceVariants(piece) {
 		middle := []Part{cssPart(newScanner(head)), {Kind: KindAnd, Inner: v.Selector}}
@@ -222,24 +214,24 @@ func (st Step) cssVariants() []Variant {
 		if tail != "" {
 			middle = append(middle, cssPart(newScanner(":scope"+tail)))
 		}
-		v.Selector = built(before, slices.Concat(middle, after)...)
+		v.Selector = fromParts(before, slices.Concat(middle, after)...)
 		variants = append(variants, v)
 	}
 	// The compound that holds the piece may match elsewhere, or with another tag.
-	start := compoundStart(p, st.to)
+	start := compoundStart(p, seg.to)
 	rest := p.Source[start:]
 	if start > 0 {
 		before := append(slices.Clip(before), cssPart(newScanner(strings.TrimRight(p.Source[:start], combinators))))
 		variants = append(variants, elsewhere(before, append([]Part{cssPart(newScanner(rest))}, after...))...)
-	} else if st.part > 0 {
-		variants = append(variants, elsewhere(before, parts[st.part:])...)
+	} else if seg.part > 0 {
+		variants = append(variants, elsewhere(before, seg.of.Parts[seg.part:])...)
 	}
 	tag := newScanner(rest).while(isNameChar)
 	if others := rest[len(tag):]; tag != "" && strings.IndexAny(others, "#.[:") == 0 {
 		untagged := strings.Replace(others, ":contains(", ":text(", 1)
 		s := newScanner(p.Source[:start] + strings.Replace(untagged, ":has-text(", ":text(", 1))
 		if part := cssPart(s); s.fault == nil {
-			variants = append(variants, Variant{Selector: built(before, append([]Part{part}, after...)...), Difference: InTag, Wanted: tag})
+			variants = append(variants, Variant{Selector: fromParts(before, append([]Part{part}, after...)...), Difference: InTag, Wanted: tag})
 		}
 	}
 	return variants
@@ -275,13 +267,13 @@ func pieceVariants(piece string) []Variant {
 			if pseudos[0].Name == "has-text" || pseudos[0].Name == "contains" {
 				kind = KindHasText
 			}
-			return onlyText(textVariants(Part{Kind: kind, Text: pseudos[0].Text}))
+			return textAndAttributeOnly(textVariants(Part{Kind: kind, Text: pseudos[0].Text}))
 		}
 	}
 	return nil
 }
 
-func onlyText(variants []Variant) []Variant {
+func textAndAttributeOnly(variants []Variant) []Variant {
 	return slices.DeleteFunc(variants, func(v Variant) bool { return v.Difference != InText && v.Difference != InAttribute })
 }
 
@@ -289,30 +281,29 @@ func attributeVariants(attr, value string) []Variant {
 	if attr == "value" {
 		return nil // a field's value may be a secret, and a near miss would show it
 	}
-	variants := onlyText(textVariants(Part{Kind: KindAttr, Attr: attr, Text: exact(value)}))
-	if shape := generatedShape(value); shape != "" && (attr == "id" || attr == "class") {
+	variants := textAndAttributeOnly(textVariants(Part{Kind: KindAttr, Attr: attr, Text: exact(value)}))
+	if shape := generatedPattern(value); shape != "" && (attr == "id" || attr == "class") {
 		pattern := &Pattern{Mode: Regexp, Text: `(?:^|\s)` + shape + `(?:\s|$)`, Report: true}
 		variants = slices.Insert(variants, 0, Variant{
-			Selector:   built(nil, Part{Kind: KindAttr, Attr: attr, Text: pattern}),
+			Selector:   fromParts(nil, Part{Kind: KindAttr, Attr: attr, Text: pattern}),
 			Difference: InGeneratedName, What: attr, Wanted: value,
 		})
 	}
 	return variants
 }
 
-// xpathVariants swaps the step's predicate for a looser filter on the last string in it.
-func (st Step) xpathVariants() []Variant {
-	parts := st.of.Parts
-	p := parts[st.part]
-	piece := strings.TrimSpace(p.Source[st.from:st.to])
+// xpathVariants swaps the segment's predicate for a looser filter on the last string in it.
+func (seg Segment) xpathVariants() []Variant {
+	before, p, after := seg.split()
+	piece := strings.TrimSpace(p.Source[seg.from:seg.to])
 	literals := xpathLiteral.FindAllStringSubmatch(piece, -1)
-	// A step that is in the wrong place fails at its name, or at a predicate that its neighbours there lack.
+	// A level of the path that is in the wrong place fails at its name, or at a predicate that its neighbours there lack.
 	var moved []Variant
-	if start := xpathStepStart(p, st.to); start > 0 && p.Source[0] == '/' {
+	if start := xpathLevelStart(p, seg.to); start > 0 && p.Source[0] == '/' {
 		rest := Part{Kind: KindXPath, Source: "//" + strings.TrimLeft(p.Source[start:], "/")}
-		moved = []Variant{{Selector: built([]Part{rest}, parts[st.part+1:]...), Difference: InPlace}}
+		moved = []Variant{{Selector: fromParts([]Part{rest}, after...), Difference: InPlace}}
 	}
-	if st.from == 0 || piece[0] != '[' || literals == nil {
+	if seg.from == 0 || piece[0] != '[' || literals == nil {
 		return moved
 	}
 	m := literals[len(literals)-1]
@@ -321,22 +312,22 @@ func (st Step) xpathVariants() []Variant {
 		variants = attributeVariants(m[1], m[2]+m[3])
 	}
 	for i, v := range variants {
-		middle := []Part{{Kind: KindXPath, Source: p.Source[:st.from]}, {Kind: KindAnd, Inner: v.Selector}}
+		middle := []Part{{Kind: KindXPath, Source: p.Source[:seg.from]}, {Kind: KindAnd, Inner: v.Selector}}
 		if m[1] == "" && !strings.HasSuffix(middle[0].Source, "*") {
 			middle[1] = v.Parts[0]
 		} else if m[1] == "" {
-			middle[1].Inner = built(nil, Part{Kind: KindText, Text: v.Parts[0].Text})
+			middle[1].Inner = fromParts(nil, Part{Kind: KindText, Text: v.Parts[0].Text})
 		}
-		if tail := p.Source[st.to:]; strings.HasPrefix(tail, "/") {
+		if tail := p.Source[seg.to:]; strings.HasPrefix(tail, "/") {
 			middle = append(middle, Part{Kind: KindXPath, Source: tail})
 		}
-		variants[i].Selector = built(parts[:st.part], slices.Concat(middle, parts[st.part+1:])...)
+		variants[i].Selector = fromParts(before, slices.Concat(middle, after)...)
 	}
 	return append(variants, moved...)
 }
 
-// xpathStepStart returns the offset of the step in which a piece of the part's XPath ends.
-func xpathStepStart(p Part, end int) int {
+// xpathLevelStart returns the offset of the path's level in which a piece of the part's XPath ends.
+func xpathLevelStart(p Part, end int) int {
 	start := 0
 	for _, cut := range p.cuts {
 		if cut < end && p.Source[cut] == '/' {
@@ -348,24 +339,23 @@ func xpathStepStart(p Part, end int) int {
 
 // Compare says how the text that a variant found in the page differs from the one that was wanted.
 func (v Variant) Compare(seen string) string {
-	even := strings.Join(strings.Fields(seen), " ")
-	squeeze := func(s string) string { return strings.Join(strings.Fields(s), "") }
+	shown := strings.Join(strings.Fields(seen), " ")
 	how := "nearly the same"
 	switch {
 	case v.Difference == InGeneratedName:
 		how = "the generated part has changed"
-	case even == v.Wanted && seen != even:
-		how, even = "the white space differs", seen
-	case even == v.Wanted:
+	case shown == v.Wanted && seen != shown:
+		how, shown = "the white space differs", seen
+	case shown == v.Wanted:
 		how = "it is drawn in another case, or split between elements"
-	case strings.Contains(even, v.Wanted):
+	case strings.Contains(shown, v.Wanted):
 		how = "that is only part of it"
-	case strings.Contains(norm.NFC.String(even), norm.NFC.String(v.Wanted)):
-		how = "an accent is one character in one and two in the other"
-	case strings.Contains(strings.ToLower(even), strings.ToLower(v.Wanted)):
+	case strings.Contains(strings.ToLower(shown), strings.ToLower(v.Wanted)):
 		how = "the case differs"
-	case strings.Contains(strings.ToLower(squeeze(even)), strings.ToLower(squeeze(v.Wanted))):
+	case strings.Contains(strings.ToLower(withoutSpaces(shown)), strings.ToLower(withoutSpaces(v.Wanted))):
 		how = "the white space differs"
 	}
-	return fmt.Sprintf("%s: the %s is %q", how, v.What, page.Shorten(even, 80))
+	return fmt.Sprintf("%s: the %s is %q", how, v.What, page.Shorten(shown, longestQuote))
 }
+
+func withoutSpaces(text string) string { return strings.Join(strings.Fields(text), "") }

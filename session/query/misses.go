@@ -1,8 +1,7 @@
-package session
+package query
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,17 +16,17 @@ const (
 	nearMissesWithTry = 2
 )
 
-// nearMisses finds the step at which a selector stops matching, and what it
+// nearMisses finds the segment at which a selector stops matching, and what it
 // nearly matches there. The selector must have no match.
-func (f finder) nearMisses(ctx context.Context, sel *selector.Selector) (*Partial, []NearMiss, error) {
-	steps := sel.Steps()
+func (s searcher) nearMisses(ctx context.Context, sel *selector.Selector) (*Partial, []NearMiss, error) {
+	segments := sel.Segments()
 	var partial *Partial
-	// A step only narrows what the steps before it found, so the failing one can be found by halving.
-	low, high := 0, len(steps)-1
+	// A segment only narrows what the segments before it found, so the failing one can be found by halving.
+	low, high := 0, len(segments)-1
 	for low < high {
 		middle := (low + high) / 2
-		prefix := steps[middle].Prefix()
-		set, err := f.findLoosely(ctx, prefix, 0)
+		prefix := segments[middle].Prefix()
+		set, err := s.findLoosely(ctx, prefix, 0)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -38,14 +37,14 @@ func (f finder) nearMisses(ctx context.Context, sel *selector.Selector) (*Partia
 		}
 	}
 	// The first way to loosen it that finds anything is the likeliest, and the later ones mostly repeat it.
-	for _, variant := range steps[low].Variants() {
-		set, err := f.findLoosely(ctx, variant.Selector, mostNearMisses)
+	for _, variant := range segments[low].Variants() {
+		set, err := s.findLoosely(ctx, variant.Selector, mostNearMisses)
 		if err != nil {
 			return nil, nil, err
 		}
 		if set.Total > 0 {
 			hits := slices.Concat(set.visibleHits(), slices.DeleteFunc(set.Hits, func(h hit) bool { return h.Visible }))
-			near, err := f.describeNear(ctx, variant, hits[:min(len(hits), mostNearMisses)], partial)
+			near, err := s.describeNear(ctx, variant, hits[:min(len(hits), mostNearMisses)], partial)
 			return partial, near, err
 		}
 	}
@@ -54,15 +53,15 @@ func (f finder) nearMisses(ctx context.Context, sel *selector.Selector) (*Partia
 
 // findLoosely runs a selector that dowser made, for its first few matches or, with a limit of 0, their count.
 // One that the browser refuses has no matches.
-func (f finder) findLoosely(ctx context.Context, sel *selector.Selector, limit int) (*matchSet, error) {
-	set, err := f.find(ctx, sel, searchRequest{Limit: limit, Enough: limit, ToControls: limit > 0 && sel.FindsText()})
+func (s searcher) findLoosely(ctx context.Context, sel *selector.Selector, limit int) (*matchSet, error) {
+	set, err := s.find(ctx, sel, request{Limit: limit, Enough: limit, ToControls: limit > 0 && sel.FindsText()})
 	if page.IsKind(err, page.InvalidSelector) {
 		return &matchSet{}, nil
 	}
 	return set, err
 }
 
-func (f finder) describeNear(ctx context.Context, variant selector.Variant, hits []hit, partial *Partial) ([]NearMiss, error) {
+func (s searcher) describeNear(ctx context.Context, variant selector.Variant, hits []hit, partial *Partial) ([]NearMiss, error) {
 	matches, err := explainHits(ctx, hits, false)
 	if err != nil {
 		return nil, err
@@ -74,8 +73,8 @@ func (f finder) describeNear(ctx context.Context, variant selector.Variant, hits
 		if i >= nearMissesWithTry {
 			continue
 		}
-		ranked, err := f.rank(ctx, x.hit.world, x.hit.ID, 1)
-		if err != nil && !errors.Is(err, errGone) {
+		ranked, err := s.rank(ctx, x.hit.doc, x.hit.Node, 1)
+		if err != nil && !page.IsKind(err, page.Stale) {
 			return nil, err
 		}
 		if len(ranked) > 0 {
@@ -99,8 +98,8 @@ func (x *explained) difference(v selector.Variant, partial *Partial) string {
 		}
 		return "its state differs: it is " + strings.Join(states, ", ")
 	case selector.InVisibility:
-		if x.hit.Visible && x.facts.AriaHider != "" {
-			return "a role does not find it under aria-hidden on " + x.facts.AriaHider
+		if x.hit.Visible && x.facts.AriaHiddenBy != "" {
+			return "a role does not find it under aria-hidden on " + x.facts.AriaHiddenBy
 		}
 		return "a role does not find hidden elements"
 	case selector.InTag:
@@ -132,13 +131,13 @@ func (x *explained) roleDifference(v selector.Variant) string {
 }
 
 // explainMiss makes the error for a selector that has been waited for in vain.
-func (t *Finder) explainMiss(ctx context.Context, sel *selector.Selector) error {
+func (f *Finder) explainMiss(ctx context.Context, sel *selector.Selector) error {
 	failure := notFound(sel)
-	if _, cause := selector.Slip(sel.String()); cause != "" {
+	if _, cause := selector.FindMistake(sel.String()); cause != "" {
 		failure = failure.Advise("%s", cause)
 	}
-	// The hints are a courtesy: if the page cannot give them, the plain failure stands.
-	if m, err := t.Match(ctx, sel); err == nil {
+	// If the page cannot give hints, the plain failure stands.
+	if m, err := f.Match(ctx, sel); err == nil {
 		if m.Partial != nil {
 			failure = failure.Note("its start, %s, matches %d", m.Partial.Selector, m.Partial.Total)
 		}

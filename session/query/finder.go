@@ -1,17 +1,30 @@
-package session
+// Package query runs selectors in a tab: it finds their matches, explains why one fails, and ranks
+// those for an element. Package selector has the syntax, and inpage/src/query searches one document.
+package query
 
 import (
 	"context"
 	"fmt"
+	"math"
+	"sync"
 
 	"dowser/session/page"
 	"dowser/session/selector"
 )
 
-// Finder runs selectors in a tab.
-type Finder struct{ *Tab }
+// Finder runs selectors in one tab. It owns the best selectors that have been
+// worked out since the page last changed, which mu guards. It is safe for concurrent use.
+type Finder struct {
+	tab Tab
 
-func newFinder(t *Tab) *Finder { return &Finder{t} }
+	mu sync.Mutex
+	// version is the page's when best was begun.
+	version uint64
+	best    map[page.Ref]string
+}
+
+// NewFinder makes the finder of a tab.
+func NewFinder(tab Tab) *Finder { return &Finder{tab: tab, best: map[page.Ref]string{}} }
 
 // Want says which of a selector's matches will do.
 type Want struct {
@@ -19,21 +32,25 @@ type Want struct {
 	First bool
 	// Hidden takes a hidden match if none is visible.
 	Hidden bool
-	// Around is an element under the pointer. Visible matches in it, or in its row or card, put all others aside.
+	// Around is an element under the pointer. Visible matches in it, or in its row or card, are preferred to all others.
 	Around page.Ref
 }
 
-// listedInAmbiguous is how many matches the message of an ambiguous selector names.
-const listedInAmbiguous = 10
+const (
+	// listedInAmbiguous is how many matches the message of an ambiguous selector names.
+	listedInAmbiguous = 10
+	// longestShown is the most characters of a selector that a message quotes.
+	longestShown = 200
+)
 
 // Query returns a selector's matches as the page is now, hidden ones flagged.
 // Of more than [MaxMatches], it returns the first, and the first visible ones.
-func (t *Finder) Query(ctx context.Context, sel *selector.Selector) ([]page.Element, error) {
-	f, err := t.finder(ctx)
+func (f *Finder) Query(ctx context.Context, sel *selector.Selector) ([]page.Element, error) {
+	s, err := f.searcher(ctx)
 	if err != nil {
 		return nil, err
 	}
-	set, err := f.find(ctx, sel, searchRequest{Limit: MaxMatches, Census: true})
+	set, err := s.find(ctx, sel, request{Limit: MaxMatches, VisibleAmong: math.MaxInt32})
 	if err != nil {
 		return nil, err
 	}
@@ -42,26 +59,15 @@ func (t *Finder) Query(ctx context.Context, sel *selector.Selector) ([]page.Elem
 
 // Resolve waits for a selector to match one visible element, and returns it with
 // the number of other matches. Text inside a control stands for that control.
-func (t *Finder) Resolve(ctx context.Context, sel *selector.Selector, want Want) (e page.Element, others int, err error) {
-	err = t.Retry(ctx, func(ctx context.Context) (err error) {
-		e, others, err = t.resolveNow(ctx, sel, want)
+func (f *Finder) Resolve(ctx context.Context, sel *selector.Selector, want Want) (e page.Element, others int, err error) {
+	err = f.tab.Retry(ctx, func(ctx context.Context) (err error) {
+		e, others, err = f.resolveNow(ctx, sel, want)
 		return err
 	})
 	if page.IsKind(err, page.NotFound) {
-		err = t.explainMiss(ctx, sel)
+		err = f.explainMiss(ctx, sel)
 	}
 	return e, others, err
-}
-
-// FieldOf returns the field that a label or a wrapper stands for in [Tab.Type], or else e.
-func (t *Finder) FieldOf(ctx context.Context, e page.Element) page.Element {
-	// Whatever keeps the field from being found also stops the typing, which says so.
-	if f, err := t.Keyboard.inspect(ctx, e); err == nil {
-		if rows, _ := elementsOf(ctx, []hit{{world: f.world, ID: f.Node, Visible: true}}); len(rows) == 1 {
-			return rows[0]
-		}
-	}
-	return e
 }
 
 func notFound(sel *selector.Selector) *page.Error {
@@ -69,23 +75,25 @@ func notFound(sel *selector.Selector) *page.Error {
 }
 
 // shownSelector is a selector as a message quotes it.
-func shownSelector(sel *selector.Selector) string { return page.Clean(page.Shorten(sel.String(), 200)) }
+func shownSelector(sel *selector.Selector) string {
+	return page.Clean(page.Shorten(sel.String(), longestShown))
+}
 
-func (t *Finder) resolveNow(ctx context.Context, sel *selector.Selector, want Want) (page.Element, int, error) {
-	f, err := t.finder(ctx)
+func (f *Finder) resolveNow(ctx context.Context, sel *selector.Selector, want Want) (page.Element, int, error) {
+	s, err := f.searcher(ctx)
 	if err != nil {
 		return page.Element{}, 0, err
 	}
-	request := searchRequest{Limit: listedInAmbiguous, Census: true, ToControls: sel.FindsText()}
-	set, err := f.find(ctx, sel, request)
+	req := request{Limit: listedInAmbiguous, VisibleAmong: math.MaxInt32, ToControls: sel.FindsText()}
+	set, err := s.find(ctx, sel, req)
 	if err != nil {
 		return page.Element{}, 0, err
 	}
 	others := set.Total - 1
 	if others > 0 && want.Around != (page.Ref{}) {
-		request.Around, request.aroundDoc = want.Around.Node, want.Around.Doc
-		if near, err := f.find(ctx, sel, request); err == nil && near.Visible > 0 {
-			set = near
+		req.Around, req.aroundDoc = want.Around.Node, want.Around.Doc
+		if around, err := s.find(ctx, sel, req); err == nil && around.Visible > 0 {
+			set = around
 		}
 	}
 	chosen, count := set.visibleHits(), set.Visible
@@ -134,7 +142,7 @@ func hiddenError(ctx context.Context, sel *selector.Selector, set *matchSet) err
 	failure := page.Errorf(page.NotVisible, "%s matches %s, which is %s", shownSelector(sel), first.Element, first.Verdict)
 	switch {
 	case set.Visible > 0:
-		failure = failure.Note("it is the first of %d matches, and a later one is visible: make the selector narrower", set.Total)
+		failure = failure.Note("it is the first of %d matches, and a later one is visible", set.Total).Advise("make the selector narrower")
 	case set.Total > 1:
 		failure = failure.Note("all %d matches are hidden", set.Total)
 	case first.Role == "option":

@@ -6,34 +6,36 @@ import (
 	"strings"
 )
 
-// What is said of each kind of slip.
+// What is said of each mistake that [FindMistake] finds.
 const (
-	CommentSlip = "a comment needs a line of its own"
-	QuoteSlip   = `curly quotes are read as text; quote with " or '`
+	TrailingComment = "a comment needs a line of its own"
+	CurlyQuotes     = curlyQuotesProblem + "; " + curlyQuotesAdvice
+
+	curlyQuotesProblem, curlyQuotesAdvice = "curly quotes are read as text", `quote with " or '`
 )
 
-const curlyQuotes = "“”„‘’‚«»"
+const curlyQuoteMarks = "“”„‘’‚«»"
 
 var (
 	// inQuotes matches a string in straight quotes. An apostrophe, which follows a letter, opens none.
-	inQuotes        = regexp.MustCompile(`(?:^|[^\pL\d])("(?:\\.|[^"])*"|'(?:\\.|[^'])*')`)
-	trailingComment = regexp.MustCompile(`\s(#)(?:\s|$)`)
+	inQuotes    = regexp.MustCompile(`(?:^|[^\pL\d])("(?:\\.|[^"])*"|'(?:\\.|[^'])*')`)
+	commentMark = regexp.MustCompile(`\s(#)(?:\s|$)`)
 	// curlyString matches curly quotes that stand where straight ones would: around all of a text or a value.
-	curlyString = regexp.MustCompile(`(?:^|>>|[=(,])\s*([` + curlyQuotes + `]).*[` + curlyQuotes + `](?: [is])?\s*(?:$|[\])]|>>)`)
+	curlyString = regexp.MustCompile(`(?:^|>>|[=(,])\s*([` + curlyQuoteMarks + `]).*[` + curlyQuoteMarks + `](?: [is])?\s*(?:$|[\])]|>>)`)
 )
 
-// Slip finds what reads as a trailing comment, or as quotes that an editor has curled, in a text
-// that takes both as they stand. It returns the offset and the cause, which is empty if there is none.
-func Slip(text string) (offset int, cause string) {
+// FindMistake finds a trailing "# comment", or quotes that an editor has curled, in a text that would
+// take both literally. It returns the offset and what to say, which is empty if there is neither.
+func FindMistake(text string) (offset int, cause string) {
 	outside := []byte(text)
 	for _, at := range inQuotes.FindAllStringSubmatchIndex(text, -1) {
 		copy(outside[at[2]:], strings.Repeat("_", at[3]-at[2]))
 	}
-	if at := trailingComment.FindSubmatchIndex(outside); at != nil {
-		return at[2], CommentSlip
+	if at := commentMark.FindSubmatchIndex(outside); at != nil {
+		return at[2], TrailingComment
 	}
 	if at := curlyString.FindSubmatchIndex(outside); at != nil {
-		return at[2], QuoteSlip
+		return at[2], CurlyQuotes
 	}
 	return 0, ""
 }
@@ -48,11 +50,11 @@ const tags = " a abbr address area article aside audio b bdi bdo big blockquote 
 	" math mfrac mi mn mo mroot mrow msqrt msub msup mtable mtd mtext mtr "
 
 var (
-	lonelyName  = regexp.MustCompile(`^\pL[^#.\[:\\]*$`)
+	bareName    = regexp.MustCompile(`^\pL[^#.\[:\\]*$`)
 	capitalised = regexp.MustCompile(`^\p{Lu}.*\p{Ll}`)
 )
 
-// IsWords reports whether the selector is CSS only by accident: it reads as words, which name no tags.
+// IsWords reports whether the selector is CSS only by accident: it is words such as Check out, which name no tags.
 func (s *Selector) IsWords() bool {
 	if s.Dialect != CSS {
 		return false
@@ -60,7 +62,7 @@ func (s *Selector) IsWords() bool {
 	compounds := slices.Concat(s.Parts[0].CSS...)
 	names, words := 0, 0
 	for _, c := range compounds {
-		if len(c.Pseudos) > 0 || !lonelyName.MatchString(c.Plain) {
+		if len(c.Pseudos) > 0 || !bareName.MatchString(c.Plain) {
 			continue
 		}
 		names++

@@ -5,13 +5,13 @@ import (
 	"strings"
 )
 
-// Reach says which of a tab's documents a selector starts in.
-type Reach int
+// Start says which of a tab's documents a selector starts in.
+type Start int
 
-// The reaches.
+// The places to start.
 const (
 	// EveryDocument takes the matches of the page and of all its frames.
-	EveryDocument Reach = iota
+	EveryDocument Start = iota
 	// FirstDocument takes those of the first document that has any, the page
 	// first. A selector that counts or spells out a path means one document.
 	FirstDocument
@@ -19,8 +19,8 @@ const (
 	TopDocument
 )
 
-// Reach says where the selector starts.
-func (s *Selector) Reach() Reach {
+// Start says where the selector starts.
+func (s *Selector) Start() Start {
 	first := s.Parts[0]
 	tag := ""
 	if len(first.CSS) == 1 {
@@ -51,8 +51,8 @@ func (c Compound) has(name string) bool {
 	return slices.ContainsFunc(c.Pseudos, func(p Pseudo) bool { return p.Name == name })
 }
 
-// Legs splits the parts at each frame that they enter.
-func (s *Selector) Legs() [][]Part {
+// SplitAtFrames splits the parts at each frame that they enter.
+func (s *Selector) SplitAtFrames() [][]Part {
 	legs := [][]Part{nil}
 	for _, p := range s.Parts {
 		if p.Kind == KindFrame {

@@ -1,10 +1,11 @@
-package session
+package query
 
 import (
 	"context"
 	"fmt"
 	"slices"
 
+	"dowser/session/inpage"
 	"dowser/session/selector"
 )
 
@@ -15,7 +16,7 @@ const toolMatchesSeen = 50
 type otherTool struct {
 	name     string
 	dialect  selector.Dialect
-	piercing piercing
+	piercing inpage.Piercing
 	// missed says why the tool does not find a match of dowser's.
 	missed func(sel *selector.Selector, x *explained) string
 	// stops lists what goes wrong with the matches that the tool does find.
@@ -24,11 +25,11 @@ type otherTool struct {
 
 // stops runs a selector again as each other tool would, and says where that
 // ends badly. ours are dowser's own matches.
-func (f finder) stops(ctx context.Context, sel *selector.Selector, ours []explained) ([]Stop, error) {
+func (s searcher) stops(ctx context.Context, sel *selector.Selector, ours []explained) ([]Stop, error) {
 	var stops []Stop
 	for _, tool := range []otherTool{
-		{"Playwright", selector.Playwright, openShadows, missedByPlaywright, playwrightStops},
-		{"SeleniumBase", selector.SeleniumBase, noShadows, missedBySeleniumBase, seleniumBaseStops},
+		{"Playwright", selector.Playwright, inpage.OpenShadows, missedByPlaywright, playwrightStops},
+		{"SeleniumBase", selector.SeleniumBase, inpage.NoShadows, missedBySeleniumBase, seleniumBaseStops},
 	} {
 		refusal, speaks := sel.Refusal(tool.dialect)
 		if refusal != "" {
@@ -37,7 +38,7 @@ func (f finder) stops(ctx context.Context, sel *selector.Selector, ours []explai
 		if !speaks || len(ours) == 0 {
 			continue
 		}
-		found, err := f.tryAs(ctx, tool, sel, &ours[0])
+		found, err := s.tryAs(ctx, tool, sel, &ours[0])
 		if err != nil {
 			return nil, err
 		}
@@ -49,8 +50,8 @@ func (f finder) stops(ctx context.Context, sel *selector.Selector, ours []explai
 	return stops, nil
 }
 
-func (f finder) tryAs(ctx context.Context, tool otherTool, sel *selector.Selector, ours *explained) ([]Stop, error) {
-	set, err := f.findFrom(ctx, f.worlds[:1], sel, searchRequest{Piercing: tool.piercing, Limit: toolMatchesSeen})
+func (s searcher) tryAs(ctx context.Context, tool otherTool, sel *selector.Selector, ours *explained) ([]Stop, error) {
+	set, err := s.findFrom(ctx, s.documents[:1], sel, request{Piercing: tool.piercing, Limit: toolMatchesSeen})
 	if err != nil {
 		return nil, err
 	}
@@ -145,12 +146,12 @@ func (x *explained) centreStop(format string) []Stop {
 
 // Caveats says what would stop other tools that speak a selector's dialect and
 // would not stop dowser, so that a step which succeeds does not hide it.
-func (t *Finder) Caveats(ctx context.Context, sel *selector.Selector) ([]Stop, error) {
-	f, err := t.finder(ctx)
+func (f *Finder) Caveats(ctx context.Context, sel *selector.Selector) ([]Stop, error) {
+	s, err := f.searcher(ctx)
 	if err != nil {
 		return nil, err
 	}
-	set, err := f.find(ctx, sel, searchRequest{Limit: 1})
+	set, err := s.find(ctx, sel, request{Limit: 1})
 	if err != nil {
 		return nil, err
 	}
@@ -158,6 +159,6 @@ func (t *Finder) Caveats(ctx context.Context, sel *selector.Selector) ([]Stop, e
 	if err != nil {
 		return nil, err
 	}
-	stops, err := f.stops(ctx, sel, ours)
+	stops, err := s.stops(ctx, sel, ours)
 	return slices.DeleteFunc(stops, func(stop Stop) bool { return stop.Syntax || stop.shared }), err
 }

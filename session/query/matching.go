@@ -1,4 +1,4 @@
-package session
+package query
 
 import (
 	"dowser/session/page"
@@ -8,8 +8,8 @@ import (
 // MaxMatches is the most matches that a [Matching] describes. All are counted.
 const MaxMatches = 200
 
-// maxCensus is the most matches among which a [Matching] counts the hidden ones, since each costs a look at the layout.
-const maxCensus = 2000
+// mostTestedForVisible is the most matches among which a [Matching] counts the hidden ones, since each costs a look at the layout.
+const mostTestedForVisible = 2000
 
 // Matching is what a selector hits on the page as it is now. Its elements have
 // no numbers until [Matching.Number] gives them those of a list.
