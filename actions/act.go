@@ -11,14 +11,29 @@ import (
 // act does something to the page and waits for the work that it causes. The
 // message is what the result says once the input has been delivered.
 func (c *call) act(ctx context.Context, message string, action func(context.Context) error) error {
-	err := action(c.remaining(ctx))
+	return c.actSaying(ctx, func(ctx context.Context) (string, string, error) { return message, "", action(ctx) })
+}
+
+// actRemarking is act for an action that has something to add to the message.
+func (c *call) actRemarking(ctx context.Context, message string, action func(context.Context) (string, error)) error {
+	return c.actSaying(ctx, func(ctx context.Context) (string, string, error) {
+		remark, err := action(ctx)
+		return message, remark, err
+	})
+}
+
+// actSaying is act for an action that words the message itself.
+func (c *call) actSaying(ctx context.Context, action func(context.Context) (message, remark string, err error)) error {
+	message, remark, err := action(c.remaining(ctx))
 	settling, settleErr := c.x.session.Settle(ctx)
 	c.listed, c.waited = nil, 0
 	if err != nil {
 		return err
 	}
 	c.noteLoad(settleErr)
-	c.result.Message, c.result.Settling = message, settling
+	if c.result.Message, c.result.Settling = message, settling; remark != "" {
+		c.result.Message += "; " + remark
+	}
 	if settleErr != nil && len(c.result.Targets) > 0 {
 		return after(message, settleErr)
 	}
@@ -28,19 +43,6 @@ func (c *call) act(ctx context.Context, message string, action func(context.Cont
 // after makes a failure say what had been done by then.
 func after(done string, err error) error {
 	return page.AsError(err).After(done + ", but then")
-}
-
-// actRemarking is act for an action that has something to add to the message.
-func (c *call) actRemarking(ctx context.Context, message string, action func(context.Context) (string, error)) error {
-	var remark string
-	err := c.act(ctx, message, func(ctx context.Context) (err error) {
-		remark, err = action(ctx)
-		return err
-	})
-	if remark != "" {
-		c.result.Message += "; " + remark
-	}
-	return err
 }
 
 // remaining takes the wait for a selector off the wait for obstacles, so that

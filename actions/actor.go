@@ -25,6 +25,7 @@ type Actor struct {
 	// folder is where an agent may write.
 	folder string
 
+	// mu guards views and tab.
 	mu    sync.Mutex
 	views map[int]view
 	// tab is the tab of the last list shown.
@@ -102,16 +103,22 @@ func (a *Actor) forgetClosed(open []page.Tab) {
 	})
 }
 
-// memory copies the actor's views, and gives the tab that it saw last and the one
-// that a tool call without a tab acts in. An agent's is the one it saw last, so
-// that a user who looks at another tab does not redirect its clicks.
-func (a *Actor) memory() (views map[int]view, last, home int) {
+// memory is a copy of what an actor has been shown.
+type memory struct {
+	views map[int]view
+	// last is the tab that it saw last, and home the one that a tool call without a tab acts in.
+	// An agent's home is its last, so that a user who looks at another tab does not redirect its clicks.
+	last, home int
+}
+
+func (a *Actor) memory() memory {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if home = a.tab; !a.agent || home == 0 {
+	home := a.tab
+	if !a.agent || home == 0 {
 		home = a.x.session.Current().Number()
 	}
-	return maps.Clone(a.views), a.tab, home
+	return memory{views: maps.Clone(a.views), last: a.tab, home: home}
 }
 
 // DoLine parses a line and runs it. A syntax error is a result like any other.

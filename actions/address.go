@@ -24,7 +24,7 @@ var (
 // the path of a file. A URL that has a scheme, playground: included, stays as it is.
 func FullURL(typed string) (string, error) {
 	typed = strings.TrimSpace(typed)
-	if hasScheme(typed) {
+	if HasScheme(typed) {
 		scheme := urlSchemePattern.FindString(typed)
 		return strings.ToLower(scheme) + typed[len(scheme):], nil
 	}
@@ -53,7 +53,8 @@ func hostURL(typed string) (string, error) {
 	return "https://" + typed, nil
 }
 
-func hasScheme(typed string) bool {
+// HasScheme tells https://example.com from localhost:3000.
+func HasScheme(typed string) bool {
 	scheme := urlSchemePattern.FindString(typed)
 	return scheme != "" && !portPattern.MatchString(typed)
 }

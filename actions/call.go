@@ -11,20 +11,21 @@ import (
 	"dowser/session/page"
 )
 
-// call is one run of a step. A verb's run function works through it.
+// call is one run of a step. A verb's run function works through it. It owns the
+// result until that is reported, and belongs to the goroutine that runs the step.
 type call struct {
 	x      *Executor
 	actor  *Actor
-	verb   Verb
 	result *Result
-	// source is what was asked; step is the plain step that is being run for it.
+	// source is what was asked, and verb its row; step is the plain step that is being run for it.
 	source, step Step
+	verb         Verb
 	tab          *session.Tab
 	hasTurn      bool
-	// seen, last and home are what the actor had been shown when it asked. A step that
-	// waits for its turn must not take its numbers from a list that came meanwhile.
-	seen       map[int]view
-	last, home int
+	// memory is what the actor had been shown when it asked. A step that waits
+	// for its turn must not take its numbers from a list that came meanwhile.
+	memory memory
+	masker *masker
 
 	// listAll asks for text and containers in the result's list.
 	listAll bool
@@ -32,55 +33,38 @@ type call struct {
 	// waited is how much of the timeout went on finding the next action's element.
 	waited  time.Duration
 	caveats []string
-	// again is set while a target is being found anew, and its caveats are known.
-	again bool
-	// field takes the step's text, if the target is only its label or a wrapper.
-	field *page.Element
-	// dialog is the one that the step's text would answer.
-	dialog *page.Dialog
-	// taken is set if the target is held to take the step's text, even if it is no field.
-	taken bool
-	// typed names the secret that the step types, and typedInto is its field.
-	typed     string
-	typedInto page.Element
-	// hidden are the step's secret texts in quotes, each followed by what stands for it.
-	hidden []string
+	// retrying is set while a target is being found anew, and its caveats are known.
+	retrying bool
 }
 
 func (a *Actor) newCall(step Step) *call {
-	verb, _ := Lookup(step.Verb)
-	c := &call{x: a.x, actor: a, verb: verb, source: step, tab: a.x.session.Current()}
-	c.seen, c.last, c.home = a.memory()
-	c.dialog = c.seen[c.home].dialog
+	c := &call{x: a.x, actor: a, verb: step.Verb(), source: step, tab: a.x.session.Current(), memory: a.memory()}
 	c.result = &Result{Actor: a.Name, Started: time.Now(), Settling: page.Settling{Settled: true}}
+	c.masker = &masker{secrets: &a.x.secrets, agent: a.agent, result: c.result, seen: c.seen, dialog: c.memory.views[c.memory.home].dialog}
 	return c
 }
 
 // dispatch runs the step, which may have been built in code and so never checked.
 func (c *call) dispatch(ctx context.Context) error {
 	c.tab = c.x.session.Current()
-	switch {
-	case c.verb.Name == "":
-		return unknownVerb(c.source.Verb, 0)
+	switch _, fits := c.source.Form(); {
+	case c.source.Args == nil:
+		return page.Errorf(page.InvalidStep, "the step is empty")
 	case c.verb.Tool:
-		if missing := c.source.missingArgument(c.verb); missing != "" {
-			return badArgument(0, "%s needs %s", c.verb.Name, missing)
-		}
 		return c.verb.run(ctx, c)
 	case c.actor.agent:
 		return page.Errorf(page.Forbidden, "%s is a step for the user", c.verb.Name).Advise("an agent calls tools")
+	case !fits:
+		return page.Errorf(page.InvalidStep, "the arguments do not fit").Advise("write %s", c.verb.Usage()[0])
 	}
-	return c.perform(ctx, c.source)
+	c.begin(c.source)
+	return c.verb.run(ctx, c)
 }
 
-// perform runs a plain step, for itself or as part of a tool call.
-func (c *call) perform(ctx context.Context, step Step) error {
-	verb, _ := Lookup(step.Verb)
-	if _, fits := step.form(verb); !fits {
-		return page.Errorf(page.InvalidStep, "the arguments do not fit; write %s", verb.Usage()[0])
-	}
-	c.begin(step)
-	return verb.run(ctx, c)
+// perform runs a plain step as part of a tool call.
+func (c *call) perform(ctx context.Context, args Args) error {
+	c.begin(Step{Args: args})
+	return args.row().run(ctx, c)
 }
 
 // begin makes step the one that targets, texts and the message belong to.
@@ -98,8 +82,8 @@ func (c *call) list(ctx context.Context) *page.Snapshot {
 	return c.listed
 }
 
-// lastList is the list of the step's tab that the actor had been shown. It may be nil.
-func (c *call) lastList() *page.Snapshot { return c.seen[c.tab.Number()].list }
+// seen is what the actor had been shown of the step's tab. Its list may be nil.
+func (c *call) seen() view { return c.memory.views[c.tab.Number()] }
 
 // say sets the result's message.
 func (c *call) say(format string, args ...any) { c.result.Message = fmt.Sprintf(format, args...) }
@@ -117,27 +101,40 @@ func (c *call) attach(name string, value any) {
 	c.result.Fields[name] = value
 }
 
-// target finds the step's target in the given slot.
-func (c *call) target(ctx context.Context, slot int) (page.Element, error) {
-	return c.resolve(ctx, slot, session.Want{})
+// shown spells the step's texts out for a message, secrets by name. field is the element that they are for, if any.
+func (c *call) shown(field *page.Element) string { return c.masker.spell(c.step, field) }
+
+// request describes the step before it runs, when only the actor's list can say what its target is.
+func (c *call) request() Request {
+	target := c.chosenRow()
+	safe := c.masker.step(c.source, target)
+	if target != nil {
+		target = &c.x.secrets.Rows(*target)[0]
+	}
+	return Request{Actor: c.actor.Name, Agent: c.actor.agent, Step: safe.echo(), Source: safe, Element: target}
 }
 
-// resolve is target with a say in which of a selector's matches will do.
-func (c *call) resolve(ctx context.Context, slot int, want session.Want) (page.Element, error) {
-	e, _, err := c.find(ctx, c.step.Targets[slot], want)
-	if err == nil {
-		c.aim(ctx, slot, e)
+// chosenRow is the row that the step's first target means, if that is known without asking the page.
+func (c *call) chosenRow() *page.Element {
+	targets, tab := c.source.Targets(), c.memory.home
+	if c.verb.tab.given() {
+		tab = orZero(c.verb.tab.citationID)
 	}
-	return e, err
+	if len(targets) == 0 || targets[0].Selector != "" {
+		return nil
+	}
+	if row, listed := numbered(c.memory.views[tab].list, targets[0].Index); listed && targets[0].Element == nil {
+		return &row
+	}
+	return targets[0].Element
 }
 
-// aim notes the element that a target came to, and tells the hooks.
-func (c *call) aim(ctx context.Context, slot int, e page.Element) {
-	c.result.Targets = append(slices.Clip(c.result.Targets[:min(slot, len(c.result.Targets))]), e)
-	if c.step.Verb == "type" {
-		c.beforeTyping(ctx, e)
+func orZero[T any](value *T) T { return *cmp.Or(value, new(T)) }
+
+func mapped[T any](values []T, change func(T) T) []T {
+	values = slices.Clone(values)
+	for i := range values {
+		values[i] = change(values[i])
 	}
-	for _, hook := range c.x.aims.all() {
-		hook(ctx, Aim{Actor: c.actor.Name, Step: c.mask(c.step, cmp.Or(c.field, &c.result.Targets[0])), Tab: c.tab, Slot: slot, Element: e})
-	}
+	return values
 }

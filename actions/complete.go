@@ -100,7 +100,7 @@ func paramAfter(form Form, typed string) (Param, bool) {
 		if fault != nil {
 			break
 		}
-		if words.Done() || param.Repeats {
+		if words.Done() || param.repeats() {
 			return param, true
 		}
 		var word script.Word

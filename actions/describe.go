@@ -57,8 +57,7 @@ const maxNotices = 10
 // not ended, problems, downloads and prompts that were declined.
 func (r *Result) Notices() []string {
 	var lines []string
-	verb, _ := Lookup(r.Source.Verb)
-	if summary := r.Summary(); summary != "" && (!r.Diff.Empty() || r.OK() && !verb.Passive && len(r.Targets) > 0) {
+	if summary := r.Summary(); summary != "" && (!r.Diff.Empty() || r.OK() && !r.Source.Verb().Passive && len(r.Targets) > 0) {
 		lines = append(lines, summary)
 	}
 	if r.OK() && !r.Settling.Settled && len(r.Settling.Pending) > 0 {

@@ -3,55 +3,79 @@ package actions
 import (
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"dowser/session"
 	"dowser/session/page"
 )
 
-// waitBeforeLift is how long a drag's target is looked for before the press. Then it is looked for with the item held.
+// waitBeforeLift is how long a drag's destination is looked for before the press. Then it is looked for with the item held.
 const waitBeforeLift = 300 * time.Millisecond
 
-func runDrag(ctx context.Context, c *call) error {
-	source, err := c.target(ctx, 0)
+// Drag moves Source by X and Y pixels if Place is [ModeBy], and else drops it before, on or after Destination.
+type Drag struct {
+	Source, Destination Target
+	Place               Mode
+	X, Y                float64
+}
+
+func (a *Drag) row() Verb {
+	return Verb{
+		Name: "drag", Summary: "drag by an offset in pixels, or to another element", CausesWork: true, Words: a.words, run: a.run,
+		Forms: []Form{
+			{target(&a.Source), keyword(&a.Place, ModeBy), number("X", &a.X), number("Y", &a.Y)},
+			{target(&a.Source), keyword(&a.Place, ModeBefore, ModeOn, ModeAfter).optional(), target(&a.Destination)},
+		},
+	}
+}
+
+func (a *Drag) words(s Speaker) string {
+	if a.Place == ModeBy {
+		return fmt.Sprintf("Drag %s by %s pixels across and %s down", s.Target(&a.Source), FormatNumber(a.X), FormatNumber(a.Y))
+	}
+	_, where := a.drop()
+	return fmt.Sprintf("Drag %s and drop it %s %s", s.Target(&a.Source), where, s.Target(&a.Destination))
+}
+
+// drop returns the place of the drop, and the word for it.
+func (a *Drag) drop() (drop session.Drop, where Mode) {
+	switch a.Place {
+	case ModeBefore:
+		return session.Drop{Place: session.Before}, a.Place
+	case ModeAfter:
+		return session.Drop{Place: session.After}, a.Place
+	default:
+		return session.Drop{}, "onto"
+	}
+}
+
+func (a *Drag) run(ctx context.Context, c *call) error {
+	source, err := c.target(ctx, &a.Source)
 	if err != nil {
 		return err
 	}
-	if c.step.Mode == ModeBy {
-		by := page.Point{X: c.step.Numbers[0], Y: c.step.Numbers[1]}
-		return c.drag(ctx, fmt.Sprintf("Dragged %s by %s, %s", source, writeNumber(by.X), writeNumber(by.Y)), source, session.Drop{By: by})
+	if a.Place == ModeBy {
+		message := fmt.Sprintf("Dragged %s by %s, %s", source, FormatNumber(a.X), FormatNumber(a.Y))
+		return c.drag(ctx, message, source, session.Drop{By: page.Point{X: a.X, Y: a.Y}})
 	}
-	drop, where := session.Drop{}, c.step.Mode
-	switch c.step.Mode {
-	case ModeBefore:
-		drop.Place = session.Before
-	case ModeAfter:
-		drop.Place = session.After
-	default:
-		where = "onto"
-	}
-	target, err := c.target(withTimeout(ctx, min(c.timeout(ctx), waitBeforeLift)), 1)
+	drop, where := a.drop()
+	destination, err := c.target(withTimeout(ctx, min(c.timeout(ctx), waitBeforeLift)), &a.Destination)
 	switch {
 	case err == nil:
-		drop.Target = &target
+		drop.Target = &destination
 	case page.IsKind(err, page.NotFound) || page.IsKind(err, page.NotVisible):
 		drop.Late = func(ctx context.Context) (page.Element, error) {
-			target, err = c.target(ctx, 1)
-			return target, err
+			destination, err = c.target(ctx, &a.Destination)
+			return destination, err
 		}
 	default:
 		return err
 	}
-	dragged := fmt.Sprintf("Dragged %s %s ", source, where)
-	if drop.Late == nil {
-		return c.drag(ctx, dragged+target.String(), source, drop)
-	}
-	failure := c.drag(ctx, dragged, source, drop)
-	if rest, said := strings.CutPrefix(c.result.Message, dragged); said {
-		c.result.Message = dragged + target.String() + rest
-	}
-	return failure
+	// A late destination is known only once the drag is over.
+	return c.actSaying(ctx, func(ctx context.Context) (message, remark string, err error) {
+		remark, err = c.tab.Mouse.Drag(ctx, source, drop)
+		return fmt.Sprintf("Dragged %s %s %s", source, where, destination), remark, err
+	})
 }
 
 func (c *call) drag(ctx context.Context, message string, source page.Element, drop session.Drop) error {

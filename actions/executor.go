@@ -79,6 +79,9 @@ func NewExecutor(s *session.Session, config Config) *Executor {
 // Session is the session that steps run on.
 func (x *Executor) Session() *session.Session { return x.session }
 
+// BaseURL is that of the executor's [Config].
+func (x *Executor) BaseURL() string { return x.sites.base }
+
 // Gate adds a check of each call by an agent. It may block to hold the call, and
 // the user can act meanwhile; an error refuses it.
 func (x *Executor) Gate(gate func(context.Context, Request) error) { x.gates.add(gate) }

@@ -179,14 +179,14 @@ func TestACancelledStepStillReturnsThePage(t *testing.T) {
 	f := open(t, twoButtons)
 	ctx, cancel := context.WithCancel(t.Context())
 	f.x.OnStart(func(context.Context, actions.Request) { cancel() })
-	r := f.user.Do(ctx, actions.Step{Verb: "wait", Targets: []actions.Target{actions.Selector("#never")}})
+	r := f.user.Do(ctx, actions.Step{Args: &actions.Wait{Target: actions.Selector("#never")}})
 	wantEqual(t, r.Error.Kind, page.Cancelled)
 	wantEqual(t, len(r.Page.Elements), 2)
 }
 
 func TestAStepBuiltWronglyIsRefused(t *testing.T) {
 	f := open(t, twoButtons)
-	for _, step := range []actions.Step{{Verb: "click"}, {Verb: "poke"}, {Verb: "auth"}, {Verb: "press", Mode: "hard"}} {
+	for _, step := range []actions.Step{{}, {Args: &actions.Select{}}, {Args: &actions.Expect{Check: actions.ModeValue}}, {Args: &actions.Set{Setting: "mood"}}} {
 		wantEqual(t, f.user.Do(t.Context(), step).Error.Kind, page.InvalidStep)
 	}
 }

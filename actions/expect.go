@@ -13,13 +13,23 @@ import (
 	"dowser/session/selector"
 )
 
-func runWait(ctx context.Context, c *call) error {
-	e, err := c.target(ctx, 0)
+// Wait waits until an element is visible.
+type Wait struct{ Target Target }
+
+func (a *Wait) row() Verb {
+	return Verb{
+		Name: "wait", Summary: "wait until an element is visible", Passive: true, Waits: true,
+		Forms: takes(target(&a.Target)), Words: saysOf("Wait for", &a.Target), run: a.run,
+	}
+}
+
+func (a *Wait) run(ctx context.Context, c *call) error {
+	e, err := c.target(ctx, &a.Target)
 	if err != nil {
 		return err
 	}
 	c.say("%s is visible", e)
-	if c.step.Targets[0].Selector != "" {
+	if a.Target.Selector != "" {
 		return nil
 	}
 	return c.tab.Retry(ctx, func(ctx context.Context) error {
@@ -31,33 +41,73 @@ func runWait(ctx context.Context, c *call) error {
 	})
 }
 
-// expectation is one expect step, which is tried until it holds.
+// Expect checks an element, or with no Target the page's text or URL.
+type Expect struct {
+	Check  Mode
+	Target *Target
+	// Text is the text, value or URL to expect.
+	Text Text
+}
+
+func (a *Expect) row() Verb {
+	var rule secretRule
+	if a.Check == ModeValue {
+		rule = valueOfSecretField(a.Target)
+	}
+	return Verb{
+		Name: "expect", Summary: "check the page, again and again until the timeout",
+		Passive: true, Waits: a.Check != ModeHidden, WantsAbsence: a.Check == ModeHidden, Words: a.words, run: a.run,
+		Forms: []Form{
+			{keyword(&a.Check, ModeVisible, ModeHidden, ModeChecked, ModeUnchecked), target(&a.Target)},
+			{keyword(&a.Check, ModeText, ModeValue), target(&a.Target), text("TEXT", TextParam, &a.Text).secretIf(rule)},
+			{keyword(&a.Check, ModeText), text("TEXT", WordParam, &a.Text)},
+			{keyword(&a.Check, ModeURL), text("URL", URLParam, &a.Text)},
+		},
+	}
+}
+
+func (a *Expect) words(s Speaker) string {
+	switch {
+	case a.Check == ModeURL:
+		return "Check that the address matches " + s.URL(a.Text)
+	case a.Target == nil:
+		return "Check that the page shows " + s.Text(a.Text)
+	case a.Check == ModeText:
+		return "Check that " + s.Target(a.Target) + " shows " + s.Text(a.Text)
+	case a.Check == ModeValue:
+		return "Check that " + s.Target(a.Target) + " holds " + s.Text(a.Text)
+	}
+	return "Check that " + s.Target(a.Target) + " is " + string(a.Check)
+}
+
+// expectation is one run of an [Expect], which is tried until it holds.
 type expectation struct {
 	*call
+	*Expect
 	want string
 	// element is the target, once it has been found.
 	element *page.Element
 }
 
-func runExpect(ctx context.Context, c *call) error {
-	values, err := c.values()
+func (a *Expect) run(ctx context.Context, c *call) error {
+	want, err := c.masker.value(a.Text)
 	if err != nil {
 		return err
 	}
-	x := &expectation{call: c, want: strings.Join(values, "")}
-	check, bySelector := x.checkElement, len(c.step.Targets) > 0 && c.step.Targets[0].Selector != ""
+	x := &expectation{call: c, Expect: a, want: want}
+	check, bySelector := x.checkElement, a.Target != nil && a.Target.Selector != ""
 	switch {
-	case c.step.Mode == ModeURL:
+	case a.Check == ModeURL:
 		check = x.checkURL
-	case len(c.step.Targets) == 0:
+	case a.Target == nil:
 		check = x.checkPageText
 	case !bySelector:
-		e, err := c.target(ctx, 0)
+		e, err := c.target(ctx, a.Target)
 		if err != nil {
 			return err
 		}
 		x.element = &e
-	case c.step.Mode == ModeHidden:
+	case a.Check == ModeHidden:
 		check = x.checkNoneVisible
 	}
 	err = c.tab.Retry(ctx, func(ctx context.Context) error {
@@ -65,7 +115,7 @@ func runExpect(ctx context.Context, c *call) error {
 		return check(session.With(ctx, session.Manner{Timeout: new(time.Duration)}))
 	})
 	if bySelector && x.element != nil {
-		c.aim(ctx, 0, *x.element)
+		c.aim(ctx, a.Target, *x.element)
 	}
 	c.say("As expected, %s", x.claim("is", "has"))
 	return err
@@ -75,18 +125,18 @@ func runExpect(ctx context.Context, c *call) error {
 func (x *expectation) claim(is, has string) string {
 	subject := "the page"
 	// A piece of text is named by its words, which may be what is in doubt.
-	if x.element != nil && (x.element.Kind == page.Control || x.step.Targets[0].Selector == "") {
+	if x.element != nil && (x.element.Kind == page.Control || x.Target.Selector == "") {
 		subject = x.element.String()
-	} else if len(x.step.Targets) > 0 {
-		subject = page.Clean(x.step.Targets[0].String())
+	} else if x.Target != nil {
+		subject = page.Clean(x.Target.String())
 	}
-	switch x.step.Mode {
+	switch x.Check {
 	case ModeText, ModeValue:
-		return subject + " " + has + " the " + x.step.Mode + " " + x.shownTexts(x.element)
+		return subject + " " + has + " the " + string(x.Check) + " " + x.shown(x.element)
 	case ModeURL:
-		return subject + " " + is + " at " + x.shownTexts(nil)
+		return subject + " " + is + " at " + x.shown(nil)
 	}
-	return subject + " " + is + " " + x.step.Mode
+	return subject + " " + is + " " + string(x.Check)
 }
 
 // holds returns nil if ok, and else the failure with what was there.
@@ -100,8 +150,8 @@ func (x *expectation) holds(ok bool, actual string) error {
 func (x *expectation) checkURL(context.Context) error {
 	actual := x.tabURL()
 	ok := strings.Contains(actual, x.want) || strings.Contains(unescape(actual), x.want)
-	if hasScheme(x.want) {
-		want, err := x.address(x.step.Texts[0])
+	if HasScheme(x.want) {
+		want, err := x.address(x.Text)
 		if err != nil {
 			return err
 		}
@@ -115,15 +165,15 @@ func (x *expectation) checkPageText(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	text := evenText(strings.Join(blocks, " "))
-	return x.holds(strings.Contains(text, evenText(x.want)), "its text is "+quote(text))
+	text := normalText(strings.Join(blocks, " "))
+	return x.holds(strings.Contains(text, normalText(x.want)), "its text is "+quote(text))
 }
 
-// evenText spells alike the texts that read alike: an accent may be one character or two.
-func evenText(text string) string { return norm.NFC.String(foldSpace(page.Defuse(text))) }
+// normalText spells alike the texts that read alike: an accent may be one character or two.
+func normalText(text string) string { return norm.NFC.String(foldSpace(page.Defuse(text))) }
 
 func (x *expectation) checkNoneVisible(ctx context.Context) error {
-	parsed, err := selector.Parse(x.step.Targets[0].Selector)
+	parsed, err := selector.Parse(x.Target.Selector)
 	if err != nil {
 		return err
 	}
@@ -132,31 +182,31 @@ func (x *expectation) checkNoneVisible(ctx context.Context) error {
 	if shown < 0 {
 		return err
 	}
-	return x.holds(false, x.lastList().Number(matches[shown]).String()+" is visible")
+	return x.holds(false, x.seen().list.Number(matches[shown]).String()+" is visible")
 }
 
 func (x *expectation) checkElement(ctx context.Context) error {
-	detail, err := x.look(ctx)
+	detail, err := x.readTarget(ctx)
 	switch {
-	case page.IsKind(err, page.Stale) && x.step.Mode == ModeHidden:
+	case page.IsKind(err, page.Stale) && x.Check == ModeHidden:
 		return nil
-	case page.IsKind(err, page.Stale) && x.step.Targets[0].Selector != "", page.IsKind(err, page.NotFound), page.IsKind(err, page.NotVisible):
+	case page.IsKind(err, page.Stale) && x.Target.Selector != "", page.IsKind(err, page.NotFound), page.IsKind(err, page.NotVisible):
 		return x.holds(false, err.Error())
 	case err != nil:
 		return err
 	}
 	states := detail.Element.States
-	switch x.step.Mode {
+	switch x.Check {
 	case ModeVisible:
 		return x.holds(!states.Has(page.Hidden), "it is hidden")
 	case ModeHidden:
 		return x.holds(states.Has(page.Hidden), "it is visible")
 	case ModeText:
-		text := evenText(detail.Text)
+		text := normalText(detail.Text)
 		if text == "" && x.want != "" {
 			text = detail.Element.Name // an icon or a submit button has words, but no text
 		}
-		return x.holds(strings.Contains(text, evenText(x.want)) && (x.want != "" || text == ""), "its text is "+quote(text))
+		return x.holds(strings.Contains(text, normalText(x.want)) && (x.want != "" || text == ""), "its text is "+quote(text))
 	case ModeValue:
 		return x.checkValue(detail)
 	}
@@ -171,7 +221,7 @@ func (x *expectation) checkValue(detail page.Detail) error {
 	// A weak secret is known by the field that holds it.
 	detail.Element.Value = detail.Value
 	actual := "its value is " + quote(x.x.secrets.Rows(detail.Element)[0].Value)
-	if evenText(detail.Value) == evenText(x.want) {
+	if normalText(detail.Value) == normalText(x.want) {
 		actual += ", which differs in its white space, such as a no-break space"
 	}
 	return x.holds(norm.NFC.String(page.Defuse(detail.Value)) == norm.NFC.String(page.Defuse(x.want)), actual)
@@ -187,16 +237,16 @@ func (x *expectation) checkTick(e page.Element) error {
 	case !slices.Contains([]string{"checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio", "option", "tab", "treeitem", "button"}, e.Role):
 		actual = "nothing that can be checked"
 	}
-	return x.holds(actual == x.step.Mode, "it is "+actual)
+	return x.holds(actual == x.Check, "it is "+string(actual))
 }
 
-// look reads the target as it is now. A selector is resolved anew each time, as
+// readTarget reads the target as it is now. A selector is resolved anew each time, as
 // the page may replace the element that it finds.
-func (x *expectation) look(ctx context.Context) (page.Detail, error) {
-	if target := x.step.Targets[0]; target.Selector != "" {
+func (x *expectation) readTarget(ctx context.Context) (page.Detail, error) {
+	if target := *x.Target; target.Selector != "" {
 		x.element = nil
 		e, _, err := x.find(ctx, target, session.Want{})
-		if page.IsKind(err, page.NotVisible) && x.step.Mode != ModeVisible && x.step.Mode != ModeText {
+		if page.IsKind(err, page.NotVisible) && x.Check != ModeVisible && x.Check != ModeText {
 			e, _, err = x.find(ctx, target, session.Want{Hidden: true}) // styled checkboxes and selects hide the real one
 		}
 		if err != nil {

@@ -12,7 +12,7 @@ import (
 func (c *call) finish(ctx context.Context, err error) *Result {
 	// Over MCP hover_action returns no list, and a cancelled call returns nothing,
 	// so the agent's numbers must go on meaning what they did.
-	shown := !c.actor.agent || c.verb.Name != HoverAction && ctx.Err() == nil
+	shown := !c.actor.agent || !c.verb.NoList && ctx.Err() == nil
 	if ctx.Err() != nil {
 		c.listed = nil
 	}
@@ -30,7 +30,7 @@ func (c *call) finish(ctx context.Context, err error) *Result {
 		c.actor.pass(r.Page, r.Tab)
 	}
 	if c.hasTurn {
-		c.watchSecrets(ctx, before, r.Page)
+		c.masker.watch(ctx, c.x.session.Current(), c.step, before)
 		r.Events, c.x.cursor = c.x.session.Events(c.x.cursor)
 		r.Events = c.censorEvents(r.Events)
 	}
@@ -39,7 +39,7 @@ func (c *call) finish(ctx context.Context, err error) *Result {
 		if r.Error.Line == 0 {
 			r.Error.Line = c.source.Line
 		}
-		if c.verb.Name == HoverAction {
+		if c.verb.NoList {
 			r.Message = ErrorSentence(r.Error)
 		}
 	}
@@ -48,12 +48,14 @@ func (c *call) finish(ctx context.Context, err error) *Result {
 	} else if doubt != "" {
 		r.Error.Message += "; " + doubt
 	}
-	c.offerAnswers()
-	c.maskSteps()
+	if c.verb.Tool {
+		r.Details = append(r.Details, c.actor.view(r.Page.Tab).waysOn(r.Page)...)
+	}
+	c.masker.maskSteps(c.source)
 	// The lists are masked whole, since a secret may be spread over rows of which only some have changed.
 	r.Page = c.x.secrets.Page(r.Page)
 	c.compare(c.x.secrets.Page(before))
-	c.scrubResult()
+	c.masker.scrubResult()
 	r.Duration = time.Since(r.Started)
 	c.x.report(ctx, r)
 	return r
@@ -64,9 +66,9 @@ func (c *call) compare(before *page.Snapshot) {
 	r := c.result
 	r.Diff, r.compared = page.Compare(before, r.Page), before != nil
 	switch {
-	case c.step.Verb == "hover" && !r.Settling.Redrawn:
+	case c.step.Is[*Hover]() && !r.Settling.Redrawn:
 		r.Diff.Added = append(r.Diff.Added, page.Arrivals(before, r.Page)...)
-	case c.step.Verb == "hover", !r.Settling.Redrawn && len(r.Targets) > 0 && r.OK():
+	case c.step.Is[*Hover](), !r.Settling.Redrawn && len(r.Targets) > 0 && r.OK():
 		r.Diff.Changed = append(r.Diff.Changed, page.Arrivals(before, r.Page)...)
 	}
 }

@@ -4,11 +4,13 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
 	"dowser/session"
 	"dowser/session/page"
+	"dowser/session/selector"
 )
 
 // The waits of hover_action. They are SeleniumBase's, so --timeout does not change them.
@@ -17,62 +19,95 @@ const (
 	secondClickTimeout = 2500 * time.Millisecond
 )
 
-var hoverActionPattern = regexp.MustCompile(`\b` + HoverAction + `\b`)
+// The actions of hover_action.
+const (
+	justHover     Mode = "hover"
+	hoverAndClick Mode = "hover_and_click"
+	dragAndDrop   Mode = "drag_and_drop"
+)
 
-// hoverAction is one call of the tool. Its sentence names elements by their
-// selectors, and notes after it say what those came to.
+var hoverActionPattern = regexp.MustCompile(`\bhover_action\b`)
+
+// hoverAction is the tool that goes by selectors. Its sentence names elements
+// by them, and notes after it say what they came to.
 type hoverAction struct {
-	*call
-	notes []string
+	selector  Text
+	secondary *Text
+	action    Mode
+	seconds   *float64
 }
 
-func runHoverAction(ctx context.Context, c *call) error {
-	timeout := hoverActionTimeout
-	if seconds, given := c.source.Args["timeout"].(float64); given {
-		timeout = time.Duration(seconds * float64(time.Second))
+func (a *hoverAction) row() Verb {
+	action := keyword(&a.action, justHover, hoverAndClick, dragAndDrop).about("What to do.").withDefault(justHover)
+	action.Name = "action"
+	return Verb{
+		Name: "hover_action", Summary: "hover an element, hover it and click another, or drag it onto another, by selector",
+		Guidance: "Use it for hover menus, tooltips and drag-and-drop in the current tab. It takes a selector's first match, and returns no list: " +
+			"call browser_state for that. Do not use it for a plain click (browser_click).",
+		Tool: true, TakesFirst: true, NoList: true, missing: a.missing, run: new(tabChoice).before(a.run),
+		Forms: takes(
+			text("selector", SelectorParam, &a.selector).about("The element to hover or drag: CSS, XPath, or the syntax of Playwright or SeleniumBase."),
+			text("secondary_selector", SelectorParam, &a.secondary).optional().
+				about("The element to click or to drop on. Needed by hover_and_click and drag_and_drop."),
+			action,
+			number("timeout", &a.seconds).notNegative().withDefault(hoverActionTimeout.Seconds()).
+				about("Seconds to wait for selector, and in drag_and_drop for the target too. hover_and_click waits 2.5 s for its second element, whatever this says."),
+		),
 	}
-	first, second := Selector(c.source.text("selector").Value), Selector(c.source.text("secondary_selector").Value)
-	h := &hoverAction{call: c}
-	run := h.hoverOnly
-	switch c.source.text("action").Value {
+}
+
+func (a *hoverAction) missing() string {
+	if a.secondary == nil && a.action != "" && a.action != justHover {
+		return "secondary_selector for " + string(a.action)
+	}
+	return ""
+}
+
+func (a *hoverAction) run(ctx context.Context, c *call) error {
+	first, second := Selector(a.selector.Value), Selector(orZero(a.secondary).Value)
+	var args Args = &Hover{Target: first}
+	switch a.action {
 	case hoverAndClick:
-		c.begin(Step{Verb: "hover-click", Targets: []Target{first, second}})
-		run = h.hoverAndClick
+		args = &HoverClick{Hover: first, Click: second}
 	case dragAndDrop:
-		c.begin(Step{Verb: "drag", Targets: []Target{first, second}})
-		run = h.dragAndDrop
-	default:
-		c.begin(Step{Verb: "hover", Targets: []Target{first}})
+		args = &Drag{Source: first, Destination: second}
 	}
-	if err := h.checkSelectors(); err != nil {
-		return err
+	c.begin(Step{Args: args})
+	// A bad second selector is refused before the first is acted on.
+	for i, target := range c.step.Targets() {
+		if _, err := selector.Parse(target.Selector); err != nil {
+			return page.AsError(err).After(c.verb.Forms[0][i].Name)
+		}
 	}
-	err := run(withTimeout(ctx, timeout))
-	c.result.Message += " (" + strings.Join(h.notes, "; ") + ")"
+	if a.seconds == nil {
+		ctx = withTimeout(ctx, hoverActionTimeout)
+	} else {
+		ctx = withTimeout(ctx, time.Duration(*a.seconds*float64(time.Second)))
+	}
+	p := &firstPicker{call: c, selectors: []string{first.Selector, second.Selector}}
+	var err error
+	switch args := args.(type) {
+	case *Hover:
+		err = c.hover(ctx, &args.Target, p.pick)
+	case *HoverClick:
+		err = args.run(ctx, c, p.pick, secondClickTimeout)
+	case *Drag:
+		err = p.drag(ctx, args)
+	}
+	c.result.Message += " (" + strings.Join(p.notes, "; ") + ")"
 	return err
 }
 
-// checkSelectors refuses a bad second selector before the first is acted on.
-func (h *hoverAction) checkSelectors() error {
-	for i, target := range h.step.Targets {
-		if fault := checkSelector(target.Selector); fault != nil {
-			return fault.After(selectorArgument(i))
-		}
-	}
-	return nil
+// firstPicker takes the first of each selector's matches, and notes which that was.
+type firstPicker struct {
+	call             *call
+	selectors, notes []string
 }
 
-func (h *hoverAction) name(slot int) string {
-	return page.Clean(h.source.text(selectorArgument(slot)).Value)
-}
-
-func selectorArgument(slot int) string { return []string{"selector", "secondary_selector"}[slot] }
-
-// firstMatch finds the target in a slot: by preference, one in the row of around, if that is given.
-func (h *hoverAction) firstMatch(ctx context.Context, slot int, around page.Ref) (page.Element, error) {
-	e, others, err := h.find(ctx, h.step.Targets[slot], session.Want{First: true, Around: around})
+func (p *firstPicker) pick(ctx context.Context, t *Target, around page.Ref) (page.Element, string, error) {
+	e, others, err := p.call.find(ctx, *t, session.Want{First: true, Around: around})
 	if err != nil {
-		return e, err
+		return e, "", err
 	}
 	note := e.String()
 	if others > 0 {
@@ -81,45 +116,22 @@ func (h *hoverAction) firstMatch(ctx context.Context, slot int, around page.Ref)
 			note += ", those in the hovered row coming first"
 		}
 		// As a step's target the selector would be ambiguous, so a recording needs the element.
-		h.step.Targets[slot] = Pinned(e)
+		*t = Pinned(e)
 	}
-	h.aim(ctx, slot, e)
-	h.notes = append(h.notes[:slot], note)
-	return e, nil
+	p.call.aim(ctx, t, e)
+	slot := slices.Index(p.call.step.Targets(), t)
+	p.notes = append(p.notes[:slot], note)
+	return e, page.Clean(p.selectors[slot]), nil
 }
 
-func (h *hoverAction) hoverOnly(ctx context.Context) error {
-	return h.afresh(ctx, 0, func(ctx context.Context) error {
-		e, err := h.firstMatch(ctx, 0, page.Ref{})
-		if err != nil {
-			return err
-		}
-		return h.hover(ctx, "Hovered "+h.name(0), e)
-	})
-}
-
-func (h *hoverAction) hoverAndClick(ctx context.Context) error {
-	if err := h.hoverOnly(ctx); err != nil {
-		return err
-	}
-	hovered := h.result.Message
-	return h.afresh(withTimeout(ctx, secondClickTimeout), 1, func(ctx context.Context) error {
-		item, err := h.firstMatch(ctx, 1, h.result.Targets[0].Ref)
-		if err != nil {
-			return after(hovered, err)
-		}
-		return h.click(ctx, hovered+" and clicked "+h.name(1), item, session.Click{})
-	})
-}
-
-func (h *hoverAction) dragAndDrop(ctx context.Context) error {
-	source, err := h.firstMatch(ctx, 0, page.Ref{})
+func (p *firstPicker) drag(ctx context.Context, a *Drag) error {
+	source, from, err := p.pick(ctx, &a.Source, page.Ref{})
 	if err != nil {
 		return err
 	}
-	target, err := h.firstMatch(ctx, 1, page.Ref{})
+	destination, to, err := p.pick(ctx, &a.Destination, page.Ref{})
 	if err != nil {
 		return err
 	}
-	return h.drag(ctx, "Dragged "+h.name(0)+" onto "+h.name(1), source, session.Drop{Target: &target})
+	return p.call.drag(ctx, "Dragged "+from+" onto "+to, source, session.Drop{Target: &destination})
 }

@@ -13,24 +13,21 @@ import (
 // printedMatches is how many matches the text output of `match` spells out. Its JSON has more.
 const printedMatches = 20
 
-func labVerbs() []Verb {
-	return []Verb{
-		{
-			Name: "match", Summary: "show what a selector matches, and whether a click would reach it",
-			Forms: takes(param("SELECTOR", SelectorParam)), Passive: true, run: runMatch,
-		},
-		{
-			Name: "selectors", Summary: "rank the selectors that find this element alone",
-			Forms: takes(target()), Passive: true, run: runSelectors,
-		},
+// Match explains a selector.
+type Match struct{ Selector Target }
+
+func (a *Match) row() Verb {
+	return Verb{
+		Name: "match", Summary: "show what a selector matches, and whether a click would reach it", Passive: true,
+		Forms: takes(bind("SELECTOR", SelectorParam, &a.Selector)), run: a.run,
 	}
 }
 
-// runMatch succeeds with no match too: that is an answer, and `expect` is the step that asserts.
-func runMatch(ctx context.Context, c *call) error {
-	texts := CallSelectors(c.step.Targets[0].Selector)
+// run succeeds with no match too: that is an answer, and `expect` is the step that asserts.
+func (a *Match) run(ctx context.Context, c *call) error {
+	texts := CallSelectors(a.Selector.Selector)
 	if texts == nil {
-		texts = []string{c.step.Targets[0].Selector}
+		texts = []string{a.Selector.Selector}
 	}
 	// The list comes first, because which elements are controls is known from it.
 	list := c.list(ctx)
@@ -68,15 +65,13 @@ func CallSelectors(text string) []string {
 	if !hoverActionPattern.MatchString(text) {
 		return nil
 	}
-	step, err := Parse(text)
-	if err != nil || step.Verb != HoverAction {
-		return nil
+	var selectors []string
+	if step, _ := Parse(text); step.Is[*hoverAction]() {
+		for _, text := range step.Texts() {
+			selectors = append(selectors, text.Value)
+		}
 	}
-	texts := []string{step.text("selector").Value}
-	if second := step.text("secondary_selector").Value; second != "" {
-		texts = append(texts, second)
-	}
-	return texts
+	return selectors
 }
 
 func attachMatching(c *call, m *session.Matching) {
@@ -109,12 +104,9 @@ func describeMatching(c *call, m *session.Matching) {
 }
 
 func countMatches(total, hidden int) string {
-	count := fmt.Sprintf("%d matches", total)
-	switch total {
-	case 0:
+	count := page.CountAs(total, "match", "matches")
+	if total == 0 {
 		count = "No match"
-	case 1:
-		count = "1 match"
 	}
 	if hidden > 0 {
 		count += fmt.Sprintf(", %d hidden,", hidden)
@@ -145,8 +137,18 @@ func describeMiss(c *call, m *session.Matching) {
 	}
 }
 
-func runSelectors(ctx context.Context, c *call) error {
-	e, err := c.resolve(ctx, 0, session.Want{Hidden: true})
+// Selectors suggests selectors for an element.
+type Selectors struct{ Target Target }
+
+func (a *Selectors) row() Verb {
+	return Verb{
+		Name: "selectors", Summary: "rank the selectors that find this element alone", Passive: true,
+		Forms: takes(target(&a.Target)), run: a.run,
+	}
+}
+
+func (a *Selectors) run(ctx context.Context, c *call) error {
+	e, err := c.resolve(ctx, &a.Target, session.Want{Hidden: true})
 	if err != nil {
 		return err
 	}

@@ -13,14 +13,14 @@ func (a *Actor) confined() bool { return a.agent && !a.x.config.AgentFiles }
 // mayOpen goes by a list of what is allowed: browsers keep adding internal schemes.
 func (a *Actor) mayOpen(address string) bool {
 	scheme := urlSchemePattern.FindString(address)
-	return !a.agent || address == blankURL || scheme == "file:" && !a.confined() ||
+	return !a.agent || address == BlankURL || scheme == "file:" && !a.confined() ||
 		slices.Contains([]string{"http:", "https:", "data:", PlaygroundScheme}, scheme)
 }
 
 // maySee is mayOpen for a tab that is open already. It may be one that the user
 // opened, or one that a web page led to.
 func (a *Actor) maySee(address string) bool {
-	return address == "" || strings.HasPrefix(address, blankURL) || strings.HasPrefix(address, "chrome-error:") ||
+	return address == "" || strings.HasPrefix(address, BlankURL) || strings.HasPrefix(address, "chrome-error:") ||
 		a.mayOpen(strings.TrimPrefix(address, "blob:"))
 }
 

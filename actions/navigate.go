@@ -1,28 +1,85 @@
 package actions
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"strconv"
 
 	"dowser/session"
 	"dowser/session/page"
 )
 
-const blankURL = "about:blank"
+// BlankURL is the address of an empty tab.
+const BlankURL = "about:blank"
 
-func runVisit(ctx context.Context, c *call) error {
-	address, err := c.address(c.step.Texts[0])
+// Visit opens a page.
+type Visit struct{ URL Text }
+
+// VisitStep is the step that opens a URL, a host or a file.
+func VisitStep(address string) Step { return Step{Args: &Visit{URL: Text{Value: address}}} }
+
+func (a *Visit) row() Verb {
+	return Verb{
+		Name: "visit", Summary: "open a URL, a host or a file in the current tab", Loads: true,
+		Forms: takes(text("URL", URLParam, &a.URL)), run: a.run,
+		Words: func(s Speaker) string { return "Open " + s.URL(a.URL) },
+	}
+}
+
+func (a *Visit) run(ctx context.Context, c *call) error {
+	address, err := c.address(a.URL)
 	if err != nil {
 		return err
 	}
 	if err := c.carryLogin(ctx); err != nil {
 		return err
 	}
-	shown := page.Shorten(page.Defuse(c.x.ShortURL(address)), 200)
-	if c.step.Texts[0].Secret {
-		shown = c.step.Texts[0].String()
+	shown := page.Shorten(page.Defuse(c.x.ShortURL(address)), maxQuoted)
+	if a.URL.Secret {
+		shown = a.URL.String()
 	}
 	return c.navigate(ctx, "Visited "+shown, func(ctx context.Context) error { return c.tab.Visit(ctx, address) })
+}
+
+// Back goes to the page before.
+type Back struct{}
+
+func (*Back) row() Verb {
+	return Verb{
+		Name: "back", Summary: "go back in the tab's history",
+		Forms: takes(), Words: says("Go back"), run: onPage("Went back", (*session.Tab).Back),
+	}
+}
+
+// Forward undoes a [Back].
+type Forward struct{}
+
+func (*Forward) row() Verb {
+	return Verb{
+		Name: "forward", Summary: "go forward in the tab's history",
+		Forms: takes(), Words: says("Go forward"), run: onPage("Went forward", (*session.Tab).Forward),
+	}
+}
+
+// Reload loads the page again.
+type Reload struct{}
+
+func (*Reload) row() Verb {
+	return Verb{
+		Name: "reload", Summary: "load the page again; also revives a crashed tab or browser", Loads: true,
+		Forms: takes(), Words: says("Reload the page"), run: onPage("Reloaded", (*session.Tab).Reload),
+	}
+}
+
+// Stop interrupts the page.
+type Stop struct{}
+
+func (*Stop) row() Verb {
+	return Verb{
+		Name: "stop", Summary: "stop a load or an endless loop", KeepsGesture: true,
+		Forms: takes(), Words: says("Stop the page"), run: onPage("Stopped the page", (*session.Tab).Stop),
+	}
 }
 
 // navigate is act for a step that leaves the page, which the page may hold back.
@@ -48,7 +105,7 @@ func (c *call) noteLoad(settleErr error) {
 	switch tab := c.x.session.Current().Number(); {
 	case page.IsKind(settleErr, page.NavigationFailed):
 		c.x.unloaded[tab] = c.x.TabURL(tab)
-	case c.step.Verb == "visit", c.step.Verb == "reload":
+	case c.step.Verb().Loads:
 		delete(c.x.unloaded, tab)
 	}
 }
@@ -66,21 +123,33 @@ func (x *Executor) TabURL(number int) string {
 // tabURL is the address of the tab that the step acts in.
 func (c *call) tabURL() string { return c.x.TabURL(c.tab.Number()) }
 
-func runTab(ctx context.Context, c *call) error {
-	s, before := c.x.session, c.tab.Number()
-	var err error
-	switch c.step.Mode {
+// Tab opens or closes a tab, or with no Action switches to the one with that Number.
+type Tab struct {
+	Action Mode
+	Number int
+}
+
+func (a *Tab) row() Verb {
+	words := map[Mode]string{ModeNew: "Open a new tab", ModeClose: "Close the tab"}[a.Action]
+	return Verb{
+		Name: "tab", Summary: "open a tab, close the current one, or switch to tab N",
+		Forms: []Form{{keyword(&a.Action, ModeNew, ModeClose)}, {integer("N", &a.Number)}},
+		Words: says(cmp.Or(words, "Switch to tab "+strconv.Itoa(a.Number))), run: a.run,
+	}
+}
+
+func (a *Tab) run(ctx context.Context, c *call) (err error) {
+	switch s := c.x.session; a.Action {
+	case ModeClose:
+		err = c.navigate(ctx, fmt.Sprintf("Closed tab %d", c.tab.Number()), c.tab.Close)
 	case ModeNew:
 		_, err = s.NewTab(ctx)
-		c.say("Opened tab %d", s.Current().Number())
-	case ModeClose:
-		err = c.navigate(ctx, fmt.Sprintf("Closed tab %d", before), c.tab.Close)
-	default:
-		err = s.Switch(ctx, int(c.step.Numbers[0]))
-		c.say("Switched to tab %d", s.Current().Number())
-	}
-	if c.step.Mode != ModeClose {
 		c.tab = s.Current()
+		c.say("Opened tab %d", c.tab.Number())
+	default:
+		err = s.Switch(ctx, a.Number)
+		c.tab = s.Current()
+		c.say("Switched to tab %d", c.tab.Number())
 	}
 	if c.listed = nil; err == nil && !c.verb.Tool {
 		c.listTabs()
@@ -96,12 +165,12 @@ func (c *call) listTabs() {
 		if tab.Current {
 			mark = " (current)"
 		}
-		c.detail("tab %d%s: %s %s", tab.Number, mark, quote(tab.Title), page.Shorten(tab.URL, 200))
+		c.detail("tab %d%s: %s %s", tab.Number, mark, quote(tab.Title), page.Shorten(tab.URL, maxQuoted))
 	}
 }
 
-// quote puts text in a message.
-func quote(text string) string { return `"` + page.Defuse(page.Shorten(text, 200)) + `"` }
+// maxQuoted is how many characters of a text or a URL a message shows.
+const maxQuoted = 200
 
-// VisitStep is the step that opens a URL, a host or a file.
-func VisitStep(address string) Step { return Step{Verb: "visit", Texts: []Text{{Value: address}}} }
+// quote puts text in a message.
+func quote(text string) string { return `"` + page.Defuse(page.Shorten(text, maxQuoted)) + `"` }

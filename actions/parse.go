@@ -66,14 +66,14 @@ func parseStep(line string) (Step, *page.Error) {
 // got furthest. A keyword binds: "scroll down x" is no selector.
 func parseForms(verb Verb, words script.Scanner) (Step, *page.Error) {
 	var best *formParser
-	for _, form := range verb.Forms {
-		p := &formParser{verb: verb, words: words, step: Step{Verb: verb.Name}}
-		p.fault = p.parse(form)
+	for i := range verb.Forms {
+		p := &formParser{verb: rowOf(cloneArgs(verb.args)), words: words}
+		p.fault = p.parse(p.verb.Forms[i])
 		switch {
-		case best != nil && best.step.Mode != "" && p.step.Mode == "":
+		case best != nil && best.hasKeyword && !p.hasKeyword:
 		case p.fault == nil:
-			return p.step, nil
-		case best == nil, p.fault.Column > best.fault.Column, best.step.Mode == "" && p.fault.Column == best.fault.Column:
+			return Step{Args: p.verb.args}, nil
+		case best == nil, p.fault.Column > best.fault.Column, !best.hasKeyword && p.fault.Column == best.fault.Column:
 			best = p
 		}
 	}
@@ -84,8 +84,9 @@ func parseForms(verb Verb, words script.Scanner) (Step, *page.Error) {
 type formParser struct {
 	verb  Verb
 	words script.Scanner
-	step  Step
 	fault *page.Error
+	// hasKeyword is set once a keyword has been read, and hasText once a target or a text has.
+	hasKeyword, hasText bool
 	// openEnded says that the last target may have been meant to go on past its space.
 	openEnded bool
 }
@@ -100,11 +101,11 @@ func (p *formParser) parse(form Form) *page.Error {
 		case p.words.Done():
 			fault = p.misuse(p.words.Column()+1, param.Name+" is missing")
 		case param.Kind == TargetParam, param.Kind == SelectorParam:
-			fault = p.target(param, form.takesRest(i))
+			fault, p.hasText = p.target(param, form.takesRest(i)), true
 		case param.Kind == NumberParam, param.Kind == IntegerParam:
 			fault = p.number(param)
 		default:
-			fault = p.text(param, i == len(form)-1)
+			fault, p.hasText = p.text(param, i == len(form)-1), true
 		}
 		if fault != nil {
 			return fault
@@ -113,7 +114,7 @@ func (p *formParser) parse(form Form) *page.Error {
 	if p.words.Done() {
 		return nil
 	}
-	if len(p.step.Targets)+len(p.step.Texts) > 0 {
+	if p.hasText {
 		return p.misuse(p.words.Column(), "too many words (put quotes around a selector or text that has spaces)")
 	}
 	return p.misuse(p.words.Column(), "too many words")
@@ -127,7 +128,8 @@ func (p *formParser) keyword(param Param) *page.Error {
 	ahead := p.words
 	word, fault := ahead.Word()
 	if mode := strings.ToLower(word.Text); fault == nil && word.Form == script.Bare && slices.Contains(param.Choices, mode) {
-		p.words, p.step.Mode = ahead, mode
+		p.words, p.hasKeyword = ahead, true
+		param.add(mode)
 		return nil
 	}
 	if param.Optional {
@@ -145,7 +147,7 @@ func (p *formParser) number(param Param) *page.Error {
 	if !ok {
 		return p.misuse(word.Column, param.Name+" must be "+param.Kind.wants())
 	}
-	p.step.Numbers = append(p.step.Numbers, n)
+	param.add(n)
 	return nil
 }
 
@@ -161,7 +163,7 @@ func (k ParamKind) wants() string {
 	switch k {
 	case NumberParam:
 		return "a number, at most a billion"
-	case IntegerParam:
+	case IntegerParam, TargetParam:
 		return "a whole number, at most a billion"
 	case BoolParam:
 		return "true or false"
@@ -185,17 +187,17 @@ func (p *formParser) target(param Param, rest bool) *page.Error {
 		return script.Faultf(word.Column, "a secret cannot be a target")
 	}
 	if index, ok := readIndex(word.Text); ok && param.Kind == TargetParam {
-		p.step.Targets = append(p.step.Targets, Number(index))
+		param.add(Number(index))
 		return nil
 	}
-	if fault := p.strayWords(word); fault != nil {
+	if fault := p.strayWords(word); fault != nil && param.Kind == TargetParam {
 		return fault
 	}
 	if word.Form == script.Bare && strings.HasPrefix(word.Text, "--") {
 		return p.misuse(word.Column, "no such option")
 	}
 	p.openEnded = word.Form == script.Bare && unquotedPhrase.MatchString(word.Text)
-	p.step.Targets = append(p.step.Targets, Selector(word.Text))
+	param.add(Selector(word.Text))
 	if param.Kind == SelectorParam && CallSelectors(word.Text) != nil {
 		return nil
 	}
@@ -204,7 +206,7 @@ func (p *formParser) target(param Param, rest bool) *page.Error {
 
 func (p *formParser) selector(word script.Word) *page.Error {
 	parsed, err := selector.Parse(word.Text)
-	if err == nil && p.step.Mode == ModeHidden {
+	if err == nil && p.verb.args.row().WantsAbsence {
 		return refuseSureMiss(word, parsed)
 	}
 	fault := page.AsError(err)
@@ -226,7 +228,7 @@ func (p *formParser) selector(word script.Word) *page.Error {
 func (p *formParser) strayWords(word script.Word) *page.Error {
 	end := firstSpace(word.Text)
 	rest := strings.TrimSpace(word.Text[end:])
-	if _, number := readIndex(word.Text[:end]); !number || rest == "" || word.Form != script.Bare || p.verb.Name == "match" {
+	if _, number := readIndex(word.Text[:end]); !number || rest == "" || word.Form != script.Bare {
 		return nil
 	}
 	column := word.Column + utf8.RuneCountInString(strings.TrimSuffix(word.Text, rest))
@@ -234,11 +236,6 @@ func (p *formParser) strayWords(word script.Word) *page.Error {
 		return script.Faultf(column, selector.CommentSlip)
 	}
 	return p.misuse(column, "too many words after the number")
-}
-
-func checkSelector(text string) *page.Error {
-	_, err := selector.Parse(text)
-	return page.AsError(err)
 }
 
 // readIndex accepts any run of digits: one that is too large for an int is past
@@ -275,7 +272,7 @@ func firstSpace(text string) int {
 
 func (p *formParser) text(param Param, last bool) *page.Error {
 	rest := p.words.Peek()
-	several := param.Repeats && (param.Kind == FileParam || script.StartsQuoted(rest) || script.IsSecret(rest[:firstSpace(rest)]))
+	several := param.repeats() && (param.Kind == FileParam || script.StartsQuoted(rest) || script.IsSecret(rest[:firstSpace(rest)]))
 	read := p.words.Rest
 	switch {
 	case param.Kind == ProseParam:
@@ -298,7 +295,7 @@ func (p *formParser) text(param Param, last bool) *page.Error {
 				return fault
 			}
 		}
-		p.step.Texts = append(p.step.Texts, Text{Value: word.Text, Secret: word.Form == script.Secret})
+		param.add(Text{Value: word.Text, Secret: word.Form == script.Secret})
 		if !several || p.words.Done() {
 			return nil
 		}

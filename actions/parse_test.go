@@ -158,46 +158,44 @@ func TestAnEndlessScriptIsRefused(t *testing.T) {
 	wantParts(t, err.Error(), "limit of 16 MiB")
 }
 
-func drawArguments(t *rapid.T, step *actions.Step, param actions.Param) {
+func drawArgument(t *rapid.T, param actions.Param, absent bool) any {
 	text := rapid.OneOf(rapid.String(), rapid.StringOf(rapid.RuneFrom([]rune(`a$> "'\(#`))))
 	switch param.Kind {
 	case actions.KeywordParam:
-		step.Mode = rapid.SampledFrom(param.Choices).Draw(t, "mode")
+		return rapid.SampledFrom(param.Choices).Draw(t, "mode")
 	case actions.TargetParam, actions.SelectorParam:
 		target := actions.Selector(rapid.SampledFrom([]string{
 			"#a", "nav a", "a > b", "on", "down", "text=it's (so", `text="a b"`, `"Save" >> nth=1`, `getByText("a\"b c")`, `//a[.='b c']`,
 		}).Draw(t, "selector"))
-		if step.Mode == actions.ModeHidden && (target.Selector == "on" || target.Selector == "down") {
+		if absent && (target.Selector == "on" || target.Selector == "down") {
 			target = actions.Selector("text=“a” # b")
 		}
 		if param.Kind == actions.TargetParam && rapid.Bool().Draw(t, "by number") {
 			target = actions.Number(rapid.Int().Draw(t, "index"))
 		}
-		step.Targets = append(step.Targets, target)
+		return target
 	case actions.NumberParam, actions.IntegerParam:
-		step.Numbers = append(step.Numbers, float64(rapid.IntRange(-9999, 9999).Draw(t, "number")))
+		return float64(rapid.IntRange(-9999, 9999).Draw(t, "number"))
 	default:
-		step.Texts = append(step.Texts, rapid.SampledFrom([]actions.Text{{Value: text.Draw(t, "text")}, {Value: "PIN", Secret: true}}).Draw(t, "kind"))
+		return rapid.SampledFrom([]actions.Text{{Value: text.Draw(t, "text")}, {Value: "PIN", Secret: true}}).Draw(t, "kind")
 	}
 }
 
 func TestAnyStepReadsBackAsItWasWritten(t *testing.T) {
-	verbs := slices.DeleteFunc(actions.Verbs(), func(v actions.Verb) bool { return v.Tool })
 	rapid.Check(t, func(t *rapid.T) {
-		for _, verb := range verbs {
-			step := actions.Step{Verb: verb.Name}
+		for _, verb := range slices.DeleteFunc(actions.Verbs(), func(v actions.Verb) bool { return v.Tool }) {
+			step := verb.Step()
 			for _, param := range rapid.SampledFrom(verb.Forms).Draw(t, "form") {
 				if !param.Optional || rapid.Bool().Draw(t, "given") {
-					drawArguments(t, &step, param)
+					param.Add(drawArgument(t, param, step.Verb().WantsAbsence))
 				}
-				if param.Repeats && rapid.Bool().Draw(t, "again") {
-					drawArguments(t, &step, param)
+				if param.Repeats() && rapid.Bool().Draw(t, "again") {
+					param.Add(drawArgument(t, param, false))
 				}
 			}
 			read, err := actions.Parse(step.String())
-			read = actions.Step{Verb: read.Verb, Mode: read.Mode, Targets: read.Targets, Texts: read.Texts, Numbers: read.Numbers}
-			if err != nil || !reflect.DeepEqual(read, step) {
-				t.Fatalf("%#v was written as %s and read as %#v, %v", step, step, read, err)
+			if err != nil || !reflect.DeepEqual(read.Args, step.Args) {
+				t.Fatalf("%#v was written as %s and read as %#v, %v", step.Args, step, read.Args, err)
 			}
 		}
 	})

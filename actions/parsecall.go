@@ -37,13 +37,13 @@ func bindCall(call script.Call) (Step, *page.Error) {
 	if !tool.Tool {
 		return Step{}, script.Faultf(call.Column, "%s is a verb, not a tool; write %s", tool.Name, tool.Usage()[0])
 	}
-	step, params := Step{Verb: tool.Name, Args: map[string]any{}}, tool.Forms[0]
+	params, given := tool.Forms[0], map[string]bool{}
 	for _, arg := range call.Args {
 		i := slices.IndexFunc(params, func(p Param) bool { return p.Name == arg.Name })
 		switch {
 		case i < 0:
 			return Step{}, badArgument(arg.Column, "%s has no argument %q; it is %s", tool.Name, page.Shorten(arg.Name, 40), tool.Usage()[0])
-		case step.Args[arg.Name] != nil:
+		case given[arg.Name]:
 			return Step{}, badArgument(arg.Column, "%s is given twice", arg.Name)
 		case arg.Value == nil, arg.Value == "" && params[i].Optional:
 			continue // models fill the arguments that they do not use with null or ""
@@ -52,40 +52,32 @@ func bindCall(call script.Call) (Step, *page.Error) {
 		if problem != "" {
 			return Step{}, badArgument(arg.Column, "%s %s", arg.Name, problem)
 		}
-		step.Args[arg.Name] = value
+		params[i].add(value)
+		given[arg.Name] = true
 	}
-	if missing := step.missingArgument(tool); missing != "" {
-		return Step{}, badArgument(call.Column, "%s needs %s", tool.Name, missing)
-	}
-	return step, nil
-}
-
-func (s Step) missingArgument(tool Verb) string {
-	for _, param := range tool.Forms[0] {
-		if !param.Optional && s.Args[param.Name] == nil {
-			return param.Name
+	for _, param := range params {
+		if !param.Optional && !given[param.Name] {
+			return Step{}, badArgument(call.Column, "%s needs %s", tool.Name, param.Name)
 		}
 	}
-	action, chosen := s.Args["action"].(Text)
-	switch {
-	case tool.Name == "browser_visit" && s.Args["url"] == nil && s.Args["citation_id"] == nil:
-		return "url or citation_id"
-	case chosen && action.Value != justHover && s.Args["secondary_selector"] == nil:
-		return "secondary_selector for " + action.Value
+	if tool.missing != nil && tool.missing() != "" {
+		return Step{}, badArgument(call.Column, "%s needs %s", tool.Name, tool.missing())
 	}
-	return ""
+	return Step{Args: tool.args}, nil
 }
 
 // accept gives a value the parameter's type, or says what is wrong with it.
 // Numbers and truth values may come in quotes, and digits without, as models often send them.
 func (p Param) accept(value any) (accepted any, problem string) {
 	switch p.Kind {
-	case NumberParam, IntegerParam:
-		n, ok := readNumber(fmt.Sprint(value), p.Kind == IntegerParam)
-		if ok && p.NotNegative && n < 0 {
+	case NumberParam, IntegerParam, TargetParam:
+		switch n, ok := readNumber(fmt.Sprint(value), p.Kind != NumberParam); {
+		case !ok:
+		case p.NotNegative && n < 0:
 			return nil, "must not be negative"
-		}
-		if ok {
+		case p.Kind == TargetParam:
+			return Number(int(n)), ""
+		default:
 			return n, ""
 		}
 	case BoolParam:
@@ -94,7 +86,7 @@ func (p Param) accept(value any) (accepted any, problem string) {
 		}
 	case KeywordParam:
 		if word, _ := value.(string); slices.Contains(p.Choices, word) {
-			return Text{Value: word}, ""
+			return word, ""
 		}
 		return nil, "must be one of " + strings.Join(p.Choices, ", ")
 	default:
@@ -102,10 +94,10 @@ func (p Param) accept(value any) (accepted any, problem string) {
 			return Text{Value: string(name), Secret: true}, ""
 		}
 		if n, ok := value.(float64); ok && p.Kind == TextParam && n == math.Trunc(n) && math.Abs(n) <= maxNumber {
-			value = writeNumber(n) // a larger one, or a fraction, may have lost digits
+			value = FormatNumber(n) // a larger one, or a fraction, may have lost digits
 		}
 		if text, ok := value.(string); ok {
-			if strings.TrimSpace(text) == "" && !p.Private {
+			if strings.TrimSpace(text) == "" && !p.private {
 				return nil, "must not be empty"
 			}
 			return Text{Value: text}, ""

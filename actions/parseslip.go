@@ -62,10 +62,11 @@ func refuseSureMiss(word script.Word, parsed *selector.Selector) *page.Error {
 
 // Doubt names a slip that the step's unquoted text may have, or is empty. The step takes that text as it stands.
 func (s Step) Doubt() string {
-	if len(s.Texts) != 1 || s.Verb == "note" || s.Verb == "bug" || !strings.HasSuffix(strings.TrimSpace(s.source), s.Texts[0].Value) {
+	verb, texts := s.Verb(), s.Texts()
+	if len(texts) != 1 || verb.Remark || verb.Tool || !strings.HasSuffix(strings.TrimSpace(s.source), texts[0].Value) {
 		return ""
 	}
-	switch _, cause := selector.Slip(s.Texts[0].Value); cause {
+	switch _, cause := selector.Slip(texts[0].Value); cause {
 	case selector.CommentSlip:
 		return "the # and what follows were taken as text, since " + cause
 	default:

@@ -2,18 +2,64 @@ package actions
 
 import (
 	"context"
+	"time"
 
 	"dowser/session"
 	"dowser/session/page"
 )
 
+// Click presses the left button on an element, or with Force on whatever covers it.
+type Click struct {
+	Target Target
+	Force  bool
+}
+
+func (a *Click) row() Verb {
+	return Verb{
+		Name: "click", Summary: "click; with --force, press there whatever covers it, and say what was hit", CausesWork: true,
+		Forms: takes(flag("--force", &a.Force), target(&a.Target)),
+		Words: a.words, run: clicking("Clicked", &a.Target, session.Click{Force: a.Force}),
+	}
+}
+
+func (a *Click) words(s Speaker) string {
+	switch e, name := s.Element(&a.Target), s.Target(&a.Target); {
+	case e.Role == "checkbox" && e.States.Has(page.Checked):
+		return "Untick " + name
+	case e.Role == "checkbox":
+		return "Tick " + name
+	case a.Force:
+		return "Click where " + name + " is, whatever covers it"
+	default:
+		return "Click " + name
+	}
+}
+
+// DoubleClick presses twice.
+type DoubleClick struct{ Target Target }
+
+func (a *DoubleClick) row() Verb {
+	return Verb{
+		Name: "double-click", Summary: "click twice", CausesWork: true, Forms: takes(target(&a.Target)),
+		Words: saysOf("Double-click", &a.Target), run: clicking("Double-clicked", &a.Target, session.Click{Double: true}),
+	}
+}
+
+// RightClick presses the right button.
+type RightClick struct{ Target Target }
+
+func (a *RightClick) row() Verb {
+	return Verb{
+		Name: "right-click", Summary: "click with the right button", CausesWork: true, OpensMenu: true, Forms: takes(target(&a.Target)),
+		Words: saysOf("Right-click", &a.Target), run: clicking("Right-clicked", &a.Target, session.Click{Right: true}),
+	}
+}
+
 // clicking makes the run function of a kind of click.
-func clicking(past string, how session.Click) runFunc {
+func clicking(past string, t *Target, how session.Click) runFunc {
 	return func(ctx context.Context, c *call) error {
-		how := how
-		how.Force = c.step.Mode == ModeForce
-		return c.afresh(ctx, 0, func(ctx context.Context) error {
-			e, err := c.target(ctx, 0)
+		return c.retryStale(ctx, t, func(ctx context.Context) error {
+			e, err := c.target(ctx, t)
 			if err != nil {
 				return err
 			}
@@ -26,30 +72,60 @@ func (c *call) click(ctx context.Context, message string, e page.Element, how se
 	return c.actRemarking(ctx, message, func(ctx context.Context) (string, error) { return c.tab.Mouse.Click(ctx, e, how) })
 }
 
-func runHover(ctx context.Context, c *call) error {
-	return c.afresh(ctx, 0, func(ctx context.Context) error {
-		e, err := c.target(ctx, 0)
+// pick finds a target, and returns it with the name that the message calls it by. around is the row to prefer, or zero.
+type pick func(ctx context.Context, t *Target, around page.Ref) (e page.Element, name string, err error)
+
+// pickOnly is the pick of a plain step, whose selector must have one match.
+func (c *call) pickOnly(ctx context.Context, t *Target, around page.Ref) (page.Element, string, error) {
+	e, err := c.resolve(ctx, t, session.Want{Around: around})
+	return e, e.String(), err
+}
+
+// Hover moves the pointer onto an element.
+type Hover struct{ Target Target }
+
+func (a *Hover) row() Verb {
+	return Verb{
+		Name: "hover", Summary: "move the pointer onto an element and leave it there", KeepsGesture: true, OpensMenu: true,
+		Forms: takes(target(&a.Target)), Words: saysOf("Hover over", &a.Target),
+		run: func(ctx context.Context, c *call) error { return c.hover(ctx, &a.Target, c.pickOnly) },
+	}
+}
+
+func (c *call) hover(ctx context.Context, t *Target, pick pick) error {
+	return c.retryStale(ctx, t, func(ctx context.Context) error {
+		e, name, err := pick(ctx, t, page.Ref{})
 		if err != nil {
 			return err
 		}
-		return c.hover(ctx, "Hovered "+e.String(), e)
+		return c.act(ctx, "Hovered "+name, func(ctx context.Context) error { return c.tab.Mouse.Hover(ctx, e) })
 	})
 }
 
-func (c *call) hover(ctx context.Context, message string, e page.Element) error {
-	return c.act(ctx, message, func(ctx context.Context) error { return c.tab.Mouse.Hover(ctx, e) })
+// HoverClick hovers one element and then clicks another, which the first may have brought up.
+type HoverClick struct{ Hover, Click Target }
+
+func (a *HoverClick) row() Verb {
+	return Verb{
+		Name: "hover-click", Summary: "hover the first, let the page settle, click the second", CausesWork: true,
+		Forms: takes(target(&a.Hover), target(&a.Click)),
+		Words: func(s Speaker) string {
+			return "Hover over " + s.Target(&a.Hover) + ", then click " + s.Target(&a.Click)
+		},
+		run: func(ctx context.Context, c *call) error { return a.run(ctx, c, c.pickOnly, c.timeout(ctx)) },
+	}
 }
 
-func runHoverClick(ctx context.Context, c *call) error {
-	if err := runHover(ctx, c); err != nil {
+func (a *HoverClick) run(ctx context.Context, c *call, pick pick, clickTimeout time.Duration) error {
+	if err := c.hover(ctx, &a.Hover, pick); err != nil {
 		return err
 	}
 	hovered := c.result.Message
-	return c.afresh(ctx, 1, func(ctx context.Context) error {
-		item, err := c.resolve(ctx, 1, session.Want{Around: c.result.Targets[0].Ref})
+	return c.retryStale(withTimeout(ctx, clickTimeout), &a.Click, func(ctx context.Context) error {
+		item, name, err := pick(ctx, &a.Click, c.result.Targets[0].Ref)
 		if err != nil {
 			return after(hovered, err)
 		}
-		return c.click(ctx, hovered+" and clicked "+item.String(), item, session.Click{})
+		return c.click(ctx, hovered+" and clicked "+name, item, session.Click{})
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"dowser/actions"
+	"dowser/actions/record"
 	"dowser/actions/script"
 	"dowser/session"
 	"dowser/session/page"
@@ -47,7 +48,7 @@ func TestAnyRecordingReplaysToTheSamePageAndNoOutputHoldsASecret(t *testing.T) {
 			for _, step := range steps {
 				if r.ok(step); strings.HasPrefix(step, "type") {
 					parsed, _ := actions.Parse(step)
-					given = append(given, parsed.Texts[0].Value)
+					given = append(given, parsed.Texts()[0].Value)
 				}
 			}
 			recorded := r.script()
@@ -59,8 +60,8 @@ func TestAnyRecordingReplaysToTheSamePageAndNoOutputHoldsASecret(t *testing.T) {
 
 			// Each name gets the text that was typed in its place, and so must stand for one text only.
 			for i, line := range regexp.MustCompile(`(?m)^type .*`).FindAllString(recorded, -1) {
-				if step, _ := actions.Parse(line); step.Texts[0].Secret {
-					t.Setenv(actions.SecretPrefix+step.Texts[0].Value, given[i])
+				if step, _ := actions.Parse(line); step.Texts()[0].Secret {
+					t.Setenv(actions.SecretPrefix+step.Texts()[0].Value, given[i])
 				}
 			}
 			r.ok("expect visible #use")
@@ -80,7 +81,7 @@ func TestASelectorOrAnAddressThatHoldsASecretIsNotRecordedWithAMask(t *testing.T
 func TestARecordingKeepsItsViewport(t *testing.T) {
 	f := ownBrowser(t, session.Options{Width: 800, Height: 600}, actions.Config{})
 	var words []string
-	actions.Record(f.x, func(_ context.Context, step actions.Recorded) {
+	record.Start(f.x, func(_ context.Context, step record.Recorded) {
 		if step.Result != nil {
 			words = append(words, step.Words)
 		}

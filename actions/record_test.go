@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"dowser/actions"
+	"dowser/actions/record"
 	"dowser/session"
 	"dowser/session/page"
 	"dowser/session/playground"
@@ -28,7 +29,7 @@ func startRecording(f *fixture) *recording {
 	f.t.Helper()
 	r := &recording{fixture: f, path: filepath.Join(f.t.TempDir(), "recorded.dowser")}
 	var err error
-	if r.done, err = actions.RecordTo(f.x, r.path); err != nil {
+	if r.done, err = record.ToFile(f.x, r.path); err != nil {
 		f.t.Fatal(err)
 	}
 	return r
@@ -220,7 +221,7 @@ func TestAnElementThatHasGoneIsExpectedHiddenByItsName(t *testing.T) {
 	r := startRecording(open(t, `<button onclick="this.remove()">Dismiss</button>`))
 	row := r.ok("list").Page.Elements[0]
 	r.ok("click 0")
-	r.user.Do(t.Context(), actions.Step{Verb: "expect", Mode: actions.ModeHidden, Targets: []actions.Target{actions.Pinned(row)}})
+	r.user.Do(t.Context(), actions.Step{Args: &actions.Expect{Check: actions.ModeHidden, Target: new(actions.Pinned(row))}})
 	wantParts(t, r.script(), "\nexpect hidden getByRole('button', { name: 'Dismiss', exact: true })\n")
 }
 

@@ -15,8 +15,19 @@ import (
 
 const pngSignature = "\x89PNG\r\n\x1a\n"
 
-func runSaveState(ctx context.Context, c *call) error {
-	path, err := c.value(c.step.Texts[0])
+// SaveState writes the cookies and storage to a file.
+type SaveState struct{ File Text }
+
+func (a *SaveState) row() Verb {
+	return Verb{
+		Name: "save-state", Summary: "save cookies and storage for --state", Passive: true,
+		Forms: takes(text("FILE", FileParam, &a.File)), run: a.run,
+		Words: func(s Speaker) string { return "Save cookies and storage in " + s.Text(a.File) },
+	}
+}
+
+func (a *SaveState) run(ctx context.Context, c *call) error {
+	path, err := c.masker.value(a.File)
 	if err != nil {
 		return err
 	}
@@ -29,8 +40,19 @@ func runSaveState(ctx context.Context, c *call) error {
 	return err
 }
 
-func runScreenshot(ctx context.Context, c *call) error {
-	path, err := c.value(c.step.Texts[0])
+// Screenshot writes a picture of the viewport to a file.
+type Screenshot struct{ File Text }
+
+func (a *Screenshot) row() Verb {
+	return Verb{
+		Name: "screenshot", Summary: "save the viewport as a PNG file", Passive: true,
+		Forms: takes(text("FILE", FileParam, &a.File)), run: a.run,
+		Words: func(s Speaker) string { return "Save a screenshot as " + s.Text(a.File) },
+	}
+}
+
+func (a *Screenshot) run(ctx context.Context, c *call) error {
+	path, err := c.masker.value(a.File)
 	if err != nil {
 		return err
 	}

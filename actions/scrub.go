@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"dowser/actions/secret"
+	"dowser/session"
 	"dowser/session/page"
 )
 
@@ -15,33 +16,28 @@ func (x *Executor) Secrets() *secret.Store { return &x.secrets }
 // Scrub replaces the secrets in a text by their $NAME.
 func (x *Executor) Scrub(text string) string { return x.secrets.Text(text) }
 
-// beforeTyping tells the store of a secret that the step is about to type into its target.
-func (c *call) beforeTyping(ctx context.Context, target page.Element) {
-	if target.Takes == page.TakesNothing {
-		target = c.lastList().Number(c.tab.Finder.FieldOf(ctx, target))
-		c.field = &target
-	}
-	text := c.mask(c.step, &target).Texts[0]
-	if value, err := c.value(c.step.Texts[0]); err == nil && text.Secret && target.Takes == page.TakesText {
-		c.typed, c.typedInto = text.Value, target
-		c.x.secrets.Entering(text.Value, value, c.tab.Reader.FieldContents(ctx, target))
+// beforeTyping tells the store if the text that is about to be typed into a field is a secret.
+func (m *masker) beforeTyping(ctx context.Context, tab *session.Tab, text Text, value string, field page.Element) {
+	if text = m.text(text, secretIfTyped, &field); text.Secret && field.Takes == page.TakesText {
+		m.typed, m.typedInto = text.Value, field
+		m.secrets.Entering(text.Value, value, tab.Reader.FieldContents(ctx, field))
 	}
 }
 
-// watchSecrets tells the store what the page has made of its secrets, and of those that no step typed.
-func (c *call) watchSecrets(ctx context.Context, before, after *page.Snapshot) {
+// watch tells the store what the page has made of its secrets, and of those that no step typed.
+func (m *masker) watch(ctx context.Context, tab *session.Tab, step Step, before *page.Snapshot) {
 	const linger, mostFields = 2 * time.Second, 10
-	s, read := &c.x.secrets, map[page.Ref]bool{}
+	s, after, read := m.secrets, m.result.Page, map[page.Ref]bool{}
 	readField := func(name string, e page.Element) {
-		for _, field := range c.x.session.Current().Reader.FieldContents(ctx, e) {
+		for _, field := range tab.Reader.FieldContents(ctx, e) {
 			read[field.Ref] = true
 			s.Holds(name, field)
 		}
 	}
-	if c.typed != "" {
+	if m.typed != "" {
 		s.EndTyping(linger)
 		if after.Blocked == nil {
-			readField(c.typed, c.typedInto)
+			readField(m.typed, m.typedInto)
 		}
 	}
 	for _, e := range after.Elements {
@@ -50,14 +46,14 @@ func (c *call) watchSecrets(ctx context.Context, before, after *page.Snapshot) {
 		}
 	}
 	// What plain typing brings up is that text, even if a weak secret is the same.
-	if c.typed != "" || c.step.Verb != "type" {
-		s.Watch(c.typed, before, after)
+	if m.typed != "" || !step.Is[*Type]() {
+		s.Watch(m.typed, before, after)
 	}
 }
 
 // scrubResult masks what the result has taken from the page, but for its list and its diff.
-func (c *call) scrubResult() {
-	r, s, own := c.result, &c.x.secrets, strings.NewReplacer(c.hidden...)
+func (m *masker) scrubResult() {
+	r, s, own := m.result, m.secrets, strings.NewReplacer(m.hidden...)
 	if r.Error = s.Error(r.Error); r.Error != nil {
 		r.Error.Message = own.Replace(r.Error.Message)
 	}

@@ -43,8 +43,8 @@ func (f *fixture) neverShown(texts ...string) {
 
 func TestATypedPasswordBecomesItsName(t *testing.T) {
 	for step, echo := range map[string]string{
-		`type 1 "hunter2 &!'"`:                                  "type 1 $PASSWORD",
-		`type #pw hunter2 &!'`:                                  "type #pw $PASSWORD",
+		`type 1 "hunter2 &!'"`: "type 1 $PASSWORD",
+		`type #pw hunter2 &!'`: "type #pw $PASSWORD",
 		`browser_input(element_index=1, content="hunter2 &!'")`: "browser_input(element_index=1, content=$PASSWORD)",
 	} {
 		t.Run(echo, func(t *testing.T) {
@@ -64,7 +64,7 @@ func TestARowThatShowsASecretCanStillBeChosen(t *testing.T) {
 	row := f.ok("click 2").Page.Elements[3]
 	f.user.Shown(f.x.Secrets().Page(f.x.Session().Current().Reader.List(t.Context(), false)))
 	f.ok("click 3")
-	f.user.Do(t.Context(), actions.Step{Verb: "click", Targets: []actions.Target{actions.Pinned(row)}})
+	f.user.Do(t.Context(), actions.Step{Args: &actions.Click{Target: actions.Pinned(row)}})
 	f.site.Expect(t, "hunter2", "echo", "echo")
 }
 
@@ -241,7 +241,7 @@ func TestAMaskedRowCanBeChosenAgainAfterItsClickHasChangedIt(t *testing.T) {
 	f := open(t, `<input type=password oninput="use.textContent = value"><button id=use onclick="log(textContent += ' more')">Use</button>`)
 	row := f.ok("type 0 hunter2").Page.Elements[1]
 	for range 2 {
-		row = f.user.Do(t.Context(), actions.Step{Verb: "click", Targets: []actions.Target{actions.Pinned(row)}}).Page.Elements[1]
+		row = f.user.Do(t.Context(), actions.Step{Args: &actions.Click{Target: actions.Pinned(row)}}).Page.Elements[1]
 	}
 	f.site.Expect(t, "hunter2 more", "hunter2 more more")
 }

@@ -8,38 +8,39 @@ import (
 	"dowser/session/page"
 )
 
-// setting is a condition that the set verb changes. Its name is the step's Mode, and its value the step's one text.
+// Set changes one of the conditions that pages run under.
+type Set struct {
+	Setting Mode
+	Value   Text
+}
+
+// setting is one thing that [Set] can change.
 type setting struct {
-	name, value string
-	run         runFunc
+	name Mode
+	// value names the value in the usage, and words is a format that tells a person to set it.
+	value, words string
+	run          func(context.Context, *call, Text) error
 }
 
-func settings() []setting {
-	return []setting{{ModeViewport, "WxH", setViewport}}
-}
-
-func settingForms() []Form {
-	var forms []Form
-	for _, s := range settings() {
-		forms = append(forms, Form{keyword(s.name), param(s.value, TextParam)})
-	}
-	return forms
-}
-
-func runSet(ctx context.Context, c *call) error {
-	for _, s := range settings() {
-		if s.name == c.step.Mode {
-			return s.run(ctx, c)
+func (a *Set) row() Verb {
+	verb := Verb{Name: "set", Summary: "resize every tab, and those that open later"}
+	for _, s := range []setting{
+		{ModeViewport, "WxH", "Make the viewport %s pixels", setViewport},
+	} {
+		verb.Forms = append(verb.Forms, Form{keyword(&a.Setting, s.name), text(s.value, ValueParam, &a.Value)})
+		if s.name == a.Setting {
+			verb.Words = says(fmt.Sprintf(s.words, a.Value))
+			verb.run = func(ctx context.Context, c *call) error { return s.run(ctx, c, a.Value) }
 		}
 	}
-	return page.Errorf(page.InvalidStep, "there is no setting %s", quote(c.step.Mode))
+	return verb
 }
 
-func setViewport(ctx context.Context, c *call) error {
-	s, size := c.x.session, c.step.Texts[0]
+func setViewport(ctx context.Context, c *call, size Text) error {
+	s := c.x.session
 	width, height, err := session.ParseViewport(size.Value)
 	if err != nil {
-		return page.Errorf(page.InvalidArgument, "%s is no size; %s", quote(size.String()), err)
+		return page.Errorf(page.InvalidArgument, "%s is no size", quote(size.String())).Advise("%s", err)
 	}
 	switch options := s.Options(); {
 	case !s.ViewportIsChosen():

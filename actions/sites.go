@@ -99,7 +99,7 @@ func (x *Executor) ShortURL(live string) string {
 
 // address turns a step's URL into the one to load, if the actor may.
 func (c *call) address(text Text) (string, error) {
-	typed, err := c.value(text)
+	typed, err := c.masker.value(text)
 	if err != nil {
 		return "", err
 	}
@@ -112,7 +112,7 @@ func (c *call) address(text Text) (string, error) {
 			return origin + rest, nil
 		}
 		full = origin + rest
-	case c.actor.confined() && !hasScheme(typed):
+	case c.actor.confined() && !HasScheme(typed):
 		// An agent is not told which files exist.
 		if looksLikeFile(typed) {
 			return "", forbiddenURL("file:")

@@ -1,6 +1,7 @@
 package actions
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,22 +12,13 @@ import (
 
 // Step is one thing to do. It comes from [Parse], or is built in code:
 //
-//	Step{Verb: "drag", Mode: ModeBefore, Targets: []Target{Number(3), Selector("#done")}}
-//	Step{Verb: "type", Targets: []Target{Pinned(row)}, Texts: []Text{{Value: "ada"}}}
+//	Step{Args: &Drag{Source: Number(3), Place: ModeBefore, Destination: Selector("#done")}}
+//	Step{Args: &Type{Target: Pinned(row), Text: Text{Value: "ada"}}}
 //
-// Copies of a Step share its slices: clone one before changing it.
+// Copies of a Step share its Args: use [Step.Clone] before changing them.
 type Step struct {
-	// Verb is the name of a row of the table.
-	Verb string
-	// Mode is the step's keyword, if it has one: the "before" of a drag.
-	Mode string
-	// Targets, Texts and Numbers are the other arguments by type, each in the
-	// order written. URLs, files and keys are Texts.
-	Targets []Target
-	Texts   []Text
-	Numbers []float64
-	// Args are an agent tool's arguments, each a Text, a float64 or a bool.
-	Args map[string]any
+	// Args say which verb it is, by their type. They are nil if the step could not be parsed.
+	Args Args
 
 	// Line is the step's line in its script, or 0.
 	Line int
@@ -44,8 +36,8 @@ type Target struct {
 	Selector string
 	Element  *page.Element
 
-	// masked says that a secret in Selector has been replaced, so that it no longer matches.
-	masked bool
+	// Masked says that a secret in Selector has been replaced, so that it no longer matches.
+	Masked bool
 }
 
 // Number targets the element that had this number in the actor's last list.
@@ -71,9 +63,8 @@ type Text struct {
 	Value string
 	// Secret says that the text is read from DOWSER_SECRET_<Value>.
 	Secret bool
-
-	// masked says that a secret in Value has been replaced by its name.
-	masked bool
+	// Masked says that a secret in Value has been replaced by its name.
+	Masked bool
 }
 
 // String is the text, or $NAME.
@@ -84,84 +75,89 @@ func (t Text) String() string {
 	return t.Value
 }
 
+// Is reports whether the step's arguments have the given type: step.Is[*Hover]().
+func (s Step) Is[A Args]() bool { _, is := s.Args.(A); return is }
+
+// Verb returns the step's row, which is zero if it has no Args.
+func (s Step) Verb() Verb {
+	if s.Args == nil {
+		return Verb{}
+	}
+	return rowOf(s.Args)
+}
+
+// Form returns the first of the verb's forms that the arguments fit, if there is one.
+func (s Step) Form() (Form, bool) {
+	for _, form := range s.Verb().Forms {
+		if form.fits() {
+			return form, true
+		}
+	}
+	return nil, false
+}
+
+func (s Step) params() []Param { form, _ := s.Form(); return form }
+
+// Targets points at the step's targets, in the order written.
+func (s Step) Targets() []*Target { return valuesOf[Target](s.params()...) }
+
+// Texts points at the step's texts, which include URLs, files and keys.
+func (s Step) Texts() []*Text { return valuesOf[Text](s.params()...) }
+
+// URL points at the text that is an address, or is nil.
+func (s Step) URL() *Text {
+	for _, param := range s.params() {
+		if texts := valuesOf[Text](param); param.Kind == URLParam && texts != nil {
+			return texts[0]
+		}
+	}
+	return nil
+}
+
+// Keyword is the step's first keyword, or "".
+func (s Step) Keyword() (word string) {
+	for _, param := range s.params() {
+		word = cmp.Or(word, param.keyword())
+	}
+	return word
+}
+
+// Clone returns a copy whose arguments can be changed.
+func (s Step) Clone() Step {
+	if s.Args != nil {
+		s.Args = cloneArgs(s.Args)
+	}
+	return s
+}
+
 // String writes the step so that [Parse] reads it back.
 func (s Step) String() string {
-	verb, _ := Lookup(s.Verb)
-	if verb.Tool {
-		return s.callString(verb)
-	}
-	form, _ := s.form(verb)
-	words := []string{s.Verb}
-	targets, texts, numbers := s.Targets, s.Texts, s.Numbers
+	verb, form := s.Verb(), Form(s.params())
+	var words []string
 	for i, param := range form {
-		switch param.Kind {
-		case KeywordParam:
-			if s.Mode != "" {
-				words = append(words, s.Mode)
+		for _, value := range param.values() {
+			var word string
+			switch value := value.(type) {
+			case *Target:
+				word = writeTarget(verb, *value, form.takesRest(i))
+			case *Text:
+				word = writeText(verb, param, *value)
+			case *Mode:
+				word = writeText(verb, param, Text{Value: string(*value)})
+			case *float64:
+				word = FormatNumber(*value)
+			case *int:
+				word = strconv.Itoa(*value)
+			case *bool:
+				word = cmp.Or(param.keyword(), strconv.FormatBool(*value))
 			}
-		case TargetParam, SelectorParam:
-			words, targets = append(words, writeTarget(verb, targets[0], form.takesRest(i))), targets[1:]
-		case NumberParam, IntegerParam:
-			if len(numbers) > 0 {
-				words, numbers = append(words, writeNumber(numbers[0])), numbers[1:]
+			if verb.Tool {
+				word = param.Name + "=" + word
 			}
-		default:
-			count := min(len(texts), 1)
-			if param.Repeats {
-				count = len(texts)
-			}
-			if s.Mode == ModeViewport {
-				param.Kind = KeyParam // a size needs no quotes
-			}
-			for _, text := range texts[:count] {
-				words = append(words, writeText(param, text))
-			}
-			texts = texts[count:]
+			words = append(words, word)
 		}
 	}
-	return strings.Join(words, " ")
-}
-
-// form finds the form of verb that the step's arguments fill.
-func (s Step) form(verb Verb) (Form, bool) {
-	i := slices.IndexFunc(verb.Forms, s.fills)
-	if i < 0 {
-		return nil, false
-	}
-	return verb.Forms[i], true
-}
-
-func (s Step) fills(form Form) bool {
-	keywords, targets, texts, numbers := min(len(s.Mode), 1), len(s.Targets), len(s.Texts), len(s.Numbers)
-	for _, param := range form {
-		left := &texts
-		switch param.Kind {
-		case KeywordParam:
-			if left = &keywords; s.Mode != "" && !slices.Contains(param.Choices, s.Mode) {
-				return false
-			}
-		case TargetParam, SelectorParam:
-			left = &targets
-		case NumberParam, IntegerParam:
-			left = &numbers
-		default:
-		}
-		switch {
-		case *left == 0 && !param.Optional:
-			return false
-		case *left == 0 || param.Repeats:
-			*left = 0
-		default:
-			*left--
-		}
-	}
-	return keywords+targets+texts+numbers == 0
-}
-
-// takesRest reports whether the target at i is the form's only one and comes
-// last, so that it runs to the end of the line.
-func (f Form) takesRest(i int) bool {
-	return i == len(f)-1 && !slices.ContainsFunc(f[:i], func(p Param) bool { return p.Kind == TargetParam })
+	return verb.write(words)
 }
 
 func writeTarget(verb Verb, t Target, rest bool) string {
@@ -178,10 +174,12 @@ func writeTarget(verb Verb, t Target, rest bool) string {
 	return script.AsWord(text)
 }
 
-func writeText(param Param, text Text) string {
+func writeText(verb Verb, param Param, text Text) string {
 	switch {
 	case text.Secret:
 		return text.String()
+	case verb.Tool:
+		return script.QuoteJSON(text.Value)
 	case param.Kind == ProseParam:
 		return script.AsRest(text.Value)
 	case param.Kind == TextParam, param.Kind == WordParam, isCombinator(text.Value):
@@ -191,26 +189,8 @@ func writeText(param Param, text Text) string {
 	}
 }
 
-func writeNumber(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
-
-func (s Step) callString(tool Verb) string {
-	var args []string
-	for _, param := range tool.Forms[0] {
-		switch value := s.Args[param.Name].(type) {
-		case Text:
-			if value.Secret {
-				args = append(args, param.Name+"="+value.String())
-			} else {
-				args = append(args, param.Name+"="+script.QuoteJSON(value.Value))
-			}
-		case float64:
-			args = append(args, param.Name+"="+writeNumber(value))
-		case bool:
-			args = append(args, param.Name+"="+strconv.FormatBool(value))
-		}
-	}
-	return s.Verb + "(" + strings.Join(args, ", ") + ")"
-}
+// FormatNumber writes a number as a step does, without an exponent.
+func FormatNumber(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
 
 // typed is the step as it was typed, or nothing if it has been changed since.
 func (s Step) typed() string {

@@ -59,12 +59,12 @@ func privateFrom(line string) int {
 	rest := strings.TrimSpace(line)
 	name := rest[:firstSpace(rest)]
 	verb, _ := Lookup(nearestVerb(name))
-	if len(verb.Forms) == 0 || verb.Name != "dialog" && !slices.ContainsFunc(verb.Forms[0], func(p Param) bool { return p.Private }) {
+	if len(verb.Forms) == 0 || !slices.ContainsFunc(verb.Forms[0], func(p Param) bool { return p.private }) {
 		return len(line)
 	}
 	rest = strings.TrimSpace(rest[len(name):])
 	// A lone word after the verb may be the text, with its target forgotten.
-	if !verb.Forms[0][0].Private && firstSpace(rest) < len(rest) {
+	if !verb.Forms[0][0].private && firstSpace(rest) < len(rest) {
 		words, fault := script.Scan(rest)
 		if fault == nil {
 			_, fault = words.Word()

@@ -1,7 +1,9 @@
 package actions
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"dowser/session"
@@ -9,19 +11,42 @@ import (
 	"dowser/session/selector"
 )
 
+// target finds one of the step's targets.
+func (c *call) target(ctx context.Context, t *Target) (page.Element, error) {
+	return c.resolve(ctx, t, session.Want{})
+}
+
+// resolve is target with a say in which of a selector's matches will do.
+func (c *call) resolve(ctx context.Context, t *Target, want session.Want) (page.Element, error) {
+	e, _, err := c.find(ctx, *t, want)
+	if err == nil {
+		c.aim(ctx, t, e)
+	}
+	return e, err
+}
+
+// aim notes the element that one of the step's targets came to, and tells the hooks.
+func (c *call) aim(ctx context.Context, t *Target, e page.Element) {
+	slot := slices.Index(c.step.Targets(), t)
+	c.result.Targets = append(slices.Clip(c.result.Targets[:min(slot, len(c.result.Targets))]), e)
+	for _, hook := range c.x.aims.all() {
+		step := c.masker.step(c.step, cmp.Or(c.masker.field, &c.result.Targets[0]))
+		hook(ctx, Aim{Actor: c.actor.Name, Step: step, Tab: c.tab, Slot: slot, Element: e})
+	}
+}
+
 // find turns a target into an element, and counts a selector's other matches.
 // A number or a pinned row costs no call to the page: the action checks that it
 // is not stale.
 func (c *call) find(ctx context.Context, t Target, want session.Want) (e page.Element, others int, err error) {
-	seen := c.lastList()
+	seen := c.seen().list
 	switch {
 	case t.Element != nil:
 		return c.x.secrets.Restore(*t.Element), 0, nil
 	case t.Selector == "":
-		namesTab := c.source.Args["citation_id"] != nil || c.source.Args["url"] != nil
-		if seen != nil && c.last != c.tab.Number() && !namesTab {
+		if seen != nil && c.memory.last != c.tab.Number() && !c.verb.tab.given() {
 			return e, 0, page.Errorf(page.Stale, "%d is a number in the list of tab %d, and tab %d has taken its place",
-				t.Index, c.last, c.tab.Number()).
+				t.Index, c.memory.last, c.tab.Number()).
 				Advise("choose again from the new list")
 		}
 		if e, listed := numbered(seen, t.Index); listed {
@@ -36,20 +61,20 @@ func (c *call) find(ctx context.Context, t Target, want session.Want) (e page.El
 	started := time.Now()
 	e, others, err = c.tab.Finder.Resolve(ctx, parsed, want)
 	c.waited = time.Since(started)
-	if err == nil && !c.verb.Passive && !c.again {
+	if err == nil && !c.verb.Passive && !c.retrying {
 		c.noteCaveats(ctx, parsed)
 	}
 	return seen.Number(e), others, err
 }
 
-// afresh runs an attempt that finds the target in a slot and points at it. If the
+// retryStale runs an attempt that finds a target and points at it. If the
 // page replaces a selector's match before it is reached, the selector is tried
 // again. A pointer action that is stale has pressed nothing, so none is done twice.
-func (c *call) afresh(ctx context.Context, slot int, attempt func(context.Context) error) error {
+func (c *call) retryStale(ctx context.Context, t *Target, attempt func(context.Context) error) error {
 	deadline := time.Now().Add(c.timeout(ctx))
-	for c.again = false; ; c.again = true {
+	for c.retrying = false; ; c.retrying = true {
 		err := attempt(withTimeout(ctx, max(time.Until(deadline), 0)))
-		if !page.IsKind(err, page.Stale) || c.step.Targets[slot].Selector == "" || time.Now().After(deadline) {
+		if !page.IsKind(err, page.Stale) || t.Selector == "" || time.Now().After(deadline) {
 			return err
 		}
 	}

@@ -3,114 +3,43 @@ package actions
 import (
 	"context"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"dowser/session/page"
 )
 
+// ToolPrefix may stand before a tool's name.
+const ToolPrefix = "mshtools-"
+
 // ListFrom starts a keyword that asks browser_find for the list from a number on.
 const ListFrom = "list:"
 
-func (s Step) text(name string) Text { text, _ := s.Args[name].(Text); return text }
-
-func (s Step) number(name string) float64 { n, _ := s.Args[name].(float64); return n }
-
-// inTab makes a tool's run function of one that acts in the tab that the call names.
-func inTab(run runFunc) runFunc {
-	return func(ctx context.Context, c *call) error {
-		if _, err := c.chooseTab(ctx); err != nil {
-			return err
-		}
-		return run(ctx, c)
-	}
+type browserVisit struct {
+	tabChoice
+	screenshot *bool
 }
 
-// chooseTab goes to the tab that citation_id or url names, and reports whether it had to load a page.
-func (c *call) chooseTab(ctx context.Context) (loaded bool, err error) {
-	tab, address := c.home, ""
-	if _, closed := c.x.session.Tab(tab); closed != nil && c.source.Args["element_index"] == nil {
-		tab = c.tab.Number() // but a number from the closed tab's list must not be taken to another
-	}
-	if c.source.Args["url"] != nil {
-		if address, err = c.address(c.source.text("url")); err != nil {
-			return false, err
-		}
-	}
-	switch {
-	case c.source.Args["citation_id"] != nil:
-		tab = int(c.source.number("citation_id"))
-	case address != "":
-		if tab = c.tabAt(address); tab == 0 {
-			return true, c.openTab(ctx, address)
-		}
-	}
-	if err := c.switchTo(ctx, tab); err != nil {
-		return false, err
-	}
-	if c.verb.Name == "browser_visit" && address != "" && c.tabAt(address) != tab {
-		return true, c.visit(ctx, address)
-	}
-	if address := c.tabURL(); !c.actor.maySee(address) {
-		return false, forbiddenURL(address)
-	}
-	return false, nil
+func (a *browserVisit) row() Verb {
+	return a.tool(Verb{
+		Name: "browser_visit", Summary: "open a page, or return to an open tab, and list its elements", missing: a.missing, run: a.run,
+		Guidance: "Use it first, and with citation_id to get a tab's list again without reloading. " +
+			"Do not use it to follow a link that is in the list: click that.",
+	}, bind("need_screenshot", BoolParam, &a.screenshot).withDefault(false).about("Also return a picture of the viewport."))
 }
 
-func (c *call) switchTo(ctx context.Context, tab int) error {
-	if tab == c.tab.Number() {
-		return nil
+func (a *browserVisit) missing() string {
+	if a.given() {
+		return ""
 	}
-	if _, err := c.x.session.Tab(tab); err != nil {
-		var open []string
-		for _, t := range c.x.session.Tabs() {
-			open = append(open, strconv.Itoa(t.Number))
-		}
-		return page.Errorf(page.InvalidArgument, "no tab with citation_id %d is open; the open ones are %s", tab, strings.Join(open, ", "))
-	}
-	return c.perform(ctx, Step{Verb: "tab", Numbers: []float64{float64(tab)}})
+	return "url or citation_id"
 }
 
-// tabAt finds the tab that is at address, or that address redirected to. The current one comes first.
-func (c *call) tabAt(address string) int {
-	found := 0
-	for _, tab := range c.x.session.Tabs() {
-		seen := c.actor.view(tab.Number)
-		at := sameURL(tab.URL, address) || seen.asked == address && seen.landed == tab.URL
-		if at && tab.URL != c.x.unloaded[tab.Number] && (found == 0 || tab.Current) {
-			found = tab.Number
-		}
-	}
-	return found
-}
-
-// openTab loads address in a new tab, unless the current one holds nothing, or
-// only the page that the TUI starts on.
-func (c *call) openTab(ctx context.Context, address string) error {
-	now := c.tabURL()
-	atStart := c.tab.Number() == 1 && c.x.ShortURL(now) == PlaygroundScheme+"/" && c.actor.view(1).asked == ""
-	if !atStart && now != "" && now != blankURL && now != c.x.unloaded[c.tab.Number()] {
-		if err := c.perform(ctx, Step{Verb: "tab", Mode: ModeNew}); err != nil {
-			return err
-		}
-	}
-	return c.visit(ctx, address)
-}
-
-func (c *call) visit(ctx context.Context, address string) error {
-	if err := c.perform(ctx, Step{Verb: "visit", Texts: []Text{c.source.text("url")}}); err != nil {
-		return err
-	}
-	c.actor.opened(c.tab.Number(), address, c.tabURL())
-	return nil
-}
-
-func runBrowserVisit(ctx context.Context, c *call) error {
-	loaded, err := c.chooseTab(ctx)
+func (a *browserVisit) run(ctx context.Context, c *call) error {
+	loaded, err := a.enter(ctx, c, true)
 	if err == nil && !loaded {
-		err = c.revisit(ctx)
+		err = revisit(ctx, c)
 	}
-	if wanted, _ := c.source.Args["need_screenshot"].(bool); wanted && err == nil && c.list(ctx).Blocked == nil {
+	if orZero(a.screenshot) && err == nil && c.list(ctx).Blocked == nil {
 		c.result.Image, err = c.x.Screenshot(ctx, c.tab)
 	}
 	return err
@@ -118,117 +47,193 @@ func runBrowserVisit(ctx context.Context, c *call) error {
 
 // revisit lists a tab that is open already. It is also an agent's way to revive
 // one, since it has no tool to stop or reload.
-func (c *call) revisit(ctx context.Context) error {
+func revisit(ctx context.Context, c *call) error {
 	blocked := c.list(ctx).Blocked
 	if blocked == nil || blocked.Kind == page.DialogOpen {
 		c.say("Tab %d was open already", c.tab.Number())
 		return nil
 	}
 	if blocked.Kind != page.Crashed {
-		if err := c.perform(ctx, Step{Verb: "stop"}); err != nil || c.list(ctx).Blocked == nil {
+		if err := c.perform(ctx, &Stop{}); err != nil || c.list(ctx).Blocked == nil {
 			return err
 		}
 	}
-	return c.perform(ctx, Step{Verb: "reload"})
+	return c.perform(ctx, &Reload{})
 }
 
-func runBrowserClick(ctx context.Context, c *call) error {
-	index := int(c.source.number("element_index"))
-	if mode := c.answerAt(index); mode != "" {
-		return c.perform(ctx, Step{Verb: "dialog", Mode: mode})
-	}
-	return c.perform(ctx, Step{Verb: "click", Targets: []Target{Number(index)}})
+func elementIndex(field *Target) Param {
+	return bind("element_index", TargetParam, field).about("The element's number, from 0, in the last list that you were given of that tab.")
 }
 
-func runBrowserInput(ctx context.Context, c *call) error { return c.perform(ctx, c.inputStep()) }
+type browserClick struct {
+	tabChoice
+	target Target
+}
 
-// inputStep is the plain step that a call of browser_input comes to.
-func (c *call) inputStep() Step {
-	index, texts := int(c.source.number("element_index")), []Text{c.source.text("content")}
-	if c.answerAt(index) == ModeAccept {
-		return Step{Verb: "dialog", Mode: ModeAccept, Texts: texts}
+func (a *browserClick) row() Verb {
+	return a.tool(Verb{
+		Name: "browser_click", Summary: "click an element of the list, wait for the page to settle, and list it again", run: a.before(a.run),
+		Guidance: "Use it for links, buttons, checkboxes and menu items, with a number from your latest list; numbers change when the page does. " +
+			"It also answers a dialog, with the numbers that the result gives. Do not use it to fill a field (browser_input) or to open a hover menu (hover_action).",
+	}, elementIndex(&a.target))
+}
+
+func (a *browserClick) run(ctx context.Context, c *call) error {
+	if answer := c.seen().answerAt(a.target.Index); answer != "" {
+		return c.perform(ctx, &Dialog{Answer: answer})
 	}
-	return Step{Verb: "type", Targets: []Target{Number(index)}, Texts: texts}
+	return c.perform(ctx, &Click{Target: a.target})
+}
+
+type browserInput struct {
+	tabChoice
+	target  Target
+	content Text
+}
+
+func (a *browserInput) row() Verb {
+	return a.tool(Verb{
+		Name: "browser_input", Summary: "replace the content of a field, choose an option or set a slider", run: a.before(a.run),
+		Guidance: "Use it for text fields, selects, sliders and dates. It never submits: click the form's button afterwards. " +
+			"Do not use it for checkboxes or buttons (browser_click).",
+	}, elementIndex(&a.target),
+		text("content", TextParam, &a.content).privateIf(a.isSecret).about("The text to type, the option's label or the slider's value."))
+}
+
+func (a *browserInput) isSecret(m *masker, text string, field *page.Element) (asker *page.Element, unsure bool) {
+	if m.seen().answerAt(a.target.Index) == ModeAccept {
+		return secretIfAsked(m, text, field)
+	}
+	return secretIfTyped(m, text, field)
+}
+
+func (a *browserInput) run(ctx context.Context, c *call) error {
+	if c.seen().answerAt(a.target.Index) == ModeAccept {
+		return c.perform(ctx, &Dialog{Answer: ModeAccept, Text: &a.content})
+	}
+	return c.perform(ctx, &Type{Target: a.target, Text: a.content})
 }
 
 // answers gives the numbers with which a tool call dismisses and accepts the
 // dialog that the actor was shown; there is no tool for that. They follow the
 // list's, so that a click meant for the page never answers a dialog. Only the
 // user can accept one that asks for a file or a password.
-func (seen view) answers() (dialog *page.Dialog, dismiss, accept int) {
+func (seen view) answers() (dismiss, accept int) {
 	if seen.list != nil {
 		dismiss = len(seen.list.Elements)
 	}
 	if seen.dialog == nil || seen.dialog.Type == "file" || seen.dialog.Type == "auth" {
-		return seen.dialog, dismiss, dismiss
+		return dismiss, dismiss
 	}
-	return seen.dialog, dismiss, dismiss + 1
+	return dismiss, dismiss + 1
 }
 
-func (c *call) answerAt(index int) (mode string) {
-	switch dialog, dismiss, accept := c.seen[c.tab.Number()].answers(); {
-	case dialog != nil && index == dismiss:
+func (seen view) answerAt(index int) Mode {
+	switch dismiss, accept := seen.answers(); {
+	case seen.dialog != nil && index == dismiss:
 		return ModeDismiss
-	case dialog != nil && index == accept:
+	case seen.dialog != nil && index == accept:
 		return ModeAccept
 	}
 	return ""
 }
 
-// offerAnswers tells the caller of a tool how to go on from a page that is blocked.
-func (c *call) offerAnswers() {
-	list := c.result.Page
-	if !c.verb.Tool || list.Dialog == nil && (list.Blocked == nil || list.Blocked.Kind == page.Forbidden) {
-		return
+// waysOn tells the caller of a tool how to go on from a list that is blocked.
+func (seen view) waysOn(list *page.Snapshot) []string {
+	if list.Dialog == nil && (list.Blocked == nil || list.Blocked.Kind == page.Forbidden) {
+		return nil
 	}
-	dialog, dismiss, accept := c.actor.view(list.Tab).answers()
-	if dialog == nil {
-		c.detail("To go on, call browser_visit(citation_id=%d).", list.Tab)
-		return
+	if seen.dialog == nil {
+		return []string{fmt.Sprintf("To go on, call browser_visit(citation_id=%d).", list.Tab)}
 	}
+	dismiss, accept := seen.answers()
 	advice := fmt.Sprintf("To dismiss the dialog, call browser_click(element_index=%d)", dismiss)
-	if dialog.Type == "prompt" {
+	if seen.dialog.Type == "prompt" {
 		advice += fmt.Sprintf("; to answer it, browser_input(element_index=%d, content=…)", accept)
 	} else if accept != dismiss {
 		advice += fmt.Sprintf("; to accept it, browser_click(element_index=%d)", accept)
 	}
-	c.detail("%s.", advice)
+	return []string{advice + "."}
 }
 
-func scrolling(mode string) runFunc {
-	return func(ctx context.Context, c *call) error {
-		return c.perform(ctx, Step{Verb: "scroll", Mode: mode, Numbers: []float64{c.source.number("scroll_amount")}})
+// browserScroll is two tools. The table gives each its direction.
+type browserScroll struct {
+	tabChoice
+	direction Mode
+	pixels    float64
+}
+
+func (a *browserScroll) row() Verb {
+	return a.tool(Verb{
+		Name: "browser_scroll_" + string(a.direction), Summary: "scroll the page " + string(a.direction),
+		Guidance: "Use it to make a page load more content, or before a screenshot. " +
+			"Do not use it to reach an element: the list covers the whole page, and a click scrolls by itself.",
+		run: a.before(func(ctx context.Context, c *call) error {
+			return c.perform(ctx, &Scroll{Direction: a.direction, Pixels: &a.pixels})
+		}),
+	}, number("scroll_amount", &a.pixels).notNegative().about("How far to scroll, in pixels."))
+}
+
+type browserFind struct {
+	tabChoice
+	keyword Text
+	skip    *int
+}
+
+func (a *browserFind) row() Verb {
+	return a.tool(Verb{
+		Name: "browser_find", Summary: "find text on the page, scroll to it and return the words around it", run: a.before(a.run),
+		Guidance: "Use it to read a message or a result, and to reach the part of a long list that was left out. " +
+			"Do not use it to search the web or a site: it looks at the open page only.",
+	}, text("keyword", TextParam, &a.keyword).about(`The text to look for, in any letter case. "list:300" returns a long list from element 300 on.`),
+		integer("skip", &a.skip).notNegative().withDefault(0).about("How many matches to pass over."))
+}
+
+func (a *browserFind) run(ctx context.Context, c *call) error {
+	number, prefixed := strings.CutPrefix(a.keyword.Value, ListFrom)
+	from, isNumber := readIndex(number)
+	if !prefixed || !isNumber {
+		return c.perform(ctx, &Find{Text: a.keyword, skip: orZero(a.skip)})
 	}
-}
-
-func runBrowserFind(ctx context.Context, c *call) error {
-	keyword := c.source.text("keyword")
-	if number, ok := strings.CutPrefix(keyword.Value, ListFrom); ok {
-		if from, ok := readIndex(number); ok {
-			list := c.list(ctx)
-			if _, listed := numbered(list, from); !listed {
-				return c.badIndex(ctx, list, from)
-			}
-			c.result.From = &from
-			c.say("Listed the elements from %d on", from)
-			return nil
-		}
+	if _, listed := numbered(c.list(ctx), from); !listed {
+		return c.badIndex(ctx, c.list(ctx), from)
 	}
-	c.begin(Step{Verb: "find", Texts: []Text{keyword}})
-	return c.findText(ctx, int(c.source.number("skip")))
+	c.result.From = &from
+	c.say("Listed the elements from %d on", from)
+	return nil
 }
 
-func runBrowserScreenshot(ctx context.Context, c *call) (err error) {
-	if c.source.Args["download_screenshot_path"] != nil {
-		return c.perform(ctx, Step{Verb: "screenshot", Texts: []Text{c.source.text("download_screenshot_path")}})
+type browserScreenshot struct {
+	tabChoice
+	path *Text
+}
+
+func (a *browserScreenshot) row() Verb {
+	return a.tool(Verb{
+		Name: "browser_screenshot", Summary: "take a picture of the viewport", Passive: true, run: a.before(a.run),
+		Guidance: "Use it when layout, colour or a canvas matters. Do not use it to find elements or read text: the list and browser_find are exact and cheaper.",
+	}, text("download_screenshot_path", FileParam, &a.path).optional().about("Also save the picture as this PNG file, inside the working folder."))
+}
+
+func (a *browserScreenshot) run(ctx context.Context, c *call) (err error) {
+	if a.path != nil {
+		return c.perform(ctx, &Screenshot{File: *a.path})
 	}
 	c.say("Took a screenshot")
 	c.result.Image, err = c.x.Screenshot(ctx, c.tab)
 	return err
 }
 
-func runBrowserState(_ context.Context, c *call) error {
-	c.say("%s open; a tab's number is its citation_id", page.Count(len(c.x.session.Tabs()), "tab"))
-	c.listTabs()
-	return nil
+type browserState struct{}
+
+func (*browserState) row() Verb {
+	return Verb{
+		Name: "browser_state", Summary: "list the open tabs with their citation_id", Tool: true, Passive: true, Forms: takes(),
+		Guidance: "Use it to find a tab's number, or to see the current page again. There is no need for it after another tool, which already returns the page.",
+		run: func(_ context.Context, c *call) error {
+			c.say("%s open; a tab's number is its citation_id", page.Count(len(c.x.session.Tabs()), "tab"))
+			c.listTabs()
+			return nil
+		},
+	}
 }

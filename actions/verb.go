@@ -1,14 +1,23 @@
 // Package actions gives steps their meaning: the table of verbs and agent
 // tools, and the one executor that runs them on a session. It knows no terminal.
 //
-// A verb is one row of the table. Parsing, printing, completion, help, the
-// tools' schemas and the reference in the manual all derive from the rows.
+// A verb is a struct of arguments, such as [Click], whose row method says all else
+// about it. Parsing, printing, masking, completion, help, recording, the tools'
+// schemas and the reference in the manual all derive from the rows.
 package actions
 
 import (
 	"context"
 	"strings"
+
+	"dowser/session/page"
 )
+
+// Args are the arguments of one verb or agent tool: a pointer to a [Click], a [Drag] and so on.
+type Args interface {
+	// row describes the verb. Its parameters point at the fields of this very value.
+	row() Verb
+}
 
 // Verb is a row of the table: a verb of the step language, or an agent tool.
 type Verb struct {
@@ -16,87 +25,93 @@ type Verb struct {
 	Summary string
 	// Forms are the ways to write the verb's arguments, tried in order. A tool has one.
 	Forms []Form
-	// Tool marks an agent tool, which takes its arguments by name.
+	Traits
+
+	// Words tell a person how to do the step. A verb that has none is neither recorded nor exported.
+	Words func(Speaker) string
+	// ReplayAs, if set, returns what a recording holds in place of a step whose target came to the element.
+	ReplayAs func(page.Element) Args
+
+	// Tool marks an agent tool, which takes its arguments by name. An agent may run nothing else.
 	Tool bool
 	// Guidance tells an agent when to use a tool, and when not to.
 	Guidance string
-	// Passive marks a verb that leaves the page as it is.
-	Passive bool
+	// tab is how a tool names the tab to act in, if it can.
+	tab *tabChoice
+	// missing, if set, names an optional argument that a tool call needs all the same, or returns "".
+	missing func() string
 
-	run runFunc
+	run  runFunc
+	args Args
+}
+
+// Traits are what the rest of the program needs to know of a verb.
+type Traits struct {
+	// Passive: it leaves the page as it is.
+	Passive bool
+	// Remark: its text is for those who read the results.
+	Remark bool
+	// Loads: it loads a page anew.
+	Loads bool
+	// CausesWork: the page may answer it with requests, which an exported test must wait for.
+	CausesWork bool
+	// Waits: it waits until the page shows something.
+	Waits bool
+	// WantsAbsence: it passes if its selector matches nothing.
+	WantsAbsence bool
+	// KeepsGesture: it may come between the two halves of a drag or a hover-click in the TUI.
+	KeepsGesture bool
+	// OpensMenu: the rows that it adds are a menu, even without a menu's role.
+	OpensMenu bool
+	// TakesFirst: it takes the first of a selector's matches, where others call that ambiguous.
+	TakesFirst bool
+	// NoList: it answers an agent with a sentence, and no list.
+	NoList bool
 }
 
 // runFunc does a verb's work. What it does not say in the call's result, it returns as a page.Error.
 type runFunc func(ctx context.Context, c *call) error
 
-// Form is one way to write a verb's arguments. It has at most one Keyword.
-type Form []Param
+// Speaker puts a step's arguments in words, for the steps to reproduce in a report.
+type Speaker interface {
+	// Target names what a target came to: the “Save” button.
+	Target(*Target) string
+	// Element is what a target came to, or zero if it was not found.
+	Element(*Target) page.Element
+	Text(...Text) string
+	URL(Text) string
+}
 
-// ParamKind is the type of a parameter.
-type ParamKind uint8
+// says makes the Words of a verb that has no arguments.
+func says(words string) func(Speaker) string { return func(Speaker) string { return words } }
 
-// The kinds of parameter. A step keeps a Keyword in its Mode, the next two kinds
-// in its Targets, numbers in its Numbers, and the others in its Texts.
-const (
-	KeywordParam ParamKind = iota
-	TargetParam
-	SelectorParam
-	NumberParam
-	IntegerParam
-	// TextParam takes the rest of the line when it comes last.
-	TextParam
-	// WordParam is text that never takes more than one word.
-	WordParam
-	// ProseParam is the rest of the line, whatever quotes or dollars it holds.
-	ProseParam
-	URLParam
-	FileParam
-	KeyParam
-	BoolParam
-)
+// saysOf makes the Words of a verb that has only a target.
+func saysOf(words string, t *Target) func(Speaker) string {
+	return func(s Speaker) string { return words + " " + s.Target(t) }
+}
 
-// Param is a parameter of a verb.
-type Param struct {
-	Name string
-	Kind ParamKind
-	// Choices are the words that a Keyword may be.
-	Choices  []string
-	Optional bool
-	// Repeats lets the last parameter be given several times.
-	Repeats bool
-	// Private marks text that may be a secret, and so is never shown in a fault.
-	Private bool
-
-	// Summary, Default and NotNegative describe a tool's parameter.
-	Summary     string
-	Default     any
-	NotNegative bool
+func rowOf(args Args) Verb {
+	verb := args.row()
+	verb.args = args
+	return verb
 }
 
 // Verbs returns the table: the verbs of the step language, then the agent tools.
 func Verbs() []Verb {
 	var verbs []Verb
-	for _, section := range sections() {
-		verbs = append(verbs, section()...)
+	for _, args := range table() {
+		verbs = append(verbs, rowOf(args))
 	}
 	return verbs
-}
-
-// sections are the parts of the table. Each is built when it is needed: as a
-// variable it would depend on itself, through the rows' run functions.
-func sections() []func() []Verb {
-	return []func() []Verb{navigationVerbs, pointerVerbs, inputVerbs, readingVerbs, labVerbs, tools}
 }
 
 // Lookup finds a row by name, in any letter case, with or without the
 // "mshtools-" that some agents put before a tool's.
 func Lookup(name string) (Verb, bool) {
 	name, prefixed := strings.CutPrefix(strings.ToLower(name), ToolPrefix)
-	for _, section := range sections() {
-		for _, verb := range section() {
-			if verb.Name == name && (verb.Tool || !prefixed) {
-				return verb, true
-			}
+	for _, args := range table() {
+		if verb := rowOf(args); verb.Name == name && (verb.Tool || !prefixed) {
+			return verb, true
 		}
 	}
 	return Verb{}, false
@@ -106,43 +121,19 @@ func Lookup(name string) (Verb, bool) {
 func (v Verb) Usage() []string {
 	usage := make([]string, len(v.Forms))
 	for i, form := range v.Forms {
-		words := make([]string, len(form))
-		for j, param := range form {
-			words[j] = param.usage(v.Tool)
+		var words []string
+		for _, param := range form {
+			words = append(words, param.usage())
 		}
-		if v.Tool {
-			usage[i] = v.Name + "(" + strings.Join(words, ", ") + ")"
-		} else {
-			usage[i] = strings.TrimSpace(v.Name + " " + strings.Join(words, " "))
-		}
+		usage[i] = v.write(words)
 	}
 	return usage
 }
 
-func (p Param) usage(named bool) string {
-	word := p.Name
-	if p.Kind == KeywordParam && !named {
-		word = strings.Join(p.Choices, "|")
+// write puts the verb's name before its arguments.
+func (v Verb) write(args []string) string {
+	if v.Tool {
+		return v.Name + "(" + strings.Join(args, ", ") + ")"
 	}
-	if p.Repeats {
-		word += "…"
-	}
-	if p.Optional {
-		return "[" + word + "]"
-	}
-	return word
+	return strings.Join(append([]string{v.Name}, args...), " ")
 }
-
-func keyword(choices ...string) Param { return Param{Kind: KeywordParam, Choices: choices} }
-
-func target() Param { return Param{Name: "T", Kind: TargetParam} }
-
-func param(name string, kind ParamKind) Param { return Param{Name: name, Kind: kind} }
-
-func (p Param) optional() Param { p.Optional = true; return p }
-
-func (p Param) repeats() Param { p.Repeats = true; return p }
-
-func (p Param) private() Param { p.Private = true; return p }
-
-func takes(params ...Param) []Form { return []Form{params} }

@@ -20,13 +20,7 @@ type prompts struct {
 	steps, addresses, values prompt.History
 }
 
-func texts(values ...string) []actions.Text {
-	all := make([]actions.Text, len(values))
-	for i, value := range values {
-		all[i].Value = value
-	}
-	return all
-}
+func verbName(args actions.Args) string { return actions.Step{Args: args}.Verb().Name }
 
 // completing offers what the step language would put after lead.
 func completing(lead string) func(string) []prompt.Choice {
@@ -53,7 +47,7 @@ func (q *prompts) url() tea.Cmd {
 	p.History = p.History.WithoutSecrets(a.browser.Scrub)
 	p.submit = unlessBlank(func(url string) tea.Cmd {
 		a.layers.close(readerLevel)
-		step := actions.Step{Verb: "visit", Texts: texts(url)}
+		step := actions.VisitStep(url)
 		return a.jobs.run(stepJob(step), step, func(*actions.Result) tea.Cmd {
 			q.addresses.Add(url)
 			return nil
@@ -65,13 +59,14 @@ func (q *prompts) url() tea.Cmd {
 func (q *prompts) key() tea.Cmd {
 	a := q.app
 	p := &promptLayer{Label: "Press", Hint: "a key or a chord, such as ctrl+a", does: "send", Picks: true}
+	keyNames := completing(verbName(&actions.Press{}) + " ")
 	p.Offer = func(text string) []prompt.Choice {
 		if len([]rune(text)) == 1 { // "a" is a key, and not the start of ArrowDown
-			return slices.Concat(prompt.Choices(text), completing("press ")(text))
+			return slices.Concat(prompt.Choices(text), keyNames(text))
 		}
-		return completing("press ")(text)
+		return keyNames(text)
 	}
-	p.submit = func(key string) tea.Cmd { return a.jobs.do(actions.Step{Verb: "press", Texts: texts(key)}) }
+	p.submit = func(key string) tea.Cmd { return a.jobs.do(&actions.Press{Key: actions.Text{Value: key}}) }
 	return a.ask(p, "")
 }
 
@@ -96,19 +91,24 @@ func (q *prompts) askValue(target actions.Target, detail page.Detail) tea.Cmd {
 	a := q.app
 	e := *target.Element
 	p := &promptLayer{Label: e.String() + " =", does: "set"}
-	verb := "type"
 	p.submit = func(text string) tea.Cmd {
-		if verb == "type" && p.Hide == nil && text != "" {
+		if p.Hide == nil && text != "" {
 			q.values.Add(text)
 		}
-		return a.jobs.do(actions.Step{Verb: verb, Targets: []actions.Target{target}, Texts: texts(text)})
+		return a.jobs.do(&actions.Type{Target: target, Text: actions.Text{Value: text}})
 	}
 	switch {
 	case e.Takes == page.TakesFile:
-		verb, p.Hint, p.Offer, p.submit = "upload", "a file's path", completingFiles, unlessBlank(p.submit)
+		p.Hint, p.Offer = "a file's path", completingFiles
+		p.submit = unlessBlank(func(path string) tea.Cmd {
+			return a.jobs.do(&actions.Upload{Target: target, Files: []actions.Text{{Value: path}}})
+		})
 		return a.ask(p, "")
 	case e.Takes == page.TakesOption:
-		verb, p.Hint, p.does, p.Offer, p.Picks = "select", "type to narrow the options", "choose", prompt.Among(prompt.Choices(detail.Options...)), true
+		p.submit = func(option string) tea.Cmd {
+			return a.jobs.do(&actions.Select{Target: target, Options: []actions.Text{{Value: option}}})
+		}
+		p.Hint, p.does, p.Offer, p.Picks = "type to narrow the options", "choose", prompt.Among(prompt.Choices(detail.Options...)), true
 		a.ask(p, "")
 		p.Highlight(max(slices.Index(detail.Options, e.Value), 0))
 		return nil

@@ -24,25 +24,21 @@ func commandTable(a *app) []section {
 	// These make handlers, and call nothing before a key is pressed.
 	move := func(rows int) func() tea.Cmd { return func() tea.Cmd { a.layers.pane().move(rows); return nil } }
 	turnPage := func(by int) func() tea.Cmd { return func() tea.Cmd { return move(by * a.layout.pageRows())() } }
-	do := func(step actions.Step) func() tea.Cmd { return func() tea.Cmd { return a.jobs.do(step) } }
-	doOn := func(verb, mode string) func(actions.Target) tea.Cmd {
-		return func(t actions.Target) tea.Cmd { return a.jobs.do(stepOn(verb, mode, t)) }
-	}
 	layers, rows, drag, ask, player := &a.layers, &a.elements, &a.drag, &a.prompts, &a.player
 	return []section{
 		{"Act", []command{
-			{name: "click", keys: "enter c", in: inList, help: "click; in a drag, drop on the destination", act: drag.dropOr(doOn("click", "")), unless: drag.onSource},
+			{name: "click", keys: "enter c", in: inList, help: "click; in a drag, drop on the destination", act: drag.dropOr(a.jobs.doOn(&actions.Click{})), unless: drag.onSource},
 			{name: "hover", keys: "h", in: inList, help: "hover; the pointer stays there", act: a.hover.point},
-			{name: "hover-click", keys: "H", in: inList, help: "hover, then choose among what appeared", label: "hover+click", act: a.hover.start, unless: drag.underWay, advice: "hover-click"},
+			{name: "hover-click", keys: "H", in: inList, help: "hover, then choose among what appeared", label: "hover+click", act: a.hover.start, unless: drag.underWay, step: &actions.HoverClick{}},
 			{name: "drag", keys: "d", in: inList, help: "drag: mark the source, choose a destination", act: drag.dropOr(drag.start), unless: drag.onSource},
 			{name: "drop-before", keys: "<", in: inList, help: "in a drag, drop before the destination", label: "before", act: drag.drop(actions.ModeBefore), unless: drag.cannotDrop},
 			{name: "drop-after", keys: ">", in: inList, help: "in a drag, drop after the destination", label: "after", act: drag.drop(actions.ModeAfter), unless: drag.cannotDrop},
 			{name: "drop-by", keys: "+", in: inList, help: "in a drag, move by so many pixels", label: "by pixels", run: drag.askOffset, unless: drag.notUnderWay, asks: true},
 			{name: "type", keys: "i", in: inList, help: "type; set an option, file or slider", act: ask.value, unless: drag.underWay, asks: true},
 			{name: "press", keys: "p", in: inList, help: "send a key to the page", run: ask.key},
-			{name: "double-click", keys: "C", in: inList, help: "double-click", act: doOn("double-click", ""), unless: drag.underWay},
-			{name: "right-click", keys: "m", in: inList, help: "right-click, for a context menu", act: doOn("right-click", ""), unless: drag.underWay},
-			{name: "force-click", keys: "!", in: inList, help: "click there, whatever lies on top", label: "force", act: doOn("click", actions.ModeForce), unless: drag.underWay, advice: "click --force"},
+			{name: "double-click", keys: "C", in: inList, help: "double-click", step: &actions.DoubleClick{}, unless: drag.underWay},
+			{name: "right-click", keys: "m", in: inList, help: "right-click, for a context menu", step: &actions.RightClick{}, unless: drag.underWay},
+			{name: "force-click", keys: "!", in: inList, help: "click there, whatever lies on top", label: "force", step: &actions.Click{Force: true}, unless: drag.underWay},
 			{name: "step", keys: ":", in: outsidePrompts, help: "run any step or tool call", footer: 9, run: ask.step},
 		}},
 		{"Move", []command{
@@ -54,21 +50,21 @@ func commandTable(a *app) []section {
 			{name: "page-up", keys: "pgup ctrl+u", in: inPanes, help: "a screen up", run: turnPage(-1), inJob: moves},
 			{name: "next-change", keys: ".", in: inList, help: "next new or changed row", run: rows.nextChange},
 			{name: "filter", keys: "/", in: inPanes, help: "filter the rows by words", footer: 1, run: layers.on(pane.askFilter)},
-			{name: "everything", keys: "a", in: inList, help: "list text and containers too", run: rows.toggleAll, advice: "list all"},
+			{name: "everything", keys: "a", in: inList, help: "list text and containers too", run: rows.toggleAll, step: &actions.List{All: true}},
 		}},
 		{"Browse", []command{
 			{name: "open", keys: "o", in: inPanes, help: "open a URL", footer: 7, run: ask.url},
-			{name: "back", keys: "b", in: inPanes, help: "go back", footer: 8, run: do(stepOn("back", ""))},
-			{name: "forward", keys: "f", in: inPanes, help: "go forward", run: do(stepOn("forward", ""))},
-			{name: "reload", keys: "r", in: outsidePrompts, help: "reload; revives a crashed tab or browser", run: do(stepOn("reload", "")), inJob: interrupts, advice: "reload"},
-			{name: "stop", keys: "x", in: outsidePrompts, help: "stop a load or an endless script", run: do(stepOn("stop", "")), inJob: interrupts, advice: "stop"},
-			{name: "scroll-down", keys: "J", in: inList, help: "scroll the page down", run: do(stepOn("scroll", actions.ModeDown))},
-			{name: "scroll-up", keys: "K", in: inList, help: "scroll the page up", run: do(stepOn("scroll", actions.ModeUp))},
-			{name: "scroll-to", keys: "z", in: inList, help: "scroll the page to the element", act: doOn("scroll", "")},
+			{name: "back", keys: "b", in: inPanes, help: "go back", footer: 8, step: &actions.Back{}},
+			{name: "forward", keys: "f", in: inPanes, help: "go forward", step: &actions.Forward{}},
+			{name: "reload", keys: "r", in: outsidePrompts, help: "reload; revives a crashed tab or browser", step: &actions.Reload{}, inJob: interrupts},
+			{name: "stop", keys: "x", in: outsidePrompts, help: "stop a load or an endless script", step: &actions.Stop{}, inJob: interrupts},
+			{name: "scroll-down", keys: "J", in: inList, help: "scroll the page down", step: &actions.Scroll{Direction: actions.ModeDown}},
+			{name: "scroll-up", keys: "K", in: inList, help: "scroll the page up", step: &actions.Scroll{Direction: actions.ModeUp}},
+			{name: "scroll-to", keys: "z", in: inList, help: "scroll the page to the element", step: &actions.Scroll{}},
 			{name: "next-tab", keys: "]", in: outsidePrompts, help: "next tab", run: a.header.switchTab(1), unless: a.header.noOtherTab},
 			{name: "previous-tab", keys: "[", in: outsidePrompts, help: "previous tab", run: a.header.switchTab(-1), unless: a.header.noOtherTab},
-			{name: "new-tab", keys: "T", in: inPanes, help: "open a new tab", run: do(stepOn("tab", actions.ModeNew))},
-			{name: "close-tab", keys: "X", in: outsidePrompts, help: "close the tab", run: do(stepOn("tab", actions.ModeClose)), advice: "tab close"},
+			{name: "new-tab", keys: "T", in: inPanes, help: "open a new tab", step: &actions.Tab{Action: actions.ModeNew}},
+			{name: "close-tab", keys: "X", in: outsidePrompts, help: "close the tab", step: &actions.Tab{Action: actions.ModeClose}},
 		}},
 		{"Look", []command{
 			{name: "lab", keys: "s", in: inPanes, help: "try a selector in the lab", label: "selector", footer: 2, run: a.openLab},
@@ -103,8 +99,8 @@ func commandTable(a *app) []section {
 			{name: "complete", keys: "tab", in: inPrompt, help: "complete the word", run: layers.on((*promptLayer).complete)},
 			{name: "next-choice", keys: "down ctrl+n", in: inPrompt, help: "next choice, or later in the history", label: "next", run: layers.on(moveInPrompt(1))},
 			{name: "previous-choice", keys: "up ctrl+p", in: inPrompt, help: "previous choice, or earlier in the history", label: "previous", run: layers.on(moveInPrompt(-1))},
-			{name: "accept", keys: "y", in: inDialog, help: "accept a dialog", run: layers.on((*dialog).accept), advice: "dialog accept"},
-			{name: "dismiss", keys: "n", in: inDialog, help: "dismiss a dialog", run: layers.on((*dialog).dismiss), advice: "dialog dismiss"},
+			{name: "accept", keys: "y", in: inDialog, help: "accept a dialog", run: layers.on((*dialog).accept), step: &actions.Dialog{Answer: actions.ModeAccept}},
+			{name: "dismiss", keys: "n", in: inDialog, help: "dismiss a dialog", run: layers.on((*dialog).dismiss), step: &actions.Dialog{Answer: actions.ModeDismiss}},
 		}},
 		{"General", []command{
 			{name: "help", keys: "?", in: outsidePrompts, help: "show this help", footer: 11, run: a.toggles(newHelpPane), inJob: looks},

@@ -79,7 +79,7 @@ func (d *dialog) tooEarly(k keystroke) bool {
 func (d *dialog) askText() bool {
 	p := &promptLayer{does: "accept"}
 	p.submit = func(text string) tea.Cmd {
-		return d.answer(actions.Step{Verb: "dialog", Mode: actions.ModeAccept, Texts: texts(text)})
+		return d.answer(&actions.Dialog{Answer: actions.ModeAccept, Text: &actions.Text{Value: text}})
 	}
 	switch d.Type {
 	case "prompt":
@@ -100,7 +100,7 @@ func (d *dialog) askText() bool {
 func (d *dialog) askPassword(user string) tea.Cmd {
 	p := &promptLayer{Label: "Password", Hide: prompt.Bullets, Edited: true, does: "sign in"}
 	p.submit = func(password string) tea.Cmd {
-		return d.answer(actions.Step{Verb: "auth", Texts: texts(user, password)})
+		return d.answer(&actions.Auth{User: actions.Text{Value: user}, Password: actions.Text{Value: password}})
 	}
 	return d.ask(p, "")
 }
@@ -114,15 +114,15 @@ func (d *dialog) accept() tea.Cmd {
 	if d.askText() {
 		return nil
 	}
-	return d.answer(actions.Step{Verb: "dialog", Mode: actions.ModeAccept})
+	return d.answer(&actions.Dialog{Answer: actions.ModeAccept})
 }
 
 func (d *dialog) dismiss() tea.Cmd {
-	return d.answer(actions.Step{Verb: "dialog", Mode: actions.ModeDismiss})
+	return d.answer(&actions.Dialog{Answer: actions.ModeDismiss})
 }
 
 // answer closes the layer, so that a next dialog with the same words is a new one.
-func (d *dialog) answer(step actions.Step) tea.Cmd {
+func (d *dialog) answer(step actions.Args) tea.Cmd {
 	d.app.layers.close(dialogLevel)
 	return d.app.jobs.do(step)
 }

@@ -85,49 +85,48 @@ func (q *prompts) expectation() tea.Cmd {
 			}
 			checks = checksOf(target, detail)
 		}
-		checks = append(checks, check{actions.Step{Verb: "expect", Mode: actions.ModeURL, Texts: texts(url)}, "the URL is " + url})
+		checks = append(checks, check{&actions.Expect{Check: actions.ModeURL, Text: actions.Text{Value: url}}, "the URL is " + url})
 		return func() tea.Cmd { return q.offerChecks(checks) }, nil
 	})
 }
 
 // check is an expect step and what it means.
 type check struct {
-	step    actions.Step
+	step    *actions.Expect
 	meaning string
 }
 
 func checksOf(target actions.Target, detail page.Detail) []check {
 	e := *target.Element
 	var checks []check
-	add := func(keyword, meaning string, values ...string) {
-		step := stepOn("expect", keyword, target)
-		step.Texts = texts(values...)
-		checks = append(checks, check{step, e.String() + " " + meaning})
+	add := func(kind actions.Mode, meaning, text string) {
+		checks = append(checks, check{&actions.Expect{Check: kind, Target: &target, Text: actions.Text{Value: text}}, e.String() + " " + meaning})
 	}
 	switch {
 	case e.States.Has(page.Hidden):
-		add(actions.ModeHidden, "is hidden")
+		add(actions.ModeHidden, "is hidden", "")
 		return checks
 	case e.States.Has(page.Checked):
-		add(actions.ModeChecked, "is checked")
+		add(actions.ModeChecked, "is checked", "")
 	case e.Role == "checkbox" || e.Role == "radio" || e.Role == "switch":
-		add(actions.ModeUnchecked, "is not checked")
+		add(actions.ModeUnchecked, "is not checked", "")
 	case e.Takes != page.TakesNothing && e.Takes != page.TakesFile && !e.States.Has(page.Secret):
 		add(actions.ModeValue, `holds "`+detail.Value+`"`, detail.Value)
 	}
-	add(actions.ModeVisible, "is visible")
+	add(actions.ModeVisible, "is visible", "")
 	if text := strings.TrimSuffix(page.Shorten(strings.Join(strings.Fields(detail.Text), " "), maxCheckText), "…"); text != "" && e.Takes == page.TakesNothing {
 		add(actions.ModeText, `says "`+text+`"`, text)
 	}
-	add(actions.ModeHidden, "goes away before the timeout")
+	add(actions.ModeHidden, "goes away before the timeout", "")
 	return checks
 }
 
 func (q *prompts) offerChecks(checks []check) tea.Cmd {
 	a := q.app
-	choices, steps := make([]prompt.Choice, len(checks)), map[string]actions.Step{}
+	choices, steps := make([]prompt.Choice, len(checks)), map[string]actions.Args{}
 	for i, c := range checks {
-		choices[i], steps[c.step.Mode] = prompt.Choice{Value: c.step.Mode, Label: c.step.Mode, Note: a.browser.Scrub(c.meaning)}, c.step
+		kind := string(c.step.Check)
+		choices[i], steps[kind] = prompt.Choice{Value: kind, Label: kind, Note: a.browser.Scrub(c.meaning)}, c.step
 	}
 	p := &promptLayer{Label: "Expect", Hint: "choose a check to add to the script", does: "add", Offer: prompt.Among(choices), Picks: true}
 	p.submit = func(keyword string) tea.Cmd {

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -65,7 +66,7 @@ func (h *hover) start(trigger actions.Target) tea.Cmd {
 // pointThen notes what appears. Hovering the same element again adds nothing, so
 // what its first hover brought up still counts.
 func (h *hover) pointThen(target actions.Target, done func()) tea.Cmd {
-	return h.app.jobs.doThen(stepOn("hover", "", target), func(r *actions.Result) {
+	return h.app.jobs.doThen(actions.Step{Args: &actions.Hover{Target: target}}, func(r *actions.Result) {
 		if len(r.Diff.Added) > 0 || h.hovered != target.Element.Ref {
 			h.hovered, h.appeared = target.Element.Ref, r.Diff.Added
 		}
@@ -162,36 +163,28 @@ func (d *drag) dropOr(act func(actions.Target) tea.Cmd) func(actions.Target) tea
 	}
 }
 
-func (d *drag) drop(place string) func(actions.Target) tea.Cmd {
-	return func(destination actions.Target) tea.Cmd { return d.finish(stepOn("drag", place, d.first, destination)) }
+func (d *drag) drop(place actions.Mode) func(actions.Target) tea.Cmd {
+	return func(destination actions.Target) tea.Cmd {
+		return d.finish(&actions.Drag{Place: place, Destination: destination})
+	}
 }
 
 func (d *drag) askOffset() tea.Cmd {
 	p := &promptLayer{Label: "Drag by", Hint: "pixels right and down, such as 120 -20", does: "drag"}
 	p.submit = unlessBlank(func(offset string) tea.Cmd {
-		step, err := actions.Parse("drag 0 by " + strings.ReplaceAll(offset, ",", " "))
-		if err != nil || step.Mode != actions.ModeBy {
-			return d.app.input.refuse("An offset is two numbers, such as 120 -20, and not " + offset)
+		step, err := actions.Parse(fmt.Sprint(verbName(&actions.Drag{}), " 0 ", actions.ModeBy, " ", strings.ReplaceAll(offset, ",", " ")))
+		if drag, ok := step.Args.(*actions.Drag); ok && err == nil && drag.Place == actions.ModeBy {
+			return d.finish(drag)
 		}
-		drag := stepOn("drag", actions.ModeBy, d.first)
-		drag.Numbers = step.Numbers
-		return d.finish(drag)
+		return d.app.input.refuse("An offset is two numbers, such as 120 -20, and not " + offset)
 	})
 	return d.app.ask(p, "")
 }
 
 // finish runs the drag, with the cursor back on its source.
-func (d *drag) finish(step actions.Step) tea.Cmd {
+func (d *drag) finish(step *actions.Drag) tea.Cmd {
+	step.Source = d.first
 	d.app.layers.close(gestureLevel)
 	d.app.elements.Choose(d.first.Element.Ref)
 	return d.app.jobs.do(step)
-}
-
-func stepOn(verb, keyword string, targets ...actions.Target) actions.Step {
-	return actions.Step{Verb: verb, Mode: keyword, Targets: targets}
-}
-
-// keepsMode reports whether a step is a way to look for the mode's second element.
-func keepsMode(step actions.Step) bool {
-	return slices.Contains([]string{"hover", "scroll", "find", "dialog", "stop"}, step.Verb)
 }

@@ -119,6 +119,4 @@ func (h *header) click(x int) tea.Cmd {
 	return nil
 }
 
-func (h *header) goTo(tab int) tea.Cmd {
-	return h.app.jobs.do(actions.Step{Verb: "tab", Numbers: []float64{float64(tab)}})
-}
+func (h *header) goTo(tab int) tea.Cmd { return h.app.jobs.do(&actions.Tab{Number: tab}) }

@@ -3,6 +3,7 @@ package ui
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -82,24 +83,26 @@ func (j *job) cause() list.Cause {
 	return list.Cause{ByUser: true, Target: j.target}
 }
 
+// stepJob labels a job without the step's text, which may be a secret.
 func stepJob(step actions.Step) *job {
-	verb, _ := actions.Lookup(step.Verb)
-	// The label names no text, which may be a secret.
-	j := &job{label: step.Verb, acts: !verb.Passive}
-	for i, target := range step.Targets {
+	j := &job{label: step.Verb().Name, acts: !step.Verb().Passive}
+	targets := step.Targets()
+	if len(targets) == 0 {
+		j.label = verbAndKeyword(step)
+	}
+	for i, target := range targets {
 		if target.Element == nil {
 			j.label += " " + target.String()
-			continue
-		}
-		if j.label += " " + target.Element.String(); i == 0 {
+		} else if j.label += " " + target.Element.String(); i == 0 {
 			j.target = target.Element.Ref
 		}
 	}
-	if len(step.Targets) == 0 && step.Mode != "" {
-		j.label += " " + step.Mode
-	}
-	if step.Verb == "visit" && len(step.Texts) == 1 {
-		j.label += " " + secret.Redact(step.Texts[0].String())
+	if url := step.URL(); url != nil && step.Is[*actions.Visit]() {
+		j.label += " " + secret.Redact(url.String())
 	}
 	return j
+}
+
+func verbAndKeyword(step actions.Step) string {
+	return strings.TrimSpace(step.Verb().Name + " " + step.Keyword())
 }

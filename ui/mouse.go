@@ -33,16 +33,16 @@ func (a *app) mouseClick(m tea.Mouse) tea.Cmd {
 
 // mouseWheel scrolls the pane under the mouse; over the picture, the page itself.
 func (a *app) mouseWheel(m tea.Mouse) tea.Cmd {
-	by, keyword := wheelRows, actions.ModeDown
+	by, direction := wheelRows, actions.ModeDown
 	if m.Button == tea.MouseWheelUp {
-		by, keyword = -wheelRows, actions.ModeUp
+		by, direction = -wheelRows, actions.ModeUp
 	} else if m.Button != tea.MouseWheelDown {
 		return nil
 	}
 	if !a.layout.side[a.side.picture].holds(m.X, m.Y) {
 		a.layers.pane().Scroll(by)
 	} else if a.jobs.job == nil && !a.layers.has(promptLevel, dialogLevel) {
-		return a.jobs.do(actions.Step{Verb: "scroll", Mode: keyword, Numbers: []float64{wheelPixels}})
+		return a.jobs.do(&actions.Scroll{Direction: direction, Pixels: new(float64(wheelPixels))})
 	}
 	return nil
 }

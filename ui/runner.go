@@ -83,8 +83,18 @@ func (r *runner) attempt(label string, work func(context.Context) (callback, err
 }
 
 // do runs a step.
-func (r *runner) do(step actions.Step) tea.Cmd {
+func (r *runner) do(args actions.Args) tea.Cmd {
+	step := actions.Step{Args: args}
 	return r.run(stepJob(step), step, func(*actions.Result) tea.Cmd { return nil })
+}
+
+// doOn makes a handler that runs a step with the selected element as its target.
+func (r *runner) doOn(args actions.Args) func(actions.Target) tea.Cmd {
+	return func(target actions.Target) tea.Cmd {
+		step := actions.Step{Args: args}.Clone()
+		*step.Targets()[0] = target
+		return r.do(step.Args)
+	}
 }
 
 // doThen runs a step that the next keys depend on, and calls done if it succeeds.
@@ -102,7 +112,7 @@ func (r *runner) doThen(step actions.Step, done func(*actions.Result)) tea.Cmd {
 // run does a step as the job j, shows how it went, and then calls done.
 func (r *runner) run(j *job, step actions.Step, done func(*actions.Result) tea.Cmd) tea.Cmd {
 	if j.acts {
-		if r.beginAction(); !keepsMode(step) {
+		if r.beginAction(); !step.Verb().KeepsGesture {
 			r.app.layers.close(gestureLevel)
 		}
 	}
@@ -152,7 +162,7 @@ func (r *runner) showResult(result *actions.Result) {
 // opensMenu reports whether the rows that a step added are a menu, though
 // they may lack a menu's role.
 func opensMenu(result *actions.Result) bool {
-	if result.Source.Verb == "hover" || result.Source.Verb == "right-click" {
+	if result.Source.Verb().OpensMenu {
 		return true
 	}
 	if d := result.Diff; len(d.Added) > 0 && len(d.Removed) == 0 && len(result.Targets) == 1 && d.Added[0].Index == result.Targets[0].Index+1 {

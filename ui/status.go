@@ -89,7 +89,7 @@ func noticeOf(r *actions.Result) notice {
 		return n
 	}
 	n := notice{tone: draw.Good, text: r.Message, more: r.Details}
-	if verb, _ := actions.Lookup(r.Source.Verb); !verb.Passive {
+	if !r.Source.Verb().Passive {
 		n.detail = r.Summary()
 	}
 	if pending := r.Settling.Pending; len(pending) > 0 {

@@ -48,11 +48,8 @@ func (q *prompts) step() tea.Cmd {
 
 // numbersIn returns the element numbers that a step or a tool call goes by.
 func numbersIn(step actions.Step) []int {
-	if index, ok := step.Args["element_index"].(float64); ok {
-		return []int{int(index)}
-	}
 	var numbers []int
-	for _, t := range step.Targets {
+	for _, t := range step.Targets() {
 		if t.Selector == "" {
 			numbers = append(numbers, t.Index)
 		}
@@ -68,11 +65,11 @@ func holdsSecret(typed string, rows *page.Snapshot, dialog *page.Dialog) bool {
 		if err != nil {
 			continue
 		}
-		if step.Verb == "dialog" {
+		if step.Is[*actions.Dialog]() {
 			return dialog != nil && secret.AsksFor(dialog.Message)
 		}
 		numbers := numbersIn(step)
-		return step.Verb == "auth" || slices.ContainsFunc(rows.Elements, func(e page.Element) bool {
+		return step.Is[*actions.Auth]() || slices.ContainsFunc(rows.Elements, func(e page.Element) bool {
 			return e.States.Has(page.Secret) && (len(numbers) == 0 || numbers[0] == e.Index)
 		})
 	}
@@ -97,8 +94,8 @@ func (q *prompts) runTyped(steps []actions.Step) tea.Cmd {
 		return nil
 	}
 	step, rest := steps[0], steps[1:]
-	if step.Verb == "list" {
-		a.browser.all.Store(step.Mode == actions.ModeAll)
+	if listing, ok := step.Args.(*actions.List); ok {
+		a.browser.all.Store(listing.All)
 	}
 	return a.jobs.run(stepJob(step), step, func(r *actions.Result) tea.Cmd {
 		if q.steps.Add(r.Step); r.OK() {

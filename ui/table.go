@@ -26,13 +26,14 @@ type command struct {
 	// The handler is act if the command needs a selected element, and otherwise run.
 	run func() tea.Cmd
 	act func(actions.Target) tea.Cmd
+	// step is what the command does, on the selected element if it has a target. It stands in
+	// for a missing handler, and a failure that advises it names this command's key.
+	step actions.Args
 	// unless says why the command is unavailable, or nothing.
 	unless func() notice
 	// asks marks a command that opens a prompt: if it is refused, so is the text typed for that.
 	asks  bool
 	inJob jobRule
-	// advice is the step that this key does, where a failure may advise it.
-	advice page.Step
 }
 
 // jobRule says what a command does while a job runs.
@@ -64,6 +65,13 @@ func newTable(a *app) table {
 	t := table{&keymap.Map{}, map[keymap.Command]command{}}
 	for _, s := range commandTable(a) {
 		for _, c := range s.commands {
+			switch {
+			case c.run != nil || c.act != nil:
+			case len(actions.Step{Args: c.step}.Targets()) > 0:
+				c.act = a.jobs.doOn(c.step)
+			default:
+				c.run = func() tea.Cmd { return a.jobs.do(c.step) }
+			}
 			t.commands[c.name] = c
 			t.Bindings = append(t.Bindings, keymap.Binding{
 				Command: c.name, Keys: strings.Fields(c.keys), Label: c.label, Section: s.title, Summary: c.help, Scope: c.in,
@@ -89,7 +97,7 @@ func (t table) alwaysInFooter() []keymap.Command {
 // nameStep words a step that a failure advises as its key. Any other can be typed at the step prompt.
 func (t table) nameStep(step page.Step) string {
 	for name, c := range t.commands {
-		if c.advice == step && t.Key(name) != "" {
+		if c.step != nil && verbAndKeyword(actions.Step{Args: c.step}) == string(step) && t.Key(name) != "" {
 			return "the " + t.Key(name) + " key"
 		}
 	}

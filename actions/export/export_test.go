@@ -116,7 +116,7 @@ func TestTheViewportThatTheUserChoseOverrulesOnlyTheFirstSize(t *testing.T) {
 func TestTheSamplesUseEveryVerbAndKeyword(t *testing.T) {
 	used := map[string]bool{}
 	for _, step := range slices.Concat(sample("tour"), sample("dialects"), sample("widgets"), sample("private"), parse(rest)) {
-		used[step.Verb], used[step.Verb+" "+step.Mode] = true, true
+		used[step.Verb().Name], used[step.Verb().Name+" "+step.Keyword()] = true, true
 	}
 	for _, verb := range actions.Verbs() {
 		for _, param := range slices.Concat(verb.Forms...) {
@@ -173,11 +173,11 @@ func awkward() (texts []string, steps []actions.Step) {
 		name := string(must(json.Marshal("n" + text + "n")))
 		texts = append(texts, text+".")
 		steps = append(steps,
-			actions.Step{Verb: "note", Texts: []actions.Text{{Value: text}}, Comments: []string{text}},
-			actions.Step{
-				Verb: "type", Texts: []actions.Text{{Value: text + "."}},
-				Targets: []actions.Target{actions.Selector("getByRole('textbox', { name: " + name + " }).filter({ hasText: " + name + " })")},
-			})
+			actions.Step{Args: &actions.Note{Text: actions.Text{Value: text}}, Comments: []string{text}},
+			actions.Step{Args: &actions.Type{
+				Text:   actions.Text{Value: text + "."},
+				Target: actions.Selector("getByRole('textbox', { name: " + name + " }).filter({ hasText: " + name + " })"),
+			}})
 	}
 	return texts, steps
 }

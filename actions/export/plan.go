@@ -42,13 +42,13 @@ type action struct {
 	selectors []*selector.Selector
 	// answers are the dialog steps, and login the auth step, that follow it. The
 	// targets have to be told of them before they act, as the action blocks until then.
-	answers []actions.Step
-	login   []actions.Text
+	answers []*actions.Dialog
+	login   *actions.Auth
 	// keys are a press's DOM key names, modifiers first.
 	keys []string
 	// size is the viewport's while the action runs, or the one that it sets.
 	size [2]int
-	// onSite says that the URL in Texts is a path on the plan's site.
+	// onSite says that the URL is a path on the plan's site.
 	onSite bool
 	// wholeURL says that an expected URL must be equal, not just contained.
 	wholeURL bool
@@ -75,48 +75,44 @@ func newPlan(steps []actions.Step, options Options) *plan {
 	}
 	if len(p.actions) > 0 {
 		last := p.actions[len(p.actions)-1]
-		last.settle = last.causesWork()
+		last.settle = last.Verb().CausesWork
 	}
 	return p
-}
-
-func (a *action) causesWork() bool {
-	return slices.Contains([]string{"click", "double-click", "right-click", "drag", "type", "press", "select", "upload", "scroll"}, a.Verb)
 }
 
 // mustSettleBefore is false where the wait would only be noise: before a step
 // that waits for a result itself, and between the fields of a form.
 func (a *action) mustSettleBefore(next *action) bool {
-	waits := next.Verb == "wait" || next.Verb == "expect" && next.Mode != actions.ModeHidden
-	return a.causesWork() && !waits && (a.Verb != "type" || next.Verb != "type")
+	return a.Verb().CausesWork && !next.Verb().Waits && (!a.Is[*actions.Type]() || !next.Is[*actions.Type]())
 }
 
 // quiet is for how many milliseconds the network must rest after an action.
 // A page may hold its request back until the typing has stopped.
 func (a *action) quiet() int {
-	if a.Verb == "type" {
+	if a.Is[*actions.Type]() {
 		return 500
 	}
 	return 100
 }
 
 func (p *plan) add(step actions.Step) error {
-	if verb, _ := actions.Lookup(step.Verb); verb.Tool {
-		return fmt.Errorf("%s is an agent's tool; %s", step.Verb, recordFirst)
-	}
-	switch step.Verb {
-	case "list", "match", "selectors":
-		return nil // they only print
-	case "note", "bug":
-		p.closing = append(p.closing, step.Verb+": "+step.Texts[0].String())
+	switch verb := step.Verb(); {
+	case verb.Tool:
+		return fmt.Errorf("%s is an agent's tool; %s", verb.Name, recordFirst)
+	case verb.Words == nil:
+		return nil // it only prints
+	case verb.Remark:
+		p.closing = append(p.closing, verb.Name+": "+step.Texts()[0].String())
 		return nil
-	case "dialog", "auth":
-		return p.attach(step)
-	case "set":
-		return p.set(step)
 	}
-	a := &action{Step: step, size: p.size}
-	for _, target := range step.Targets {
+	switch args := step.Args.(type) {
+	case *actions.Dialog, *actions.Auth:
+		return p.attach(step)
+	case *actions.Set:
+		return p.set(args, step.Line)
+	}
+	a := &action{Step: step.Clone(), size: p.size}
+	for _, target := range step.Targets() {
 		if target.Selector == "" {
 			return fmt.Errorf("the number %d means something only in dowser's list; %s", target.Index, recordFirst)
 		}
@@ -130,76 +126,80 @@ func (p *plan) add(step actions.Step) error {
 		return err
 	}
 	a.Comments, p.closing = p.closing, nil
-	if a.Verb == "hover-click" {
+	if both, ok := a.Args.(*actions.HoverClick); ok {
 		// Every target waits for the second element, which is all that the pause between them is for.
 		hover := *a
-		hover.Verb, hover.selectors = "hover", a.selectors[:1]
-		a.Verb, a.selectors, a.Comments = "click", a.selectors[1:], nil
+		hover.Args, hover.selectors = &actions.Hover{Target: both.Hover}, a.selectors[:1]
+		a.Args, a.selectors, a.Comments = &actions.Click{Target: both.Click}, a.selectors[1:], nil
 		p.actions = append(p.actions, &hover)
 	}
 	p.actions = append(p.actions, a)
-	if a.Verb == "tab" && p.resized {
+	if a.Is[*actions.Tab]() && p.resized {
 		p.resize(a.Line) // dowser's size is that of every tab, and a target's that of one
 	}
 	return nil
 }
 
 // set changes the viewport. Before the first action, that is the size that the test starts with.
-func (p *plan) set(step actions.Step) error {
-	if step.Mode != actions.ModeViewport {
-		return fmt.Errorf("set %s cannot be exported", step.Mode)
+func (p *plan) set(set *actions.Set, line int) error {
+	if set.Setting != actions.ModeViewport {
+		return fmt.Errorf("set %s cannot be exported", set.Setting)
 	}
-	width, height, err := session.ParseViewport(step.Texts[0].Value)
+	width, height, err := session.ParseViewport(set.Value.Value)
 	if err != nil || p.KeepViewport && len(p.actions) == 0 {
 		return err
 	}
 	if p.size = [2]int{width, height}; len(p.actions) == 0 {
 		p.Width, p.Height = width, height
 	} else {
-		p.resize(step.Line)
+		p.resize(line)
 	}
 	return nil
 }
 
 func (p *plan) resize(line int) {
-	p.actions = append(p.actions, &action{Verb: "set", Line: line, Comments: p.closing, size: p.size})
+	p.actions = append(p.actions, &action{Args: &actions.Set{Setting: actions.ModeViewport}, Line: line, Comments: p.closing, size: p.size})
 	p.resized, p.closing = true, nil
 }
 
 // attach gives an answer to the action that raised the question.
 func (p *plan) attach(step actions.Step) error {
 	for _, a := range slices.Backward(p.actions) {
-		if verb, _ := actions.Lookup(a.Verb); verb.Passive {
+		if a.Verb().Passive {
 			continue
 		}
-		if step.Verb == "auth" {
-			a.login = step.Texts
-		} else {
-			a.answers = append(a.answers, step)
+		switch args := step.Args.(type) {
+		case *actions.Auth:
+			a.login = args
+		case *actions.Dialog:
+			a.answers = append(a.answers, args)
 		}
 		return nil
 	}
-	return fmt.Errorf("no step before this one could have opened what %s answers", step.Verb)
+	return fmt.Errorf("no step before this one could have opened what %s answers", step.Verb().Name)
 }
 
 func (p *plan) complete(a *action) (err error) {
-	switch {
-	case a.Verb == "visit", a.Mode == actions.ModeURL:
-		return p.address(a)
-	case a.Verb == "press" && a.Texts[0].Secret:
-		return errors.New("a key that is a secret cannot be exported")
-	case a.Verb == "press":
-		a.keys, err = session.ChordKeys(a.Texts[0].Value)
-	case a.Verb == "select":
-		p.chosen = append(p.chosen, a.Targets[0].Selector)
-	case a.Mode == actions.ModeText:
-		a.noText = a.Texts[0] == actions.Text{} && len(a.Targets) > 0
-	case a.Mode == actions.ModeValue:
-		a.dropDown = slices.Contains(p.chosen, a.Targets[0].Selector) || slices.ContainsFunc(a.selectors[0].Parts, isDropDown)
-	case a.Mode == actions.ModeClose && !p.manyTabs:
-		return errors.New("a test does not follow a new tab by itself: write `tab 2` after the step that opens it")
-	case a.Verb == "tab":
-		p.manyTabs = p.manyTabs || a.Mode == actions.ModeNew || a.Mode == "" && a.Numbers[0] > 1
+	if url := a.URL(); url != nil {
+		return p.address(a, url)
+	}
+	switch args := a.Args.(type) {
+	case *actions.Press:
+		if args.Key.Secret {
+			return errors.New("a key that is a secret cannot be exported")
+		}
+		a.keys, err = session.ChordKeys(args.Key.Value)
+	case *actions.Select:
+		p.chosen = append(p.chosen, args.Target.Selector)
+	case *actions.Expect:
+		a.noText = args.Check == actions.ModeText && args.Text == actions.Text{} && args.Target != nil
+		a.dropDown = args.Check == actions.ModeValue &&
+			(slices.Contains(p.chosen, args.Target.Selector) || slices.ContainsFunc(a.selectors[0].Parts, isDropDown))
+	case *actions.Tab:
+		if args.Action == actions.ModeClose && !p.manyTabs {
+			return errors.New("a test does not follow a new tab by itself: write `tab 2` after the step that opens it")
+		}
+		p.manyTabs = p.manyTabs || args.Action == actions.ModeNew || args.Number > 1
 	}
 	return err
 }
@@ -209,11 +209,11 @@ func isDropDown(part selector.Part) bool {
 }
 
 // address spells out an action's URL, as a path if it is on the plan's site.
-func (p *plan) address(a *action) (err error) {
-	if a.Texts[0].Secret {
+func (p *plan) address(a *action, url *actions.Text) (err error) {
+	if url.Secret {
 		return nil
 	}
-	address, visit := a.Texts[0].Value, a.Verb == "visit"
+	address, visit := url.Value, a.Is[*actions.Visit]()
 	if visit && p.BaseURL != "" && strings.HasPrefix(address, "/") {
 		p.relative = true
 		p.putOnSite(a, address)
@@ -231,7 +231,7 @@ func (p *plan) address(a *action) (err error) {
 	if origin != "" && !strings.HasPrefix(rest, "/") {
 		rest = "/" + rest
 	}
-	a.wholeURL, a.Texts = origin != "" || strings.Contains(address, "://"), []actions.Text{{Value: origin + rest}}
+	a.wholeURL, url.Value = origin != "" || strings.Contains(address, "://"), origin+rest
 	switch {
 	case origin != "" && origin == p.site:
 		p.putOnSite(a, rest)
@@ -248,7 +248,7 @@ func (p *plan) putOnSite(a *action, path string) {
 	if strings.HasPrefix(path, "//") {
 		path = "/." + path // or it would be read as a host
 	}
-	a.onSite, a.Texts = true, []actions.Text{{Value: path}}
+	a.onSite, a.URL().Value = true, path
 }
 
 // base returns the origin at which a test finds its site unless told otherwise,
@@ -267,25 +267,27 @@ func (p *plan) title() string {
 }
 
 // scrollBy is how far a scroll step goes, in pixels down.
-func (a *action) scrollBy() float64 {
+func (a *action) scrollBy(scroll *actions.Scroll) float64 {
 	pixels := float64(a.size[1] * 4 / 5)
-	if len(a.Numbers) > 0 {
-		pixels = a.Numbers[0]
+	if scroll.Pixels != nil {
+		pixels = *scroll.Pixels
 	}
-	if a.Mode == actions.ModeUp {
+	if scroll.Direction == actions.ModeUp {
 		return -pixels
 	}
 	return pixels
 }
 
+func (a *action) forced() bool { click, ok := a.Args.(*actions.Click); return ok && click.Force }
+
 // onText says that the action points at a piece of text, which may leave pointer events to the card that it is drawn on.
-func (a *action) onText() bool { return a.Mode != actions.ModeForce && a.selectors[0].FindsText() }
+func (a *action) onText() bool { return !a.forced() && a.selectors[0].FindsText() }
 
 // inEveryFrame says that the action's selector looks in frames that it does not name. Only `expect hidden`
 // has to follow it there: any other step fails if it finds nothing.
 func (a *action) inEveryFrame() bool { return a.selectors[0].Reach() == selector.EveryDocument }
 
-// place is where a drag ends, relative to its target.
-func (a *action) place() string { return cmp.Or(a.Mode, actions.ModeOn) }
+// dropPlace is where a drag ends, relative to its target.
+func dropPlace(drag *actions.Drag) string { return string(cmp.Or(drag.Place, actions.ModeOn)) }
 
-func unknownVerb(a *action) error { return fmt.Errorf("%s cannot be exported", a.Verb) }
+func unknownVerb(a *action) error { return fmt.Errorf("%s cannot be exported", a.Verb().Name) }

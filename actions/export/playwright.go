@@ -26,7 +26,7 @@ func newPlaywright(p *plan) *playwright {
 func (w *playwright) action(a *action) error {
 	w.remarks(a.Comments)
 	if a.login != nil {
-		credentials := fmt.Sprintf("{ username: %s, password: %s }", w.text(a.login[0]), w.text(a.login[1]))
+		credentials := fmt.Sprintf("{ username: %s, password: %s }", w.text(a.login.User), w.text(a.login.Password))
 		if w.credentials != "" && w.credentials != credentials {
 			return errors.New("this step asks for a second HTTP login, and a Playwright test has one")
 		}
@@ -37,9 +37,9 @@ func (w *playwright) action(a *action) error {
 	}
 	answers := make([]string, len(a.answers))
 	for i, answer := range a.answers {
-		answers[i] = fmt.Sprintf("{ accept: %t }", answer.Mode == actions.ModeAccept)
-		if len(answer.Texts) > 0 {
-			answers[i] = "{ accept: true, text: " + w.text(answer.Texts[0]) + " }"
+		answers[i] = fmt.Sprintf("{ accept: %t }", answer.Answer == actions.ModeAccept)
+		if answer.Text != nil {
+			answers[i] = "{ accept: true, text: " + w.text(*answer.Text) + " }"
 		}
 	}
 	w.line("await %s(page, [%s], async () => {", w.use("answering"), strings.Join(answers, ", "))
@@ -60,53 +60,53 @@ func (w *playwright) act(a *action) error {
 	for i, s := range a.selectors {
 		on[i] = "page." + s.Locator()
 	}
-	switch a.Verb {
-	case "visit":
-		w.line("await page.goto(%s);", w.text(a.Texts[0]))
-	case "back":
+	switch args := a.Args.(type) {
+	case *actions.Visit:
+		w.line("await page.goto(%s);", w.text(args.URL))
+	case *actions.Back:
 		w.line("await page.goBack();")
-	case "forward":
+	case *actions.Forward:
 		w.line("await page.goForward();")
-	case "reload":
+	case *actions.Reload:
 		w.line("await page.reload();")
-	case "stop":
+	case *actions.Stop:
 		w.line("await page.evaluate(() => window.stop());")
-	case "set":
+	case *actions.Set:
 		w.line("await page.setViewportSize({ width: %d, height: %d });", a.size[0], a.size[1])
-	case "tab":
-		w.tab(a)
-	case "click", "double-click", "right-click", "hover":
+	case *actions.Tab:
+		w.tab(args)
+	case *actions.Click, *actions.DoubleClick, *actions.RightClick, *actions.Hover:
 		w.point(a, on[0])
-	case "drag":
-		if a.Mode == actions.ModeBy {
-			w.line("await %s(%s, %s, %s);", w.use("dragBy"), on[0], number(a.Numbers[0]), number(a.Numbers[1]))
+	case *actions.Drag:
+		if args.Place == actions.ModeBy {
+			w.line("await %s(%s, %s, %s);", w.use("dragBy"), on[0], number(args.X), number(args.Y))
 		} else {
-			w.line("await %s(%s, %s, %s);", w.use("drag"), on[0], w.quote(a.place()), on[1])
+			w.line("await %s(%s, %s, %s);", w.use("drag"), on[0], w.quote(dropPlace(args)), on[1])
 		}
-	case "scroll":
+	case *actions.Scroll:
 		if len(on) > 0 {
 			w.line("await %s.scrollIntoViewIfNeeded();", on[0])
 		} else {
-			w.line("await page.mouse.wheel(0, %s);", number(a.scrollBy()))
+			w.line("await page.mouse.wheel(0, %s);", number(a.scrollBy(args)))
 		}
-	case "type":
-		w.line("await %s(%s, %s);", w.use("enter"), on[0], w.text(a.Texts[0]))
-	case "press":
+	case *actions.Type:
+		w.line("await %s(%s, %s);", w.use("enter"), on[0], w.text(args.Text))
+	case *actions.Press:
 		w.line("await page.keyboard.press(%s);", w.quote(strings.Replace(strings.Join(a.keys, "+"), " ", "Space", 1)))
-	case "select":
-		w.line("await %s(%s, %s);", w.use("choose"), on[0], w.texts(a.Texts))
-	case "upload":
-		w.line("await %s(%s, [%s]);", w.use("upload"), on[0], w.texts(a.Texts))
-	case "find":
-		w.line("await page.getByText(%s).filter({ visible: true }).first().scrollIntoViewIfNeeded();", w.text(a.Texts[0]))
-	case "wait":
+	case *actions.Select:
+		w.line("await %s(%s, %s);", w.use("choose"), on[0], w.texts(args.Options))
+	case *actions.Upload:
+		w.line("await %s(%s, [%s]);", w.use("upload"), on[0], w.texts(args.Files))
+	case *actions.Find:
+		w.line("await page.getByText(%s).filter({ visible: true }).first().scrollIntoViewIfNeeded();", w.text(args.Text))
+	case *actions.Wait:
 		w.line("await %s.waitFor();", on[0])
-	case "expect":
-		w.expect(a, append(on, "page.locator('body')")[0])
-	case "screenshot":
-		w.line("await page.screenshot({ path: %s });", w.text(a.Texts[0]))
-	case "save-state":
-		w.line("await page.context().storageState({ path: %s });", w.text(a.Texts[0]))
+	case *actions.Expect:
+		w.expect(a, args, append(on, "page.locator('body')")[0])
+	case *actions.Screenshot:
+		w.line("await page.screenshot({ path: %s });", w.text(args.File))
+	case *actions.SaveState:
+		w.line("await page.context().storageState({ path: %s });", w.text(args.File))
 	default:
 		return unknownVerb(a)
 	}
@@ -114,12 +114,12 @@ func (w *playwright) act(a *action) error {
 }
 
 func (w *playwright) point(a *action, on string) {
-	method := map[string]string{"click": "click", "double-click": "dblclick", "right-click": "click", "hover": "hover"}[a.Verb]
+	method := map[string]string{"click": "click", "double-click": "dblclick", "right-click": "click", "hover": "hover"}[a.Verb().Name]
 	options := ""
 	switch {
-	case a.Verb == "right-click":
+	case a.Is[*actions.RightClick]():
 		options = "{ button: 'right' }"
-	case a.Mode == actions.ModeForce:
+	case a.forced():
 		options = "{ force: true }"
 	}
 	if a.onText() {
@@ -129,40 +129,40 @@ func (w *playwright) point(a *action, on string) {
 	}
 }
 
-func (w *playwright) tab(a *action) {
-	switch a.Mode {
+func (w *playwright) tab(tab *actions.Tab) {
+	switch tab.Action {
 	case actions.ModeNew:
 		w.line("page = await page.context().newPage();")
 	case actions.ModeClose:
 		w.line("page = await %s(page);", w.use("closeTab"))
 	default:
 		w.use("numberTabs")
-		w.line("page = await tab(%s);", number(a.Numbers[0]))
+		w.line("page = await tab(%s);", number(float64(tab.Number)))
 	}
 }
 
-func (w *playwright) expect(a *action, on string) {
+func (w *playwright) expect(a *action, expect *actions.Expect, on string) {
 	switch {
-	case a.Mode == actions.ModeHidden && a.inEveryFrame():
+	case expect.Check == actions.ModeHidden && a.inEveryFrame():
 		w.line("await %s(page, (page) => %s);", w.use("expectHidden"), on)
-	case a.Mode == actions.ModeHidden:
+	case expect.Check == actions.ModeHidden:
 		w.line("await expect(%s.filter({ visible: true })).toHaveCount(0);", on)
 	case a.noText:
 		w.line("await expect(%s).toHaveText('', { useInnerText: true });", on)
-	case a.Mode == actions.ModeText:
-		w.line("await expect(%s).toContainText(%s, { useInnerText: true });", on, w.text(a.Texts[0]))
+	case expect.Check == actions.ModeText:
+		w.line("await expect(%s).toContainText(%s, { useInnerText: true });", on, w.text(expect.Text))
 	case a.dropDown:
-		w.line("await expect.poll(() => %s(%s)).toBe(%s);", w.use("shownValue"), on, w.text(a.Texts[0]))
-	case a.Mode == actions.ModeValue:
-		w.line("await expect(%s).toHaveValue(%s);", on, w.text(a.Texts[0]))
+		w.line("await expect.poll(() => %s(%s)).toBe(%s);", w.use("shownValue"), on, w.text(expect.Text))
+	case expect.Check == actions.ModeValue:
+		w.line("await expect(%s).toHaveValue(%s);", on, w.text(expect.Text))
 	case a.wholeURL:
-		w.line("await expect(page).toHaveURL(%s);", w.text(a.Texts[0]))
-	case a.Mode == actions.ModeURL:
-		w.line("await expect.poll(() => page.url()).toContain(%s);", w.text(a.Texts[0]))
+		w.line("await expect(page).toHaveURL(%s);", w.text(expect.Text))
+	case expect.Check == actions.ModeURL:
+		w.line("await expect.poll(() => page.url()).toContain(%s);", w.text(expect.Text))
 	default:
-		w.line("await expect(%s).%s();", on, map[string]string{
+		w.line("await expect(%s).%s();", on, map[actions.Mode]string{
 			actions.ModeVisible: "toBeVisible", actions.ModeChecked: "toBeChecked", actions.ModeUnchecked: "not.toBeChecked",
-		}[a.Mode])
+		}[expect.Check])
 	}
 }
 

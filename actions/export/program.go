@@ -117,9 +117,9 @@ func (p *program) texts(texts []actions.Text) string {
 // url is an action's address, for a target that has the site in a variable of the given name.
 func (p *program) url(a *action, base string) string {
 	if a.onSite {
-		return base + " + " + p.text(a.Texts[0])
+		return base + " + " + p.text(*a.URL())
 	}
-	return p.text(a.Texts[0])
+	return p.text(*a.URL())
 }
 
 var helperHeading = regexp.MustCompile(`(?m)^ *(?://|#)- (\w+)(?: needs (.+))?\n`)

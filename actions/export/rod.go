@@ -34,16 +34,16 @@ func newRod(p *plan) *rod {
 func (w *rod) action(a *action) error {
 	w.remarks(a.Comments)
 	if a.login != nil {
-		w.line("go browser.MustHandleAuth(%s)()", w.texts(a.login))
+		w.line("go browser.MustHandleAuth(%s, %s)()", w.text(a.login.User), w.text(a.login.Password))
 	}
 	if len(a.answers) == 0 {
 		return w.act(a)
 	}
 	answers := make([]string, len(a.answers))
 	for i, answer := range a.answers {
-		answers[i] = fmt.Sprintf("{accept: %t}", answer.Mode == actions.ModeAccept)
-		if len(answer.Texts) > 0 {
-			answers[i] = "{accept: true, text: " + w.text(answer.Texts[0]) + "}"
+		answers[i] = fmt.Sprintf("{accept: %t}", answer.Answer == actions.ModeAccept)
+		if answer.Text != nil {
+			answers[i] = "{accept: true, text: " + w.text(*answer.Text) + "}"
 		}
 	}
 	w.line("%s(page, []answer{%s}, func() {", w.use("answering"), strings.Join(answers, ", "))
@@ -90,52 +90,52 @@ func (w *rod) act(a *action) error {
 	for i, p := range places {
 		on[i] = p.element()
 	}
-	switch a.Verb {
-	case "visit":
+	switch args := a.Args.(type) {
+	case *actions.Visit:
 		w.line("page.Timeout(timeout).MustNavigate(%s).MustWaitLoad()", w.url(a, "baseURL"))
-	case "back":
+	case *actions.Back:
 		w.line("%s(page, -1)", w.use("travel"))
-	case "forward":
+	case *actions.Forward:
 		w.line("%s(page, 1)", w.use("travel"))
-	case "reload":
+	case *actions.Reload:
 		w.line("page.Timeout(timeout).MustReload().MustWaitLoad()")
-	case "stop":
+	case *actions.Stop:
 		w.line("page.MustStopLoading()")
-	case "set":
+	case *actions.Set:
 		w.line("page.MustSetViewport(%d, %d, 1, false)", a.size[0], a.size[1])
-	case "tab":
-		w.tab(a)
-	case "click", "double-click", "right-click", "hover":
+	case *actions.Tab:
+		w.tab(args)
+	case *actions.Click, *actions.DoubleClick, *actions.RightClick, *actions.Hover:
 		w.point(a, on[0])
-	case "drag":
-		if a.Mode == actions.ModeBy {
-			w.line("%s(%s, %s, %s)", w.use("dragBy"), on[0], number(a.Numbers[0]), number(a.Numbers[1]))
+	case *actions.Drag:
+		if args.Place == actions.ModeBy {
+			w.line("%s(%s, %s, %s)", w.use("dragBy"), on[0], number(args.X), number(args.Y))
 		} else {
-			w.line("%s(%s, %s, %s, %s)", w.use("drag"), on[0], w.quote(a.place()), places[1].page, places[1].steps)
+			w.line("%s(%s, %s, %s, %s)", w.use("drag"), on[0], w.quote(dropPlace(args)), places[1].page, places[1].steps)
 		}
-	case "scroll":
+	case *actions.Scroll:
 		if len(on) > 0 {
 			w.line("%s.MustScrollIntoView()", on[0])
 		} else {
-			w.line("page.Mouse.MustScroll(0, %s)", number(a.scrollBy()))
+			w.line("page.Mouse.MustScroll(0, %s)", number(a.scrollBy(args)))
 		}
-	case "type":
-		w.line("%s(%s, %s)", w.use("fill"), on[0], w.text(a.Texts[0]))
-	case "press":
+	case *actions.Type:
+		w.line("%s(%s, %s)", w.use("fill"), on[0], w.text(args.Text))
+	case *actions.Press:
 		return w.press(a.keys)
-	case "select":
-		w.line("%s(%s, %s)", w.use("choose"), on[0], w.texts(a.Texts))
-	case "upload":
-		w.line("%s(page, %s, %s)", w.use("upload"), on[0], w.texts(a.Texts))
-	case "find":
-		w.line(`%s(page, by{"text": %s(%s), "visible": true, "nth": 0}).MustScrollIntoView()`, w.use("find"), w.use("like"), w.text(a.Texts[0]))
-	case "wait":
+	case *actions.Select:
+		w.line("%s(%s, %s)", w.use("choose"), on[0], w.texts(args.Options))
+	case *actions.Upload:
+		w.line("%s(page, %s, %s)", w.use("upload"), on[0], w.texts(args.Files))
+	case *actions.Find:
+		w.line(`%s(page, by{"text": %s(%s), "visible": true, "nth": 0}).MustScrollIntoView()`, w.use("find"), w.use("like"), w.text(args.Text))
+	case *actions.Wait:
 		w.line("%s", on[0])
-	case "expect":
-		w.expect(a, append(places, place{"page", `by{"css": "body"}`})[0])
-	case "screenshot":
-		w.line("page.MustScreenshot(%s)", w.text(a.Texts[0]))
-	case "save-state":
+	case *actions.Expect:
+		w.expect(a, args, append(places, place{"page", `by{"css": "body"}`})[0])
+	case *actions.Screenshot:
+		w.line("page.MustScreenshot(%s)", w.text(args.File))
+	case *actions.SaveState:
 		return errors.New("rod has no file of cookies and storage to write: run save-state with dowser, and export with --state")
 	default:
 		return unknownVerb(a)
@@ -145,29 +145,29 @@ func (w *rod) act(a *action) error {
 
 func (w *rod) point(a *action, on string) {
 	switch {
-	case a.Mode == actions.ModeForce:
+	case a.forced():
 		w.line("%s(%s)", w.use("forceClick"), on)
-	case a.onText() && a.Verb == "hover":
+	case a.onText() && a.Is[*actions.Hover]():
 		w.line("%s(%s)", w.use("pointAt"), on)
 	case a.onText():
-		presses := map[string]string{"click": "Left, 1", "double-click": "Left, 2", "right-click": "Right, 1"}[a.Verb]
+		presses := map[string]string{"click": "Left, 1", "double-click": "Left, 2", "right-click": "Right, 1"}[a.Verb().Name]
 		w.line("%s(%s, proto.InputMouseButton%s)", w.use("clickText"), on, presses)
-	case a.Verb == "right-click":
+	case a.Is[*actions.RightClick]():
 		w.line("utils.E(%s.Click(proto.InputMouseButtonRight, 1))", on)
 	default:
-		w.line("%s.Must%s()", on, map[string]string{"click": "Click", "double-click": "DoubleClick", "hover": "Hover"}[a.Verb])
+		w.line("%s.Must%s()", on, map[string]string{"click": "Click", "double-click": "DoubleClick", "hover": "Hover"}[a.Verb().Name])
 	}
 }
 
-func (w *rod) tab(a *action) {
-	switch a.Mode {
+func (w *rod) tab(tab *actions.Tab) {
+	switch tab.Action {
 	case actions.ModeNew:
 		w.line("page = prepare(browser.MustPage())")
 	case actions.ModeClose:
 		w.line("page = %s(page)", w.use("closeTab"))
 	default:
 		w.use("numberTabs")
-		w.line("page = tab(%s)", number(a.Numbers[0]))
+		w.line("page = tab(%s)", number(float64(tab.Number)))
 	}
 }
 
@@ -195,18 +195,18 @@ func (w *rod) press(keys []string) error {
 	return nil
 }
 
-func (w *rod) expect(a *action, at place) {
-	switch a.Mode {
+func (w *rod) expect(a *action, expect *actions.Expect, at place) {
+	switch expect.Check {
 	case actions.ModeVisible:
 		w.line("%s", at.element())
 	case actions.ModeHidden:
 		w.line("%s(%s, %t, %s)", w.use("expectHidden"), at.page, a.inEveryFrame(), at.steps)
 	case actions.ModeChecked, actions.ModeUnchecked:
-		w.line(`find(%s, %s, by{"checked": "%t"})`, at.page, at.steps, a.Mode == actions.ModeChecked)
+		w.line(`find(%s, %s, by{"checked": "%t"})`, at.page, at.steps, expect.Check == actions.ModeChecked)
 	case actions.ModeText:
-		w.line("%s(%s, %s, %s)", w.use("expectText"), at.page, w.text(a.Texts[0]), at.steps)
+		w.line("%s(%s, %s, %s)", w.use("expectText"), at.page, w.text(expect.Text), at.steps)
 	case actions.ModeValue:
-		w.line("%s(%s, %s, %s)", w.use("expectValue"), at.page, w.text(a.Texts[0]), at.steps)
+		w.line("%s(%s, %s, %s)", w.use("expectValue"), at.page, w.text(expect.Text), at.steps)
 	default:
 		helper := "expectInURL"
 		if a.wholeURL {

@@ -87,16 +87,16 @@ func (w *seleniumBase) inFrames(a *action) error {
 		w.depth++
 	}
 	var err error
-	if a.Verb == "expect" {
-		w.expect(a, append(spots, spot{steps: `"body"`})[0].steps)
+	if expect, ok := a.Args.(*actions.Expect); ok {
+		w.expect(a, expect, append(spots, spot{steps: `"body"`})[0].steps)
 	} else {
 		err = w.act(a, spots)
 	}
 	for _, answer := range a.answers {
-		if len(answer.Texts) > 0 {
-			w.line("self.switch_to_alert().send_keys(%s)", w.text(answer.Texts[0]))
+		if answer.Text != nil {
+			w.line("self.switch_to_alert().send_keys(%s)", w.text(*answer.Text))
 		}
-		w.line("self.%s_alert()", answer.Mode)
+		w.line("self.%s_alert()", answer.Answer)
 	}
 	return err
 }
@@ -106,62 +106,62 @@ func (w *seleniumBase) act(a *action, spots []spot) error {
 	for i, at := range spots {
 		on[i] = "[" + at.steps + "]"
 	}
-	switch a.Verb {
-	case "visit":
+	switch args := a.Args.(type) {
+	case *actions.Visit:
 		if len(a.answers) > 0 {
 			w.line("self.driver.get(%s)", w.url(a, "BASE_URL")) // open would dismiss the dialog
 		} else {
 			w.line("self.open(%s)", w.url(a, "BASE_URL"))
 		}
-	case "back", "forward":
-		w.line("self.driver.%s()", a.Verb) // go_back goes twice if the URL stays the same
-	case "reload":
+	case *actions.Back, *actions.Forward:
+		w.line("self.driver.%s()", a.Verb().Name) // go_back goes twice if the URL stays the same
+	case *actions.Reload:
 		w.line("self.driver.refresh()")
-	case "stop":
+	case *actions.Stop:
 		w.line(`self.execute_script("window.stop()")`)
-	case "set":
+	case *actions.Set:
 		w.call("set_viewport", strconv.Itoa(a.size[0]), strconv.Itoa(a.size[1]))
-	case "tab":
-		w.tab(a)
-	case "click":
-		if a.Mode == actions.ModeForce {
+	case *actions.Tab:
+		w.tab(args)
+	case *actions.Click:
+		if args.Force {
 			w.line("ActionChains(self.driver).click(self.%s(%s)).perform()", w.use("locate"), on[0])
 		} else {
 			w.call("click_on", on[0])
 		}
-	case "double-click":
+	case *actions.DoubleClick:
 		w.line("self.%s(%s).double_click().perform()", w.use("point_at"), on[0])
-	case "right-click":
+	case *actions.RightClick:
 		w.line("self.%s(%s).context_click().perform()", w.use("point_at"), on[0])
-	case "hover":
+	case *actions.Hover:
 		w.line(`self.%s(%s, "coverOf")`, w.use("point_at"), on[0])
-	case "drag":
-		if a.Mode == actions.ModeBy {
-			w.call("drag_by", on[0], number(a.Numbers[0]), number(a.Numbers[1]))
+	case *actions.Drag:
+		if args.Place == actions.ModeBy {
+			w.call("drag_by", on[0], number(args.X), number(args.Y))
 		} else {
-			w.call("drag", on[0], w.quote(a.place()), on[1])
+			w.call("drag", on[0], w.quote(dropPlace(args)), on[1])
 		}
-	case "scroll":
+	case *actions.Scroll:
 		if len(on) > 0 {
 			w.call("bring_into_view", on[0])
 		} else {
-			w.line("ActionChains(self.driver).scroll_by_amount(0, %.0f).perform()", a.scrollBy())
+			w.line("ActionChains(self.driver).scroll_by_amount(0, %.0f).perform()", a.scrollBy(args))
 		}
-	case "type":
-		w.call("enter", on[0], w.text(a.Texts[0]))
-	case "press":
+	case *actions.Type:
+		w.call("enter", on[0], w.text(args.Text))
+	case *actions.Press:
 		return w.press(a.keys)
-	case "select":
-		w.call("choose", on[0], w.texts(a.Texts))
-	case "upload":
-		w.call("upload", on[0], w.texts(a.Texts))
-	case "find":
-		w.call("bring_into_view", fmt.Sprintf(`[{"text": %s(%s), "visible": True, "nth": 0}]`, w.use("like"), w.text(a.Texts[0])))
-	case "wait":
+	case *actions.Select:
+		w.call("choose", on[0], w.texts(args.Options))
+	case *actions.Upload:
+		w.call("upload", on[0], w.texts(args.Files))
+	case *actions.Find:
+		w.call("bring_into_view", fmt.Sprintf(`[{"text": %s(%s), "visible": True, "nth": 0}]`, w.use("like"), w.text(args.Text)))
+	case *actions.Wait:
 		w.call("locate", on[0])
-	case "screenshot":
-		w.line("self.save_screenshot(%s)", w.text(a.Texts[0]))
-	case "save-state":
+	case *actions.Screenshot:
+		w.line("self.save_screenshot(%s)", w.text(args.File))
+	case *actions.SaveState:
 		return errors.New("SeleniumBase cannot write Playwright's file of cookies and storage; leave this step out")
 	default:
 		return unknownVerb(a)
@@ -169,14 +169,14 @@ func (w *seleniumBase) act(a *action, spots []spot) error {
 	return nil
 }
 
-func (w *seleniumBase) tab(a *action) {
-	switch a.Mode {
+func (w *seleniumBase) tab(tab *actions.Tab) {
+	switch tab.Action {
 	case actions.ModeNew:
 		w.line("self.open_new_tab()")
 	case actions.ModeClose:
 		w.line("self.%s()", w.use("close_tab"))
 	default:
-		w.line("self.%s(%s)", w.use("go_to_tab"), number(a.Numbers[0]))
+		w.line("self.%s(%s)", w.use("go_to_tab"), number(float64(tab.Number)))
 	}
 }
 
@@ -200,20 +200,20 @@ func (w *seleniumBase) press(keys []string) error {
 	return nil
 }
 
-func (w *seleniumBase) expect(a *action, steps string) {
+func (w *seleniumBase) expect(a *action, expect *actions.Expect, steps string) {
 	switch {
-	case a.Mode == actions.ModeHidden:
+	case expect.Check == actions.ModeHidden:
 		w.call("expect_hidden", "["+steps+"]", "in_frames_too="+w.query.flag(a.inEveryFrame()))
-	case a.Mode == actions.ModeChecked, a.Mode == actions.ModeUnchecked:
-		w.call("locate", fmt.Sprintf(`[%s, {"checked": "%t"}]`, steps, a.Mode == actions.ModeChecked))
-	case a.Mode == actions.ModeValue:
-		w.call("locate", fmt.Sprintf(`[%s, {"value": %s}]`, steps, w.text(a.Texts[0])))
-	case a.Mode == actions.ModeText:
-		w.call("expect_text", "["+steps+"]", w.text(a.Texts[0]))
+	case expect.Check == actions.ModeChecked, expect.Check == actions.ModeUnchecked:
+		w.call("locate", fmt.Sprintf(`[%s, {"checked": "%t"}]`, steps, expect.Check == actions.ModeChecked))
+	case expect.Check == actions.ModeValue:
+		w.call("locate", fmt.Sprintf(`[%s, {"value": %s}]`, steps, w.text(expect.Text)))
+	case expect.Check == actions.ModeText:
+		w.call("expect_text", "["+steps+"]", w.text(expect.Text))
 	case a.wholeURL:
 		w.line("self.assert_url(%s)", w.url(a, "BASE_URL"))
-	case a.Mode == actions.ModeURL:
-		w.line("self.assert_url_contains(%s)", w.text(a.Texts[0]))
+	case expect.Check == actions.ModeURL:
+		w.line("self.assert_url_contains(%s)", w.text(expect.Text))
 	default:
 		w.call("locate", "["+steps+"]")
 	}

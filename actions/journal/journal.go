@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"dowser/actions"
+	"dowser/actions/record"
 	"dowser/actions/secret"
 	"dowser/session/page"
 )
@@ -58,7 +59,7 @@ func Open(dir string, x *actions.Executor) (*Journal, error) {
 	// Pruning may read all of the old journals, and one that will not go is no reason to do without a new one.
 	j.pruning.Go(func() { _ = Prune(dir, DiskLimit) })
 	x.OnStart(func(context.Context, actions.Request) { j.setRunning(true) })
-	actions.Record(x, j.record)
+	record.Start(x, j.addStep)
 	x.OnResult(func(context.Context, *actions.Result) { j.setRunning(false) })
 	go j.watch()
 	return j, nil
@@ -153,11 +154,11 @@ func (j *Journal) flushIdle() {
 	}
 }
 
-func (j *Journal) record(ctx context.Context, step actions.Recorded) {
+func (j *Journal) addStep(ctx context.Context, step record.Recorded) {
 	entry := Entry{Kind: KindBegin, Text: step.Words, Script: step.Lines}
-	result := step.Result
-	if result != nil && result.OK() && (step.Step.Verb == string(KindNote) || step.Step.Verb == string(KindBug)) {
-		entry.Kind, entry.Text = Kind(step.Step.Verb), page.Defuse(step.Step.Texts[0].String())
+	result, verb := step.Result, step.Step.Verb()
+	if result != nil && result.OK() && verb.Remark {
+		entry.Kind, entry.Text = Kind(verb.Name), page.Defuse(step.Step.Texts()[0].String())
 		_ = j.note(ctx, entry, nil) // kept for Err
 		return
 	}
@@ -173,7 +174,7 @@ func (j *Journal) record(ctx context.Context, step actions.Recorded) {
 }
 
 // complete fills in the entry of a step that has ended, and returns what the step acted on.
-func (j *Journal) complete(entry *Entry, step actions.Recorded) (target *page.Element, newFault bool) {
+func (j *Journal) complete(entry *Entry, step record.Recorded) (target *page.Element, newFault bool) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	result := step.Result
@@ -197,7 +198,10 @@ func (j *Journal) complete(entry *Entry, step actions.Recorded) (target *page.El
 // that is nil, the last step's. On a page that cannot be read it has no screenshot.
 func (j *Journal) Note(ctx context.Context, kind Kind, text string, target *page.Element) error {
 	text = page.Defuse(secret.RedactURLs(j.x.Scrub(strings.TrimSpace(text))))
-	step := actions.Step{Verb: string(kind), Texts: []actions.Text{{Value: text}}}
+	step := actions.Step{Args: &actions.Note{Text: actions.Text{Value: text}}}
+	if kind == KindBug {
+		step.Args = &actions.Bug{Text: actions.Text{Value: text}}
+	}
 	return j.note(ctx, Entry{Kind: kind, Text: text, Script: []string{step.String()}}, target)
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"dowser/actions"
+	"dowser/actions/record"
 	"dowser/actions/secret"
 	"dowser/session/page"
 )
@@ -40,7 +41,7 @@ func shoot(ctx context.Context, x *actions.Executor, target *page.Element) *Shot
 		box := detail.Box.Pixels().Inset(-6).Intersect(canvas.Rect)
 		frame(canvas, box, 5, color.White)
 		frame(canvas, box.Inset(1), 3, color.RGBA{R: 0xe1, G: 0x1d, B: 0x48, A: 0xff})
-		shot.Box, shot.Target = &detail.Box, secret.RedactURLs(x.Scrub(actions.Spoken(*target, "")))
+		shot.Box, shot.Target = &detail.Box, secret.RedactURLs(x.Scrub(record.Spoken(*target, "")))
 	})
 	if err != nil {
 		return nil

@@ -18,7 +18,7 @@ func (r *Runner) text(result *actions.Result) string {
 	switch failure := result.Error; {
 	case failure == nil:
 		fmt.Fprintf(&out, "✓ %s (%d ms)\n", result.Message, result.Duration.Milliseconds())
-	case result.Source.Verb == "":
+	case result.Source.Args == nil:
 		fmt.Fprintf(&out, "✗ %s, column %d: %s: %s\n", r.place(failure), failure.Column, failure.Kind, failure.Message)
 		out.WriteString(script.Caret(result.Step, failure.Column) + "\n")
 	default:
@@ -38,7 +38,7 @@ func (r *Runner) text(result *actions.Result) string {
 // number always means what the reader last saw. Otherwise the changed rows will do.
 func (r *Runner) writeList(out *strings.Builder, result *actions.Result) {
 	list := result.Page
-	asked := result.Source.Verb == "list"
+	asked := result.Source.Is[*actions.List]()
 	switch {
 	case list.Blocked != nil, r.Quiet && !asked:
 	case asked, !sameNumbers(r.printed, list):

@@ -37,7 +37,7 @@ func describe(verb actions.Verb) *mcp.Tool {
 		InputSchema: input,
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: verb.Passive && !writes},
 	}
-	if verb.Name == actions.HoverAction {
+	if verb.NoList {
 		tool.OutputSchema = schema{Type: "object", Required: []string{"result"}, Properties: map[string]schema{
 			"result": {Type: "string", Description: "What was done, or a text that starts with Error."},
 		}}
@@ -48,7 +48,7 @@ func describe(verb actions.Verb) *mcp.Tool {
 func property(param actions.Param) schema {
 	s := schema{Type: "string", Description: param.Summary, Enum: param.Choices, Default: param.Default}
 	switch param.Kind {
-	case actions.IntegerParam:
+	case actions.IntegerParam, actions.TargetParam:
 		s.Type = "integer"
 	case actions.NumberParam:
 		s.Type = "number"

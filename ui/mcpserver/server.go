@@ -25,7 +25,7 @@ func Serve(ctx context.Context, agent *actions.Actor, in io.ReadCloser, out io.W
 	server.AddReceivingMiddleware(acceptPrefix)
 	for _, verb := range actions.Verbs() {
 		if verb.Tool {
-			server.AddTool(describe(verb), handler(ctx, agent, verb.Name))
+			server.AddTool(describe(verb), handler(ctx, agent, verb))
 		}
 	}
 	return server.Run(ctx, newTransport(in, out))
@@ -41,7 +41,7 @@ func acceptPrefix(next mcp.MethodHandler) mcp.MethodHandler {
 }
 
 // handler leaves the arguments to the executor, whose messages name the one at fault.
-func handler(serving context.Context, agent *actions.Actor, tool string) mcp.ToolHandler {
+func handler(serving context.Context, agent *actions.Actor, tool actions.Verb) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (answer *mcp.CallToolResult, err error) {
 		// The SDK waits for running calls when it closes, and does not cancel them.
 		ctx, cancel := context.WithCancel(ctx)
@@ -53,8 +53,8 @@ func handler(serving context.Context, agent *actions.Actor, tool string) mcp.Too
 				err = fmt.Errorf("a bug in dowser: %v\n\n%s", cause, debug.Stack())
 			}
 		}()
-		result := agent.DoCall(ctx, tool, request.Params.Arguments)
-		if tool == actions.HoverAction {
+		result := agent.DoCall(ctx, tool.Name, request.Params.Arguments)
+		if tool.NoList {
 			return sentence(result)
 		}
 		answer = &mcp.CallToolResult{IsError: !result.OK(), Content: []mcp.Content{&mcp.TextContent{Text: pageText(result)}}}

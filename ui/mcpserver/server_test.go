@@ -192,7 +192,7 @@ func join(t *testing.T, folder string) *client {
 func TestAJoinedAgentPassesTheGateAndWritesInItsOwnFolder(t *testing.T) {
 	x, folder := executor(t), t.TempDir()
 	x.Gate(func(_ context.Context, request actions.Request) error {
-		if request.Source.Verb == "browser_state" {
+		if request.Source.Verb().Name == "browser_state" {
 			return errors.New("the user refused")
 		}
 		return nil

@@ -1,8 +1,7 @@
-package actions
+package record
 
 import (
-	"strconv"
-
+	"dowser/actions"
 	"dowser/session/page"
 )
 
@@ -33,15 +32,15 @@ func (t *replayTabs) notice(open []page.Tab) {
 }
 
 // changed follows a step that opened or closed the given tab.
-func (t *replayTabs) changed(mode string, live int) {
-	if t.current = 0; mode == ModeNew {
+func (t *replayTabs) changed(action actions.Mode, live int) {
+	if t.current = 0; action == actions.ModeNew {
 		t.notice([]page.Tab{{Number: live}})
 		t.current = t.numbers[live]
 	}
 }
 
 func (r *recorder) tab(number int) page.Tab {
-	for _, tab := range r.x.session.Tabs() {
+	for _, tab := range r.x.Session().Tabs() {
 		if tab.Number == number {
 			return tab
 		}
@@ -49,8 +48,8 @@ func (r *recorder) tab(number int) page.Tab {
 	return page.Tab{Number: number}
 }
 
-// enter returns the lines that make a tab the replay's current one, ahead of a step with the given verb.
-func (r *recorder) enter(tab page.Tab, verb string) []string {
+// enter returns the lines that make a tab the replay's current one. visits says that the next step gives it a page.
+func (r *recorder) enter(tab page.Tab, visits bool) []string {
 	t := &r.tabs
 	if len(t.numbers) > 0 {
 		t.notice([]page.Tab{tab})
@@ -61,15 +60,15 @@ func (r *recorder) enter(tab page.Tab, verb string) []string {
 	}
 	if known {
 		t.current = number
-		return []string{"tab " + strconv.Itoa(number)}
+		return []string{actions.Step{Args: &actions.Tab{Number: number}}.String()}
 	}
 	var lines []string
 	if len(t.numbers) > 0 {
-		lines = []string{"tab " + ModeNew}
+		lines = []string{actions.Step{Args: &actions.Tab{Action: actions.ModeNew}}.String()}
 	}
 	t.current = len(t.numbers) + 1
 	t.numbers[tab.Number], t.newest = t.current, max(t.newest, tab.Number)
-	if verb != "visit" && tab.URL != "" && tab.URL != blankURL {
+	if !visits && tab.URL != "" && tab.URL != actions.BlankURL {
 		lines = append(lines, r.visit(tab.URL)...)
 	}
 	return lines

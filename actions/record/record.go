@@ -1,12 +1,16 @@
-package actions
+// Package record turns the steps that an executor runs into a script that a fresh
+// browser can replay, and into words that a person can follow.
+package record
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
 
+	"dowser/actions"
 	"dowser/actions/script"
 	"dowser/actions/secret"
 	"dowser/session"
@@ -16,9 +20,9 @@ import (
 // Recorded is a step as a recording has it. It holds no secret and no token.
 type Recorded struct {
 	// Result is nil for a step that is about to act. It comes again once it has ended.
-	Result *Result
+	Result *actions.Result
 	// Step is the plain step, with selectors in place of numbers.
-	Step Step
+	Step actions.Step
 	// Words say what it does: Click the “Save” button.
 	Words string
 	// Lines are what it adds to a script. A step that failed adds only a comment.
@@ -27,12 +31,12 @@ type Recorded struct {
 	Lost bool
 }
 
-// recorder turns results into a script that a fresh browser can replay.
+// recorder owns what a replay of the script so far would have come to: its tabs, viewport and error pages.
 type recorder struct {
-	x    *Executor
+	x    *actions.Executor
 	sink func(context.Context, Recorded)
 
-	// mu orders the hooks: a refusal is reported while another step runs.
+	// mu guards the rest, and orders the hooks: a refusal is reported while another step runs.
 	mu sync.Mutex
 	// start is the tab that the running step began in, and aims its targets so far.
 	// aims is nil until a step starts: one may be under way when the recording begins.
@@ -52,51 +56,48 @@ type recorder struct {
 	size, startSize string
 }
 
-// Record hands sink each step that x runs from now on, but for those that only look at the page.
-func Record(x *Executor, sink func(context.Context, Recorded)) {
-	r := &recorder{x: x, sink: sink, tabs: newReplayTabs(x.session.Tabs()), unloaded: map[int]string{}}
+// Start hands sink each step that x runs from now on, but for those that only look at the page.
+func Start(x *actions.Executor, sink func(context.Context, Recorded)) {
+	r := &recorder{x: x, sink: sink, tabs: newReplayTabs(x.Session().Tabs()), unloaded: map[int]string{}}
 	r.size = writeSize(session.DefaultWidth, session.DefaultHeight)
 	x.OnStart(r.started)
 	x.OnTarget(r.aimed)
 	x.OnResult(r.ended)
 }
 
-func isRecorded(step Step) bool {
-	verb, known := Lookup(step.Verb)
-	return known && !verb.Tool && !slices.Contains([]string{"list", "match", "selectors"}, step.Verb)
-}
+func isRecorded(step actions.Step) bool { return step.Verb().Words != nil }
 
-func (r *recorder) started(ctx context.Context, request Request) {
+func (r *recorder) started(ctx context.Context, request actions.Request) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.start, r.aims = r.tab(r.x.session.Current().Number()), map[int]aimed{}
-	r.startSize = writeSize(r.x.session.Viewport())
-	r.takesFirst = request.Source.Verb == HoverAction
-	if len(request.Source.Targets) == 0 {
+	r.start, r.aims = r.tab(r.x.Session().Current().Number()), map[int]aimed{}
+	r.startSize = writeSize(r.x.Session().Viewport())
+	r.takesFirst = request.Source.Verb().TakesFirst
+	if request.Source.Targets() == nil {
 		r.announce(ctx, request.Source)
 	}
 }
 
-func (r *recorder) aimed(ctx context.Context, aim Aim) {
+func (r *recorder) aimed(ctx context.Context, aim actions.Aim) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.aims == nil || !isRecorded(aim.Step) {
 		return
 	}
 	found := aimed{element: aim.Element}
-	written := aim.Step.Targets[aim.Slot]
-	if written.Selector == "" || written.masked || r.takesFirst || aim.Step.Mode != ModeHidden && stopsOthers(ctx, aim.Tab, written.Selector) {
+	targets := aim.Step.Targets()
+	written := targets[aim.Slot]
+	if written.Selector == "" || written.Masked || r.takesFirst || !aim.Step.Verb().WantsAbsence && stopsOthers(ctx, aim.Tab, written.Selector) {
 		found.selector = r.selectorFor(ctx, aim)
 	}
-	if r.aims[aim.Slot] = found; aim.Slot == len(aim.Step.Targets)-1 {
+	if r.aims[aim.Slot] = found; aim.Slot == len(targets)-1 {
 		r.announce(ctx, aim.Step)
 	}
 }
 
 // announce tells of a step before it acts, so that a journal has it even if dowser is killed while the page works.
-func (r *recorder) announce(ctx context.Context, step Step) {
-	verb, _ := Lookup(step.Verb)
-	if _, fits := step.form(verb); !fits || verb.Passive || !isRecorded(step) || step.Verb == "tab" {
+func (r *recorder) announce(ctx context.Context, step actions.Step) {
+	if _, fits := step.Form(); !fits || step.Verb().Passive || !isRecorded(step) || step.Is[*actions.Tab]() {
 		return
 	}
 	replay, _, whole := r.replayable(step)
@@ -107,7 +108,7 @@ func (r *recorder) announce(ctx context.Context, step Step) {
 	r.sink(ctx, recorded)
 }
 
-func (r *recorder) ended(ctx context.Context, result *Result) {
+func (r *recorder) ended(ctx context.Context, result *actions.Result) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.byHand = r.byHand || slices.ContainsFunc(result.Events, func(e page.Event) bool { return e.Kind == page.EventManual })
@@ -120,7 +121,7 @@ func (r *recorder) ended(ctx context.Context, result *Result) {
 	}
 	r.explained = append(r.explained, recorded.Lines...)
 	var words []string
-	if resize := (Step{Verb: "set", Mode: ModeViewport, Texts: []Text{{Value: r.startSize}}}); r.needsSize(result.Plain[0]) {
+	if resize := (actions.Step{Args: &actions.Set{Setting: actions.ModeViewport, Value: actions.Text{Value: r.startSize}}}); r.needsSize(result.Plain[0]) {
 		words = []string{r.words(resize)}
 		r.write(&recorded, resize, false)
 	}
@@ -131,39 +132,49 @@ func (r *recorder) ended(ctx context.Context, result *Result) {
 	}
 	recorded.Words = strings.Join(words, ". ")
 	// A replay follows a new tab by itself, but a reader and an exported test must be told.
-	r.tabs.notice(r.x.session.Tabs())
-	recorded.Lines = append(recorded.Lines, r.enter(r.tab(result.Page.Tab), "")...)
+	r.tabs.notice(r.x.Session().Tabs())
+	recorded.Lines = append(recorded.Lines, r.enter(r.tab(result.Page.Tab), false)...)
 	r.left = r.tab(result.Page.Tab)
 	r.sink(ctx, recorded)
 }
 
 // catchUp brings a replay to where the step began, which is not where the last
 // one ended if it is the first, or someone else has had the browser.
-func (r *recorder) catchUp(next Step) []string {
+func (r *recorder) catchUp(next actions.Step) []string {
 	var lines []string
-	options := r.x.session.Options()
+	options := r.x.Session().Options()
 	moved := (options.Headed || options.Attach != "") && r.start.Number == r.left.Number && r.start.URL != r.left.URL
 	if r.byHand || moved {
 		r.byHand, lines = false, []string{"# gap: something was done here that dowser did not do"}
 	}
-	if moved && next.Verb != "visit" {
+	visits := next.Is[*actions.Visit]()
+	if moved && !visits {
 		lines = append(lines, r.visit(r.start.URL)...)
 	}
-	return append(lines, r.enter(r.start, next.Verb)...)
+	return append(lines, r.enter(r.start, visits)...)
 }
 
 // needsSize reports whether a replay would come to a step with another viewport than it had. An attached browser's is not known.
-func (r *recorder) needsSize(next Step) bool {
-	return r.startSize != r.size && next.Mode != ModeViewport && r.x.session.Options().Attach == ""
+func (r *recorder) needsSize(next actions.Step) bool {
+	return r.startSize != r.size && sizeSetBy(next) == "" && r.x.Session().Options().Attach == ""
+}
+
+// sizeSetBy is the viewport that a step sets, or "".
+func sizeSetBy(step actions.Step) string {
+	if set, ok := step.Args.(*actions.Set); ok && set.Setting == actions.ModeViewport {
+		return set.Value.Value
+	}
+	return ""
 }
 
 func writeSize(width, height int) string { return fmt.Sprintf("%dx%d", width, height) }
 
 // write adds one plain step to a recorded one.
-func (r *recorder) write(recorded *Recorded, step Step, failed bool) {
+func (r *recorder) write(recorded *Recorded, step actions.Step, failed bool) {
 	replay, comments, whole := r.replayable(step)
 	recorded.Step = replay
 	detour, strayed := r.detour(step, recorded.Result, failed)
+	tab, isTab := step.Args.(*actions.Tab)
 	var lines []string
 	switch {
 	case failed:
@@ -172,15 +183,13 @@ func (r *recorder) write(recorded *Recorded, step Step, failed bool) {
 		lines = detour
 	case !whole:
 		recorded.Lost, lines = true, []string{"# gap: no selector was found for this step: " + r.words(step)}
-	case step.Verb == "tab" && step.Mode == "":
-		lines = r.enter(r.tab(int(step.Numbers[0])), "")
+	case isTab && tab.Action == "":
+		lines = r.enter(r.tab(tab.Number), false)
 	default:
-		if step.Verb == "tab" {
-			r.tabs.changed(step.Mode, recorded.Result.Tab)
+		if isTab {
+			r.tabs.changed(tab.Action, recorded.Result.Tab)
 		}
-		if step.Mode == ModeViewport {
-			r.size = step.Texts[0].Value
-		}
+		r.size = cmp.Or(sizeSetBy(step), r.size)
 		lines = append(r.explain(comments), replay.String())
 	}
 	recorded.Lines = append(recorded.Lines, lines...)
@@ -195,34 +204,34 @@ func (r *recorder) explain(comments []string) []string {
 
 // replayable rewrites a step so that it means the same in another browser on
 // another day. The comments say what its secrets are; whole is false if a number is left.
-func (r *recorder) replayable(step Step) (replay Step, comments []string, whole bool) {
-	replay = Step{Verb: step.Verb, Mode: step.Mode, Targets: slices.Clone(step.Targets), Texts: slices.Clone(step.Texts), Numbers: step.Numbers}
-	whole = true
-	for slot, target := range step.Targets {
+func (r *recorder) replayable(step actions.Step) (replay actions.Step, comments []string, whole bool) {
+	replay, whole = actions.Step{Args: step.Clone().Args}, true
+	for slot, target := range replay.Targets() {
 		// An agent's selector that had several matches comes with the element that it took.
-		pinned := target.Selector == "" || target.Element != nil || target.masked
+		pinned := target.Selector == "" || target.Element != nil || target.Masked
 		if found := r.aims[slot].selector; found != "" && (pinned || !r.takesFirst) {
-			replay.Targets[slot] = Selector(found)
+			*target = actions.Selector(found)
 		} else if pinned {
 			whole = false
 		}
 	}
-	switch {
-	case step.Verb == "type" && r.aims[0].element.Takes == page.TakesOption:
-		replay.Verb = "select"
-	case step.Verb == "note", step.Verb == "bug":
-		replay.Texts[0] = Text{Value: secret.RedactURLs(step.Texts[0].Value), Secret: step.Texts[0].Secret}
-	case (step.Verb == "visit" || step.Mode == ModeURL) && !step.Texts[0].Secret:
-		replay.Texts[0], comments = r.address(step)
+	verb := replay.Verb()
+	if verb.ReplayAs != nil {
+		replay.Args = verb.ReplayAs(r.aims[0].element)
 	}
-	for i, text := range replay.Texts {
-		if text.masked {
+	if url := replay.URL(); url != nil && !url.Secret {
+		*url, comments = r.address(*url, verb.Loads)
+	}
+	for _, text := range replay.Texts() {
+		if verb.Remark {
+			text.Value = secret.RedactURLs(text.Value)
+		} else if text.Masked {
 			var comment string
-			text, comment = r.standIn("phrase", text.Value, script.Quote(text.Value))
-			replay.Texts[i], comments = text, append(comments, comment)
+			*text, comment = r.standIn("phrase", text.Value, script.Quote(text.Value))
+			comments = append(comments, comment)
 		}
 		if text.Secret {
-			comments = append(comments, "# "+text.String()+" is read from "+SecretPrefix+text.Value)
+			comments = append(comments, "# "+text.String()+" is read from "+secret.Prefix+text.Value)
 		}
 	}
 	return replay, comments, whole
@@ -230,7 +239,7 @@ func (r *recorder) replayable(step Step) (replay Step, comments []string, whole 
 
 // standIn makes a secret of a text that holds one, since a replay that typed the
 // mask would pass with the wrong text. The comment shows what can be shown of it.
-func (r *recorder) standIn(label, text, shown string) (standIn Text, comment string) {
-	standIn = Text{Value: r.x.secrets.Reserve(label, text), Secret: true}
+func (r *recorder) standIn(label, text, shown string) (standIn actions.Text, comment string) {
+	standIn = actions.Text{Value: r.x.Secrets().Reserve(label, text), Secret: true}
 	return standIn, "# " + standIn.String() + " stands for " + page.Clean(shown)
 }

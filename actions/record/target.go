@@ -1,10 +1,11 @@
-package actions
+package record
 
 import (
 	"context"
 	"slices"
 	"strings"
 
+	"dowser/actions"
 	"dowser/actions/secret"
 	"dowser/session"
 	"dowser/session/page"
@@ -18,17 +19,18 @@ type aimed struct {
 }
 
 // selectorFor picks the selector that stands for a number in a script, or returns "".
-func (r *recorder) selectorFor(ctx context.Context, aim Aim) string {
+func (r *recorder) selectorFor(ctx context.Context, aim actions.Aim) string {
 	best, err := aim.Tab.Finder.BestSelector(ctx, aim.Element)
 	if err != nil {
-		if aim.Step.Mode != ModeHidden {
+		if !aim.Step.Verb().WantsAbsence {
 			return ""
 		}
 		best = selectorByWords(aim.Element)
 	}
 	// A check that finds its element by the very words it expects could only say
 	// "not found", and never what was there in their place.
-	checksText := aim.Step.Mode == ModeText && aim.Element.Kind != page.Control
+	expect, expects := aim.Step.Args.(*actions.Expect)
+	checksText := expects && expect.Check == actions.ModeText && aim.Element.Kind != page.Control
 	if !r.isSafe(best) {
 		best = ""
 	}
@@ -58,8 +60,8 @@ func stopsOthers(ctx context.Context, tab *session.Tab, text string) bool {
 
 // clickable returns best, or the element's label if it is a checkbox or a radio
 // button that the page hides behind one. dowser would find the label by itself, but an exported test would not.
-func (r *recorder) clickable(ctx context.Context, aim Aim, best string) string {
-	if aim.Step.Verb == "expect" || !slices.Contains([]string{"checkbox", "radio", "switch"}, aim.Element.Role) {
+func (r *recorder) clickable(ctx context.Context, aim actions.Aim, best string) string {
+	if aim.Step.Is[*actions.Expect]() || !slices.Contains([]string{"checkbox", "radio", "switch"}, aim.Element.Role) {
 		return best
 	}
 	input, err := selector.Parse(best)
