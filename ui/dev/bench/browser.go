@@ -12,11 +12,11 @@ import (
 	"syscall"
 	"time"
 
-	"dowser/session"
+	"dowser/session/chrome"
 )
 
-// patience is how long any one answer may take.
-const patience = time.Minute
+// answerTimeout is how long any one answer may take.
+const answerTimeout = time.Minute
 
 // command prepares a program that keeps its files in the benchmark's folder.
 func (b *bench) command(ctx context.Context, program string, args ...string) *exec.Cmd {
@@ -36,7 +36,7 @@ func stop(cmd *exec.Cmd) {
 
 // wrapBrowser writes the script by which every tool starts the browser, and returns the browser's version.
 func (b *bench) wrapBrowser(ctx context.Context) (string, error) {
-	path, err := session.FindBrowser(os.Getenv("DOWSER_BROWSER"))
+	path, err := chrome.Find(os.Getenv("DOWSER_BROWSER"))
 	if err != nil {
 		return "", err
 	}

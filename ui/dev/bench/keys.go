@@ -21,21 +21,21 @@ func (b *bench) timeEach(sample func(round int) (time.Duration, error)) (figure,
 }
 
 // tuiOn opens the TUI on a page.
-func (b *bench) tuiOn(ctx context.Context, p benchPage) (*tuiTool, *outing, error) {
+func (b *bench) tuiOn(ctx context.Context, p benchPage) (*tuiTool, *pageRun, error) {
 	t, err := b.openTUI(ctx, "about:blank")
 	if err != nil {
 		return nil, nil, err
 	}
-	o := &outing{bench: b, tool: t, page: p}
-	if err := o.arrive(); err != nil {
+	r := &pageRun{bench: b, tool: t, page: p}
+	if err := r.visit(); err != nil {
 		t.close()
 		return nil, nil, err
 	}
-	return t, o, nil
+	return t, r, nil
 }
 
 // keyTrial is a keystroke to time: the keys that lead up to it, the key, and a pattern for the frame that answers it.
-type keyTrial func(round int) (lead []string, key, pattern string)
+type keyTrial func(round int) (before []string, key, pattern string)
 
 func (b *bench) timeKey(ctx context.Context, p benchPage, opening string, trial keyTrial) (figure, error) {
 	t, _, err := b.tuiOn(ctx, p)
@@ -44,12 +44,12 @@ func (b *bench) timeKey(ctx context.Context, p benchPage, opening string, trial 
 	}
 	defer t.close()
 	time.Sleep(time.Second) // for the page pane to be drawn
-	if err := t.lead(opening); err != nil {
+	if err := t.prepare(opening); err != nil {
 		return figure{}, err
 	}
 	return b.timeEach(func(round int) (time.Duration, error) {
-		lead, key, pattern := trial(round)
-		if err := t.lead(lead...); err != nil {
+		before, key, pattern := trial(round)
+		if err := t.prepare(before...); err != nil {
 			return 0, err
 		}
 		return t.press(key, pattern)
@@ -110,13 +110,13 @@ func (b *bench) timeKeys(ctx context.Context) (*table, error) {
 // timeJournal makes a journal as a user would, and times what is made from it.
 func (b *bench) timeJournal(ctx context.Context) (*table, error) {
 	const steps = 1000
-	t, o, err := b.tuiOn(ctx, stockPage(40))
+	t, r, err := b.tuiOn(ctx, stockPage(40))
 	if err != nil {
 		return nil, err
 	}
-	err = t.lead(o.last.ref(moveOf("click", 0).target))
+	err = t.prepare(r.last.ref(moveOf("click", 0).target))
 	for step := 1; step <= steps && err == nil; step++ {
-		_, err = t.press("c", fmt.Sprintf(`Tally %d\.`, o.tally+step))
+		_, err = t.press("c", fmt.Sprintf(`Tally %d\.`, r.tally+step))
 	}
 	t.close()
 	if err != nil {

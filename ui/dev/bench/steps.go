@@ -81,8 +81,8 @@ func moveOf(step string, round int) move {
 	}
 }
 
-// outing is a tool on a page.
-type outing struct {
+// pageRun is a tool on a page.
+type pageRun struct {
 	bench *bench
 	tool  tool
 	page  benchPage
@@ -91,45 +91,45 @@ type outing struct {
 }
 
 // sample makes one step and adds its time to f, or notes what went wrong.
-func (o *outing) sample(f *figure, step string, round int) {
+func (r *pageRun) sample(f *figure, step string, round int) {
 	m := moveOf(step, round)
-	if o.tally++; step == "visit" {
-		o.bench.visits++
-		o.tally = o.bench.visits * 10000
-		m = move{verb: step, text: fmt.Sprintf("%s%s?tally=%d", o.bench.origin, o.page.path, o.tally)}
+	if r.tally++; step == "visit" {
+		r.bench.visits++
+		r.tally = r.bench.visits * 10000
+		m = move{verb: step, text: fmt.Sprintf("%s%s?tally=%d", r.bench.origin, r.page.path, r.tally)}
 	}
-	m.tally, m.controls = fmt.Sprintf("Tally %d.", o.tally), o.page.controls
-	list, took, err := o.tool.do(m, o.last)
+	m.tally, m.controls = fmt.Sprintf("Tally %d.", r.tally), r.page.controls
+	list, took, err := r.tool.do(m, r.last)
 	switch {
 	case err != nil:
 		f.fail(step, err)
 	case !list.shows(m):
 		f.fault = "wrong list"
 	default:
-		o.last, f.samples = list, append(f.samples, took)
+		r.last, f.samples = list, append(f.samples, took)
 	}
 }
 
 // repeat samples a step until it has enough, or one goes wrong.
-func (o *outing) repeat(ctx context.Context, step string) figure {
+func (r *pageRun) repeat(ctx context.Context, step string) figure {
 	const large, rest = 5000, 200 * time.Millisecond
-	rounds := o.bench.rounds
-	if o.page.controls >= large {
+	rounds := r.bench.rounds
+	if r.page.controls >= large {
 		rounds = min(rounds, 3)
 	}
 	var f figure
 	for round := 0; round < rounds && f.fault == "" && ctx.Err() == nil; round++ {
 		time.Sleep(rest) // so that one step's after-effects are not charged to the next
-		o.sample(&f, step, round)
+		r.sample(&f, step, round)
 	}
 	return f
 }
 
-// arrive visits the page, for a measurement that needs to be on it.
-func (o *outing) arrive() error {
+// visit visits the page, for a measurement that needs to be on it.
+func (r *pageRun) visit() error {
 	var f figure
-	if o.sample(&f, "visit", 0); !f.valid() {
-		return fmt.Errorf("visit to %s: %s", o.page.name, f.fault)
+	if r.sample(&f, "visit", 0); !f.valid() {
+		return fmt.Errorf("visit to %s: %s", r.page.name, f.fault)
 	}
 	return nil
 }
@@ -137,8 +137,8 @@ func (o *outing) arrive() error {
 // figures are one tool's, by page and step.
 type figures map[[2]string]figure
 
-// lap times every step on each page.
-func (b *bench) lap(ctx context.Context, c contender, pages []benchPage) (figures, error) {
+// timeSteps times every step on each page.
+func (b *bench) timeSteps(ctx context.Context, c contender, pages []benchPage) (figures, error) {
 	t, err := c.start(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", c.name, err)
@@ -147,12 +147,12 @@ func (b *bench) lap(ctx context.Context, c contender, pages []benchPage) (figure
 	all := figures{}
 	for _, p := range pages {
 		fmt.Fprintf(os.Stderr, "%s: %s\n", c.name, p.name)
-		o := &outing{bench: b, tool: t, page: p}
+		r := &pageRun{bench: b, tool: t, page: p}
 		for _, step := range stepNames() {
-			f := o.repeat(ctx, step)
+			f := r.repeat(ctx, step)
 			all[[2]string{p.name, step}] = f
 			// After a fault the tally is unknown, so start the page afresh.
-			if !f.valid() && (step == "visit" || o.arrive() != nil) {
+			if !f.valid() && (step == "visit" || r.visit() != nil) {
 				break
 			}
 		}
@@ -169,7 +169,7 @@ func (b *bench) timeStart(ctx context.Context, c contender) (figure, error) {
 		if err != nil {
 			return f, fmt.Errorf("%s: %w", c.name, err)
 		}
-		if (&outing{bench: b, tool: t, page: stockPage(40)}).arrive() != nil {
+		if (&pageRun{bench: b, tool: t, page: stockPage(40)}).visit() != nil {
 			f.fault = "failed"
 		}
 		f.samples = append(f.samples, time.Since(began))
@@ -180,13 +180,13 @@ func (b *bench) timeStart(ctx context.Context, c contender) (figure, error) {
 
 // race gives row the figures, one a contender, for the start and for each step on each page.
 func (b *bench) race(ctx context.Context, contenders []contender, pages []benchPage, row func(page, step string, figures []figure)) error {
-	starts, laps := make([]figure, len(contenders)), make([]figures, len(contenders))
+	starts, byTool := make([]figure, len(contenders)), make([]figures, len(contenders))
 	for i, c := range contenders {
 		var err error
 		if starts[i], err = b.timeStart(ctx, c); err != nil {
 			return err
 		}
-		if laps[i], err = b.lap(ctx, c, pages); err != nil {
+		if byTool[i], err = b.timeSteps(ctx, c, pages); err != nil {
 			return err
 		}
 	}
@@ -194,8 +194,8 @@ func (b *bench) race(ctx context.Context, contenders []contender, pages []benchP
 	for _, p := range pages {
 		for _, step := range stepNames() {
 			var cells []figure
-			for _, lap := range laps {
-				cells = append(cells, lap[[2]string{p.name, step}])
+			for _, times := range byTool {
+				cells = append(cells, times[[2]string{p.name, step}])
 			}
 			row(p.name, step, cells)
 		}

@@ -43,7 +43,7 @@ func (run agentBrowser) do(m move, last listing) (listing, time.Duration, error)
 	default:
 		step = m.verb + " @" + last.ref(m.target)
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), answerTimeout)
 	defer cancel()
 	began := time.Now()
 	text, err := run(ctx, "batch", "--bail", step, "snapshot -i")

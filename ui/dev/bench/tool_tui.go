@@ -74,7 +74,7 @@ func (t *tuiTool) watch(screen *cvt.Emulator) {
 
 // await waits for a screen that passes a test.
 func (t *tuiTool) await(test func(screen string) bool) error {
-	limit := time.After(patience)
+	limit := time.After(answerTimeout)
 	for !test(t.shown.text) {
 		select {
 		case next, open := <-t.frames:
@@ -104,8 +104,8 @@ func (t *tuiTool) press(keys, pattern string) (time.Duration, error) {
 	return t.shown.at.Sub(began), err
 }
 
-// lead types keys that only lead up to the timed one, and lets the TUI come to rest.
-func (t *tuiTool) lead(keys ...string) error {
+// prepare types keys that only lead up to the timed one, and lets the TUI come to rest.
+func (t *tuiTool) prepare(keys ...string) error {
 	for _, each := range keys {
 		if _, err := t.terminal.WriteString(each); err != nil {
 			return err
@@ -143,13 +143,13 @@ func (t *tuiTool) do(m move, _ listing) (listing, time.Duration, error) {
 			err = t.awaitText(query)
 		}
 	case "hover":
-		key, err = "h", t.lead(last.ref(m.target))
+		key, err = "h", t.prepare(last.ref(m.target))
 	case "type":
-		err = t.lead(last.ref(m.target)+"i", clearLine+m.text)
+		err = t.prepare(last.ref(m.target)+"i", clearLine+m.text)
 	case "drag":
-		err = t.lead(last.ref(m.target)+"d", last.ref(m.onto))
+		err = t.prepare(last.ref(m.target)+"d", last.ref(m.onto))
 	default:
-		err = t.lead(last.ref(m.target))
+		err = t.prepare(last.ref(m.target))
 	}
 	if err != nil {
 		return listing{}, 0, err

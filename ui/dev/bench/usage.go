@@ -132,10 +132,10 @@ func (b *bench) measureMemory(ctx context.Context) (*table, error) {
 
 func (b *bench) memoryOf(ctx context.Context, p benchPage, name string, t tool, pid int) []string {
 	defer t.close()
-	o := &outing{bench: b, tool: t, page: p}
-	visit, click := o.repeat(ctx, "visit"), figure{}
+	r := &pageRun{bench: b, tool: t, page: p}
+	visit, click := r.repeat(ctx, "visit"), figure{}
 	if visit.valid() {
-		click = o.repeat(ctx, "click")
+		click = r.repeat(ctx, "click")
 	}
 	row := []string{p.name, name, visit.String(), click.String()}
 	kB, err := procNumber(pid, "status", "VmHWM:")
