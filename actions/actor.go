@@ -57,15 +57,22 @@ func (a *Actor) Shown(list *page.Snapshot) {
 	if list == nil {
 		return
 	}
+	a.update(list.Tab, func(seen *view) {
+		// A scrubbed copy has its original's Seq, and the session knows only the original's names.
+		if list.Blocked == nil && (seen.list == nil || seen.list.Seq != list.Seq) {
+			seen.list = list
+		}
+		seen.dialog, seen.unlisted, a.tab = list.Dialog, nil, list.Tab
+	})
+}
+
+// update changes the view of a tab, under the lock.
+func (a *Actor) update(tab int, change func(*view)) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	seen := a.views[list.Tab]
-	// A scrubbed copy has its original's Seq, and the session knows only the original's names.
-	if list.Blocked == nil && (seen.list == nil || seen.list.Seq != list.Seq) {
-		seen.list = list
-	}
-	seen.dialog, seen.unlisted = list.Dialog, nil
-	a.views[list.Tab], a.tab = seen, list.Tab
+	seen := a.views[tab]
+	change(&seen)
+	a.views[tab] = seen
 }
 
 func (a *Actor) view(tab int) view {
@@ -74,24 +81,13 @@ func (a *Actor) view(tab int) view {
 	return a.views[tab]
 }
 
-// pass notes the page that a step came to without showing its list, and takes the actor there if it is another tab.
-func (a *Actor) pass(list *page.Snapshot, from int) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	seen := a.views[list.Tab]
-	seen.unlisted = list
-	if a.views[list.Tab] = seen; list.Tab != from {
-		a.tab = list.Tab
-	}
-}
-
-// opened notes where a tool's URL led, so that it goes on naming that tab.
-func (a *Actor) opened(tab int, asked, landed string) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	seen := a.views[tab]
-	seen.asked, seen.landed = asked, landed
-	a.views[tab] = seen
+// notShown notes the page that a step came to without showing its list, and takes the actor there if it is another tab.
+func (a *Actor) notShown(list *page.Snapshot, from int) {
+	a.update(list.Tab, func(seen *view) {
+		if seen.unlisted = list; list.Tab != from {
+			a.tab = list.Tab
+		}
+	})
 }
 
 // forgetClosed drops the lists of tabs that are gone.

@@ -108,10 +108,3 @@ func SplitOrigin(address string) (origin, rest string) {
 	}
 	return "", address
 }
-
-func unescape(address string) string {
-	if plain, err := url.PathUnescape(address); err == nil {
-		return plain
-	}
-	return address
-}

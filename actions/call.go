@@ -39,7 +39,7 @@ type call struct {
 
 func (a *Actor) newCall(step Step) *call {
 	c := &call{x: a.x, actor: a, verb: step.Verb(), source: step, tab: a.x.session.Current(), memory: a.memory()}
-	c.result = &Result{Actor: a.Name, Started: time.Now(), Settling: page.Settling{Settled: true}}
+	c.result = &Result{Actor: a.Name, Started: time.Now(), Settling: page.Settling{Settled: true}, nameStep: a.NameStep}
 	c.masker = &masker{secrets: &a.x.secrets, agent: a.agent, result: c.result, seen: c.seen, dialog: c.memory.views[c.memory.home].dialog}
 	return c
 }

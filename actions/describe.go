@@ -16,7 +16,7 @@ func (r *Result) Summary() string {
 		parts = append(parts, fmt.Sprintf("now in tab %d", r.Page.Tab))
 	}
 	if d.URL != "" {
-		parts = append(parts, "now at "+page.Shorten(d.URL, 200))
+		parts = append(parts, "now at "+page.Shorten(d.URL, maxQuoted))
 	}
 	if len(d.Added)+len(d.Removed) > 0 {
 		parts = append(parts, fmt.Sprintf("+%d −%d", len(d.Added), len(d.Removed)))
@@ -50,11 +50,15 @@ func (r *Result) Problems() []page.Event {
 	return slices.DeleteFunc(slices.Clone(r.Events), func(e page.Event) bool { return !e.Problem })
 }
 
-// maxNotices is how many events [Result.Notices] spells out.
-const maxNotices = 10
+const (
+	// maxNotices is how many events [Result.Notices] spells out, and maxEventText how many characters of each.
+	maxNotices, maxEventText = 10, 500
+	// longLabel is the length past which [page.Element.String] cuts a label.
+	longLabel = 80
+)
 
 // Notices are the lines that a reader must not miss: what changed, work that had
-// not ended, problems, downloads and prompts that were declined.
+// not ended, problems, downloads, prompts that were declined, and why the list is not whole.
 func (r *Result) Notices() []string {
 	var lines []string
 	if summary := r.Summary(); summary != "" && (!r.Diff.Empty() || r.OK() && !r.Source.Verb().Passive && len(r.Targets) > 0) {
@@ -74,7 +78,7 @@ func (r *Result) Notices() []string {
 	if count > maxNotices {
 		lines = append(lines, fmt.Sprintf("and %d more", count-maxNotices))
 	}
-	return lines
+	return append(lines, r.pageNotes()...)
 }
 
 // ErrorSentence words a failure for an agent.
@@ -86,14 +90,14 @@ func ErrorSentence(failure *page.Failure) string {
 func EventLine(e page.Event) string {
 	words := []string{string(e.Kind), e.Level, e.Method}
 	if e.Kind == page.EventRequest || e.Text == "" {
-		words = append(words, page.Shorten(e.URL, 200))
+		words = append(words, page.Shorten(e.URL, maxQuoted))
 	}
 	if e.Status != 0 {
 		words = append(words, fmt.Sprint(e.Status))
 	}
 	line := foldSpace(strings.Join(words, " "))
 	if e.Text != "" {
-		line += ": " + page.Shorten(e.Text, 500)
+		line += ": " + page.Shorten(e.Text, maxEventText)
 	}
 	if e.MS > 0 {
 		line += fmt.Sprintf(", %d ms", e.MS)
@@ -113,7 +117,7 @@ func rowNotes(e page.Element) string {
 // RowLine words a row of a list: [3] textbox "Search" = "rod" (focused).
 func RowLine(e page.Element) string {
 	line := e.String()
-	if label := e.Label(); len(label) > 80 && e.Index != page.Unlisted {
+	if label := e.Label(); len(label) > longLabel && e.Index != page.Unlisted {
 		line = fmt.Sprintf(`[%d] %s "%s"`, e.Index, e.Role, label) // String would cut what tells twins apart
 	}
 	if e.Value != "" {
@@ -140,9 +144,8 @@ func WriteRows(out *strings.Builder, indent string, rows []page.Element) {
 	}
 }
 
-// PageNotes are the lines that say why a list is not all that one would expect.
-func PageNotes(list *page.Snapshot) []string {
-	var lines []string
+func (r *Result) pageNotes() (lines []string) {
+	list := r.Page
 	if list.Status != 0 {
 		lines = append(lines, fmt.Sprintf("HTTP status %d", list.Status))
 	}
@@ -150,7 +153,7 @@ func PageNotes(list *page.Snapshot) []string {
 		lines = append(lines, fmt.Sprintf(`%s dialog: "%s"`, d.Type, d.Message))
 	}
 	if list.Blocked != nil && list.Dialog == nil {
-		lines = append(lines, fmt.Sprintf("%s: %s", list.Blocked.Kind, list.Blocked))
+		lines = append(lines, fmt.Sprintf("%s: %s", list.Blocked.Kind, list.Blocked.For(page.Audience{Name: r.nameStep}).Message))
 	}
 	if list.Limit != "" {
 		lines = append(lines, list.Limit)

@@ -6,6 +6,7 @@ import (
 )
 
 func TestDragReachesAZoneThatComesWithTheDrag(t *testing.T) {
+	t.Parallel()
 	const zone = `<p id=bin style='padding:30px' ondragover='return false' ondrop='log(id)'>Bin</p>`
 	for name, html := range map[string]string{
 		"hidden until then": `<div id=slot hidden>` + zone + `</div><script>show = () => slot.hidden = false</script>`,

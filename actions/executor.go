@@ -22,7 +22,7 @@ type Config struct {
 }
 
 // Executor runs steps on one session, one at a time, for any number of actors.
-// It is safe for concurrent use.
+// It is safe for concurrent use: turn guards its own state, and sites, secrets and the hooks have a lock each.
 type Executor struct {
 	session *session.Session
 	config  Config

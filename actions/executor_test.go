@@ -20,6 +20,7 @@ const twoButtons = `<button onclick="log('a')">A</button><button onclick="log('b
 func titled(title string) string { return "<script>document.title = '" + title + "'</script>" }
 
 func TestAResultSaysWhatWasHitAndWhatChanged(t *testing.T) {
+	t.Parallel()
 	f := open(t, `<button onclick="document.body.insertAdjacentHTML('beforeend', '<p>Saved</p><a href=#>Undo</a>'); console.error('oops')">Save</button>`)
 	r := f.ok("click  0")
 	wantEqual(t, r.Step, "click  0")
@@ -29,6 +30,7 @@ func TestAResultSaysWhatWasHitAndWhatChanged(t *testing.T) {
 }
 
 func TestANumberOutsideTheListSaysTheRange(t *testing.T) {
+	t.Parallel()
 	f := open(t, twoButtons)
 	for _, index := range []string{"2", "-1", "99999999999999999999"} {
 		wantEqual(t, len(f.fails("click "+index, page.InvalidIndex, "0 to 1").Page.Elements), 2)
@@ -36,6 +38,7 @@ func TestANumberOutsideTheListSaysTheRange(t *testing.T) {
 }
 
 func TestANumberMeansWhatThisActorWasShown(t *testing.T) {
+	t.Parallel()
 	f := open(t, `<button onclick="this.before(Object.assign(document.createElement('button'), {textContent: 'New'}))">Add</button>`+twoButtons)
 	other := f.as(f.x.User())
 	other.fails("click 1", page.InvalidIndex, "not been listed")
@@ -46,6 +49,7 @@ func TestANumberMeansWhatThisActorWasShown(t *testing.T) {
 }
 
 func TestANumberWhoseElementLeftIsStale(t *testing.T) {
+	t.Parallel()
 	f := open(t, `<button onclick="this.remove()">Once</button>`+twoButtons)
 	f.as(f.x.User()).ok("click text=Once")
 	f.fails("click 0", page.Stale, "Once")
@@ -54,6 +58,7 @@ func TestANumberWhoseElementLeftIsStale(t *testing.T) {
 }
 
 func TestListAllNumbersTextForThatOneList(t *testing.T) {
+	t.Parallel()
 	f := open(t, `<p onmouseenter="log('over')">Words</p><button>A</button>`)
 	all := f.ok("list all").Page.Elements
 	at := slices.IndexFunc(all, func(e page.Element) bool { return e.Name == "Words" })
@@ -62,6 +67,7 @@ func TestListAllNumbersTextForThatOneList(t *testing.T) {
 }
 
 func TestFailuresNumberTheElementsThatTheyName(t *testing.T) {
+	t.Parallel()
 	f := open(t, `<button>Pay</button><p><button>Twin</button><button>Twin</button></p>
 		<button style="position: fixed; left: 0; top: 0; width: 200px; height: 40px">Offer</button>`)
 	f.fails("click 0", page.Intercepted, `[0] button "Pay"`, `[3] button "Offer"`)
@@ -70,6 +76,7 @@ func TestFailuresNumberTheElementsThatTheyName(t *testing.T) {
 }
 
 func TestASuccessSaysWhatWouldStopAnotherTool(t *testing.T) {
+	t.Parallel()
 	f := open(t, `<iframe srcdoc="<button id=pay>Pay</button>"></iframe>`)
 	r := f.ok("click #pay")
 	wantParts(t, strings.Join(r.Details, ""), "Playwright", "frame")
@@ -77,6 +84,7 @@ func TestASuccessSaysWhatWouldStopAnotherTool(t *testing.T) {
 }
 
 func TestEachVerbReachesThePage(t *testing.T) {
+	t.Parallel()
 	file := filepath.Join(t.TempDir(), "tea.txt")
 	if err := os.WriteFile(file, nil, 0o600); err != nil {
 		t.Fatal(err)
@@ -108,6 +116,7 @@ func TestEachVerbReachesThePage(t *testing.T) {
 }
 
 func TestHistoryAndTabs(t *testing.T) {
+	t.Parallel()
 	f := open(t, titled("One"))
 	first := f.ok("visit " + f.site.Page(titled("Two"))).Page.Tab
 	wantEqual(t, f.ok("back").Page.Title, "One")
@@ -120,6 +129,7 @@ func TestHistoryAndTabs(t *testing.T) {
 }
 
 func TestADialogComesBackInTheResultAndKeepsTheNumbers(t *testing.T) {
+	t.Parallel()
 	f := open(t, `<button onclick="log(prompt('Name?', 'Ada'))">Ask</button>`)
 	wantEqual(t, f.ok("click 0").Page.Dialog.Message, "Name?")
 	f.fails("click 0", page.DialogOpen)
@@ -144,6 +154,7 @@ func TestAScreenshotReplacesOnlyAPicture(t *testing.T) {
 }
 
 func TestBaseURLMovesOnlyTheFirstSite(t *testing.T) {
+	t.Parallel()
 	staging := sessiontest.Serve(t, "")
 	origin, path := actions.SplitOrigin(staging.Page(titled("Staging")))
 	f := blank(t, titled("Other"), actions.Config{BaseURL: origin})
@@ -154,6 +165,7 @@ func TestBaseURLMovesOnlyTheFirstSite(t *testing.T) {
 }
 
 func TestPlaygroundAddressesKeepTheirForm(t *testing.T) {
+	t.Parallel()
 	site := sessiontest.Serve(t, "")
 	origin, path := actions.SplitOrigin(site.Page(titled("Shop")))
 	f := blank(t, "", actions.Config{Playground: func() (string, error) { return origin, nil }})
@@ -163,6 +175,7 @@ func TestPlaygroundAddressesKeepTheirForm(t *testing.T) {
 }
 
 func TestHooksSeeATargetBeforeItIsActedOn(t *testing.T) {
+	t.Parallel()
 	f := open(t, `<button onclick="this.remove()">Once</button>`)
 	var seen []string
 	f.x.OnStart(func(_ context.Context, r actions.Request) { seen = append(seen, "start "+r.Step) })
@@ -176,6 +189,7 @@ func TestHooksSeeATargetBeforeItIsActedOn(t *testing.T) {
 }
 
 func TestACancelledStepStillReturnsThePage(t *testing.T) {
+	t.Parallel()
 	f := open(t, twoButtons)
 	ctx, cancel := context.WithCancel(t.Context())
 	f.x.OnStart(func(context.Context, actions.Request) { cancel() })
@@ -185,6 +199,7 @@ func TestACancelledStepStillReturnsThePage(t *testing.T) {
 }
 
 func TestAStepBuiltWronglyIsRefused(t *testing.T) {
+	t.Parallel()
 	f := open(t, twoButtons)
 	for _, step := range []actions.Step{{}, {Args: &actions.Select{}}, {Args: &actions.Expect{Check: actions.ModeValue}}, {Args: &actions.Set{Setting: "mood"}}} {
 		wantEqual(t, f.user.Do(t.Context(), step).Error.Kind, page.InvalidStep)
@@ -192,6 +207,7 @@ func TestAStepBuiltWronglyIsRefused(t *testing.T) {
 }
 
 func TestAGateHoldsAnAgentWhileTheUserActs(t *testing.T) {
+	t.Parallel()
 	f := open(t, twoButtons)
 	agent := f.as(f.x.Agent(t.TempDir()))
 	agent.ok("browser_state()")
@@ -208,17 +224,20 @@ func TestAGateHoldsAnAgentWhileTheUserActs(t *testing.T) {
 }
 
 func TestAnObstacleThatGoesAwayIsNoCaveat(t *testing.T) {
+	t.Parallel()
 	f := open(t, `<button id=go disabled>Go</button><script>new EventSource('/poke').onmessage = () => go.disabled = false</script>`)
 	f.x.OnTarget(func(context.Context, actions.Aim) { f.site.Poke() })
 	wantEqual(t, len(f.ok("click #go").Details), 0)
 }
 
 func TestTextThatComesWithARouteChangeIsSaid(t *testing.T) {
+	t.Parallel()
 	f := open(t, `<a href="#done" onclick="out.textContent = 'Saved'">Save</a><p id=out></p>`)
 	wantParts(t, f.ok("click 0").Summary(), "#done", `new text "Saved"`)
 }
 
 func TestAVisitThatThePageHoldsBackDoesNotClaimToHaveLeft(t *testing.T) {
+	t.Parallel()
 	f := open(t, `<button onclick="onbeforeunload = e => e.preventDefault()">Edit</button>`)
 	f.ok("click 0")
 	wantEqual(t, f.ok("visit "+f.site.Page("Other")).Message, "The page asks first whether to leave it")

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"dowser/actions/secret"
 	"dowser/session"
 	"dowser/session/page"
 	"dowser/session/selector"
@@ -55,7 +56,7 @@ func (a *Expect) row() Verb {
 		rule = valueOfSecretField(a.Target)
 	}
 	return Verb{
-		Name: "expect", Summary: "check the page, again and again until the timeout",
+		Name: "expect", Summary: "check the page, again and again until the timeout", elsewhere: []string{"assert"},
 		Passive: true, Waits: a.Check != ModeHidden, WantsAbsence: a.Check == ModeHidden, Words: a.words, run: a.run,
 		Forms: []Form{
 			{keyword(&a.Check, ModeVisible, ModeHidden, ModeChecked, ModeUnchecked), target(&a.Target)},
@@ -149,7 +150,7 @@ func (x *expectation) holds(ok bool, actual string) error {
 
 func (x *expectation) checkURL(context.Context) error {
 	actual := x.tabURL()
-	ok := strings.Contains(actual, x.want) || strings.Contains(unescape(actual), x.want)
+	ok := strings.Contains(actual, x.want) || strings.Contains(secret.Unescape(actual), x.want)
 	if HasScheme(x.want) {
 		want, err := x.address(x.Text)
 		if err != nil {
@@ -191,7 +192,10 @@ func (x *expectation) checkElement(ctx context.Context) error {
 	case page.IsKind(err, page.Stale) && x.Check == ModeHidden:
 		return nil
 	case page.IsKind(err, page.Stale) && x.Target.Selector != "", page.IsKind(err, page.NotFound), page.IsKind(err, page.NotVisible):
-		return x.holds(false, err.Error())
+		miss := page.AsError(err)
+		fault := page.AsError(x.holds(false, miss.Cause(page.Audience{})))
+		fault.Notes, fault.Advice = miss.Notes, miss.Advice
+		return fault
 	case err != nil:
 		return err
 	}

@@ -10,6 +10,7 @@ const orderForm = `<title>Order</title><p id=total>Total:   12 pounds</p><p id=g
 	<input id=name value=Ada><input id=gift type=checkbox checked><input id=bag type=checkbox style="display: none">`
 
 func TestExpectationsThatHold(t *testing.T) {
+	t.Parallel()
 	f := open(t, orderForm)
 	for _, step := range []string{
 		"visible #total", "visible 0", "hidden #gone", "hidden #nowhere", `text #total "Total: 12"`, `text "12 pounds"`,
@@ -20,6 +21,7 @@ func TestExpectationsThatHold(t *testing.T) {
 }
 
 func TestAFailedExpectationSaysWhatWasThere(t *testing.T) {
+	t.Parallel()
 	f := open(t, orderForm)
 	for step, says := range map[string][]string{
 		"visible #gone":      {"#gone to be visible"},
@@ -40,6 +42,7 @@ func TestAFailedExpectationSaysWhatWasThere(t *testing.T) {
 }
 
 func TestWaitAndExpectTryAgain(t *testing.T) {
+	t.Parallel()
 	// Each timer is too long for the click to wait for.
 	f := open(t, `<p id=state>Busy</p><button onclick="
 		setTimeout(() => state.outerHTML = '<p id=state>Done</p>', 1500);
@@ -51,6 +54,7 @@ func TestWaitAndExpectTryAgain(t *testing.T) {
 }
 
 func TestNothingIsHiddenOnAPageThatCannotBeRead(t *testing.T) {
+	t.Parallel()
 	f := open(t, `<button onclick="alert('Wait')">Go</button>`)
 	f.ok("click 0")
 	f.fails("expect hidden button", page.DialogOpen)
@@ -58,6 +62,7 @@ func TestNothingIsHiddenOnAPageThatCannotBeRead(t *testing.T) {
 }
 
 func TestAnAccentIsTheSameAsOneCharacterOrTwo(t *testing.T) {
+	t.Parallel()
 	f := open(t, `<p>Café</p><input value="Zoë A">`)
 	f.ok("expect text p Cafe\u0301")
 	f.ok("expect value input Zoe\u0308 A")

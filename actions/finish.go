@@ -18,7 +18,7 @@ func (c *call) finish(ctx context.Context, err error) *Result {
 	}
 	ctx = context.WithoutCancel(ctx)
 	r := c.result
-	r.Tab, r.Page = c.tab.Number(), c.actor.censor(c.list(ctx))
+	r.Tab, r.Page = c.tab.Number(), c.actor.permittedPage(c.list(ctx))
 	seen := c.actor.view(r.Page.Tab)
 	numbering, before := seen.list, seen.list
 	if shown {
@@ -27,15 +27,15 @@ func (c *call) finish(ctx context.Context, err error) *Result {
 		c.actor.forgetClosed(c.x.session.Tabs())
 	} else {
 		before = cmp.Or(seen.unlisted, before)
-		c.actor.pass(r.Page, r.Tab)
+		c.actor.notShown(r.Page, r.Tab)
 	}
 	if c.hasTurn {
 		c.masker.watch(ctx, c.x.session.Current(), c.step, before)
 		r.Events, c.x.cursor = c.x.session.Events(c.x.cursor)
-		r.Events = c.censorEvents(r.Events)
+		r.Events = c.permittedEvents(r.Events)
 	}
 	if err != nil {
-		r.Error, r.Message = page.AsError(err).For(page.Audience{List: numbering, Name: c.actor.NameStep}), ""
+		r.Error, r.Message = page.AsError(err).For(page.Audience{List: numbering, Name: r.nameStep}), ""
 		if r.Error.Line == 0 {
 			r.Error.Line = c.source.Line
 		}
@@ -43,13 +43,13 @@ func (c *call) finish(ctx context.Context, err error) *Result {
 			r.Message = ErrorSentence(r.Error)
 		}
 	}
-	if doubt := c.source.Doubt(); doubt != "" && r.OK() {
-		r.Message += "; " + doubt
-	} else if doubt != "" {
-		r.Error.Message += "; " + doubt
+	if warning := c.source.SlipWarning(); warning != "" && r.OK() {
+		r.Message += "; " + warning
+	} else if warning != "" {
+		r.Error.Message += "; " + warning
 	}
 	if c.verb.Tool {
-		r.Details = append(r.Details, c.actor.view(r.Page.Tab).waysOn(r.Page)...)
+		r.Details = append(r.Details, c.actor.view(r.Page.Tab).unblockingAdvice(r.Page)...)
 	}
 	c.masker.maskSteps(c.source)
 	// The lists are masked whole, since a secret may be spread over rows of which only some have changed.

@@ -22,7 +22,7 @@ func (a *Type) row() Verb {
 	return Verb{
 		Name: "type", Summary: "replace a field's content or set a slider; never submits", CausesWork: true,
 		Forms: takes(target(&a.Target), text("TEXT", TextParam, &a.Text).privateIf(secretIfTyped)),
-		Words: a.words, ReplayAs: a.replayAs, run: a.run,
+		Words: a.words, ReplayAs: a.replayAs, elsewhere: []string{"fill", "input", "enter"}, run: a.run,
 	}
 }
 

@@ -7,13 +7,12 @@ import (
 	"dowser/session/page"
 )
 
-// confined reports whether the actor is kept from the files of this computer.
-func (a *Actor) confined() bool { return a.agent && !a.x.config.AgentFiles }
+func (a *Actor) keptFromFiles() bool { return a.agent && !a.x.config.AgentFiles }
 
 // mayOpen goes by a list of what is allowed: browsers keep adding internal schemes.
 func (a *Actor) mayOpen(address string) bool {
 	scheme := urlSchemePattern.FindString(address)
-	return !a.agent || address == BlankURL || scheme == "file:" && !a.confined() ||
+	return !a.agent || address == BlankURL || scheme == "file:" && !a.keptFromFiles() ||
 		slices.Contains([]string{"http:", "https:", "data:", PlaygroundScheme}, scheme)
 }
 
@@ -25,24 +24,24 @@ func (a *Actor) maySee(address string) bool {
 }
 
 func forbiddenURL(address string) *page.Error {
-	scheme := page.Shorten(urlSchemePattern.FindString(address), 40)
-	advice := "visit an http or https URL"
+	scheme := page.Shorten(urlSchemePattern.FindString(address), maxName)
+	fault := page.Errorf(page.Forbidden, "an agent may not use %s pages", scheme).Advise("visit an http or https URL")
 	if scheme == "file:" {
-		advice += ", or ask the user to start dowser with --allow-files"
+		return fault.Or("ask the user to start dowser with --allow-files")
 	}
-	return page.Errorf(page.Forbidden, "an agent may not use %s pages; %s", scheme, advice)
+	return fault
 }
 
-// censor withholds a page that the actor may not see.
-func (a *Actor) censor(list *page.Snapshot) *page.Snapshot {
+// permittedPage withholds a page that the actor may not see.
+func (a *Actor) permittedPage(list *page.Snapshot) *page.Snapshot {
 	if a.maySee(list.URL) {
 		return list
 	}
 	return &page.Snapshot{Tab: list.Tab, URL: urlSchemePattern.FindString(list.URL), Blocked: forbiddenURL(list.URL), Seq: list.Seq}
 }
 
-// censorEvents drops what happened in the tabs that the actor may not see.
-func (c *call) censorEvents(events []page.Event) []page.Event {
+// permittedEvents drops what happened in the tabs that the actor may not see.
+func (c *call) permittedEvents(events []page.Event) []page.Event {
 	for _, tab := range c.x.session.Tabs() {
 		if !c.actor.maySee(tab.URL) {
 			events = slices.DeleteFunc(slices.Clone(events), func(e page.Event) bool { return e.Tab == tab.Number })

@@ -22,7 +22,7 @@ func VisitStep(address string) Step { return Step{Args: &Visit{URL: Text{Value: 
 func (a *Visit) row() Verb {
 	return Verb{
 		Name: "visit", Summary: "open a URL, a host or a file in the current tab", Loads: true,
-		Forms: takes(text("URL", URLParam, &a.URL)), run: a.run,
+		Forms: takes(text("URL", URLParam, &a.URL)), elsewhere: []string{"goto", "open", "navigate"}, run: a.run,
 		Words: func(s Speaker) string { return "Open " + s.URL(a.URL) },
 	}
 }

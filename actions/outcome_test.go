@@ -5,6 +5,7 @@ import (
 )
 
 func TestAResultSaysWhatHappened(t *testing.T) {
+	t.Parallel()
 	const rows = `const rows = (...all) => t.innerHTML = all.map(r => '<tr><td>' + r.replaceAll(' ', '<td>')).join('')`
 	for name, c := range map[string]struct{ html, step, want string }{
 		"what got the focus":       {`<input autofocus onfocus="log('ready')"><button>Second</button>`, "press Tab", `the focus is now on [1] button \"Second\"`},
@@ -28,6 +29,7 @@ func TestAResultSaysWhatHappened(t *testing.T) {
 }
 
 func TestNothingChangedIsSaidOnlyIfItIsKnown(t *testing.T) {
+	t.Parallel()
 	const canvas = `<canvas width="1000" height="600" onwheel="getContext('2d').fillRect(9, 9, 9, 9)"></canvas>`
 	for _, c := range []struct{ html, step, want string }{
 		{`<button>Dead</button>`, "click 0", "nothing changed"},

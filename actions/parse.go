@@ -23,7 +23,7 @@ func Parse(line string) (Step, error) { return ParseLine(script.Line{Text: line}
 func ParseLine(line script.Line) (Step, error) {
 	step, fault := parseStep(line.Text)
 	if fault != nil {
-		fault = blameSlip(line.Text, fault)
+		fault = slipFault(line.Text, fault)
 		fault.Line = max(line.Number, 1)
 		return Step{}, &SyntaxError{Fault: fault, Text: HideSecrets(line.Text)}
 	}
@@ -44,7 +44,7 @@ func parseStep(line string) (Step, *page.Error) {
 		return bindCall(call)
 	}
 	if words.Done() {
-		return Step{}, script.Faultf(1, "the step is empty; try visit URL, click T or list")
+		return Step{}, script.Faultf(1, "the step is empty").Advise("try visit URL, click T or list")
 	}
 	name, fault := words.Word()
 	if fault != nil {
@@ -121,7 +121,7 @@ func (p *formParser) parse(form Form) *page.Error {
 }
 
 func (p *formParser) misuse(column int, problem string) *page.Error {
-	return script.Faultf(column, "%s; write %s", problem, strings.Join(p.verb.Usage(), ", or "))
+	return script.Faultf(column, "%s", problem).Advise("write %s", strings.Join(p.verb.Usage(), ", or "))
 }
 
 func (p *formParser) keyword(param Param) *page.Error {
@@ -190,7 +190,7 @@ func (p *formParser) target(param Param, rest bool) *page.Error {
 		param.add(Number(index))
 		return nil
 	}
-	if fault := p.strayWords(word); fault != nil && param.Kind == TargetParam {
+	if fault := p.refuseWordsAfterNumber(word); fault != nil && param.Kind == TargetParam {
 		return fault
 	}
 	if word.Form == script.Bare && strings.HasPrefix(word.Text, "--") {
@@ -207,7 +207,7 @@ func (p *formParser) target(param Param, rest bool) *page.Error {
 func (p *formParser) selector(word script.Word) *page.Error {
 	parsed, err := selector.Parse(word.Text)
 	if err == nil && p.verb.args.row().WantsAbsence {
-		return refuseSureMiss(word, parsed)
+		return refuseUnmatchable(word, parsed)
 	}
 	fault := page.AsError(err)
 	if fault == nil {
@@ -224,8 +224,8 @@ func (p *formParser) selector(word script.Word) *page.Error {
 	return fault
 }
 
-// strayWords refuses what follows a number, which would otherwise be blamed on a selector.
-func (p *formParser) strayWords(word script.Word) *page.Error {
+// refuseWordsAfterNumber refuses what follows a number, which would otherwise be blamed on a selector.
+func (p *formParser) refuseWordsAfterNumber(word script.Word) *page.Error {
 	end := firstSpace(word.Text)
 	rest := strings.TrimSpace(word.Text[end:])
 	if _, number := readIndex(word.Text[:end]); !number || rest == "" || word.Form != script.Bare {
@@ -280,9 +280,10 @@ func (p *formParser) text(param Param, last bool) *page.Error {
 		read = p.words.Word
 	case firstSpace(rest) == len(rest):
 	case p.openEnded:
-		return script.Faultf(p.words.Column(), "it is not clear where the selector ends and %s starts; put quotes around the one that has spaces", param.Name)
+		return script.Faultf(p.words.Column(), "it is not clear where the selector ends and %s starts", param.Name).
+			Advise("put quotes around the one that has spaces")
 	case slices.ContainsFunc(strings.Fields(rest), script.IsSecret):
-		return script.Faultf(p.words.Column(), "a $NAME secret must be all of %s; put the text in quotes to mean it as it stands", param.Name)
+		return script.Faultf(p.words.Column(), "a $NAME secret must be all of %s", param.Name).Advise("put the text in quotes to mean it as it stands")
 	}
 	for {
 		word, fault := read()

@@ -35,14 +35,14 @@ func bindCall(call script.Call) (Step, *page.Error) {
 		return Step{}, unknownVerb(call.Name, call.Column)
 	}
 	if !tool.Tool {
-		return Step{}, script.Faultf(call.Column, "%s is a verb, not a tool; write %s", tool.Name, tool.Usage()[0])
+		return Step{}, script.Faultf(call.Column, "%s is a verb, not a tool", tool.Name).Advise("write %s", tool.Usage()[0])
 	}
 	params, given := tool.Forms[0], map[string]bool{}
 	for _, arg := range call.Args {
 		i := slices.IndexFunc(params, func(p Param) bool { return p.Name == arg.Name })
 		switch {
 		case i < 0:
-			return Step{}, badArgument(arg.Column, "%s has no argument %q; it is %s", tool.Name, page.Shorten(arg.Name, 40), tool.Usage()[0])
+			return Step{}, badArgument(arg.Column, "%s has no argument %q", tool.Name, page.Shorten(arg.Name, maxName)).Note("it is %s", tool.Usage()[0])
 		case given[arg.Name]:
 			return Step{}, badArgument(arg.Column, "%s is given twice", arg.Name)
 		case arg.Value == nil, arg.Value == "" && params[i].Optional:

@@ -20,10 +20,8 @@ var (
 	punctuatedWords = regexp.MustCompile(`^\p{Lu}[\pL\d\s.,:;!?'’%-]*$`)
 )
 
-const wordsSlip = "words are read as CSS tags; write text= before them, or css= if they are tags"
-
-// blameSlip returns the fault of the slip without which a line would parse, or else the fault that it has.
-func blameSlip(line string, fault *page.Error) *page.Error {
+// slipFault names the comment or the curly quotes as the fault, if the line parses without them.
+func slipFault(line string, fault *page.Error) *page.Error {
 	parses := func(mended string) bool {
 		_, fault := parseStep(mended)
 		return fault == nil
@@ -52,16 +50,16 @@ func refuseSlip(word script.Word) *page.Error {
 	return script.Faultf(word.Column+utf8.RuneCountInString(word.Text[:offset]), "%s. To mean it as it stands, put the whole argument in straight quotes", cause)
 }
 
-// refuseSureMiss refuses the selector of `expect hidden` if a slip would keep it from matching, and so pass the step on any page.
-func refuseSureMiss(word script.Word, parsed *selector.Selector) *page.Error {
+// refuseUnmatchable refuses the selector of `expect hidden` if a slip keeps it from ever matching: the step would pass on any page.
+func refuseUnmatchable(word script.Word, parsed *selector.Selector) *page.Error {
 	if parsed.IsWords() {
-		return script.Faultf(word.Column, wordsSlip)
+		return script.Faultf(word.Column, "words are read as CSS tags").Advise("write text= before them, or css= if they are tags")
 	}
 	return refuseSlip(word)
 }
 
-// Doubt names a slip that the step's unquoted text may have, or is empty. The step takes that text as it stands.
-func (s Step) Doubt() string {
+// SlipWarning names a slip that the step's unquoted text may have, or is empty. The step takes that text as it stands.
+func (s Step) SlipWarning() string {
 	verb, texts := s.Verb(), s.Texts()
 	if len(texts) != 1 || verb.Remark || verb.Tool || !strings.HasSuffix(strings.TrimSpace(s.source), texts[0].Value) {
 		return ""

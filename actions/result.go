@@ -48,6 +48,8 @@ type Result struct {
 	// From is the number from which a tool call asked to see the list, if it did.
 	From *int
 
+	// nameStep is the actor's NameStep.
+	nameStep func(page.Step) string
 	// compared says that there was an earlier list to take Diff from.
 	compared bool
 }

@@ -1,7 +1,6 @@
 package actions
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -64,6 +63,9 @@ func (a *Screenshot) run(ctx context.Context, c *call) error {
 	if c.result.Image, err = c.x.Screenshot(ctx, c.tab); err != nil {
 		return err
 	}
+	if !mayReplace(root, name) {
+		return cannotSave(path, errors.New("it exists and is no PNG file")).Advise("choose another name")
+	}
 	if err := writePNG(root, name, c.result.Image); err != nil {
 		return cannotSave(path, err)
 	}
@@ -117,28 +119,28 @@ func realPath(path string) string {
 	return filepath.Join(path, missing)
 }
 
-// writePNG replaces an older picture, but no other kind of file.
 func writePNG(root *os.Root, name string, image []byte) error {
-	if info, err := root.Stat(name); err == nil && (!info.Mode().IsRegular() || info.Size() > 0 && !holdsPNG(root, name)) {
-		return errors.New("it exists and is no PNG file; choose another name")
-	}
 	if err := root.MkdirAll(filepath.Dir(name), 0o750); err != nil {
 		return err
 	}
 	return root.WriteFile(name, image, 0o644)
 }
 
-func holdsPNG(root *os.Root, name string) bool {
+// mayReplace allows an empty file or an older picture, and no other kind of file.
+func mayReplace(root *os.Root, name string) bool {
+	if info, err := root.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return err != nil || info.Mode().IsRegular()
+	}
 	file, err := root.Open(name)
 	if err != nil {
 		return false
 	}
-	defer func() { _ = file.Close() }()
+	defer file.Close()
 	start, _ := io.ReadAll(io.LimitReader(file, int64(len(pngSignature))))
-	return bytes.Equal(start, []byte(pngSignature))
+	return string(start) == pngSignature
 }
 
-func cannotSave(path string, err error) error {
+func cannotSave(path string, err error) *page.Error {
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failure.Err
 	}

@@ -42,6 +42,7 @@ func (f *fixture) neverShown(texts ...string) {
 }
 
 func TestATypedPasswordBecomesItsName(t *testing.T) {
+	t.Parallel()
 	for step, echo := range map[string]string{
 		`type 1 "hunter2 &!'"`: "type 1 $PASSWORD",
 		`type #pw hunter2 &!'`: "type #pw $PASSWORD",
@@ -59,6 +60,7 @@ func TestATypedPasswordBecomesItsName(t *testing.T) {
 }
 
 func TestARowThatShowsASecretCanStillBeChosen(t *testing.T) {
+	t.Parallel()
 	f := open(t, signIn)
 	f.ok("type 1 hunter2")
 	row := f.ok("click 2").Page.Elements[3]
@@ -69,6 +71,7 @@ func TestARowThatShowsASecretCanStillBeChosen(t *testing.T) {
 }
 
 func TestTextThatFindsNoFieldIsNotShown(t *testing.T) {
+	t.Parallel()
 	f := open(t, signIn)
 	f.neverShown("hunter2")
 	wantEqual(t, f.fails("type #password hunter2", page.NotFound).Step, "type #password $TEXT")
@@ -80,12 +83,14 @@ func TestTextThatFindsNoFieldIsNotShown(t *testing.T) {
 }
 
 func TestOrdinaryTextStaysAsItIs(t *testing.T) {
+	t.Parallel()
 	r := open(t, signIn).ok("type #user Ada")
 	wantEqual(t, r.Step, "type #user Ada")
 	wantEqual(t, r.Message, `Typed "Ada" into [0] textbox "User"`)
 }
 
 func TestTextForALabelOrAWrapperIsJudgedByItsField(t *testing.T) {
+	t.Parallel()
 	f := open(t, `<p id=name><label for=a>Name</label><input id=a>
 		<p id=pw><label for=b>Password</label><input id=b type=password oninput="document.title = value">`)
 	f.neverShown("hunter2")
@@ -107,6 +112,7 @@ func TestANamedSecretComesFromItsOwnVariableAndIsScrubbed(t *testing.T) {
 }
 
 func TestKeysPressedInAPasswordFieldAreNotShown(t *testing.T) {
+	t.Parallel()
 	f := open(t, signIn)
 	f.ok("click 1")
 	wantEqual(t, f.ok("press x").Step, "press $KEY")
@@ -115,11 +121,13 @@ func TestKeysPressedInAPasswordFieldAreNotShown(t *testing.T) {
 }
 
 func TestACommonWordAsPasswordLeavesSelectorsAlone(t *testing.T) {
+	t.Parallel()
 	f := open(t, signIn)
 	wantEqual(t, f.ok("type [type=password] password").Step, "type [type=password] $PASSWORD")
 }
 
 func TestAuthHidesThePassword(t *testing.T) {
+	t.Parallel()
 	f := open(t, "")
 	f.neverShown("hunter2")
 	f.site.Mux.HandleFunc("/private", func(w http.ResponseWriter, r *http.Request) {
@@ -137,6 +145,7 @@ func TestAuthHidesThePassword(t *testing.T) {
 }
 
 func TestAShortSecretLeavesAloneWhatThePageSaidBefore(t *testing.T) {
+	t.Parallel()
 	f := open(t, `<input autocomplete=cc-csc aria-label=CVC oninput="out.textContent = 'Code ' + value"><button>Pay 123 euros</button><p id=out></p>`)
 	r := f.ok("type 0 123")
 	wantEqual(t, r.Summary(), `1 changed, new text "Code $CVC"`)
@@ -144,6 +153,7 @@ func TestAShortSecretLeavesAloneWhatThePageSaidBefore(t *testing.T) {
 }
 
 func TestAFieldThatTakesThePasswordsPlaceIsSecretToo(t *testing.T) {
+	t.Parallel()
 	f := open(t, `<input id=a type=password><input id=b hidden><button onclick="b.value = a.value; a.hidden = true; b.hidden = false">Show</button>`)
 	f.neverShown("hunter")
 	for _, step := range []string{"type 0 hunter2", "click 1", "type 0 hunter3", "type #b hunter4", "expect hidden #a"} {
@@ -152,6 +162,7 @@ func TestAFieldThatTakesThePasswordsPlaceIsSecretToo(t *testing.T) {
 }
 
 func TestAPasswordThatAFieldCutsOrRewritesIsMaskedAsTheFormSendsIt(t *testing.T) {
+	t.Parallel()
 	f := open(t, `<form><input name=p type=password maxlength=12><input name=q type=password onkeyup="value = value.toUpperCase()">
 		<input name=r type=password value=made-by-the-page><button>Go</button></form>`)
 	f.neverShown("correct-hors", "STAPLE", "made-by")
@@ -161,12 +172,14 @@ func TestAPasswordThatAFieldCutsOrRewritesIsMaskedAsTheFormSendsIt(t *testing.T)
 }
 
 func TestACodeThatIsSentAtItsLastDigitIsMaskedBoxByBox(t *testing.T) {
+	t.Parallel()
 	f := open(t, `<form oninput="event.target.nextElementSibling?.focus(); if (d.value) submit()">
 		<input name=a maxlength=1 aria-label=PIN><input name=b maxlength=1><input name=c maxlength=1><input name=d maxlength=1></form>`)
 	wantParts(t, f.ok("type 0 4824").Page.URL, "?a=$PIN&b=$PIN&c=$PIN&d=$PIN")
 }
 
 func TestACardNumberIsASecretInAnyFieldAndAnyGrouping(t *testing.T) {
+	t.Parallel()
 	f := open(t, `<input aria-label=Kartennummer oninput="out.innerHTML = value.replace(/.{1,4}/g, '<p>$&</p>')">
 		<input aria-label=Saved value="3782 822463 10005"><div id=out></div>`)
 	f.neverShown("3385", "822463", "4916338506082832")
@@ -175,6 +188,7 @@ func TestACardNumberIsASecretInAnyFieldAndAnyGrouping(t *testing.T) {
 }
 
 func TestAPromptsAnswerIsASecretIfItAsksForOne(t *testing.T) {
+	t.Parallel()
 	const html = `<button onclick="log(document.title = prompt('Your password?'))">In</button><button onclick="prompt('Your name?')">Name</button>`
 	for _, answer := range []string{"dialog accept hunter2", `browser_input(element_index=3, content="hunter2")`} {
 		f := open(t, html)
@@ -188,6 +202,7 @@ func TestAPromptsAnswerIsASecretIfItAsksForOne(t *testing.T) {
 }
 
 func TestAStepThatFailsDoesNotShowWhatMayBeASecret(t *testing.T) {
+	t.Parallel()
 	f := open(t, signIn)
 	f.neverShown("hunter")
 	f.fails("dialog accept hunter1", page.InvalidArgument)
@@ -198,6 +213,7 @@ func TestAStepThatFailsDoesNotShowWhatMayBeASecret(t *testing.T) {
 }
 
 func TestAWordThatIsPressedInAPasswordFieldIsNotShown(t *testing.T) {
+	t.Parallel()
 	f := open(t, signIn)
 	f.ok("click 1")
 	if r := f.fails("press hunter2", page.InvalidArgument); strings.Contains(string(r.AppendJSON(nil)), "hunter2") {
@@ -206,6 +222,7 @@ func TestAWordThatIsPressedInAPasswordFieldIsNotShown(t *testing.T) {
 }
 
 func TestAWeakPasswordIsNotGivenAwayByWhatThePageSaysLater(t *testing.T) {
+	t.Parallel()
 	f := open(t, `<input aria-label=User><input type=password aria-label=Password>
 		<button onclick="document.body.innerHTML = '<p>admin</p><button>Open admin panel</button>'">Sign in</button>`)
 	f.ok("type 1 admin")
@@ -215,6 +232,7 @@ func TestAWeakPasswordIsNotGivenAwayByWhatThePageSaysLater(t *testing.T) {
 }
 
 func TestAScreenshotIsTheSameWhateverTheSecrets(t *testing.T) {
+	t.Parallel()
 	var pictures [][]byte
 	for _, secrets := range [][2]string{{"482913", "4916338506082832"}, {"775061", "5555555555554444"}} {
 		f := open(t, `<style>* { font: 20px monospace; outline: 0 }</style>
@@ -238,6 +256,7 @@ func TestAWeakNamedSecretIsMaskedInThePlainFieldThatHoldsIt(t *testing.T) {
 }
 
 func TestAMaskedRowCanBeChosenAgainAfterItsClickHasChangedIt(t *testing.T) {
+	t.Parallel()
 	f := open(t, `<input type=password oninput="use.textContent = value"><button id=use onclick="log(textContent += ' more')">Use</button>`)
 	row := f.ok("type 0 hunter2").Page.Elements[1]
 	for range 2 {

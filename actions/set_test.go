@@ -13,6 +13,7 @@ const sizedPage = `<button onclick="log(innerWidth + 'x' + innerHeight)">Size</b
 <script>onresize = () => setTimeout(() => { document.querySelector('button').textContent = 'Width ' + innerWidth }, 100)</script>`
 
 func TestSetViewportResizesEveryTabAndSettles(t *testing.T) {
+	t.Parallel()
 	f := open(t, sizedPage)
 	f.ok("tab new")
 	f.ok("visit " + f.site.URL)
@@ -32,6 +33,7 @@ func TestSetViewportResizesEveryTabAndSettles(t *testing.T) {
 }
 
 func TestTheViewportOptionOutranksTheSizeThatAScriptStartsWith(t *testing.T) {
+	t.Parallel()
 	x := actions.NewExecutor(sessiontest.Launch(t, session.Options{Width: 640, Height: 480}), actions.Config{})
 	f := &fixture{t: t, x: x, user: x.User(), site: sessiontest.Serve(t, sizedPage)}
 	wantParts(t, f.ok("set viewport 900x700").Message, "Kept", "640x480")

@@ -6,10 +6,11 @@ import (
 	"strings"
 	"sync"
 
+	"dowser/actions/secret"
 	"dowser/session/page"
 )
 
-// sites maps the addresses in steps to the ones that the browser gets.
+// sites maps the addresses in steps to the ones that the browser gets. mu guards the fields below it.
 type sites struct {
 	base            string
 	servePlayground func() (string, error)
@@ -71,7 +72,8 @@ func (c *call) carryLogin(ctx context.Context) error {
 	}
 	withheld, err := c.x.session.CarryState(ctx, from, to)
 	if withheld {
-		c.detail("--state has a login for %s, which is not handed to %s; run save-state there", from, to)
+		fault := page.Errorf(page.Forbidden, "--state has a login for %s, which is not handed to %s", from, to)
+		c.detail("%s", fault.Advise("run %s there", page.Step("save-state")).For(page.Audience{Name: c.actor.NameStep}).Message)
 	}
 	return err
 }
@@ -112,7 +114,7 @@ func (c *call) address(text Text) (string, error) {
 			return origin + rest, nil
 		}
 		full = origin + rest
-	case c.actor.confined() && !HasScheme(typed):
+	case c.actor.keptFromFiles() && !HasScheme(typed):
 		// An agent is not told which files exist.
 		if looksLikeFile(typed) {
 			return "", forbiddenURL("file:")
@@ -136,12 +138,12 @@ func sameURL(a, b string) bool { return normalURL(a) == normalURL(b) }
 func normalURL(address string) string {
 	origin, rest := SplitOrigin(address)
 	if origin == "" {
-		return unescape(address)
+		return secret.Unescape(address)
 	}
 	if strings.HasPrefix(origin, "https:") {
 		origin = strings.TrimSuffix(origin, ":443")
 	} else {
 		origin = strings.TrimSuffix(origin, ":80")
 	}
-	return strings.ToLower(origin) + "/" + unescape(strings.TrimPrefix(rest, "/"))
+	return strings.ToLower(origin) + "/" + secret.Unescape(strings.TrimPrefix(rest, "/"))
 }

@@ -13,6 +13,7 @@ import (
 )
 
 func TestALoginFollowsTheBaseURLOnlyOnTheSameComputer(t *testing.T) {
+	t.Parallel()
 	for host, want := range map[string]string{"localhost": "[in=1 kept]", "shop.test": "[ undefined]"} {
 		t.Run(host, func(t *testing.T) {
 			state := filepath.Join(t.TempDir(), "state.json")
@@ -31,6 +32,7 @@ func TestALoginFollowsTheBaseURLOnlyOnTheSameComputer(t *testing.T) {
 }
 
 func TestTheFirstVisitTakesTheTabThatTheTUIStartedOn(t *testing.T) {
+	t.Parallel()
 	home := sessiontest.Serve(t, "<p>Playground")
 	config := actions.Config{Playground: func() (string, error) { return strings.TrimSuffix(home.URL, "/"), nil }}
 	x := actions.NewExecutor(sessiontest.Launch(t, session.Options{}), config)

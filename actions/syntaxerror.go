@@ -76,27 +76,26 @@ func privateFrom(line string) int {
 	return strings.LastIndex(line, rest)
 }
 
+// maxName is how much of a name that is wrong a fault repeats.
+const maxName = 40
+
 func unknownVerb(name string, column int) *page.Error {
-	advice := "dowser help steps lists them"
+	fault := script.Faultf(column, "%q is no step or tool", page.Shorten(name, maxName))
 	if nearest := nearestVerb(name); nearest != "" {
-		advice = "did you mean " + nearest + "?"
+		return fault.Advise("did you mean %s?", nearest)
 	}
-	return script.Faultf(column, "%q is no step or tool; %s", page.Shorten(name, 40), advice)
+	return fault.Advise("dowser help steps lists them")
 }
 
-// nearestVerb finds the verb that name is a slip for, or that other tools call so.
+// nearestVerb finds the verb that name is a misspelling of, or that has this name in other tools.
 func nearestVerb(name string) string {
-	name = strings.ToLower(page.Shorten(name, 40))
-	switch name {
-	case "goto", "open", "navigate":
-		return "visit"
-	case "fill", "input", "enter":
-		return "type"
-	case "assert":
-		return "expect"
-	}
-	nearest, least := "", min(3, len(name)/2+1)
+	const maxEdits = 2
+	name = strings.ToLower(page.Shorten(name, maxName))
+	nearest, least := "", min(maxEdits, len(name)/2)+1
 	for _, verb := range Verbs() {
+		if slices.Contains(verb.elsewhere, name) {
+			return verb.Name
+		}
 		if distance := editDistance(name, verb.Name); distance < least {
 			nearest, least = verb.Name, distance
 		}

@@ -10,6 +10,7 @@ import (
 )
 
 func TestANumberFromATabThatClosedItselfIsStale(t *testing.T) {
+	t.Parallel()
 	for _, step := range []string{"click 0", "browser_click(element_index=0)"} {
 		f := open(t, `<button onclick="log('deleted')">Delete</button><button onclick="log('kept')">Keep</button>
 			<button onclick="window.open('').document.write('<button onclick=window.close()>OK</button>')">Open</button>`)
@@ -22,6 +23,7 @@ func TestANumberFromATabThatClosedItselfIsStale(t *testing.T) {
 }
 
 func TestTheClickAfterAHoverPrefersTheHoveredRow(t *testing.T) {
+	t.Parallel()
 	f := open(t, `<style>.card button { opacity: 0 } .card:hover button { opacity: 1 }</style>
 		<div class=card><b>Mug</b> <button onclick="log('mug')">Edit</button></div>
 		<div class=card><b id=pot>Pot</b> <button onclick="log('pot')">Edit</button></div>
@@ -33,6 +35,7 @@ func TestTheClickAfterAHoverPrefersTheHoveredRow(t *testing.T) {
 }
 
 func TestASelectorIsTriedAgainIfItsMatchIsReplaced(t *testing.T) {
+	t.Parallel()
 	f := open(t, `<p style="height: 2000px"></p><button onclick="log('pressed')">Stay</button>`)
 	replaced := false
 	f.x.OnTarget(func(ctx context.Context, aim actions.Aim) {

@@ -138,8 +138,8 @@ func (seen view) answerAt(index int) Mode {
 	return ""
 }
 
-// waysOn tells the caller of a tool how to go on from a list that is blocked.
-func (seen view) waysOn(list *page.Snapshot) []string {
+// unblockingAdvice tells the caller of a tool how to go on from a list that is blocked.
+func (seen view) unblockingAdvice(list *page.Snapshot) []string {
 	if list.Dialog == nil && (list.Blocked == nil || list.Blocked.Kind == page.Forbidden) {
 		return nil
 	}

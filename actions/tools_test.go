@@ -24,6 +24,7 @@ func agentAt(t *testing.T, html string) (user, agent *fixture, folder string) {
 }
 
 func TestAURLNamesAnOpenTabOrOpensOne(t *testing.T) {
+	t.Parallel()
 	_, f, _ := agentAt(t, twoButtons)
 	wantEqual(t, len(f.x.Session().Tabs()), 1)
 	first, other := f.x.Session().Current().Number(), f.site.Page(`<button onclick="log('other')">C</button>`)
@@ -39,12 +40,14 @@ func TestAURLNamesAnOpenTabOrOpensOne(t *testing.T) {
 }
 
 func TestAURLGoesOnNamingTheTabThatItRedirectedTo(t *testing.T) {
+	t.Parallel()
 	_, f, _ := agentAt(t, `<script>history.replaceState(0, '', '/home')</script>`+twoButtons)
 	f.ok(fmt.Sprintf("browser_click(element_index=0, url=%q)", f.site.URL))
 	f.site.Expect(t, "a")
 }
 
 func TestAPageThatFailedToLoadIsTriedAgainInItsTab(t *testing.T) {
+	t.Parallel()
 	_, f, _ := agentAt(t, twoButtons)
 	down := httptest.NewServer(nil)
 	down.Close()
@@ -55,12 +58,14 @@ func TestAPageThatFailedToLoadIsTriedAgainInItsTab(t *testing.T) {
 }
 
 func TestAnAgentFollowsTheTabThatItsHoverActionOpens(t *testing.T) {
+	t.Parallel()
 	_, f, _ := agentAt(t, `<p>Menu</p><a href="/" target=_blank>Help</a>`)
 	opened := f.ok(`hover_action(selector="p", secondary_selector="a", action="hover_and_click")`).Page.Tab
 	wantEqual(t, f.fails("browser_click(element_index=0)", page.InvalidIndex).Page.Tab, opened)
 }
 
 func TestAnAgentRevivesAPageThatHangs(t *testing.T) {
+	t.Parallel()
 	_, f, _ := agentAt(t, `<button onclick="for (;;);">Spin</button>`)
 	r := f.fails("browser_click(element_index=0)", page.Unresponsive)
 	revive := fmt.Sprintf("browser_visit(citation_id=%d)", r.Page.Tab)
@@ -69,6 +74,7 @@ func TestAnAgentRevivesAPageThatHangs(t *testing.T) {
 }
 
 func TestAnAgentStaysInItsTabWhenTheUserLooksElsewhere(t *testing.T) {
+	t.Parallel()
 	user, agent, _ := agentAt(t, twoButtons)
 	user.ok("tab new")
 	agent.ok("browser_click(element_index=1)")
@@ -76,6 +82,7 @@ func TestAnAgentStaysInItsTabWhenTheUserLooksElsewhere(t *testing.T) {
 }
 
 func TestACallThatWaitsKeepsTheNumbersThatItWasMadeWith(t *testing.T) {
+	t.Parallel()
 	_, f, _ := agentAt(t, `<button onclick="this.remove()">Once</button>`+twoButtons)
 	overtaken := false
 	f.x.Gate(func(context.Context, actions.Request) error {
@@ -90,6 +97,7 @@ func TestACallThatWaitsKeepsTheNumbersThatItWasMadeWith(t *testing.T) {
 }
 
 func TestAnAgentAnswersADialogWithNumbersPastTheList(t *testing.T) {
+	t.Parallel()
 	_, f, _ := agentAt(t, `<button onclick="log(String(prompt('Name?')))">Ask</button>`)
 	wantParts(t, f.ok("browser_click(element_index=0)").Details[0], "browser_click(element_index=1)", "browser_input(element_index=2")
 	f.fails("browser_click(element_index=0)", page.DialogOpen)
@@ -100,6 +108,7 @@ func TestAnAgentAnswersADialogWithNumbersPastTheList(t *testing.T) {
 }
 
 func TestFindSkipsAndScrollGoesBothWays(t *testing.T) {
+	t.Parallel()
 	_, f, _ := agentAt(t, `<p>tea one<p style="margin: 3000px 0">TEA two`)
 	wantEqual(t, f.ok("browser_scroll_down(scroll_amount=250)").Message, "Scrolled down 250 px")
 	wantEqual(t, f.ok("browser_scroll_up(scroll_amount=900)").Message, "Scrolled up 250 px; the page goes no further")
@@ -112,6 +121,7 @@ const hoverMenu = `<style>.m:not(:hover) a {display: none}</style>
 	<p id=a draggable=true>A</p><p id=b ondragover="event.preventDefault()" ondrop="log('dropped')">B</p>`
 
 func TestHoverActionNamesItsSelectorsAndTakesTheFirstMatch(t *testing.T) {
+	t.Parallel()
 	_, f, _ := agentAt(t, hoverMenu)
 	for call, start := range map[string]string{
 		`selector="#b"`: "Hovered #b (",
@@ -127,6 +137,7 @@ func TestHoverActionNamesItsSelectorsAndTakesTheFirstMatch(t *testing.T) {
 }
 
 func TestAFailedHoverActionStartsWithError(t *testing.T) {
+	t.Parallel()
 	_, f, _ := agentAt(t, hoverMenu)
 	for call, kind := range map[string]page.ErrorKind{
 		`selector="#never", timeout=0`:                                                      page.NotFound,
@@ -139,6 +150,7 @@ func TestAFailedHoverActionStartsWithError(t *testing.T) {
 }
 
 func TestHoverActionDoesNotRenumberAnAgentsList(t *testing.T) {
+	t.Parallel()
 	user, agent, _ := agentAt(t, hoverMenu)
 	after := user.ok("list").Page.Number(user.ok("wait text=After").Targets[0])
 	agent.ok(`hover_action(selector=".m")`)
@@ -164,6 +176,7 @@ func TestAnAgentStaysOnTheWeb(t *testing.T) {
 }
 
 func TestAnAgentCannotUseAFileThatTheUserOpened(t *testing.T) {
+	t.Parallel()
 	user, agent, folder := agentAt(t, twoButtons)
 	file := filepath.Join(folder, "private.html")
 	if err := os.WriteFile(file, []byte("<title>private</title><p>private</p><button>private</button><script>console.error('private')</script>"), 0o600); err != nil {
@@ -185,6 +198,7 @@ func TestAnAgentCannotUseAFileThatTheUserOpened(t *testing.T) {
 }
 
 func TestAnAgentWritesOnlyInsideItsFolder(t *testing.T) {
+	t.Parallel()
 	_, f, folder := agentAt(t, twoButtons)
 	outside := t.TempDir()
 	if err := errors.Join(os.Symlink(outside, filepath.Join(folder, "door")), os.Symlink(outside+"/new.png", filepath.Join(folder, "link.png"))); err != nil {
@@ -212,12 +226,14 @@ func TestAnAgentHasNeitherVerbsNorSecrets(t *testing.T) {
 }
 
 func TestEachHoverActionReportsOnlyItsOwnChanges(t *testing.T) {
+	t.Parallel()
 	_, agent, _ := agentAt(t, `<button id=a onmouseenter="out.textContent = 'Hello'">A</button><button id=b>B</button><p id=out></p>`)
 	wantEqual(t, agent.ok(`hover_action(selector="#a")`).Summary(), `new text "Hello"`)
 	wantEqual(t, agent.ok(`hover_action(selector="#b")`).Summary(), "nothing changed")
 }
 
 func TestAnAgentIsNotAdvisedToUseSteps(t *testing.T) {
+	t.Parallel()
 	_, agent, _ := agentAt(t, `<button>Pay</button><div id=veil style="position: fixed; inset: 0"></div>`)
 	wantEqual(t, agent.fails("browser_click(element_index=0)", page.Intercepted).Error.Message,
 		`[0] button "Pay" is covered by div#veil; close or move that first`)
@@ -225,11 +241,13 @@ func TestAnAgentIsNotAdvisedToUseSteps(t *testing.T) {
 }
 
 func TestDigitsWithoutQuotesAreTypedAsText(t *testing.T) {
+	t.Parallel()
 	_, agent, _ := agentAt(t, `<input aria-label=Amount>`)
 	wantEqual(t, agent.ok("browser_input(element_index=0, content=1200000)").Page.Elements[0].Value, "1200000")
 }
 
 func TestAGateIsToldWhatTheAgentsNumberMeans(t *testing.T) {
+	t.Parallel()
 	_, agent, _ := agentAt(t, `<button>Keep</button><button>Delete</button>`)
 	agent.x.Gate(func(_ context.Context, request actions.Request) error { return fmt.Errorf("not %v", request.Element) })
 	agent.fails("browser_click(element_index=1)", page.Forbidden, `not [1] button "Delete"`)

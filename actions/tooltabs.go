@@ -87,7 +87,8 @@ func (t *tabChoice) visit(ctx context.Context, c *call, address string) error {
 	if err := c.perform(ctx, &Visit{URL: *t.url}); err != nil {
 		return err
 	}
-	c.actor.opened(c.tab.Number(), address, c.tabURL())
+	landed := c.tabURL()
+	c.actor.update(c.tab.Number(), func(seen *view) { seen.asked, seen.landed = address, landed })
 	return nil
 }
 

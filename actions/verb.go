@@ -26,6 +26,8 @@ type Verb struct {
 	// Forms are the ways to write the verb's arguments, tried in order. A tool has one.
 	Forms []Form
 	Traits
+	// elsewhere are its names in other tools, for "did you mean".
+	elsewhere []string
 
 	// Words tell a person how to do the step. A verb that has none is neither recorded nor exported.
 	Words func(Speaker) string

@@ -13,12 +13,12 @@ import (
 // start of one step to the next. A page that polls would otherwise fill the disk.
 const maxEvents = 100
 
-// eventLog picks from the session's events what goes in the journal.
+// eventLog picks from the session's events what goes in the journal. The journal's lock guards it.
 type eventLog struct {
 	x      *actions.Executor
 	cursor uint64
 	// problems and others count the events kept since the last step; omitted, those
-	// left out and not yet owned up to.
+	// left out and not yet counted in an entry.
 	problems, others, omitted int
 	// inGap is set once a gap has been marked since the last step.
 	inGap bool

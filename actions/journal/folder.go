@@ -91,7 +91,7 @@ func pruneFile(path string, isExcess func() bool) error {
 		return nil //nolint:nilerr // gone already, or not ours to judge
 	}
 	defer file.Close()
-	if lock(file) != nil || !isExpendable(path) || !isExcess() {
+	if lock(file) != nil || !hasNoNotes(path) || !isExcess() {
 		return nil //nolint:nilerr // a lock that is held is a run that is going on
 	}
 	return os.Remove(path)
@@ -100,7 +100,7 @@ func pruneFile(path string, isExcess func() bool) error {
 // In JSON text these bare quotes can only be a key and its value.
 var notePattern = regexp.MustCompile(fmt.Sprintf(`"kind"\s*:\s*"(%s|%s)"`, KindNote, KindBug))
 
-func isExpendable(path string) bool {
+func hasNoNotes(path string) bool {
 	noted := false
 	_, err := scan(path, func(line []byte) bool {
 		noted = notePattern.Match(line)

@@ -64,9 +64,6 @@ type Entry struct {
 	Shot    *Shot `json:"shot,omitempty"`
 }
 
-// IsNote reports whether the entry is a note or a bug.
-func (e *Entry) IsNote() bool { return e.Kind == KindNote || e.Kind == KindBug }
-
 // Shot is a screenshot, with secrets painted over and the target outlined.
 type Shot struct {
 	// Target names the outlined element, and Box is its place in the viewport.

@@ -19,11 +19,11 @@ import (
 	"dowser/session/page"
 )
 
-// pace is how often what the page does between steps is written down.
-const pace = 500 * time.Millisecond
+// flushInterval is how often what the page does between steps is written down.
+const flushInterval = 500 * time.Millisecond
 
-// maxNewText is how many blocks of a step's new text are kept.
-const maxNewText = 3
+// maxNewText is how many blocks of a step's new text are kept, and maxBlock how many characters of each.
+const maxNewText, maxBlock = 3, 200
 
 // Journal is the open journal of a run. It is safe for concurrent use.
 type Journal struct {
@@ -34,7 +34,7 @@ type Journal struct {
 	// failure is read without the lock, so that a screen never waits for the disk.
 	failure atomic.Pointer[error]
 
-	mu sync.Mutex
+	mu sync.Mutex // guards what follows
 	// file is nil once the journal is closed.
 	file *os.File
 	// running is set while a step runs: the events of that time are the step's.
@@ -124,7 +124,7 @@ func (j *Journal) Close() error {
 }
 
 func (j *Journal) watch() {
-	ticker := time.NewTicker(pace)
+	ticker := time.NewTicker(flushInterval)
 	defer ticker.Stop()
 	for {
 		select {
@@ -165,7 +165,7 @@ func (j *Journal) addStep(ctx context.Context, step record.Recorded) {
 	if result != nil {
 		// Only a new fault earns a picture: it costs time, and a page may log the same error at every click.
 		if target, newFault := j.complete(&entry, step); newFault {
-			entry.Shot = shoot(ctx, j.x, target)
+			entry.Shot = takeShot(ctx, j.x, target)
 		}
 	}
 	j.mu.Lock()
@@ -181,7 +181,7 @@ func (j *Journal) complete(entry *Entry, step record.Recorded) (target *page.Ele
 	entry.Kind, entry.Step, entry.MS = KindStep, step.Step.String(), int(result.Duration.Milliseconds())
 	entry.URL = safeURL(j.x, result.Page.URL)
 	for _, text := range actions.FirstTexts(result.Diff.NewText, maxNewText) {
-		entry.NewText = append(entry.NewText, secret.Redact(page.Shorten(text, 200)))
+		entry.NewText = append(entry.NewText, secret.Redact(page.Shorten(text, maxBlock)))
 	}
 	if j.last = nil; len(result.Targets) > 0 {
 		j.last = &result.Targets[len(result.Targets)-1]
@@ -216,7 +216,7 @@ func (j *Journal) note(ctx context.Context, entry Entry, target *page.Element) e
 			entry.URL = safeURL(j.x, tab.URL)
 		}
 	}
-	entry.Shot = shoot(ctx, j.x, target)
+	entry.Shot = takeShot(ctx, j.x, target)
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if err := j.append(entry); err != nil {

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"fmt"
+	"html"
 	"image"
 	"image/color"
 	"image/png"
@@ -21,6 +22,7 @@ import (
 
 	"dowser/actions"
 	"dowser/actions/journal"
+	"dowser/actions/report"
 	"dowser/actions/script"
 	"dowser/session"
 	"dowser/session/page"
@@ -76,6 +78,7 @@ func (u *tester) bug(target *page.Element) (*journal.Shot, image.Image) {
 }
 
 func TestEachStepIsOnDiskWhenItEnds(t *testing.T) {
+	t.Parallel()
 	u := explore(t, `<input aria-label=Name><label><input type=checkbox> Wrap</label>
 		<ul><li>Teapot <button onclick="out.textContent = 'Removed'">Remove</button><li>Mug <button>Remove</button></ul><p id=out>`)
 	u.do("type 0 Ada", "click 1", "list", "click 2")
@@ -91,6 +94,7 @@ func TestEachStepIsOnDiskWhenItEnds(t *testing.T) {
 }
 
 func TestOnlyTheUserCanReadAJournal(t *testing.T) {
+	t.Parallel()
 	path := explore(t, "").Path()
 	if file, dir := must(os.Stat(path)).Mode().Perm(), must(os.Stat(filepath.Dir(path))).Mode().Perm(); file != 0o600 || dir != 0o700 {
 		t.Errorf("the file is %v and its folder %v", file, dir)
@@ -126,6 +130,7 @@ func TestAKilledRunKeepsEvenTheStepThatItWasIn(t *testing.T) {
 }
 
 func TestNoSecretOrTokenReachesTheFile(t *testing.T) {
+	t.Parallel()
 	u := explore(t, `<form action=/done><input name=pw type=password aria-label=Password
 			oninput="fetch('/strength?of=' + value); console.log('so far', value)">
 		<input type=checkbox aria-label=Show onchange="form.pw.type = 'text'">
@@ -153,6 +158,7 @@ func TestNoSecretOrTokenReachesTheFile(t *testing.T) {
 }
 
 func TestAScreenshotHidesSecretsEvenBehindAModalDialog(t *testing.T) {
+	t.Parallel()
 	const place = "position: absolute; left: 0; width: 200px; height: 40px; margin: 0; "
 	u := explore(t, `<input type=password aria-label=Password style="`+place+`top: 0" oninput="echo.textContent = value">
 		<p id=echo style="`+place+`top: 60px; width: 40px; word-break: break-all"></p><p style="`+place+`top: 120px">Plain words</p>
@@ -172,6 +178,7 @@ func TestAScreenshotHidesSecretsEvenBehindAModalDialog(t *testing.T) {
 }
 
 func TestANoteOutlinesItsTargetOrElseTheLastStepsTarget(t *testing.T) {
+	t.Parallel()
 	const place = "position: absolute; top: 100px; width: 80px; height: 40px; left: "
 	u := explore(t, `<button style="`+place+`100px">A</button><button style="`+place+`300px">B</button>`)
 	rows := u.do("click 0").Page.Elements
@@ -185,6 +192,7 @@ func TestANoteOutlinesItsTargetOrElseTheLastStepsTarget(t *testing.T) {
 }
 
 func TestANoteIsKeptOnAPageThatCannotBePictured(t *testing.T) {
+	t.Parallel()
 	u := explore(t, `<button onclick="alert('Hi')">Go</button>`)
 	u.do("click 0", "bug Cookie: the banner is an alert", "dialog accept")
 	if bugs := u.entries(journal.KindBug); len(bugs) != 1 || bugs[0].Text != "Cookie: the banner is an alert" {
@@ -193,6 +201,7 @@ func TestANoteIsKeptOnAPageThatCannotBePictured(t *testing.T) {
 }
 
 func TestANewFaultGetsAScreenshotAndItsRepeatsDoNot(t *testing.T) {
+	t.Parallel()
 	u := explore(t, `<button onclick="throw new Error('boom')">Go</button><button disabled>No</button>`)
 	u.do("click 0", "click 0")
 	u.user.DoLine(session.With(t.Context(), session.Manner{Timeout: new(time.Duration)}), script.Line{Text: "click 1"})
@@ -204,6 +213,7 @@ func TestANewFaultGetsAScreenshotAndItsRepeatsDoNot(t *testing.T) {
 }
 
 func TestAnErrorBetweenStepsIsKept(t *testing.T) {
+	t.Parallel()
 	u := explore(t, `<button onclick="setTimeout(() => { console.error('late'); log('fired') }, 1500)">Go</button>`)
 	u.do("click 0")
 	u.site.Expect(t, "fired")
@@ -214,6 +224,7 @@ func TestAnErrorBetweenStepsIsKept(t *testing.T) {
 }
 
 func TestWhatIsDoneByHandInAnAttachedBrowserIsMarkedAsAGap(t *testing.T) {
+	t.Parallel()
 	process := launcher.New().Bin(sessiontest.Browser(t)).Leakless(false).NoSandbox(os.Geteuid() == 0)
 	address := process.MustLaunch()
 	browser := rod.New().ControlURL(address).NoDefaultDevice().MustConnect()
@@ -235,6 +246,7 @@ func TestWhatIsDoneByHandInAnAttachedBrowserIsMarkedAsAGap(t *testing.T) {
 }
 
 func TestAFloodOfMessagesIsCountedAndLeavesRoomForErrors(t *testing.T) {
+	t.Parallel()
 	u := explore(t, `<button onclick="for (let i = 0; i < 150; i++) console.log(i); console.error('the one')">Go</button>`)
 	u.do("click 0")
 	if step := u.entries(journal.KindStep)[1]; len(step.Events) != 101 || step.Omitted != 50 || step.Events[100].Text != "the one" {
@@ -243,6 +255,7 @@ func TestAFloodOfMessagesIsCountedAndLeavesRoomForErrors(t *testing.T) {
 }
 
 func TestAJournalInUseIsNeverPruned(t *testing.T) {
+	t.Parallel()
 	u := explore(t, "")
 	dir, name := filepath.Dir(u.Path()), must(journal.Read(u.Path())).Name
 	expectLeft(t, dir, 0, name)
@@ -264,4 +277,20 @@ func TestASavedScriptReplaysAndReplacesNoFile(t *testing.T) {
 		u.do(step.String())
 	}
 	u.site.Expect(t, "clicked", "clicked")
+}
+
+func TestANameWithASemicolonIsWholeInTheJournalAndTheReports(t *testing.T) {
+	t.Parallel()
+	u := explore(t, `<button>Save; close</button><div id=veil style="position: fixed; inset: 0"></div>`)
+	u.user.DoLine(session.With(t.Context(), session.Manner{Timeout: new(time.Duration)}), script.Line{Text: "click 0"})
+	for _, format := range []report.Format{report.HTML, report.Markdown} {
+		var out strings.Builder
+		err := report.Write(&out, must(journal.Read(u.Path())), format)
+		text := html.UnescapeString(out.String())
+		for _, part := range []string{"Click the “Save; close” button", `button "Save; close" is covered by div`, "name: 'Save; close'"} {
+			if err != nil || !strings.Contains(text, part) {
+				t.Errorf("%s: %q is not in %s (%v)", format, part, text, err)
+			}
+		}
+	}
 }

@@ -2,10 +2,13 @@ package journal_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"image/png"
+	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"dowser/actions/journal"
+	"dowser/actions/report"
 	"dowser/session/page"
 )
 
@@ -147,4 +151,33 @@ func TestTheStartPageIsLeftOutOfARunThatNeverUsedIt(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
+}
+
+func FuzzRead(f *testing.F) {
+	const header = `{"dowser_journal":1}` + "\n"
+	// Without its screenshots, which would take most of the mutations.
+	f.Add(regexp.MustCompile(`"png": ?"[^"]*"`).ReplaceAllString(string(must(os.ReadFile(version1))), `"png":"AA=="`))
+	f.Add(header + `{"kind":"begin","script":["click #a"]}` + "\n" + `{"kind":"bug","text":"x"}` + "\nnull\n{\n" + `{"kind":"step","shot":{}}`)
+	f.Add(header + `{"kind":"step","step":"visit playground:/"}` + "\n" + `{"kind":"step","step":"visit a.test","error":{},"events":[{"problem":true}]}`)
+	path := filepath.Join(f.TempDir(), "run.jsonl")
+	f.Fuzz(func(t *testing.T, text string) {
+		run, err := journal.Read(writeFile(t, path, text))
+		if err != nil {
+			return
+		}
+		for _, format := range []report.Format{report.HTML, report.Markdown} {
+			if err := report.Write(io.Discard, run, format); err != nil {
+				t.Fatalf("no %s report: %v", format, err)
+			}
+		}
+		// Written again, it reads the same. An entry in front keeps a second visit to the start page from being dropped.
+		lines := [][]byte{must(json.Marshal(run.Header)), []byte(`{"kind":"events"}`)}
+		for _, entry := range run.Entries {
+			lines = append(lines, must(json.Marshal(entry)))
+		}
+		again, err := journal.Read(writeFile(t, path, string(bytes.Join(lines, []byte("\n")))))
+		if err != nil || len(again.Entries) != len(run.Entries)+1 || again.Script() != run.Script() {
+			t.Fatalf("%+v was read again as %+v, %v", run, again, err)
+		}
+	})
 }

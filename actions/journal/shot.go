@@ -16,8 +16,8 @@ import (
 // shotTimeout keeps a page that will not draw from holding up a note.
 const shotTimeout = 5 * time.Second
 
-// shoot takes a screenshot of the current tab, with target outlined. It returns nil if there is none to be had.
-func shoot(ctx context.Context, x *actions.Executor, target *page.Element) *Shot {
+// takeShot takes a screenshot of the current tab, with target outlined. It returns nil if there is none to be had.
+func takeShot(ctx context.Context, x *actions.Executor, target *page.Element) *Shot {
 	ctx, cancel := context.WithTimeout(ctx, shotTimeout)
 	defer cancel()
 	tab := x.Session().Current()
@@ -37,10 +37,11 @@ func shoot(ctx context.Context, x *actions.Executor, target *page.Element) *Shot
 		if !detail.Box.Pixels().Overlaps(canvas.Rect) {
 			return
 		}
-		// The white edge keeps the outline clear on a red page, and the inset keeps it in the picture.
-		box := detail.Box.Pixels().Inset(-6).Intersect(canvas.Rect)
-		frame(canvas, box, 5, color.White)
-		frame(canvas, box.Inset(1), 3, color.RGBA{R: 0xe1, G: 0x1d, B: 0x48, A: 0xff})
+		// A white edge keeps the outline clear on a red page.
+		const margin, width = 6, 3
+		box := detail.Box.Pixels().Inset(-margin).Intersect(canvas.Rect)
+		frame(canvas, box, width+2, color.White)
+		frame(canvas, box.Inset(1), width, color.RGBA{R: 0xe1, G: 0x1d, B: 0x48, A: 0xff})
 		shot.Box, shot.Target = &detail.Box, secret.RedactURLs(x.Scrub(record.Spoken(*target, "")))
 	})
 	if err != nil {
@@ -49,14 +50,12 @@ func shoot(ctx context.Context, x *actions.Executor, target *page.Element) *Shot
 	return shot
 }
 
-func fill(canvas draw.Image, r image.Rectangle, c color.Color) {
-	draw.Draw(canvas, r, image.NewUniform(c), image.Point{}, draw.Src)
-}
-
 // frame draws a line of the given width just inside r.
 func frame(canvas draw.Image, r image.Rectangle, width int, c color.Color) {
-	fill(canvas, image.Rect(r.Min.X, r.Min.Y, r.Max.X, r.Min.Y+width), c)
-	fill(canvas, image.Rect(r.Min.X, r.Max.Y-width, r.Max.X, r.Max.Y), c)
-	fill(canvas, image.Rect(r.Min.X, r.Min.Y, r.Min.X+width, r.Max.Y), c)
-	fill(canvas, image.Rect(r.Max.X-width, r.Min.Y, r.Max.X, r.Max.Y), c)
+	for _, side := range []image.Rectangle{
+		image.Rect(r.Min.X, r.Min.Y, r.Max.X, r.Min.Y+width), image.Rect(r.Min.X, r.Max.Y-width, r.Max.X, r.Max.Y),
+		image.Rect(r.Min.X, r.Min.Y, r.Min.X+width, r.Max.Y), image.Rect(r.Max.X-width, r.Min.Y, r.Max.X, r.Max.Y),
+	} {
+		draw.Draw(canvas, side, image.NewUniform(c), image.Point{}, draw.Src)
+	}
 }

@@ -41,7 +41,7 @@ type recorder struct {
 	// start is the tab that the running step began in, and aims its targets so far.
 	// aims is nil until a step starts: one may be under way when the recording begins.
 	start page.Tab
-	aims  map[int]aimed
+	aims  map[int]resolved
 	// takesFirst says that the running step takes the first of a selector's matches.
 	takesFirst bool
 	tabs       replayTabs
@@ -50,8 +50,8 @@ type recorder struct {
 	byHand bool
 	// unloaded holds, by tab, the URL whose error page is showing.
 	unloaded map[int]string
-	// explained are the comments that have been written on secrets.
-	explained []string
+	// commented are the comments that have been written on secrets.
+	commented []string
 	// size is the viewport that a replay has by now, and startSize the one that the running step began with.
 	size, startSize string
 }
@@ -60,17 +60,17 @@ type recorder struct {
 func Start(x *actions.Executor, sink func(context.Context, Recorded)) {
 	r := &recorder{x: x, sink: sink, tabs: newReplayTabs(x.Session().Tabs()), unloaded: map[int]string{}}
 	r.size = writeSize(session.DefaultWidth, session.DefaultHeight)
-	x.OnStart(r.started)
-	x.OnTarget(r.aimed)
-	x.OnResult(r.ended)
+	x.OnStart(r.onStart)
+	x.OnTarget(r.onTarget)
+	x.OnResult(r.onResult)
 }
 
 func isRecorded(step actions.Step) bool { return step.Verb().Words != nil }
 
-func (r *recorder) started(ctx context.Context, request actions.Request) {
+func (r *recorder) onStart(ctx context.Context, request actions.Request) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.start, r.aims = r.tab(r.x.Session().Current().Number()), map[int]aimed{}
+	r.start, r.aims = r.tab(r.x.Session().Current().Number()), map[int]resolved{}
 	r.startSize = writeSize(r.x.Session().Viewport())
 	r.takesFirst = request.Source.Verb().TakesFirst
 	if request.Source.Targets() == nil {
@@ -78,16 +78,16 @@ func (r *recorder) started(ctx context.Context, request actions.Request) {
 	}
 }
 
-func (r *recorder) aimed(ctx context.Context, aim actions.Aim) {
+func (r *recorder) onTarget(ctx context.Context, aim actions.Aim) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.aims == nil || !isRecorded(aim.Step) {
 		return
 	}
-	found := aimed{element: aim.Element}
+	found := resolved{element: aim.Element}
 	targets := aim.Step.Targets()
 	written := targets[aim.Slot]
-	if written.Selector == "" || written.Masked || r.takesFirst || !aim.Step.Verb().WantsAbsence && stopsOthers(ctx, aim.Tab, written.Selector) {
+	if written.Selector == "" || written.Masked || r.takesFirst || !aim.Step.Verb().WantsAbsence && failsInExports(ctx, aim.Tab, written.Selector) {
 		found.selector = r.selectorFor(ctx, aim)
 	}
 	if r.aims[aim.Slot] = found; aim.Slot == len(targets)-1 {
@@ -108,7 +108,7 @@ func (r *recorder) announce(ctx context.Context, step actions.Step) {
 	r.sink(ctx, recorded)
 }
 
-func (r *recorder) ended(ctx context.Context, result *actions.Result) {
+func (r *recorder) onResult(ctx context.Context, result *actions.Result) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.byHand = r.byHand || slices.ContainsFunc(result.Events, func(e page.Event) bool { return e.Kind == page.EventManual })
@@ -119,13 +119,13 @@ func (r *recorder) ended(ctx context.Context, result *actions.Result) {
 	for _, comment := range result.Source.Comments {
 		recorded.Lines = append(recorded.Lines, strings.TrimSpace("# "+secret.RedactURLs(r.x.Scrub(comment))))
 	}
-	r.explained = append(r.explained, recorded.Lines...)
+	r.commented = append(r.commented, recorded.Lines...)
 	var words []string
 	if resize := (actions.Step{Args: &actions.Set{Setting: actions.ModeViewport, Value: actions.Text{Value: r.startSize}}}); r.needsSize(result.Plain[0]) {
 		words = []string{r.words(resize)}
 		r.write(&recorded, resize, false)
 	}
-	recorded.Lines = append(recorded.Lines, r.catchUp(result.Plain[0])...)
+	recorded.Lines = append(recorded.Lines, r.bridgeGap(result.Plain[0])...)
 	for i, step := range result.Plain {
 		words = append(words, r.words(step))
 		r.write(&recorded, step, i == len(result.Plain)-1 && !result.OK())
@@ -138,9 +138,9 @@ func (r *recorder) ended(ctx context.Context, result *actions.Result) {
 	r.sink(ctx, recorded)
 }
 
-// catchUp brings a replay to where the step began, which is not where the last
+// bridgeGap brings a replay to where the step began, which is not where the last
 // one ended if it is the first, or someone else has had the browser.
-func (r *recorder) catchUp(next actions.Step) []string {
+func (r *recorder) bridgeGap(next actions.Step) []string {
 	var lines []string
 	options := r.x.Session().Options()
 	moved := (options.Headed || options.Attach != "") && r.start.Number == r.left.Number && r.start.URL != r.left.URL
@@ -173,14 +173,14 @@ func writeSize(width, height int) string { return fmt.Sprintf("%dx%d", width, he
 func (r *recorder) write(recorded *Recorded, step actions.Step, failed bool) {
 	replay, comments, whole := r.replayable(step)
 	recorded.Step = replay
-	detour, strayed := r.detour(step, recorded.Result, failed)
+	instead, replaced := r.leaveErrorPage(step, recorded.Result, failed)
 	tab, isTab := step.Args.(*actions.Tab)
 	var lines []string
 	switch {
 	case failed:
 		lines = []string{fmt.Sprintf("# failed (%s): %s", recorded.Result.Error.Kind, replay)}
-	case strayed:
-		lines = detour
+	case replaced:
+		lines = instead
 	case !whole:
 		recorded.Lost, lines = true, []string{"# gap: no selector was found for this step: " + r.words(step)}
 	case isTab && tab.Action == "":
@@ -190,15 +190,15 @@ func (r *recorder) write(recorded *Recorded, step actions.Step, failed bool) {
 			r.tabs.changed(tab.Action, recorded.Result.Tab)
 		}
 		r.size = cmp.Or(sizeSetBy(step), r.size)
-		lines = append(r.explain(comments), replay.String())
+		lines = append(r.newComments(comments), replay.String())
 	}
 	recorded.Lines = append(recorded.Lines, lines...)
 }
 
-// explain returns those of the comments that the script does not have yet.
-func (r *recorder) explain(comments []string) []string {
-	comments = slices.DeleteFunc(comments, func(comment string) bool { return slices.Contains(r.explained, comment) })
-	r.explained = append(r.explained, comments...)
+// newComments returns those of the comments that the script does not have yet.
+func (r *recorder) newComments(comments []string) []string {
+	comments = slices.DeleteFunc(comments, func(comment string) bool { return slices.Contains(r.commented, comment) })
+	r.commented = append(r.commented, comments...)
 	return comments
 }
 
@@ -227,7 +227,7 @@ func (r *recorder) replayable(step actions.Step) (replay actions.Step, comments 
 			text.Value = secret.RedactURLs(text.Value)
 		} else if text.Masked {
 			var comment string
-			*text, comment = r.standIn("phrase", text.Value, script.Quote(text.Value))
+			*text, comment = r.placeholder("phrase", text.Value, script.Quote(text.Value))
 			comments = append(comments, comment)
 		}
 		if text.Secret {
@@ -237,9 +237,9 @@ func (r *recorder) replayable(step actions.Step) (replay actions.Step, comments 
 	return replay, comments, whole
 }
 
-// standIn makes a secret of a text that holds one, since a replay that typed the
+// placeholder makes a secret of a text that holds one, since a replay that typed the
 // mask would pass with the wrong text. The comment shows what can be shown of it.
-func (r *recorder) standIn(label, text, shown string) (standIn actions.Text, comment string) {
-	standIn = actions.Text{Value: r.x.Secrets().Reserve(label, text), Secret: true}
-	return standIn, "# " + standIn.String() + " stands for " + page.Clean(shown)
+func (r *recorder) placeholder(label, text, shown string) (placeholder actions.Text, comment string) {
+	placeholder = actions.Text{Value: r.x.Secrets().Reserve(label, text), Secret: true}
+	return placeholder, "# " + placeholder.String() + " stands for " + page.Clean(shown)
 }

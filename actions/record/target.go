@@ -12,8 +12,8 @@ import (
 	"dowser/session/selector"
 )
 
-// aimed is a target of the running step. It has no selector if it needs none, or none was found.
-type aimed struct {
+// resolved is a target of the running step. It has no selector if it needs none, or none was found.
+type resolved struct {
 	element  page.Element
 	selector string
 }
@@ -27,8 +27,8 @@ func (r *recorder) selectorFor(ctx context.Context, aim actions.Aim) string {
 		}
 		best = selectorByWords(aim.Element)
 	}
-	// A check that finds its element by the very words it expects could only say
-	// "not found", and never what was there in their place.
+	// If `expect text` found its element by the words that it expects, a failure could
+	// only say "not found", and never which words were there.
 	expect, expects := aim.Step.Args.(*actions.Expect)
 	checksText := expects && expect.Check == actions.ModeText && aim.Element.Kind != page.Control
 	if !r.isSafe(best) {
@@ -39,7 +39,7 @@ func (r *recorder) selectorFor(ctx context.Context, aim actions.Aim) string {
 	}
 	others, _ := aim.Tab.Finder.Selectors(ctx, aim.Element) // with none, best is all there is
 	for _, other := range others {
-		// Rows move, so a position is worse than circular words, and only better than nothing.
+		// Rows move, so a selector by position is the last resort.
 		if r.isSafe(other.Selector) && (best == "" || !other.ByOwnText && !other.Positional()) {
 			return other.Selector
 		}
@@ -47,9 +47,9 @@ func (r *recorder) selectorFor(ctx context.Context, aim actions.Aim) string {
 	return best
 }
 
-// stopsOthers reports whether a selector works in dowser and would not in an
+// failsInExports reports whether a selector works in dowser and would not in an
 // exported test: its match is in a frame, say, or has a hidden twin.
-func stopsOthers(ctx context.Context, tab *session.Tab, text string) bool {
+func failsInExports(ctx context.Context, tab *session.Tab, text string) bool {
 	parsed, err := selector.Parse(text)
 	if err != nil {
 		return false
@@ -65,7 +65,7 @@ func (r *recorder) clickable(ctx context.Context, aim actions.Aim, best string) 
 		return best
 	}
 	input, err := selector.Parse(best)
-	if err != nil || !stopsOthers(ctx, aim.Tab, best) {
+	if err != nil || !failsInExports(ctx, aim.Tab, best) {
 		return best
 	}
 	isUnique := func(text string) bool {

@@ -25,7 +25,7 @@ func (r *recorder) address(url actions.Text, loads bool) (actions.Text, []string
 		path, _, _ = strings.Cut(path, "$")
 		return actions.Text{Value: path}, nil
 	}
-	link, comment := r.standIn("URL", address, safe)
+	link, comment := r.placeholder("URL", address, safe)
 	return link, []string{comment}
 }
 
@@ -39,12 +39,12 @@ func redactAddress(address string) string {
 
 func (r *recorder) visit(address string) []string {
 	replay, comments, _ := r.replayable(actions.Step{Args: &actions.Visit{URL: actions.MaskedText(r.x.Secrets(), address)}})
-	return append(r.explain(comments), replay.String())
+	return append(r.newComments(comments), replay.String())
 }
 
-// detour returns what stands for a step that leaves the browser's error page. A
+// leaveErrorPage returns what stands for a step that leaves the browser's error page. A
 // replay skips the step that failed, so it never comes to that page.
-func (r *recorder) detour(step actions.Step, result *actions.Result, failed bool) (lines []string, strayed bool) {
+func (r *recorder) leaveErrorPage(step actions.Step, result *actions.Result, failed bool) (lines []string, replaced bool) {
 	address, onErrorPage := r.unloaded[result.Tab]
 	back, reload := step.Is[*actions.Back](), step.Is[*actions.Reload]()
 	inHistory := back || reload || step.Is[*actions.Forward]()

@@ -24,7 +24,7 @@ func (r *recorder) words(step actions.Step) string {
 // speaker is the [actions.Speaker] for one step.
 type speaker struct {
 	x       *actions.Executor
-	aims    map[int]aimed
+	aims    map[int]resolved
 	targets []*actions.Target
 }
 

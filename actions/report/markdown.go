@@ -27,17 +27,17 @@ func writeMarkdown(w io.Writer, s *summary) error {
 	}
 	writeNotes(out, s.Notes)
 	fmt.Fprint(out, "\n## Steps to reproduce\n\n")
-	if writeAftermath(out, "", &s.Before) > 0 {
+	if writeEffects(out, "", &s.Before) > 0 {
 		fmt.Fprintln(out)
 	}
 	for _, st := range s.Steps {
 		marker := strconv.Itoa(st.Number) + ". "
 		fmt.Fprintf(out, "%s%s\n", marker, prose(st.Text))
-		writeAftermath(out, strings.Repeat(" ", len(marker)), st)
+		writeEffects(out, strings.Repeat(" ", len(marker)), st)
 	}
 	writeProblems(out, s)
 	if s.Script != "" {
-		fence := fenceFor(s.Script, 3)
+		fence := fenceFor(s.Script, len("```"))
 		fmt.Fprintf(out, "\n## Script\n\nSave it as a file; `dowser run FILE` replays it.\n\n%stext\n%s%s\n", fence, s.Script, fence)
 	}
 	return out.Flush()
@@ -62,8 +62,8 @@ func writeNotes(out *bufio.Writer, notes []*note) {
 	}
 }
 
-// writeAftermath lists what followed a step, and returns how many items that took.
-func writeAftermath(out *bufio.Writer, indent string, st *step) int {
+// writeEffects lists what followed a step, and returns how many items that took.
+func writeEffects(out *bufio.Writer, indent string, st *reproStep) int {
 	var items []string
 	if st.Failure != "" {
 		items = append(items, "**Failed:** "+prose(st.Failure))

@@ -18,9 +18,9 @@ type summary struct {
 	Totals      []string
 	Environment []fact
 	Notes       []*note
-	Steps       []*step
+	Steps       []*reproStep
 	// Before is what came ahead of the first step.
-	Before   step
+	Before   reproStep
 	Problems []*problem
 	// Omitted counts the events that the journal left out.
 	Omitted int
@@ -54,8 +54,8 @@ func (n *note) Label() string {
 // Anchor is the note's id in the page: bug-2.
 func (n *note) Anchor() string { return strings.ToLower(strings.ReplaceAll(n.Label(), " ", "-")) }
 
-// step is a repro step, with all that came between it and the next.
-type step struct {
+// reproStep is one of the steps to reproduce, with all that came between it and the next.
+type reproStep struct {
 	Number   int
 	Text     string
 	Failure  string
@@ -119,8 +119,8 @@ func summarize(run *journal.Run) *summary {
 	return s
 }
 
-func (s *summary) addStep(entry *journal.Entry, addressBefore string) *step {
-	st := &step{Number: len(s.Steps) + 1, Text: cmp.Or(entry.Text, entry.Step), Shot: s.addShot(entry.Shot)}
+func (s *summary) addStep(entry *journal.Entry, addressBefore string) *reproStep {
+	st := &reproStep{Number: len(s.Steps) + 1, Text: cmp.Or(entry.Text, entry.Step), Shot: s.addShot(entry.Shot)}
 	s.Steps = append(s.Steps, st)
 	switch {
 	case entry.Error != nil:
@@ -145,7 +145,7 @@ func (s *summary) addShot(from *journal.Shot) *shot {
 	return s.shots[len(s.shots)-1]
 }
 
-func (s *summary) addEvent(to *step, event page.Event) {
+func (s *summary) addEvent(to *reproStep, event page.Event) {
 	switch {
 	case event.Problem:
 		kind, text := describe(event)
@@ -213,6 +213,7 @@ func (p *problem) Where() string {
 
 // headline names the report after its first bug, as a tracker would.
 func (s *summary) headline(subject string) {
+	const maxTitle = 120
 	s.Title = "Test of " + subject
 	bugs := 0
 	for _, n := range s.Notes {
@@ -222,7 +223,7 @@ func (s *summary) headline(subject string) {
 			}
 		}
 	}
-	s.Title = page.Shorten(s.Title, 120)
+	s.Title = page.Shorten(s.Title, maxTitle)
 	s.Totals = []string{page.Count(len(s.Steps), "step"), page.Count(bugs, "bug"), page.Count(len(s.Notes)-bugs, "note"), page.Count(len(s.Problems), "error")}
 }
 

@@ -59,7 +59,7 @@ func (s *Scanner) Call() (Call, *page.Error) {
 		return call, fault
 	}
 	if _ = s.take(";") || s.take(","); !s.Done() && !s.take("#") && !s.take("//") {
-		return call, Faultf(s.column, "only a # comment may follow a call; write one call a line")
+		return call, Faultf(s.column, "only a # comment may follow a call").Advise("write one call a line")
 	}
 	return call, nil
 }
@@ -213,7 +213,7 @@ func (s *Scanner) json() (json.RawMessage, *page.Error) {
 		}
 		return nil, Faultf(s.columnAt(at), "this is not JSON: %s", page.Clean(syntax.Error()))
 	}
-	return nil, Faultf(s.column, "this { is never closed; write a call on one line")
+	return nil, Faultf(s.column, "this { is never closed").Advise("write a call on one line")
 }
 
 func (s *Scanner) take(prefix string) bool {

@@ -44,7 +44,7 @@ func Scan(line string) (Scanner, *page.Error) {
 	s := Scanner{rest: strings.TrimRightFunc(line, unicode.IsSpace), column: 1}
 	for i, r := range s.rest {
 		if r == 0 || r == utf8.RuneError && !strings.HasPrefix(s.rest[i:], string(utf8.RuneError)) {
-			return Scanner{}, Faultf(s.columnAt(i), "this is not UTF-8 text; save the script as UTF-8")
+			return Scanner{}, Faultf(s.columnAt(i), "this is not UTF-8 text").Advise("save the script as UTF-8")
 		}
 	}
 	s.advance(0)

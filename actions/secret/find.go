@@ -23,7 +23,7 @@ func (s *Store) spans(text string) []span {
 	var found []span
 	for _, e := range s.entries {
 		for _, place := range e.places(text) {
-			if e.isMeant(text, place) {
+			if e.isSecretAt(text, place) {
 				found = append(found, place)
 			}
 		}
@@ -49,7 +49,7 @@ func (e *entry) places(text string) []span {
 		}
 		// What looks like an escape may be the secret's own characters, so each kind is tried alone.
 		for _, escape := range []byte{'%', '\\'} {
-			if end, gaps, ok := e.spelt(text, at, escape); ok {
+			if end, gaps, ok := e.matchAt(text, at, escape); ok {
 				found = append(found, span{at, end, e.name, gaps > 1 || strings.Contains(text[at:end], "\n")})
 				break
 			}
@@ -61,7 +61,7 @@ func (e *entry) places(text string) []span {
 			break
 		}
 		at += next + len("…")
-		for from := 1; from < len(e.text) && tellsEnough(e.text[from:]); from++ {
+		for from := 1; from < len(e.text) && isDistinctive(e.text[from:]); from++ {
 			if strings.HasPrefix(text[at:], e.text[from:]) {
 				found = append(found, span{at: at, end: at + len(e.text) - from, name: e.name})
 				break
@@ -71,12 +71,12 @@ func (e *entry) places(text string) []span {
 	return found
 }
 
-// tellsEnough reports whether a part of a secret that is cut short is more than a word that others share.
-func tellsEnough(part string) bool { return len(part) >= minUnique || !isWeak(part) }
+// isDistinctive reports whether a part of a secret that is cut short is more than a word that others share.
+func isDistinctive(part string) bool { return len(part) >= minUnique || !isWeak(part) }
 
-// spelt reads the entry's text from an offset, through the escapes of URLs or of
+// matchAt reads the entry's text from an offset, through the escapes of URLs or of
 // quoted strings, and over line breaks and the gaps between a code's groups.
-func (e *entry) spelt(text string, at int, escape byte) (end, gaps int, ok bool) {
+func (e *entry) matchAt(text string, at int, escape byte) (end, gaps int, ok bool) {
 	const widestGap = 3
 	if strings.HasPrefix(text[at:], e.text) {
 		return at + len(e.text), 0, true
@@ -84,7 +84,7 @@ func (e *entry) spelt(text string, at int, escape byte) (end, gaps int, ok bool)
 	end, gap := at, 0
 	for read := 0; read < len(e.text); {
 		if end == len(text) || strings.HasPrefix(text[end:], "…") {
-			return end, gaps, end < len(text) && tellsEnough(e.text[:read])
+			return end, gaps, end < len(text) && isDistinctive(e.text[:read])
 		}
 		want := e.text[read]
 		got, size := decode(text[end:], escape)
@@ -125,28 +125,28 @@ func decode(text string, escape byte) (b byte, size int) {
 	return text[0], 1
 }
 
-// isMeant reports whether the text at a place is the secret, and not its like by chance.
-func (e *entry) isMeant(text string, place span) bool {
+// isSecretAt reports whether the text at a place is the secret, and not its like by chance.
+func (e *entry) isSecretAt(text string, place span) bool {
 	before, after := text[:place.at], text[place.end:]
 	if !e.weak && (len(e.text) >= minUnique || !place.scattered) {
 		// A short number is in many a longer one.
 		return len(e.text) >= minUnique || !e.code || !touches(before, after, unicode.IsDigit)
 	}
-	if !standsAlone(text, place) {
+	if !isWholeWord(text, place) {
 		return false
 	}
-	return e.isParam(before, after) || len(e.text) >= minFound && (e.isLabelled(before, after) || e.isEcho(before, after))
+	return e.isParam(before, after) || len(e.text) >= minFound && (e.isLabelled(before, after) || e.isRepeat(before, after))
 }
 
 func touches(before, after string, test func(rune) bool) bool {
 	left, _ := utf8.DecodeLastRuneInString(before)
 	right, _ := utf8.DecodeRuneInString(after)
 	// The digits of an escape, as in %20, are no part of a word.
-	return test(left) && (len(before) < 3 || before[len(before)-3] != '%') || test(right)
+	return test(left) && (len(before) < len("%20") || before[len(before)-len("%20")] != '%') || test(right)
 }
 
-// standsAlone reports whether a place is no part of a word, a name, a row's number or a longer row of digits.
-func standsAlone(text string, place span) bool {
+// isWholeWord reports whether a place is no part of a word, a name, a row's number or a longer row of digits.
+func isWholeWord(text string, place span) bool {
 	before, after := text[:place.at], text[place.end:]
 	if place.scattered && len(after) > 1 && unicode.IsDigit(rune(after[1])) && (len(after) == 2 || after[2] == after[0]) {
 		return false
@@ -154,8 +154,8 @@ func standsAlone(text string, place span) bool {
 	return !touches(before, after, inWord) && !strings.HasSuffix(before, "$") && (!strings.HasSuffix(before, "[") || !strings.HasPrefix(after, "]"))
 }
 
-// lead is as much of the text before a place as a label may take.
-func lead(before string) string {
+// labelReach is as much of the text before a place as a label may take.
+func labelReach(before string) string {
 	const longest = 60
 	return before[max(len(before)-longest, 0):]
 }
@@ -170,13 +170,13 @@ func (e *entry) isParam(before, after string) bool {
 	if !strings.HasSuffix(before, "=") && !strings.HasPrefix(after, "@") {
 		return false
 	}
-	found := paramLead.FindStringSubmatch(lead(before))
-	return found != nil && (found[1] == "" || slices.Contains(e.params, unescape(found[1])))
+	found := paramLead.FindStringSubmatch(labelReach(before))
+	return found != nil && (found[1] == "" || slices.Contains(e.params, Unescape(found[1])))
 }
 
 // isLabelled reports whether a place follows words such as "Password:" or "your PIN is".
 func (e *entry) isLabelled(before, after string) bool {
-	before = lead(before)
+	before = labelReach(before)
 	start := strings.LastIndexByte(strings.TrimRight(before, "\n"), '\n') + 1
 	found := labelLead.FindStringSubmatch(before[start:])
 	if found == nil {
@@ -191,33 +191,33 @@ func (e *entry) isLabelled(before, after string) bool {
 	return e.label != "" && strings.HasSuffix(label, e.label) || len(ends) > 0 && ends[len(ends)-1][1] == len(label)
 }
 
-// echo is the words on either side of a secret that a page repeated, without white space. Both are empty if it stood alone.
-type echo struct{ before, after string }
+// repeat is the words on either side of a secret that a page repeated, without white space. Both are empty if it stood alone.
+type repeat struct{ before, after string }
 
-func (e *entry) echoesIn(text string) []echo {
+func (e *entry) repeatsIn(text string) []repeat {
 	const reach = 24
-	var echoes []echo
+	var repeats []repeat
 	for _, place := range e.places(text) {
-		if standsAlone(text, place) {
+		if isWholeWord(text, place) {
 			before, after := text[max(place.at-reach, 0):place.at], text[place.end:min(place.end+reach, len(text))]
 			after, _, _ = strings.Cut(after, "\n")
-			echoes = append(echoes, echo{squeeze(before[strings.LastIndexByte(before, '\n')+1:]), squeeze(after)})
+			repeats = append(repeats, repeat{withoutSpace(before[strings.LastIndexByte(before, '\n')+1:]), withoutSpace(after)})
 		}
 	}
-	return echoes
+	return repeats
 }
 
-func (e *entry) isEcho(before, after string) bool {
+func (e *entry) isRepeat(before, after string) bool {
 	const reach = 60
-	return slices.ContainsFunc(e.echoes, func(known echo) bool {
-		if known == (echo{}) {
+	return slices.ContainsFunc(e.repeats, func(known repeat) bool {
+		if known == (repeat{}) {
 			return (before == "" || strings.ContainsAny(before[len(before)-1:], "\n\"'")) && endsText(after)
 		}
-		return strings.HasSuffix(squeeze(lead(before)), known.before) && strings.HasPrefix(squeeze(after[:min(len(after), reach)]), known.after)
+		return strings.HasSuffix(withoutSpace(labelReach(before)), known.before) && strings.HasPrefix(withoutSpace(after[:min(len(after), reach)]), known.after)
 	})
 }
 
 // endsText reports whether what follows a place ends its line or its quotation.
 func endsText(after string) bool { return after == "" || strings.ContainsAny(after[:1], "\n\"'") }
 
-func squeeze(text string) string { return strings.Join(strings.Fields(text), "") }
+func withoutSpace(text string) string { return strings.Join(strings.Fields(text), "") }

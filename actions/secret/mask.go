@@ -58,7 +58,7 @@ func (s *Store) Page(list *page.Snapshot) *page.Snapshot {
 	if list == nil {
 		return nil
 	}
-	s.noticeCards(list.Elements)
+	s.adoptFieldCards(list.Elements)
 	if s.IsEmpty() {
 		return list
 	}
@@ -73,8 +73,8 @@ func (s *Store) Page(list *page.Snapshot) *page.Snapshot {
 	return &masked
 }
 
-// noticeCards learns the card numbers that fields hold, whoever put them there.
-func (s *Store) noticeCards(rows []page.Element) {
+// adoptFieldCards learns the card numbers that fields hold, whoever put them there.
+func (s *Store) adoptFieldCards(rows []page.Element) {
 	for i := range rows {
 		if rows[i].Takes == page.TakesText {
 			s.AdoptCards(rows[i].Value)
@@ -91,13 +91,13 @@ func (s *Store) AdoptCards(text string) {
 	}
 }
 
-// wording is the part of a row that is masked.
-type wording struct {
+// rowText is the part of a row that is masked.
+type rowText struct {
 	ref                  page.Ref
 	name, context, value string
 }
 
-func wordingOf(e page.Element) wording { return wording{e.Ref, e.Name, e.Context, e.Value} }
+func rowTextOf(e page.Element) rowText { return rowText{e.Ref, e.Name, e.Context, e.Value} }
 
 func nameOf(e *page.Element) *string    { return &e.Name }
 func valueOf(e *page.Element) *string   { return &e.Value }
@@ -132,9 +132,9 @@ func (s *Store) Rows(rows ...page.Element) []page.Element {
 			masked = slices.Clone(rows)
 		}
 		if s.rows == nil {
-			s.rows = map[wording]wording{}
+			s.rows = map[rowText]rowText{}
 		}
-		masked[i], s.rows[wordingOf(row)] = row, wordingOf(rows[i])
+		masked[i], s.rows[rowTextOf(row)] = row, rowTextOf(rows[i])
 	}
 	return masked
 }
@@ -143,7 +143,7 @@ func (s *Store) Rows(rows ...page.Element) []page.Element {
 func (s *Store) Restore(e page.Element) page.Element {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if own, masked := s.rows[wordingOf(e)]; masked {
+	if own, masked := s.rows[rowTextOf(e)]; masked {
 		e.Name, e.Context, e.Value = own.name, own.context, own.value
 	}
 	return e

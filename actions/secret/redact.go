@@ -47,7 +47,7 @@ func RedactRequest(address string) string {
 	end := strings.IndexAny(address+"?", "?#;")
 	return address[:end] + paramPattern.ReplaceAllStringFunc(address[end:], func(param string) string {
 		name, value, _ := strings.Cut(param, "=")
-		plain := unescape(value)
+		plain := Unescape(value)
 		mixed := slices.ContainsFunc(runPattern.FindAllString(plain, -1), func(run string) bool {
 			return len(run) >= minSuspect && strings.ContainsFunc(run, unicode.IsDigit) && strings.ContainsFunc(run, unicode.IsLetter)
 		})
@@ -134,8 +134,9 @@ func redactBindings(text string) string {
 }
 
 func isPlainWord(s string) bool {
+	const longest = 12
 	s = strings.TrimRight(s, ".!")
-	return len(s) <= 12 && wordPattern.FindString(s) == s
+	return len(s) <= longest && wordPattern.FindString(s) == s
 }
 
 // isSecretName reports whether a value is already a secret's $NAME.
@@ -187,18 +188,19 @@ func redactParam(param string) string {
 		}
 		return mark + strings.Join(segments, "/") + param[1+len(name):]
 	}
-	plain := unescape(value)
+	plain := Unescape(value)
 	if isSecretName(plain) {
 		return param
 	}
 	// The value may itself be a URL or JSON with a token in it.
-	if namesCredential(unescape(name), true) || looksRandom(plain) && !strings.Contains(plain, "://") || Redact(plain) != plain {
+	if namesCredential(Unescape(name), true) || looksRandom(plain) && !strings.Contains(plain, "://") || Redact(plain) != plain {
 		return mark + name + "=" + Redacted
 	}
 	return param
 }
 
-func unescape(s string) string {
+// Unescape decodes the %XX escapes of a URL, or leaves it as it is if one is malformed.
+func Unescape(s string) string {
 	if plain, err := url.PathUnescape(s); err == nil {
 		return plain
 	}
@@ -231,6 +233,8 @@ func hasWord(name string, words ...string) bool {
 // person would write: ones that keep changing between digits, capitals and small letters.
 func looksRandom(s string) bool {
 	const minRandom, minRun = 16, 6
+	// A random run changes kind at least once in this many characters, with digits and without.
+	const mixedSpan, letterSpan = 6, 4
 	if strings.Contains(s, " ") || uuidPattern.MatchString(strings.Trim(s, `"'`)) {
 		return false
 	}
@@ -244,7 +248,7 @@ func looksRandom(s string) bool {
 			}
 		}
 		hasDigit := strings.ContainsAny(run, "0123456789")
-		if len(run) >= minRun && changes > 1 && (hasDigit && changes*6 >= len(run) || changes*4 >= len(run)) {
+		if len(run) >= minRun && changes > 1 && (hasDigit && changes*mixedSpan >= len(run) || changes*letterSpan >= len(run)) {
 			random += len(run)
 		}
 	}

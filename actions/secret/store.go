@@ -23,32 +23,32 @@ import (
 // Prefix starts the name of the environment variable behind a $NAME.
 const Prefix = "DOWSER_SECRET_"
 
-// Store holds the secrets of a run. It is safe for concurrent use, and its zero value is empty.
+// Store holds the secrets of a run. mu guards all of it, and its zero value is empty.
 type Store struct {
 	mu      sync.Mutex
 	entries []*entry
 	// names are those that a script may read from the environment.
-	names map[given]string
+	names map[nameKey]string
 	// rows leads from the words that a masked row was shown with to its own.
-	rows map[wording]wording
+	rows map[rowText]rowText
 	// typing are the times at which a secret was being typed.
 	typing []period
 }
 
 type period struct{ from, until time.Time }
 
-// given is a secret as a step gave it. One too short to be told from another,
+// nameKey is a secret as a step gave it. One too short to be told from another,
 // as the digits of a code are, is a different secret in each field.
-type given struct {
+type nameKey struct {
 	value string
 	field page.Ref
 }
 
-func givenTo(field page.Ref, value string) given {
+func nameKeyOf(field page.Ref, value string) nameKey {
 	if len(value) >= minFound {
 		field = page.Ref{}
 	}
-	return given{value, field}
+	return nameKey{value, field}
 }
 
 // entry is a text to look for.
@@ -60,22 +60,22 @@ type entry struct {
 	field  page.Ref
 	label  string
 	params []string
-	// echoes are the places in which the page repeated it.
-	echoes []echo
+	// repeats are the places in which the page repeated it.
+	repeats []repeat
 }
 
 // Add learns a secret that has a name. before is the page from before it got the secret, or nil.
 func (s *Store) Add(name, value string, before *page.Snapshot) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.add(name, given{value: value}, before)
+	s.add(name, nameKey{value: value}, before)
 }
 
 // Adopt learns a secret that was given as plain text, and returns its name, which comes from the field's.
 func (s *Store) Adopt(field page.Element, value string, before *page.Snapshot) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	key := givenTo(field.Ref, value)
+	key := nameKeyOf(field.Ref, value)
 	if name, known := s.names[key]; known {
 		return name
 	}
@@ -86,25 +86,25 @@ func (s *Store) Adopt(field page.Element, value string, before *page.Snapshot) s
 func (s *Store) Reserve(label, text string) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	key := given{value: text}
+	key := nameKey{value: text}
 	if _, known := s.names[key]; !known {
 		s.name(key, s.freeName(label, text))
 	}
 	return s.names[key]
 }
 
-func (s *Store) name(key given, name string) {
+func (s *Store) name(key nameKey, name string) {
 	if s.names == nil {
-		s.names = map[given]string{}
+		s.names = map[nameKey]string{}
 	}
 	s.names[key] = name
 }
 
-func (s *Store) add(name string, key given, before *page.Snapshot) string {
+func (s *Store) add(name string, key nameKey, before *page.Snapshot) string {
 	if s.names[key] != name {
 		s.name(key, name)
 		e := s.entry(name, key.value)
-		e.weak = isWeak(e.text) || wasOrdinary(e.text, before)
+		e.weak = isWeak(e.text) || wasOnPage(e.text, before)
 	}
 	return name
 }
@@ -140,8 +140,9 @@ func (s *Store) freeName(label, value string) string {
 
 // nameFor makes CARD_NUMBER of "Card number".
 func nameFor(label string) string {
+	const maxWords, minLength = 3, 2
 	words := strings.FieldsFunc(strings.ToUpper(label), func(r rune) bool { return r < 'A' || r > 'Z' })
-	if name := strings.Join(words[:min(len(words), 3)], "_"); len(name) >= 2 {
+	if name := strings.Join(words[:min(len(words), maxWords)], "_"); len(name) >= minLength {
 		return name
 	}
 	return "SECRET"
@@ -151,7 +152,7 @@ func nameFor(label string) string {
 func (s *Store) NameOf(value string) (name string, known bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	name = s.names[given{value: value}]
+	name = s.names[nameKey{value: value}]
 	text := strings.TrimSpace(page.Defuse(value))
 	return name, slices.ContainsFunc(s.entries, func(e *entry) bool { return e.name == name && e.text == text && !e.weak })
 }

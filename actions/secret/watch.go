@@ -25,7 +25,7 @@ func (s *Store) Entering(name, value string, boxes []page.Field) {
 		if box.Limit > 0 {
 			fits = min(fits, box.Limit)
 		}
-		s.part(name, string(rest[:fits]), box)
+		s.addVariant(name, string(rest[:fits]), box)
 		rest = rest[fits:]
 	}
 }
@@ -40,7 +40,7 @@ func (s *Store) Holds(name string, field page.Field) {
 		return // stars or dashes stand for a value, or for none
 	}
 	if name != "" {
-		s.part(name, field.Content, field)
+		s.addVariant(name, field.Content, field)
 	} else if s.heldIn(field.Ref, field.Content) == nil {
 		s.entry(nameFor(field.Label), field.Content).placeIn(field)
 	}
@@ -56,8 +56,8 @@ func (s *Store) heldIn(field page.Ref, content string) *entry {
 	return nil
 }
 
-// part adds what a field has made of a secret.
-func (s *Store) part(name, text string, field page.Field) {
+// addVariant adds what a field has made of a secret.
+func (s *Store) addVariant(name, text string, field page.Field) {
 	strong := slices.ContainsFunc(s.entries, func(e *entry) bool { return e.name == name && !e.weak })
 	e := s.entry(name, text)
 	e.weak = !strong || isWeak(e.text)
@@ -92,10 +92,10 @@ func (s *Store) Watch(typed string, before, after *page.Snapshot) {
 		if e.name == typed {
 			text = now
 		}
-		old := e.echoesIn(was)
-		for _, found := range e.echoesIn(text) {
-			if (e.name == typed || found == echo{}) && !slices.Contains(old, found) && !slices.Contains(e.echoes, found) {
-				e.echoes = append(e.echoes, found)
+		old := e.repeatsIn(was)
+		for _, found := range e.repeatsIn(text) {
+			if (e.name == typed || found == repeat{}) && !slices.Contains(old, found) && !slices.Contains(e.repeats, found) {
+				e.repeats = append(e.repeats, found)
 			}
 		}
 	}

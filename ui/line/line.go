@@ -14,7 +14,7 @@ import (
 	"dowser/session/page"
 )
 
-// Runner runs one script or one conversation.
+// Runner runs one script, or the lines of a pipe. It owns the count of failures and the last list printed, and is for one goroutine.
 type Runner struct {
 	Actor *actions.Actor
 	Out   io.Writer

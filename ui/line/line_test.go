@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -31,6 +32,7 @@ func (o *output) Write(text []byte) (int, error) {
 }
 
 func TestARunWaitsForItsDownloadsOrSaysThatItLostThem(t *testing.T) {
+	t.Parallel()
 	for _, ends := range []bool{true, false} {
 		t.Run(fmt.Sprint("the download ends: ", ends), func(t *testing.T) {
 			site := sessiontest.Serve(t, `<a href="/file">Get</a>`)
@@ -65,5 +67,19 @@ func TestARunWaitsForItsDownloadsOrSaysThatItLostThem(t *testing.T) {
 				t.Errorf("the failures are %q, and the output is\n%s", runner.Failures(), out)
 			}
 		})
+	}
+}
+
+func TestAFailureHasTheWholeNameAndItsAdviceInTextAndJSON(t *testing.T) {
+	t.Parallel()
+	site := sessiontest.Serve(t, `<button>Save; close</button><div id=veil style="position: fixed; inset: 0"></div>`)
+	const message = "[0] button \"Save; close\" is covered by div#veil; close or move that first, or press there anyway with `click --force`"
+	for asJSON, want := range map[bool]string{false: "intercepted: " + message + "\n", true: `"message":` + strconv.Quote(message)} {
+		var out strings.Builder
+		runner := &line.Runner{Actor: actions.NewExecutor(sessiontest.Start(t), actions.Config{}).User(), Out: &out, JSON: asJSON}
+		ctx := session.With(t.Context(), session.Manner{Timeout: new(time.Duration)})
+		if err := runner.Converse(ctx, strings.NewReader("visit "+site.URL+"\nclick 0\n")); err != nil || !strings.Contains(out.String(), want) {
+			t.Errorf("%q is not in %s (%v)", want, &out, err)
+		}
 	}
 }

@@ -12,9 +12,12 @@ import (
 
 const indent = "  "
 
+// maxEcho is how many characters of a step that failed are printed.
+const maxEcho = 500
+
 func (r *Runner) text(result *actions.Result) string {
 	var out strings.Builder
-	lines := slices.Concat(result.Details, result.Notices(), actions.PageNotes(result.Page))
+	lines := slices.Concat(result.Details, result.Notices())
 	switch failure := result.Error; {
 	case failure == nil:
 		fmt.Fprintf(&out, "✓ %s (%d ms)\n", result.Message, result.Duration.Milliseconds())
@@ -22,7 +25,7 @@ func (r *Runner) text(result *actions.Result) string {
 		fmt.Fprintf(&out, "✗ %s, column %d: %s: %s\n", r.place(failure), failure.Column, failure.Kind, failure.Message)
 		out.WriteString(script.Caret(result.Step, failure.Column) + "\n")
 	default:
-		fmt.Fprintf(&out, "✗ %s: %s\n", r.place(failure), page.Shorten(result.Step, 500))
+		fmt.Fprintf(&out, "✗ %s: %s\n", r.place(failure), page.Shorten(result.Step, maxEcho))
 		if reason := string(failure.Kind) + ": " + failure.Message; !slices.Contains(lines, reason) {
 			lines = slices.Insert(lines, 0, reason)
 		}

@@ -20,7 +20,7 @@ func pageText(result *actions.Result) string {
 		headline = actions.ErrorSentence(result.Error)
 	}
 	var out strings.Builder
-	for _, line := range slices.Concat([]string{headline}, result.Notices(), actions.PageNotes(list), result.Details) {
+	for _, line := range slices.Concat([]string{headline}, result.Notices(), result.Details) {
 		out.WriteString(line + "\n")
 	}
 	fmt.Fprintf(&out, "\ncitation_id: %d\nURL: %s\nTitle: %s\nElements: %d\n", list.Tab, list.URL, list.Title, len(list.Elements))

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -67,8 +68,7 @@ func handler(serving context.Context, agent *actions.Actor, tool actions.Verb) m
 
 // sentence answers with {"result": …}. MCP asks for structured content to be repeated as text.
 func sentence(result *actions.Result) (*mcp.CallToolResult, error) {
-	parts := append([]string{result.Message}, result.Notices()...)
-	parts = append(append(parts, actions.PageNotes(result.Page)...), result.Details...)
+	parts := slices.Concat([]string{result.Message}, result.Notices(), result.Details)
 	output := map[string]string{"result": strings.Join(parts, "\n")}
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)

@@ -84,6 +84,7 @@ func (c *client) call(tool string, arguments args, fails bool, parts ...string) 
 }
 
 func TestTheToolsHaveTheirFixedNamesAndArguments(t *testing.T) {
+	t.Parallel()
 	listed, err := serve(t).ListTools(t.Context(), nil)
 	if err != nil {
 		t.Fatal(err)
@@ -113,6 +114,7 @@ func TestTheToolsHaveTheirFixedNamesAndArguments(t *testing.T) {
 }
 
 func TestAnAgentFillsAForm(t *testing.T) {
+	t.Parallel()
 	site := sessiontest.Serve(t, `<input id=who aria-label=Name><button onclick="log(who.value)">Send</button>`)
 	c := serve(t)
 	c.call("browser_visit", args{"url": site.URL}, false, "URL: "+site.URL, "Title: Test", `[0] textbox "Name"`)
@@ -123,6 +125,7 @@ func TestAnAgentFillsAForm(t *testing.T) {
 }
 
 func TestAFailureIsAToolErrorThatCarriesTheList(t *testing.T) {
+	t.Parallel()
 	c := serve(t)
 	c.call("browser_visit", args{"url": sessiontest.Serve(t, "<button>Only</button>").URL}, false)
 	c.call("browser_click", args{"element_index": 4}, true, "Error (invalid_index)", `[0] button "Only"`)
@@ -132,6 +135,7 @@ func TestAFailureIsAToolErrorThatCarriesTheList(t *testing.T) {
 }
 
 func TestHoverActionAnswersWithAResultString(t *testing.T) {
+	t.Parallel()
 	c := serve(t)
 	c.call("browser_visit", args{"url": sessiontest.Serve(t, "<nav><p>Menu</p></nav>").URL}, false)
 	for start, arguments := range map[string]args{
@@ -148,6 +152,7 @@ func TestHoverActionAnswersWithAResultString(t *testing.T) {
 }
 
 func TestAScreenshotComesAsAnImage(t *testing.T) {
+	t.Parallel()
 	result, _ := serve(t).call("browser_visit", args{"url": sessiontest.Serve(t, "<p>Hello").URL, "need_screenshot": true}, false)
 	if _, err := png.Decode(bytes.NewReader(result.Content[1].(*mcp.ImageContent).Data)); err != nil {
 		t.Error(err)
@@ -155,6 +160,7 @@ func TestAScreenshotComesAsAnImage(t *testing.T) {
 }
 
 func TestALongListIsCutAndAllOfItCanBeReached(t *testing.T) {
+	t.Parallel()
 	var html strings.Builder
 	for i := range 700 {
 		fmt.Fprintf(&html, `<p><button onclick="log('%d')">Row %[1]d.</button>`, i)
@@ -261,4 +267,25 @@ func TestAHeldCallEndsWhenItsAgentLeaves(t *testing.T) {
 	<-held
 	pipe.Close()
 	<-released
+}
+
+func TestAnAgentGetsWholeNamesAndIsAdvisedNoStep(t *testing.T) {
+	t.Parallel()
+	c, site := serve(t), sessiontest.Serve(t, `<button onclick="alert('Sure?')">Ask</button><button onclick="for (;;);">Spin</button>
+		<p style="position: relative"><button id=save>Save; close</button><span id=veil style="position: absolute; inset: 0"></span></p>`)
+	c.call("browser_visit", args{"url": site.URL}, false, `[2] button "Save; close"`)
+	advised := func(tool string, arguments args, fails bool, parts ...string) {
+		t.Helper()
+		// Advice puts a step in backticks.
+		if _, text := c.call(tool, arguments, fails, parts...); strings.Contains(text, "`") {
+			t.Errorf("%s advises a step:\n%s", tool, text)
+		}
+	}
+	advised("hover_action", args{"selector": "#save", "timeout": 0}, true, `[2] button \"Save; close\" is covered by span#veil; close or move that first`)
+	advised("browser_click", args{"element_index": 2}, true, `[2] button "Save; close" is covered by span#veil; close or move that first`+"\n")
+	advised("browser_click", args{"element_index": 0}, false, "To dismiss the dialog, call browser_click(element_index=3)")
+	advised("browser_scroll_down", args{"scroll_amount": 10}, true, "dialog_open", "call browser_click(element_index=3)")
+	advised("browser_click", args{"element_index": 3}, false, "Dismissed")
+	advised("browser_click", args{"element_index": 1}, true, "unresponsive", "To go on, call browser_visit(")
+	advised("browser_state", nil, false, "unresponsive", "To go on, call browser_visit(")
 }

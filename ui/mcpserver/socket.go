@@ -24,6 +24,7 @@ const (
 	socketName = "mcp.sock"
 	// maxSocketPath is what fits in a socket's address on macOS; Linux takes four bytes more.
 	maxSocketPath = 103
+	maxGreeting   = 64 << 10
 )
 
 // greeting is the first line from a joining agent. All that follows is MCP.
@@ -113,7 +114,7 @@ func (l *Listener) Close() error {
 func serveJoined(ctx context.Context, x *actions.Executor, conn net.Conn) {
 	defer func() { _ = conn.Close() }()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-	in := bufio.NewReaderSize(conn, 1<<16)
+	in := bufio.NewReaderSize(conn, maxGreeting)
 	var hello greeting
 	if line, err := in.ReadSlice('\n'); err == nil && json.Unmarshal(line, &hello) == nil && filepath.IsAbs(hello.Folder) {
 		_ = Serve(ctx, x.Agent(hello.Folder), io.NopCloser(in), conn)

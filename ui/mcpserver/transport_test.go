@@ -65,6 +65,7 @@ func summarise(t *testing.T, text string) string {
 }
 
 func TestABadLineIsAnsweredAndTheServerGoesOn(t *testing.T) {
+	t.Parallel()
 	const ping, notice = `{"jsonrpc":"2.0","id":7,"method":"ping"}`, `{"jsonrpc":"2.0","method":"notifications/other"}`
 	for version, cases := range map[string][][2]string{
 		"2025-06-18": {
@@ -103,6 +104,7 @@ func TestABadLineIsAnsweredAndTheServerGoesOn(t *testing.T) {
 }
 
 func TestNoLineEndsTheServer(t *testing.T) {
+	t.Parallel()
 	exchange := rawClient(t, "2025-03-26")
 	values := rapid.SampledFrom([]string{`null`, `1`, `"x"`, `[]`, `{}`, `{"name":null}`, `{"name":"browser_state","arguments":7}`, `{"_meta":1}`, `"`, "\x00\xff"})
 	methods := rapid.SampledFrom([]string{"initialize", "ping", "tools/list", "tools/call", "notifications/cancelled", "notifications/initialized", ""})

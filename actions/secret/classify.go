@@ -96,8 +96,8 @@ func isCode(text string) bool {
 	return strings.Trim(text, "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ -") == "" && strings.ContainsFunc(text, unicode.IsDigit)
 }
 
-// wasOrdinary reports whether a secret that is a word or a number was on the page before it was typed.
-func wasOrdinary(text string, before *page.Snapshot) bool {
+// wasOnPage reports whether a secret that is a word or a number was on the page before it was typed.
+func wasOnPage(text string, before *page.Snapshot) bool {
 	if before == nil || !isWords(text) && (len(text) >= minUnique || strings.Trim(text, "0123456789") != "") {
 		return false
 	}

@@ -37,6 +37,7 @@ func decodeLab(t *testing.T, result *actions.Result) labJSON {
 }
 
 func TestMatchGivesEachMatchItsNumberAndVerdict(t *testing.T) {
+	t.Parallel()
 	result := open(t, labPage).ok("match text=remove")
 	wantEqual(t, result.Message, "3 matches, 1 hidden, for text=remove (playwright)")
 	wantParts(t, strings.Join(result.Details, "\n"),
@@ -53,6 +54,7 @@ func TestMatchGivesEachMatchItsNumberAndVerdict(t *testing.T) {
 }
 
 func TestMatchSucceedsWithNoMatchAndSaysWhatIsNear(t *testing.T) {
+	t.Parallel()
 	result := open(t, labPage).ok("match ul #Last")
 	wantParts(t, strings.Join(result.Details, "\n"),
 		"longest part that matches: ul (1 match)", `near miss: [1] button "Remove · Teapot"`, "the case differs", "try #last")
@@ -62,10 +64,12 @@ func TestMatchSucceedsWithNoMatchAndSaysWhatIsNear(t *testing.T) {
 }
 
 func TestMatchRefusesUnsupportedSyntax(t *testing.T) {
+	t.Parallel()
 	open(t, labPage).fails("match li:eq(1)", page.InvalidSelector, ":eq is not supported")
 }
 
 func TestEachOfTheSelectorsForANumberCanBePastedIntoAStep(t *testing.T) {
+	t.Parallel()
 	f := open(t, labPage)
 	selectors := decodeLab(t, f.ok("selectors 0")).Selectors
 	if len(selectors) < 3 {
@@ -81,10 +85,12 @@ func TestEachOfTheSelectorsForANumberCanBePastedIntoAStep(t *testing.T) {
 }
 
 func TestAnAmbiguousSelectorListsItsMatchesByNumber(t *testing.T) {
+	t.Parallel()
 	open(t, labPage).fails("click text=Remove", page.Ambiguous, `[0] button "Remove`, `[1] button "Remove`)
 }
 
 func TestMatchTakesAWholeToolCall(t *testing.T) {
+	t.Parallel()
 	f := open(t, `<button id=menu>Menu</button><a href="#" hidden>Laptops</a>`)
 	for _, call := range []string{
 		`hover_action(selector="#menu", secondary_selector="a:contains('Laptops')", action="hover_and_click")`,
@@ -97,6 +103,7 @@ func TestMatchTakesAWholeToolCall(t *testing.T) {
 }
 
 func TestAMissGivesTheNumberOfWhatIsNearest(t *testing.T) {
+	t.Parallel()
 	open(t, labPage).fails(`click li:has-text("Tea pot") button`, page.NotFound, `nearest is [1] button "Remove · Teapot"`)
 }
 

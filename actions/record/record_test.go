@@ -1,4 +1,4 @@
-package actions_test
+package record_test
 
 import (
 	"fmt"
@@ -89,6 +89,7 @@ func ownPlayground(t *testing.T) actions.Config {
 }
 
 func TestARecordingOfHoversDragsFramesDialogsAndTabsReplaysInAFreshBrowser(t *testing.T) {
+	t.Parallel()
 	r := startRecording(ownBrowser(t, session.Options{}, ownPlayground(t)))
 	r.ok("visit playground:/shop")
 	r.byNumber("hover %d", "Products")
@@ -116,6 +117,7 @@ func TestARecordingOfHoversDragsFramesDialogsAndTabsReplaysInAFreshBrowser(t *te
 }
 
 func TestARecordingReplaysOnAnotherOriginAfterRowsAndClassesHaveChanged(t *testing.T) {
+	t.Parallel()
 	cart := func(class string, names ...string) string {
 		html := "<ul>"
 		for _, name := range names {
@@ -137,6 +139,7 @@ func TestARecordingReplaysOnAnotherOriginAfterRowsAndClassesHaveChanged(t *testi
 }
 
 func TestARecordingMadeWhileSignedInReplaysWithSavedState(t *testing.T) {
+	t.Parallel()
 	config, state := ownPlayground(t), filepath.Join(t.TempDir(), "state.json")
 	f := ownBrowser(t, session.Options{}, config)
 	f.replay("visit playground:/account\ntype #user ada\ntype #password teapot\npress Enter\nsave-state " + state)
@@ -186,6 +189,7 @@ func TestAVisitWithATokenIsRecordedAsASecret(t *testing.T) {
 }
 
 func TestARecordingKeepsCommentsAndSelectorsAndOnlyMentionsFailures(t *testing.T) {
+	t.Parallel()
 	r := startRecording(blank(t, `<button id=a>A</button><button disabled data-testid=b>B</button><select aria-label=Tea><option>Assam<option>Green</select>`, actions.Config{}))
 	r.replay("# Start here.\nvisit " + r.site.URL + "\nlist\nclick #a\nnote so far so good")
 	r.fails("click 1", page.IsDisabled)
@@ -199,6 +203,7 @@ select getByRole('combobox', { name: 'Tea', exact: true }) "Green"
 }
 
 func TestAnAgentsCallsAreRecordedAsPlainSteps(t *testing.T) {
+	t.Parallel()
 	r := startRecording(blank(t, `<button data-testid=a>A</button><button data-testid=b>B</button>`, actions.Config{}))
 	other := r.site.Page("<p>Other")
 	home := r.ok(`browser_visit(url="` + r.site.URL + `")`).Tab
@@ -209,6 +214,7 @@ func TestAnAgentsCallsAreRecordedAsPlainSteps(t *testing.T) {
 }
 
 func TestATabThatWasOpenBeforeTheRecordingIsOpenedInIt(t *testing.T) {
+	t.Parallel()
 	f := open(t, "<p>First")
 	first, second := f.x.Session().Current().Number(), f.site.Page("<p>Second")
 	f.replay("tab new\nvisit " + second)
@@ -218,6 +224,7 @@ func TestATabThatWasOpenBeforeTheRecordingIsOpenedInIt(t *testing.T) {
 }
 
 func TestAnElementThatHasGoneIsExpectedHiddenByItsName(t *testing.T) {
+	t.Parallel()
 	r := startRecording(open(t, `<button onclick="this.remove()">Dismiss</button>`))
 	row := r.ok("list").Page.Elements[0]
 	r.ok("click 0")
@@ -226,12 +233,14 @@ func TestAnElementThatHasGoneIsExpectedHiddenByItsName(t *testing.T) {
 }
 
 func TestATextCheckRestsOnItsWordsRatherThanOnAPosition(t *testing.T) {
+	t.Parallel()
 	r := startRecording(open(t, `<p>Kettle added</p><p>Teapot added</p>`))
 	r.byNumber("expect text %d Teapot", "Teapot")
 	wantParts(t, r.script(), "\nexpect text getByText('Teapot added'")
 }
 
 func TestARecordingStaysOffTheBrowsersErrorPages(t *testing.T) {
+	t.Parallel()
 	r := startRecording(blank(t, `<a href=/late>Late</a>`, actions.Config{}))
 	var up atomic.Bool
 	r.site.Mux.HandleFunc("/late", func(w http.ResponseWriter, _ *http.Request) {
@@ -253,6 +262,7 @@ func TestARecordingStaysOffTheBrowsersErrorPages(t *testing.T) {
 }
 
 func TestACheckboxThatHidesBehindItsLabelIsRecordedByTheLabel(t *testing.T) {
+	t.Parallel()
 	const hidden = `type=checkbox style="display: none" onchange="log(name)"`
 	r := startRecording(open(t, `<label><input type=checkbox name=plain onchange="log(name)">Plain</label>
 		<label><input name=dark `+hidden+`>Dark</label>
@@ -266,6 +276,7 @@ func TestACheckboxThatHidesBehindItsLabelIsRecordedByTheLabel(t *testing.T) {
 }
 
 func TestAWrittenSelectorIsReplacedOnlyIfNoOtherToolCouldUseIt(t *testing.T) {
+	t.Parallel()
 	r := startRecording(open(t, `<button>One</button><button hidden>Two</button><button data-testid=two>Two</button>
 		<iframe id=inner srcdoc="<button data-testid=three>Three</button>"></iframe>`))
 	r.replay("click text=One\nclick text=Two\nclick text=Three")

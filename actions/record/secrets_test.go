@@ -1,4 +1,4 @@
-package actions_test
+package record_test
 
 import (
 	"context"
@@ -73,12 +73,14 @@ func TestAnyRecordingReplaysToTheSamePageAndNoOutputHoldsASecret(t *testing.T) {
 }
 
 func TestASelectorOrAnAddressThatHoldsASecretIsNotRecordedWithAMask(t *testing.T) {
+	t.Parallel()
 	r := startRecording(open(t, checkout))
 	r.replay("type 0 hunter2\nclick text=Use hunter2\nexpect text \"Use hunter2\"\nvisit " + r.site.URL + "?x=hunter2")
 	wantParts(t, r.script(), "\nclick #use\n", "# $PHRASE stands for \"Use $PASSWORD\"\n", "\nexpect text $PHRASE\n", "\nvisit $URL\n")
 }
 
 func TestARecordingKeepsItsViewport(t *testing.T) {
+	t.Parallel()
 	f := ownBrowser(t, session.Options{Width: 800, Height: 600}, actions.Config{})
 	var words []string
 	record.Start(f.x, func(_ context.Context, step record.Recorded) {
