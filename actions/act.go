@@ -58,7 +58,7 @@ func (c *call) remaining(ctx context.Context) context.Context {
 
 // timeout is how long the actions under ctx wait for an element.
 func (c *call) timeout(ctx context.Context) time.Duration {
-	if given := session.MannerOf(ctx).Timeout; given != nil {
+	if given := session.ActionOptionsOf(ctx).Timeout; given != nil {
 		return *given
 	}
 	return c.x.session.Options().Timeout
@@ -66,7 +66,7 @@ func (c *call) timeout(ctx context.Context) time.Duration {
 
 // withTimeout sets how long the actions under ctx wait for an element.
 func withTimeout(ctx context.Context, timeout time.Duration) context.Context {
-	manner := session.MannerOf(ctx)
-	manner.Timeout = &timeout
-	return session.With(ctx, manner)
+	options := session.ActionOptionsOf(ctx)
+	options.Timeout = &timeout
+	return session.WithActionOptions(ctx, options)
 }

@@ -62,7 +62,7 @@ func (a *Drag) run(ctx context.Context, c *call) error {
 	destination, err := c.target(withTimeout(ctx, min(c.timeout(ctx), waitBeforeLift)), &a.Destination)
 	switch {
 	case err == nil:
-		drop.Target = &destination
+		drop.Destination = &destination
 	case page.IsKind(err, page.NotFound) || page.IsKind(err, page.NotVisible):
 		drop.Late = func(ctx context.Context) (page.Element, error) {
 			destination, err = c.target(ctx, &a.Destination)

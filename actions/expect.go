@@ -11,6 +11,7 @@ import (
 	"dowser/actions/secret"
 	"dowser/session"
 	"dowser/session/page"
+	"dowser/session/query"
 	"dowser/session/selector"
 )
 
@@ -113,7 +114,7 @@ func (a *Expect) run(ctx context.Context, c *call) error {
 	}
 	err = c.tab.Retry(ctx, func(ctx context.Context) error {
 		// The one wait is Retry's: each look at the page is a single, silent try.
-		return check(session.With(ctx, session.Manner{Timeout: new(time.Duration)}))
+		return check(session.WithActionOptions(ctx, session.ActionOptions{Timeout: new(time.Duration)}))
 	})
 	if bySelector && x.element != nil {
 		c.aim(ctx, a.Target, *x.element)
@@ -249,9 +250,9 @@ func (x *expectation) checkTick(e page.Element) error {
 func (x *expectation) readTarget(ctx context.Context) (page.Detail, error) {
 	if target := *x.Target; target.Selector != "" {
 		x.element = nil
-		e, _, err := x.find(ctx, target, session.Want{})
+		e, _, err := x.find(ctx, target, query.Want{})
 		if page.IsKind(err, page.NotVisible) && x.Check != ModeVisible && x.Check != ModeText {
-			e, _, err = x.find(ctx, target, session.Want{Hidden: true}) // styled checkboxes and selects hide the real one
+			e, _, err = x.find(ctx, target, query.Want{Hidden: true}) // styled checkboxes and selects hide the real one
 		}
 		if err != nil {
 			return page.Detail{}, err

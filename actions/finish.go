@@ -43,7 +43,7 @@ func (c *call) finish(ctx context.Context, err error) *Result {
 			r.Message = ErrorSentence(r.Error)
 		}
 	}
-	if warning := c.source.SlipWarning(); warning != "" && r.OK() {
+	if warning := c.source.MistakeWarning(); warning != "" && r.OK() {
 		r.Message += "; " + warning
 	} else if warning != "" {
 		r.Error.Message += "; " + warning

@@ -10,6 +10,7 @@ import (
 
 	"dowser/session"
 	"dowser/session/page"
+	"dowser/session/query"
 	"dowser/session/selector"
 )
 
@@ -105,7 +106,7 @@ type firstPicker struct {
 }
 
 func (p *firstPicker) pick(ctx context.Context, t *Target, around page.Ref) (page.Element, string, error) {
-	e, others, err := p.call.find(ctx, *t, session.Want{First: true, Around: around})
+	e, others, err := p.call.find(ctx, *t, query.Want{First: true, Around: around})
 	if err != nil {
 		return e, "", err
 	}
@@ -133,5 +134,5 @@ func (p *firstPicker) drag(ctx context.Context, a *Drag) error {
 	if err != nil {
 		return err
 	}
-	return p.call.drag(ctx, "Dragged "+from+" onto "+to, source, session.Drop{Target: &destination})
+	return p.call.drag(ctx, "Dragged "+from+" onto "+to, source, session.Drop{Destination: &destination})
 }

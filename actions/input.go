@@ -10,6 +10,7 @@ import (
 	"dowser/actions/secret"
 	"dowser/session"
 	"dowser/session/page"
+	"dowser/session/query"
 )
 
 // Type replaces what a field holds.
@@ -64,13 +65,13 @@ func (a *Type) run(ctx context.Context, c *call) error {
 		return err
 	}
 	return c.retryStale(ctx, &a.Target, func(ctx context.Context) error {
-		target, _, err := c.find(ctx, a.Target, session.Want{})
+		target, _, err := c.find(ctx, a.Target, query.Want{})
 		if err != nil {
 			return err
 		}
 		field := target
 		if target.Takes == page.TakesNothing {
-			field = c.seen().list.Number(c.tab.Finder.FieldOf(ctx, target))
+			field = c.seen().list.Number(c.tab.Keyboard.FieldOf(ctx, target))
 			c.masker.field = &field
 		}
 		c.masker.beforeTyping(ctx, c.tab, a.Text, value, field)

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"regexp"
 
-	"dowser/session"
 	"dowser/session/page"
+	"dowser/session/query"
 	"dowser/session/selector"
 )
 
@@ -74,7 +74,7 @@ func CallSelectors(text string) []string {
 	return selectors
 }
 
-func attachMatching(c *call, m *session.Matching) {
+func attachMatching(c *call, m *query.Matching) {
 	c.attach("dialect", m.Dialect)
 	c.attach("total", m.Total)
 	c.attach("matches", m.Matches)
@@ -89,7 +89,7 @@ func attachMatching(c *call, m *session.Matching) {
 	}
 }
 
-func describeMatching(c *call, m *session.Matching) {
+func describeMatching(c *call, m *query.Matching) {
 	printed := m.Matches[:min(len(m.Matches), printedMatches)]
 	for _, match := range printed {
 		c.detail("%s", describeMatch(match))
@@ -114,7 +114,7 @@ func countMatches(total, hidden int) string {
 	return count
 }
 
-func describeMatch(match session.Match) string {
+func describeMatch(match query.Match) string {
 	mark := "✗"
 	if match.Reachable {
 		mark = "✓"
@@ -122,7 +122,7 @@ func describeMatch(match session.Match) string {
 	return fmt.Sprintf("%s %s <%s>: %s", mark, match.Element, match.Tag, match.Verdict)
 }
 
-func describeMiss(c *call, m *session.Matching) {
+func describeMiss(c *call, m *query.Matching) {
 	if m.Partial != nil {
 		c.detail("longest part that matches: %s (%s)", m.Partial.Selector, countMatches(m.Partial.Total, 0))
 	}
@@ -148,7 +148,7 @@ func (a *Selectors) row() Verb {
 }
 
 func (a *Selectors) run(ctx context.Context, c *call) error {
-	e, err := c.resolve(ctx, &a.Target, session.Want{Hidden: true})
+	e, err := c.resolve(ctx, &a.Target, query.Want{Hidden: true})
 	if err != nil {
 		return err
 	}

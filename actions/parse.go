@@ -23,7 +23,7 @@ func Parse(line string) (Step, error) { return ParseLine(script.Line{Text: line}
 func ParseLine(line script.Line) (Step, error) {
 	step, fault := parseStep(line.Text)
 	if fault != nil {
-		fault = slipFault(line.Text, fault)
+		fault = mistakeFault(line.Text, fault)
 		fault.Line = max(line.Number, 1)
 		return Step{}, &SyntaxError{Fault: fault, Text: HideSecrets(line.Text)}
 	}
@@ -233,7 +233,7 @@ func (p *formParser) refuseWordsAfterNumber(word script.Word) *page.Error {
 	}
 	column := word.Column + utf8.RuneCountInString(strings.TrimSuffix(word.Text, rest))
 	if strings.HasPrefix(rest, "#") {
-		return script.Faultf(column, selector.CommentSlip)
+		return script.Faultf(column, selector.TrailingComment)
 	}
 	return p.misuse(column, "too many words after the number")
 }
@@ -290,9 +290,9 @@ func (p *formParser) text(param Param, last bool) *page.Error {
 		if fault != nil {
 			return fault
 		}
-		// No address, file or key is likely to hold a slip. A text may, and is taken as it stands.
+		// No address, file or key is likely to hold a mistake. A text may, and is taken as it stands.
 		if slices.Contains([]ParamKind{URLParam, FileParam, KeyParam}, param.Kind) && (word.Text != "#" || param.Kind != KeyParam) {
-			if fault := refuseSlip(word); fault != nil {
+			if fault := refuseMistake(word); fault != nil {
 				return fault
 			}
 		}

@@ -40,7 +40,7 @@ func FuzzParseStep(f *testing.F) {
 	f.Fuzz(func(t *testing.T, line string) {
 		step, err := actions.Parse(line)
 		if err == nil {
-			step.SlipWarning()
+			step.MistakeWarning()
 			checkReadsBack(t, step)
 			return
 		}

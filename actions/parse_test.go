@@ -114,13 +114,13 @@ func TestAFaultHasItsKindColumnAndCause(t *testing.T) {
 	}
 }
 
-func TestAnUnquotedTextThatMayHoldASlipGetsAWarning(t *testing.T) {
+func TestAnUnquotedTextThatMayHoldAMistakeGetsAWarning(t *testing.T) {
 	for line, want := range map[string]string{
 		`type 3 tea # green`: "taken as text", `expect text #a “Tea”`: "curly quotes",
 		`type 3 "tea # green"`: "", `type 3 Issue #4`: "", `type 3 I said “tea”`: "", `note a # b`: "",
 	} {
 		step, err := actions.Parse(line)
-		if got := step.SlipWarning(); err != nil || !strings.Contains(got, want) || (got == "") != (want == "") {
+		if got := step.MistakeWarning(); err != nil || !strings.Contains(got, want) || (got == "") != (want == "") {
 			t.Errorf("%s: got %q, %v", line, got, err)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"dowser/session"
 	"dowser/session/page"
+	"dowser/session/query"
 )
 
 // Click presses the left button on an element, or with Force on whatever covers it.
@@ -77,7 +78,7 @@ type pick func(ctx context.Context, t *Target, around page.Ref) (e page.Element,
 
 // pickOnly is the pick of a plain step, whose selector must have one match.
 func (c *call) pickOnly(ctx context.Context, t *Target, around page.Ref) (page.Element, string, error) {
-	e, err := c.resolve(ctx, t, session.Want{Around: around})
+	e, err := c.resolve(ctx, t, query.Want{Around: around})
 	return e, e.String(), err
 }
 

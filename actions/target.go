@@ -6,18 +6,18 @@ import (
 	"slices"
 	"time"
 
-	"dowser/session"
 	"dowser/session/page"
+	"dowser/session/query"
 	"dowser/session/selector"
 )
 
 // target finds one of the step's targets.
 func (c *call) target(ctx context.Context, t *Target) (page.Element, error) {
-	return c.resolve(ctx, t, session.Want{})
+	return c.resolve(ctx, t, query.Want{})
 }
 
 // resolve is target with a say in which of a selector's matches will do.
-func (c *call) resolve(ctx context.Context, t *Target, want session.Want) (page.Element, error) {
+func (c *call) resolve(ctx context.Context, t *Target, want query.Want) (page.Element, error) {
 	e, _, err := c.find(ctx, *t, want)
 	if err == nil {
 		c.aim(ctx, t, e)
@@ -38,7 +38,7 @@ func (c *call) aim(ctx context.Context, t *Target, e page.Element) {
 // find turns a target into an element, and counts a selector's other matches.
 // A number or a pinned row costs no call to the page: the action checks that it
 // is not stale.
-func (c *call) find(ctx context.Context, t Target, want session.Want) (e page.Element, others int, err error) {
+func (c *call) find(ctx context.Context, t Target, want query.Want) (e page.Element, others int, err error) {
 	seen := c.seen().list
 	switch {
 	case t.Element != nil:

@@ -204,7 +204,7 @@ func TestANewFaultGetsAScreenshotAndItsRepeatsDoNot(t *testing.T) {
 	t.Parallel()
 	u := explore(t, `<button onclick="throw new Error('boom')">Go</button><button disabled>No</button>`)
 	u.do("click 0", "click 0")
-	u.user.DoLine(session.With(t.Context(), session.Manner{Timeout: new(time.Duration)}), script.Line{Text: "click 1"})
+	u.user.DoLine(session.WithActionOptions(t.Context(), session.ActionOptions{Timeout: new(time.Duration)}), script.Line{Text: "click 1"})
 	steps := u.entries(journal.KindStep)
 	if steps[1].Shot == nil || steps[2].Shot != nil || !strings.Contains(steps[2].Events[0].Text, "boom") ||
 		steps[3].Shot == nil || steps[3].Error.Kind != page.IsDisabled {
@@ -282,7 +282,7 @@ func TestASavedScriptReplaysAndReplacesNoFile(t *testing.T) {
 func TestANameWithASemicolonIsWholeInTheJournalAndTheReports(t *testing.T) {
 	t.Parallel()
 	u := explore(t, `<button>Save; close</button><div id=veil style="position: fixed; inset: 0"></div>`)
-	u.user.DoLine(session.With(t.Context(), session.Manner{Timeout: new(time.Duration)}), script.Line{Text: "click 0"})
+	u.user.DoLine(session.WithActionOptions(t.Context(), session.ActionOptions{Timeout: new(time.Duration)}), script.Line{Text: "click 0"})
 	for _, format := range []report.Format{report.HTML, report.Markdown} {
 		var out strings.Builder
 		err := report.Write(&out, must(journal.Read(u.Path())), format)

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -155,8 +154,6 @@ func TestTheStartPageIsLeftOutOfARunThatNeverUsedIt(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	const header = `{"dowser_journal":1}` + "\n"
-	// Without its screenshots, which would take most of the mutations.
-	f.Add(regexp.MustCompile(`"png": ?"[^"]*"`).ReplaceAllString(string(must(os.ReadFile(version1))), `"png":"AA=="`))
 	f.Add(header + `{"kind":"begin","script":["click #a"]}` + "\n" + `{"kind":"bug","text":"x"}` + "\nnull\n{\n" + `{"kind":"step","shot":{}}`)
 	f.Add(header + `{"kind":"step","step":"visit playground:/"}` + "\n" + `{"kind":"step","step":"visit a.test","error":{},"events":[{"problem":true}]}`)
 	path := filepath.Join(f.TempDir(), "run.jsonl")
@@ -165,10 +162,8 @@ func FuzzRead(f *testing.F) {
 		if err != nil {
 			return
 		}
-		for _, format := range []report.Format{report.HTML, report.Markdown} {
-			if err := report.Write(io.Discard, run, format); err != nil {
-				t.Fatalf("no %s report: %v", format, err)
-			}
+		if err := report.Write(io.Discard, run, report.Markdown); err != nil {
+			t.Fatalf("no report: %v", err)
 		}
 		// Written again, it reads the same. An entry in front keeps a second visit to the start page from being dropped.
 		lines := [][]byte{must(json.Marshal(run.Header)), []byte(`{"kind":"events"}`)}

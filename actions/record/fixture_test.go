@@ -54,7 +54,7 @@ func (f *fixture) ok(step string) *actions.Result {
 // fails gives the step a single try, and checks that its message has each of the given parts.
 func (f *fixture) fails(step string, kind page.ErrorKind, parts ...string) *actions.Result {
 	f.t.Helper()
-	ctx := session.With(f.t.Context(), session.Manner{Timeout: new(time.Duration)})
+	ctx := session.WithActionOptions(f.t.Context(), session.ActionOptions{Timeout: new(time.Duration)})
 	result := f.user.DoLine(ctx, script.Line{Text: step})
 	if result.OK() || result.Error.Kind != kind {
 		f.t.Fatalf("%s: got %q, %+v; want %s", step, result.Message, result.Error, kind)

@@ -9,6 +9,7 @@ import (
 	"dowser/actions/secret"
 	"dowser/session"
 	"dowser/session/page"
+	"dowser/session/query"
 	"dowser/session/selector"
 )
 
@@ -75,7 +76,7 @@ func (r *recorder) clickable(ctx context.Context, aim actions.Aim, best string) 
 	// Words stand for the control that they label. Those in a frame would need the frame's selector too.
 	if words := exactly(selector.Part{Kind: selector.KindText}, aim.Element.Name); isNamed(aim.Element) && !input.Has(selector.KindFrame) && r.isSafe(words) && isUnique(words) {
 		parsed, _ := selector.Parse(words) // it has just matched
-		if found, others, err := aim.Tab.Finder.Resolve(ctx, parsed, session.Want{}); err == nil && others == 0 && found.Ref == aim.Element.Ref {
+		if found, others, err := aim.Tab.Finder.Resolve(ctx, parsed, query.Want{}); err == nil && others == 0 && found.Ref == aim.Element.Ref {
 			return words
 		}
 	}

@@ -6,12 +6,12 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"dowser/session/page"
+	"dowser/session/selector"
 )
 
 // Call is an agent's tool call.
@@ -147,18 +147,16 @@ func (s *Scanner) arguments() ([]Arg, *page.Error) {
 // value reads a literal in the spelling of Python or JavaScript.
 func (s *Scanner) value(name string) (any, *page.Error) {
 	column := s.column
-	raw := strings.HasPrefix(s.rest, "r") && StartsQuoted(s.rest[1:]) && s.take("r")
-	if StartsQuoted(s.rest) {
-		end := quoteEnd(s.rest, true)
-		if end < 0 {
+	if StartsQuoted(strings.TrimPrefix(s.rest, "r")) {
+		text, length, closed := selector.StringLiteral(s.rest)
+		if s.take("r") { // of a raw string
+			length--
+		}
+		if !closed {
 			return nil, Faultf(s.column, "this %c is never closed", s.rest[0])
 		}
-		literal := s.rest[:end]
-		s.advance(end)
-		if raw {
-			return literal[1 : end-1], nil
-		}
-		return unescape(literal), nil
+		s.advance(length)
+		return text, nil
 	}
 	end := strings.IndexAny(s.rest, ",) \t\r\n")
 	if end < 0 {
@@ -174,28 +172,6 @@ func (s *Scanner) value(name string) (any, *page.Error) {
 		return nil, Faultf(column, "%s needs a value: text in quotes, a number, True or False", name)
 	}
 	return value, nil
-}
-
-// unescape reads a string literal. As in Python, a backslash that starts no
-// escape stays, which keeps the ones in a CSS selector.
-func unescape(literal string) string {
-	var text string
-	if json.Unmarshal([]byte(literal), &text) == nil {
-		return text
-	}
-	var b strings.Builder
-	for rest := literal[1 : len(literal)-1]; rest != ""; {
-		r, _, tail, err := strconv.UnquoteChar(rest, literal[0])
-		if err != nil {
-			r, tail = rune(rest[0]), rest[1:]
-			if StartsQuoted(tail) {
-				r, tail = rune(tail[0]), tail[1:]
-			}
-		}
-		b.WriteRune(r)
-		rest = tail
-	}
-	return b.String()
 }
 
 func (s *Scanner) json() (json.RawMessage, *page.Error) {

@@ -19,8 +19,8 @@ func AsWord(text string) string {
 
 // AsRest writes text so that [Scanner.Rest] reads it back, in quotes only if it must.
 func AsRest(text string) string {
-	_, slip := selector.Slip(text)
-	if text == "" || text == "#" || slip != "" || text != strings.TrimSpace(text) || StartsQuoted(text) || IsSecret(text) || !visible(text) {
+	_, mistake := selector.FindMistake(text)
+	if text == "" || text == "#" || mistake != "" || text != strings.TrimSpace(text) || StartsQuoted(text) || IsSecret(text) || !visible(text) {
 		return Quote(text)
 	}
 	return text

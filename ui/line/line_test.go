@@ -77,7 +77,7 @@ func TestAFailureHasTheWholeNameAndItsAdviceInTextAndJSON(t *testing.T) {
 	for asJSON, want := range map[bool]string{false: "intercepted: " + message + "\n", true: `"message":` + strconv.Quote(message)} {
 		var out strings.Builder
 		runner := &line.Runner{Actor: actions.NewExecutor(sessiontest.Start(t), actions.Config{}).User(), Out: &out, JSON: asJSON}
-		ctx := session.With(t.Context(), session.Manner{Timeout: new(time.Duration)})
+		ctx := session.WithActionOptions(t.Context(), session.ActionOptions{Timeout: new(time.Duration)})
 		if err := runner.Converse(ctx, strings.NewReader("visit "+site.URL+"\nclick 0\n")); err != nil || !strings.Contains(out.String(), want) {
 			t.Errorf("%q is not in %s (%v)", want, &out, err)
 		}

@@ -20,15 +20,15 @@ var (
 	punctuatedWords = regexp.MustCompile(`^\p{Lu}[\pL\d\s.,:;!?'’%-]*$`)
 )
 
-// slipFault names the comment or the curly quotes as the fault, if the line parses without them.
-func slipFault(line string, fault *page.Error) *page.Error {
+// mistakeFault names the comment or the curly quotes as the fault, if the line parses without them.
+func mistakeFault(line string, fault *page.Error) *page.Error {
 	parses := func(mended string) bool {
 		_, fault := parseStep(mended)
 		return fault == nil
 	}
-	offset, cause := selector.Slip(line)
-	if cause != selector.CommentSlip || !parses(line[:offset]) {
-		offset, cause = strings.IndexFunc(line, isCurly), selector.QuoteSlip
+	offset, cause := selector.FindMistake(line)
+	if cause != selector.TrailingComment || !parses(line[:offset]) {
+		offset, cause = strings.IndexFunc(line, isCurly), selector.CurlyQuotes
 		if offset < 0 || !parses(straightQuotes.Replace(line)) {
 			return fault
 		}
@@ -38,11 +38,11 @@ func slipFault(line string, fault *page.Error) *page.Error {
 
 func isCurly(r rune) bool { return straightQuotes.Replace(string(r)) != string(r) }
 
-// refuseSlip refuses a bare word that has a slip in it. In quotes it is meant as it stands.
-func refuseSlip(word script.Word) *page.Error {
-	offset, cause := selector.Slip(word.Text)
+// refuseMistake refuses a bare word that has a mistake in it. In quotes it is meant as it stands.
+func refuseMistake(word script.Word) *page.Error {
+	offset, cause := selector.FindMistake(word.Text)
 	if word.Text == "#" {
-		cause = selector.CommentSlip
+		cause = selector.TrailingComment
 	}
 	if cause == "" || word.Form != script.Bare {
 		return nil
@@ -50,22 +50,22 @@ func refuseSlip(word script.Word) *page.Error {
 	return script.Faultf(word.Column+utf8.RuneCountInString(word.Text[:offset]), "%s. To mean it as it stands, put the whole argument in straight quotes", cause)
 }
 
-// refuseUnmatchable refuses the selector of `expect hidden` if a slip keeps it from ever matching: the step would pass on any page.
+// refuseUnmatchable refuses the selector of `expect hidden` if a mistake keeps it from ever matching: the step would pass on any page.
 func refuseUnmatchable(word script.Word, parsed *selector.Selector) *page.Error {
 	if parsed.IsWords() {
 		return script.Faultf(word.Column, "words are read as CSS tags").Advise("write text= before them, or css= if they are tags")
 	}
-	return refuseSlip(word)
+	return refuseMistake(word)
 }
 
-// SlipWarning names a slip that the step's unquoted text may have, or is empty. The step takes that text as it stands.
-func (s Step) SlipWarning() string {
+// MistakeWarning names a mistake that the step's unquoted text may have, or is empty. The step takes that text as it stands.
+func (s Step) MistakeWarning() string {
 	verb, texts := s.Verb(), s.Texts()
 	if len(texts) != 1 || verb.Remark || verb.Tool || !strings.HasSuffix(strings.TrimSpace(s.source), texts[0].Value) {
 		return ""
 	}
-	switch _, cause := selector.Slip(texts[0].Value); cause {
-	case selector.CommentSlip:
+	switch _, cause := selector.FindMistake(texts[0].Value); cause {
+	case selector.TrailingComment:
 		return "the # and what follows were taken as text, since " + cause
 	default:
 		return cause
