@@ -80,6 +80,17 @@ func (m *monitor) waitFor(ctx context.Context, cause string, timeout time.Durati
 	return ok, err
 }
 
+// traceRetry traces a series of attempts, if an obstacle made one wait. Other kinds of error can quote a field's content.
+func (m *monitor) traceRetry(began time.Time, obstacle, err error) {
+	if e := page.AsError(obstacle); e != nil && m.trace != nil {
+		var detail string
+		if e.Kind == page.Intercepted || e.Kind == page.NotVisible || e.Kind == page.IsDisabled {
+			detail = e.Cause(page.Audience{})
+		}
+		m.trace.Wait(time.Since(began), "a retry after "+string(e.Kind), detail, outcomeOf(true, err))
+	}
+}
+
 // outcomeOf says for the trace how a wait ended.
 func outcomeOf(done bool, err error) string {
 	switch {

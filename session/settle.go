@@ -212,7 +212,7 @@ func (act *action) settleWorlds(ctx context.Context, deadline time.Time, answerT
 		}
 		for _, wait := range answer.Waits {
 			outcome := outcomeOf(!slices.Contains(answer.Pending, wait.Label), nil)
-			act.s.trace.Wait(time.Duration(wait.MS)*time.Millisecond, "the page's "+wait.Kind, wait.Label, outcome)
+			act.s.trace.Wait(time.Duration(wait.MS*float64(time.Millisecond)), "the page's "+wait.Kind, wait.Label, outcome)
 		}
 		for _, work := range slices.Concat(answer.Pending, answer.Left) {
 			pending = append(pending, page.Shorten(page.Clean(work), longestLabel))

@@ -16,6 +16,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"dowser/session/inpage"
 )
 
 const largestState = 256 << 20
@@ -29,17 +31,11 @@ type storageState struct {
 }
 
 type storedOrigin struct {
-	Origin       string       `json:"origin"`
-	LocalStorage []storedItem `json:"localStorage"`
+	Origin       string        `json:"origin"`
+	LocalStorage []inpage.Item `json:"localStorage"`
 	// IndexedDB has the databases, which only inpage/src/storage looks into.
 	IndexedDB []json.RawMessage          `json:"indexedDB,omitempty"`
 	Other     map[string]json.RawMessage `json:",embed"`
-}
-
-type storedItem struct {
-	Name string `json:"name"`
-	// Value stays JSON: compressed text has halves of surrogate pairs, which a Go string would lose.
-	Value json.RawMessage `json:"value"`
 }
 
 func (o storedOrigin) isEmpty() bool { return len(o.LocalStorage)+len(o.IndexedDB)+len(o.Other) == 0 }

@@ -105,7 +105,10 @@ func (t *Trace) message(data []byte, sent bool) {
 		if delete(t.open, line.ID); m.Error.Message != "" {
 			line.Outcome = "refused"
 		}
-	case m.Method == "Network.requestWillBeSent" && !t.typing:
+	case m.Method == "Network.requestWillBeSent":
+		if t.typing {
+			line.Detail = "" // also for its end, which may come in a later step
+		}
 		t.open[line.ID] = line
 	case m.Method == "Network.loadingFinished" || m.Method == "Network.loadingFailed":
 		line.Detail = first.Detail

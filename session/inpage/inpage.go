@@ -21,11 +21,6 @@ var (
 	mainWorld string
 )
 
-// Storage is the module that reads and writes an origin's storage. It runs in a tab of dowser's own, never in a page.
-//
-//go:embed src/storage/storage.js
-var Storage string
-
 // Isolated returns the script for the isolated world. It defines the global
 // `dowser`, which holds what api.js exports. channel names the events by which
 // the two worlds talk; a page must not be able to guess it.

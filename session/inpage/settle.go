@@ -20,7 +20,7 @@ type Settled struct {
 	// Waits say how long each piece was waited for. Only a label holds the page's text.
 	Waits []struct {
 		Kind, Label string
-		MS          int
+		MS          float64
 	}
 }
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,8 +23,9 @@ const agentDownloads = "dowser-downloads"
 type app struct {
 	options session.Options
 	config  actions.Config
+	trace   traceFile
 
-	// mu is held through a start, so that close waits for the browser that it must end.
+	// mu guards the rest. It is held through a start, so that close waits for the browser that it must end.
 	mu         sync.Mutex
 	closed     bool
 	sessions   []*session.Session
@@ -38,16 +40,18 @@ func (a *app) start(ctx context.Context) (*actions.Executor, error) {
 		return nil, context.Canceled
 	}
 	options, config := a.options, a.config
-	if options.Browser == "" {
-		options.Browser = os.Getenv("DOWSER_BROWSER")
+	options.Browser = cmp.Or(options.Browser, os.Getenv("DOWSER_BROWSER"))
+	if err := a.trace.open(); err != nil {
+		return nil, err
 	}
+	options.Trace = a.trace.Trace
 	s, err := session.Start(ctx, options)
 	if err != nil {
 		return nil, err
 	}
 	a.sessions = append(a.sessions, s)
 	config.Playground = a.servePlayground
-	return actions.NewExecutor(s, config), nil
+	return a.trace.follow(actions.NewExecutor(s, config)), nil
 }
 
 // hostAgent prepares for a browser that an agent will use. It comes before start.
@@ -84,6 +88,9 @@ func (a *app) close() error {
 	var err error
 	for _, s := range a.sessions {
 		err = errors.Join(err, s.Close())
+	}
+	if a.trace.file != nil {
+		err = errors.Join(err, a.trace.file.Close())
 	}
 	if a.playground != nil {
 		a.playground.Close()

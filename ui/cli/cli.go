@@ -95,7 +95,8 @@ func rootCommand(app *app) *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(usageError)
-	addCommands(root, app)
+	addTUI(root, app)
+	root.AddCommand(playCommand(app), runCommand(app), exportCommand(app), reportCommand(), mcpCommand(app), stepsTopic())
 	return root
 }
 

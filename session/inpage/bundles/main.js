@@ -14,20 +14,20 @@
   var printFunction = Function.prototype.toString;
   var { indexOf: findText, slice: sliceText } = String.prototype;
   var ownScript = "dowser-causes";
-  function unwatched(collection) {
+  function withOwnMethods(collection) {
     return defineProperties(collection, getOwnPropertyDescriptors(getPrototypeOf(collection)));
   }
-  function placeOf(text, part, from = 0) {
+  function indexOfText(text, part, from = 0) {
     return apply(findText, text, [part, from]);
   }
   function textBefore(text, mark) {
-    const at = placeOf(text, mark);
+    const at = indexOfText(text, mark);
     return at < 0 ? text : apply(sliceText, text, [0, at]);
   }
   function linesWhere(text, wanted) {
     let kept = "";
     for (let start = 0, end = 0; end >= 0; start = end + 1) {
-      end = placeOf(text, "\n", start);
+      end = indexOfText(text, "\n", start);
       const line = apply(sliceText, text, [start, end < 0 ? text.length : end]);
       if (wanted(line)) kept += kept ? `
 ${line}` : line;
@@ -39,21 +39,21 @@ ${line}` : line;
     if (formatter) defineProperty(NativeError, "prepareStackTrace", { value: void 0 });
     const { stack = "" } = new NativeError();
     if (formatter) defineProperty(NativeError, "prepareStackTrace", formatter);
-    return linesWhere(`${stack}`, (line) => line !== "Error" && placeOf(line, "at async ") < 0 && isPages(line));
+    return linesWhere(`${stack}`, (line) => line !== "Error" && indexOfText(line, "at async ") < 0 && isPageCode(line));
   }
-  function isPages(frame) {
-    return placeOf(frame, ownScript) < 0;
+  function isPageCode(frame) {
+    return indexOfText(frame, ownScript) < 0;
   }
   function withoutOwnFrames(error) {
     try {
       const stack = error?.stack;
-      if (typeof stack === "string" && !isPages(stack)) error.stack = linesWhere(stack, isPages);
+      if (typeof stack === "string" && !isPageCode(stack)) error.stack = linesWhere(stack, isPageCode);
     } catch {
     }
     return error;
   }
-  var builtIns = askRelatives() ?? unwatched(/* @__PURE__ */ new WeakMap());
-  function askRelatives() {
+  var builtIns = builtInsOfRelatedWindows() ?? withOwnMethods(/* @__PURE__ */ new WeakMap());
+  function builtInsOfRelatedWindows() {
     const carrierOf = getOwnPropertyDescriptor(window, "performance")?.get;
     const detail = /* @__PURE__ */ Object.create(null);
     const windows = [window, parent, top, opener?.top];
@@ -119,8 +119,8 @@ ${line}` : line;
     });
   }
 
-  // src/main/causes.js
-  var loopLimits = {
+  // src/main/loops.js
+  var limits = {
     timer: { load: [8, 600], action: [24, 1500] },
     interval: { load: [3, 600], action: [3, 600] },
     countdown: { load: [3, 600], action: [Infinity, 2500] },
@@ -131,46 +131,58 @@ ${line}` : line;
   var slicedDelay = 4;
   var slicedTurns = 50;
   var longestPause = 250;
+  var slowestAnimation = 100;
   var longestAnimation = 750;
+  function exceedsLimit({ kind, delay, age, turns, byAction, awaited }, animating2) {
+    const timed = kind !== "message" && kind !== "request";
+    if (timed && delay <= slowestAnimation && age <= longestAnimation && animating2()) return false;
+    const limit = limits[awaited ? "timer" : kind][byAction && delay <= longestPause ? "action" : "load"];
+    const sliced = (kind === "timer" || kind === "interval") && delay <= slicedDelay;
+    return age > limit[1] || turns > (sliced ? slicedTurns : limit[0]);
+  }
+
+  // src/main/causes.js
   var longestTimer = 1e3;
   var distantTimer = 5e3;
-  var longestTick = 50;
+  var frameGap = 50;
   var betweenKeys = 20;
   var chainDepth = 24;
   var unattendedLoad = 6e4;
   var inputEvents = `pointerover pointerout pointermove pointerdown pointerup mouseover mouseout mousemove mousedown
   mouseup click dblclick contextmenu wheel keydown keyup input change dragstart dragenter dragover drop dragend
   popstate hashchange DOMContentLoaded load`.split(/\s+/);
-  var movesPointer = unwatched(new Set(inputEvents.filter((type) => /^(mouse|pointer)(over|out|move)$/.test(type))));
+  var movesPointer = withOwnMethods(
+    new Set(inputEvents.filter((type) => /^(mouse|pointer)(over|out|move)$/.test(type)))
+  );
   var NativeObserver = MutationObserver;
   var { WebSocket: NativeSocket, EventSource: NativeEventSource } = window;
   var clock = performance.now.bind(performance);
   var currentEvent = getOwnPropertyDescriptor(window, "event")?.get;
-  var { port1: hopIn, port2: hopOut } = new MessageChannel();
-  var postHop = hopOut.postMessage.bind(hopOut, 0);
-  var step = 0;
+  var { port1: taskEndIn, port2: taskEndOut } = new MessageChannel();
+  var postTaskEnd = taskEndOut.postMessage.bind(taskEndOut, 0);
+  var action = 0;
   var activeUntil = clock() + unattendedLoad;
   var lastCause = firstCause();
   var cause = lastCause;
-  var pending = unwatched(/* @__PURE__ */ new Set());
-  var leftRunning = unwatched(/* @__PURE__ */ new Set());
+  var pending = withOwnMethods(/* @__PURE__ */ new Set());
+  var leftRunning = withOwnMethods(/* @__PURE__ */ new Set());
   var leftCause = null;
-  var stirred = false;
-  var hasHurried = false;
+  var causedCodeRan = false;
+  var keyWorkBegan = false;
   var needsFrame = { owed: false, observing: false };
-  var owners = unwatched(/* @__PURE__ */ new WeakMap());
+  var owners = withOwnMethods(/* @__PURE__ */ new WeakMap());
   var changeWatcher;
   var lastAttributeChange = 0;
   var lastResumed = 0;
   var lastInput = 0;
   var pointerPlace = "";
-  var lastTick = Number.NEGATIVE_INFINITY;
+  var lastBackgroundFrame = Number.NEGATIVE_INFINITY;
   function firstCause() {
     return newWork("message", "");
   }
   function newWork(kind, label) {
     const began = clock();
-    return { kind, label, site: "", cause: null, step, hurried: false, left: false, turns: 0, began, since: began };
+    return { kind, label, site: "", cause: null, action, keyWork: false, left: false, turns: 0, began, since: began };
   }
   function noteChanges(records) {
     if (records.length) lastAttributeChange = clock();
@@ -181,33 +193,28 @@ ${line}` : line;
       changeWatcher.observe(document, { attributes: true, subtree: true });
     }
     noteChanges(changeWatcher.takeRecords());
-    return clock() - lastAttributeChange < 100;
+    return clock() - lastAttributeChange < slowestAnimation;
   }
-  function lastTurn(site, label, delay) {
+  function previousTurn(site, label, delay) {
     const wanted = delay >= longestTimer ? textBefore(site, "\n") : site;
     let work = cause;
     for (let depth = 0; work?.cause && depth < chainDepth; depth++, work = work.cause) {
-      if (placeOf(work.site, wanted) === 0 && (wanted || work.label === label)) return work;
+      if (indexOfText(work.site, wanted) === 0 && (wanted || work.label === label)) return work;
     }
     return null;
   }
-  function isAwaited(work) {
-    return placeOf(work.site, "at new Promise") >= 0;
-  }
   function isPastLimit(work, last, delay) {
-    const { kind } = work;
-    if (step > 0 && (kind === "frame" || kind === "message")) {
+    const { kind, turns } = work;
+    if (action > 0 && (kind === "frame" || kind === "message")) {
       for (let link = work.cause; link && link !== last; link = link.cause) {
         if (link.kind === "request" || link.kind === "timer") return false;
       }
     }
-    const limits = loopLimits[kind === "frame" && isAwaited(work) ? "timer" : kind][step > 0 && delay <= longestPause ? "action" : "load"];
+    const awaited = kind === "frame" && indexOfText(work.site, "at new Promise") >= 0;
     const age = clock() + delay - work.since;
-    if (kind !== "message" && kind !== "request" && delay <= 100 && age <= longestAnimation && animating()) return false;
-    const sliced = (kind === "timer" || kind === "interval") && delay <= slicedDelay;
-    return age > limits[1] || work.turns > (sliced ? slicedTurns : limits[0]);
+    return exceedsLimit({ kind, delay, age, turns, awaited, byAction: action > 0 }, animating);
   }
-  function consultEvent() {
+  function takeCauseFromEvent() {
     const source = currentEvent && apply(currentEvent, window, [])?.target;
     if (!source) return;
     if (source instanceof NativeSocket || source instanceof NativeEventSource) resume(null);
@@ -215,31 +222,31 @@ ${line}` : line;
   }
   function isCaused() {
     if (clock() > activeUntil) return false;
-    consultEvent();
+    takeCauseFromEvent();
     return cause !== null;
   }
   function beginWork(kind, label, delay = 0) {
     if (delay >= distantTimer || kind === "interval" && delay > longestPause) return null;
-    if (!isCaused()) return leftCause && leave(newWork(kind, leftCause.label));
+    if (!isCaused()) return leftCause && leaveRunning(newWork(kind, leftCause.label));
     const work = newWork(kind, label);
-    if (delay > (kind === "countdown" ? longestPause : longestTimer)) return leave(work);
+    if (delay > (kind === "countdown" ? longestPause : longestTimer)) return leaveRunning(work);
     work.site = callSite();
     work.cause = cause;
-    const last = lastTurn(work.site, label, delay);
+    const last = previousTurn(work.site, label, delay);
     if (last) {
       work.turns = last.turns + 1;
       work.since = last.since;
-      if (isPastLimit(work, last, delay)) return leave(newWork(kind, `a loop that repeats ${label}`));
+      if (isPastLimit(work, last, delay)) return leaveRunning(newWork(kind, `a loop that repeats ${label}`));
     } else {
-      work.hurried = kind !== "message" && kind !== "request" && delay <= betweenKeys;
-      hasHurried ||= work.hurried;
+      work.keyWork = kind !== "message" && kind !== "request" && delay <= betweenKeys;
+      keyWorkBegan ||= work.keyWork;
     }
-    if (kind === "message") stirred = true;
+    if (kind === "message") causedCodeRan = true;
     else pending.add(work);
     return work;
   }
-  function leave(work) {
-    if (step === 0) return null;
+  function leaveRunning(work) {
+    if (action === 0) return null;
     work.left = true;
     leftRunning.add(work);
     return work;
@@ -251,33 +258,37 @@ ${line}` : line;
     if (waited && pending.size === 0) sendText("idle");
     return waited;
   }
+  function completeWork(work) {
+    resume(work);
+    endWork(work);
+  }
   function giveUp(work) {
     const waited = endWork(work);
-    if (waited) leave(work);
+    if (waited) leaveRunning(work);
     return waited;
   }
-  function takeBack(work) {
+  function waitAgain(work) {
     if (!leftRunning.delete(work)) return;
     work.left = false;
     pending.add(work);
   }
   function leaveBackground() {
-    if (lastTick < lastResumed - longestTick || clock() > lastResumed + longestTick) sendText("foreground");
+    if (lastBackgroundFrame < lastResumed - frameGap || clock() > lastResumed + frameGap) sendText("foreground");
   }
   function resume(work) {
     if (clock() > activeUntil) return;
-    leftCause = work?.step === step && work.left ? work : null;
+    leftCause = work?.action === action && work.left ? work : null;
     if (work?.kind === "message") leftRunning.delete(work);
-    if (work?.step === step && !work.left) {
+    if (work?.action === action && !work.left) {
       if (!cause) leaveBackground();
       cause = lastCause = work;
-      stirred = true;
+      causedCodeRan = true;
       lastResumed = clock();
-      needsFrame.owed ||= lastResumed - lastTick < longestTick;
+      needsFrame.owed ||= lastResumed - lastBackgroundFrame < frameGap;
     } else if (cause) {
       cause = null;
       sendText("background");
-      postHop();
+      postTaskEnd();
     }
   }
   function onInput(event) {
@@ -289,20 +300,20 @@ ${line}` : line;
     const place = `${screenX | 0} ${screenY | 0}`;
     if (!movesPointer.has(type)) lastInput = clock();
     else if (place !== pointerPlace) [pointerPlace, lastInput] = [place, clock()];
-    else if (clock() - lastInput > longestTick) return;
+    else if (clock() - lastInput > frameGap) return;
     resume(firstCause());
   }
-  function noteTicker() {
-    lastTick = clock();
+  function noteBackgroundFrame() {
+    lastBackgroundFrame = clock();
   }
   function restart(until) {
-    step++;
+    action++;
     activeUntil = until;
     cause = lastCause = firstCause();
     leftCause = null;
     pending.clear();
     leftRunning.clear();
-    stirred = hasHurried = needsFrame.owed = false;
+    causedCodeRan = keyWorkBegan = needsFrame.owed = false;
     changeWatcher?.disconnect();
     changeWatcher = void 0;
   }
@@ -310,13 +321,13 @@ ${line}` : line;
     for (const type of inputEvents) apply(addListener, window, [type, onInput, { capture: true, passive: true }]);
   }
   function followCauses() {
-    hopIn.onmessage = () => {
+    taskEndIn.onmessage = () => {
       if (cause) return;
       cause = lastCause;
       leftCause = null;
       leaveBackground();
     };
-    apply(addListener, window, ["message", hopIn.onmessage, { capture: true }]);
+    apply(addListener, window, ["message", taskEndIn.onmessage, { capture: true }]);
     listenForInput();
     onMessage("begin", () => {
       restart(Number.POSITIVE_INFINITY);
@@ -331,26 +342,26 @@ ${line}` : line;
         return answer;
       });
     }
-    onMessage("hurried", () => {
+    onMessage("key-work", () => {
       let due = false;
       pending.forEach((work) => {
-        due ||= work.hurried;
+        due ||= work.keyWork;
       });
-      sendText("status", `${+hasHurried}${+due}`);
-      hasHurried = false;
+      sendText("status", `${+keyWorkBegan}${+due}`);
+      keyWorkBegan = false;
     });
     onMessage("end", () => restart(0));
     onMessage("status", () => {
-      let status = `${+stirred}${+needsFrame.owed}${+needsFrame.observing}`;
+      let status = `${+causedCodeRan}${+needsFrame.owed}${+needsFrame.observing}`;
       pending.forEach((work) => {
         status += `
-+${work.label}`;
++${work.kind} ${work.label}`;
       });
       leftRunning.forEach((work) => {
         status += `
 -${work.label}`;
       });
-      stirred = needsFrame.owed = false;
+      causedCodeRan = needsFrame.owed = false;
       sendText("status", status);
     });
   }
@@ -594,6 +605,7 @@ aria-${name.toLowerCase()}	${value.replace(/\s/g, " ")}`;
 
   // src/main/work.js
   var traversalDelay = 100;
+  var requestDone = XMLHttpRequest.DONE;
   var nativeThen = Promise.prototype.then;
   var once = { __proto__: null, once: true };
   var resolved = Promise.resolve();
@@ -601,7 +613,7 @@ aria-${name.toLowerCase()}	${value.replace(/\s/g, " ")}`;
   var { URL: NativeURL, Request: NativeRequest, Response: NativeResponse } = window;
   var globals = window;
   function wrapScheduler(schedulers, cancels) {
-    const scheduled = unwatched(/* @__PURE__ */ new Map());
+    const scheduled = withOwnMethods(/* @__PURE__ */ new Map());
     for (const [name, begin] of Object.entries(schedulers)) {
       wrap(window, name, (native, self, args) => {
         const callback = args[0];
@@ -637,7 +649,7 @@ aria-${name.toLowerCase()}	${value.replace(/\s/g, " ")}`;
       {
         setTimeout: (_, delay) => beginWork("timer", `a timer of ${delay} ms`, delay),
         setInterval(callback, delay) {
-          const kind = placeOf(sourceOf(callback), "clearInterval") < 0 ? "interval" : "countdown";
+          const kind = indexOfText(sourceOf(callback), "clearInterval") < 0 ? "interval" : "countdown";
           return beginWork(kind, `a timer of ${delay} ms`, delay);
         }
       },
@@ -645,28 +657,27 @@ aria-${name.toLowerCase()}	${value.replace(/\s/g, " ")}`;
     );
     const requestAnimationFrame = () => {
       const work = beginWork("frame", "a frame callback");
-      if (!work || work.left) noteTicker();
+      if (!work || work.left) noteBackgroundFrame();
       return work;
     };
     wrapScheduler({ requestAnimationFrame }, ["cancelAnimationFrame"]);
     wrapScheduler({ requestIdleCallback: () => beginWork("frame", "an idle callback") }, ["cancelIdleCallback"]);
   }
-  function wrapPromises(owner, names, begin, prompt = false) {
+  function wrapPromises(owner, names, begin, keepPromise = false) {
     for (const name of names.split(" ")) {
       wrap(owner, name, (native, self, args) => {
         const promise = apply(native, self, args);
         const work = begin(self, args);
         const done = (value) => {
-          resume(work);
-          endWork(work);
+          completeWork(work);
           return value;
         };
         const failed = (error) => {
           done(withoutOwnFrames(error));
-          if (!prompt) throw error;
+          if (!keepPromise) throw error;
         };
         const derived = apply(nativeThen, promise, [done, failed]);
-        return prompt ? promise : derived;
+        return keepPromise ? promise : derived;
       });
     }
   }
@@ -690,10 +701,10 @@ aria-${name.toLowerCase()}	${value.replace(/\s/g, " ")}`;
     return work;
   }
   function wrapStreams() {
-    const endless = unwatched(/* @__PURE__ */ new WeakSet());
+    const endless = withOwnMethods(/* @__PURE__ */ new WeakSet());
     wrap(Response.prototype, "body", (native, self, args) => {
       const body = apply(native, self, args);
-      if (body && placeOf(self.headers.get("content-type") ?? "", "text/event-stream") === 0) endless.add(body);
+      if (body && indexOfText(self.headers.get("content-type") ?? "", "text/event-stream") === 0) endless.add(body);
       return body;
     });
     for (const name of ["getReader", "pipeThrough"]) {
@@ -718,7 +729,7 @@ aria-${name.toLowerCase()}	${value.replace(/\s/g, " ")}`;
       (response) => beginWork("request", requestLabel(response))
     );
     wrapStreams();
-    const labels = unwatched(/* @__PURE__ */ new WeakMap());
+    const labels = withOwnMethods(/* @__PURE__ */ new WeakMap());
     wrap(XMLHttpRequest.prototype, "open", (native, self, args) => {
       const result = apply(native, self, args);
       endWork(owners.get(self));
@@ -732,7 +743,7 @@ aria-${name.toLowerCase()}	${value.replace(/\s/g, " ")}`;
       wrap(owner, name, (native, self, args) => {
         const result = apply(native, self, args);
         const source = result ?? self;
-        if (source.readyState === 4) return result;
+        if (source.readyState === requestDone) return result;
         followEvents(source, endings, label(self));
         return result;
       });
@@ -741,10 +752,7 @@ aria-${name.toLowerCase()}	${value.replace(/\s/g, " ")}`;
   function followEvents(source, endings, label) {
     const work = beginWork("request", label);
     owners.set(source, work);
-    const done = () => {
-      resume(work);
-      endWork(work);
-    };
+    const done = () => completeWork(work);
     if (work) for (let i = 0; i < endings.length; i++) apply(addListener, source, [endings[i], done, once]);
     return work;
   }
@@ -783,7 +791,7 @@ aria-${name.toLowerCase()}	${value.replace(/\s/g, " ")}`;
     });
     for (const name of ["back", "forward", "go"]) {
       wrap(History.prototype, name, (native, self, args) => {
-        const work = beginWork("timer", "a step through history", traversalDelay);
+        const work = beginWork("timer", "a move through history", traversalDelay);
         if (work) apply(nativeTimeout, window, [() => endWork(work), traversalDelay]);
         return apply(native, self, args);
       });
@@ -844,8 +852,8 @@ aria-${name.toLowerCase()}	${value.replace(/\s/g, " ")}`;
     ["identity", "to sign in through the browser"],
     ["digital", "for a digital credential"]
   ];
-  function cancel(wish, error) {
-    sendText("declined", wish);
+  function cancel(what, error) {
+    sendText("declined", what);
     if (!error) return apply(fulfilledWith, NativePromise, [[]]);
     return apply(rejectedWith, NativePromise, [withoutOwnFrames(new NativeException("The user cancelled.", error))]);
   }
@@ -855,13 +863,13 @@ aria-${name.toLowerCase()}	${value.replace(/\s/g, " ")}`;
       /** @type {Function} */
       getOwnPropertyDescriptor(UserActivation.prototype, "isActive")?.get
     );
-    for (const [owner, name, wish, error] of choosers) {
+    for (const [owner, name, what, error] of choosers) {
       wrap(
         globals[owner]?.prototype,
         name,
         (native, self, args) => (
           // Without a press the browser refuses by itself. A payment alone may begin without one.
-          apply(isActive, userActivation, []) || name === "show" ? cancel(wish, error) : apply(native, self, args)
+          apply(isActive, userActivation, []) || name === "show" ? cancel(what, error) : apply(native, self, args)
         )
       );
     }
@@ -910,10 +918,7 @@ aria-${name.toLowerCase()}	${value.replace(/\s/g, " ")}`;
         const failed = args[1] ?? (() => {
         });
         if (typeof found !== "function" || typeof failed !== "function") return apply(native, self, args);
-        const done = () => {
-          resume(work);
-          endWork(work);
-        };
+        const done = () => completeWork(work);
         const id = apply(native, self, [precededBy(found, done), precededBy(failed, done), args[2]]);
         const work = ask("geolocation");
         return id;
@@ -928,8 +933,8 @@ aria-${name.toLowerCase()}	${value.replace(/\s/g, " ")}`;
 
   // src/main/workers.js
   function wrapMessages() {
-    const peers = unwatched(/* @__PURE__ */ new WeakMap());
-    const firstPorts = unwatched(/* @__PURE__ */ new WeakMap());
+    const peers = withOwnMethods(/* @__PURE__ */ new WeakMap());
+    const firstPorts = withOwnMethods(/* @__PURE__ */ new WeakMap());
     for (const name of ["port1", "port2"]) {
       wrap(MessageChannel.prototype, name, (native, self, args) => {
         const port = apply(native, self, args);
@@ -939,17 +944,17 @@ aria-${name.toLowerCase()}	${value.replace(/\s/g, " ")}`;
         return port;
       });
     }
-    const workerPorts = unwatched(/* @__PURE__ */ new WeakSet());
+    const workerPorts = withOwnMethods(/* @__PURE__ */ new WeakSet());
     wrap(globals.SharedWorker?.prototype, "port", (native, self, args) => {
       const port = apply(native, self, args);
       workerPorts.add(port);
       return port;
     });
-    wrap(Worker.prototype, "postMessage", askWorker);
+    wrap(Worker.prototype, "postMessage", postToWorker);
     onMessage("workers", () => owedAnswers.forEach((wait) => void wait()));
     onMessage("end", () => owedAnswers.clear());
     wrap(MessagePort.prototype, "postMessage", (native, self, args) => {
-      if (workerPorts.has(self)) return askWorker(native, self, args);
+      if (workerPorts.has(self)) return postToWorker(native, self, args);
       const result = apply(native, self, args);
       const work = beginWork("message", "a message");
       const peer = peers.get(self);
@@ -957,26 +962,26 @@ aria-${name.toLowerCase()}	${value.replace(/\s/g, " ")}`;
       return result;
     });
   }
-  var silentWorkers = unwatched(/* @__PURE__ */ new WeakSet());
-  var owedAnswers = unwatched(/* @__PURE__ */ new Map());
-  function askWorker(native, worker, args, line = worker) {
+  var silentWorkers = withOwnMethods(/* @__PURE__ */ new WeakSet());
+  var owedAnswers = withOwnMethods(/* @__PURE__ */ new Map());
+  function postToWorker(native, worker, args, source = worker) {
     if (isCaused()) sendText("worker");
     const result = apply(native, worker, args);
-    const work = silentWorkers.has(line) ? null : followEvents(line, ["message"], "a worker's answer");
+    const work = silentWorkers.has(source) ? null : followEvents(source, ["message"], "a worker's answer");
     if (!work) return result;
     let waits = 0;
     const wait = () => {
       waits++;
-      takeBack(work);
-      apply(nativeTimeout, window, [() => --waits === 0 && giveUp(work) && silentWorkers.add(line), longestTimer]);
+      waitAgain(work);
+      apply(nativeTimeout, window, [() => --waits === 0 && giveUp(work) && silentWorkers.add(source), longestTimer]);
     };
     const answered = () => {
-      silentWorkers.delete(line);
-      owedAnswers.delete(line);
+      silentWorkers.delete(source);
+      owedAnswers.delete(source);
     };
-    apply(addListener, line, ["message", answered, once]);
+    apply(addListener, source, ["message", answered, once]);
     if (!work.left) {
-      owedAnswers.set(line, wait);
+      owedAnswers.set(source, wait);
       wait();
     }
     return result;
@@ -1008,7 +1013,7 @@ aria-${name.toLowerCase()}	${value.replace(/\s/g, " ")}`;
     wrap(
       globals.ServiceWorker?.prototype,
       "postMessage",
-      (native, self, args) => args.length > 1 ? apply(native, self, args) : askWorker(native, self, args, navigator.serviceWorker)
+      (native, self, args) => args.length > 1 ? apply(native, self, args) : postToWorker(native, self, args, navigator.serviceWorker)
     );
   }
 

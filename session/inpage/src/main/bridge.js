@@ -1,4 +1,4 @@
-// The main world's end of the line to the isolated world, and the one way in
+// The main world's end of the link to the isolated world, and the one way in
 // which this world's scripts wrap a built-in.
 //
 // The worlds share DOM objects but no JavaScript, so they talk by synchronous
@@ -25,18 +25,18 @@ const ownScript = 'dowser-causes';
  * @param {T} collection
  * @returns {T}
  */
-export function unwatched(collection) {
+export function withOwnMethods(collection) {
   return defineProperties(collection, getOwnPropertyDescriptors(getPrototypeOf(collection)));
 }
 
 /** @param {string} text @param {string} part @param {number} [from] @returns {number} */
-export function placeOf(text, part, from = 0) {
+export function indexOfText(text, part, from = 0) {
   return apply(findText, text, [part, from]);
 }
 
 /** @param {string} text @param {string} mark @returns {string} all of the text, if the mark is not in it */
 export function textBefore(text, mark) {
-  const at = placeOf(text, mark);
+  const at = indexOfText(text, mark);
   return at < 0 ? text : apply(sliceText, text, [0, at]);
 }
 
@@ -44,7 +44,7 @@ export function textBefore(text, mark) {
 function linesWhere(text, wanted) {
   let kept = '';
   for (let start = 0, end = 0; end >= 0; start = end + 1) {
-    end = placeOf(text, '\n', start);
+    end = indexOfText(text, '\n', start);
     const line = apply(sliceText, text, [start, end < 0 ? text.length : end]);
     if (wanted(line)) kept += kept ? `\n${line}` : line;
   }
@@ -57,19 +57,19 @@ export function callSite() {
   if (formatter) defineProperty(NativeError, 'prepareStackTrace', { value: undefined });
   const { stack = '' } = new NativeError();
   if (formatter) defineProperty(NativeError, 'prepareStackTrace', formatter);
-  return linesWhere(`${stack}`, (line) => line !== 'Error' && placeOf(line, 'at async ') < 0 && isPages(line));
+  return linesWhere(`${stack}`, (line) => line !== 'Error' && indexOfText(line, 'at async ') < 0 && isPageCode(line));
 }
 
 /** @param {string} frame */
-function isPages(frame) {
-  return placeOf(frame, ownScript) < 0;
+function isPageCode(frame) {
+  return indexOfText(frame, ownScript) < 0;
 }
 
 /** Takes the wrappers out of the stack of an error that is on its way to the page. @param {any} error */
 export function withoutOwnFrames(error) {
   try {
     const stack = error?.stack;
-    if (typeof stack === 'string' && !isPages(stack)) error.stack = linesWhere(stack, isPages);
+    if (typeof stack === 'string' && !isPageCode(stack)) error.stack = linesWhere(stack, isPageCode);
   } catch {
     // The page threw it, and has frozen it.
   }
@@ -80,9 +80,9 @@ export function withoutOwnFrames(error) {
  * The built-in behind each wrapper. A frame can print another's functions, so all that can reach each other share one map.
  * @type {WeakMap<Function, Function>}
  */
-const builtIns = askRelatives() ?? unwatched(new WeakMap());
+const builtIns = builtInsOfRelatedWindows() ?? withOwnMethods(new WeakMap());
 
-function askRelatives() {
+function builtInsOfRelatedWindows() {
   const carrierOf = getOwnPropertyDescriptor(window, 'performance')?.get;
   /** @type {{builtIns?: WeakMap<Function, Function>}} */
   const detail = Object.create(null);

@@ -1,17 +1,16 @@
-// Follows which of the page's work a step caused.
+// Follows which of the page's work an action caused.
 //
-// While a step runs, the code that is running has a cause: the input event, or
+// While an action runs, the code that is running has a cause: the input event, or
 // the timer or request whose callback it is. Work that it begins is counted,
-// and passes the cause on when it completes. Work that is older than the step,
+// and passes the cause on when it completes. Work that is older than the action,
 // or was begun by such work or by a socket, is background: it has no cause and
 // passes none on. A task that comes in by a way that is not wrapped (a module
 // that has loaded, an observer) is taken to follow from the last caused one.
 //
-// A chain of causes that comes back to a call site is a loop. Nothing tells a
-// job of many turns from polling, so a loop is waited for within a limit, and
-// then left to run. So is a timer that is too long to wait for. What an action
-// has left running is followed still, to be named if it outlasts the step. What
-// a load has left running is the page's background.
+// A chain of causes that comes back to a call site is a loop, which is waited for
+// within the limits of loops.js and then left to run. So is a timer that is too
+// long to wait for. What an action has left running is still followed, to be named
+// in its result. What a load has left running is the page's background.
 
 import {
   addListener,
@@ -19,99 +18,84 @@ import {
   callSite,
   getOwnPropertyDescriptor,
   onMessage,
-  placeOf,
+  indexOfText,
   sendText,
   textBefore,
-  unwatched,
+  withOwnMethods,
   wrap,
 } from './bridge.js';
+import { exceedsLimit, longestPause, slowestAnimation } from './loops.js';
 
 /**
- * @typedef {'timer' | 'interval' | 'countdown' | 'frame' | 'message' | 'request'} WorkKind
- *   A countdown is an interval that has a way to stop itself, as a progress bar has.
+ * @typedef {import('./loops.js').WorkKind} WorkKind
  * @typedef {object} Work
  * @property {WorkKind} kind
- * @property {string} label what to call it if it outlasts the step
+ * @property {string} label what to call it if it outlasts the action
  * @property {string} site the stack that began it
  * @property {Work | null} cause
- * @property {number} step
- * @property {boolean} hurried it is due before a person's next key would be
+ * @property {number} action the number of the one that caused it; 0 is the load
+ * @property {boolean} keyWork it is due before a person's next key would be
  * @property {boolean} left it is not waited for
  * @property {number} turns how often its chain has been at its site before
  * @property {number} began
  * @property {number} since when its chain first was
  */
 
-/**
- * For how many turns and milliseconds a loop is waited for: if a load began it, and if an action did.
- * @type {Record<WorkKind, Record<'load' | 'action', [number, number]>>}
- */
-const loopLimits = {
-  timer: { load: [8, 600], action: [24, 1500] },
-  interval: { load: [3, 600], action: [3, 600] },
-  countdown: { load: [3, 600], action: [Infinity, 2500] },
-  frame: { load: [3, 600], action: [3, 600] },
-  message: { load: [Infinity, 1500], action: [Infinity, 1500] },
-  request: { load: [24, 1500], action: [Infinity, Infinity] },
-};
-/** A loop with no delay to speak of is one job done in slices. */
-const slicedDelay = 4;
-const slicedTurns = 50;
-/** A loop with a longer pause than this is more likely a clock, a caret or polling than a job. */
-const longestPause = 250;
-const longestAnimation = 750;
 export const longestTimer = 1000;
 /** A timer of this length or more is no part of an action's outcome: a time-out, an autosave, the end of a toast. */
 const distantTimer = 5000;
 /** A loop of frame callbacks that has been quiet for longer than this has stopped. */
-const longestTick = 50;
+const frameGap = 50;
+/** Work that is due this soon runs between two keys of a fast typist. */
 const betweenKeys = 20;
 /** How far back a chain is searched for a call site. */
 const chainDepth = 24;
-/** A page that loads by itself has no step to end its load. */
+/** A page that loads by itself has no action to end its load. */
 const unattendedLoad = 60_000;
 
 const inputEvents = `pointerover pointerout pointermove pointerdown pointerup mouseover mouseout mousemove mousedown
   mouseup click dblclick contextmenu wheel keydown keyup input change dragstart dragenter dragover drop dragend
   popstate hashchange DOMContentLoaded load`.split(/\s+/);
 
-const movesPointer = unwatched(new Set(inputEvents.filter((type) => /^(mouse|pointer)(over|out|move)$/.test(type))));
+const movesPointer = withOwnMethods(
+  new Set(inputEvents.filter((type) => /^(mouse|pointer)(over|out|move)$/.test(type))),
+);
 
 const NativeObserver = MutationObserver;
 const { WebSocket: NativeSocket, EventSource: NativeEventSource } = window;
 const clock = performance.now.bind(performance);
 const currentEvent = getOwnPropertyDescriptor(window, 'event')?.get;
-const { port1: hopIn, port2: hopOut } = new MessageChannel();
-const postHop = hopOut.postMessage.bind(hopOut, 0);
+const { port1: taskEndIn, port2: taskEndOut } = new MessageChannel();
+const postTaskEnd = taskEndOut.postMessage.bind(taskEndOut, 0);
 
-let step = 0;
-/** When the step stops being followed. A new document is one: its load is the cause. */
+let action = 0;
+/** When the action stops being followed. A new document is one: its load is the cause. */
 let activeUntil = clock() + unattendedLoad;
 /** @type {Work} */
 let lastCause = firstCause();
 /** The cause of the code that is running, or null in background work. @type {Work | null} */
 let cause = lastCause;
 /** @type {Set<Work>} */
-const pending = unwatched(new Set());
+const pending = withOwnMethods(new Set());
 /** Caused work that is not waited for. @type {Set<Work>} */
-const leftRunning = unwatched(new Set());
-/** The work among that whose code is running. @type {Work | null} */
+const leftRunning = withOwnMethods(new Set());
+/** The one of those whose code is running. @type {Work | null} */
 let leftCause = null;
 /** Whether caused code has run since the isolated world last asked. */
-let stirred = false;
-/** Whether hurried work has begun since it last asked about that. */
-let hasHurried = false;
+let causedCodeRan = false;
+/** Whether key work has begun since it last asked about that. */
+let keyWorkBegan = false;
 /** Whether the page will act on the next frame: it has scrolled or runs a loop, or it observes layout. */
 export const needsFrame = { owed: false, observing: false };
 /** The work that an object's events belong to. @type {WeakMap<object, Work | null>} */
-export const owners = unwatched(new WeakMap());
+export const owners = withOwnMethods(new WeakMap());
 /** @type {MutationObserver | undefined} */
 let changeWatcher;
 let lastAttributeChange = 0;
 let lastResumed = 0;
 let lastInput = 0;
 let pointerPlace = '';
-let lastTick = Number.NEGATIVE_INFINITY;
+let lastBackgroundFrame = Number.NEGATIVE_INFINITY;
 
 /** @returns {Work} */
 function firstCause() {
@@ -121,7 +105,7 @@ function firstCause() {
 /** @param {WorkKind} kind @param {string} label @returns {Work} */
 function newWork(kind, label) {
   const began = clock();
-  return { kind, label, site: '', cause: null, step, hurried: false, left: false, turns: 0, began, since: began };
+  return { kind, label, site: '', cause: null, action, keyWork: false, left: false, turns: 0, began, since: began };
 }
 
 /** @param {MutationRecord[]} records */
@@ -136,28 +120,23 @@ function animating() {
     changeWatcher.observe(document, { attributes: true, subtree: true });
   }
   noteChanges(changeWatcher.takeRecords());
-  return clock() - lastAttributeChange < 100;
+  return clock() - lastAttributeChange < slowestAnimation;
 }
 
 /**
- * Finds the last turn of the same loop. A callback's stack is the start of the
+ * Finds the previous turn of the same loop. A callback's stack is the start of the
  * stack that first called the same function.
  * @param {string} site
  * @param {string} label
  * @param {number} delay
  */
-function lastTurn(site, label, delay) {
+function previousTurn(site, label, delay) {
   const wanted = delay >= longestTimer ? textBefore(site, '\n') : site;
   let work = cause;
   for (let depth = 0; work?.cause && depth < chainDepth; depth++, work = work.cause) {
-    if (placeOf(work.site, wanted) === 0 && (wanted || work.label === label)) return work;
+    if (indexOfText(work.site, wanted) === 0 && (wanted || work.label === label)) return work;
   }
   return null;
-}
-
-/** Whether work was begun to fulfil a promise: some code goes on after it. @param {Work} work */
-function isAwaited(work) {
-  return placeOf(work.site, 'at new Promise') >= 0;
 }
 
 /**
@@ -167,35 +146,30 @@ function isAwaited(work) {
  * @param {number} delay
  */
 function isPastLimit(work, last, delay) {
-  const { kind } = work;
-  // Drawing between the requests or sleeps of a job is no loop of its own.
-  if (step > 0 && (kind === 'frame' || kind === 'message')) {
+  const { kind, turns } = work;
+  // Drawing between the requests or sleeps of a job, as a progress display does, is no loop of its own.
+  if (action > 0 && (kind === 'frame' || kind === 'message')) {
     for (let link = work.cause; link && link !== last; link = link.cause) {
       if (link.kind === 'request' || link.kind === 'timer') return false;
     }
   }
-  const limits =
-    loopLimits[kind === 'frame' && isAwaited(work) ? 'timer' : kind][
-      step > 0 && delay <= longestPause ? 'action' : 'load'
-    ];
+  const awaited = kind === 'frame' && indexOfText(work.site, 'at new Promise') >= 0;
   const age = clock() + delay - work.since;
-  if (kind !== 'message' && kind !== 'request' && delay <= 100 && age <= longestAnimation && animating()) return false;
-  const sliced = (kind === 'timer' || kind === 'interval') && delay <= slicedDelay;
-  return age > limits[1] || work.turns > (sliced ? slicedTurns : limits[0]);
+  return exceedsLimit({ kind, delay, age, turns, awaited, byAction: action > 0 }, animating);
 }
 
 /** Takes the cause from the object whose event is being handled, if it has one. */
-function consultEvent() {
+function takeCauseFromEvent() {
   const source = currentEvent && apply(currentEvent, window, [])?.target;
   if (!source) return;
   if (source instanceof NativeSocket || source instanceof NativeEventSource) resume(null);
   else if (owners.has(source)) resume(owners.get(source) ?? null);
 }
 
-/** Whether the code that is running was caused by a step. */
+/** Whether the code that is running was caused by an action. */
 export function isCaused() {
   if (clock() > activeUntil) return false;
-  consultEvent();
+  takeCauseFromEvent();
   return cause !== null;
 }
 
@@ -208,29 +182,29 @@ export function isCaused() {
  */
 export function beginWork(kind, label, delay = 0) {
   if (delay >= distantTimer || (kind === 'interval' && delay > longestPause)) return null;
-  if (!isCaused()) return leftCause && leave(newWork(kind, leftCause.label));
+  if (!isCaused()) return leftCause && leaveRunning(newWork(kind, leftCause.label));
   const work = newWork(kind, label);
-  if (delay > (kind === 'countdown' ? longestPause : longestTimer)) return leave(work);
+  if (delay > (kind === 'countdown' ? longestPause : longestTimer)) return leaveRunning(work);
   work.site = callSite();
   work.cause = cause;
-  const last = lastTurn(work.site, label, delay);
+  const last = previousTurn(work.site, label, delay);
   if (last) {
     work.turns = last.turns + 1;
     work.since = last.since;
-    if (isPastLimit(work, last, delay)) return leave(newWork(kind, `a loop that repeats ${label}`));
+    if (isPastLimit(work, last, delay)) return leaveRunning(newWork(kind, `a loop that repeats ${label}`));
   } else {
-    work.hurried = kind !== 'message' && kind !== 'request' && delay <= betweenKeys;
-    hasHurried ||= work.hurried;
+    work.keyWork = kind !== 'message' && kind !== 'request' && delay <= betweenKeys;
+    keyWorkBegan ||= work.keyWork;
   }
   // A message may go to another thread and never be seen again, so it only earns one more task.
-  if (kind === 'message') stirred = true;
+  if (kind === 'message') causedCodeRan = true;
   else pending.add(work);
   return work;
 }
 
 /** @param {Work} work */
-function leave(work) {
-  if (step === 0) return null;
+function leaveRunning(work) {
+  if (action === 0) return null;
   work.left = true;
   leftRunning.add(work);
   return work;
@@ -248,23 +222,29 @@ export function endWork(work) {
   return waited;
 }
 
+/** Ends work whose result the page is about to get. @param {Work | null} work */
+export function completeWork(work) {
+  resume(work);
+  endWork(work);
+}
+
 /** Stops waiting for work that may never end, and returns whether it had not. @param {Work} work */
 export function giveUp(work) {
   const waited = endWork(work);
-  if (waited) leave(work);
+  if (waited) leaveRunning(work);
   return waited;
 }
 
 /** Waits again for work that was given up on. @param {Work} work */
-export function takeBack(work) {
+export function waitAgain(work) {
   if (!leftRunning.delete(work)) return;
   work.left = false;
   pending.add(work);
 }
 
-/** The animations that have begun meanwhile are background, unless a loop may have been handed them just before. */
+/** Marks the animations that background code began, unless it is a frame loop that the action may just have used. */
 function leaveBackground() {
-  if (lastTick < lastResumed - longestTick || clock() > lastResumed + longestTick) sendText('foreground');
+  if (lastBackgroundFrame < lastResumed - frameGap || clock() > lastResumed + frameGap) sendText('foreground');
 }
 
 /**
@@ -273,18 +253,18 @@ function leaveBackground() {
  */
 export function resume(work) {
   if (clock() > activeUntil) return;
-  leftCause = work?.step === step && work.left ? work : null;
+  leftCause = work?.action === action && work.left ? work : null;
   if (work?.kind === 'message') leftRunning.delete(work);
-  if (work?.step === step && !work.left) {
+  if (work?.action === action && !work.left) {
     if (!cause) leaveBackground();
     cause = lastCause = work;
-    stirred = true;
+    causedCodeRan = true;
     lastResumed = clock();
-    needsFrame.owed ||= lastResumed - lastTick < longestTick;
+    needsFrame.owed ||= lastResumed - lastBackgroundFrame < frameGap;
   } else if (cause) {
     cause = null;
     sendText('background');
-    postHop();
+    postTaskEnd();
   }
 }
 
@@ -296,24 +276,24 @@ function onInput(event) {
   // The browser also sends these when the page changes under a pointer that is at rest.
   if (!movesPointer.has(type)) lastInput = clock();
   else if (place !== pointerPlace) [pointerPlace, lastInput] = [place, clock()];
-  else if (clock() - lastInput > longestTick) return;
+  else if (clock() - lastInput > frameGap) return;
   resume(firstCause());
 }
 
-/** Notes a frame callback that is background. Work can be handed to such a loop without any call that is wrapped. */
-export function noteTicker() {
-  lastTick = clock();
+/** Notes a frame callback that is background. An action can queue work for such a loop by no wrapped call. */
+export function noteBackgroundFrame() {
+  lastBackgroundFrame = clock();
 }
 
 /** @param {number} until */
 function restart(until) {
-  step++;
+  action++;
   activeUntil = until;
   cause = lastCause = firstCause();
   leftCause = null;
   pending.clear();
   leftRunning.clear();
-  stirred = hasHurried = needsFrame.owed = false;
+  causedCodeRan = keyWorkBegan = needsFrame.owed = false;
   changeWatcher?.disconnect();
   changeWatcher = undefined;
 }
@@ -324,13 +304,13 @@ function listenForInput() {
 
 export function followCauses() {
   // The task that background work ran in is over when any message arrives.
-  hopIn.onmessage = () => {
+  taskEndIn.onmessage = () => {
     if (cause) return;
     cause = lastCause;
     leftCause = null;
     leaveBackground();
   };
-  apply(addListener, window, ['message', hopIn.onmessage, { capture: true }]);
+  apply(addListener, window, ['message', taskEndIn.onmessage, { capture: true }]);
   listenForInput();
   onMessage('begin', () => {
     restart(Number.POSITIVE_INFINITY);
@@ -346,24 +326,24 @@ export function followCauses() {
       return answer;
     });
   }
-  onMessage('hurried', () => {
+  onMessage('key-work', () => {
     let due = false;
     pending.forEach((work) => {
-      due ||= work.hurried;
+      due ||= work.keyWork;
     });
-    sendText('status', `${+hasHurried}${+due}`);
-    hasHurried = false;
+    sendText('status', `${+keyWorkBegan}${+due}`);
+    keyWorkBegan = false;
   });
   onMessage('end', () => restart(0));
   onMessage('status', () => {
-    let status = `${+stirred}${+needsFrame.owed}${+needsFrame.observing}`;
+    let status = `${+causedCodeRan}${+needsFrame.owed}${+needsFrame.observing}`;
     pending.forEach((work) => {
-      status += `\n+${work.label}`;
+      status += `\n+${work.kind} ${work.label}`;
     });
     leftRunning.forEach((work) => {
       status += `\n-${work.label}`;
     });
-    stirred = needsFrame.owed = false;
+    causedCodeRan = needsFrame.owed = false;
     sendText('status', status);
   });
 }

@@ -2,7 +2,7 @@
 // cannot answer it, and most take all of the tab's input. The page gets what a person's Cancel gives it.
 
 import { apply, dispatch, getOwnPropertyDescriptor, precededBy, sendText, withoutOwnFrames, wrap } from './bridge.js';
-import { beginWork, endWork, resume } from './causes.js';
+import { beginWork, completeWork } from './causes.js';
 import { globals, optionOf, wrapPromises } from './work.js';
 
 const { Promise: NativePromise, DOMException: NativeException, Event: NativeEvent } = window;
@@ -27,9 +27,9 @@ const credentialKinds = [
   ['digital', 'for a digital credential'],
 ];
 
-/** @param {string} wish @param {string} error */
-function cancel(wish, error) {
-  sendText('declined', wish);
+/** @param {string} what @param {string} error */
+function cancel(what, error) {
+  sendText('declined', what);
   if (!error) return apply(fulfilledWith, NativePromise, [[]]);
   return apply(rejectedWith, NativePromise, [withoutOwnFrames(new NativeException('The user cancelled.', error))]);
 }
@@ -37,10 +37,10 @@ function cancel(wish, error) {
 function declineChoosers() {
   const { userActivation } = navigator;
   const isActive = /** @type {Function} */ (getOwnPropertyDescriptor(UserActivation.prototype, 'isActive')?.get);
-  for (const [owner, name, wish, error] of choosers) {
+  for (const [owner, name, what, error] of choosers) {
     wrap(globals[owner]?.prototype, name, (native, self, args) =>
       // Without a press the browser refuses by itself. A payment alone may begin without one.
-      apply(isActive, userActivation, []) || name === 'show' ? cancel(wish, error) : apply(native, self, args),
+      apply(isActive, userActivation, []) || name === 'show' ? cancel(what, error) : apply(native, self, args),
     );
   }
   for (const name of ['get', 'create']) {
@@ -88,10 +88,7 @@ function followPermissions() {
       const found = args[0];
       const failed = args[1] ?? (() => {});
       if (typeof found !== 'function' || typeof failed !== 'function') return apply(native, self, args);
-      const done = () => {
-        resume(work);
-        endWork(work);
-      };
+      const done = () => completeWork(work);
       const id = apply(native, self, [precededBy(found, done), precededBy(failed, done), args[2]]);
       const work = ask('geolocation');
       return id;

@@ -5,22 +5,23 @@ import {
   addListener,
   apply,
   getOwnPropertyDescriptor,
-  placeOf,
+  indexOfText,
   precededBy,
   sourceOf,
   textBefore,
-  unwatched,
+  withOwnMethods,
   withoutOwnFrames,
   wrap,
 } from './bridge.js';
 import {
   beginWork,
+  completeWork,
   endWork,
   giveUp,
   isCaused,
   longestTimer,
   needsFrame,
-  noteTicker,
+  noteBackgroundFrame,
   owners,
   resume,
 } from './causes.js';
@@ -30,6 +31,8 @@ import { listenersOf } from './handlers.js';
 
 /** How long a history traversal may take to show up as a navigation. */
 const traversalDelay = 100;
+
+const requestDone = XMLHttpRequest.DONE;
 
 export const nativeThen = Promise.prototype.then;
 export const once = { __proto__: null, once: true };
@@ -46,7 +49,7 @@ export const globals = window;
  */
 function wrapScheduler(schedulers, cancels) {
   /** @type {Map<unknown, Work>} */
-  const scheduled = unwatched(new Map());
+  const scheduled = withOwnMethods(new Map());
   for (const [name, begin] of Object.entries(schedulers)) {
     wrap(window, name, (native, self, args) => {
       const callback = args[0];
@@ -84,7 +87,7 @@ function wrapSchedulers() {
     {
       setTimeout: (_, delay) => beginWork('timer', `a timer of ${delay} ms`, delay),
       setInterval(callback, delay) {
-        const kind = placeOf(sourceOf(callback), 'clearInterval') < 0 ? 'interval' : 'countdown';
+        const kind = indexOfText(sourceOf(callback), 'clearInterval') < 0 ? 'interval' : 'countdown';
         return beginWork(kind, `a timer of ${delay} ms`, delay);
       },
     },
@@ -92,7 +95,7 @@ function wrapSchedulers() {
   );
   const requestAnimationFrame = () => {
     const work = beginWork('frame', 'a frame callback');
-    if (!work || work.left) noteTicker();
+    if (!work || work.left) noteBackgroundFrame();
     return work;
   };
   wrapScheduler({ requestAnimationFrame }, ['cancelAnimationFrame']);
@@ -105,26 +108,25 @@ function wrapSchedulers() {
  * @param {object | undefined} owner
  * @param {string} names
  * @param {(self: any, args: any[]) => Work | null} begin
- * @param {boolean} [prompt] the promise may be fulfilled already, and a derived one would come a microtask late
+ * @param {boolean} [keepPromise] give the page the real one: it may be fulfilled, and a derived one would come a microtask late
  */
-export function wrapPromises(owner, names, begin, prompt = false) {
+export function wrapPromises(owner, names, begin, keepPromise = false) {
   for (const name of names.split(' ')) {
     wrap(owner, name, (native, self, args) => {
       const promise = apply(native, self, args);
       const work = begin(self, args);
       /** @param {unknown} value */
       const done = (value) => {
-        resume(work);
-        endWork(work);
+        completeWork(work);
         return value;
       };
       /** @param {unknown} error */
       const failed = (error) => {
         done(withoutOwnFrames(error));
-        if (!prompt) throw error;
+        if (!keepPromise) throw error;
       };
       const derived = apply(nativeThen, promise, [done, failed]);
-      return prompt ? promise : derived;
+      return keepPromise ? promise : derived;
     });
   }
 }
@@ -147,8 +149,8 @@ function requestLabel(resource) {
 }
 
 /**
- * Nothing shows whether a page waits for the answer to a request that may outlive it, or has sent a beacon.
- * If it could not read the answer, it is a beacon. Otherwise it is waited for as long as a timer is.
+ * A keepalive request may be a beacon, which the page does not wait for. In no-cors mode it could not
+ * read the answer, so it is one. Otherwise the request is waited for as long as a timer is.
  * @param {unknown} _
  * @param {any[]} args
  */
@@ -163,10 +165,10 @@ function beginFetch(_, args) {
 /** A stream is read to its end, unless it is one of events, which has none. */
 function wrapStreams() {
   /** @type {WeakSet<object>} */
-  const endless = unwatched(new WeakSet());
+  const endless = withOwnMethods(new WeakSet());
   wrap(Response.prototype, 'body', (native, self, args) => {
     const body = apply(native, self, args);
-    if (body && placeOf(self.headers.get('content-type') ?? '', 'text/event-stream') === 0) endless.add(body);
+    if (body && indexOfText(self.headers.get('content-type') ?? '', 'text/event-stream') === 0) endless.add(body);
     return body;
   });
   for (const name of ['getReader', 'pipeThrough']) {
@@ -192,7 +194,7 @@ function wrapRequests() {
   wrapStreams();
 
   /** @type {WeakMap<object, string>} */
-  const labels = unwatched(new WeakMap());
+  const labels = withOwnMethods(new WeakMap());
   wrap(XMLHttpRequest.prototype, 'open', (native, self, args) => {
     const result = apply(native, self, args);
     endWork(owners.get(self));
@@ -214,7 +216,7 @@ function wrapEventWork(owner, names, endings, label) {
     wrap(owner, name, (native, self, args) => {
       const result = apply(native, self, args);
       const source = result ?? self;
-      if (source.readyState === 4) return result; // a synchronous request is over already
+      if (source.readyState === requestDone) return result; // a synchronous request is over already
       followEvents(source, endings, label(self));
       return result;
     });
@@ -230,10 +232,7 @@ function wrapEventWork(owner, names, endings, label) {
 export function followEvents(source, endings, label) {
   const work = beginWork('request', label);
   owners.set(source, work);
-  const done = () => {
-    resume(work);
-    endWork(work);
-  };
+  const done = () => completeWork(work);
   if (work) for (let i = 0; i < endings.length; i++) apply(addListener, source, [endings[i], done, once]);
   return work;
 }
@@ -273,7 +272,7 @@ function wrapLocalWork() {
   });
   for (const name of ['back', 'forward', 'go']) {
     wrap(History.prototype, name, (native, self, args) => {
-      const work = beginWork('timer', 'a step through history', traversalDelay);
+      const work = beginWork('timer', 'a move through history', traversalDelay);
       if (work) apply(nativeTimeout, window, [() => endWork(work), traversalDelay]);
       return apply(native, self, args);
     });

@@ -1,15 +1,15 @@
 // Follows messages, as work.js does other work: those that a page sends itself, and those to its workers.
 
-import { addListener, apply, onMessage, sendText, unwatched, wrap } from './bridge.js';
-import { beginWork, endWork, giveUp, isCaused, longestTimer, owners, takeBack } from './causes.js';
+import { addListener, apply, onMessage, sendText, withOwnMethods, wrap } from './bridge.js';
+import { beginWork, endWork, giveUp, isCaused, longestTimer, owners, waitAgain } from './causes.js';
 import { followEvents, globals, nativeTimeout, once, nativeThen, wrapPromises } from './work.js';
 
 /** Frameworks schedule their rendering by posting to a MessageChannel. */
 export function wrapMessages() {
   /** @type {WeakMap<object, object>} */
-  const peers = unwatched(new WeakMap());
+  const peers = withOwnMethods(new WeakMap());
   /** @type {WeakMap<object, object>} */
-  const firstPorts = unwatched(new WeakMap());
+  const firstPorts = withOwnMethods(new WeakMap());
   for (const name of ['port1', 'port2']) {
     wrap(MessageChannel.prototype, name, (native, self, args) => {
       const port = apply(native, self, args);
@@ -20,17 +20,17 @@ export function wrapMessages() {
     });
   }
   /** @type {WeakSet<object>} */
-  const workerPorts = unwatched(new WeakSet());
+  const workerPorts = withOwnMethods(new WeakSet());
   wrap(globals.SharedWorker?.prototype, 'port', (native, self, args) => {
     const port = apply(native, self, args);
     workerPorts.add(port);
     return port;
   });
-  wrap(Worker.prototype, 'postMessage', askWorker);
+  wrap(Worker.prototype, 'postMessage', postToWorker);
   onMessage('workers', () => owedAnswers.forEach((wait) => void wait()));
   onMessage('end', () => owedAnswers.clear());
   wrap(MessagePort.prototype, 'postMessage', (native, self, args) => {
-    if (workerPorts.has(self)) return askWorker(native, self, args);
+    if (workerPorts.has(self)) return postToWorker(native, self, args);
     const result = apply(native, self, args);
     const work = beginWork('message', 'a message');
     const peer = peers.get(self);
@@ -40,35 +40,35 @@ export function wrapMessages() {
 }
 
 /** The workers that have let the wait for an answer run out, and said nothing since. @type {WeakSet<object>} */
-const silentWorkers = unwatched(new WeakSet());
-/** The answers that are owed in this step, and how to wait for each anew. @type {Map<object, () => void>} */
-const owedAnswers = unwatched(new Map());
+const silentWorkers = withOwnMethods(new WeakSet());
+/** The answers that are owed in this action, and how to wait for each anew. @type {Map<object, () => void>} */
+const owedAnswers = withOwnMethods(new Map());
 
 /**
  * Sends a worker a message. Its answer is waited for, unless the last one has failed to come.
  * @param {Function} native
  * @param {object} worker
  * @param {any[]} args
- * @param {any} [line] where the answer comes
+ * @param {any} [source] where the answer comes
  */
-function askWorker(native, worker, args, line = worker) {
+function postToWorker(native, worker, args, source = worker) {
   if (isCaused()) sendText('worker'); // its requests are seen from Go
   const result = apply(native, worker, args);
-  const work = silentWorkers.has(line) ? null : followEvents(line, ['message'], "a worker's answer");
+  const work = silentWorkers.has(source) ? null : followEvents(source, ['message'], "a worker's answer");
   if (!work) return result;
   let waits = 0;
   const wait = () => {
     waits++;
-    takeBack(work);
-    apply(nativeTimeout, window, [() => --waits === 0 && giveUp(work) && silentWorkers.add(line), longestTimer]);
+    waitAgain(work);
+    apply(nativeTimeout, window, [() => --waits === 0 && giveUp(work) && silentWorkers.add(source), longestTimer]);
   };
   const answered = () => {
-    silentWorkers.delete(line);
-    owedAnswers.delete(line);
+    silentWorkers.delete(source);
+    owedAnswers.delete(source);
   };
-  apply(addListener, line, ['message', answered, once]);
+  apply(addListener, source, ['message', answered, once]);
   if (!work.left) {
-    owedAnswers.set(line, wait);
+    owedAnswers.set(source, wait);
     wait();
   }
   return result;
@@ -100,6 +100,6 @@ export function wrapServiceWorkers() {
   );
   // If a port goes with the message, the answer comes there.
   wrap(globals.ServiceWorker?.prototype, 'postMessage', (native, self, args) =>
-    args.length > 1 ? apply(native, self, args) : askWorker(native, self, args, navigator.serviceWorker),
+    args.length > 1 ? apply(native, self, args) : postToWorker(native, self, args, navigator.serviceWorker),
   );
 }

@@ -1,4 +1,4 @@
-// Keeps the browser's own prompts from opening, and tells Go what was asked: see main/prompts.js and ../prompt.go.
+// Keeps the browser's own prompts from opening, and tells Go what was asked: see main/prompts.js and session/prompt.go.
 
 import { onMain, tellMain } from '../dom/link.js';
 

@@ -38,8 +38,9 @@ const constants = new Map([
 
 /** @param {Uint8Array} bytes */
 function toBase64(bytes) {
+  const most = 8192; // a call takes only so many arguments
   let text = '';
-  for (let at = 0; at < bytes.length; at += 8192) text += String.fromCharCode(...bytes.subarray(at, at + 8192));
+  for (let at = 0; at < bytes.length; at += most) text += String.fromCharCode(...bytes.subarray(at, at + most));
   return btoa(text);
 }
 
@@ -49,7 +50,7 @@ function fromBase64(text) {
 }
 
 /** Encodes one key or value. */
-class Encoder {
+export class Encoder {
   /** Whether JSON would have held all of it. */
   plain = true;
   /** @type {Map<object, number>} */
@@ -111,7 +112,7 @@ class Encoder {
 }
 
 /** @param {any} node @param {Map<number, unknown>} made the objects so far, by id @returns {any} */
-function decode(node, made) {
+export function decode(node, made) {
   if (typeof node !== 'object' || node === null) return node;
   if ('ref' in node) return made.get(node.ref);
   if ('v' in node) return constants.get(node.v);

@@ -1,0 +1,30 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { decode, Encoder } from '../src/storage/storage.js';
+
+/** @param {unknown} value */
+async function throughJSON(value, encoder = new Encoder(new Set())) {
+  return decode(JSON.parse(JSON.stringify(await encoder.encode(value))), new Map());
+}
+
+test('values that JSON lacks come back as they were', async () => {
+  const values = [undefined, null, Number.NaN, -0, -1 / 0, 2n ** 70n, new Date(5), /a/gi, new Int16Array([1, -2])];
+  const value = { values, map: new Map([[{ a: 1 }, new Set([1])]]), large: new Uint8Array(200_000).fill(7) };
+  assert.deepEqual(await throughJSON(value), value);
+});
+
+test('a cycle stays one, and __proto__ stays a field', async () => {
+  const value = JSON.parse('{"__proto__": 1}');
+  value.self = value;
+  const back = await throughJSON(value);
+  assert.equal(back.self, back);
+  assert.deepEqual(Object.keys(back), ['__proto__', 'self']);
+});
+
+test('an encoder says whether JSON would do, and what it has lost', async () => {
+  const encoder = new Encoder(new Set());
+  await encoder.encode({ a: [1, 'b', null] });
+  assert.equal(encoder.plain, true);
+  assert.deepEqual(await throughJSON([new URLSearchParams()], encoder), [{}]);
+  assert.deepEqual([encoder.plain, ...encoder.lost], [false, 'URLSearchParams']);
+});
