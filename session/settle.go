@@ -199,20 +199,17 @@ func (act *action) settleWorlds(ctx context.Context, deadline time.Time, answerT
 		worlds = []*world{top} // the others must be asked after it in any case
 	}
 	answers, failures := make([]inpage.Settled, len(worlds)), make([]error, len(worlds))
-	left := max(time.Until(deadline), 0)
+	began, left := time.Now(), max(time.Until(deadline), 0)
 	scrolled := act.scrolled
 	act.scrolled = false
 	each(worlds, func(i int, w *world) {
 		answers[i], failures[i] = w.askWithin(ctx, max(answerTimeout, left+time.Second), inpage.Settle(left, scrolled && w == top))
+		act.traceSettle(time.Since(began), answers[i], failures[i])
 	})
 	quiet = alone || round > 0
 	for i, answer := range answers {
 		if worlds[i] == top {
 			err = failures[i]
-		}
-		for _, wait := range answer.Waits {
-			outcome := outcomeOf(!slices.Contains(answer.Pending, wait.Label), nil)
-			act.s.trace.Wait(time.Duration(wait.MS*float64(time.Millisecond)), "the page's "+wait.Kind, wait.Label, outcome)
 		}
 		for _, work := range slices.Concat(answer.Pending, answer.Left) {
 			pending = append(pending, page.Shorten(page.Clean(work), longestLabel))
@@ -220,6 +217,14 @@ func (act *action) settleWorlds(ctx context.Context, deadline time.Time, answerT
 		quiet = quiet && !errors.Is(failures[i], errGone) && (alone || !answer.Worked)
 	}
 	return pending, quiet, err
+}
+
+func (act *action) traceSettle(took time.Duration, answer inpage.Settled, err error) {
+	for _, wait := range answer.Waits {
+		outcome := outcomeOf(!slices.Contains(answer.Pending, wait.Label), nil)
+		act.s.trace.Wait(time.Duration(wait.MS*float64(time.Millisecond)), "the page's "+wait.Kind, wait.Label, outcome)
+	}
+	act.s.trace.Wait(took, "a document to settle", "", outcomeOf(len(answer.Pending) == 0, err))
 }
 
 // followTabs moves the action on to a tab that it opened, or back from one that

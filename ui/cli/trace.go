@@ -51,13 +51,13 @@ func (t *traceFile) mask(text string) string {
 func (t *traceFile) follow(x *actions.Executor) *actions.Executor {
 	if t.file != nil {
 		t.secrets.Store(x.Secrets())
-		x.OnStart(func(_ context.Context, r actions.Request) { t.Step(r.Source.Verb, 0, "") })
+		x.OnStart(func(_ context.Context, r actions.Request) { t.Step(r.Source.Verb().Name, 0, "") })
 		x.OnResult(func(_ context.Context, r *actions.Result) {
 			outcome := "done"
 			if r.Error != nil {
 				outcome = string(r.Error.Kind)
 			}
-			t.Step(r.Source.Verb, r.Duration, outcome)
+			t.Step(r.Source.Verb().Name, r.Duration, outcome)
 		})
 	}
 	return x

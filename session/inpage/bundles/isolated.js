@@ -284,149 +284,6 @@ var api = (() => {
     return new Set(words.trim().split(/\s+/));
   }
 
-  // src/dom/link.js
-  function onMain(name, handler) {
-    performance.addEventListener(`${channel}<${name}`, handler);
-  }
-  function tellMain(name, node) {
-    performance.dispatchEvent(new FocusEvent(`${channel}>${name}`, { relatedTarget: node }));
-  }
-  function runsNoScripts() {
-    let heard = false;
-    const probe = new EventTarget();
-    probe.addEventListener("probe", () => {
-      heard = true;
-    });
-    probe.dispatchEvent(new Event("probe"));
-    return !heard;
-  }
-
-  // src/dom/watch.js
-  var changeEvents = ["input", "change", "scroll", "toggle", "transitionend", "animationend", "load", "focusin"];
-  var watchedChanges = {
-    subtree: true,
-    childList: true,
-    characterData: true,
-    attributes: true,
-    attributeOldValue: true
-  };
-  var valuePollInterval = 1e3;
-  var mutationWatcher = /* @__PURE__ */ new MutationObserver(noteMutations);
-  var mutationCount = 0;
-  var watching = false;
-  var wasLoading = false;
-  var changeAwaited = false;
-  var valuePoll;
-  var parsing = { unchecked: true };
-  function noteChange() {
-    if (!changeAwaited) return;
-    changeAwaited = false;
-    clearInterval(valuePoll);
-    dowserNotify("changed");
-  }
-  function isOverlayChange(record) {
-    const { addedNodes, removedNodes } = record;
-    return isOverlay(addedNodes.length + removedNodes.length === 1 ? addedNodes[0] ?? removedNodes[0] : record.target);
-  }
-  function forgetContent({ type, target, removedNodes }) {
-    const parent2 = type === "childList" ? target : target.parentNode;
-    const facts = parent2 && knownFacts(parent2 instanceof ShadowRoot ? parent2.host : parent2);
-    if (facts) facts.content = null;
-    for (const node of removedNodes) if (knownFacts(node)) mutationWatcher.observe(node, watchedChanges);
-  }
-  function noteMutations(records) {
-    if (records.every(isOverlayChange)) return;
-    const now = performance.now();
-    for (const record of records) {
-      if (record.type !== "attributes") {
-        forgetContent(record);
-        continue;
-      }
-      const facts = factsOf(
-        /** @type {Element} */
-        record.target
-      );
-      noteAttributeChange(facts, now);
-      if (record.attributeName === "style") continue;
-      facts.markup = null;
-      facts.checkedAs = null;
-      facts.plainUnder = -1;
-      facts.wasSecret ||= record.attributeName === "type" && record.oldValue?.toLowerCase() === "password";
-    }
-    mutationCount++;
-    noteChange();
-  }
-  function pageVersion() {
-    noteMutations(mutationWatcher.takeRecords());
-    return knownVersion();
-  }
-  function knownVersion() {
-    watchDocument();
-    return mutationCount;
-  }
-  function forgetIfUnwatched() {
-    if (wasLoading || runsNoScripts()) {
-      contentVersion.now++;
-      mutationCount++;
-    }
-    wasLoading = document.readyState === "loading";
-  }
-  function watchDocument() {
-    if (watching) return;
-    watching = true;
-    wasLoading = document.readyState === "loading";
-    watchRoot(document);
-  }
-  function watchRoot(root) {
-    mutationWatcher.observe(root, watchedChanges);
-    for (const type of changeEvents) root.addEventListener(type, noteChange, { capture: true, passive: true });
-  }
-  function adoptRoot(root) {
-    if (isOverlay(root.host) || !keepRoot(root)) return;
-    watchRoot(root);
-    factsOf(root.host).content = null;
-    mutationCount++;
-    noteChange();
-  }
-  function awaitChange(valuesChanged) {
-    changeAwaited = true;
-    watchRoot(document);
-    clearInterval(valuePoll);
-    if (valuesChanged) valuePoll = setInterval(() => valuesChanged() && noteChange(), valuePollInterval);
-  }
-  function watchPage() {
-    for (const type of ["resize", "pointerover"]) addEventListener(type, noteChange, { capture: true, passive: true });
-    onMain("shadow", (event) => adoptRoot(event.relatedTarget));
-    onMain("handlers", (event) => {
-      factsOf(event.relatedTarget).handlers = event.detail;
-    });
-    let internals = "";
-    onMain("internals", (event) => {
-      internals = event.detail;
-    });
-    onMain("internals of", (event) => {
-      const pairs = internals.split("\n").map((line) => line.split("	"));
-      Object.assign(factsOf(event.relatedTarget), { internals: Object.fromEntries(pairs), markup: null });
-    });
-    onMain("parsed", () => {
-      parsing.unchecked = true;
-    });
-  }
-  var restingTime = 1e3;
-  var changedElements = null;
-  function noteAttributeChange(facts, now) {
-    if (now - facts.changedAt > restingTime) facts.changingSince = now;
-    facts.changedAt = now;
-    changedElements?.add(facts);
-  }
-  async function animatedDuring(since, wait) {
-    const changed = /* @__PURE__ */ new Set();
-    changedElements = changed;
-    await wait();
-    if (changedElements === changed) changedElements = null;
-    return new Set([...changed].filter((facts) => facts.changingSince >= since));
-  }
-
   // src/dom/markup.js
   var embeddingTags = wordSet2("iframe frame object embed");
   var liveRoles = wordSet2("alert log marquee meter progressbar status time timer");
@@ -761,6 +618,149 @@ var api = (() => {
   var overlayTag = "dowser-overlay";
   function isOverlay(node) {
     return node instanceof Element && node.localName === overlayTag;
+  }
+
+  // src/dom/link.js
+  function onMain(name, handler) {
+    performance.addEventListener(`${channel}<${name}`, handler);
+  }
+  function tellMain(name, node) {
+    performance.dispatchEvent(new FocusEvent(`${channel}>${name}`, { relatedTarget: node }));
+  }
+  function runsNoScripts() {
+    let heard = false;
+    const probe = new EventTarget();
+    probe.addEventListener("probe", () => {
+      heard = true;
+    });
+    probe.dispatchEvent(new Event("probe"));
+    return !heard;
+  }
+
+  // src/dom/watch.js
+  var changeEvents = ["input", "change", "scroll", "toggle", "transitionend", "animationend", "load", "focusin"];
+  var watchedChanges = {
+    subtree: true,
+    childList: true,
+    characterData: true,
+    attributes: true,
+    attributeOldValue: true
+  };
+  var valuePollInterval = 1e3;
+  var mutationWatcher = /* @__PURE__ */ new MutationObserver(noteMutations);
+  var mutationCount = 0;
+  var watching = false;
+  var wasLoading = false;
+  var changeAwaited = false;
+  var valuePoll;
+  var parsing = { unchecked: true };
+  function noteChange() {
+    if (!changeAwaited) return;
+    changeAwaited = false;
+    clearInterval(valuePoll);
+    dowserNotify("changed");
+  }
+  function isOverlayChange(record) {
+    const { addedNodes, removedNodes } = record;
+    return isOverlay(addedNodes.length + removedNodes.length === 1 ? addedNodes[0] ?? removedNodes[0] : record.target);
+  }
+  function forgetContent({ type, target, removedNodes }) {
+    const parent2 = type === "childList" ? target : target.parentNode;
+    const facts = parent2 && knownFacts(parent2 instanceof ShadowRoot ? parent2.host : parent2);
+    if (facts) facts.content = null;
+    for (const node of removedNodes) if (knownFacts(node)) mutationWatcher.observe(node, watchedChanges);
+  }
+  function noteMutations(records) {
+    if (records.every(isOverlayChange)) return;
+    const now = performance.now();
+    for (const record of records) {
+      if (record.type !== "attributes") {
+        forgetContent(record);
+        continue;
+      }
+      const facts = factsOf(
+        /** @type {Element} */
+        record.target
+      );
+      noteAttributeChange(facts, now);
+      if (record.attributeName === "style") continue;
+      facts.markup = null;
+      facts.checkedAs = null;
+      facts.plainUnder = -1;
+      facts.wasSecret ||= record.attributeName === "type" && record.oldValue?.toLowerCase() === "password";
+    }
+    mutationCount++;
+    noteChange();
+  }
+  function pageVersion() {
+    noteMutations(mutationWatcher.takeRecords());
+    return knownVersion();
+  }
+  function knownVersion() {
+    watchDocument();
+    return mutationCount;
+  }
+  function forgetIfUnwatched() {
+    if (wasLoading || runsNoScripts()) {
+      contentVersion.now++;
+      mutationCount++;
+    }
+    wasLoading = document.readyState === "loading";
+  }
+  function watchDocument() {
+    if (watching) return;
+    watching = true;
+    wasLoading = document.readyState === "loading";
+    watchRoot(document);
+  }
+  function watchRoot(root) {
+    mutationWatcher.observe(root, watchedChanges);
+    for (const type of changeEvents) root.addEventListener(type, noteChange, { capture: true, passive: true });
+  }
+  function adoptRoot(root) {
+    if (isOverlay(root.host) || !keepRoot(root)) return;
+    watchRoot(root);
+    factsOf(root.host).content = null;
+    mutationCount++;
+    noteChange();
+  }
+  function awaitChange(valuesChanged) {
+    changeAwaited = true;
+    watchRoot(document);
+    clearInterval(valuePoll);
+    if (valuesChanged) valuePoll = setInterval(() => valuesChanged() && noteChange(), valuePollInterval);
+  }
+  function watchPage() {
+    for (const type of ["resize", "pointerover"]) addEventListener(type, noteChange, { capture: true, passive: true });
+    onMain("shadow", (event) => adoptRoot(event.relatedTarget));
+    onMain("handlers", (event) => {
+      factsOf(event.relatedTarget).handlers = event.detail;
+    });
+    let internals = "";
+    onMain("internals", (event) => {
+      internals = event.detail;
+    });
+    onMain("internals of", (event) => {
+      const pairs = internals.split("\n").map((line) => line.split("	"));
+      Object.assign(factsOf(event.relatedTarget), { internals: Object.fromEntries(pairs), markup: null });
+    });
+    onMain("parsed", () => {
+      parsing.unchecked = true;
+    });
+  }
+  var restingTime = 1e3;
+  var changedElements = null;
+  function noteAttributeChange(facts, now) {
+    if (now - facts.changedAt > restingTime) facts.changingSince = now;
+    facts.changedAt = now;
+    changedElements?.add(facts);
+  }
+  async function animatedDuring(since, wait) {
+    const changed = /* @__PURE__ */ new Set();
+    changedElements = changed;
+    await wait();
+    if (changedElements === changed) changedElements = null;
+    return new Set([...changed].filter((facts) => facts.changingSince >= since));
   }
 
   // src/dom/content.js
@@ -2035,6 +2035,18 @@ var api = (() => {
     });
   }
 
+  // src/settle/status.js
+  function parseStatus(status) {
+    const [flags, ...lines] = status.split("\n");
+    const [ran, frameOwed, observing] = [...flags].map((flag) => flag === "1");
+    const [waited, left] = ["+", "-"].map((sign) => lines.filter((l) => l[0] === sign).map((l) => l.slice(1)));
+    const pending = new Map(waited.map((line) => [line.slice(line.indexOf(" ") + 1), line.split(" ", 1)[0]]));
+    return { pending, left, ran, frameOwed, observing };
+  }
+  function addWait(waits, pending, ms) {
+    for (const [label, kind] of pending) waits.set(label, { kind, label, ms: (waits.get(label)?.ms ?? 0) + ms });
+  }
+
   // src/settle/settle.js
   var longestFrame = 100;
   var recheckInterval = 15;
@@ -2042,14 +2054,14 @@ var api = (() => {
   var longestScroll = 1500;
   var longestScripted = 750;
   var loadCounts = true;
-  var metAnimations = /* @__PURE__ */ new WeakSet();
+  var seenAnimations = /* @__PURE__ */ new WeakSet();
   var causedAnimations = /* @__PURE__ */ new Map();
   var versionAtFrame = -1;
-  var stepBegan = 0;
+  var actionBegan = 0;
   var scrollsSeen = 0;
-  var settleTurn = 0;
+  var latestWait = 0;
   var mainStatus = "";
-  var wakeSettler = () => {
+  var wakeOnIdle = () => {
   };
   function nextTask() {
     return new Promise((resolve) => {
@@ -2066,102 +2078,108 @@ var api = (() => {
     });
     await nextTask();
   }
-  function meetAnimations(caused) {
+  function noteNewAnimations(caused) {
     for (const animation of runningAnimations()) {
-      if (metAnimations.has(animation)) continue;
-      metAnimations.add(animation);
+      if (seenAnimations.has(animation)) continue;
+      seenAnimations.add(animation);
       if (caused && mayChangeList(animation)) causedAnimations.set(animation, timeLeft(animation) <= longestEffect);
     }
   }
   var acting = { now: false };
   function beginAction() {
-    settleTurn++;
+    latestWait++;
     acting.now = true;
     loadCounts = false;
-    metAnimations = /* @__PURE__ */ new WeakSet();
+    seenAnimations = /* @__PURE__ */ new WeakSet();
     causedAnimations.clear();
-    meetAnimations(false);
+    noteNewAnimations(false);
     versionAtFrame = pageVersion();
-    stepBegan = performance.now();
+    actionBegan = performance.now();
     tellMain("begin");
   }
   var forgetAction = () => {
   };
   function endAction() {
-    settleTurn++;
+    latestWait++;
     acting.now = loadCounts = false;
     causedAnimations.clear();
     forgetAction();
     tellMain("end");
   }
-  function takeStock() {
+  function readStatus() {
     mainStatus = "000";
     tellMain("status");
-    const [[stirred, owed, observing], ...work] = mainStatus.split("\n");
-    const [pending, left] = ["+", "-"].map(
-      (sign) => work.filter((line) => line[0] === sign).map((line) => line.slice(1))
-    );
-    meetAnimations(true);
+    const { pending, left, ran, frameOwed, observing } = parseStatus(mainStatus);
+    noteNewAnimations(true);
     let ended = false;
     for (const [animation, awaited] of causedAnimations) {
       const el = animatedElement(animation);
       if (!el?.isConnected || !isUnderWay(animation)) ended = causedAnimations.delete(animation);
-      else if (awaited || !loadCounts) (awaited ? pending : left).push(`an animation of ${tagOf(el)}`);
+      else if (awaited) pending.set(`an animation of ${tagOf(el)}`, "animation");
+      else if (!loadCounts) left.push(`an animation of ${tagOf(el)}`);
     }
-    if (loadCounts && document.readyState !== "complete") pending.push("the page load");
+    if (loadCounts && document.readyState !== "complete") pending.set("the page load", "load");
     else watchDocument();
-    return { pending, left, stirred: stirred === "1", wantsFrame: ended || owed === "1", observing: observing === "1" };
+    return { pending, left, ran, wantsFrame: ended || frameOwed, observing };
   }
   async function followFrames(end) {
     const began = performance.now();
     let moving = null;
     for (let more = true; more && performance.now() < end; ) {
       const seen = scrollsSeen;
-      const woken = await animatedDuring(loadCounts ? Number.POSITIVE_INFINITY : stepBegan, nextFrame);
-      moving = new Set([...woken].filter((facts) => moving?.has(facts) ?? true));
+      const changed = await animatedDuring(loadCounts ? Number.POSITIVE_INFINITY : actionBegan, nextFrame);
+      moving = new Set([...changed].filter((facts) => moving?.has(facts) ?? true));
       const age = performance.now() - began;
       more = seen !== scrollsSeen && age < longestScroll || moving.size > 0 && age < longestScripted;
     }
   }
-  async function settle(limit, scrolled) {
+  async function settle(timeout, scrolled) {
     if (runsNoScripts()) return { pending: [], worked: false };
     acting.now = true;
-    const end = performance.now() + limit;
-    const turn = ++settleTurn;
+    const end = performance.now() + timeout;
+    const thisWait = ++latestWait;
+    const waits = /* @__PURE__ */ new Map();
+    let last = { at: performance.now(), pending: /* @__PURE__ */ new Map() };
     let owesFrame = scrolled;
     let unobserved = false;
     for (let worked = false; ; worked = true) {
       await nextTask();
-      if (turn !== settleTurn) return { pending: [], worked };
-      const { pending, left, stirred, wantsFrame, observing } = takeStock();
+      if (thisWait !== latestWait) return { pending: [], worked };
+      const { pending, left, ran, wantsFrame, observing } = readStatus();
+      addWait(waits, last.pending, performance.now() - last.at);
+      last = { at: performance.now(), pending };
       owesFrame ||= wantsFrame;
-      unobserved ||= stirred && observing && pageVersion() !== versionAtFrame;
-      if (!pending.length && !stirred && !owesFrame && !unobserved) return { pending, left, worked };
-      if (performance.now() >= end) return { pending, left, worked: true };
-      if (pending.length) {
+      unobserved ||= ran && observing && pageVersion() !== versionAtFrame;
+      const busy = pending.size > 0 || ran || owesFrame || unobserved;
+      if (!busy || performance.now() >= end) {
+        return { pending: [...pending.keys()], left, worked: worked || busy, waits: [...waits.values()] };
+      }
+      if (pending.size) {
         await new Promise((resolve) => {
-          wakeSettler = () => resolve(0);
+          wakeOnIdle = () => resolve(0);
           setTimeout(resolve, recheckInterval);
         });
-      } else if (!stirred) {
+      } else if (!ran) {
         versionAtFrame = pageVersion();
+        last.pending.set("its reaction to a scroll, a resize or an animation", "next frames");
         await (owesFrame ? followFrames(end) : nextFrame());
         owesFrame = unobserved = false;
       }
     }
   }
-  async function digestKeys(wait) {
+  async function awaitKeyWork(wait) {
     const end = performance.now() + longestFrame;
-    for (let hurried = false; !runsNoScripts(); ) {
+    for (let began = false; !runsNoScripts(); ) {
       mainStatus = "00";
-      tellMain("hurried");
-      hurried ||= wait && mainStatus[0] === "1";
+      tellMain("key-work");
+      began ||= wait && mainStatus[0] === "1";
       const due = wait && mainStatus[1] === "1" && performance.now() < end;
       await (due ? new Promise((resolve) => setTimeout(resolve, 1)) : nextTask());
-      if (!due) return hurried;
+      if (!due) return began;
     }
     return false;
   }
+  var digestKeys = awaitKeyWork;
   function expectWorkers() {
     tellMain("workers");
   }
@@ -2171,9 +2189,9 @@ var api = (() => {
       mainStatus = event.detail;
     });
     onMain("worker", () => dowserNotify("worker"));
-    onMain("idle", () => wakeSettler());
-    onMain("background", () => acting.now && meetAnimations(true));
-    onMain("foreground", () => acting.now && meetAnimations(false));
+    onMain("idle", () => wakeOnIdle());
+    onMain("background", () => acting.now && noteNewAnimations(true));
+    onMain("foreground", () => acting.now && noteNewAnimations(false));
     window.navigation?.addEventListener(
       "navigate",
       (event) => event.downloadRequest !== null && dowserNotify("download")

@@ -41,13 +41,12 @@ test('a status has flags, pending work and work that was left', () => {
   });
 });
 
-test('time goes to each piece of pending work, or else to the page itself', () => {
+test('time goes to each piece of pending work', () => {
   const waits = new Map();
-  addWait(waits, new Map(), 2);
   addWait(waits, parseStatus('000\n+timer a\n+request b').pending, 10);
   addWait(waits, parseStatus('000\n+request b').pending, 5);
   assert.deepEqual(
     [...waits.values()].map(({ kind, ms }) => `${kind} ${ms}`),
-    ['scripts and drawing 2', 'timer 10', 'request 15'],
+    ['timer 10', 'request 15'],
   );
 });

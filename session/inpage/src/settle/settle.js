@@ -155,6 +155,7 @@ export async function settle(timeout, scrolled) {
       });
     } else if (!ran) {
       versionAtFrame = pageVersion();
+      last.pending.set('its reaction to a scroll, a resize or an animation', 'next frames');
       await (owesFrame ? followFrames(end) : nextFrame());
       owesFrame = unobserved = false;
     }

@@ -10,13 +10,11 @@ export function parseStatus(status) {
 }
 
 /**
- * Adds a stretch of time to each piece of work that was pending. With none, the page was running scripts or drawing.
+ * Adds a stretch of time to each piece of work that was pending.
  * @param {Map<string, {kind: string, label: string, ms: number}>} waits
  * @param {Map<string, string>} pending the kind of each label
  * @param {number} ms
  */
 export function addWait(waits, pending, ms) {
-  for (const [label, kind] of pending.size ? pending : [['', 'scripts and drawing']]) {
-    waits.set(label, { kind, label, ms: (waits.get(label)?.ms ?? 0) + ms });
-  }
+  for (const [label, kind] of pending) waits.set(label, { kind, label, ms: (waits.get(label)?.ms ?? 0) + ms });
 }
