@@ -47,30 +47,33 @@ func (a *Actor) newCall(step Step) *call {
 // dispatch runs the step, which may have been built in code and so never checked.
 func (c *call) dispatch(ctx context.Context) error {
 	c.tab = c.x.session.Current()
-	switch _, fits := c.source.Form(); {
+	switch {
 	case c.source.Args == nil:
 		return page.Errorf(page.InvalidStep, "the step is empty")
 	case c.verb.Tool:
 		return c.verb.run(ctx, c)
 	case c.actor.agent:
 		return page.Errorf(page.Forbidden, "%s is a step for the user", c.verb.Name).Advise("an agent calls tools")
-	case !fits:
+	case !slices.ContainsFunc(c.verb.Forms, Form.fits):
 		return page.Errorf(page.InvalidStep, "the arguments do not fit").Advise("write %s", c.verb.Usage()[0])
 	}
-	c.begin(c.source)
-	return c.verb.run(ctx, c)
+	return c.perform(ctx, c.source.Args)
 }
 
-// perform runs a plain step as part of a tool call.
+// perform runs a plain step, for itself or as part of a tool call.
 func (c *call) perform(ctx context.Context, args Args) error {
-	c.begin(Step{Args: args})
-	return args.row().run(ctx, c)
+	c.begin(args)
+	verb := args.row()
+	if err := c.masker.checkSecrets(c.step.Texts()...); err != nil && !verb.Remark { // which only prints the name
+		return err
+	}
+	return verb.run(ctx, c)
 }
 
-// begin makes step the one that targets, texts and the message belong to.
-func (c *call) begin(step Step) {
-	c.step = step
-	c.result.Plain = append(c.result.Plain, step)
+// begin makes a plain step the one that targets, texts and the message belong to.
+func (c *call) begin(args Args) {
+	c.step = Step{Args: args}
+	c.result.Plain = append(c.result.Plain, c.step)
 	c.result.Targets, c.result.Message = nil, ""
 }
 
@@ -137,4 +140,136 @@ func mapped[T any](values []T, change func(T) T) []T {
 		values[i] = change(values[i])
 	}
 	return values
+}
+
+// act does something to the page and waits for the work that it causes. The
+// message is what the result says once the input has been delivered.
+func (c *call) act(ctx context.Context, message string, action func(context.Context) error) error {
+	return c.actSaying(ctx, func(ctx context.Context) (string, string, error) { return message, "", action(ctx) })
+}
+
+// actRemarking is act for an action that has something to add to the message.
+func (c *call) actRemarking(ctx context.Context, message string, action func(context.Context) (string, error)) error {
+	return c.actSaying(ctx, func(ctx context.Context) (string, string, error) {
+		remark, err := action(ctx)
+		return message, remark, err
+	})
+}
+
+// actSaying is act for an action that words the message itself.
+func (c *call) actSaying(ctx context.Context, action func(context.Context) (message, remark string, err error)) error {
+	message, remark, err := action(c.remaining(ctx))
+	settling, settleErr := c.x.session.Settle(ctx)
+	c.listed, c.waited = nil, 0
+	if err != nil {
+		return err
+	}
+	c.noteLoad(settleErr)
+	if c.result.Message, c.result.Settling = message, settling; remark != "" {
+		c.result.Message += "; " + remark
+	}
+	if settleErr != nil && len(c.result.Targets) > 0 {
+		return after(message, settleErr)
+	}
+	return settleErr
+}
+
+// after makes a failure say what had been done by then.
+func after(done string, err error) error {
+	return page.AsError(err).After(done + ", but then")
+}
+
+// remaining takes the wait for a selector off the wait for obstacles, so that
+// both fit in one timeout. An element that came late still gets a moment.
+func (c *call) remaining(ctx context.Context) context.Context {
+	const moment = 500 * time.Millisecond
+	if c.waited < moment {
+		return ctx
+	}
+	timeout := c.timeout(ctx)
+	return withTimeout(ctx, max(timeout-c.waited, min(timeout, moment)))
+}
+
+// timeout is how long the actions under ctx wait for an element.
+func (c *call) timeout(ctx context.Context) time.Duration {
+	if given := session.ActionOptionsOf(ctx).Timeout; given != nil {
+		return *given
+	}
+	return c.x.session.Options().Timeout
+}
+
+// withTimeout sets how long the actions under ctx wait for an element.
+func withTimeout(ctx context.Context, timeout time.Duration) context.Context {
+	options := session.ActionOptionsOf(ctx)
+	options.Timeout = &timeout
+	return session.WithActionOptions(ctx, options)
+}
+
+// finish completes the result with the page as it now is, and reports it.
+func (c *call) finish(ctx context.Context, err error) *Result {
+	// Over MCP hover_action returns no list, and a cancelled call returns nothing,
+	// so the agent's numbers must go on meaning what they did.
+	shown := !c.actor.agent || !c.verb.NoList && ctx.Err() == nil
+	if ctx.Err() != nil {
+		c.listed = nil
+	}
+	ctx = context.WithoutCancel(ctx)
+	r := c.result
+	r.Tab, r.Page = c.tab.Number(), c.actor.permittedPage(c.list(ctx))
+	seen := c.actor.view(r.Page.Tab)
+	numbering, before := seen.list, seen.list
+	if shown {
+		numbering = r.Page
+		c.actor.Shown(r.Page)
+		c.actor.forgetClosed(c.x.session.Tabs())
+	} else {
+		before = cmp.Or(seen.unlisted, before)
+		c.actor.notShown(r.Page, r.Tab)
+	}
+	if c.hasTurn {
+		c.masker.watch(ctx, c.x.session.Current(), c.step, before)
+		r.Events, c.x.cursor = c.x.session.Events(c.x.cursor)
+		r.Events = c.permittedEvents(r.Events)
+	}
+	if err != nil {
+		r.Error, r.Message = page.AsError(err).For(page.Audience{List: numbering, Name: r.nameStep}), ""
+		if r.Error.Line == 0 {
+			r.Error.Line = c.source.Line
+		}
+		if c.verb.NoList {
+			r.Message = ErrorSentence(r.Error)
+		}
+	}
+	if warning := c.source.MistakeWarning(); warning != "" && r.OK() {
+		r.Message += "; " + warning
+	} else if warning != "" {
+		r.Error.Message += "; " + warning
+	}
+	if c.verb.Tool {
+		r.Details = append(r.Details, c.actor.view(r.Page.Tab).unblockingAdvice(r.Page)...)
+	}
+	c.masker.maskSteps(c.source)
+	// The lists are masked whole, since a secret may be spread over rows of which only some have changed.
+	r.Page = c.x.secrets.Page(r.Page)
+	c.compare(c.x.secrets.Page(before))
+	c.masker.scrubResult()
+	r.Duration = time.Since(r.Started)
+	c.x.reporting.Lock()
+	defer c.x.reporting.Unlock()
+	for _, observe := range c.x.observers.all() {
+		observe(ctx, r)
+	}
+	return r
+}
+
+// compare finds what the step has changed. Rows that have come on screen count, unless dowser scrolled them there.
+func (c *call) compare(before *page.Snapshot) {
+	r := c.result
+	r.Diff, r.compared = page.Compare(before, r.Page), before != nil
+	switch {
+	case c.step.Is[*Hover]() && !r.Settling.Redrawn:
+		r.Diff.Added = append(r.Diff.Added, page.Arrivals(before, r.Page)...)
+	case c.step.Is[*Hover](), !r.Settling.Redrawn && len(r.Targets) > 0 && r.OK():
+		r.Diff.Changed = append(r.Diff.Changed, page.Arrivals(before, r.Page)...)
+	}
 }

@@ -43,10 +43,7 @@ func secretIfAsked(m *masker, _ string, _ *page.Element) (asker *page.Element, u
 }
 
 func (a *Dialog) run(ctx context.Context, c *call) error {
-	answer, err := c.masker.value(orZero(a.Text))
-	if err != nil {
-		return err
-	}
+	answer := c.masker.value(orZero(a.Text))
 	accept, message := a.Answer == ModeAccept, "Dismissed the dialog"
 	if accept {
 		message = "Accepted the dialog"
@@ -90,11 +87,6 @@ func secretFrom(length int, name string) secretRule {
 }
 
 func (a *Auth) run(ctx context.Context, c *call) error {
-	values, err := c.masker.values(a.User, a.Password)
-	if err != nil {
-		return err
-	}
-	return c.act(ctx, "Answered the server with "+c.shown(nil), func(ctx context.Context) error {
-		return c.tab.Auth(ctx, values[0], values[1])
-	})
+	user, password := c.masker.value(a.User), c.masker.value(a.Password)
+	return c.act(ctx, "Answered the server with "+c.shown(nil), func(ctx context.Context) error { return c.tab.Auth(ctx, user, password) })
 }

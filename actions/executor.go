@@ -2,7 +2,10 @@ package actions
 
 import (
 	"context"
+	"fmt"
+	"runtime/debug"
 	"slices"
+	"strings"
 	"sync"
 
 	"dowser/actions/secret"
@@ -82,6 +85,12 @@ func (x *Executor) Session() *session.Session { return x.session }
 // BaseURL is that of the executor's [Config].
 func (x *Executor) BaseURL() string { return x.sites.base }
 
+// Secrets are those that the executor has met. Results are masked already; this is for what is read from the session itself.
+func (x *Executor) Secrets() *secret.Store { return &x.secrets }
+
+// Scrub replaces the secrets in a text by their $NAME.
+func (x *Executor) Scrub(text string) string { return x.secrets.Text(text) }
+
 // Gate adds a check of each call by an agent. It may block to hold the call, and
 // the user can act meanwhile; an error refuses it.
 func (x *Executor) Gate(gate func(context.Context, Request) error) { x.gates.add(gate) }
@@ -95,14 +104,6 @@ func (x *Executor) OnTarget(hook func(context.Context, Aim)) { x.aims.add(hook) 
 // OnResult adds an observer of every result, refusals and syntax errors included.
 // It runs before the next step starts, and its context is never cancelled.
 func (x *Executor) OnResult(observer func(context.Context, *Result)) { x.observers.add(observer) }
-
-func (x *Executor) report(ctx context.Context, result *Result) {
-	x.reporting.Lock()
-	defer x.reporting.Unlock()
-	for _, observe := range x.observers.all() {
-		observe(ctx, result)
-	}
-}
 
 // hooks is a list that may grow while it is being run.
 type hooks[F any] struct {
@@ -120,4 +121,32 @@ func (h *hooks[F]) all() []F {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return slices.Clip(h.funcs)
+}
+
+// AwaitDownloads waits for the downloads in progress. It returns how each has
+// ended since the last step; one that has not in time is a problem.
+func (a *Actor) AwaitDownloads(ctx context.Context) ([]page.Event, error) {
+	x := a.x
+	unfinished, err := x.session.AwaitDownloads(ctx)
+	if err != nil {
+		return nil, ctx.Err()
+	}
+	x.turn <- struct{}{}
+	events, _ := x.session.Events(x.cursor)
+	<-x.turn
+	events = slices.DeleteFunc(events, func(e page.Event) bool { return e.Kind != page.EventDownload })
+	for _, name := range unfinished {
+		text := fmt.Sprintf("the download of %s had not ended %s after the last step, and was not saved; raise --load-timeout to wait longer",
+			name, x.session.Options().LoadTimeout)
+		events = append(events, page.Event{Kind: page.EventDownload, Text: text, Problem: true})
+	}
+	return mapped(events, x.secrets.Event), nil
+}
+
+// Version is dowser's, which is what the Go tool stamped on the binary: a tag, or a date and a commit.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return strings.Trim(info.Main.Version, "()")
+	}
+	return "devel"
 }

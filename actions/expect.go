@@ -92,11 +92,7 @@ type expectation struct {
 }
 
 func (a *Expect) run(ctx context.Context, c *call) error {
-	want, err := c.masker.value(a.Text)
-	if err != nil {
-		return err
-	}
-	x := &expectation{call: c, Expect: a, want: want}
+	x := &expectation{call: c, Expect: a, want: c.masker.value(a.Text)}
 	check, bySelector := x.checkElement, a.Target != nil && a.Target.Selector != ""
 	switch {
 	case a.Check == ModeURL:
@@ -112,7 +108,7 @@ func (a *Expect) run(ctx context.Context, c *call) error {
 	case a.Check == ModeHidden:
 		check = x.checkNoneVisible
 	}
-	err = c.tab.Retry(ctx, func(ctx context.Context) error {
+	err := c.tab.Retry(ctx, func(ctx context.Context) error {
 		// The one wait is Retry's: each look at the page is a single, silent try.
 		return check(session.WithActionOptions(ctx, session.ActionOptions{Timeout: new(time.Duration)}))
 	})

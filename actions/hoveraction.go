@@ -73,7 +73,7 @@ func (a *hoverAction) run(ctx context.Context, c *call) error {
 	case dragAndDrop:
 		args = &Drag{Source: first, Destination: second}
 	}
-	c.begin(Step{Args: args})
+	c.begin(args)
 	// A bad second selector is refused before the first is acted on.
 	for i, target := range c.step.Targets() {
 		if _, err := selector.Parse(target.Selector); err != nil {

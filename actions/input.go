@@ -60,10 +60,7 @@ func secretIfTyped(m *masker, _ string, field *page.Element) (asker *page.Elemen
 }
 
 func (a *Type) run(ctx context.Context, c *call) error {
-	value, err := c.masker.value(a.Text)
-	if err != nil {
-		return err
-	}
+	value := c.masker.value(a.Text)
 	return c.retryStale(ctx, &a.Target, func(ctx context.Context) error {
 		target, _, err := c.find(ctx, a.Target, query.Want{})
 		if err != nil {
@@ -137,9 +134,9 @@ func (a *Upload) row() Verb {
 // giving makes the run function of a verb that gives texts to a field. The format takes them in that order.
 func giving(format string, t *Target, texts []Text, give func(context.Context, *session.Tab, page.Element, []string) error) runFunc {
 	return func(ctx context.Context, c *call) error {
-		values, err := c.masker.values(texts...)
-		if err != nil {
-			return err
+		var values []string
+		for _, text := range texts {
+			values = append(values, c.masker.value(text))
 		}
 		field, err := c.target(ctx, t)
 		if err != nil {
@@ -178,10 +175,7 @@ func secretIfPressed(m *masker, key string, _ *page.Element) (asker *page.Elemen
 }
 
 func (a *Press) run(ctx context.Context, c *call) error {
-	key, err := c.masker.value(a.Key)
-	if err != nil {
-		return err
-	}
+	key := c.masker.value(a.Key)
 	shown := page.Clean(c.masker.text(a.Key, secretIfPressed, nil).String())
 	before := c.tab.Keyboard.Focused(ctx)
 	if err := c.act(ctx, "Pressed "+shown, func(ctx context.Context) error { return c.tab.Keyboard.Press(ctx, key) }); err != nil {

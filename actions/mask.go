@@ -1,10 +1,14 @@
 package actions
 
 import (
+	"context"
 	"net/url"
 	"os"
 	"slices"
 	"strings"
+	"time"
+
+	"dowser/session"
 
 	"dowser/actions/secret"
 	"dowser/session/page"
@@ -42,31 +46,28 @@ type masker struct {
 // does, unsure says that the text may be one all the same. field is the element that the text is for, if that is known.
 type secretRule func(m *masker, text string, field *page.Element) (asker *page.Element, unsure bool)
 
-// value returns a text as the page is to get it, reading a secret from the environment.
-func (m *masker) value(text Text) (string, error) {
-	if !text.Secret {
-		return text.Value, nil
-	}
-	if m.agent {
-		return "", page.Errorf(page.Forbidden, "an agent cannot use the user's secrets")
-	}
-	value, set := os.LookupEnv(SecretPrefix + text.Value)
-	if !set {
-		return "", page.Errorf(page.InvalidArgument, "%s is a secret, and %s is not set", text, SecretPrefix+text.Value).
-			Advise("set it, or put the word in quotes to mean it as it stands")
-	}
-	m.secrets.Add(text.Value, value, m.seen().list)
-	return value, nil
-}
-
-func (m *masker) values(texts ...Text) (values []string, err error) {
-	values = make([]string, len(texts))
-	for i, text := range texts {
-		if values[i], err = m.value(text); err != nil {
-			return nil, err
+// checkSecrets refuses a $NAME that cannot be read.
+func (m *masker) checkSecrets(texts ...*Text) error {
+	for _, text := range texts {
+		switch _, set := os.LookupEnv(SecretPrefix + text.Value); {
+		case text.Secret && m.agent:
+			return page.Errorf(page.Forbidden, "an agent cannot use the user's secrets")
+		case text.Secret && !set:
+			return page.Errorf(page.InvalidArgument, "%s is a secret, and %s is not set", text, SecretPrefix+text.Value).
+				Advise("set it, or put the word in quotes to mean it as it stands")
 		}
 	}
-	return values, nil
+	return nil
+}
+
+// value returns a text as the page is to get it. A secret must have passed checkSecrets.
+func (m *masker) value(text Text) string {
+	if !text.Secret || m.agent {
+		return text.Value
+	}
+	value := os.Getenv(SecretPrefix + text.Value)
+	m.secrets.Add(text.Value, value, m.seen().list)
+	return value
 }
 
 // maskSteps fills in the result's steps, now that it is known where their text went.
@@ -85,11 +86,10 @@ func (m *masker) maskSteps(source Step) {
 	r.Plain = mapped(r.Plain, func(step Step) Step { return m.step(step, field) })
 }
 
-// step returns a copy of step that is safe to show and to store. field is the
+// step returns a copy of a step that is safe to show and to store. field is the
 // element that its text is for, if that is known.
-func (m *masker) step(step Step, field *page.Element) Step {
-	step = step.Clone()
-	tool := step.Verb().Tool
+func (m *masker) step(original Step, field *page.Element) Step {
+	step, tool := original.Clone(), original.Verb().Tool
 	for _, param := range step.params() {
 		for _, text := range valuesOf[Text](param) {
 			if param.Kind == URLParam || tool && param.rule == nil {
@@ -106,7 +106,9 @@ func (m *masker) step(step Step, field *page.Element) Step {
 			t.Element = &m.secrets.Rows(*t.Element)[0]
 		}
 	}
-	step.source = step.typed()
+	if step.String() == original.String() {
+		step.source = original.source
+	}
 	return step
 }
 
@@ -184,4 +186,54 @@ func (m *masker) spell(step Step, field *page.Element) string {
 		}
 	}
 	return strings.Join(words, ", ")
+}
+
+// beforeTyping tells the store if the text that is about to be typed into a field is a secret.
+func (m *masker) beforeTyping(ctx context.Context, tab *session.Tab, text Text, value string, field page.Element) {
+	if text = m.text(text, secretIfTyped, &field); text.Secret && field.Takes == page.TakesText {
+		m.typed, m.typedInto = text.Value, field
+		m.secrets.Entering(text.Value, value, tab.Reader.FieldContents(ctx, field))
+	}
+}
+
+// watch tells the store what the page has made of its secrets, and of those that no step typed.
+func (m *masker) watch(ctx context.Context, tab *session.Tab, step Step, before *page.Snapshot) {
+	const linger, mostFields = 2 * time.Second, 10
+	s, after, read := m.secrets, m.result.Page, map[page.Ref]bool{}
+	readField := func(name string, e page.Element) {
+		for _, field := range tab.Reader.FieldContents(ctx, e) {
+			read[field.Ref] = true
+			s.Holds(name, field)
+		}
+	}
+	if m.typed != "" {
+		s.EndTyping(linger)
+		if after.Blocked == nil {
+			readField(m.typed, m.typedInto)
+		}
+	}
+	for _, e := range after.Elements {
+		if e.States.Has(page.Secret) && e.Value != "" && !read[e.Ref] && len(read) < mostFields {
+			readField("", e)
+		}
+	}
+	// What plain typing brings up is that text, even if a weak secret is the same.
+	if m.typed != "" || !step.Is[*Type]() {
+		s.Watch(m.typed, before, after)
+	}
+}
+
+// scrubResult masks what the result has taken from the page, but for its list and its diff.
+func (m *masker) scrubResult() {
+	r, s, own := m.result, m.secrets, strings.NewReplacer(m.hidden...)
+	if r.Error != nil {
+		r.Error.Message = own.Replace(s.Text(r.Error.Message))
+	}
+	r.Message, r.Details = own.Replace(s.Text(r.Message)), s.Lines(r.Details)
+	r.Targets, r.Found = s.Rows(r.Targets...), s.Rows(r.Found)[0]
+	r.Events = mapped(r.Events, s.Event)
+	r.Settling.Pending = mapped(s.Lines(r.Settling.Pending), secret.Redact)
+	for name, field := range r.Fields {
+		r.Fields[name] = s.Value(field)
+	}
 }

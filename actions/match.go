@@ -92,12 +92,27 @@ func attachMatching(c *call, m *query.Matching) {
 func describeMatching(c *call, m *query.Matching) {
 	printed := m.Matches[:min(len(m.Matches), printedMatches)]
 	for _, match := range printed {
-		c.detail("%s", describeMatch(match))
+		mark := "✗"
+		if match.Reachable {
+			mark = "✓"
+		}
+		c.detail("%s %s <%s>: %s", mark, match.Element, match.Tag, match.Verdict)
 	}
 	if more := m.Total - len(printed); more > 0 {
 		c.detail("and %d more", more)
 	}
-	describeMiss(c, m)
+	if m.Partial != nil {
+		c.detail("longest part that matches: %s (%s)", m.Partial.Selector, countMatches(m.Partial.Total, 0))
+	}
+	for _, near := range m.Near {
+		c.detail("near miss: %s <%s>: %s", near.Element, near.Tag, near.Reason)
+		if !near.Reachable {
+			c.detail("  it is %s", near.Verdict)
+		}
+		if near.Try != "" {
+			c.detail("  try %s", near.Try)
+		}
+	}
 	for _, stop := range m.Stops {
 		c.detail("%s", stop)
 	}
@@ -114,28 +129,7 @@ func countMatches(total, hidden int) string {
 	return count
 }
 
-func describeMatch(match query.Match) string {
-	mark := "✗"
-	if match.Reachable {
-		mark = "✓"
-	}
-	return fmt.Sprintf("%s %s <%s>: %s", mark, match.Element, match.Tag, match.Verdict)
-}
 
-func describeMiss(c *call, m *query.Matching) {
-	if m.Partial != nil {
-		c.detail("longest part that matches: %s (%s)", m.Partial.Selector, countMatches(m.Partial.Total, 0))
-	}
-	for _, near := range m.Near {
-		c.detail("near miss: %s <%s>: %s", near.Element, near.Tag, near.Reason)
-		if !near.Reachable {
-			c.detail("  it is %s", near.Verdict)
-		}
-		if near.Try != "" {
-			c.detail("  try %s", near.Try)
-		}
-	}
-}
 
 // Selectors suggests selectors for an element.
 type Selectors struct{ Target Target }

@@ -46,40 +46,29 @@ func (a *Visit) run(ctx context.Context, c *call) error {
 type Back struct{}
 
 func (*Back) row() Verb {
-	return Verb{
-		Name: "back", Summary: "go back in the tab's history",
-		Forms: takes(), Words: says("Go back"), run: onPage("Went back", (*session.Tab).Back),
-	}
+	return onPage(Verb{Name: "back", Summary: "go back in the tab's history"}, "Go back", "Went back", (*session.Tab).Back)
 }
 
 // Forward undoes a [Back].
 type Forward struct{}
 
 func (*Forward) row() Verb {
-	return Verb{
-		Name: "forward", Summary: "go forward in the tab's history",
-		Forms: takes(), Words: says("Go forward"), run: onPage("Went forward", (*session.Tab).Forward),
-	}
+	return onPage(Verb{Name: "forward", Summary: "go forward in the tab's history"}, "Go forward", "Went forward", (*session.Tab).Forward)
 }
 
 // Reload loads the page again.
 type Reload struct{}
 
 func (*Reload) row() Verb {
-	return Verb{
-		Name: "reload", Summary: "load the page again; also revives a crashed tab or browser", Loads: true,
-		Forms: takes(), Words: says("Reload the page"), run: onPage("Reloaded", (*session.Tab).Reload),
-	}
+	const summary = "load the page again; also revives a crashed tab or browser"
+	return onPage(Verb{Name: "reload", Summary: summary, Loads: true}, "Reload the page", "Reloaded", (*session.Tab).Reload)
 }
 
 // Stop interrupts the page.
 type Stop struct{}
 
 func (*Stop) row() Verb {
-	return Verb{
-		Name: "stop", Summary: "stop a load or an endless loop", KeepsGesture: true,
-		Forms: takes(), Words: says("Stop the page"), run: onPage("Stopped the page", (*session.Tab).Stop),
-	}
+	return onPage(Verb{Name: "stop", Summary: "stop a load or an endless loop", KeepsGesture: true}, "Stop the page", "Stopped the page", (*session.Tab).Stop)
 }
 
 // navigate is act for a step that leaves the page, which the page may hold back.
@@ -93,11 +82,13 @@ func (c *call) navigate(ctx context.Context, message string, action func(context
 	return nil
 }
 
-// onPage makes the run function of a verb that needs nothing but its tab.
-func onPage(message string, action func(*session.Tab, context.Context) error) runFunc {
-	return func(ctx context.Context, c *call) error {
+// onPage completes the row of a verb that needs nothing but its tab.
+func onPage(verb Verb, words, message string, action func(*session.Tab, context.Context) error) Verb {
+	verb.Forms, verb.Words = takes(), says(words)
+	verb.run = func(ctx context.Context, c *call) error {
 		return c.navigate(ctx, message, func(ctx context.Context) error { return action(c.tab, ctx) })
 	}
+	return verb
 }
 
 // noteLoad keeps track of which tabs hold a page that failed to load.
@@ -110,15 +101,18 @@ func (c *call) noteLoad(settleErr error) {
 	}
 }
 
-// TabURL is the address of an open tab, with any secrets in it.
-func (x *Executor) TabURL(number int) string {
+// Tab describes an open tab, with any secrets in its URL and title. A closed one has only its number.
+func (x *Executor) Tab(number int) page.Tab {
 	for _, tab := range x.session.Tabs() {
 		if tab.Number == number {
-			return tab.URL
+			return tab
 		}
 	}
-	return ""
+	return page.Tab{Number: number}
 }
+
+// TabURL is the address of an open tab, with any secrets in it.
+func (x *Executor) TabURL(number int) string { return x.Tab(number).URL }
 
 // tabURL is the address of the tab that the step acts in.
 func (c *call) tabURL() string { return c.x.TabURL(c.tab.Number()) }

@@ -35,6 +35,20 @@ const (
 	KeyParam
 )
 
+// Mode is a keyword of a step: the "before" of a drag.
+type Mode string
+
+// The keywords, a line for each use.
+const (
+	ModeNew, ModeClose                                  Mode = "new", "close"
+	ModeBefore, ModeOn, ModeAfter, ModeBy               Mode = "before", "on", "after", "by"
+	ModeDown, ModeUp                                    Mode = "down", "up"
+	ModeAccept, ModeDismiss                             Mode = "accept", "dismiss"
+	ModeVisible, ModeHidden, ModeChecked, ModeUnchecked Mode = "visible", "hidden", "checked", "unchecked"
+	ModeText, ModeValue, ModeURL                        Mode = "text", "value", "url"
+	ModeViewport                                        Mode = "viewport"
+)
+
 // Param is a parameter of a verb, bound to a field of its [Args] as package flag binds a variable.
 // The field is a pointer if it must tell a zero from no value, and a slice if it can be repeated.
 type Param struct {

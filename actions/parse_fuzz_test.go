@@ -17,7 +17,7 @@ func checkReadsBack(t *testing.T, step actions.Step) {
 	if err != nil || len(read) != 1 || !reflect.DeepEqual(read[0].Args, step.Args) {
 		t.Fatalf("%#v was written as %q and read as %v, %v", step.Args, written, read, err)
 	}
-	if !reflect.DeepEqual(step.Clone(), step) {
+	if !reflect.DeepEqual(step.Clone().Args, step.Args) {
 		t.Fatalf("%s differs from its clone", step)
 	}
 }

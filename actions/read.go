@@ -44,12 +44,9 @@ func (a *Find) row() Verb {
 }
 
 func (a *Find) run(ctx context.Context, c *call) error {
-	text, err := c.masker.value(a.Text)
-	if err != nil {
-		return err
-	}
 	var found session.Found
-	err = c.act(ctx, "", func(ctx context.Context) (err error) {
+	text := c.masker.value(a.Text)
+	err := c.act(ctx, "", func(ctx context.Context) (err error) {
 		found, err = c.tab.Reader.Find(ctx, text, a.skip)
 		return err
 	})

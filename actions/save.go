@@ -1,6 +1,11 @@
 package actions
 
 import (
+	"image/png"
+	"image/draw"
+	"image/color"
+	"image"
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -26,12 +31,9 @@ func (a *SaveState) row() Verb {
 }
 
 func (a *SaveState) run(ctx context.Context, c *call) error {
-	path, err := c.masker.value(a.File)
-	if err != nil {
-		return err
-	}
+	path := c.masker.value(a.File)
 	c.say("Saved cookies and storage in %s", page.Clean(absolute(path)))
-	err = c.x.session.SaveState(ctx, absolute(path))
+	err := c.x.session.SaveState(ctx, absolute(path))
 	if omission, ok := errors.AsType[*session.OmissionError](err); ok { // the rest is saved
 		c.result.Message += "; " + omission.Error()
 		return nil
@@ -51,22 +53,22 @@ func (a *Screenshot) row() Verb {
 }
 
 func (a *Screenshot) run(ctx context.Context, c *call) error {
-	path, err := c.masker.value(a.File)
-	if err != nil {
-		return err
-	}
+	path := c.masker.value(a.File)
 	root, name, err := c.actor.destination(path)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = root.Close() }()
+	defer root.Close()
 	if c.result.Image, err = c.x.Screenshot(ctx, c.tab); err != nil {
 		return err
 	}
 	if !mayReplace(root, name) {
 		return cannotSave(path, errors.New("it exists and is no PNG file")).Advise("choose another name")
 	}
-	if err := writePNG(root, name, c.result.Image); err != nil {
+	if err = root.MkdirAll(filepath.Dir(name), 0o750); err == nil {
+		err = root.WriteFile(name, c.result.Image, 0o644)
+	}
+	if err != nil {
 		return cannotSave(path, err)
 	}
 	c.say("Saved a screenshot in %s", page.Clean(filepath.Join(root.Name(), name)))
@@ -119,12 +121,6 @@ func realPath(path string) string {
 	return filepath.Join(path, missing)
 }
 
-func writePNG(root *os.Root, name string, image []byte) error {
-	if err := root.MkdirAll(filepath.Dir(name), 0o750); err != nil {
-		return err
-	}
-	return root.WriteFile(name, image, 0o644)
-}
 
 // mayReplace allows an empty file or an older picture, and no other kind of file.
 func mayReplace(root *os.Root, name string) bool {
@@ -145,4 +141,65 @@ func cannotSave(path string, err error) *page.Error {
 		err = failure.Err
 	}
 	return page.Errorf(page.InvalidArgument, "cannot save %s: %s", page.Clean(path), err)
+}
+
+// Screenshot returns a PNG of a tab in which secret fields, and the text that
+// repeats a secret, are painted over. It fails if it cannot be sure where they are.
+func (x *Executor) Screenshot(ctx context.Context, tab *session.Tab) ([]byte, error) {
+	// Looking before and after covers a field that moves or appears meanwhile.
+	before, err := x.secretBoxes(ctx, tab)
+	harmless := len(before) == 0 && x.secrets.IsEmpty()
+	if err != nil && !harmless {
+		return nil, err
+	}
+	picture, err := tab.Reader.Screenshot(ctx)
+	if err != nil || harmless {
+		return picture, err
+	}
+	after, err := x.secretBoxes(ctx, tab)
+	if err != nil {
+		return nil, err
+	}
+	return Repaint(picture, func(canvas *image.RGBA) {
+		for _, box := range append(before, after...) {
+			draw.Draw(canvas, box.Pixels(), image.NewUniform(color.Gray{Y: 0x55}), image.Point{}, draw.Src)
+		}
+	})
+}
+
+func (x *Executor) secretBoxes(ctx context.Context, tab *session.Tab) ([]page.Rect, error) {
+	runs, err := tab.Reader.AllRuns(ctx)
+	var boxes []page.Rect
+	for i, run := range x.ScrubRuns(runs) {
+		if run.Secret || run.Text != runs[i].Text {
+			boxes = append(boxes, run.Rect)
+		}
+	}
+	return boxes, err
+}
+
+// ScrubRuns returns a copy of the words in a view, with secrets masked.
+func (x *Executor) ScrubRuns(runs []session.Run) []session.Run {
+	masked, texts := make([]session.Run, len(runs)), make([]string, len(runs))
+	for i, run := range runs {
+		masked[i], texts[i] = run, run.Text
+	}
+	for i, text := range x.secrets.Lines(texts) {
+		masked[i].Text = text
+	}
+	return masked
+}
+
+// Repaint draws on a PNG itself, so that what it hides is in no file.
+func Repaint(picture []byte, paint func(*image.RGBA)) ([]byte, error) {
+	source, err := png.Decode(bytes.NewReader(picture))
+	if err != nil {
+		return nil, err
+	}
+	canvas := image.NewRGBA(source.Bounds())
+	draw.Draw(canvas, canvas.Rect, source, image.Point{}, draw.Src)
+	paint(canvas)
+	var out bytes.Buffer
+	err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, canvas)
+	return out.Bytes(), err
 }

@@ -25,7 +25,7 @@ type Step struct {
 	// Comments are the comment lines above it, without their "#".
 	Comments []string
 
-	// source is the step as it was typed, which is how results echo it.
+	// source is the step as it was typed, which is how results echo it. A clone has none.
 	source string
 }
 
@@ -86,17 +86,15 @@ func (s Step) Verb() Verb {
 	return rowOf(s.Args)
 }
 
-// Form returns the first of the verb's forms that the arguments fit, if there is one.
-func (s Step) Form() (Form, bool) {
+// params are those of the first form that the arguments fit, if there is one.
+func (s Step) params() Form {
 	for _, form := range s.Verb().Forms {
 		if form.fits() {
-			return form, true
+			return form
 		}
 	}
-	return nil, false
+	return nil
 }
-
-func (s Step) params() []Param { form, _ := s.Form(); return form }
 
 // Targets points at the step's targets, in the order written.
 func (s Step) Targets() []*Target { return valuesOf[Target](s.params()...) }
@@ -125,14 +123,14 @@ func (s Step) Keyword() (word string) {
 // Clone returns a copy whose arguments can be changed.
 func (s Step) Clone() Step {
 	if s.Args != nil {
-		s.Args = cloneArgs(s.Args)
+		s.Args, s.source = cloneArgs(s.Args), ""
 	}
 	return s
 }
 
 // String writes the step so that [Parse] reads it back.
 func (s Step) String() string {
-	verb, form := s.Verb(), Form(s.params())
+	verb, form := s.Verb(), s.params()
 	var words []string
 	for i, param := range form {
 		for _, value := range param.values() {
@@ -192,20 +190,5 @@ func writeText(verb Verb, param Param, text Text) string {
 // FormatNumber writes a number as a step does, without an exponent.
 func FormatNumber(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
 
-// typed is the step as it was typed, or nothing if it has been changed since.
-func (s Step) typed() string {
-	if s.source != "" {
-		if original, err := Parse(s.source); err == nil && original.String() == s.String() {
-			return s.source
-		}
-	}
-	return ""
-}
-
 // echo is how a result shows the step.
-func (s Step) echo() string {
-	if typed := s.typed(); typed != "" {
-		return page.Defuse(strings.TrimSpace(typed))
-	}
-	return s.String()
-}
+func (s Step) echo() string { return cmp.Or(page.Defuse(strings.TrimSpace(s.source)), s.String()) }

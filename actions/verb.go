@@ -13,6 +13,20 @@ import (
 	"dowser/session/page"
 )
 
+// table lists the verbs and then the agent tools, in the order of the manual.
+// A new one needs an entry here, and a type with a row method.
+func table() []Args {
+	return []Args{
+		&Visit{}, &Back{}, &Forward{}, &Reload{}, &Stop{}, &Tab{}, &Set{},
+		&Click{}, &DoubleClick{}, &RightClick{}, &Hover{}, &HoverClick{}, &Drag{}, &Scroll{},
+		&Type{}, &Press{}, &Select{}, &Upload{}, &Dialog{}, &Auth{},
+		&List{}, &Find{}, &Wait{}, &Expect{}, &Screenshot{}, &SaveState{}, &Note{}, &Bug{},
+		&Match{}, &Selectors{},
+		&browserVisit{}, &browserClick{}, &browserInput{}, &browserScroll{direction: ModeDown}, &browserScroll{direction: ModeUp},
+		&browserFind{}, &browserScreenshot{}, &browserState{}, &hoverAction{},
+	}
+}
+
 // Args are the arguments of one verb or agent tool: a pointer to a [Click], a [Drag] and so on.
 type Args interface {
 	// row describes the verb. Its parameters point at the fields of this very value.
@@ -49,26 +63,16 @@ type Verb struct {
 
 // Traits are what the rest of the program needs to know of a verb.
 type Traits struct {
-	// Passive: it leaves the page as it is.
-	Passive bool
-	// Remark: its text is for those who read the results.
-	Remark bool
-	// Loads: it loads a page anew.
-	Loads bool
-	// CausesWork: the page may answer it with requests, which an exported test must wait for.
-	CausesWork bool
-	// Waits: it waits until the page shows something.
-	Waits bool
-	// WantsAbsence: it passes if its selector matches nothing.
-	WantsAbsence bool
-	// KeepsGesture: it may come between the two halves of a drag or a hover-click in the TUI.
-	KeepsGesture bool
-	// OpensMenu: the rows that it adds are a menu, even without a menu's role.
-	OpensMenu bool
-	// TakesFirst: it takes the first of a selector's matches, where others call that ambiguous.
-	TakesFirst bool
-	// NoList: it answers an agent with a sentence, and no list.
-	NoList bool
+	Passive      bool // leaves the page as it is
+	Remark       bool // its text is for those who read the results
+	Loads        bool // loads a page anew
+	CausesWork   bool // the page may answer with requests, which an exported test must wait for
+	Waits        bool // waits until the page shows something
+	WantsAbsence bool // passes if its selector matches nothing
+	KeepsGesture bool // may come between the two halves of a drag or a hover-click in the TUI
+	OpensMenu    bool // the rows that it adds are a menu, even without a menu's role
+	TakesFirst   bool // takes the first of a selector's matches, where others call that ambiguous
+	NoList       bool // answers an agent with a sentence, and no list
 }
 
 // runFunc does a verb's work. What it does not say in the call's result, it returns as a page.Error.

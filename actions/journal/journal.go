@@ -211,11 +211,7 @@ func (j *Journal) note(ctx context.Context, entry Entry, target *page.Element) e
 		target = j.last
 	}
 	j.mu.Unlock()
-	for _, tab := range j.x.Session().Tabs() {
-		if tab.Current {
-			entry.URL = safeURL(j.x, tab.URL)
-		}
-	}
+	entry.URL = safeURL(j.x, j.x.TabURL(j.x.Session().Current().Number()))
 	entry.Shot = takeShot(ctx, j.x, target)
 	j.mu.Lock()
 	defer j.mu.Unlock()

@@ -3,6 +3,9 @@
 package record
 
 import (
+	"os"
+	"errors"
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -70,7 +73,7 @@ func isRecorded(step actions.Step) bool { return step.Verb().Words != nil }
 func (r *recorder) onStart(ctx context.Context, request actions.Request) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.start, r.aims = r.tab(r.x.Session().Current().Number()), map[int]resolved{}
+	r.start, r.aims = r.x.Tab(r.x.Session().Current().Number()), map[int]resolved{}
 	r.startSize = writeSize(r.x.Session().Viewport())
 	r.takesFirst = request.Source.Verb().TakesFirst
 	if request.Source.Targets() == nil {
@@ -97,7 +100,7 @@ func (r *recorder) onTarget(ctx context.Context, aim actions.Aim) {
 
 // announce tells of a step before it acts, so that a journal has it even if dowser is killed while the page works.
 func (r *recorder) announce(ctx context.Context, step actions.Step) {
-	if _, fits := step.Form(); !fits || step.Verb().Passive || !isRecorded(step) || step.Is[*actions.Tab]() {
+	if step.Verb().Passive || !isRecorded(step) || step.Is[*actions.Tab]() {
 		return
 	}
 	replay, _, whole := r.replayable(step)
@@ -133,8 +136,8 @@ func (r *recorder) onResult(ctx context.Context, result *actions.Result) {
 	recorded.Words = strings.Join(words, ". ")
 	// A replay follows a new tab by itself, but a reader and an exported test must be told.
 	r.tabs.notice(r.x.Session().Tabs())
-	recorded.Lines = append(recorded.Lines, r.enter(r.tab(result.Page.Tab), false)...)
-	r.left = r.tab(result.Page.Tab)
+	recorded.Lines = append(recorded.Lines, r.enter(r.x.Tab(result.Page.Tab), false)...)
+	r.left = r.x.Tab(result.Page.Tab)
 	r.sink(ctx, recorded)
 }
 
@@ -184,7 +187,7 @@ func (r *recorder) write(recorded *Recorded, step actions.Step, failed bool) {
 	case !whole:
 		recorded.Lost, lines = true, []string{"# gap: no selector was found for this step: " + r.words(step)}
 	case isTab && tab.Action == "":
-		lines = r.enter(r.tab(tab.Number), false)
+		lines = r.enter(r.x.Tab(tab.Number), false)
 	default:
 		if isTab {
 			r.tabs.changed(tab.Action, recorded.Result.Tab)
@@ -242,4 +245,54 @@ func (r *recorder) replayable(step actions.Step) (replay actions.Step, comments 
 func (r *recorder) placeholder(label, text, shown string) (placeholder actions.Text, comment string) {
 	placeholder = actions.Text{Value: r.x.Secrets().Reserve(label, text), Secret: true}
 	return placeholder, "# " + placeholder.String() + " stands for " + page.Clean(shown)
+}
+
+// ToFile writes the steps that x runs to a script file, each as it ends. The
+// function that it returns closes the file, and says if the script is not whole.
+func ToFile(x *actions.Executor, path string) (done func() error, err error) {
+	if err := keepOlder(path); err != nil {
+		return nil, fmt.Errorf("cannot record to %s: %w", path, err)
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return nil, fmt.Errorf("cannot record: %w", err)
+	}
+	var mu sync.Mutex
+	var failure error
+	Start(x, func(_ context.Context, step Recorded) {
+		mu.Lock()
+		defer mu.Unlock()
+		if step.Result == nil || len(step.Lines) == 0 {
+			return
+		}
+		_, err := file.WriteString(strings.Join(step.Lines, "\n") + "\n")
+		if err == nil && step.Lost {
+			err = fmt.Errorf("no selector was found for %q", step.Result.Step)
+		}
+		if err != nil && failure == nil {
+			failure = fmt.Errorf("the recording in %s is not whole: %w", path, err)
+		}
+	})
+	return func() error {
+		mu.Lock()
+		defer mu.Unlock()
+		return errors.Join(failure, file.Close())
+	}, nil
+}
+
+// keepOlder copies the script at path, if there is one, to path.bak: the run that
+// replaces it may fail at its first step. It refuses any other kind of file.
+func keepOlder(path string) error {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+		steps, err := actions.ParseFile(path)
+		if err != nil {
+			return errors.New("it exists and cannot be read as a script; choose another name")
+		}
+		older, err := os.ReadFile(path)
+		if err != nil || len(steps) == 0 && bytes.HasPrefix(older, []byte("# failed")) {
+			return err // a second bad run must not push the last good one out
+		}
+		return os.WriteFile(path+".bak", older, 0o600)
+	}
+	return nil
 }

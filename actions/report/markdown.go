@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"text/template"
 
 	"dowser/session/page"
 )
@@ -20,50 +21,12 @@ var (
 )
 
 func writeMarkdown(w io.Writer, s *summary) error {
-	out := bufio.NewWriter(w)
-	fmt.Fprintf(out, "# %s\n\n%s\n\n## Environment\n\n", prose(s.Title), strings.Join(s.Totals, " · "))
-	for _, f := range s.Environment {
-		fmt.Fprintf(out, "- **%s:** %s\n", f.Name, prose(f.Value))
-	}
-	writeNotes(out, s.Notes)
-	fmt.Fprint(out, "\n## Steps to reproduce\n\n")
-	if writeEffects(out, "", &s.Before) > 0 {
-		fmt.Fprintln(out)
-	}
-	for _, st := range s.Steps {
-		marker := strconv.Itoa(st.Number) + ". "
-		fmt.Fprintf(out, "%s%s\n", marker, prose(st.Text))
-		writeEffects(out, strings.Repeat(" ", len(marker)), st)
-	}
-	writeProblems(out, s)
-	if s.Script != "" {
-		fence := fenceFor(s.Script, len("```"))
-		fmt.Fprintf(out, "\n## Script\n\nSave it as a file; `dowser run FILE` replays it.\n\n%stext\n%s%s\n", fence, s.Script, fence)
-	}
-	return out.Flush()
+	funcs := template.FuncMap{"prose": prose, "code": code, "fence": fenceFor, "image": image, "effects": effects, "join": strings.Join}
+	return template.Must(template.New("report.md.tmpl").Funcs(funcs).ParseFS(files, "report.md.tmpl")).Execute(w, s)
 }
 
-func writeNotes(out *bufio.Writer, notes []*note) {
-	if len(notes) > 0 {
-		fmt.Fprint(out, "\n## Notes and bugs\n")
-	}
-	for _, n := range notes {
-		when := "Before step 1"
-		if n.After > 0 {
-			when = "After step " + strconv.Itoa(n.After)
-		}
-		if n.URL != "" {
-			when += ", at " + code(n.URL)
-		}
-		fmt.Fprintf(out, "\n### %s: %s\n\n%s\n", n.Label(), prose(n.Text), when)
-		if link := image(n.Shot); link != "" {
-			fmt.Fprintf(out, "\n%s\n", link)
-		}
-	}
-}
-
-// writeEffects lists what followed a step, and returns how many items that took.
-func writeEffects(out *bufio.Writer, indent string, st *reproStep) int {
+// effects are the items of the list below a step.
+func effects(st *reproStep) []string {
 	var items []string
 	if st.Failure != "" {
 		items = append(items, "**Failed:** "+prose(st.Failure))
@@ -83,23 +46,7 @@ func writeEffects(out *bufio.Writer, indent string, st *reproStep) int {
 	for _, n := range st.Notes {
 		items = append(items, "**"+n.Label()+":** "+prose(n.Text))
 	}
-	for _, item := range items {
-		fmt.Fprintf(out, "%s- %s\n", indent, item)
-	}
-	return len(items)
-}
-
-func writeProblems(out *bufio.Writer, s *summary) {
-	fmt.Fprint(out, "\n## Errors and failed requests\n\n")
-	if len(s.Problems) == 0 {
-		fmt.Fprintln(out, "None was seen.")
-	}
-	for _, p := range s.Problems {
-		fmt.Fprintf(out, "- **%s**, %s: %s\n", prose(p.Kind), p.Where(), code(p.Text))
-	}
-	if s.Omitted > 0 {
-		fmt.Fprintf(out, "\nThe journal left out %d of the page’s events, past its limit for one step.\n", s.Omitted)
-	}
+	return items
 }
 
 func image(s *shot) string {

@@ -3,8 +3,12 @@
 package report
 
 import (
+	"bufio"
+	"embed"
+	"encoding/base64"
 	"errors"
 	"fmt"
+	"html/template"
 	"io"
 	"os"
 	"path/filepath"
@@ -54,10 +58,11 @@ func Write(w io.Writer, run *journal.Run, format Format) error {
 }
 
 func write(w io.Writer, s *summary, format Format) error {
+	buffered, writeAs := bufio.NewWriter(w), writeHTML
 	if format == Markdown {
-		return writeMarkdown(w, s)
+		writeAs = writeMarkdown
 	}
-	return writeHTML(w, s)
+	return cmp.Or(writeAs(buffered, s), buffered.Flush())
 }
 
 // Save writes the report on a journal to a new file, in the format that its
@@ -113,4 +118,17 @@ func saveShots(s *summary, stem string) error {
 func Headline(run *journal.Run) string {
 	s := summarize(run)
 	return page.Clean(strings.Join(s.Totals, ", ") + "  " + s.Title)
+}
+
+//go:embed *.tmpl report.css
+var files embed.FS
+
+func writeHTML(w io.Writer, s *summary) error {
+	return template.Must(template.ParseFS(files, "report.html.tmpl", "report.css")).Execute(w, s)
+}
+
+// Source is the image's src attribute. As a whole attribute it spares the
+// template two escaping passes over megabytes that base64 has made safe already.
+func (s *shot) Source() template.HTMLAttr {
+	return template.HTMLAttr(`src="data:image/png;base64,` + base64.StdEncoding.EncodeToString(s.PNG) + `"`) //nolint:gosec // base64 holds no quote
 }

@@ -35,16 +35,7 @@ func AsksFor(words string) bool { return secretWords.MatchString(words) }
 
 // Cards returns the card numbers in a text, as they are written there. One is known by its prefix, its length and its checksum.
 func Cards(text string) []string {
-	const shortest, mostGroups = 13, 5
-	digits := 0
-	for i := range len(text) {
-		if text[i] >= '0' && text[i] <= '9' {
-			digits++
-		}
-	}
-	if digits < shortest {
-		return nil
-	}
+	const mostGroups = 5
 	var cards []string
 	for _, run := range digitGroups.FindAllString(text, -1) {
 		groups := strings.FieldsFunc(run, func(r rune) bool { return !unicode.IsDigit(r) })

@@ -1,7 +1,9 @@
 package secret
 
 import (
+	"bytes"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -58,28 +60,27 @@ func (s *Store) Page(list *page.Snapshot) *page.Snapshot {
 	if list == nil {
 		return nil
 	}
-	s.adoptFieldCards(list.Elements)
+	for i := range list.Elements {
+		if row := &list.Elements[i]; row.Takes == page.TakesText {
+			s.AdoptCards(row.Value) // whoever put them there
+		}
+	}
 	if s.IsEmpty() {
 		return list
 	}
 	masked := *list
-	masked.URL, masked.Title, masked.Blocked = s.Text(list.URL), s.Text(list.Title), s.blocker(list.Blocked)
+	masked.URL, masked.Title = s.Text(list.URL), s.Text(list.Title)
 	masked.Texts, masked.Elements = s.Rows(list.Texts...), s.Rows(list.Elements...)
+	if blocked := list.Blocked; blocked != nil { // only its obstacle can hold the page's words
+		masked.Blocked = page.Errorf(blocked.Kind, "%s", s.Text(blocked.Cause(page.Audience{})))
+		masked.Blocked.Advice = blocked.Advice
+	}
 	if list.Dialog != nil {
 		dialog := *list.Dialog
 		dialog.Message, dialog.Default = s.message(dialog.Message), s.message(dialog.Default)
 		masked.Dialog = &dialog
 	}
 	return &masked
-}
-
-// adoptFieldCards learns the card numbers that fields hold, whoever put them there.
-func (s *Store) adoptFieldCards(rows []page.Element) {
-	for i := range rows {
-		if rows[i].Takes == page.TakesText {
-			s.AdoptCards(rows[i].Value)
-		}
-	}
 }
 
 // AdoptCards learns the card numbers in a text that are not known yet.
@@ -163,55 +164,23 @@ func (s *Store) group(g *page.Group, done map[*page.Group]*page.Group) *page.Gro
 	return done[g]
 }
 
-// Error is Text for a failure, which may be nil.
-func (s *Store) Error(failure *page.Failure) *page.Failure {
-	if failure == nil {
-		return nil
-	}
-	masked := *failure
-	masked.Message = s.Text(failure.Message)
-	return &masked
-}
-
-// blocker is Text for what blocks a page, which may be nil. Only its obstacle can hold the page's words.
-func (s *Store) blocker(blocked *page.Error) *page.Error {
-	if blocked == nil {
-		return nil
-	}
-	masked := page.Errorf(blocked.Kind, "%s", s.Text(blocked.Cause(page.Audience{})))
-	masked.Advice = blocked.Advice
-	return masked
-}
+// jsonString matches a string in JSON, and the colon after it if it is a key.
+var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*":?`)
 
 // Value is Text for a value of any type, by way of its JSON. It keeps its type unless it holds a secret.
 func (s *Store) Value(value any) any {
 	if s.IsEmpty() {
 		return value
 	}
-	var generic any
-	if encoded, err := json.Marshal(value); err != nil || json.Unmarshal(encoded, &generic) != nil {
-		return nil
-	}
-	changed := false
-	var walk func(part any) any
-	walk = func(part any) any {
-		switch v := part.(type) {
-		case string:
-			part = s.Text(v)
-			changed = changed || part != v
-		case []any:
-			for i := range v {
-				v[i] = walk(v[i])
-			}
-		case map[string]any:
-			for key := range v {
-				v[key] = walk(v[key])
-			}
+	encoded, _ := json.Marshal(value) // what has no JSON is printed as null
+	masked := jsonString.ReplaceAllFunc(encoded, func(literal []byte) []byte {
+		if text := ""; json.Unmarshal(literal, &text) == nil && s.Text(text) != text {
+			literal, _ = json.Marshal(s.Text(text))
 		}
-		return part
+		return literal
+	})
+	if bytes.Equal(masked, encoded) {
+		return value
 	}
-	if generic = walk(generic); changed {
-		return generic
-	}
-	return value
+	return json.RawMessage(masked)
 }

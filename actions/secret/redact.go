@@ -18,6 +18,7 @@ var (
 	schemePattern = regexp.MustCompile(`(?i)\b(bearer|basic) +([\w.~+/=-]{8,})`)
 	// Cookies as a page reads them, with no header's name to go by.
 	cookiesPattern = regexp.MustCompile(`[\w.-]+=[^\s;"']*(?:; [\w.-]+=[^\s;"']*)+`)
+	cookieValue    = regexp.MustCompile(`=[^;]*`)
 	// A name with what binds it to a value: token=, "token": and the like.
 	bindingPattern = regexp.MustCompile(`([\w.-]+)\\?["']?(\s*[:=]\s*)`)
 	valuePattern   = regexp.MustCompile(`^(?:\\?"(?:[^"\\]|\\[^"])*\\?"|'[^']*'|[^\s&,;"'{}\[\]()]+)`)
@@ -26,7 +27,10 @@ var (
 	uuidPattern  = regexp.MustCompile(`^(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 	paramPattern = regexp.MustCompile(`([?&;#])([^?&;#=]*)(?:=([^&;#]*))?`)
 	wordPattern  = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
-	runPattern   = regexp.MustCompile(`[A-Za-z0-9]+`)
+	// In a name's words, joined and in small letters.
+	credentialName = regexp.MustCompile(`token|secret|password|passwd|passcode|passphrase|credential|apikey|accesskey|privatekey|` +
+		`sessid|sessionid|signature|csrf|xsrf|cookie|authorization|cardnumber|samlre|verifier`)
+	runPattern = regexp.MustCompile(`[A-Za-z0-9]+`)
 )
 
 // Redact takes credentials out of a URL or a message: cookies, authorization
@@ -34,6 +38,7 @@ var (
 func Redact(text string) string {
 	text = headerPattern.ReplaceAllStringFunc(text, redactHeader)
 	text = schemePattern.ReplaceAllStringFunc(text, redactScheme)
+	redactCookies := func(cookies string) string { return cookieValue.ReplaceAllString(cookies, "="+Redacted) }
 	return redactAround(text, func(prose string) string {
 		return redactBindings(cookiesPattern.ReplaceAllStringFunc(prose, redactCookies))
 	})
@@ -56,15 +61,6 @@ func RedactRequest(address string) string {
 		}
 		return param
 	})
-}
-
-func redactCookies(match string) string {
-	cookies := strings.Split(match, "; ")
-	for i, cookie := range cookies {
-		name, _, _ := strings.Cut(cookie, "=")
-		cookies[i] = name + "=" + Redacted
-	}
-	return strings.Join(cookies, "; ")
 }
 
 // RedactURLs is [Redact] for a person's own words, of which only URLs and
@@ -211,15 +207,7 @@ func Unescape(s string) string {
 // only in a query: elsewhere "code" is an error's and "key" a list item's.
 func namesCredential(name string, inQuery bool) bool {
 	joined := strings.ToLower(strings.Join(wordPattern.FindAllString(name, -1), ""))
-	for _, part := range []string{
-		"token", "secret", "password", "passwd", "passcode", "passphrase", "credential", "apikey", "accesskey", "privatekey",
-		"sessid", "sessionid", "signature", "csrf", "xsrf", "cookie", "authorization", "cardnumber", "samlre", "verifier",
-	} {
-		if strings.Contains(joined, part) {
-			return true
-		}
-	}
-	return hasWord(name, "auth", "bearer", "jwt", "otp", "totp", "pwd", "pass", "pin", "cvv", "cvc", "sid", "session") ||
+	return credentialName.MatchString(joined) || hasWord(name, "auth", "bearer", "jwt", "otp", "totp", "pwd", "pass", "pin", "cvv", "cvc", "sid", "session") ||
 		inQuery && (hasWord(name, "key", "sig", "ticket", "nonce", "assertion", "hmac", "pw") || joined == "code")
 }
 

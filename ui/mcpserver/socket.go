@@ -112,7 +112,7 @@ func (l *Listener) Close() error {
 
 // serveJoined has nobody to tell of a broken connection: the agent's own end sees it.
 func serveJoined(ctx context.Context, x *actions.Executor, conn net.Conn) {
-	defer func() { _ = conn.Close() }()
+	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 	in := bufio.NewReaderSize(conn, maxGreeting)
 	var hello greeting
@@ -131,24 +131,20 @@ func Join(ctx context.Context, workingFolder string, in io.Reader, out io.Writer
 	if err != nil {
 		return err
 	}
-	defer func() { _ = conn.Close() }()
+	defer conn.Close()
 	if err := json.NewEncoder(conn).Encode(greeting{Folder: workingFolder}); err != nil {
 		return err
 	}
-	left, hungUp := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(left)
-		_, _ = io.Copy(conn, in)
-	}()
-	go func() {
-		defer close(hungUp)
-		_, _ = io.Copy(out, conn)
-	}()
+	ended := make(chan error, 2)
+	carry := func(to io.Writer, from io.Reader, outcome error) {
+		_, _ = io.Copy(to, from)
+		ended <- outcome
+	}
+	go carry(conn, in, nil)
+	go carry(out, conn, errors.New("the dowser --agent that this agent had joined has quit"))
 	select {
-	case <-left:
-		return nil
-	case <-hungUp:
-		return errors.New("the dowser --agent that this agent had joined has quit")
+	case err := <-ended:
+		return err
 	case <-ctx.Done():
 		return ctx.Err()
 	}
@@ -159,6 +155,6 @@ func dial(ctx context.Context) (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = folder.Close() }()
+	defer folder.Close()
 	return new(net.Dialer).DialContext(ctx, "unix", address(folder))
 }
