@@ -1,11 +1,12 @@
 package actions
 
 import (
-	"strings"
+	"cmp"
 	"context"
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -157,8 +158,11 @@ func (a *Actor) Do(ctx context.Context, step Step) *Result {
 func (a *Actor) admit(ctx context.Context, request Request) error {
 	if a.agent {
 		for _, gate := range a.x.gates.all() {
-			if err := gate(ctx, request); err != nil {
-				return refusal(err)
+			err := gate(ctx, request)
+			if _, hasKind := errors.AsType[*page.Error](err); hasKind || errors.Is(err, context.Canceled) {
+				return err
+			} else if err != nil {
+				return page.Errorf(page.Forbidden, "%s", err)
 			}
 		}
 	}
@@ -172,26 +176,17 @@ func (a *Actor) admit(ctx context.Context, request Request) error {
 	return page.Errorf(page.Cancelled, "cancelled before it started")
 }
 
-func refusal(err error) error {
-	if _, classed := errors.AsType[*page.Error](err); classed || errors.Is(err, context.Canceled) {
-		return err
-	}
-	return page.Errorf(page.Forbidden, "%s", err)
-}
-
 // reject answers a step that could not be parsed.
 func (a *Actor) reject(ctx context.Context, tool string, err error) *Result {
 	c := a.newCall(Step{})
-	c.verb, _ = Lookup(tool)
 	if syntax, ok := errors.AsType[*SyntaxError](err); ok {
 		c.result.Step = page.Clean(syntax.Text)
-		if tool == "" {
-			c.verb, _ = Lookup(hoverActionPattern.FindString(syntax.Text))
-		}
+		c.verb, _ = Lookup(cmp.Or(tool, hoverActionPattern.FindString(syntax.Text)))
 	}
 	return c.finish(ctx, err)
 }
 
+// keptFromFiles reports whether the actor may not open file: URLs.
 func (a *Actor) keptFromFiles() bool { return a.agent && !a.x.config.AgentFiles }
 
 // mayOpen goes by a list of what is allowed: browsers keep adding internal schemes.
@@ -233,14 +228,4 @@ func (c *call) permittedEvents(events []page.Event) []page.Event {
 		}
 	}
 	return events
-}
-
-// tabs lists the open tabs as the actor may see them.
-func (c *call) tabs() []page.Tab {
-	return mapped(c.x.session.Tabs(), func(tab page.Tab) page.Tab {
-		if !c.actor.maySee(tab.URL) {
-			tab.URL, tab.Title = urlSchemePattern.FindString(tab.URL), "withheld"
-		}
-		return tab
-	})
 }

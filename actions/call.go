@@ -39,7 +39,7 @@ type call struct {
 
 func (a *Actor) newCall(step Step) *call {
 	c := &call{x: a.x, actor: a, verb: step.Verb(), source: step, tab: a.x.session.Current(), memory: a.memory()}
-	c.result = &Result{Actor: a.Name, Started: time.Now(), Settling: page.Settling{Settled: true}, nameStep: a.NameStep}
+	c.result = &Result{Actor: a.Name, Started: time.Now(), Fields: map[string]any{}, Settling: page.Settling{Settled: true}, nameStep: a.NameStep}
 	c.masker = &masker{secrets: &a.x.secrets, agent: a.agent, result: c.result, seen: c.seen, dialog: c.memory.views[c.memory.home].dialog}
 	return c
 }
@@ -97,12 +97,7 @@ func (c *call) detail(format string, args ...any) {
 }
 
 // attach adds a field to the result's JSON.
-func (c *call) attach(name string, value any) {
-	if c.result.Fields == nil {
-		c.result.Fields = map[string]any{}
-	}
-	c.result.Fields[name] = value
-}
+func (c *call) attach(name string, value any) { c.result.Fields[name] = value }
 
 // shown spells the step's texts out for a message, secrets by name. field is the element that they are for, if any.
 func (c *call) shown(field *page.Element) string { return c.masker.spell(c.step, field) }
@@ -156,7 +151,7 @@ func (c *call) actRemarking(ctx context.Context, message string, action func(con
 	})
 }
 
-// actSaying is act for an action that words the message itself.
+// actSaying is act for an action that words the message itself, from what happened.
 func (c *call) actSaying(ctx context.Context, action func(context.Context) (message, remark string, err error)) error {
 	message, remark, err := action(c.remaining(ctx))
 	settling, settleErr := c.x.session.Settle(ctx)

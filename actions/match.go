@@ -129,8 +129,6 @@ func countMatches(total, hidden int) string {
 	return count
 }
 
-
-
 // Selectors suggests selectors for an element.
 type Selectors struct{ Target Target }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"dowser/session"
@@ -151,10 +152,15 @@ func (a *Tab) run(ctx context.Context, c *call) (err error) {
 	return err
 }
 
+// listTabs adds the open tabs to the result, as the actor may see them.
 func (c *call) listTabs() {
-	tabs := c.tabs()
+	tabs := slices.Clone(c.x.session.Tabs())
 	c.attach("tabs", tabs)
-	for _, tab := range tabs {
+	for i := range tabs {
+		tab := &tabs[i]
+		if !c.actor.maySee(tab.URL) {
+			tab.URL, tab.Title = urlSchemePattern.FindString(tab.URL), "withheld"
+		}
 		mark := ""
 		if tab.Current {
 			mark = " (current)"

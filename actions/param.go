@@ -38,15 +38,26 @@ const (
 // Mode is a keyword of a step: the "before" of a drag.
 type Mode string
 
-// The keywords, a line for each use.
+// The keywords.
 const (
-	ModeNew, ModeClose                                  Mode = "new", "close"
-	ModeBefore, ModeOn, ModeAfter, ModeBy               Mode = "before", "on", "after", "by"
-	ModeDown, ModeUp                                    Mode = "down", "up"
-	ModeAccept, ModeDismiss                             Mode = "accept", "dismiss"
-	ModeVisible, ModeHidden, ModeChecked, ModeUnchecked Mode = "visible", "hidden", "checked", "unchecked"
-	ModeText, ModeValue, ModeURL                        Mode = "text", "value", "url"
-	ModeViewport                                        Mode = "viewport"
+	ModeNew       Mode = "new"
+	ModeClose     Mode = "close"
+	ModeBefore    Mode = "before"
+	ModeOn        Mode = "on"
+	ModeAfter     Mode = "after"
+	ModeBy        Mode = "by"
+	ModeDown      Mode = "down"
+	ModeUp        Mode = "up"
+	ModeAccept    Mode = "accept"
+	ModeDismiss   Mode = "dismiss"
+	ModeVisible   Mode = "visible"
+	ModeHidden    Mode = "hidden"
+	ModeChecked   Mode = "checked"
+	ModeUnchecked Mode = "unchecked"
+	ModeText      Mode = "text"
+	ModeValue     Mode = "value"
+	ModeURL       Mode = "url"
+	ModeViewport  Mode = "viewport"
 )
 
 // Param is a parameter of a verb, bound to a field of its [Args] as package flag binds a variable.

@@ -1,12 +1,12 @@
 package actions
 
 import (
-	"os"
-	"io"
-	"fmt"
 	"bytes"
 	"errors"
+	"fmt"
+	"io"
 	"math"
+	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -319,7 +319,7 @@ func ParseFile(path string) ([]Step, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = file.Close() }()
+	defer file.Close()
 	return ParseScript(path, file)
 }
 

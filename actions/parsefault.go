@@ -1,12 +1,13 @@
 package actions
 
 import (
-	"dowser/session/selector"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"dowser/session/selector"
 
 	"dowser/actions/script"
 	"dowser/session/page"

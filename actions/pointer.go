@@ -1,10 +1,10 @@
 package actions
 
 import (
-	"math"
-	"fmt"
 	"cmp"
 	"context"
+	"fmt"
+	"math"
 	"time"
 
 	"dowser/session"

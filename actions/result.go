@@ -1,9 +1,9 @@
 package actions
 
 import (
-	"strings"
-	"slices"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"dowser/session/page"
@@ -156,7 +156,6 @@ func EventLine(e page.Event) string {
 	}
 	return line
 }
-
 
 // RowLine words a row of a list: [3] textbox "Search" = "rod" (focused).
 func RowLine(e page.Element) string {

@@ -1,13 +1,13 @@
 package actions
 
 import (
-	"image/png"
-	"image/draw"
-	"image/color"
-	"image"
 	"bytes"
 	"context"
 	"errors"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/png"
 	"io"
 	"io/fs"
 	"os"
@@ -120,7 +120,6 @@ func realPath(path string) string {
 	}
 	return filepath.Join(path, missing)
 }
-
 
 // mayReplace allows an empty file or an older picture, and no other kind of file.
 func mayReplace(root *os.Root, name string) bool {

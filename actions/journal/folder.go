@@ -76,25 +76,18 @@ func Prune(dir string, limit int64) error {
 		return err
 	}
 	for _, file := range files {
-		err = errors.Join(err, pruneFile(filepath.Join(dir, file.Name()), func() bool {
-			limit -= file.Size()
-			return limit < 0
-		}))
+		path := filepath.Join(dir, file.Name())
+		// One that is gone, or whose lock is held by a run that is going on, is left alone.
+		if open, openErr := os.Open(path); openErr == nil {
+			if lock(open) == nil && hasNoNotes(path) {
+				if limit -= file.Size(); limit < 0 {
+					err = errors.Join(err, os.Remove(path))
+				}
+			}
+			open.Close()
+		}
 	}
 	return err
-}
-
-// pruneFile removes a journal if it may go and isExcess says that it must.
-func pruneFile(path string, isExcess func() bool) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil //nolint:nilerr // gone already, or not ours to judge
-	}
-	defer file.Close()
-	if lock(file) != nil || !hasNoNotes(path) || !isExcess() {
-		return nil //nolint:nilerr // a lock that is held is a run that is going on
-	}
-	return os.Remove(path)
 }
 
 // In JSON text these bare quotes can only be a key and its value.

@@ -29,7 +29,6 @@ const maxNewText, maxBlock = 3, 200
 type Journal struct {
 	x       *actions.Executor
 	path    string
-	stop    chan struct{}
 	pruning sync.WaitGroup
 	// failure is read without the lock, so that a screen never waits for the disk.
 	failure atomic.Pointer[error]
@@ -52,7 +51,7 @@ func Open(dir string, x *actions.Executor) (*Journal, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot start the journal: %w", err)
 	}
-	j := &Journal{x: x, path: file.Name(), file: file, stop: make(chan struct{}), events: newEventLog(x)}
+	j := &Journal{x: x, path: file.Name(), file: file, events: newEventLog(x)}
 	if j.writeLine(header(x, started)) != nil {
 		return nil, errors.Join(j.Close(), os.Remove(j.path))
 	}
@@ -61,7 +60,7 @@ func Open(dir string, x *actions.Executor) (*Journal, error) {
 	x.OnStart(func(context.Context, actions.Request) { j.setRunning(true) })
 	record.Start(x, j.addStep)
 	x.OnResult(func(context.Context, *actions.Result) { j.setRunning(false) })
-	go j.watch()
+	j.keepFlushing()
 	return j, nil
 }
 
@@ -117,24 +116,18 @@ func (j *Journal) Close() error {
 		return nil
 	}
 	j.flushIdle()
-	close(j.stop)
 	err := j.file.Close()
 	j.file = nil
 	return errors.Join(j.Err(), err)
 }
 
-func (j *Journal) watch() {
-	ticker := time.NewTicker(flushInterval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-j.stop:
-			return
-		case <-ticker.C:
-			j.mu.Lock()
-			j.flushIdle()
-			j.mu.Unlock()
-		}
+// keepFlushing writes down what the page does between steps, until the journal is closed.
+func (j *Journal) keepFlushing() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.file != nil {
+		j.flushIdle()
+		time.AfterFunc(flushInterval, j.keepFlushing)
 	}
 }
 

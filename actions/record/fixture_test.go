@@ -37,11 +37,6 @@ func blank(t *testing.T, html string, config actions.Config) *fixture {
 	return &fixture{t: t, x: x, user: x.User(), site: sessiontest.Serve(t, html)}
 }
 
-// as gives the same browser to another actor.
-func (f *fixture) as(actor *actions.Actor) *fixture {
-	return &fixture{t: f.t, x: f.x, user: actor, site: f.site}
-}
-
 func (f *fixture) ok(step string) *actions.Result {
 	f.t.Helper()
 	result := f.user.DoLine(f.t.Context(), script.Line{Text: step})
@@ -51,15 +46,14 @@ func (f *fixture) ok(step string) *actions.Result {
 	return result
 }
 
-// fails gives the step a single try, and checks that its message has each of the given parts.
-func (f *fixture) fails(step string, kind page.ErrorKind, parts ...string) *actions.Result {
+// fails gives the step a single try.
+func (f *fixture) fails(step string, kind page.ErrorKind) *actions.Result {
 	f.t.Helper()
 	ctx := session.WithActionOptions(f.t.Context(), session.ActionOptions{Timeout: new(time.Duration)})
 	result := f.user.DoLine(ctx, script.Line{Text: step})
 	if result.OK() || result.Error.Kind != kind {
 		f.t.Fatalf("%s: got %q, %+v; want %s", step, result.Message, result.Error, kind)
 	}
-	wantParts(f.t, result.Error.Message, parts...)
 	return result
 }
 

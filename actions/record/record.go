@@ -3,12 +3,12 @@
 package record
 
 import (
-	"os"
-	"errors"
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"sync"

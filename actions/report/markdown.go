@@ -1,12 +1,9 @@
 package report
 
 import (
-	"bufio"
-	"fmt"
 	"io"
 	"net/url"
 	"regexp"
-	"strconv"
 	"strings"
 	"text/template"
 

@@ -4,6 +4,7 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"embed"
 	"encoding/base64"
 	"errors"
