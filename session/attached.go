@@ -10,6 +10,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"dowser/session/chrome"
+	"dowser/session/internal/parallel"
 	"dowser/session/page"
 )
 
@@ -89,7 +90,7 @@ func (st *storage) earlierAddresses(ctx context.Context) ([]string, error) {
 		return slices.DeleteFunc(slices.Collect(maps.Values(st.s.renderers.byID)), func(rd *renderer) bool { return rd.worker != nil })
 	})
 	found := make([][]string, len(renderers))
-	each(renderers, func(i int, rd *renderer) {
+	parallel.Each(renderers, func(i int, rd *renderer) {
 		// A frame has no history, and a blocked page tells of no frames: each gives what it can.
 		var history proto.PageGetNavigationHistoryResult
 		_ = rd.askBrowser(ctx, proto.PageGetNavigationHistory{}, &history)

@@ -48,7 +48,7 @@ func driveSite(t *testing.T, s *session.Session, site *sessiontest.Site) *driver
 // impatient cuts the wait for an element, for a test that expects it to run out.
 func (d *driver) impatient() *driver {
 	timeout := 300 * time.Millisecond
-	d.ctx = session.With(d.ctx, session.Manner{Timeout: &timeout})
+	d.ctx = session.WithActionOptions(d.ctx, session.ActionOptions{Timeout: &timeout})
 	return d
 }
 
@@ -149,8 +149,8 @@ func (d *driver) typeIn(label, text string) error {
 
 func (d *driver) drag(from string, place session.Place, to string) error {
 	d.t.Helper()
-	target := d.thing(to)
-	return d.remarked(d.tab().Mouse.Drag(d.ctx, d.thing(from), session.Drop{Target: &target, Place: place}))
+	destination := d.thing(to)
+	return d.remarked(d.tab().Mouse.Drag(d.ctx, d.thing(from), session.Drop{Destination: &destination, Place: place}))
 }
 
 // poke has the page run its global poke function by itself, outside any step, and waits until it has.

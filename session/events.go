@@ -109,13 +109,7 @@ func (rd *renderer) onNotified(e *proto.RuntimeBindingCalled) {
 		s.downloads.expect()
 	case word == "worker":
 		act.askedWorker = true
-	case word == "reached":
-		act.guard.reached = true
-	case word == "released":
-		act.guard.released = true
-	case word == "slipped":
-		act.guard.slipped = true
-	case word == "missed":
-		act.guard.missed = page.Clean(rest)
+	default:
+		rd.tab.Mouse.onGuardReport(word, rest)
 	}
 }

@@ -235,7 +235,7 @@ func TestAFrameThatGoesAwayInMidAction(t *testing.T) {
 	d.fails(d.step(clickErr(d, inner)), page.Stale)
 }
 
-func TestLoadFailuresLeaveAWayOn(t *testing.T) {
+func TestLoadFailuresCanBeRecoveredFrom(t *testing.T) {
 	s := sessiontest.Launch(t, session.Options{LoadTimeout: 2 * time.Second})
 	untrusted := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<!doctype html><button>Secure</button>") }))
 	defer untrusted.Close()
@@ -270,7 +270,7 @@ func TestLoadFailuresLeaveAWayOn(t *testing.T) {
 func TestCancellingALoadKeepsThePage(t *testing.T) {
 	d := drive(t, `<a href="/hang">Hang</a>`)
 	ctx, cancel := context.WithCancel(d.ctx)
-	d.ctx = session.With(ctx, session.Manner{Progress: func(p page.Progress) {
+	d.ctx = session.WithActionOptions(ctx, session.ActionOptions{Progress: func(p page.Progress) {
 		if p.Phase == page.PhaseLoad {
 			cancel()
 		}

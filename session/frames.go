@@ -11,6 +11,7 @@ import (
 
 	"dowser/session/chrome"
 	"dowser/session/inpage"
+	"dowser/session/internal/parallel"
 	"dowser/session/page"
 )
 
@@ -106,7 +107,7 @@ func (w *world) withDescendants(ctx context.Context) ([]*world, error) {
 		return nil, err
 	}
 	inner := make([][]*world, len(nodes))
-	each(nodes, func(i int, node int32) {
+	parallel.Each(nodes, func(i int, node int32) {
 		if child, _ := w.child(ctx, node); child != nil { // a frame that does not answer is left out
 			inner[i], _ = child.withDescendants(ctx)
 		}

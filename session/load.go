@@ -110,7 +110,8 @@ func (l *loader) onNavigated(rd *renderer, e *proto.PageFrameNavigated) {
 	l.navigating, l.status = false, l.nextStatus
 	l.parsing = e.Type != proto.PageNavigationTypeBackForwardCacheRestore
 	l.count++
-	t.chooser, t.trail, t.dialogs.open = nil, nil, nil
+	t.chooser, t.dialogs.open = nil, nil
+	t.Mouse.forgetHovers()
 	s.network.drop(func(r *request) bool { return r.renderer.tab == t && r.renderer.worker == nil && !r.isNavigation() })
 	if t.number > 0 {
 		t.record(page.Event{Kind: page.EventNavigation, URL: t.url, Status: l.status})

@@ -9,6 +9,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"dowser/session/chrome"
+	"dowser/session/internal/parallel"
 	"dowser/session/page"
 )
 
@@ -147,7 +148,7 @@ func (t *Tab) Stop(ctx context.Context) error {
 		}
 	})
 	failures := make([]error, len(renderers))
-	each(renderers, func(i int, rd *renderer) { failures[i] = rd.breakLoop(ctx) })
+	parallel.Each(renderers, func(i int, rd *renderer) { failures[i] = rd.breakLoop(ctx) })
 	return cmp.Or(failures...)
 }
 

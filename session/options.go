@@ -17,25 +17,16 @@ const (
 
 // Options say which browser to drive and how long to wait. A zero value means the default.
 type Options struct {
-	// Browser is the program to launch. It may be a wrapper script.
-	Browser string
-	// Attach is the http or ws address of a running browser, which is then not launched.
-	Attach string
-	// Profile is a profile folder to use and keep, in place of a temporary one.
-	Profile string
+	chrome.Options
 	// State is a file of cookies and storage to start with, in Playwright's format.
-	State  string
-	Headed bool
+	State string
 	// Insecure accepts bad certificates.
 	Insecure bool
 	// Downloads is the folder that downloads are saved in.
-	Downloads     string
-	Width, Height int
+	Downloads string
 	// Timeout is the wait for an element, LoadTimeout that for a page to load,
 	// and SettleTimeout that for the work that an action causes.
 	Timeout, LoadTimeout, SettleTimeout time.Duration
-	// Trace gets the protocol's messages and the waits, unless it is nil.
-	Trace *chrome.Trace
 }
 
 func (o Options) withDefaults() Options {

@@ -39,7 +39,6 @@ type Session struct {
 	closed   bool
 	action   *action
 	viewport viewport
-	rankings rankings
 	frames   map[proto.PageFrameID]*world // SHIM: renderers.worlds
 
 	tabs      tabList
@@ -77,10 +76,7 @@ func Start(ctx context.Context, opts Options) (*Session, error) {
 
 // connect launches the browser or attaches to it, sets it up and gives it a saved state.
 func (s *Session) connect(ctx context.Context, state *storageState) error {
-	o := s.Options()
-	c, err := chrome.Connect(ctx, chrome.Options{
-		Browser: o.Browser, Attach: o.Attach, Profile: o.Profile, Headed: o.Headed, Width: o.Width, Height: o.Height, Trace: o.Trace,
-	}, s.scratch)
+	c, err := chrome.Connect(ctx, s.Options().Options, s.scratch)
 	if err != nil {
 		return err
 	}

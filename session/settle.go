@@ -10,6 +10,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"dowser/session/inpage"
+	"dowser/session/internal/parallel"
 	"dowser/session/page"
 )
 
@@ -50,7 +51,6 @@ type action struct {
 	// pressDue is set while a press is on its way.
 	pressDue bool
 	guard    guardReport
-	drag     *interceptedDrag
 }
 
 func (act *action) expect(what string) { act.expected[what] = time.Now().Add(announcementDelay) }
@@ -96,7 +96,7 @@ func tell(ctx context.Context, worlds []*world, command inpage.Command) {
 			renderers = append(renderers, w.renderer)
 		}
 	}
-	each(renderers, func(_ int, rd *renderer) {
+	parallel.Each(renderers, func(_ int, rd *renderer) {
 		_ = rd.call(ctx, ping(), nil) // a frame that does not answer takes no input either
 	})
 }
@@ -202,7 +202,7 @@ func (act *action) settleWorlds(ctx context.Context, deadline time.Time, answerT
 	began, left := time.Now(), max(time.Until(deadline), 0)
 	scrolled := act.scrolled
 	act.scrolled = false
-	each(worlds, func(i int, w *world) {
+	parallel.Each(worlds, func(i int, w *world) {
 		answers[i], failures[i] = w.askWithin(ctx, max(answerTimeout, left+time.Second), inpage.Settle(left, scrolled && w == top))
 		act.traceSettle(time.Since(began), answers[i], failures[i])
 	})

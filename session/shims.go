@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"dowser/session/chrome"
+	"dowser/session/internal/parallel"
 	"dowser/session/page"
 )
 
@@ -25,3 +26,5 @@ func (t *Tab) shownDialog() *page.Dialog                                   { ret
 
 // FindBrowser is chrome.Find.
 func FindBrowser(given string) (string, error) { return chrome.Find(given) } // SHIM
+
+func each[T any](items []T, do func(int, T)) { parallel.Each(items, do) } // SHIM

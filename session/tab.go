@@ -46,7 +46,6 @@ type tabState struct {
 	load          loader
 	dialogs       dialogs
 	chooser       *chooser
-	pointer       page.Point
 	// trail is what has been hovered since the last press, oldest first.
 	trail []page.Element
 }
@@ -58,9 +57,6 @@ func (t *Tab) name() string { return "tab " + strconv.Itoa(t.number) }
 
 // top returns the renderer of the tab's top frame.
 func (t *Tab) top() *renderer { return t.s.locked(func() *renderer { return t.renderer }) }
-
-// Pointer returns where the pointer is in the tab's viewport.
-func (t *Tab) Pointer() page.Point { return t.s.locked(func() page.Point { return t.pointer }) }
 
 // awaitSetUp waits until the tab may be navigated. One that is blocked is left for the next call to report.
 func (t *Tab) awaitSetUp(ctx context.Context) error {

@@ -3,11 +3,7 @@ package session
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"maps"
-	"runtime/debug"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -53,9 +49,7 @@ func (rd *renderer) onContextCreated(e *proto.RuntimeExecutionContextCreated) {
 		children: map[int32]proto.PageFrameID{},
 	}
 	s.renderers.worlds[w.frame] = w
-	if s.action != nil && s.action.pressDue && w.frame != rd.tab.renderer.frame {
-		w.send(inpage.RefusePresses())
-	}
+	rd.tab.Mouse.onNewDocument(w)
 	s.changes.signal()
 }
 
@@ -157,29 +151,6 @@ func (w *world) withObject(ctx context.Context, node int32, use func(proto.Runti
 	}
 	defer w.renderer.post(proto.RuntimeReleaseObject{ObjectID: answer.Result.ObjectID})
 	return use(answer.Result.ObjectID)
-}
-
-// each runs do for every item at once, and waits for them all. A panic is passed on to the caller.
-func each[T any](items []T, do func(i int, item T)) {
-	if len(items) == 1 {
-		do(0, items[0])
-		return
-	}
-	var all sync.WaitGroup
-	var bug atomic.Pointer[string]
-	for i, item := range items {
-		all.Go(func() {
-			defer func() {
-				if cause := recover(); cause != nil {
-					bug.Store(new(fmt.Sprintf("%v\n%s", cause, debug.Stack())))
-				}
-			}()
-			do(i, item)
-		})
-	}
-	if all.Wait(); bug.Load() != nil {
-		panic(*bug.Load())
-	}
 }
 
 // command is a request that is newer than rod's protocol tables, or needs a field that they omit when zero.

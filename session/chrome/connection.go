@@ -7,7 +7,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"runtime/debug"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -21,18 +23,25 @@ import (
 // cleanExitTimeout is how long a browser may take to write its profile and exit.
 const cleanExitTimeout = 5 * time.Second
 
-// Options say which browser to connect to. They mean what those of package session do.
+// Options say which browser to connect to.
 type Options struct {
-	Browser, Attach, Profile string
-	Headed                   bool
-	Width, Height            int
-	Trace                    *Trace
+	// Browser is the program to launch. It may be a wrapper script.
+	Browser string
+	// Attach is the http or ws address of a running browser, which is then not launched.
+	Attach string
+	// Profile is a profile folder to use and keep, in place of a temporary one.
+	Profile string
+	Headed  bool
+	// Width and Height are the viewport's.
+	Width, Height int
+	// Trace gets the protocol's messages and the waits, unless it is nil.
+	Trace *Trace
 }
 
 // Conn is the connection to one run of a browser. It needs no lock: what changes is a channel or an atomic.
 type Conn struct {
 	client *cdp.Client
-	socket *queuedSocket
+	queue  *queuedSocket
 	// process is nil for an attached browser.
 	process *process
 	barrier chan struct{}
@@ -46,17 +55,17 @@ type Conn struct {
 
 // Connect launches a browser or attaches to one. [Conn.Listen] must run next.
 func Connect(ctx context.Context, o Options, scratch *Scratch) (c *Conn, err error) {
-	c = &Conn{socket: &queuedSocket{trace: o.Trace}, barrier: make(chan struct{}), lost: make(chan struct{})}
+	c = &Conn{queue: &queuedSocket{trace: o.Trace}, barrier: make(chan struct{}), lost: make(chan struct{})}
 	if o.Attach != "" {
-		c.socket.socket, err = dial(ctx, o.Attach)
+		c.queue.socket, err = dial(ctx, o.Attach)
 	} else {
 		c.process, err = launch(o, scratch)
-		c.socket.socket = c.process
+		c.queue.socket = c.process
 	}
 	if err != nil {
 		return nil, err
 	}
-	c.client = cdp.New().Logger(utils.LoggerQuiet).Start(c.socket)
+	c.client = cdp.New().Logger(utils.LoggerQuiet).Start(c.queue)
 	return c, nil
 }
 
@@ -88,7 +97,7 @@ func (c *Conn) WatchSilence(timeout time.Duration, changed func()) {
 			return
 		case <-ticks:
 		}
-		if quiet += tick; c.socket.received.Swap(false) {
+		if quiet += tick; c.queue.received.Swap(false) {
 			quiet = 0
 		} else if quiet == tick {
 			c.Post("", proto.BrowserGetVersion{})
@@ -105,7 +114,7 @@ func (c *Conn) Contain(work func()) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			c.bug.CompareAndSwap(nil, new(fmt.Sprintf("%v\n%s", cause, debug.Stack())))
-			_ = c.socket.Close() // the bug is the error
+			_ = c.queue.socket.Close() // the bug is the error
 		}
 	}()
 	work()
@@ -222,10 +231,52 @@ func (c *Conn) Close(cleanly bool) error {
 		c.process.await(cleanExitTimeout)
 	}
 	wasLost := c.IsLost()
-	err := c.socket.Close()
+	err := c.queue.socket.Close()
 	<-c.lost
 	if wasLost {
 		return nil
 	}
 	return err
+}
+
+// queuedSocket is a pipe or a WebSocket on which sending never waits: a browser that
+// has stopped reading would hold the sender, who may hold the session's lock.
+type queuedSocket struct {
+	socket interface {
+		cdp.WebSocketable
+		io.Closer
+	}
+	trace *Trace
+	// received is set by each message that arrives, and broken once none can.
+	received, broken atomic.Bool
+	// lastWrite is done when the latest message has been written.
+	lastWrite atomic.Pointer[sync.WaitGroup]
+}
+
+// Read returns the next message.
+func (q *queuedSocket) Read() ([]byte, error) {
+	message, err := q.socket.Read()
+	q.broken.Store(err != nil)
+	q.received.Store(true)
+	q.trace.message(message, false)
+	return message, err
+}
+
+// Send writes a message once the one before it has been written.
+func (q *queuedSocket) Send(message []byte) error {
+	if q.broken.Load() {
+		return io.ErrClosedPipe
+	}
+	q.trace.message(message, true)
+	write := &sync.WaitGroup{}
+	write.Add(1)
+	previous := q.lastWrite.Swap(write)
+	go func() {
+		defer write.Done()
+		if previous != nil {
+			previous.Wait()
+		}
+		_ = q.socket.Send(message) // if this fails, so does reading, which ends the calls that wait
+	}()
+	return nil
 }

@@ -103,3 +103,13 @@ func rootCommand(app *app) *cobra.Command {
 func usageError(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath())
 }
+
+// arguments checks how many a command is given.
+func arguments(least, most int, complaint string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return usageError(cmd, errors.New(complaint))
+		}
+		return nil
+	}
+}

@@ -15,25 +15,25 @@ import (
 )
 
 func exportCommand(app *app) *cobra.Command {
-	var target string
-	targets := strings.Join(export.Targets(), "|")
+	var framework string
+	frameworks := strings.Join(export.Targets(), "|")
 	cmd := &cobra.Command{
-		Use:   "export --to " + targets + " [FILE]",
+		Use:   "export --to " + frameworks + " [FILE]",
 		Short: "Print a script as a Playwright, rod or SeleniumBase test",
 		Long: "Print a script as a Playwright test (TypeScript), a rod program (Go) or a SeleniumBase test (Python).\n" +
 			"FILE is a script, - for stdin, a journal or a run's name. Without it, the last run of the TUI is exported.",
 		Example: "  dowser export --to playwright checkout.dowser > checkout.spec.ts",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if target == "" {
-				return usageError(cmd, errors.New("say what to write with --to "+targets))
+			if framework == "" {
+				return usageError(cmd, errors.New("say what to write with --to "+frameworks))
 			}
 			chosen := app.options.Width != 0
 			name, steps, err := app.stepsToExport(strings.Join(args, ""), cmd.InOrStdin())
 			if err != nil {
 				return err
 			}
-			source, err := export.Test(target, steps, export.Options{
+			source, err := export.Test(framework, steps, export.Options{
 				Name: name, BaseURL: app.config.BaseURL, State: app.options.State,
 				Width: app.options.Width, Height: app.options.Height, KeepViewport: chosen,
 			})
@@ -44,7 +44,7 @@ func exportCommand(app *app) *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&target, "to", "", "the `TOOL` to write for: "+targets)
+	flags.StringVar(&framework, "to", "", "the `TOOL` to write for: "+frameworks)
 	flags.Var(value{"URL", app.setBaseURL}, "base-url", "run on this origin in place of the first one visited")
 	flags.StringVar(&app.options.State, "state", "", "start the test with the cookies and storage in `FILE`")
 	flags.Var(value{"WxH", app.setViewport}, "viewport", "size of the page in pixels at the start (default 1280x720)")

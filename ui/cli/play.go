@@ -24,12 +24,7 @@ func playCommand(app *app) *cobra.Command {
 		Long: "Step through a script in the TUI, a key a step, with its comments as captions.\n" +
 			"With no file, choose among the built-in lessons:\n\n" + lessonList(),
 		Example: "  dowser play failures\n  dowser play checkout.dowser --pace 2s --headed",
-		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) > 1 {
-				return usageError(cmd, errors.New("play takes one script file or lesson"))
-			}
-			return nil
-		},
+		Args:    arguments(0, 1, "play takes one script file or lesson"),
 	}
 	s := newScreen(cmd, app)
 	cmd.Flags().Var(limit(&s.Pace), "pace", "play without waiting for keys, and pause this long between steps")

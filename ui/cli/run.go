@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -25,12 +24,7 @@ func runCommand(app *app) *cobra.Command {
 			"'dowser help steps' lists the steps.",
 		Example: "  dowser run checkout.dowser --base-url localhost:3000\n" +
 			"  echo 'visit playground:/shop' | dowser run --json -",
-		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return usageError(cmd, errors.New("run takes one script file, or - for stdin"))
-			}
-			return nil
-		},
+		Args: arguments(1, 1, "run takes one script file, or - for stdin"),
 		RunE: func(cmd *cobra.Command, args []string) error { return runScript(cmd, app, runner, args[0], recording) },
 	}
 	flags := cmd.Flags()

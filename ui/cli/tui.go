@@ -35,12 +35,7 @@ func addTUI(root *cobra.Command, app *app) {
 	s := newScreen(root, app)
 	root.Flags().BoolVar(&s.Agent, "agent", false, "let an agent join with 'dowser mcp --join', and watch it")
 	app.agentFlags(root)
-	root.Args = func(cmd *cobra.Command, args []string) error {
-		if len(args) > 1 {
-			return usageError(cmd, errors.New("give one URL, or a command such as run"))
-		}
-		return nil
-	}
+	root.Args = arguments(0, 1, "give one URL, or a command such as run")
 	root.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 && app.options.Attach == "" {
 			args = []string{"playground:/"}

@@ -2833,8 +2833,6 @@ var api = (() => {
       this.aim = null;
     }
   };
-  function forgetDrop() {
-  }
   function towards(flow, side) {
     return shifted(zero, flow, side);
   }
@@ -6540,7 +6538,6 @@ var api = (() => {
   followActions(() => {
     disarmGuard();
     stopWatchingDrag();
-    forgetDrop();
   });
   return __toCommonJS(start_exports);
 })();

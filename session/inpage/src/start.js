@@ -2,7 +2,6 @@
 
 import { watchPage } from './dom/watch.js';
 import { stopWatchingDrag } from './drag/drag.js';
-import { forgetDrop } from './drag/drop.js';
 import { disarmGuard, inheritGuard, listenForPresses, refusePressesAfterDialogs } from './input/guard.js';
 import { followActions } from './settle/settle.js';
 
@@ -13,7 +12,6 @@ refusePressesAfterDialogs();
 followActions(() => {
   disarmGuard();
   stopWatchingDrag();
-  forgetDrop();
 });
 
 export * from './api.js';
