@@ -41,14 +41,10 @@ func (rd *renderer) obstacle() error {
 		return err
 	}
 	if rd.stuck {
-		return errUnresponsive()
+		return page.Errorf(page.Unresponsive, "the page does not answer: a script may be in an endless loop").
+			Advise("%s ends the script, %s loads the page again", page.Step("stop"), page.Step("reload"))
 	}
 	return nil
-}
-
-func errUnresponsive() error {
-	return page.Errorf(page.Unresponsive, "the page does not answer: a script may be in an endless loop").
-		Advise("%s ends the script, %s loads the page again", page.Step("stop"), page.Step("reload"))
 }
 
 // call asks a page, and waits as long as a healthy one may take.
@@ -107,18 +103,18 @@ func (rd *renderer) awaitLayout(ctx context.Context) bool {
 }
 
 func (rd *renderer) awaitRecovery() {
-	ctx, cancel := context.WithCancel(context.Background())
-	defer cancel()
-	go func() {
-		// A call to a renderer that has closed or crashed is never answered.
-		_, _ = rd.tab.s.await(ctx, time.Now().Add(24*time.Hour), func() bool {
-			return !rd.stuck || rd.gone || rd.conn.IsLost()
-		})
-		cancel()
-	}()
-	_ = rd.conn.Call(ctx, rd.id, ping(), nil) // even a refusal is an answer
-	rd.tab.s.update(func() { rd.stuck = false })
-	rd.tab.s.changes.signal()
+	s := rd.tab.s
+	over := func() error {
+		if !rd.stuck || rd.gone { // a call to a renderer that has closed or crashed is never answered
+			return errGone
+		}
+		return nil
+	}
+	_ = s.pending(context.Background(), over, func(ctx context.Context, _ *pendingCall) error {
+		return rd.conn.Call(ctx, rd.id, ping(), nil) // even a refusal is an answer
+	})
+	s.update(func() { rd.stuck = false })
+	s.changes.signal()
 }
 
 func (rd *renderer) answers(ctx context.Context, timeout time.Duration) bool {

@@ -82,7 +82,7 @@ func (s *Session) NextList(ctx context.Context) *page.Snapshot {
 		savedGaps   = 4  // how many lists a page that has been quiet gets in quick succession
 		longestGap  = 10 * time.Second
 	)
-	c := s.changes
+	c := &s.changes
 	select {
 	case <-s.Changed():
 	case <-ctx.Done():

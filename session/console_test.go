@@ -26,7 +26,7 @@ func (d *driver) awaitLine(cursor uint64, text string) []page.Event {
 	}
 }
 
-func TestAPageThatFloodsTheConsoleStaysUsable(t *testing.T) {
+func TestAPageThatLogsTooFastStaysUsable(t *testing.T) {
 	site := sessiontest.Serve(t, "")
 	next := site.Page(addButton + `<button onclick="log('next')">Next</button>` + onPoke(`add('Poked')`))
 	d := &driver{Site: site, t: t, s: sessiontest.Start(t), ctx: t.Context()}
@@ -47,7 +47,7 @@ func TestAPageThatFloodsTheConsoleStaysUsable(t *testing.T) {
 	d.awaitList(has("Poked"))
 }
 
-func TestTheEndOfAFloodIsLoggedOnce(t *testing.T) {
+func TestNoLineIsLoggedTwiceAfterAMuting(t *testing.T) {
 	d := drive(t, `<button onclick="for (let i = 0; i < 2100; i++) console.log(i); setTimeout(() => console.error('after'), 50)">Burst</button>`)
 	_, cursor := d.s.Events(0)
 	d.must(d.click("Burst"))

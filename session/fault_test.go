@@ -33,6 +33,7 @@ func (d *driver) isBlocked(kind page.ErrorKind) {
 }
 
 func TestADialogIsShownAndAnswered(t *testing.T) {
+	t.Parallel()
 	d := drive(t, addButton+`<button onclick="const name = prompt('Who?', 'Ada'); fetch('/slow?ms=99').then(() => add('Hello ' + name))">Ask</button>`)
 	ask := d.row("Ask")
 	d.must(d.click("Ask"))
@@ -46,6 +47,7 @@ func TestADialogIsShownAndAnswered(t *testing.T) {
 }
 
 func TestADialogAtAnyMoment(t *testing.T) {
+	t.Parallel()
 	const alerting = `<script>alert('Now')</script><button>After</button>`
 	t.Run("on load, twice", func(t *testing.T) {
 		d := drive(t, `<script>alert('First')</script>`+alerting)
@@ -89,6 +91,7 @@ func TestADialogAtAnyMoment(t *testing.T) {
 }
 
 func TestADialogThatComesBeforeThePressKeepsItOut(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<button onmouseover="onmouseover = null; alert('First')" onclick="log('click')">Go</button>`)
 	d.fails(d.click("Go"), page.DialogOpen, "was not pressed")
 	d.must(d.step(d.tab().AnswerDialog(d.ctx, true, "")))
@@ -98,6 +101,7 @@ func TestADialogThatComesBeforeThePressKeepsItOut(t *testing.T) {
 }
 
 func TestASecondTryThatOpensADialogSucceeds(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<div onmouseover="style.paddingTop = '60px'"><button onclick="log(confirm('Sure?'))">Go</button></div>`)
 	d.must(d.click("Go"))
 	d.must(d.step(d.tab().AnswerDialog(d.ctx, true, "")))
@@ -105,6 +109,7 @@ func TestASecondTryThatOpensADialogSucceeds(t *testing.T) {
 }
 
 func TestBeforeUnloadAsksFirst(t *testing.T) {
+	t.Parallel()
 	for _, by := range []string{"visit", "link", "reload"} {
 		t.Run(by, func(t *testing.T) {
 			var next string
@@ -133,6 +138,7 @@ func TestBeforeUnloadAsksFirst(t *testing.T) {
 }
 
 func TestHTTPAuthenticationIsADialog(t *testing.T) {
+	t.Parallel()
 	site := sessiontest.Serve(t, addButton+`<button onclick="fetch('/private/api').then(r => add('Got ' + r.status))">Fetch</button>`)
 	site.Mux.HandleFunc("/private/", func(w http.ResponseWriter, r *http.Request) {
 		if user, password, _ := r.BasicAuth(); user != "ada" || password != "right" {
@@ -192,6 +198,7 @@ func TestEndlessDialogsCanBeStopped(t *testing.T) {
 }
 
 func TestACrashedPageIsReloaded(t *testing.T) {
+	t.Parallel()
 	d := driveSite(t, sessiontest.Launch(t, session.Options{}), sessiontest.Serve(t, `<button onclick="log('alive')">Go</button>`))
 	button := d.row("Go")
 	d.tab().Crash()
@@ -204,6 +211,7 @@ func TestACrashedPageIsReloaded(t *testing.T) {
 }
 
 func TestAKilledBrowserIsLaunchedAgainAtTheSameURL(t *testing.T) {
+	t.Parallel()
 	d := driveSite(t, sessiontest.Launch(t, session.Options{}), sessiontest.Serve(t, `<button onclick="log('alive')">Go</button>`))
 	button := d.row("Go")
 	d.s.KillBrowser()
@@ -217,6 +225,7 @@ func TestAKilledBrowserIsLaunchedAgainAtTheSameURL(t *testing.T) {
 }
 
 func TestAPanicInTheSessionOnlyCutsTheBrowserOff(t *testing.T) {
+	t.Parallel()
 	d := driveSite(t, sessiontest.Launch(t, session.Options{}), sessiontest.Serve(t, `<button>Go</button>`))
 	d.s.Panic()
 	d.fails(d.click("Go"), page.Crashed, "a bug in dowser", "on purpose")
@@ -225,6 +234,7 @@ func TestAPanicInTheSessionOnlyCutsTheBrowserOff(t *testing.T) {
 }
 
 func TestAFrameThatGoesAwayInMidAction(t *testing.T) {
+	t.Parallel()
 	d := driveFrames(t, func(site *sessiontest.Site) string {
 		return `<script>onmessage = () => f.remove()</script><iframe id="f" src="` +
 			site.CrossPage(`<button onmousedown="top.postMessage(1, '*'); fetch('/hang')">Close</button>`) + `"></iframe><button>After</button>`
@@ -268,6 +278,7 @@ func TestLoadFailuresCanBeRecoveredFrom(t *testing.T) {
 }
 
 func TestCancellingALoadKeepsThePage(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<a href="/hang">Hang</a>`)
 	ctx, cancel := context.WithCancel(d.ctx)
 	d.ctx = session.WithActionOptions(ctx, session.ActionOptions{Progress: func(p page.Progress) {
@@ -280,6 +291,7 @@ func TestCancellingALoadKeepsThePage(t *testing.T) {
 }
 
 func TestAnImageThatNeverArrivesDoesNotFailTheLoad(t *testing.T) {
+	t.Parallel()
 	s := sessiontest.Launch(t, session.Options{SettleTimeout: 300 * time.Millisecond})
 	d := driveSite(t, s, sessiontest.Serve(t, `<img src="/hang"><button>Go</button>`))
 	if d.lists("button Go"); d.settling.Settled {

@@ -37,6 +37,7 @@ func TestAStartSweepsOnlyAbandonedProfiles(t *testing.T) {
 }
 
 func TestABrowserThatCannotStartSaysWhy(t *testing.T) {
+	t.Parallel()
 	script := filepath.Join(t.TempDir(), "broken")
 	if err := os.WriteFile(script, []byte("#!/bin/sh\necho 'libfoo is missing' >&2\n"), 0o700); err != nil {
 		t.Fatal(err)
@@ -52,6 +53,7 @@ const loginPage = `<button onclick="document.cookie = 'user=ada; max-age=999'; l
 	<script>log(document.cookie + ' ' + localStorage.theme)</script>`
 
 func TestAProfileIsKeptAndServesOneBrowserAtATime(t *testing.T) {
+	t.Parallel()
 	site, profile := sessiontest.Serve(t, loginPage), t.TempDir()
 	d := driveSite(t, sessiontest.Launch(t, session.Options{Profile: profile}), site)
 	_, err := session.Start(t.Context(), session.Options{Browser: sessiontest.Browser(t), Profile: profile})
@@ -65,6 +67,7 @@ func TestAProfileIsKeptAndServesOneBrowserAtATime(t *testing.T) {
 }
 
 func TestStateCarriesALoginInAPrivateFile(t *testing.T) {
+	t.Parallel()
 	site, file := sessiontest.Serve(t, loginPage), filepath.Join(t.TempDir(), "state.json")
 	d := driveSite(t, sessiontest.Launch(t, session.Options{}), site)
 	d.must(d.click("Log in"))
@@ -120,6 +123,7 @@ func runningBrowser(t *testing.T, url string) string {
 }
 
 func TestAttachTakesPagesAsTheyAreAndLeavesThem(t *testing.T) {
+	t.Parallel()
 	site := sessiontest.Serve(t, "")
 	socket := runningBrowser(t, site.Page(`<div id="a">Listener</div><div id="host"></div><iframe onload="log('loaded')" src="`+
 		site.CrossPage(`<button onclick="setTimeout(() => this.textContent += '!', 99)">Inner</button>`)+`"></iframe>
@@ -140,6 +144,7 @@ func TestAttachTakesPagesAsTheyAreAndLeavesThem(t *testing.T) {
 }
 
 func TestAStepFollowsANewTabOfAnAttachedBrowser(t *testing.T) {
+	t.Parallel()
 	site := sessiontest.Serve(t, "")
 	opened := site.Page(`<button>Opened</button>`)
 	socket := runningBrowser(t, site.Page(`<a href="`+opened+`" target="_blank">Link</a><button onclick="window.open('`+opened+`')">Popup</button><script>log('loaded')</script>`))

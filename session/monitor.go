@@ -21,10 +21,6 @@ type monitor struct {
 	calls   map[*pendingCall]struct{}
 }
 
-func newMonitor(trace *chrome.Trace) monitor {
-	return monitor{trace: trace, updated: make(chan struct{}), calls: map[*pendingCall]struct{}{}}
-}
-
 // update changes the state, then ends the calls that can no longer be answered, and wakes whoever awaits a condition.
 func (m *monitor) update(change func()) {
 	m.mu.Lock()

@@ -13,6 +13,7 @@ import (
 const nextButton = `<button onclick="log('next')">Next</button>`
 
 func TestTheBrowsersOwnPromptsAreDeclinedAndLogged(t *testing.T) {
+	t.Parallel()
 	const frame = `document.body.appendChild(document.createElement('iframe'))`
 	for name, c := range map[string]struct{ code, outcome, logged string }{
 		"a link":                {`Object.assign(document.createElement('a'), {href: 'tel:555'}).click()`, "undefined", "open tel:555"},
@@ -54,6 +55,7 @@ func TestTheBrowsersOwnPromptsAreDeclinedAndLogged(t *testing.T) {
 }
 
 func TestAnyResourceThatAsksForALoginIsADialog(t *testing.T) {
+	t.Parallel()
 	for _, markup := range []string{
 		`<img src="/private">`, `<script src="/private"></script>`, `<link rel="stylesheet" href="/private">`,
 		`<video src="/private"></video>`, `<script>new EventSource('/private')</script>`,
@@ -70,6 +72,7 @@ func TestAnyResourceThatAsksForALoginIsADialog(t *testing.T) {
 }
 
 func TestUploadSaysThatAFileHandleCannotBeGiven(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<button onclick="showOpenFilePicker().catch(() => {})">Open</button>`)
 	d.fails(d.step(d.tab().Keyboard.Upload(d.ctx, d.row("Open"), "prompt_test.go")), page.NotEditable, "File System Access")
 }

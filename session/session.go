@@ -16,11 +16,47 @@ import (
 	"sync"
 	"time"
 
+	"github.com/adrg/xdg"
 	"github.com/go-rod/rod/lib/proto"
 
 	"dowser/session/chrome"
 	"dowser/session/page"
 )
+
+// The viewport's size, unless the options give one.
+const (
+	DefaultWidth  = 1280
+	DefaultHeight = 720
+)
+
+// Options say which browser to drive and how long to wait. A zero value means the default.
+type Options struct {
+	chrome.Options
+	// State is a file of cookies and storage to start with, in Playwright's format.
+	State string
+	// Insecure accepts bad certificates.
+	Insecure bool
+	// Downloads is the folder that downloads are saved in.
+	Downloads string
+	// Timeout is the wait for an element, LoadTimeout that for a page to load,
+	// and SettleTimeout that for the work that an action causes.
+	Timeout, LoadTimeout, SettleTimeout time.Duration
+}
+
+func (o Options) withDefaults() Options {
+	o.Downloads = cmp.Or(o.Downloads, xdg.UserDirs.Download)
+	o.Width = cmp.Or(o.Width, DefaultWidth)
+	o.Height = cmp.Or(o.Height, DefaultHeight)
+	o.Timeout = cmp.Or(o.Timeout, 5*time.Second)
+	o.LoadTimeout = cmp.Or(o.LoadTimeout, 30*time.Second)
+	o.SettleTimeout = cmp.Or(o.SettleTimeout, 3*time.Second)
+	return o
+}
+
+// answerTimeout is how long a page may take to answer before it is called
+// unresponsive. It has a floor because a short Timeout is about
+// elements, and a healthy page can be busy for a second or two.
+func (o Options) answerTimeout() time.Duration { return max(o.Timeout, 3*time.Second) }
 
 // Session is one browser. Its methods, and those of its tabs, are safe for
 // concurrent use, but only one action may run at a time.
@@ -39,7 +75,6 @@ type Session struct {
 	closed   bool
 	action   *action
 	viewport viewport
-	frames   map[proto.PageFrameID]*world // SHIM: renderers.worlds
 
 	tabs      tabList
 	renderers rendererSet
@@ -47,7 +82,7 @@ type Session struct {
 	downloads downloads
 	storage   storage
 	log       eventLog
-	*changes  // SHIM: a named field once list.go and rank.go say s.changes
+	changes   changes
 }
 
 // Start launches a browser with one blank tab, or attaches to a running one.
@@ -56,15 +91,14 @@ func Start(ctx context.Context, opts Options) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{opts: opts.withDefaults(), monitor: newMonitor(opts.Trace)}
+	s := &Session{opts: opts.withDefaults(), trace: opts.Trace, updated: make(chan struct{}), calls: map[*pendingCall]struct{}{}}
 	s.viewport = viewport{width: s.opts.Width, height: s.opts.Height, given: opts.Width != 0}
 	s.tabs = tabList{s: s}
 	s.renderers = newRendererSet(s)
-	s.frames = s.renderers.worlds // SHIM
 	s.network = network{s: s, requests: map[proto.NetworkRequestID]*request{}}
 	s.downloads = downloads{s: s, active: map[string]*download{}}
 	s.storage = storage{s: s, origins: map[string]bool{}}
-	s.changes = &changes{s: s, signals: make(chan struct{}, 1)}
+	s.changes = changes{s: s, signals: make(chan struct{}, 1)}
 	if s.scratch, err = chrome.NewScratch(); err != nil {
 		return nil, err
 	}

@@ -129,6 +129,7 @@ func TestAStepWaitsForWorkHandedToALoopThatWasRunning(t *testing.T) {
 }
 
 func TestAStepInAPopupWaitsForWhatItCausesInItsOpener(t *testing.T) {
+	t.Parallel()
 	d := driveFrames(t, func(site *sessiontest.Site) string {
 		popup := site.CrossPage(`<button onclick="opener.postMessage(1, '*'); window.close()">Allow</button>`)
 		return settleHelpers + `<button onclick="window.open('` + popup + `')">Log in</button><script>onmessage = () => get(300).then(done)</script>`
@@ -139,6 +140,7 @@ func TestAStepInAPopupWaitsForWhatItCausesInItsOpener(t *testing.T) {
 }
 
 func TestFramesThatHaveGoneAreNotWaitedFor(t *testing.T) {
+	t.Parallel()
 	s := sessiontest.Launch(t, session.Options{SettleTimeout: time.Hour})
 	site := sessiontest.Serve(t, `<button>Plain</button>`)
 	d := driveSite(t, s, site)
@@ -151,6 +153,7 @@ func TestFramesThatHaveGoneAreNotWaitedFor(t *testing.T) {
 }
 
 func TestTheSettleLimitSaysWhatIsPending(t *testing.T) {
+	t.Parallel()
 	s := sessiontest.Launch(t, session.Options{SettleTimeout: 300e6})
 	d := driveSite(t, s, sessiontest.Serve(t, `<button onclick="fetch('/hang?token=secret')">Hang</button><button>Idle</button>`))
 	d.must(d.click("Hang"))
@@ -164,6 +167,7 @@ func TestTheSettleLimitSaysWhatIsPending(t *testing.T) {
 }
 
 func TestTypingWaitsOutADebounce(t *testing.T) {
+	t.Parallel()
 	d := drive(t, settleHelpers+`<input aria-label="Search" oninput="clearTimeout(this.t); this.t = setTimeout(() => get().then(() => add(this.value)), 300)">`)
 	d.must(d.typeIn("Search", "a long query"))
 	d.lists("textbox Search", "button a long query")

@@ -5,7 +5,6 @@ import (
 
 	"dowser/session/chrome"
 	"dowser/session/internal/parallel"
-	"dowser/session/page"
 )
 
 // SHIM: each of these stands for a name that has moved. The file goes once nothing uses them.
@@ -21,10 +20,5 @@ func (c connection) lostError() error                                      { ret
 func isRefusal(err error) bool                                             { return chrome.IsRefusal(err) } // SHIM
 func (s *Session) rest(ctx context.Context, act *action) ([]string, error) { return act.settle(ctx) }       // SHIM
 func (s *Session) stillSince() (uint64, bool)                              { return s.changes.version() }   // SHIM
-func (t *Tab) dialogObstacle() error                                       { return t.dialogs.obstacle() }  // SHIM
-func (t *Tab) shownDialog() *page.Dialog                                   { return t.dialogs.shown() }     // SHIM
-
-// FindBrowser is chrome.Find.
-func FindBrowser(given string) (string, error) { return chrome.Find(given) } // SHIM
 
 func each[T any](items []T, do func(int, T)) { parallel.Each(items, do) } // SHIM

@@ -22,6 +22,7 @@ func stateFile(t *testing.T, text string) string {
 }
 
 func TestAStateKeepsWhatPlaywrightWouldLoseAndNamesWhatItCannot(t *testing.T) {
+	t.Parallel()
 	site := sessiontest.Serve(t, `<script>
 	const done = request => new Promise(resolve => request.onsuccess = () => resolve(request.result));
 	const opening = indexedDB.open('db'), opened = done(opening);
@@ -60,6 +61,7 @@ func TestAStateKeepsWhatPlaywrightWouldLoseAndNamesWhatItCannot(t *testing.T) {
 }
 
 func TestAStateThatTheBrowserRefusesSaysWhichPart(t *testing.T) {
+	t.Parallel()
 	for text, want := range map[string]string{
 		`{"cookies": [{"name": "a;b", "value": "", "domain": "localhost"}]}`: `cookie 1 ("a;b")`,
 		`{"origins": [{"origin": "http://localhost:8080", "indexedDB": [{"name": "db", "version": 1,

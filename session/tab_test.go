@@ -15,6 +15,7 @@ import (
 )
 
 func TestATabThatAStepOpensBecomesCurrentUntilItCloses(t *testing.T) {
+	t.Parallel()
 	for name, opener := range map[string]string{
 		"a link":               `<a target="_blank" href="%s">Open</a>`,
 		"a script, later":      `<button onclick="setTimeout(() => window.open('%s', '', 'width=400'), 99)">Open</button>`,
@@ -38,6 +39,7 @@ func TestATabThatAStepOpensBecomesCurrentUntilItCloses(t *testing.T) {
 }
 
 func TestClosingTheLastTabLeavesABlankOne(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<button onclick="onbeforeunload = e => e.preventDefault()">Edit</button>`)
 	first := d.list.Tab
 	d.must(d.click("Edit"))
@@ -49,6 +51,7 @@ func TestClosingTheLastTabLeavesABlankOne(t *testing.T) {
 }
 
 func TestBackAndForwardThroughThePageCache(t *testing.T) {
+	t.Parallel()
 	d := driveFrames(t, func(site *sessiontest.Site) string {
 		return `<button onclick="this.textContent += '!'">Count</button><a href="#part">Part</a><a href="` + site.CrossPage(`<button>Second</button>`) +
 			`">Next</a><iframe src="` + site.CrossPage(`<button onclick="this.textContent += '!'">Inner</button>`) + `"></iframe>`
@@ -71,6 +74,7 @@ func TestBackAndForwardThroughThePageCache(t *testing.T) {
 }
 
 func TestDownloadsAreSavedAndOverwriteNothing(t *testing.T) {
+	t.Parallel()
 	site := sessiontest.Serve(t, `<a href="/file">Served</a><a href="/file" target="_blank">Elsewhere</a>
 		<button onclick="Object.assign(document.createElement('a'), {download: '../notes.txt', href: window.URL.createObjectURL(new Blob(['made']))}).click()">Made</button>`)
 	site.Mux.HandleFunc("/file", func(w http.ResponseWriter, _ *http.Request) {
@@ -96,6 +100,7 @@ func TestDownloadsAreSavedAndOverwriteNothing(t *testing.T) {
 }
 
 func TestEventsSayWhatAStepSetOff(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<button onclick="console.error('Oh', 3, {a: 1}); fetch('/missing').then(() => { throw new RangeError('late') })">Go</button>`)
 	_, cursor := d.s.Events(0)
 	d.must(d.click("Go"))

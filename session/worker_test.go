@@ -48,6 +48,7 @@ func askForLogin(w http.ResponseWriter, r *http.Request) {
 }
 
 func TestARequestThroughAWorkerIsWaitedForAndLoggedOnce(t *testing.T) {
+	t.Parallel()
 	for kind, script := range workers() {
 		t.Run(kind, func(t *testing.T) {
 			d := driveWorker(t, sessiontest.Start(t), script, "/slow?ms=1100") // longer than a worker's answer is waited for
@@ -64,6 +65,7 @@ func TestARequestThroughAWorkerIsWaitedForAndLoggedOnce(t *testing.T) {
 }
 
 func TestARequestThroughAWorkerAsksForALogin(t *testing.T) {
+	t.Parallel()
 	for kind, script := range workers() {
 		t.Run(kind, func(t *testing.T) {
 			d := driveWorker(t, sessiontest.Start(t), script, "/private")
@@ -76,6 +78,7 @@ func TestARequestThroughAWorkerAsksForALogin(t *testing.T) {
 }
 
 func TestAStepWaitsForAServiceWorkerToStartAndAnswer(t *testing.T) {
+	t.Parallel()
 	d := driveWorker(t, sessiontest.Start(t), `log('ready');
 		navigator.serviceWorker.onmessage = e => add(e.data);
 		async function ask() {
@@ -89,6 +92,7 @@ func TestAStepWaitsForAServiceWorkerToStartAndAnswer(t *testing.T) {
 }
 
 func TestAServiceWorkerThatHasStoppedStartsAgain(t *testing.T) {
+	t.Parallel()
 	d := driveWorker(t, sessiontest.Start(t), workers()["service"], "/slow")
 	d.must(d.tab().StopServiceWorkers(d.ctx))
 	d.must(d.click("Ask"))
@@ -96,6 +100,7 @@ func TestAServiceWorkerThatHasStoppedStartsAgain(t *testing.T) {
 }
 
 func TestAWorkersErrorsAreLoggedOnce(t *testing.T) {
+	t.Parallel()
 	for kind, start := range map[string]string{"dedicated": "new Worker", "shared": "new SharedWorker", "service": "navigator.serviceWorker.register"} {
 		t.Run(kind, func(t *testing.T) {
 			d := driveWorker(t, sessiontest.Start(t), `log('ready'); const ask = () => `+start+`('/script?source=`+url.QueryEscape(

@@ -3,7 +3,9 @@ package chrome
 import (
 	"cmp"
 	"encoding/json"
-	"io"
+	"errors"
+	"fmt"
+	"os"
 	"regexp"
 	"strconv"
 	"sync"
@@ -19,10 +21,10 @@ import (
 //   - From a typed character until the next step there is no Detail at all: the text may not be
 //     known for a secret yet, and a page may send it off a letter at a time.
 type Trace struct {
-	mask func(string) string
+	file *os.File
 
 	mu     sync.Mutex // guards the rest
-	out    *json.Encoder
+	mask   func(string) string
 	typing bool
 	// open holds the calls and the network requests that have not ended, by their ids.
 	open map[string]traceLine
@@ -50,11 +52,29 @@ type traceLine struct {
 // privateParts are an address's login and query, and the content of one that is its own content.
 var privateParts = regexp.MustCompile(`(?is)(//)[^/]*@|(\?)[^\s"]+|\b(data:|javascript:).*`)
 
-// NewTrace writes each line to out as it happens. mask replaces the secrets that are known by then.
-func NewTrace(out io.Writer, mask func(string) string) *Trace {
-	t := &Trace{mask: mask, out: json.NewEncoder(out), open: map[string]traceLine{}}
-	t.out.SetEscapeHTML(false)
-	return t
+// CreateTrace makes a file that only the user can read. It replaces an earlier trace, but no other file.
+func CreateTrace(path string) (*Trace, error) {
+	const start = `{"time":`
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
+	if err != nil {
+		return nil, fmt.Errorf("cannot write --trace: %w", err)
+	}
+	first := make([]byte, len(start))
+	n, _ := file.ReadAt(first, 0) // a new file has nothing to read
+	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() || (n > 0 && string(first) != start) {
+		return nil, errors.Join(fmt.Errorf("--trace %s exists and is not a trace; choose another name", path), file.Close())
+	}
+	return &Trace{file: file, open: map[string]traceLine{}}, errors.Join(file.Chmod(0o600), file.Truncate(0))
+}
+
+// Close closes the file.
+func (t *Trace) Close() error { return t.file.Close() }
+
+// MaskWith gives the trace a function that replaces secrets. Until it has one, it writes no Detail.
+func (t *Trace) MaskWith(mask func(string) string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.mask = mask
 }
 
 // Step notes that a step begins, or with an outcome that it has ended.
@@ -128,15 +148,15 @@ func (t *Trace) write(line traceLine) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.typing = t.typing && (line.Kind != "step" || line.Outcome != "")
-	if t.typing {
+	if t.typing || t.mask == nil {
 		line.Detail = ""
 	} else if line.Detail != "" {
 		line.Detail = privateParts.ReplaceAllString(t.mask(line.Detail), "$1$2$3")
 	}
 	line.Time = time.Now()
-	_ = t.out.Encode(line) // a full disk must not fail the steps
+	out := json.NewEncoder(t.file)
+	out.SetEscapeHTML(false)
+	_ = out.Encode(line) // a full disk must not fail the steps
 }
 
-func milliseconds(d time.Duration) float64 {
-	return float64(d.Microseconds()) / float64(time.Millisecond/time.Microsecond)
-}
+func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1e3 }

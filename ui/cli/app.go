@@ -11,7 +11,9 @@ import (
 	"sync"
 
 	"dowser/actions"
+	"dowser/actions/secret"
 	"dowser/session"
+	"dowser/session/chrome"
 	"dowser/session/playground"
 )
 
@@ -21,9 +23,9 @@ const agentDownloads = "dowser-downloads"
 
 // app holds what the flags said, and what has been started and must be closed.
 type app struct {
-	options session.Options
-	config  actions.Config
-	trace   traceFile
+	options   session.Options
+	config    actions.Config
+	tracePath string
 
 	// mu guards the rest. It is held through a start, so that close waits for the browser that it must end.
 	mu         sync.Mutex
@@ -33,25 +35,42 @@ type app struct {
 }
 
 // start launches the browser, or attaches to one. It is safe to call from any goroutine.
-func (a *app) start(ctx context.Context) (*actions.Executor, error) {
+func (a *app) start(ctx context.Context) (x *actions.Executor, err error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.closed {
 		return nil, context.Canceled
 	}
+	if a.tracePath != "" && a.options.Trace == nil {
+		if a.options.Trace, err = chrome.CreateTrace(a.tracePath); err != nil {
+			return nil, err
+		}
+	}
 	options, config := a.options, a.config
 	options.Browser = cmp.Or(options.Browser, os.Getenv("DOWSER_BROWSER"))
-	if err := a.trace.open(); err != nil {
-		return nil, err
-	}
-	options.Trace = a.trace.Trace
 	s, err := session.Start(ctx, options)
 	if err != nil {
 		return nil, err
 	}
 	a.sessions = append(a.sessions, s)
 	config.Playground = a.servePlayground
-	return a.trace.follow(actions.NewExecutor(s, config)), nil
+	if x = actions.NewExecutor(s, config); options.Trace != nil {
+		traceSteps(x, options.Trace)
+	}
+	return x, nil
+}
+
+// traceSteps has a trace mask an executor's secrets and mark its steps, of which it gets only the verb.
+func traceSteps(x *actions.Executor, trace *chrome.Trace) {
+	trace.MaskWith(func(text string) string { return secret.Redact(x.Secrets().Text(text)) })
+	x.OnStart(func(_ context.Context, r actions.Request) { trace.Step(r.Source.Verb().Name, 0, "") })
+	x.OnResult(func(_ context.Context, r *actions.Result) {
+		outcome := "done"
+		if r.Error != nil {
+			outcome = string(r.Error.Kind)
+		}
+		trace.Step(r.Source.Verb().Name, r.Duration, outcome)
+	})
 }
 
 // hostAgent prepares for a browser that an agent will use. It comes before start.
@@ -89,8 +108,8 @@ func (a *app) close() error {
 	for _, s := range a.sessions {
 		err = errors.Join(err, s.Close())
 	}
-	if a.trace.file != nil {
-		err = errors.Join(err, a.trace.file.Close())
+	if a.options.Trace != nil {
+		err = errors.Join(err, a.options.Trace.Close())
 	}
 	if a.playground != nil {
 		a.playground.Close()

@@ -21,7 +21,7 @@ func (a *app) browserFlags(cmd *cobra.Command) {
 	flags.StringVar(&o.State, "state", "", "start with the cookies and storage in `FILE` (see save-state)")
 	flags.StringVar(&o.Downloads, "downloads", "", "save downloads in `DIR` (default: your download folder)")
 	flags.BoolVar(&o.Insecure, "insecure", false, "accept bad certificates, for test servers")
-	flags.StringVar(&a.trace.path, "trace", "", "write the browser's protocol messages and each wait to `FILE`, without secrets")
+	flags.StringVar(&a.tracePath, "trace", "", "write the browser's protocol messages and each wait to `FILE`, without secrets")
 	flags.Var(value{"WxH", a.setViewport}, "viewport", "size of the page in pixels (default 1280x720)")
 	flags.Var(limit(&o.Timeout), "timeout", "how long to wait for an element (default 5s)")
 	flags.Var(limit(&o.LoadTimeout), "load-timeout", "how long a page may take to load (default 30s)")
