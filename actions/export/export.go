@@ -1,14 +1,14 @@
 // Package export writes a script as a test for Playwright, rod or SeleniumBase.
 //
-// [plan] first turns the steps into actions, in terms that suit all three. A
-// writer for each target then prints them, and [program] adds those of the
-// target's helpers (the files in helpers/) that the printed code calls.
+// [plan] first turns the steps into actions, in terms that suit all three. [program] prints them with a
+// framework's [statements], and adds the helpers (helpers/) and the page code (src/, bundled) that those call.
 package export
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -31,44 +31,35 @@ type Options struct {
 	KeepViewport bool
 }
 
-// A writer prints actions in one target's language.
-type writer interface {
-	// action prints one action, or says why the target cannot do it.
-	action(a *action) error
-	// settle prints a wait for the requests that an action caused.
-	settle(a *action)
-	// finish returns the whole file.
-	finish() (string, error)
-}
-
 // maxFaults is how many of a script's faults are reported at once.
 const maxFaults = 10
 
-// Targets are the names that [Test] takes.
-func Targets() []string { return []string{"playwright", "rod", "seleniumbase"} }
+// Frameworks are the names that [Test] takes.
+func Frameworks() []string { return slices.Sorted(maps.Keys(frameworks())) }
+
+func Targets() []string { return Frameworks() } // SHIM
+
+func frameworks() map[string]func(*program) framework {
+	return map[string]func(*program) framework{"playwright": newPlaywright, "rod": newRod, "seleniumbase": newSeleniumBase}
+}
 
 // Test returns steps as the source of a test. Its error names each line that
-// the target cannot express: no step is dropped or weakened in silence.
-func Test(target string, steps []actions.Step, options Options) (string, error) {
-	options.Width, options.Height = cmp.Or(options.Width, session.DefaultWidth), cmp.Or(options.Height, session.DefaultHeight)
-	p := newPlan(steps, options)
-	var w writer
-	switch strings.ToLower(target) {
-	case "playwright":
-		w = newPlaywright(p)
-	case "rod":
-		w = newRod(p)
-	case "seleniumbase":
-		w = newSeleniumBase(p)
-	default:
-		return "", fmt.Errorf("cannot export to %q: choose %s", target, strings.Join(Targets(), ", "))
+// the framework cannot express: no step is dropped or weakened in silence.
+func Test(frameworkName string, steps []actions.Step, options Options) (string, error) {
+	newFramework := frameworks()[strings.ToLower(frameworkName)]
+	if newFramework == nil {
+		return "", fmt.Errorf("cannot export to %q: choose %s", frameworkName, strings.Join(Frameworks(), ", "))
 	}
+	options.Width, options.Height = cmp.Or(options.Width, session.DefaultWidth), cmp.Or(options.Height, session.DefaultHeight)
+	p := &program{plan: newPlan(steps, options)}
+	f := newFramework(p)
 	for _, a := range p.actions {
-		if err := w.action(a); err != nil {
+		p.remarks(a.Comments)
+		if err := f.action(a); err != nil {
 			p.faults = append(p.faults, fault{a.Line, err})
 		}
 		if a.settle {
-			w.settle(a)
+			p.line("%s", p.expand(p.statements.settle, a.quietTime()))
 		}
 	}
 	if len(p.faults) > 0 {
@@ -77,7 +68,8 @@ func Test(target string, steps []actions.Step, options Options) (string, error) 
 	if len(p.actions) == 0 {
 		return "", fmt.Errorf("%s has no step to export", options.Name)
 	}
-	return w.finish()
+	p.remarks(p.closing)
+	return f.finish()
 }
 
 // fault is why a line cannot be exported.

@@ -34,8 +34,9 @@ func sample(name string) []actions.Step {
 }
 
 func TestASimpleScriptReadsAsIfWrittenByHand(t *testing.T) {
+	t.Parallel()
 	steps := parse("visit shop.test/login\n# Sign in.\ntype #password $PASSWORD\nclick getByTestId('go')\nexpect visible //h1")
-	for target, want := range map[string]string{
+	for framework, want := range map[string]string{
 		"playwright": `import { expect, test, type JSHandle, type Locator, type Page, type Request } from '@playwright/test';
 
 test.use({
@@ -71,15 +72,16 @@ test('sign-in', async ({ page }) => {
         self.locate([{"xpath": "//h1"}])
 `,
 	} {
-		got := must(export.Test(target, steps, export.Options{Name: "tests/sign-in.dowser"}))
-		if !strings.Contains(got, want) || strings.Contains(got, "steerDrag") {
-			t.Errorf("%s:\n%s", target, got)
+		got := must(export.Test(framework, steps, export.Options{Name: "tests/sign-in.dowser"}))
+		if !strings.Contains(got, want) || strings.Contains(got, "dragstart") {
+			t.Errorf("%s:\n%s", framework, got)
 		}
 	}
 }
 
 func TestWhatCannotBeExportedIsRefusedWithItsLine(t *testing.T) {
-	for _, c := range []struct{ target, step, want string }{
+	t.Parallel()
+	for _, c := range []struct{ framework, step, want string }{
 		{"playwright", "click 3", "--record"},
 		{"rod", `browser_click(element_index=1)`, "agent's tool"},
 		{"playwright", "tab close", "write `tab 2`"},
@@ -87,22 +89,20 @@ func TestWhatCannotBeExportedIsRefusedWithItsLine(t *testing.T) {
 		{"playwright", "press NoSuchKey", "NoSuchKey"},
 		{"rod", "press é", "US keyboard"},
 		{"rod", "save-state s.json", "--state"},
-		{"rod", `click a:visible, b:visible`, "comma list"},
-		{"seleniumbase", `click h2:has-text("a") + p`, `"+"`},
-		{"seleniumbase", `click :nth-match(a, 2)`, "nth-match"},
 		{"seleniumbase", "reload\nauth ada secret", "HTTP authentication"},
 		{"seleniumbase", "press ContextMenu", "no ContextMenu key"},
 		{"rod", "set viewport wide", "a width and a height"},
 		{"seleniumbase", "drag #a frameLocator('#f').locator('#b')", "one frame to another"},
 	} {
-		_, err := export.Test(c.target, parse("visit shop.test\n\n"+c.step), export.Options{Name: "a.dowser"})
+		_, err := export.Test(c.framework, parse("visit shop.test\n\n"+c.step), export.Options{Name: "a.dowser"})
 		if err == nil || !strings.HasPrefix(err.Error(), "a.dowser:3: ") || !strings.Contains(err.Error(), c.want) {
-			t.Errorf("%s, %q: %v", c.target, c.step, err)
+			t.Errorf("%s, %q: %v", c.framework, c.step, err)
 		}
 	}
 }
 
 func TestTheViewportThatTheUserChoseOverrulesOnlyTheFirstSize(t *testing.T) {
+	t.Parallel()
 	steps := parse("set viewport 800x600\nvisit shop.test\nset viewport 400x500\ntab new")
 	for chosen, first := range map[bool]string{false: "width: 800", true: "width: 900"} {
 		got := must(export.Test("playwright", steps, export.Options{Width: 900, Height: 700, KeepViewport: chosen}))
@@ -112,8 +112,9 @@ func TestTheViewportThatTheUserChoseOverrulesOnlyTheFirstSize(t *testing.T) {
 	}
 }
 
-// A verb that is added to the table must be added to a sample, where every target meets it.
+// A verb that is added to the table must be added to a sample, where every framework meets it.
 func TestTheSamplesUseEveryVerbAndKeyword(t *testing.T) {
+	t.Parallel()
 	used := map[string]bool{}
 	for _, step := range slices.Concat(sample("tour"), sample("dialects"), sample("widgets"), sample("private"), parse(rest)) {
 		used[step.Verb().Name], used[step.Verb().Name+" "+step.Keyword()] = true, true
@@ -142,6 +143,7 @@ const rest = "list all\nmatch a\nselectors 1\nscroll up\nsave-state s.json\nbug 
 // SeleniumBase is not installed for the tests. These are the methods, with the
 // most arguments that exports give them, as its API reference has them.
 func TestSeleniumBaseExportsParseAndCallOnlyItsMethods(t *testing.T) {
+	t.Parallel()
 	const check = `
 import ast, builtins, sys
 api = dict(open=1, is_chromium=0, execute_script=4, set_window_size=2, open_new_tab=0, switch_to_tab=1, switch_to_newest_tab=0,
@@ -184,6 +186,7 @@ func awkward() (texts []string, steps []actions.Step) {
 
 // Each language's own parser reads the export, and must find the texts as they were given.
 func TestAnyTextStaysText(t *testing.T) {
+	t.Parallel()
 	texts, steps := awkward()
 	fromJSON := func(t *testing.T, out string, err error) (typed []string) {
 		t.Helper()
@@ -192,7 +195,7 @@ func TestAnyTextStaysText(t *testing.T) {
 		}
 		return typed
 	}
-	for target, typedIn := range map[string]func(t *testing.T, source string) []string{
+	for framework, typedIn := range map[string]func(t *testing.T, source string) []string{
 		"playwright": func(t *testing.T, source string) []string {
 			const stub = `const typed = [], page = new Proxy({}, {get: () => () => page}), enter = (_, text) => typed.push(text), watchRequests = () => () => {};
 				const test = (_, body) => body({page}).then(() => console.log(JSON.stringify(typed))); test.use = test.setTimeout = () => {};`
@@ -219,8 +222,9 @@ print(json.dumps([line.value.args[1].value for line in test.body if line.value.f
 			return typed
 		},
 	} {
-		t.Run(target, func(t *testing.T) {
-			if typed := typedIn(t, must(export.Test(target, steps, export.Options{Name: texts[0]}))); !slices.Equal(typed, texts) {
+		t.Run(framework, func(t *testing.T) {
+			t.Parallel()
+			if typed := typedIn(t, must(export.Test(framework, steps, export.Options{Name: texts[0]}))); !slices.Equal(typed, texts) {
 				t.Errorf("typed %q\nwant %q", typed, texts)
 			}
 		})
@@ -236,10 +240,10 @@ func BenchmarkExport(b *testing.B) {
 			steps++
 		}
 	}
-	for _, target := range export.Targets() {
-		b.Run(target, func(b *testing.B) {
+	for _, framework := range export.Frameworks() {
+		b.Run(framework, func(b *testing.B) {
 			for b.Loop() {
-				must(export.Test(target, parse(script.String()), export.Options{}))
+				must(export.Test(framework, parse(script.String()), export.Options{}))
 			}
 		})
 	}

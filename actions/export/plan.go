@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"dowser/actions"
 	"dowser/session"
@@ -14,7 +15,7 @@ import (
 	"dowser/session/selector"
 )
 
-// plan is a script in terms that suit every target.
+// plan is a script in terms that suit every framework.
 type plan struct {
 	Options
 	actions []*action
@@ -41,7 +42,7 @@ type action struct {
 	actions.Step
 	selectors []*selector.Selector
 	// answers are the dialog steps, and login the auth step, that follow it. The
-	// targets have to be told of them before they act, as the action blocks until then.
+	// frameworks have to be told of them before they act, as the action blocks until then.
 	answers []*actions.Dialog
 	login   *actions.Auth
 	// keys are a press's DOM key names, modifiers first.
@@ -54,11 +55,12 @@ type action struct {
 	wholeURL bool
 	// dropDown says that an expected value may be an option's label.
 	dropDown bool
-	// noText says that the expected text is empty, which every text would contain.
-	noText bool
 	// settle says that the next action would not wait by itself for the requests that this one causes.
 	settle bool
 }
+
+// A page may hold its request back until the typing has stopped.
+const quietAfterAction, quietAfterTyping = 100 * time.Millisecond, 500 * time.Millisecond
 
 const recordFirst = "`dowser run --record NEW SCRIPT` writes the script in a form that can be exported"
 
@@ -86,13 +88,13 @@ func (a *action) mustSettleBefore(next *action) bool {
 	return a.Verb().CausesWork && !next.Verb().Waits && (!a.Is[*actions.Type]() || !next.Is[*actions.Type]())
 }
 
-// quiet is for how many milliseconds the network must rest after an action.
-// A page may hold its request back until the typing has stopped.
-func (a *action) quiet() int {
+// quietTime is how long the network must rest after an action.
+func (a *action) quietTime() values {
+	quiet := quietAfterAction
 	if a.Is[*actions.Type]() {
-		return 500
+		quiet = quietAfterTyping
 	}
-	return 100
+	return values{"milliseconds": number(quiet.Milliseconds()), "seconds": number(quiet.Seconds())}
 }
 
 func (p *plan) add(step actions.Step) error {
@@ -127,7 +129,7 @@ func (p *plan) add(step actions.Step) error {
 	}
 	a.Comments, p.closing = p.closing, nil
 	if both, ok := a.Args.(*actions.HoverClick); ok {
-		// Every target waits for the second element, which is all that the pause between them is for.
+		// Every framework waits for the second element, which is all that the pause between them is for.
 		hover := *a
 		hover.Args, hover.selectors = &actions.Hover{Target: both.Hover}, a.selectors[:1]
 		a.Args, a.selectors, a.Comments = &actions.Click{Target: both.Click}, a.selectors[1:], nil
@@ -135,7 +137,7 @@ func (p *plan) add(step actions.Step) error {
 	}
 	p.actions = append(p.actions, a)
 	if a.Is[*actions.Tab]() && p.resized {
-		p.resize(a.Line) // dowser's size is that of every tab, and a target's that of one
+		p.resize(a.Line) // dowser's size is that of every tab, and a framework's that of one
 	}
 	return nil
 }
@@ -192,7 +194,6 @@ func (p *plan) complete(a *action) (err error) {
 	case *actions.Select:
 		p.chosen = append(p.chosen, args.Target.Selector)
 	case *actions.Expect:
-		a.noText = args.Check == actions.ModeText && args.Text == actions.Text{} && args.Target != nil
 		a.dropDown = args.Check == actions.ModeValue &&
 			(slices.Contains(p.chosen, args.Target.Selector) || slices.ContainsFunc(a.selectors[0].Parts, isDropDown))
 	case *actions.Tab:
@@ -251,43 +252,8 @@ func (p *plan) putOnSite(a *action, path string) {
 	a.onSite, a.URL().Value = true, path
 }
 
-// base returns the origin at which a test finds its site unless told otherwise,
-// and whether it has a site at all. The playground has no fixed origin.
-func (p *plan) base() (origin string, needed bool) {
-	if origin, _ = actions.SplitOrigin(cmp.Or(p.BaseURL, p.site)); origin == actions.PlaygroundScheme {
-		origin = ""
-	}
-	return origin, p.site != "" || p.relative
-}
-
 // title is the test's name.
 func (p *plan) title() string {
 	name := filepath.Base(p.Name)
 	return page.Clean(cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name))
 }
-
-// scrollBy is how far a scroll step goes, in pixels down.
-func (a *action) scrollBy(scroll *actions.Scroll) float64 {
-	pixels := float64(a.size[1] * 4 / 5)
-	if scroll.Pixels != nil {
-		pixels = *scroll.Pixels
-	}
-	if scroll.Direction == actions.ModeUp {
-		return -pixels
-	}
-	return pixels
-}
-
-func (a *action) forced() bool { click, ok := a.Args.(*actions.Click); return ok && click.Force }
-
-// onText says that the action points at a piece of text, which may leave pointer events to the card that it is drawn on.
-func (a *action) onText() bool { return !a.forced() && a.selectors[0].FindsText() }
-
-// inEveryFrame says that the action's selector looks in frames that it does not name. Only `expect hidden`
-// has to follow it there: any other step fails if it finds nothing.
-func (a *action) inEveryFrame() bool { return a.selectors[0].Reach() == selector.EveryDocument }
-
-// dropPlace is where a drag ends, relative to its target.
-func dropPlace(drag *actions.Drag) string { return string(cmp.Or(drag.Place, actions.ModeOn)) }
-
-func unknownVerb(a *action) error { return fmt.Errorf("%s cannot be exported", a.Verb().Name) }

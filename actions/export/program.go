@@ -1,12 +1,13 @@
 package export
 
 import (
+	"cmp"
 	"embed"
+	"encoding/json"
 	"fmt"
-	"maps"
+	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -17,34 +18,38 @@ import (
 // baseURLVariable moves a test to another origin.
 const baseURLVariable = "DOWSER_BASE_URL"
 
-// pageCode holds the functions that a test runs in the page.
+// bundles are the page code that a test can carry: see session/inpage/generate/bundles.go.
 //
-//go:embed helpers/*.js
-var pageCode embed.FS
+//go:embed bundles
+var bundles embed.FS
 
-// What a test says of them.
-const (
-	locatePurpose   = "finds elements by role, label and text, as Playwright does"
-	routinesPurpose = "runs one of its functions on an element, in the page. Those with a * yield what the test must do:\n" +
-		"click an element, press a key, move the pointer by [x, y], release the button, or check, after which the page may leave"
-)
-
-// routines are the functions that a helper can need in the page, each with its files.
-func routines() map[string][]string {
-	return map[string][]string{
-		"obstacleTo": {"reach"}, "coverOf": {"reach"}, "passesThrough": {"reach"}, "handleOf": {"grip"},
-		"steerDrag": {"reach", "drag"}, "typeText": {"reach", "type"}, "selectOptions": {"reach", "type", "select"},
-	}
+// A framework is what one kind of test needs beyond its [language].
+type framework interface {
+	// action prints one action, or says why the framework cannot do it.
+	action(a *action) error
+	// finish returns the whole file.
+	finish() (string, error)
 }
 
-// language is how a target spells the things that all of them have.
+// language is how a framework spells the things that all of them have.
 type language struct {
 	comment, indent string
 	quote           func(string) string
 	// secret is the format of an expression that reads a variable.
 	secret string
-	// helpers are definitions, each under a line such as "//- name". They are in the order to print.
+	// onSite goes before a path on the plan's site. baseURL is the format of an expression that
+	// gives the site: the value of [baseURLVariable], or else its one argument.
+	onSite, baseURL string
+	// answer is the format of a dialog's answer, from whether it accepts and its text, if it has one.
+	answer     string
+	statements statements
+	// helpers are definitions, each under a line such as "//- name needs other". They are in the order to print.
 	helpers string
+	// mapOpen and listOpen start a literal in a selector; a map's ends in "}".
+	mapOpen, listOpen, listClose string
+	yes, no                      string
+	// bareCSS says that a selector which is only CSS is written as a string.
+	bareCSS bool
 }
 
 // program collects the body of a test.
@@ -53,8 +58,10 @@ type program struct {
 	*plan
 	body  strings.Builder
 	depth int
-	// used are the names of the helpers that the body calls.
+	// used are the names of the helpers that the body calls, and of the bundles' entries that those need.
 	used []string
+	// parsedCSS has what [program.locateSource] must know of the CSS in the body.
+	parsedCSS [][2]any
 }
 
 // line prints a line of code. The format is ours; all that comes from a script must be quoted in args.
@@ -106,20 +113,29 @@ func (p *program) variable(name string) string {
 	return fmt.Sprintf(p.secret, p.quote(name))
 }
 
-func (p *program) texts(texts []actions.Text) string {
-	printed := make([]string, len(texts))
-	for i, t := range texts {
-		printed[i] = p.text(t)
+// answers are those that an action gives to its dialogs.
+func (p *program) answers(a *action) string {
+	printed := make([]string, len(a.answers))
+	for i, answer := range a.answers {
+		text := ""
+		if answer.Text != nil {
+			text = ", text: " + p.text(*answer.Text)
+		}
+		printed[i] = fmt.Sprintf(p.answer, answer.Answer == actions.ModeAccept, text)
 	}
 	return strings.Join(printed, ", ")
 }
 
-// url is an action's address, for a target that has the site in a variable of the given name.
-func (p *program) url(a *action, base string) string {
-	if a.onSite {
-		return base + " + " + p.text(*a.URL())
+// siteURL is an expression for the origin of the plan's site, or "" if it has none.
+func (p *program) siteURL() string {
+	origin, _ := actions.SplitOrigin(cmp.Or(p.BaseURL, p.site))
+	switch {
+	case p.site == "" && !p.relative:
+		return ""
+	case origin == "" || origin == actions.PlaygroundScheme: // it has no fixed origin
+		return p.variable(baseURLVariable)
 	}
-	return p.text(*a.URL())
+	return fmt.Sprintf(p.baseURL, p.quote(origin))
 }
 
 var helperHeading = regexp.MustCompile(`(?m)^ *(?://|#)- (\w+)(?: needs (.+))?\n`)
@@ -138,40 +154,50 @@ func (p *program) definitions() string {
 	return out.String()
 }
 
-// forOurChecks matches a file's heading, its imports and its types.
-var forOurChecks = regexp.MustCompile(`\A(?://.*\n)+|(?m)^import .*\n|^export |^ */\*\*(?:[^*]|\*[^/])*\*/\n|/\*\* @type .*? \*/ `)
+// What a test says of the page code that it carries.
+const (
+	locatePurpose   = "finds elements by role, label and text, as Playwright does."
+	routinesPurpose = "runs a function of the given name on an element, in the page. Most yield what the test must do: click\n" +
+		"an element, press a key, move the pointer through points, mouseDown, mouseUp, or check, after which the page may leave."
+)
 
-// pageSource is a file of helpers/, without what only our checks need.
-func pageSource(name string) string {
-	source, _ := pageCode.ReadFile("helpers/" + name + ".js") // a test exports each one
-	return strings.TrimSpace(forOurChecks.ReplaceAllString(string(source), ""))
+// locateSource is a function that finds elements, or "" if the test needs none.
+func (p *program) locateSource() string {
+	if !p.uses("locate.js") {
+		return ""
+	}
+	parsed, _ := json.Marshal(append([][2]any{}, p.parsedCSS...)) // it has only strings, numbers and lists
+	return fmt.Sprintf("(...args) => %s.run(%s, ...args)", bundle("locate"), parsed)
 }
 
 // routinesSource is a function that runs any of the routines that the helpers need, or "" if they need none.
 func (p *program) routinesSource() string {
-	var names, files []string
-	for _, name := range slices.Sorted(maps.Keys(routines())) {
-		if p.uses(name) {
-			names, files = append(names, name), append(files, routines()[name]...)
-		}
-	}
-	if names == nil {
+	names := slices.DeleteFunc([]string{"aim", "fields", "drag"}, func(name string) bool { return !p.uses(name + ".js") })
+	if len(names) == 0 {
 		return ""
 	}
-	slices.Sort(files)
-	var source strings.Builder
-	for _, file := range slices.Compact(files) {
-		source.WriteString(pageSource(file) + "\n\n")
+	// A document keeps the modules, as they watch it and remember a drag from one call to the next.
+	return fmt.Sprintf("(element, [name, ...args]) => { const api = globalThis[Symbol.for('dowser')] ??= %s; "+
+		"api.readPage(); return api[name](element, ...args) }", bundle(strings.Join(names, "-")))
+}
+
+// bundle is an expression for a bundle's exports.
+func bundle(name string) string {
+	source, _ := bundles.ReadFile("bundles/" + name + ".js") // the tests run each one
+	_, code, _ := strings.Cut(string(source), "\n")          // the first line says that it is generated
+	return "(() => {" + strings.TrimSpace(code) + "return api})()"
+}
+
+// carried defines a constant that holds page code, if there is any. The format takes the name and the quoted code.
+func (p *program) carried(format, name, purpose, source string) string {
+	if source == "" {
+		return ""
 	}
-	return "(element, [name, ...args]) => {\n" + source.String() + "return { " + strings.Join(names, ", ") + " }[name](element, ...args);\n}"
+	about := name + " " + purpose + "\nIt is dowser's own page code, minified: export again to renew it."
+	return "\n" + p.comment + " " + strings.ReplaceAll(about, "\n", "\n"+p.comment+" ") + "\n" + fmt.Sprintf(format, name, p.quote(source)) + "\n"
 }
 
-// about is the comment on a constant that holds page code.
-func (p *program) about(name, purpose string) string {
-	return p.comment + " " + name + " " + strings.ReplaceAll(purpose, "\n", "\n"+p.comment+" ") + ".\n"
-}
-
-func number(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
+func number[N int | int64 | float64](n N) string { return actions.FormatNumber(float64(n)) }
 
 // quoteIn writes a string literal that JavaScript and Python both read, in the
 // given quotes unless the other kind needs fewer escapes.
@@ -187,7 +213,7 @@ func quoteIn(mark, other rune, text string) string {
 			out.WriteString(`\` + string(r))
 		case r == '\n':
 			out.WriteString(`\n`)
-		case r <= 0xFFFF && !unicode.IsPrint(r):
+		case r <= math.MaxUint16 && !unicode.IsPrint(r):
 			fmt.Fprintf(&out, `\u%04x`, r)
 		default:
 			out.WriteRune(r)

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -41,9 +42,17 @@ func (p place) run(t *testing.T, name string, args ...string) (string, error) {
 	return string(out), err
 }
 
-// runners run an export with the real tool, and return what it printed.
-func runners() map[string]func(p place, t *testing.T, source string) (string, error) {
-	return map[string]func(place, *testing.T, string) (string, error){"playwright": place.playwright, "rod": place.rod}
+// A runner runs an export with the real framework, and returns what it printed.
+type runner func(p place, t *testing.T, source string) (string, error)
+
+// withEachFramework runs its subtests at once. They mostly wait for the page, so they share one of go test's parallel slots.
+func withEachFramework(t *testing.T, test func(t *testing.T, framework string, run runner)) {
+	t.Helper()
+	var wg sync.WaitGroup
+	for framework, run := range map[string]runner{"playwright": place.playwright, "rod": place.rod} {
+		wg.Go(func() { t.Run(framework, func(t *testing.T) { test(t, framework, run) }) })
+	}
+	wg.Wait()
 }
 
 func (p place) playwright(t *testing.T, source string) (string, error) {
@@ -137,15 +146,15 @@ func TestExportsRunForReal(t *testing.T) {
 		"widgets":  {BaseURL: serveDialects(t)},
 		"private":  {BaseURL: serveDialects(t), State: "state.json"},
 	} {
-		for target, run := range runners() {
-			t.Run(name+"/"+target, func(t *testing.T) {
-				t.Parallel()
-				source := must(export.Test(target, sample(name), options))
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			withEachFramework(t, func(t *testing.T, framework string, run runner) {
+				source := must(export.Test(framework, sample(name), options))
 				if out, err := run(furnish(t, options.BaseURL), t, source); err != nil {
 					t.Errorf("%v\n%s", err, out)
 				}
 			})
-		}
+		})
 	}
 }
 
@@ -187,21 +196,19 @@ func TestAnExportFailsWhenThePageIsWrong(t *testing.T) {
 		},
 		"rod": {"// begin", `fmt.Println("STEP", rod.Try(func() {`, "// end", "}))", "10 * time.Second", "3 * time.Second"},
 	}
-	for target, run := range runners() {
-		t.Run(target, func(t *testing.T) {
-			t.Parallel()
-			source := must(export.Test(target, parse(script+"reload"), export.Options{}))
-			source = strings.NewReplacer(append(catching[target], ", 10000)", ", 300)", ", 2000)", ", 300)")...).Replace(source)
-			out, err := run(furnish(t, origin, "DOWSER_BASE_URL="+origin), t, source)
-			failures := strings.Split(out, "STEP")[1:]
-			if err != nil || len(failures) != len(steps) {
-				t.Fatalf("%v\n%s", err, out)
+	withEachFramework(t, func(t *testing.T, framework string, run runner) {
+		source := must(export.Test(framework, parse(script+"reload"), export.Options{}))
+		source = strings.NewReplacer(catching[framework]...).Replace(source)
+		source = regexp.MustCompile(`=1e4(,[\w$]+=1e3,)`).ReplaceAllString(source, "=300$1") // the timeout of src/aim.js, minified
+		out, err := run(furnish(t, origin, "DOWSER_BASE_URL="+origin), t, source)
+		failures := strings.Split(out, "STEP")[1:]
+		if err != nil || len(failures) != len(steps) {
+			t.Fatalf("%v\n%s", err, out)
+		}
+		for i, step := range steps {
+			if want := wrongSteps()[step]; !regexp.MustCompile(want).MatchString(failures[i]) {
+				t.Errorf("%s did not fail with %s: %s", step, want, failures[i])
 			}
-			for i, step := range steps {
-				if want := wrongSteps()[step]; !regexp.MustCompile(want).MatchString(failures[i]) {
-					t.Errorf("%s did not fail with %s: %s", step, want, failures[i])
-				}
-			}
-		})
-	}
+		}
+	})
 }

@@ -14,90 +14,45 @@ import {
 declare const process: { env: Record<string, string | undefined> };
 declare const routines: Routines;
 
-//- drag needs lift release perform middleOf steerDrag
+//- drag needs point perform drag.js
 /** Drops source before, on or after target, and fails if it ends elsewhere. */
 async function drag(source: Locator, place: 'before' | 'on' | 'after', target: Locator) {
-  const page = source.page();
   await point(source, 'hover'); // a handle may show only then
-  const item = await source.elementHandle();
-  const lifted = (await target.isVisible()) ? null : await lift(source); // and a drop zone only now
-  const zone = await target.elementHandle();
-  await zone?.waitForElementState('visible');
-  const inOneFrame = (await item?.ownerFrame()) === (await zone?.ownerFrame());
-  const routine = await target.evaluateHandle(routines, ['steerDrag', place, inOneFrame ? item : null]);
-  await routine.evaluate((steps) => steps.next());
-  if (!lifted) await lift(source);
-  await zone?.scrollIntoViewIfNeeded();
-  let at = await middleOf(zone ?? target);
-  await page.mouse.move(at.x, at.y, { steps: 12 });
+  const item = (await source.elementHandle()) as ElementHandle<Element>;
+  const isNear = async (other: ElementHandle | null) => (await other?.ownerFrame()) === (await item.ownerFrame());
+  let zone = (await target.isVisible()) ? await target.elementHandle() : null;
   await perform(
-    page,
-    routine,
-    async ([x, y]) => {
-      at = { x: at.x + x, y: at.y + y };
-      await page.mouse.move(at.x, at.y, { steps: 3 });
-    },
-    () => release(page),
+    source.page(),
+    await item.evaluateHandle(routines, ['lift', (await isNear(zone)) ? zone : null, place]),
+  );
+  if (!zone) await target.waitFor(); // and a drop zone only now
+  zone ??= (await target.elementHandle()) as ElementHandle<HTMLElement>;
+  await perform(
+    source.page(),
+    await zone.evaluateHandle(routines, ['drop', (await isNear(zone)) ? item : null, place]),
   );
 }
 
-//- dragBy needs lift release
+//- dragBy needs point perform drag.js
 async function dragBy(source: Locator, x: number, y: number) {
   await point(source, 'hover'); // a handle may show only then
-  const from = await lift(source);
-  const to = { x: from.x + x, y: from.y + y };
-  await source.page().mouse.move(to.x, to.y, { steps: 12 });
-  // A page takes a drop only after it has seen the pointer rest and move on the spot.
-  for (const nudge of [1, 0]) {
-    await source.page().waitForTimeout(100);
-    await source.page().mouse.move(to.x + nudge, to.y);
-  }
-  await release(source.page());
+  await perform(source.page(), await source.evaluateHandle(routines, ['dragBy', x, y]));
 }
 
-//- lift needs point middleOf handleOf
-/** Unlike dragTo, this passes the delay and the distance that drag libraries wait for. */
-async function lift(source: Locator) {
-  const page = source.page();
-  const handle = (await source.evaluateHandle(routines, ['handleOf'])).asElement() as unknown as ElementHandle<Element>;
-  await handle.hover({ force: Boolean(await handle.evaluate(routines, ['passesThrough'])) });
-  const middle = await middleOf(handle);
-  const from = { x: middle.x + 1, y: middle.y + 1 };
-  await page.mouse.move(from.x, from.y); // a page may take a press on the very centre for a screen reader's
-  await page.mouse.down();
-  await page.waitForTimeout(350);
-  await page.mouse.move(from.x + 8, from.y + 8, { steps: 4 });
-  await page.waitForTimeout(50);
-  return from;
-}
-
-//- point needs Routines passesThrough
+//- point needs Routines
 /** Also reaches text that leaves pointer events to the card that it is drawn on. */
 async function point(locator: Locator, method: 'click' | 'dblclick' | 'hover', options: { button?: 'right' } = {}) {
   await locator.waitFor();
   await locator[method]({ ...options, force: Boolean(await locator.evaluate(routines, ['passesThrough'])) });
 }
 
-//- release
-async function release(page: Page) {
-  await page.mouse.up();
-  await page.waitForTimeout(600); // an item may glide into its place before the page takes note
-}
-
-//- middleOf
-async function middleOf(locator: Pick<Locator, 'boundingBox'>) {
-  const box = await locator.boundingBox();
-  if (!box) throw new Error(`${locator} is not visible`);
-  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
-}
-
-//- enter needs perform typeText
+//- enter needs perform fields.js
 /** Replaces what a field holds, key by key. */
 async function enter(field: Locator, text: string) {
   await perform(field.page(), await field.evaluateHandle(routines, ['typeText', text]));
 }
 
-//- choose needs perform selectOptions
+//- choose needs perform fields.js
 /** Chooses in a drop-down, a list box or a combobox, and fails if the choice does not hold. */
 async function choose(field: Locator, ...options: string[]) {
   await perform(field.page(), await field.evaluateHandle(routines, ['selectOptions', options]));
@@ -105,31 +60,29 @@ async function choose(field: Locator, ...options: string[]) {
 
 //- perform needs Routines
 /** Does what a routine in the page asks for, until it ends. */
-async function perform(
-  page: Page,
-  routine: JSHandle<AsyncGenerator>,
-  move?: (offset: number[]) => Promise<void>,
-  letGo?: () => Promise<void>,
-) {
+async function perform(page: Page, routine: JSHandle<AsyncGenerator>) {
   for (let mayLeave = false; ; ) {
     const next = await routine
-      .evaluateHandle(async (steps) => (await steps.next()).value)
+      .evaluateHandle(async (requests) => (await requests.next()).value)
       .catch((error) => {
         if (!mayLeave || !/context was destroyed|Cannot find context|detached|has been closed/.test(error.message))
           throw error;
       });
     const element = next?.asElement();
-    const step = element ? null : await next?.jsonValue();
+    const request = element ? null : await next?.jsonValue();
     if (element) await element.click();
-    else if (!step) return;
-    else if (Array.isArray(step)) await move?.(step);
-    else if (step === 'release') await letGo?.();
-    else if (step === 'check') mayLeave = true;
-    else await page.keyboard.press(step);
+    else if (!request) return;
+    else if (Array.isArray(request)) {
+      const corner = await (await routine.evaluateHandle(() => document.documentElement)).boundingBox();
+      for (const [x, y] of request) await page.mouse.move(x + (corner?.x ?? 0), y + (corner?.y ?? 0));
+    } else if (request === 'mouseDown') await page.mouse.down();
+    else if (request === 'mouseUp') await page.mouse.up();
+    else if (request === 'check') mayLeave = true;
+    else await page.keyboard.press(request);
   }
 }
 
-//- Routines
+//- Routines needs aim.js
 type Routines = (element: Element, call: unknown[]) => AsyncGenerator;
 
 //- expectHidden
@@ -145,7 +98,7 @@ async function expectHidden(page: Page, locate: (frame: Frame) => Locator) {
   await expect(async () => expect(await count(page.mainFrame()), message).toBe(0)).toPass({ timeout: 5000 });
 }
 
-//- watchRequests
+//- settle
 /** Returns a function that waits, for 3 seconds at most, until no request has run for so many milliseconds. */
 function watchRequests(page: Page) {
   const running = new Set<Request>();
@@ -189,7 +142,7 @@ async function upload(locator: Locator, files: string[]) {
   await chooser.setFiles(files);
 }
 
-//- numberTabs
+//- tab
 /** Numbers tabs from 1 as they open, and returns a function that waits for one. */
 function numberTabs(first: Page) {
   const tabs = [first];

@@ -14,7 +14,7 @@ from selenium.webdriver.remote.webelement import WebElement
 from selenium.webdriver.support.expected_conditions import alert_is_present
 from seleniumbase import BaseCase, config
 
-LOCATE, ROUTINES = "locate.js", "the other JavaScript files"
+LOCATE, ROUTINES = "the bundle of src/locate.js", "the bundle of the other files there"
 
 
 class RecordedTest(BaseCase):
@@ -44,12 +44,12 @@ class RecordedTest(BaseCase):
                     running.discard(event["params"]["requestId"])
                     last = time.monotonic()
 
-    #- click_on needs reach passesThrough
-    def click_on(self, steps: list) -> None:
+    #- click_on needs reach
+    def click_on(self, parts: list) -> None:
         """Unlike click, this never falls back to a click by script, which would pass on a covered button."""
 
         def attempt() -> None:
-            element = self.reach(steps)
+            element = self.reach(parts)
             if self.execute_script("return " + ROUTINES, element, ["passesThrough"]):
                 ActionChains(self.driver, duration=0).click(element).perform()
             else:
@@ -57,75 +57,47 @@ class RecordedTest(BaseCase):
 
         self.eventually(attempt)
 
-    #- drag needs lift release perform steerDrag
+    #- drag needs point_at perform mouse
     def drag(self, source: list, place: str, target: list) -> None:
         """Drops source before, on or after target, and fails if it ends elsewhere."""
         self.point_at(source)  # a handle may show only then
-        item = self.locate(source)
-        shown = self.matches(target)
-        if not shown:
-            self.lift(item)  # and a drop zone only now
-        zone = self.locate(target)
-        self.start(zone, "steerDrag", place, item)
-        self.execute_script("return window.routine.next()")
-        if shown:
-            self.lift(item)
-        self.execute_script("arguments[0].scrollIntoViewIfNeeded()", zone)
-        x, y = self.middle_of(zone)
-        self.move_by(x - self.pointer[0], y - self.pointer[1], 12)
+        item, zone = self.locate(source), self.locate(target) if self.matches(target) else None
+        self.start(item, "lift", zone, place)
+        self.perform()
+        self.start(zone or self.locate(target), "drop", item, place)  # and a drop zone only now
         self.perform()
 
-    #- drag_by needs lift release
+    #- drag_by needs point_at perform mouse
     def drag_by(self, source: list, x: float, y: float) -> None:
         self.point_at(source)  # a handle may show only then
-        self.lift(self.locate(source))
-        self.move_by(x - 8, y - 8, 12)
-        for nudge in (1, -1):  # a page takes a drop only after it has seen the pointer rest and move on the spot
-            time.sleep(0.1)
-            self.move_by(nudge, 0, 1)
-        self.release()
-
-    #- lift needs point_at release handleOf
-    def lift(self, source: WebElement) -> None:
-        """Unlike drag_and_drop, this passes the delay and the distance that drag libraries wait for."""
-        x, y = self.middle_of(self.execute_script("return " + ROUTINES, source, ["handleOf"]))
-        self.pointer = (x + 1, y + 1)  # a page may take a press on the very centre for a screen reader's
-        self.mouse("mouseMoved", button="none")
-        self.mouse("mousePressed", buttons=1, clickCount=1)
-        time.sleep(0.35)
-        self.move_by(8, 8, 4)
-        time.sleep(0.05)
-
-    def middle_of(self, element: WebElement) -> tuple[float, float]:
-        box = self.execute_script("return arguments[0].getBoundingClientRect().toJSON()", element)
-        left, top = getattr(self, "corner", (0, 0))
-        return left + box["x"] + box["width"] / 2, top + box["y"] + box["height"] / 2
+        self.start(self.locate(source), "dragBy", x, y)
+        self.perform()
 
     #- point_at needs reach
-    def point_at(self, steps: list, check: str = "obstacleTo") -> ActionChains:
-        self.eventually(lambda: ActionChains(self.driver, duration=0).move_to_element(self.reach(steps, check)).perform())
+    def point_at(self, parts: list, check: str = "obstacleTo") -> ActionChains:
+        self.eventually(lambda: ActionChains(self.driver, duration=0).move_to_element(self.reach(parts, check)).perform())
         return ActionChains(self.driver)
 
-    #- reach needs locate obstacleTo coverOf
-    def reach(self, steps: list, check: str = "obstacleTo") -> WebElement:
-        element = self.only_match(steps)
+    #- reach needs locate aim.js
+    def reach(self, parts: list, check: str = "obstacleTo") -> WebElement:
+        element = self.only_match(parts)
         problem = self.execute_script("return " + ROUTINES, element, [check])
-        assert not problem, f"{steps} {problem}"
+        assert not problem, f"{parts} {problem}"
         return element
 
-    #- enter needs perform typeText
-    def enter(self, steps: list, text: str) -> None:
+    #- enter needs perform fields.js
+    def enter(self, parts: list, text: str) -> None:
         """Replaces what a field holds, key by key."""
-        self.eventually(lambda: self.start(self.only_match(steps), "typeText", text))
+        self.eventually(lambda: self.start(self.only_match(parts), "typeText", text))
         self.perform()
 
-    #- choose needs perform selectOptions
-    def choose(self, steps: list, *options: str) -> None:
+    #- choose needs perform fields.js
+    def choose(self, parts: list, *options: str) -> None:
         """Chooses in a drop-down, a list box or a combobox, and fails if the choice does not hold."""
-        self.eventually(lambda: self.start(self.only_match(steps), "selectOptions", options))
+        self.eventually(lambda: self.start(self.only_match(parts), "selectOptions", options))
         self.perform()
 
-    #- perform needs release locate
+    #- perform needs locate aim.js
     def start(self, element: WebElement, *call: object) -> None:
         self.execute_script("window.routine = " + ROUTINES, element, list(call))
 
@@ -135,52 +107,51 @@ class RecordedTest(BaseCase):
         primary = Keys.COMMAND if sys.platform == "darwin" else Keys.CONTROL
         routine = "window.routine"
         while not alert_is_present()(self.driver):
-            step = self.execute_script(f"return {routine}.next().then((next) => next.value)")
+            request = self.execute_script(f"return {routine}.next().then((next) => next.value)")
             chain = ActionChains(self.driver, duration=0)
-            if step is None:
+            if request is None:
                 return
-            if isinstance(step, WebElement):
-                step.click()
-            elif isinstance(step, list):
-                self.move_by(step[0], step[1], 3)
-            elif step == "release":
-                self.release()
-            elif step == "check":
+            if isinstance(request, WebElement):
+                request.click()
+            elif isinstance(request, list):
+                self.move_through(request)
+            elif request in ("mouseDown", "mouseUp"):
+                self.buttons = int(request == "mouseDown")
+                self.mouse("mousePressed" if self.buttons else "mouseReleased", button="left", clickCount=1)
+            elif request == "check":
                 routine = "window.routine?"  # the page may leave
-            elif step == "ControlOrMeta+a":
+            elif request == "ControlOrMeta+a":
                 chain.key_down(primary).send_keys("a").key_up(primary).perform()
             else:
-                chain.send_keys(keys.get(step, step)).perform()
+                chain.send_keys(keys.get(request, request)).perform()
 
-    #- release
-    def release(self) -> None:
-        self.mouse("mouseReleased", clickCount=1)
-        time.sleep(0.6)  # an item may glide into its place before the page takes note
+    #- mouse needs corner drag.js
+    buttons = 0
 
-    def move_by(self, x: float, y: float, steps: int) -> None:
-        for _ in range(steps):
-            self.pointer = (self.pointer[0] + x / steps, self.pointer[1] + y / steps)
-            self.mouse("mouseMoved", buttons=1)
+    def move_through(self, points: list) -> None:
+        root = self.execute_script("return document.documentElement.getBoundingClientRect().toJSON()")
+        for x, y in points:
+            self.pointer = {"x": self.corner[0] + root["x"] + x, "y": self.corner[1] + root["y"] + y}
+            self.mouse("mouseMoved", button="left" if self.buttons else "none")
 
     def mouse(self, kind: str, **more: object) -> None:
         """This needs Chromium. WebDriver's own drag must be one chain: between two, the page loses its pointer capture."""
-        x, y = self.pointer
-        self.driver.execute_cdp_cmd("Input.dispatchMouseEvent", {"type": kind, "x": x, "y": y, "button": "left", **more})
+        self.driver.execute_cdp_cmd("Input.dispatchMouseEvent", {"type": kind, "buttons": self.buttons, **self.pointer, **more})
 
     #- upload needs locate
-    def upload(self, steps: list, *files: str) -> None:
-        field = self.locate(steps)
-        assert field.get_attribute("type") == "file", f"WebDriver gives files only to a file field, and {steps} is none"
+    def upload(self, parts: list, *files: str) -> None:
+        field = self.locate(parts)
+        assert field.get_attribute("type") == "file", f"WebDriver gives files only to a file field, and {parts} is none"
         field.send_keys("\n".join(os.path.abspath(file) for file in files))
 
     #- bring_into_view needs locate
-    def bring_into_view(self, steps: list) -> None:
-        self.eventually(lambda: self.execute_script("arguments[0].scrollIntoView({block: 'center'})", self.only_match(steps)))
+    def bring_into_view(self, parts: list) -> None:
+        self.eventually(lambda: self.execute_script("arguments[0].scrollIntoView({block: 'center'})", self.only_match(parts)))
 
-    #- inside needs locate
+    #- inside needs corner locate
     @contextmanager
-    def inside(self, *steps: object) -> Iterator[None]:
-        frame, outer = self.locate(list(steps)), getattr(self, "corner", (0, 0))
+    def inside(self, *parts: object) -> Iterator[None]:
+        frame, outer = self.locate(list(parts)), self.corner
         left, top = self.execute_script(
             """const [frame] = arguments;
             frame.scrollIntoView({block: 'nearest'});
@@ -193,6 +164,9 @@ class RecordedTest(BaseCase):
         yield
         self.driver.switch_to.parent_frame()
         self.corner = outer
+
+    #- corner
+    corner = (0, 0)  # of the frame that the test is in
 
     #- close_tab needs known_tabs
     def close_tab(self) -> None:
@@ -212,21 +186,21 @@ class RecordedTest(BaseCase):
         return self.handles
 
     #- expect_text needs locate
-    def expect_text(self, steps: list, text: str) -> None:
+    def expect_text(self, parts: list, text: str) -> None:
         """Unlike assert_text, this counts any run of white space, a line break too, as one space."""
 
         def check() -> None:
-            wanted, found = " ".join(text.split()), " ".join(self.only_match(steps).text.split())
-            assert wanted in found if wanted else not found, f"expected the text {wanted!r} in {steps}, got {found!r}"
+            wanted, found = " ".join(text.split()), " ".join(self.only_match(parts).text.split())
+            assert wanted in found if wanted else not found, f"expected the text {wanted!r} in {parts}, got {found!r}"
 
         self.eventually(check)
 
     #- expect_hidden needs matches eventually
-    def expect_hidden(self, steps: list, in_frames_too: bool) -> None:
+    def expect_hidden(self, parts: list, in_frames_too: bool) -> None:
         """Unlike assert_element_not_visible, this takes no failed search for a hidden element."""
 
         def check() -> None:
-            assert not self.matches(steps, False), f"expected no visible match of {steps}"
+            assert not self.matches(parts, False), f"expected no visible match of {parts}"
             for frame in self.matches(["iframe, frame"]) if in_frames_too else []:
                 self.driver.switch_to.frame(frame)
                 try:
@@ -237,21 +211,19 @@ class RecordedTest(BaseCase):
         self.eventually(check)
 
     #- locate needs matches eventually
-    def locate(self, steps: list) -> WebElement:
+    def locate(self, parts: list) -> WebElement:
         """Waits until exactly one visible element matches."""
-        return self.eventually(lambda: self.only_match(steps))
+        return self.eventually(lambda: self.only_match(parts))
 
-    def only_match(self, steps: list) -> WebElement:
-        found = self.matches(steps)
-        assert len(found) == 1, f"expected 1 visible match of {steps}, got {len(found)}"
+    def only_match(self, parts: list) -> WebElement:
+        found = self.matches(parts)
+        assert len(found) == 1, f"expected 1 visible match of {parts}, got {len(found)}"
         return found[0]
 
-    #- matches
-    def matches(self, steps: list, or_file_field: bool = True) -> list[WebElement]:
-        """Each step looks below what the one before found, or narrows it. A plain string is CSS."""
-        found = self.execute_script("return " + LOCATE, steps, or_file_field)
-        assert found is not None, "the page is still loading"
-        return found
+    #- matches needs locate.js
+    def matches(self, parts: list, or_file_field: bool = True) -> list[WebElement]:
+        """Each part looks below what the one before found, or narrows it. A plain string is CSS."""
+        return self.execute_script("return " + LOCATE, parts, or_file_field)
 
     #- eventually
     def eventually(self, attempt: Callable[[], Any]) -> Any:
@@ -270,11 +242,11 @@ class RecordedTest(BaseCase):
 
 def like(text: str) -> dict:
     """Matches a piece of a text, in any case. A plain string matches the whole text."""
-    return {"like": text}
+    return {"mode": "substring", "text": text, "ignoreCase": True}
 
 
 #- regex
 
 def regex(source: str, flags: str) -> dict:
     """Matches as a JavaScript regular expression does."""
-    return {"regex": source, "flags": flags}
+    return {"mode": "regexp", "text": source, "flags": flags}

@@ -20,9 +20,9 @@ var api = (() => {
   };
   var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
-  // src/start.js
-  var start_exports = {};
-  __export(start_exports, {
+  // <stdin>
+  var stdin_exports = {};
+  __export(stdin_exports, {
     addSheetCopy: () => addSheetCopy,
     adoptRoot: () => adoptRoot,
     aim: () => aim,
@@ -6539,5 +6539,5 @@ var api = (() => {
     disarmGuard();
     stopWatchingDrag();
   });
-  return __toCommonJS(start_exports);
+  return __toCommonJS(stdin_exports);
 })();
