@@ -18,8 +18,8 @@ func matchNow(t testing.TB, tab *session.Tab, text string) *query.Matching {
 	return m
 }
 
-// obstacleCourse has a button for each thing that can be in a click's way.
-const obstacleCourse = closedBox + `<style>
+// obstaclesPage has a button for each thing that can be in a click's way.
+const obstaclesPage = closedBox + `<style>
 	.shut, .other { display: none } @media (min-width: 1px) { .veil { visibility: hidden } }
 	.menu ul { display: none } .menu:hover ul { display: block }
 	.spot { position: relative; display: inline-block } .spot i { position: absolute; inset: 0 } .spot .dot { inset: 0 40% }
@@ -48,7 +48,8 @@ const obstacleCourse = closedBox + `<style>
 	<span class="spot"><i></i><button id="far-raised" style="position: relative">P</button></span>`
 
 func TestEachMatchHasAVerdict(t *testing.T) {
-	tab, _ := listedTab(t, obstacleCourse)
+	t.Parallel()
+	tab, _ := listedTab(t, obstaclesPage)
 	for reachable, verdicts := range map[bool]map[string]string{
 		true: {
 			"#plain":      "a click reaches it",
@@ -93,7 +94,8 @@ func verdictsOf(m *query.Matching) []string {
 }
 
 func TestWhatWouldStopOtherToolsIsSaid(t *testing.T) {
-	tab, _ := listedTab(t, obstacleCourse)
+	t.Parallel()
+	tab, _ := listedTab(t, obstaclesPage)
 	for text, want := range map[string][]string{
 		"#plain":              nil,
 		"#host::shadow #open": {"Playwright: does not read SeleniumBase's syntax; write locator('#host').locator('#open')"},
@@ -121,7 +123,8 @@ func TestWhatWouldStopOtherToolsIsSaid(t *testing.T) {
 }
 
 func TestMatchingNeverScrolls(t *testing.T) {
-	tab, _ := listedTab(t, obstacleCourse)
+	t.Parallel()
+	tab, _ := listedTab(t, obstaclesPage)
 	matchNow(t, tab, "#far")
 	if verdict := matchNow(t, tab, "#plain").Matches[0].Verdict; verdict != "a click reaches it" {
 		t.Errorf("the top of the page is now %q", verdict)
@@ -129,6 +132,7 @@ func TestMatchingNeverScrolls(t *testing.T) {
 }
 
 func TestAMissShowsItsLongestMatchingPartAndNearMisses(t *testing.T) {
+	t.Parallel()
 	tab, _ := listedTab(t, `<nav id="top"><a href="#">Sign  in</a><a href="#" hidden>Admin</a></nav>
 		<div class="Card_body__z9Y8x"><button class="buy css-9z8y7x" id="checkout">Check out</button></div>
 		<div onclick="log(1)">Gift card</div><input placeholder="Search"><input type="checkbox" aria-label="Agree">
@@ -174,6 +178,7 @@ func TestAMissShowsItsLongestMatchingPartAndNearMisses(t *testing.T) {
 }
 
 func TestAllMatchesAreCountedThoughFewerAreDescribed(t *testing.T) {
+	t.Parallel()
 	tab, _ := listedTab(t, strings.Repeat("<button>A</button><button hidden>B</button>", query.MaxMatches))
 	m := matchNow(t, tab, "button")
 	if m.Total != 2*query.MaxMatches || m.Visible != query.MaxMatches || len(m.Matches) != query.MaxMatches {
@@ -182,6 +187,7 @@ func TestAllMatchesAreCountedThoughFewerAreDescribed(t *testing.T) {
 }
 
 func TestAPagesControlCharactersStayOutOfAMatching(t *testing.T) {
+	t.Parallel()
 	tab, _ := listedTab(t, "<div hidden id='a\x1b[2J'><button class='b\x07'>Sa\x1bve</button></div>")
 	for _, text := range []string{"button", `button:contains("sa")`} {
 		m := matchNow(t, tab, text)
@@ -195,7 +201,8 @@ func TestAPagesControlCharactersStayOutOfAMatching(t *testing.T) {
 	}
 }
 
-func TestAVeilOverThePageCoversWhatIsOffScreenToo(t *testing.T) {
+func TestABackdropOverThePageCoversWhatIsOffScreenToo(t *testing.T) {
+	t.Parallel()
 	for style, want := range map[string]string{"z-index: 9": "covered by div#veil", "z-index: -1": "off screen"} {
 		tab, _ := listedTab(t, `<div id="veil" style="position: fixed; inset: 0; `+style+`"></div><button style="margin-top: 3000px">Far</button>`)
 		mustSay(t, matchNow(t, tab, "button").Matches[0].Verdict, want)

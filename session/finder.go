@@ -25,4 +25,4 @@ func (t searchedTab) Documents(ctx context.Context) ([]*query.Document, error) {
 	return documents, err
 }
 
-func (t searchedTab) Version() (uint64, bool) { return t.s.stillSince() }
+func (t searchedTab) Version() (uint64, bool) { return t.s.changes.version() }

@@ -64,6 +64,7 @@ func tagsOf(t *testing.T, tab *session.Tab, elements []page.Element) []string {
 }
 
 func TestPlaywrightFindsTheSameElements(t *testing.T) {
+	t.Parallel()
 	tab, url := openParityPage(t)
 	table, err := os.ReadFile("testdata/match/selectors.txt")
 	if err != nil {
@@ -92,6 +93,7 @@ func TestPlaywrightFindsTheSameElements(t *testing.T) {
 }
 
 func TestEveryRankedSelectorFindsItsElementAloneInPlaywright(t *testing.T) {
+	t.Parallel()
 	tab, url := openParityPage(t)
 	elements := slices.Concat(queryAll(t, tab, "body *"), queryAll(t, tab, "frameLocator('#pay').locator('input')"), queryAll(t, tab, "u"))
 	var asked, wanted []string

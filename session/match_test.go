@@ -90,6 +90,7 @@ func wantMatches(t *testing.T, tab *session.Tab, namesBySelector map[string]stri
 }
 
 func TestSelectorsCrossFramesAndShadowRoots(t *testing.T) {
+	t.Parallel()
 	s, site := sessiontest.Open(t, "")
 	tab := s.Current()
 	inner := site.CrossPage(`<button>Cross</button><iframe srcdoc="<button>Nested</button>"></iframe>`)
@@ -112,6 +113,7 @@ func TestSelectorsCrossFramesAndShadowRoots(t *testing.T) {
 }
 
 func TestSeleniumBasesSelectors(t *testing.T) {
+	t.Parallel()
 	tab, _ := listedTab(t, `<a href="#" style="text-transform: uppercase">Log in</a> <a href="#"> Log
 		out </a> <button name="go">Log on</button>`)
 	wantMatches(t, tab, map[string]string{
@@ -123,6 +125,7 @@ func TestSeleniumBasesSelectors(t *testing.T) {
 }
 
 func TestResolveWaitsForAMatch(t *testing.T) {
+	t.Parallel()
 	tab, _ := listedTab(t, `<button onclick="setTimeout(() => { document.body.innerHTML = '<a href=#>Late</a>' }, 200)">Go</button>`)
 	if _, err := tab.Mouse.Click(t.Context(), resolveOne(t, tab, "button"), session.Click{}); err != nil {
 		t.Fatal(err)
@@ -133,6 +136,7 @@ func TestResolveWaitsForAMatch(t *testing.T) {
 }
 
 func TestSeveralVisibleMatchesAreAmbiguous(t *testing.T) {
+	t.Parallel()
 	tab, _ := listedTab(t, `<button hidden>Save it</button><button>Save</button><button>Save all</button>`)
 	failure := resolveFails(t, tab, "text=save", query.Want{}, page.Ambiguous, "2 elements", `button "Save"`, `button "Save all"`)
 	if len(failure.Matches()) != 2 {
@@ -141,6 +145,7 @@ func TestSeveralVisibleMatchesAreAmbiguous(t *testing.T) {
 }
 
 func TestAHiddenTwinIsPassedOverAndCounted(t *testing.T) {
+	t.Parallel()
 	tab, _ := listedTab(t, strings.Repeat(`<button hidden>Old</button>`, 500)+`<button>New</button>`)
 	e, others, err := tab.Finder.Resolve(t.Context(), parseSelector(t, "button"), query.Want{})
 	if err != nil || e.Name != "New" || others != 500 {
@@ -149,6 +154,7 @@ func TestAHiddenTwinIsPassedOverAndCounted(t *testing.T) {
 }
 
 func TestTheFirstMatchIsTakenEvenIfItIsHidden(t *testing.T) {
+	t.Parallel()
 	tab, _ := listedTab(t, `<nav hidden><a href="#">Menu</a></nav><a href="#">Menu</a><button>One</button><button>Two</button>`)
 	resolveFails(t, tab, "a", query.Want{First: true}, page.NotVisible, "hidden by nav", "a later one is visible")
 	e, others, err := tab.Finder.Resolve(t.Context(), parseSelector(t, "button"), query.Want{First: true})
@@ -158,6 +164,7 @@ func TestTheFirstMatchIsTakenEvenIfItIsHidden(t *testing.T) {
 }
 
 func TestAHiddenMatchIsOnlyTakenWhenWanted(t *testing.T) {
+	t.Parallel()
 	tab, _ := listedTab(t, `<input type="file" style="display: none">`)
 	resolveFails(t, tab, "input", query.Want{}, page.NotVisible, `style="display: none"`)
 	e, _, err := tab.Finder.Resolve(t.Context(), parseSelector(t, "input"), query.Want{Hidden: true})
@@ -167,6 +174,7 @@ func TestAHiddenMatchIsOnlyTakenWhenWanted(t *testing.T) {
 }
 
 func TestTextInsideAControlStandsForIt(t *testing.T) {
+	t.Parallel()
 	tab, _ := listedTab(t, `<button><b>Buy</b> <i>buy now</i></button><div onclick="log(1)"><p>Card</p></div>
 		<label for="q"><b>Query</b></label><input id="q">`)
 	list := tab.Reader.List(t.Context(), false)
@@ -178,6 +186,7 @@ func TestTextInsideAControlStandsForIt(t *testing.T) {
 }
 
 func TestTextInOneOfAListenersItemsIsPressedItself(t *testing.T) {
+	t.Parallel()
 	tab, site := listedTab(t, `<div style="cursor: pointer" onclick="log(event.target.textContent)"><p>One</p><p>Two</p><p>Three</p></div>`)
 	if _, err := tab.Mouse.Click(t.Context(), resolveOne(t, tab, "text=Three"), session.Click{}); err != nil {
 		t.Fatal(err)
@@ -186,12 +195,14 @@ func TestTextInOneOfAListenersItemsIsPressedItself(t *testing.T) {
 }
 
 func TestAMissNamesWhatIsNearest(t *testing.T) {
+	t.Parallel()
 	tab, _ := listedTab(t, `<form><button>Save</button></form>`)
 	resolveFails(t, tab, `form >> text="save"`, query.Want{}, page.NotFound,
 		"its start, form, matches 1", "the case differs", "try getByRole('button', { name: 'Save', exact: true })")
 }
 
 func TestAFaultThatOnlyTheBrowserSeesIsPlaced(t *testing.T) {
+	t.Parallel()
 	tab, _ := listedTab(t, `<a href="#">Home</a>`)
 	for text, want := range map[string]struct {
 		column int
@@ -210,6 +221,7 @@ func TestAFaultThatOnlyTheBrowserSeesIsPlaced(t *testing.T) {
 }
 
 func TestSelectorsReachTheBottomOfADeepPage(t *testing.T) {
+	t.Parallel()
 	tab, _ := listedTab(t, `<script>let el = document.documentElement;
 		for (let i = 0; i < 1000; i++) el = el.appendChild(document.createElement('div'));
 		el.innerHTML = '<button>Deep</button><input type=submit hidden>'</script>`)
@@ -218,4 +230,11 @@ func TestSelectorsReachTheBottomOfADeepPage(t *testing.T) {
 	if err != nil || !slices.ContainsFunc(ranked, func(r selector.Ranked) bool { return r.Basis == "CSS path" }) {
 		t.Errorf("got %v, %v", ranked, err)
 	}
+}
+
+func TestARoleAndANameMayComeFromElementInternals(t *testing.T) {
+	t.Parallel()
+	tab, _ := listedTab(t, `<x-save>S</x-save><script>customElements.define('x-save', class extends HTMLElement {
+		constructor() { super(); Object.assign(this.attachInternals(), {role: 'switch', ariaLabel: 'Keep'}) } })</script>`)
+	wantMatches(t, tab, map[string]string{`role=switch[name="Keep"]`: "Keep"})
 }

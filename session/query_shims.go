@@ -13,12 +13,7 @@ type Finder struct { // SHIM: Tab.Finder is to be a *query.Finder
 }
 
 func (t *Finder) FieldOf(ctx context.Context, e page.Element) page.Element { // SHIM: Keyboard.FieldOf
-	if f, err := t.tab.Keyboard.inspect(ctx, e); err == nil {
-		if rows, _ := f.world.elements(ctx, []int32{f.Node}); len(rows) == 1 && rows[0].Ref.Node != 0 {
-			return rows[0]
-		}
-	}
-	return e
+	return t.tab.Keyboard.FieldOf(ctx, e)
 }
 
 type (

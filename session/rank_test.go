@@ -38,6 +38,7 @@ func selectorsFor(t *testing.T, tab *session.Tab, e page.Element) []string {
 }
 
 func TestSelectorsAreRankedByWhatLasts(t *testing.T) {
+	t.Parallel()
 	tab, _ := listedTab(t, `<main><label for="q">Query</label><input id="q" name="query" class="wide" data-testid="search" placeholder="Type"></main>`)
 	got := selectorsFor(t, tab, resolveOne(t, tab, "input"))
 	want := []string{
@@ -53,6 +54,7 @@ func TestSelectorsAreRankedByWhatLasts(t *testing.T) {
 }
 
 func TestAHiddenTwinCounts(t *testing.T) {
+	t.Parallel()
 	tab, _ := listedTab(t, `<div hidden><button><b>Save</b></button></div><button id="save">Save</button>`)
 	if best := bestFor(t, tab, "#save"); best != "#save" {
 		t.Errorf("the best is %s", best)
@@ -60,6 +62,7 @@ func TestAHiddenTwinCounts(t *testing.T) {
 }
 
 func TestTheBestSelectorRestsOnWhatIsSeenAndLasts(t *testing.T) {
+	t.Parallel()
 	const node = `<g class="node" id="%s"><text y="20">%s</text><g class="in"><rect class="port" width="9" height="9"/></g>` +
 		`<g class="out"><rect class="port" width="9" height="9" %s/></g></g>`
 	for kind, c := range map[string]struct{ html, want string }{
@@ -92,6 +95,7 @@ func TestTheBestSelectorRestsOnWhatIsSeenAndLasts(t *testing.T) {
 }
 
 func TestGeneratedNamesAreAvoided(t *testing.T) {
+	t.Parallel()
 	tab, _ := listedTab(t, `<div id="ember123" class="sc-bdVaJa kitano"><button id=":r1:" class="css-1x2y3z Btn_root__x7Fq2"></button><button></button></div>`)
 	all := strings.Join(selectorsFor(t, tab, resolveOne(t, tab, ".css-1x2y3z")), "\n")
 	for _, name := range []string{"ember", "sc-", "kitano", ":r1:", "css-", "Btn_"} {
@@ -102,6 +106,7 @@ func TestGeneratedNamesAreAvoided(t *testing.T) {
 }
 
 func TestTheBestSelectorSurvivesMovedRowsAndANewBuild(t *testing.T) {
+	t.Parallel()
 	// In a row, {name} is what tells it apart, {n} its place, {hash} the build, and the target logs the name.
 	const target = `onclick="log('{name}')"`
 	for kind, c := range map[string]struct{ around, row string }{
@@ -136,6 +141,7 @@ func TestTheBestSelectorSurvivesMovedRowsAndANewBuild(t *testing.T) {
 }
 
 func TestTwinsInFramesAndShadowRootsEachGetTheirOwnSelectors(t *testing.T) {
+	t.Parallel()
 	const twin = `<button id='go' class='go'>Go</button>`
 	tab, _ := listedTab(t, closedBox+twin+`<x-box html="`+twin+`<slot></slot>">`+twin+`</x-box><x-box html="`+twin+`"></x-box>
 		<p><template shadowrootmode="open">`+twin+`<slot></slot></template>`+twin+`</p>
@@ -150,6 +156,7 @@ func TestTwinsInFramesAndShadowRootsEachGetTheirOwnSelectors(t *testing.T) {
 }
 
 func TestASelectorNamesItsFrameWithoutTheOrigin(t *testing.T) {
+	t.Parallel()
 	s, site := sessiontest.Open(t, `<button>Pay</button>`)
 	tab := s.Current()
 	sessiontest.Visit(t, s, site.Page(`<iframe name="other"></iframe><iframe src="`+site.CrossPage(`<button id="in">Pay</button>`)+`?token=s3cret"></iframe><button id="out">Pay</button>`))
@@ -163,9 +170,11 @@ func TestASelectorNamesItsFrameWithoutTheOrigin(t *testing.T) {
 }
 
 func TestNoSelectorHoldsAFieldsValue(t *testing.T) {
+	t.Parallel()
 	tab, _ := listedTab(t, `<table>
 		<tr><td><label><input type="checkbox"> Use <input type="password" value="hunter2" data-key="hunter2"></label></td><td><button>Go</button></td></tr>
 		<tr><td><label>Key <textarea>hunter3</textarea></label><div contenteditable><p>hunter4</p></div></td><td><button>Go</button></td></tr>
+		<tr><td><h2 contenteditable>hunter6</h2></td><td><button>Go</button></td></tr>
 		<tr><td><label><input type="radio"> Code <input autocomplete="one-time-code" value="hunter5"></label></td><td><button>Go</button></td></tr></table>`)
 	for _, e := range queryAll(t, tab, "table *") {
 		if all := strings.Join(selectorsFor(t, tab, e), "\n"); strings.Contains(all, "hunter") {
@@ -175,6 +184,7 @@ func TestNoSelectorHoldsAFieldsValue(t *testing.T) {
 }
 
 func TestAnElementThatHasLeftHasNoSelectors(t *testing.T) {
+	t.Parallel()
 	tab, _ := listedTab(t, `<button onclick="this.remove()">Once</button>`)
 	e := resolveOne(t, tab, "button")
 	if _, err := tab.Mouse.Click(t.Context(), e, session.Click{}); err != nil {
@@ -186,6 +196,7 @@ func TestAnElementThatHasLeftHasNoSelectors(t *testing.T) {
 }
 
 func TestAKnownSelectorIsDroppedWhenThePageChanges(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<button id="save">Save</button>`+addButton+onPoke(`add('Save'); add('Changed')`))
 	d.s.Changed() // someone is watching, as in the TUI
 	d.must(d.step(nil))

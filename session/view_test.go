@@ -41,6 +41,7 @@ func closeTo(got color.Color, want color.RGBA) bool {
 }
 
 func TestViewHasWordsWithTheirColoursAndControl(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<body style="background: #008000">
 		<button style="position: fixed; left: 100px; top: 50px; width: 200px; height: 60px; background: #00f; color: oklch(1 0 0)"><b>Save all</b></button>`)
 	view, button := d.sees("Save all"), d.row("Save all").Ref
@@ -57,11 +58,13 @@ func TestViewHasWordsWithTheirColoursAndControl(t *testing.T) {
 }
 
 func TestViewSplitsTextWhereItWraps(t *testing.T) {
+	t.Parallel()
 	drive(t, `<p style="font: 20px monospace; width: 11ch">one two three four</p><p style="font-size: 20px; width: 0">日本</p>`).
 		sees("one two", "three four", "日", "本")
 }
 
 func TestViewLeavesOutWhatCannotBeSeen(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<p>plain</p><p hidden>hidden</p><p style="opacity: 0">clear</p><p style="visibility: hidden">invisible</p>
 		<details><summary>more</summary>folded</details>
 		<div style="height: 20px; overflow: hidden; line-height: 20px">first<br>clipped</div>
@@ -75,6 +78,7 @@ func TestViewLeavesOutWhatCannotBeSeen(t *testing.T) {
 }
 
 func TestViewShowsWhatFieldsHoldButNoSecret(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<input value="Ada"><input placeholder="Town"><select><option>One<option selected>Two</select>
 		<input type="checkbox" checked><textarea rows="3">up`+"\n"+`down</textarea>
 		<input id="p" type="password" value="hunter2"><input autocomplete="cc-number" value="4111"><input autocomplete="one-time-code" value="123456">
@@ -84,11 +88,13 @@ func TestViewShowsWhatFieldsHoldButNoSecret(t *testing.T) {
 }
 
 func TestViewReadsShadowRoots(t *testing.T) {
+	t.Parallel()
 	drive(t, `<div id="host">slotted</div><script>host.attachShadow({mode: 'closed'}).innerHTML = '<p>inner</p><slot></slot>'</script>`).
 		sees("inner", "slotted")
 }
 
 func TestViewPlacesWhatIsInFrames(t *testing.T) {
+	t.Parallel()
 	d := driveFrames(t, func(site *sessiontest.Site) string {
 		return `<iframe style="position: fixed; left: 300px; top: 200px; border: 10px solid" src="` + site.CrossPage(`
 			<button style="position: fixed; left: 20px; top: 30px; width: 80px; height: 40px">Inside</button>
@@ -102,6 +108,7 @@ func TestViewPlacesWhatIsInFrames(t *testing.T) {
 }
 
 func TestViewFindsItsPlaceInALongText(t *testing.T) {
+	t.Parallel()
 	var text strings.Builder
 	for i := range 20000 {
 		fmt.Fprintf(&text, "line %d\n", i)
@@ -111,15 +118,18 @@ func TestViewFindsItsPlaceInALongText(t *testing.T) {
 }
 
 func TestViewOfALargePageFindsWhatIsFixedOnScreen(t *testing.T) {
+	t.Parallel()
 	drive(t, `<p style="height: 1000px">top</p>`+strings.Repeat(`<p>row</p>`, 3000)+
 		`<footer>end<p style="position: fixed; bottom: 0; height: 60px; width: 300px">cookies</p></footer>`).sees("top", "cookies")
 }
 
 func TestViewDefusesWords(t *testing.T) {
+	t.Parallel()
 	drive(t, `<p id="p"></p><script>p.textContent = 'a\x1b[2Jb'</script>`).sees("a\ufffd[2Jb")
 }
 
 func TestViewDoesNotDisturbThePage(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<style>button:not(:hover) + p {display: none}</style><div style="height: 3000px"></div><button onclick="log('click')">Menu</button><p>Item</p>
 		<script>function watch() {
 			for (const type of ['resize', 'scroll', 'pointerover', 'pointerout', 'blur']) addEventListener(type, () => log(type), true);
@@ -134,6 +144,7 @@ func TestViewDoesNotDisturbThePage(t *testing.T) {
 }
 
 func TestViewOfABlockedPageSaysWhy(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<button onclick="alert('hi')">Ask</button>`)
 	d.must(d.click("Ask"))
 	_, err := d.tab().Reader.View(d.ctx)
@@ -141,6 +152,7 @@ func TestViewOfABlockedPageSaysWhy(t *testing.T) {
 }
 
 func TestViewStopsWhenCancelled(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<p>words</p>`)
 	ctx, cancel := context.WithCancel(d.ctx)
 	cancel()

@@ -36,8 +36,9 @@ type Search struct {
 	Enough int `json:"enough"`
 	// VisibleAmong is the most matches of which all are tested for being visible. Of more, only Limit are.
 	VisibleAmong int `json:"visibleAmong"`
-	// Around, unless it is 0, is a node: only visible matches in it, or else in its row or card, count.
-	Around int32 `json:"around"`
+	// Around, unless it is 0, is a node of AroundDoc: only visible matches in it, or else in its row or card, count.
+	Around    int32 `json:"around"`
+	AroundDoc int32 `json:"-"`
 }
 
 // Hit is one match of a [Search].
@@ -64,8 +65,8 @@ func QueryDocument(cache uint32, search Search) Call[Matches] {
 	return call[Matches]("queryDocument", cache, search)
 }
 
-// IsNodeVisible reports whether a node, or a label that stands for it, takes up room.
-func IsNodeVisible(node int32) Call[bool] { return call[bool]("isNodeVisible", node) }
+// Outside is the problem of an element that is placed where no scroll reaches it.
+const Outside Problem = "outside"
 
 // Explanation says why a press would or would not reach an element. Other elements are named as in CSS: div#promo.
 type Explanation struct {
@@ -73,9 +74,10 @@ type Explanation struct {
 	Row, Trigger string
 	Tag          string
 	// Problem is "" for an element that can be pressed at Point. By is to blame for any other.
-	Problem, By string
-	BySelf      bool
-	Point       *page.Point
+	Problem Problem
+	By      string
+	BySelf  bool
+	Point   *page.Point
 	// Rule says how a hidden element is hidden.
 	Rule     string
 	Disabled bool
@@ -109,13 +111,3 @@ type Proposal struct {
 func FirstUnique(cache uint32, node int32, proposals []Proposal) Call[int] {
 	return call[int]("firstUnique", cache, node, proposals)
 }
-
-type passage struct { // SHIM until input.go has the stub
-	Points  []page.Point
-	Problem string
-	Culprit struct{ Tag string }
-}
-
-func PassFrame(frame int32, points []page.Point) Call[passage] {
-	return call[passage]("aimThroughFrame", frame, points)
-} // SHIM

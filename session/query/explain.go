@@ -32,11 +32,7 @@ func (f *Finder) Match(ctx context.Context, sel *selector.Selector) (*Matching, 
 }
 
 func (f *Finder) matchOnce(ctx context.Context, sel *selector.Selector) (*Matching, error) {
-	s, err := f.searcher(ctx)
-	if err != nil {
-		return nil, err
-	}
-	set, err := s.find(ctx, sel, request{Limit: MaxMatches, VisibleAmong: mostTestedForVisible, ToControls: sel.FindsText()})
+	s, set, err := f.find(ctx, sel, inpage.Search{Limit: MaxMatches, VisibleAmong: mostTestedForVisible, ToControls: sel.FindsText()})
 	if err != nil {
 		return nil, err
 	}
@@ -111,32 +107,34 @@ func (d *Document) frameFacts(ctx context.Context) (inpage.Explanation, error) {
 
 // setVerdict puts the facts into words, with those of the frames around the match.
 func (x *explained) setVerdict(ctx context.Context, throughFrames bool) error {
-	if x.hit.hiddenFrame != nil {
-		frame, err := x.hit.hiddenFrame.frameFacts(ctx)
-		if err != nil {
-			return err
-		}
-		x.facts.Problem, x.facts.By, x.facts.BySelf, x.facts.Rule = "hidden", frame.By, false, frame.Rule
+	if frame := x.hit.hiddenFrame; frame != nil {
+		x.facts.Problem, x.facts.By, x.facts.BySelf, x.facts.Rule = inpage.Hidden, frame.By, false, frame.Rule
 	} else if x.facts.Point != nil && throughFrames {
 		if err := x.passFrames(ctx); err != nil {
 			return err
 		}
 	}
-	obstacles := x.obstacles()
-	x.Tag, x.Reachable = x.facts.Tag, len(obstacles) == 0
+	clauses := x.obstacles()
+	x.Tag, x.Reachable = x.facts.Tag, len(clauses) == 0
 	switch {
-	case x.Reachable && x.facts.Problem == "off screen":
-		obstacles = []string{"off screen: a click scrolls to it"}
+	case x.Reachable && x.facts.Problem == inpage.OutOfView:
+		clauses = []string{"off screen: a click scrolls to it"}
 		x.States |= page.Offscreen
 	case x.Reachable:
-		obstacles = []string{"a click reaches it"}
-	case x.facts.Problem == "covered":
+		clauses = []string{"a click reaches it"}
+	case x.facts.Problem == inpage.Covered:
 		x.States, x.Cover = x.States|page.Covered, x.facts.By
 	}
 	if x.facts.Trigger != "" {
-		obstacles = append(obstacles, "shown only on hover over "+x.hit.doc.DecodeRow(x.facts.Trigger).String())
+		clauses = append(clauses, "shown only on hover over "+x.hit.doc.DecodeRow(x.facts.Trigger).String())
 	}
-	x.Verdict = strings.Join(append(obstacles, x.location()...), "; ")
+	if x.facts.Shadow != "" {
+		clauses = append(clauses, "in the "+x.facts.Shadow+" shadow root of "+x.facts.Host)
+	}
+	if x.frame != "" {
+		clauses = append(clauses, "in frame "+x.frame)
+	}
+	x.Verdict = strings.Join(clauses, "; ")
 	return nil
 }
 
@@ -144,15 +142,14 @@ func (x *explained) setVerdict(ctx context.Context, throughFrames bool) error {
 func (x *explained) passFrames(ctx context.Context) error {
 	points := []page.Point{*x.facts.Point}
 	for d := x.hit.doc; d.Parent != nil && len(points) > 0; d = d.Parent {
-		reply, err := d.Parent.ask(ctx, inpage.PassFrame(d.Owner, points))
-		if err != nil {
+		opening, err := d.Parent.ask(ctx, inpage.AimThroughFrame(d.Owner, points))
+		if opening == nil {
 			return err
 		}
-		switch points = reply.Points; reply.Problem {
-		case "covered":
-			x.facts.Problem, x.facts.By = "covered", page.Clean(reply.Culprit.Tag)
-		case "out of view":
-			x.facts.Problem = "off screen"
+		if points = opening.Points; opening.Problem == inpage.Covered && opening.Culprit != nil {
+			x.facts.Problem, x.facts.By = inpage.Covered, page.Clean(opening.Culprit.Tag)
+		} else if opening.Problem == inpage.OutOfView {
+			x.facts.Problem = inpage.OutOfView
 		}
 	}
 	return nil
@@ -161,32 +158,21 @@ func (x *explained) passFrames(ctx context.Context) error {
 // obstacles lists what keeps dowser's click from an element.
 func (x *explained) obstacles() (obstacles []string) {
 	switch f := x.facts; {
-	case f.Problem == "hidden" && f.BySelf:
+	case f.Problem == inpage.Hidden && f.BySelf:
 		obstacles = []string{"hidden (" + f.Rule + ")"}
-	case f.Problem == "hidden":
+	case f.Problem == inpage.Hidden:
 		obstacles = []string{"hidden by " + f.By + " (" + f.Rule + ")"}
-	case f.Problem == "covered", f.Problem == "clipped":
-		obstacles = []string{f.Problem + " by " + f.By}
-	case f.Problem == "inert":
+	case f.Problem == inpage.Covered, f.Problem == inpage.Clipped:
+		obstacles = []string{string(f.Problem) + " by " + f.By}
+	case f.Problem == inpage.Inert:
 		obstacles = []string{"made inert by " + f.By}
-	case f.Problem == "no pointer events":
+	case f.Problem == inpage.NoPointerEvents:
 		obstacles = []string{"deaf to the pointer (pointer-events: none)"}
-	case f.Problem == "outside":
+	case f.Problem == inpage.Outside:
 		obstacles = []string{"placed outside the page, where no scroll reaches it"}
 	}
 	if x.facts.Disabled {
 		obstacles = append(obstacles, "disabled")
 	}
 	return obstacles
-}
-
-func (x *explained) location() []string {
-	var places []string
-	if x.facts.Shadow != "" {
-		places = append(places, "in the "+x.facts.Shadow+" shadow root of "+x.facts.Host)
-	}
-	if x.frame != "" {
-		places = append(places, "in frame "+x.frame)
-	}
-	return places
 }

@@ -8,6 +8,7 @@ import (
 	"math"
 	"sync"
 
+	"dowser/session/inpage"
 	"dowser/session/page"
 	"dowser/session/selector"
 )
@@ -46,11 +47,7 @@ const (
 // Query returns a selector's matches as the page is now, hidden ones flagged.
 // Of more than [MaxMatches], it returns the first, and the first visible ones.
 func (f *Finder) Query(ctx context.Context, sel *selector.Selector) ([]page.Element, error) {
-	s, err := f.searcher(ctx)
-	if err != nil {
-		return nil, err
-	}
-	set, err := s.find(ctx, sel, request{Limit: MaxMatches, VisibleAmong: math.MaxInt32})
+	_, set, err := f.find(ctx, sel, inpage.Search{Limit: MaxMatches, VisibleAmong: math.MaxInt32})
 	if err != nil {
 		return nil, err
 	}
@@ -80,18 +77,14 @@ func shownSelector(sel *selector.Selector) string {
 }
 
 func (f *Finder) resolveNow(ctx context.Context, sel *selector.Selector, want Want) (page.Element, int, error) {
-	s, err := f.searcher(ctx)
-	if err != nil {
-		return page.Element{}, 0, err
-	}
-	req := request{Limit: listedInAmbiguous, VisibleAmong: math.MaxInt32, ToControls: sel.FindsText()}
-	set, err := s.find(ctx, sel, req)
+	req := inpage.Search{Limit: listedInAmbiguous, VisibleAmong: math.MaxInt32, ToControls: sel.FindsText()}
+	s, set, err := f.find(ctx, sel, req)
 	if err != nil {
 		return page.Element{}, 0, err
 	}
 	others := set.Total - 1
 	if others > 0 && want.Around != (page.Ref{}) {
-		req.Around, req.aroundDoc = want.Around.Node, want.Around.Doc
+		req.Around, req.AroundDoc = want.Around.Node, want.Around.Doc
 		if around, err := s.find(ctx, sel, req); err == nil && around.Visible > 0 {
 			set = around
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"dowser/session/inpage"
 	"dowser/session/page"
 	"dowser/session/selector"
 )
@@ -54,7 +55,7 @@ func (s searcher) nearMisses(ctx context.Context, sel *selector.Selector) (*Part
 // findLoosely runs a selector that dowser made, for its first few matches or, with a limit of 0, their count.
 // One that the browser refuses has no matches.
 func (s searcher) findLoosely(ctx context.Context, sel *selector.Selector, limit int) (*matchSet, error) {
-	set, err := s.find(ctx, sel, request{Limit: limit, Enough: limit, ToControls: limit > 0 && sel.FindsText()})
+	set, err := s.find(ctx, sel, inpage.Search{Limit: limit, Enough: limit, ToControls: limit > 0 && sel.FindsText()})
 	if page.IsKind(err, page.InvalidSelector) {
 		return &matchSet{}, nil
 	}

@@ -83,7 +83,7 @@ func (s searcher) rank(ctx context.Context, d *Document, node int32, most int) (
 	ranked := make([]selector.Ranked, len(choices))
 	for i, c := range choices {
 		if len(s.documents) > 1 && c.Start() == selector.EveryDocument {
-			twins, err := s.findFrom(ctx, s.documents[1:], c.Selector, request{Piercing: inpage.AllShadows, CountsHidden: true, Enough: 1})
+			twins, err := s.findFrom(ctx, s.documents[1:], c.Selector, inpage.Search{Piercing: inpage.AllShadows, CountsHidden: true, Enough: 1})
 			if err != nil {
 				return nil, err
 			}
@@ -91,19 +91,13 @@ func (s searcher) rank(ctx context.Context, d *Document, node int32, most int) (
 				c.Selector = c.Rooted()
 			}
 		}
-		ranked[i] = selector.Ranked{Selector: c.String(), Dialect: string(c.Dialect), Basis: c.basis, ByOwnText: c.ByOwnText}
+		ranked[i] = selector.Ranked{Selector: c.String(), Dialect: string(c.Dialect), Basis: c.Basis, ByOwnText: c.ByOwnText}
 	}
 	return ranked, nil
 }
 
-// choice is a proposal that has passed its check.
-type choice struct {
-	selector.Proposal
-	basis string
-}
-
 // uniqueSelectors returns up to most selectors that match a node alone in its own document.
-func (s searcher) uniqueSelectors(ctx context.Context, d *Document, node int32, most int) ([]choice, error) {
+func (s searcher) uniqueSelectors(ctx context.Context, d *Document, node int32, most int) ([]selector.Proposal, error) {
 	subject, err := d.ask(ctx, inpage.DescribeSubject(s.cache, node))
 	if err != nil {
 		return nil, err
@@ -111,7 +105,7 @@ func (s searcher) uniqueSelectors(ctx context.Context, d *Document, node int32, 
 	if subject == nil {
 		return nil, page.Element{}.Gone()
 	}
-	var choices []choice
+	var choices []selector.Proposal
 	for basis, proposals := range subject.Proposals() {
 		if selector.IsLastResort(basis) && len(choices) > 0 {
 			continue
@@ -120,10 +114,11 @@ func (s searcher) uniqueSelectors(ctx context.Context, d *Document, node int32, 
 		if err != nil {
 			return nil, err
 		}
-		if passed < 0 || slices.ContainsFunc(choices, func(c choice) bool { return c.String() == proposals[passed].String() }) {
+		if passed < 0 || slices.ContainsFunc(choices, func(c selector.Proposal) bool { return c.String() == proposals[passed].String() }) {
 			continue
 		}
-		if choices = append(choices, choice{proposals[passed], basis}); len(choices) == most {
+		proposals[passed].Basis = basis
+		if choices = append(choices, proposals[passed]); len(choices) == most {
 			break
 		}
 	}

@@ -10,18 +10,12 @@ import (
 	"dowser/session/selector"
 )
 
-// request is a search of several documents. Its Around is a node of the document aroundDoc.
-type request struct {
-	inpage.Search
-	aroundDoc int32
-}
-
 // hit is one match with its document.
 type hit struct {
 	inpage.Hit
 	doc *Document
-	// hiddenFrame is the document whose frame element hides the match, if one does.
-	hiddenFrame *Document
+	// hiddenFrame explains the frame element that hides the match, if one does.
+	hiddenFrame *inpage.Explanation
 }
 
 // matchSet is [inpage.Matches] for several documents.
@@ -46,8 +40,18 @@ func (f *Finder) searcher(ctx context.Context) (searcher, error) {
 	return searcher{documents, rand.Uint32()}, err
 }
 
+// find begins the answer to a question with its first search.
+func (f *Finder) find(ctx context.Context, sel *selector.Selector, req inpage.Search) (searcher, *matchSet, error) {
+	s, err := f.searcher(ctx)
+	if err != nil {
+		return s, nil, err
+	}
+	set, err := s.find(ctx, sel, req)
+	return s, set, err
+}
+
 // find runs a selector as dowser does.
-func (s searcher) find(ctx context.Context, sel *selector.Selector, req request) (*matchSet, error) {
+func (s searcher) find(ctx context.Context, sel *selector.Selector, req inpage.Search) (*matchSet, error) {
 	req.Piercing = inpage.AllShadows
 	switch sel.Start() {
 	case selector.TopDocument:
@@ -64,10 +68,10 @@ func (s searcher) find(ctx context.Context, sel *selector.Selector, req request)
 }
 
 // findFrom starts a selector in the given documents, and follows it into the frames that it names.
-func (s searcher) findFrom(ctx context.Context, documents []*Document, sel *selector.Selector, req request) (*matchSet, error) {
+func (s searcher) findFrom(ctx context.Context, documents []*Document, sel *selector.Selector, req inpage.Search) (*matchSet, error) {
 	chains := sel.SplitAtFrames()
 	for _, parts := range chains[:len(chains)-1] {
-		frames, err := s.searchAll(ctx, documents, request{Parts: parts, Piercing: req.Piercing, PrefersOpen: true, Limit: len(s.documents) + MaxMatches})
+		frames, err := s.searchAll(ctx, documents, inpage.Search{Parts: parts, Piercing: req.Piercing, PrefersOpen: true, Limit: len(s.documents) + MaxMatches})
 		if err != nil {
 			return nil, err
 		}
@@ -83,12 +87,12 @@ func (s searcher) findFrom(ctx context.Context, documents []*Document, sel *sele
 }
 
 // searchAll runs one request in several documents, and joins the answers in their order.
-func (s searcher) searchAll(ctx context.Context, documents []*Document, req request) (*matchSet, error) {
+func (s searcher) searchAll(ctx context.Context, documents []*Document, req inpage.Search) (*matchSet, error) {
 	sets, err := inEach(documents, func(d *Document) ([]matchSet, error) {
-		if req.Around != 0 && d.ID != req.aroundDoc {
+		if req.Around != 0 && d.ID != req.AroundDoc {
 			return nil, nil
 		}
-		set, err := s.search(ctx, d, req.Search)
+		set, err := s.search(ctx, d, req)
 		return []matchSet{set}, err
 	})
 	all := &matchSet{}
@@ -104,14 +108,14 @@ func (s searcher) search(ctx context.Context, d *Document, search inpage.Search)
 		return matchSet{}, selector.Fault(fault.Column, fault.Message, fault.Advice)
 	}
 	set := matchSet{Total: found.Total, Visible: found.Visible}
-	var hiddenFrame *Document
+	var hiddenFrame *inpage.Explanation
 	for inner := d; inner.Parent != nil && set.Total > 0; inner = inner.Parent {
-		visible, err := inner.Parent.ask(ctx, inpage.IsNodeVisible(inner.Owner))
+		frame, err := inner.frameFacts(ctx)
 		if err != nil {
 			return matchSet{}, err
 		}
-		if !visible {
-			hiddenFrame, set.Visible = inner, 0
+		if frame.Problem == inpage.Hidden || frame.Row == "" {
+			hiddenFrame, set.Visible = &frame, 0
 		}
 	}
 	for _, h := range found.Hits {

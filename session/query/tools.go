@@ -51,7 +51,7 @@ func (s searcher) stops(ctx context.Context, sel *selector.Selector, ours []expl
 }
 
 func (s searcher) tryAs(ctx context.Context, tool otherTool, sel *selector.Selector, ours *explained) ([]Stop, error) {
-	set, err := s.findFrom(ctx, s.documents[:1], sel, request{Piercing: tool.piercing, Limit: toolMatchesSeen})
+	set, err := s.findFrom(ctx, s.documents[:1], sel, inpage.Search{Piercing: tool.piercing, Limit: toolMatchesSeen})
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +107,7 @@ func playwrightStops(set *matchSet, first *explained) []Stop {
 	stops := first.centreStop("presses the centre, where %s intercepts pointer events")
 	if first.facts.Boxless || !first.hit.Visible {
 		stops = []Stop{{Reason: waitsForVisible}}
-	} else if first.facts.Problem == "outside" {
+	} else if first.facts.Problem == inpage.Outside {
 		stops = []Stop{{Reason: "tries until its timeout, as the element is outside of the viewport", shared: true}}
 	}
 	if first.facts.Disabled {
@@ -136,7 +136,7 @@ func seleniumBaseStops(set *matchSet, first *explained) []Stop {
 // centreStop names, in the given words, what another tool's press would land on instead, if anything.
 func (x *explained) centreStop(format string) []Stop {
 	switch {
-	case x.facts.Problem == "covered":
+	case x.facts.Problem == inpage.Covered:
 		return []Stop{{Reason: fmt.Sprintf(format, x.facts.By), shared: true}}
 	case x.facts.CentreCover != "":
 		return []Stop{{Reason: fmt.Sprintf(format, x.facts.CentreCover), shared: !x.Reachable}}
@@ -147,11 +147,7 @@ func (x *explained) centreStop(format string) []Stop {
 // Caveats says what would stop other tools that speak a selector's dialect and
 // would not stop dowser, so that a step which succeeds does not hide it.
 func (f *Finder) Caveats(ctx context.Context, sel *selector.Selector) ([]Stop, error) {
-	s, err := f.searcher(ctx)
-	if err != nil {
-		return nil, err
-	}
-	set, err := s.find(ctx, sel, request{Limit: 1})
+	s, set, err := f.find(ctx, sel, inpage.Search{Limit: 1})
 	if err != nil {
 		return nil, err
 	}

@@ -82,7 +82,7 @@ func playwrightEngine(s *scanner, name string) Part {
 		return Part{Kind: KindHasText, Text: flaggedText(s), Not: true}
 	case "internal:testid", "internal:attr":
 		s.need("[")
-		part := Part{Kind: KindAttr, Attr: s.while(isDashedWord)}
+		part := Part{Kind: KindAttr, Attr: (&cssParser{scanner: s}).name("an attribute")}
 		s.need("=")
 		part.Text = flaggedText(s)
 		s.need("]")
@@ -220,8 +220,8 @@ func roleState(s *scanner, at int, name, value string) State {
 		valid = valid || value == "mixed"
 	case "disabled", "expanded", "selected":
 	case "level":
-		level, err := strconv.Atoi(value)
-		valid, value = err == nil, strconv.Itoa(level)
+		level, err := strconv.ParseInt(value, 10, 32)
+		valid, value = err == nil, strconv.Itoa(int(level))
 	default:
 		s.failAt(at, "%q is not supported on a role", name).advice = "use name, checked, disabled, expanded, level, pressed, selected or include-hidden"
 	}

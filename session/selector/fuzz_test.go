@@ -5,6 +5,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"pgregory.net/rapid"
+
 	"dowser/session/page"
 	"dowser/session/selector"
 )
@@ -22,38 +24,48 @@ func FuzzParse(f *testing.F) {
 		`await expect(page.getByRole('row', { name: /a/i, level: 2 }).filter({ hasNot: page.getByTitle('\u{e9}') })).toBeVisible()`,
 		`self.page.frame_locator(r"#f").first.get_by_label(re.compile("\d+", re.I)).or_(page.locator("a")).click()`,
 		`self.click_partial_link("Go")`,
+		// Each of these once printed as a locator that did not read back.
+		`internal:attr=[="a"]`,
+		`internal:attr=[1a="a"]`,
+		`a:CONTAINS(x) >> internal:control=enter-frame >> b`,
+		`a:is(:contains(x)) >> internal:control=enter-frame >> b`,
+		`role=heading[level=99999999999]`,
 	} {
 		f.Add(seed)
 	}
-	f.Fuzz(func(t *testing.T, text string) {
-		selector.FindMistake(text)
-		selector.StringLiteral(text)
-		sel, err := selector.Parse(text)
-		if fault := page.AsError(err); fault != nil {
-			if fault.Kind != page.InvalidSelector || fault.Column < 1 || fault.Column > utf8.RuneCountInString(text)+1 {
-				t.Fatalf("got %+v", fault)
+	f.Fuzz(func(t *testing.T, text string) { checkParse(t, text) })
+}
+
+func checkParse(t rapid.TB, text string) {
+	selector.FindMistake(text)
+	selector.StringLiteral(text)
+	sel, err := selector.Parse(text)
+	if fault := page.AsError(err); fault != nil {
+		if fault.Kind != page.InvalidSelector || fault.Column < 1 || fault.Column > utf8.RuneCountInString(text)+1 {
+			t.Fatalf("got %+v", fault)
+		}
+		return
+	}
+	if sel.String() != strings.TrimSpace(text) {
+		t.Fatalf("prints as %q", sel)
+	}
+	sel.IsWords()
+	sel.FindsText()
+	for _, segment := range sel.Segments() {
+		segment.Prefix().Start()
+		for _, variant := range segment.Variants() {
+			if len(variant.Parts) == 0 || variant.Start() > selector.TopDocument {
+				t.Fatalf("has the unusable variant %+v", variant)
 			}
-			return
+			variant.FindsText()
 		}
-		if sel.String() != strings.TrimSpace(text) {
-			t.Fatalf("prints as %q", sel)
-		}
-		sel.IsWords()
-		sel.FindsText()
-		for _, segment := range sel.Segments() {
-			segment.Prefix().Start()
-			for _, variant := range segment.Variants() {
-				variant.Start()
-				variant.FindsText()
-			}
-		}
-		locator := sel.Locator()
-		again, err := selector.Parse(locator)
-		if err != nil && (len(locator) > selector.MaxLength || strings.Contains(err.Error(), "nested more than")) {
-			return // a locator is longer and deeper than the selector that it spells
-		}
-		if err != nil || again.Locator() != locator {
-			t.Fatalf("%q prints as %q, which reads back as %v, %v", text, locator, again, err)
-		}
-	})
+	}
+	locator := sel.Locator()
+	again, err := selector.Parse(locator)
+	if err != nil && (len(locator) > selector.MaxLength || strings.Contains(err.Error(), "nested more than")) {
+		return // a locator is longer and deeper than the selector that it spells
+	}
+	if err != nil || again.Locator() != locator {
+		t.Fatalf("%q prints as %q, which reads back as %v, %v", text, locator, again, err)
+	}
 }

@@ -15,11 +15,11 @@ import (
 // becomes its nearest equal. [Parse] reads the result.
 func (s *Selector) Locator() string {
 	var calls []string
-	for i, p := range s.Parts {
-		switch {
+	for _, p := range s.Parts {
+		switch last := len(calls) - 1; {
 		case p.Kind == KindShadow: // Playwright enters shadow roots unasked
-		case p.Kind == KindFrame && i > 0 && s.Parts[i-1].Source != "" && !strings.Contains(s.Parts[i-1].Source, ":contains"):
-			calls[len(calls)-1] = "frameL" + strings.TrimPrefix(calls[len(calls)-1], "l")
+		case p.Kind == KindFrame && last >= 0 && strings.HasPrefix(calls[last], "locator(") && strings.HasSuffix(calls[last], "')"):
+			calls[last] = "frameLocator(" + strings.TrimPrefix(calls[last], "locator(")
 		default:
 			calls = append(calls, p.call())
 		}

@@ -6,7 +6,6 @@ import (
 	"os"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"pgregory.net/rapid"
 
@@ -58,23 +57,7 @@ func damaged() *rapid.Generator[string] {
 func TestAnyTextParsesOrHasAPlacedFault(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.OneOf(damaged(), damaged(), rapid.String()).Draw(t, "text")
-		sel, err := selector.Parse(text)
-		if fault := page.AsError(err); fault != nil {
-			if fault.Kind != page.InvalidSelector || fault.Column < 1 || fault.Column > utf8.RuneCountInString(text)+1 {
-				t.Fatalf("got %+v", fault)
-			}
-			return
-		}
-		if sel.String() != strings.TrimSpace(text) {
-			t.Fatalf("prints as %q", sel)
-		}
-		for _, segment := range sel.Segments() {
-			for _, variant := range segment.Variants() {
-				if len(variant.Parts) == 0 || variant.Start() > selector.TopDocument {
-					t.Fatalf("has the unusable variant %+v", variant)
-				}
-			}
-		}
+		checkParse(t, text)
 	})
 }
 

@@ -57,7 +57,9 @@ type Proposal struct {
 	// Within and Tail allow a quick check: the last Tail parts must find the
 	// subject alone inside the ancestor that is Within levels up.
 	Within, Tail int
-	ByOwnText    bool
+	// Basis and ByOwnText are as in [Ranked].
+	Basis     string
+	ByOwnText bool
 }
 
 // The bases that rest on where an element is, and so may fall on another once rows move.
@@ -109,7 +111,7 @@ func (s *Subject) Proposals() iter.Seq2[string, []Proposal] {
 		{byXPath, s.byXPath},
 	}
 	if !s.hasWords() {
-		// With no words of its own, an element is better known by its class than by its neighbours' words.
+		// With no words of its own, an element is better known by its class than by its neighbours' words, as in Node-RED's sidebar.
 		i := slices.IndexFunc(bases, func(b basis) bool { return b.name == "scoped" })
 		bases[i], bases[i+1] = bases[i+1], bases[i]
 	}
@@ -344,7 +346,7 @@ func (s *Subject) byClass() []Proposal {
 	return propose(append(selectors, s.iconCSS()...)...)
 }
 
-// iconCSS returns CSS for the subject by the icon that it shows: all that tells a toolbar's nameless buttons apart.
+// iconCSS returns CSS for the subject by the icon that it shows: all that tells Node-RED's nameless buttons apart.
 func (s *Subject) iconCSS() []string {
 	var selectors []string
 	for _, icon := range s.Icons {

@@ -45,23 +45,13 @@ func (s *Subject) byPosition() []Proposal {
 		}
 		parent := s.Ancestry[level+1]
 		css := fmt.Sprintf("%s > %s:nth-of-type(%d)", cmp.Or(parent.stableID(), parent.kindCSS()), node.kindCSS(), node.Position)
-		for _, scope := range s.idPrefixes(level + 1) {
-			if level == 0 {
-				proposals = append(proposals, propose(scope+css)...)
-			} else {
-				proposals = append(proposals, container{locator: locatorCall(scope + css), level: level}.join(inner)...)
-			}
+		if level == 0 {
+			proposals = append(proposals, propose(css)...)
+		} else {
+			proposals = append(proposals, container{locator: locatorCall(css), level: level}.join(inner)...)
 		}
 	}
 	return proposals
-}
-
-// idPrefixes returns what may go before CSS for the node at a level: nothing, then the nearest ancestor with a lasting id.
-func (s *Subject) idPrefixes(level int) []string {
-	if i := slices.IndexFunc(s.Ancestry[level:], func(n Node) bool { return n.stableID() != "" }); i > 0 {
-		return []string{"", s.Ancestry[level+i].stableID() + " "}
-	}
-	return []string{""}
 }
 
 // byPath goes down from the nearest ancestor that has an id, or else from the
@@ -129,15 +119,12 @@ func (n Node) tagXPath() string {
 }
 
 // xpathString quotes a text for XPath, which has no escapes. One that cannot be
-// shown safely gives "", which does not parse.
+// quoted or shown safely gives "", which does not parse.
 func xpathString(text string) string {
-	switch {
-	case strings.ContainsFunc(text, isUnprintable):
-		return ""
-	case !strings.Contains(text, `"`):
-		return `"` + text + `"`
-	case !strings.Contains(text, "'"):
-		return "'" + text + "'"
+	for _, quote := range []string{`"`, "'"} {
+		if !strings.Contains(text, quote) && !strings.ContainsFunc(text, isUnprintable) {
+			return quote + text + quote
+		}
 	}
-	return `concat("` + strings.ReplaceAll(text, `"`, `", '"', "`) + `")`
+	return ""
 }

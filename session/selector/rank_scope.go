@@ -28,7 +28,7 @@ type container struct {
 }
 
 // containers lists the ways to find the subject's ancestors: by a name of their own, as a row by its
-// text, and then by what is less sure; each kind the nearest first.
+// text, and then by a class or the like, as WordPress's two Apply buttons need; each kind the nearest first.
 func (s *Subject) containers() []container {
 	var names, containers, unsure []container
 	named := &names

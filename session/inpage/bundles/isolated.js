@@ -57,7 +57,6 @@ var api = (() => {
     handleOf: () => handleOf2,
     holdKeys: () => holdKeys2,
     inspectField: () => inspectField,
-    isNodeVisible: () => isNodeVisible,
     knownId: () => knownId,
     listensForMoves: () => listensForMoves,
     mapFromFrame: () => mapFromFrame,
@@ -158,10 +157,26 @@ var api = (() => {
     "rows": 25e4
   };
 
-  // src/dom/aria.js
+  // src/dom/strings.js
+  var longestName = 300;
+  function tidy(text, limit = longestName) {
+    if (!text) return "";
+    const short = text.length > limit * 20 ? text.trim().slice(0, limit * 20) : text;
+    const plain = /[^\S ]| {2}|^ | $/.test(short) ? short.replace(/\s+/g, " ").trim() : short;
+    return plain.length > limit ? `${plain.slice(0, limit - 1).toWellFormed()}\u2026` : plain;
+  }
+  var iconGlyphs = /\p{Co}/gu;
+  function readable(text, limit) {
+    return text && tidy(text.replace(iconGlyphs, " "), limit);
+  }
+  function hasText(text) {
+    return /[^\s\uE000-\uF8FF\uDB80-\uDFFF]/.test(text);
+  }
   function wordSet(words) {
     return new Set(words.trim().split(/\s+/));
   }
+
+  // src/dom/aria.js
   var widgetRoles = wordSet(`button checkbox combobox link menuitem menuitemcheckbox menuitemradio option radio
   searchbox slider spinbutton switch tab textbox treeitem doc-backlink doc-biblioref doc-glossref doc-noteref`);
   var focusableRoles = wordSet("gridcell columnheader rowheader row separator scrollbar");
@@ -265,33 +280,14 @@ var api = (() => {
     factsOf(el).wasSecret ||= markup.type === "password" || mayBeSecret && (secretAutocomplete.test(el.getAttribute("autocomplete") ?? "") || secretWords.test(wordsInMarkup(el)) && !isPostal(el));
   }
 
-  // src/dom/strings.js
-  var longestName = 300;
-  function tidy(text, limit = longestName) {
-    if (!text) return "";
-    const short = text.length > limit * 20 ? text.trim().slice(0, limit * 20) : text;
-    const plain = /[^\S ]| {2}|^ | $/.test(short) ? short.replace(/\s+/g, " ").trim() : short;
-    return plain.length > limit ? `${plain.slice(0, limit - 1).toWellFormed()}\u2026` : plain;
-  }
-  var iconGlyphs = /\p{Co}/gu;
-  function readable(text, limit) {
-    return text && tidy(text.replace(iconGlyphs, " "), limit);
-  }
-  function hasText(text) {
-    return /[^\s\uE000-\uF8FF\uDB80-\uDFFF]/.test(text);
-  }
-  function wordSet2(words) {
-    return new Set(words.trim().split(/\s+/));
-  }
-
   // src/dom/markup.js
-  var embeddingTags = wordSet2("iframe frame object embed");
-  var liveRoles = wordSet2("alert log marquee meter progressbar status time timer");
+  var embeddingTags = wordSet("iframe frame object embed");
+  var liveRoles = wordSet("alert log marquee meter progressbar status time timer");
   var liveName = /(status|state|clock|timer?|counter|count|badge|progress|ticker)(\s|$)/i;
   var tipAttribute = /^(title|(data-|mat|uk-)?(tooltip|tip)(-content|-text)?|data-((bs-)?(original-)?title|tippy-content))$/;
   var keyAttribute = /^data-(test-?id|test|cy|qa|action|command|handleid)$/;
   var iconAttribute = /^((data-)?icon|src|(xlink:)?href)$/;
-  var textlessTypes = wordSet2("button submit reset image checkbox radio hidden");
+  var textlessTypes = wordSet("button submit reset image checkbox radio hidden");
   var ariaStates = {
     "aria-checked": { true: State.checked, mixed: State.mixed },
     "aria-selected": { true: State.selected },
@@ -764,7 +760,7 @@ var api = (() => {
   }
 
   // src/dom/content.js
-  var opaqueTags = /* @__PURE__ */ wordSet2(`script style noscript template head title desc metadata defs select textarea iframe
+  var opaqueTags = /* @__PURE__ */ wordSet(`script style noscript template head title desc metadata defs select textarea iframe
   frame video audio object canvas datalist`);
   var Content = class {
     /** @param {Facts} facts */
@@ -1069,7 +1065,7 @@ var api = (() => {
 
   // src/dom/names.js
   var nodesPerName = 400;
-  var unnamedContainers = wordSet2("menu menubar tree treegrid grid tablist dialog alertdialog navigation main toolbar");
+  var unnamedContainers = wordSet("menu menubar tree treegrid grid tablist dialog alertdialog navigation main toolbar");
   var captionTags = new Map(Object.entries({ fieldset: "legend", table: "caption", figure: "figcaption" }));
   var labelsByControl = /* @__PURE__ */ new Map();
   var labelsVersion = -1;
@@ -1757,10 +1753,10 @@ var api = (() => {
   }
 
   // src/list/guess.js
-  var fillerWords = wordSet2(`a active box btn button buttons child component container control controls default disabled div
+  var fillerWords = wordSet(`a active box btn button buttons child component container control controls default disabled div
   draggable el element filled focus focused handle hover hovered icon icons id img inner is item js large lg link md
   mod outer outline outlined pinned port primary root rounded secondary selected sm small svg trigger ui widget wrap wrapper xl xs`);
-  var purposeWords = wordSet2(`add cancel clear close collapse copy delete destroy disable dismiss download edit enable
+  var purposeWords = wordSet(`add cancel clear close collapse copy delete destroy disable dismiss download edit enable
   expand help hide input lock menu more next options output play prev previous refresh remove resize save search
   separator settings share source target toggle trash undo upload`);
   var iconClass = /(?:^|\s)(?:fa|bi|mdi|pi|ti|ri|bx|ph|la|lucide|[\w-]*icons?)--?(?!(?:solid|regular|light|brands|fw|lg|sm|xs|spin|stack|\d\w*)(?:\s|$))([\w-]+)/g;
@@ -1769,7 +1765,7 @@ var api = (() => {
   );
   var componentClass = /(?<!\S)(?!\S*-mod-)([a-z]+-[A-Z][\w-]+|[A-Z]\w+-[\w-]+|[a-z-]+__[a-z-]+)(?!\S)/g;
   var generatedPrefix = /^.*(:|»|_r_\w+_)-?/;
-  var lineTags = wordSet2("line path polyline");
+  var lineTags = wordSet("line path polyline");
   var mostWords = 3;
   var mostInnerParts = 6;
   var nearAncestors = 4;
@@ -2348,10 +2344,10 @@ var api = (() => {
     menu: "an entry of a menu",
     canvas: "a canvas that takes the focus or the pointer"
   };
-  var listTags = wordSet2("ul ol menu table tbody");
-  var grabCursors = wordSet2("grab grabbing move all-scroll -webkit-grab col-resize row-resize ew-resize ns-resize");
-  var barRoles = wordSet2("toolbar tablist menubar menu tree radiogroup");
-  var closableRoles = wordSet2("tab option treeitem");
+  var listTags = wordSet("ul ol menu table tbody");
+  var grabCursors = wordSet("grab grabbing move all-scroll -webkit-grab col-resize row-resize ew-resize ns-resize");
+  var barRoles = wordSet("toolbar tablist menubar menu tree radiogroup");
+  var closableRoles = wordSet("tab option treeitem");
   var closingWords = /(close|remove|delete|dismiss)(?![ds]\b)/i;
   var recordControls = 3;
   var cardTexts = 6;
@@ -3783,7 +3779,7 @@ var api = (() => {
   }
 
   // src/list/identity.js
-  var recordRoles = wordSet2("listitem row article treeitem option");
+  var recordRoles = wordSet("listitem row article treeitem option");
   var itemClass = /(^|[\s_-])(item|row|card|entry|tile)(\s|$)|[a-z](Item|Row|Card)(\b|_)/;
   var farthestItem = 6;
   var nodesPerItem = 60;
@@ -4352,7 +4348,7 @@ var api = (() => {
   // src/list/walk.js
   var manySiblings = 30;
   var plainlyVisible = { visibilityProperty: true, opacityProperty: true };
-  var groupRoles = wordSet2(`alertdialog banner complementary contentinfo dialog form listbox main menu menubar
+  var groupRoles = wordSet(`alertdialog banner complementary contentinfo dialog form listbox main menu menubar
   navigation radiogroup region search tablist toolbar tree`);
   var In = { control: 1, text: 2, farAway: 4, collapsed: 8, disabled: 16, label: 32, editor: 64, ariaHidden: 128 };
   function isOpenPicker(select) {
@@ -5266,15 +5262,7 @@ var api = (() => {
   function adoptParsedRoots() {
     if (parsedRootsAdopted) return;
     parsedRootsAdopted = document.readyState !== "loading";
-    const trees = allRoots();
-    for (const tree of trees) {
-      for (const { shadowRoot } of selectIn(tree, "*")) {
-        if (shadowRoot && !factsOf(shadowRoot.host).shadow) {
-          adoptRoot(shadowRoot);
-          trees.push(shadowRoot);
-        }
-      }
-    }
+    for (const root of allRoots().flatMap(openRootsIn)) adoptRoot(root);
   }
   var lastCache;
   function cacheFor(id) {
@@ -5576,11 +5564,11 @@ var api = (() => {
     };
   }
   function partFinder(search, part) {
-    const keeping = (test) => (el) => test(
+    const filterBy = (test) => (el) => test(
       /** @type {Element} */
       el
     ) !== !!part.not ? [el] : [];
-    const among = (css, test) => (scope) => search.select(scope, css).filter(test);
+    const selectBy = (css, test) => (scope) => search.select(scope, css).filter(test);
     switch (part.kind) {
       case "css":
         return (scope) => selectCSS(search, part.css, scope, part.native ? part.source : void 0);
@@ -5592,34 +5580,31 @@ var api = (() => {
         return roleFinder(search, part);
       case "label": {
         const fits = patternTest(search, part.text);
-        return among(labelledElements, (el) => labelTexts(search, el).some((text) => fits(text, el)));
+        return selectBy(labelledElements, (el) => labelTexts(search, el).some((text) => fits(text, el)));
       }
-      case "attr": {
-        const fits = patternTest(search, part.text, true);
-        return among(`[${CSS.escape(part.attr)}]`, (el) => fits(el.getAttribute(part.attr) ?? "", el));
-      }
+      case "attr":
       case "any-attr": {
         const fits = patternTest(search, part.text, true);
         const names = part.attr.split(" ");
-        return among(names.map((name) => `[${name}]`).join(), (el) => {
-          const name = names.find((name2) => fits(el.getAttribute(name2) ?? "", el));
-          if (name) search.reported.set(el, name);
+        return selectBy(names.map((name) => `[${CSS.escape(name)}]`).join(), (el) => {
+          const name = names.find((name2) => el.hasAttribute(name2) && fits(el.getAttribute(name2) ?? "", el));
+          if (name && part.kind === "any-attr") search.reported.set(el, name);
           return name !== void 0;
         });
       }
       case "link":
-        return among("a", linkTest(search, part.text));
+        return selectBy("a", linkTest(search, part.text));
       case "visible":
-        return keeping(hasVisibleBox);
+        return filterBy(hasVisibleBox);
       case "has-text": {
         const fits = patternTest(search, part.text);
         const read = textReader(search);
-        return keeping((el) => fits(read(el), el));
+        return filterBy((el) => fits(read(el), el));
       }
       case "has": {
         const [first, second] = part.inner.parts;
-        if (first.kind === "text" && !second) return keeping(holdsTextTest(search, first.text));
-        return keeping((el) => runParts(search, part.inner.parts, el, 1).length > 0);
+        if (first.kind === "text" && !second) return filterBy(holdsTextTest(search, first.text));
+        return filterBy((el) => runParts(search, part.inner.parts, el, 1).length > 0);
       }
       default:
         return (host) => {
@@ -5676,8 +5661,10 @@ var api = (() => {
 
   // src/query/query.js
   var longestReport = 2e3;
-  function hasLookalike(el) {
-    return [el.previousElementSibling, el.nextElementSibling].some((other) => other?.localName === el.localName);
+  function hasLikeNeighbour(el, test = () => true) {
+    return [el.previousElementSibling, el.nextElementSibling].some(
+      (other) => other?.localName === el.localName && test(other)
+    );
   }
   function controlAround(el) {
     const control = flatClosest(el, (outer) => isControl(outer) || outer instanceof HTMLLabelElement);
@@ -5686,8 +5673,7 @@ var api = (() => {
     const markup = markupOf(control);
     if (markup.takes === Takes.text) return el;
     for (let inner = el; inner !== control && !markup.control; inner = flatParent(inner) ?? control) {
-      const next = inner.nextElementSibling ?? inner.previousElementSibling;
-      if (hasLookalike(inner) && next?.className === inner.className) return el;
+      if (hasLikeNeighbour(inner, (other) => other.className === inner.className)) return el;
     }
     return control;
   }
@@ -5700,18 +5686,14 @@ var api = (() => {
     if (el instanceof HTMLElement && el.offsetWidth && el.offsetHeight) return true;
     return partsOf(el).some((part) => boxesOf(part).length > 0);
   }
-  function isNodeVisible(id) {
-    const el = nodeOf(id);
-    return el !== null && isMatchVisible(el);
-  }
   function runRequest(cache, { parts, piercing, prefersOpen, countsHidden }, enough = Infinity) {
     const twice = piercing === "all" && cache.roots.some((root) => root.mode === "closed");
     const order = !twice ? [piercing] : prefersOpen ? ["open", "all"] : ["all", "open"];
-    const alike = !cache.roots.length && !parts.some((part) => part.kind === "link");
+    const sameForAll = !cache.roots.length && !parts.some((part) => part.kind === "link");
     let search = cache.search(piercing, countsHidden);
     for (const next of order) {
       search = cache.search(next, countsHidden);
-      const key = JSON.stringify([alike || next, countsHidden, enough, parts]);
+      const key = JSON.stringify([sameForAll || next, countsHidden, enough, parts]);
       try {
         compilePatterns(search, parts);
         const found = cache.results.get(key) ?? runParts(search, parts, document, enough);
@@ -5742,9 +5724,7 @@ var api = (() => {
   }
   function isItem(el) {
     if (el.matches("li,tr,article,[role=row],[role=listitem],[role=treeitem]")) return true;
-    const [kind] = el.classList;
-    const isTwin = (other) => other?.localName === el.localName && other.classList[0] === kind;
-    const alike = isTwin(el.previousElementSibling) || isTwin(el.nextElementSibling);
+    const alike = hasLikeNeighbour(el, (other) => other.classList[0] === el.classList[0]);
     return alike && el.childElementCount > 1 && !el.matches("td,th,[role=cell],[role=gridcell]");
   }
   function matchesAround(matches, el) {
@@ -5776,6 +5756,10 @@ var api = (() => {
   }
 
   // src/query/explain.js
+  var longestRuleSelector = 120;
+  var flowLayer = -0.5;
+  var coverLevels = 4;
+  var finerGrids = [3, 7];
   function collectHidingRules(rules, outer, into) {
     for (const any of rules ?? []) {
       if (any instanceof CSSMediaRule && !matchMedia(any.conditionText).matches) continue;
@@ -5812,9 +5796,9 @@ var api = (() => {
     const rule = rules.findLast(
       ({ selector, style }) => style[property] === value && CSS.supports(`selector(:is(${selector}))`) && el.matches(selector)
     );
-    return rule ? `${rule.selector.slice(0, 120)} { ${declaration} }` : declaration;
+    return rule ? `${rule.selector.slice(0, longestRuleSelector)} { ${declaration} }` : declaration;
   }
-  function whyUndrawn(el, child, known) {
+  function whyNotDrawn(el, child, known) {
     if (el instanceof HTMLSelectElement && child) return "it is closed";
     if (el instanceof HTMLDetailsElement && !el.open && child && child.localName !== "summary") return "it is closed";
     if (child?.parentNode === el && shadowOf(el)) return "no slot takes it";
@@ -5832,7 +5816,7 @@ var api = (() => {
       /** @type {Element | null} */
       el
     ); outer; child = outer, outer = flatParent(outer)) {
-      const rule = whyUndrawn(outer, child, known);
+      const rule = whyNotDrawn(outer, child, known);
       if (rule) hiding = { by: outer, rule };
     }
     if (hiding) return hiding;
@@ -5846,20 +5830,20 @@ var api = (() => {
       return /hidden|clip/.test(overflow) && display !== "contents" && !hasRoom(outer.getBoundingClientRect());
     });
   }
-  function veilOverPage() {
-    const veil = flatClosest(deepHit(1, 1), (el) => styleOf(el).position === "fixed");
-    const box = veil?.getBoundingClientRect();
+  function backdropOverPage() {
+    const backdrop = flatClosest(deepHit(1, 1), (el) => styleOf(el).position === "fixed");
+    const box = backdrop?.getBoundingClientRect();
     const { width = innerWidth, height = innerHeight } = visualViewport ?? {};
-    return veil && box && box.right >= width && box.bottom >= height && layerOf(veil) > 0 ? veil : null;
+    return backdrop && box && box.right >= width && box.bottom >= height && layerOf(backdrop) > 0 ? backdrop : null;
   }
   function layerOf(el) {
     const { position, zIndex } = styleOf(el);
-    return position === "static" ? -0.5 : Number(zIndex) || 0;
+    return position === "static" ? flowLayer : Number(zIndex) || 0;
   }
-  function coverBeside(el) {
+  function coverOffScreen(el) {
     const box = el.getBoundingClientRect();
     let layer = layerOf(el);
-    for (let inner = el, level = 0; inner.parentElement && level < 4; inner = inner.parentElement, level++) {
+    for (let inner = el, level = 0; inner.parentElement && level < coverLevels; inner = inner.parentElement, level++) {
       layer = Math.max(layer, layerOf(inner));
       const { previousElementSibling: before, nextElementSibling: after, parentElement: parent2 } = inner;
       for (const other of /* @__PURE__ */ new Set([after, parent2.lastElementChild, before, parent2.firstElementChild])) {
@@ -5873,14 +5857,14 @@ var api = (() => {
     }
     return null;
   }
-  function obstacleOf(el, modal, veil) {
+  function pressProblem(el, modal, backdrop) {
     if (modal && !flatContains(modal, el)) return { problem: "covered", by: modal };
     const inert = flatClosest(el, (outer) => markupOf(outer).inert);
     if (inert) return { problem: "inert", by: inert };
     const sample = (grids) => findPoints(el, { throughControls: true, grids });
     const inView2 = !placementOf(el, false).offscreen;
     const centre = inView2 ? sample([1]) : { points: [], cover: null };
-    const { points, cover } = inView2 && !centre.points.length ? sample([3, 7]) : centre;
+    const { points, cover } = inView2 && !centre.points.length ? sample(finerGrids) : centre;
     if (points.length) return { problem: "", point: points[0] };
     if (cover && !flatContains(cover, el)) return { problem: "covered", by: cover };
     if (styleOf(el).pointerEvents === "none") return { problem: "no pointer events" };
@@ -5892,8 +5876,8 @@ var api = (() => {
       (outer) => outer !== document.scrollingElement && outer.scrollTop + outer.scrollLeft
     );
     if (beforePage && !scrolled) return { problem: "outside" };
-    const unseenCover = coverBeside(el) ?? (veil && !flatClosest(el, (outer) => layerOf(outer) >= layerOf(veil)) ? veil : null);
-    return unseenCover && !partsOf(el).includes(unseenCover) ? { problem: "covered", by: unseenCover } : { problem: "off screen" };
+    const farCover = coverOffScreen(el) ?? (backdrop && !flatClosest(el, (outer) => layerOf(outer) >= layerOf(backdrop)) ? backdrop : null);
+    return farCover && !partsOf(el).includes(farCover) ? { problem: "covered", by: farCover } : { problem: "out of view" };
   }
   function centreCover(el) {
     const [box] = [...el.getClientRects()].map((whole) => visiblePart(el, whole)).filter(hasRoom);
@@ -5920,12 +5904,12 @@ var api = (() => {
     const known = /* @__PURE__ */ new Map();
     const search = new Search("light", []);
     const modal = topModal();
-    const veil = veilOverPage();
+    const backdrop = backdropOverPage();
     const tag = (el) => el ? tagOf(el) : "";
     return ids.map(nodeOf).map((el) => {
       if (!el) return null;
       const hiding = isMatchVisible(el) ? null : hidingOf(el, known);
-      const { problem, by, point } = hiding ? { problem: "hidden", by: hiding.by, point: void 0 } : obstacleOf(el, modal, veil);
+      const { problem, by, point } = hiding ? { problem: "hidden", by: hiding.by, point: void 0 } : pressProblem(el, modal, backdrop);
       const trigger = whatToHover(el);
       const root = el.getRootNode();
       return {
@@ -5951,15 +5935,17 @@ var api = (() => {
   }
 
   // src/query/rank.js
-  var tellingAttributes = /^(id|class|name|type|title|alt|placeholder|href|src|for|aria-label|data-[a-z-]+)$/;
-  var longestTellingText = 200;
+  var identifyingAttributes = /^(id|class|name|type|title|alt|placeholder|href|src|for|aria-label|data-[a-z-]+)$/;
+  var longestText = 200;
+  var longestRawText = 20 * longestText;
+  var mostChildren = 20;
   var scopeLevels = 12;
   var elementsPerScope = 80;
   var textsPerScope = 6;
   var mostIcons = 4;
   function holdsInput(el) {
-    const takes = markupOf(el).takes;
-    return takes === Takes.text || takes === Takes.option;
+    const { takes } = markupOf(el);
+    return takes === Takes.text || takes === Takes.option || el instanceof HTMLElement && el.isContentEditable;
   }
   function hidesText(el) {
     if (!isShown(el)) return true;
@@ -5968,31 +5954,29 @@ var api = (() => {
   }
   function holdsHiddenText(el) {
     if (el.matches("canvas, video, audio, object")) return true;
-    const isWordy = (inner) => !opaqueTags.has(inner.localName) && inner.textContent.trim();
-    return isShown(el) && [...el.querySelectorAll("*")].some((inner) => isWordy(inner) && hidesText(inner));
+    const hasWords2 = (inner) => !opaqueTags.has(inner.localName) && inner.textContent.trim();
+    return isShown(el) && [...el.querySelectorAll("*")].some((inner) => hasWords2(inner) && hidesText(inner));
   }
   function fixedText(search, el) {
-    if (el.childElementCount > 20 || holdsInput(el) || el instanceof HTMLElement && el.isContentEditable) return "";
+    if (el.childElementCount > mostChildren || holdsInput(el)) return "";
     if (markupOf(el).type === "reset") return "";
     if (el.querySelector("textarea,select,[contenteditable],[role=textbox]")) return "";
-    return normalizeSpaces(textReader(search)(el).slice(0, 20 * longestTellingText)).slice(0, longestTellingText).toWellFormed();
+    return normalizeSpaces(textReader(search)(el).slice(0, longestRawText)).slice(0, longestText).toWellFormed();
   }
-  function tellingTexts(search, scope, subject) {
+  function identifyingTexts(search, scope, subject) {
     const texts = [];
-    let budget = elementsPerScope;
+    let left = elementsPerScope;
     const drawn = isShown(scope);
     const visit = (el, path, inHeading) => {
       const { role } = markupOf(el);
       if (el !== scope && (el === subject || role === "button" || drawn && hidesText(el))) return;
-      if (opaqueTags.has(el.localName) || el.localName === "input" || holdsInput(el) || el instanceof HTMLElement && el.isContentEditable)
-        return;
+      if (opaqueTags.has(el.localName) || el.localName === "input" || holdsInput(el)) return;
       const heading = inHeading || role === "heading" || /^(legend|caption|th|summary)$/.test(el.localName);
       const text = ownTexts(el).map(normalizeSpaces).find(Boolean);
-      if (text && text.length < longestTellingText)
-        texts.push({ text, whole: text === fixedText(search, el), heading, path });
+      if (text && text.length < longestText) texts.push({ text, whole: text === fixedText(search, el), heading, path });
       for (const parent2 of [el, search.shadows.get(el)]) {
         for (let child = parent2?.firstElementChild; child; child = child.nextElementSibling) {
-          if (budget-- <= 0 || texts.length >= textsPerScope) return;
+          if (left-- <= 0 || texts.length >= textsPerScope) return;
           visit(child, [...path, child.localName], heading);
         }
       }
@@ -6006,30 +5990,24 @@ var api = (() => {
     for (let other = el.previousElementSibling; other; other = other.previousElementSibling) {
       if (other.localName === tag) position++;
     }
-    for (let other = el.nextElementSibling; other && position === 1; other = other.nextElementSibling) {
-      if (other.localName === tag) return 1;
-    }
-    return position > 1 ? position : 0;
+    return el.matches(":only-of-type") ? 0 : position;
   }
   function isOneOfRows(el) {
-    const isAlike = (other) => el.localName !== "div" || el.className === other.className || [...el.classList].some((name) => other.classList.contains(name));
-    return [el.previousElementSibling, el.nextElementSibling].some(
-      (other) => other?.localName === el.localName && isAlike(other)
-    );
+    const sharesClass2 = (other) => el.className === other.className || [...el.classList].some((name) => other.classList.contains(name));
+    return hasLikeNeighbour(el, el.localName === "div" ? sharesClass2 : void 0);
   }
-  function attributesToTell(el, subject) {
+  function attributesOf(el, subject) {
     const attributes = {};
     const choice = /^(radio|checkbox)$/.test(markupOf(el).type);
     const typed = "value" in subject && markupOf(subject).takes ? String(subject.value) : "";
     for (const { name, value } of el.attributes) {
-      const telling = tellingAttributes.test(name) || choice && name === "value";
-      if (!telling || value.length > longestTellingText || typed && name.startsWith("data-") && value === typed)
-        continue;
+      const wanted = identifyingAttributes.test(name) || choice && name === "value";
+      if (!wanted || value.length > longestText || typed && name.startsWith("data-") && value === typed) continue;
       attributes[name] = value.toWellFormed();
     }
     return attributes;
   }
-  function nodeFacts(search, el, subject, near) {
+  function nodeFacts(search, el, subject, mayBeRow) {
     const role = isHiddenFromRoles(search, el) ? "" : locatorRole(search, el);
     const markup = markupOf(el);
     const values = { used: false };
@@ -6038,14 +6016,14 @@ var api = (() => {
     return {
       tag: el.localName,
       foreign: !(el instanceof HTMLElement),
-      attributes: attributesToTell(el, subject),
+      attributes: attributesOf(el, subject),
       role,
-      name: values.used ? "" : name.slice(0, longestTellingText).toWellFormed(),
+      name: values.used ? "" : name.slice(0, longestText).toWellFormed(),
       position: positionOfType(el),
-      repeats: hasLookalike(el),
+      repeats: hasLikeNeighbour(el),
       row: isOneOfRows(el),
       topOfShadow: el.parentNode instanceof ShadowRoot,
-      texts: near ? tellingTexts(search, el, subject) : []
+      texts: mayBeRow ? identifyingTexts(search, el, subject) : []
     };
   }
   function describeSubject(cacheId, id) {
@@ -6066,9 +6044,9 @@ var api = (() => {
     const inside = holdsInput(subject) ? [] : Array.prototype.slice.call(subject.querySelectorAll("*"), 0, mostIcons);
     return {
       ancestry,
-      icons: inside.filter((el) => !el.textContent.trim() && !holdsInput(el) && isShown(el)).map((el) => ({ tag: el.localName, attributes: attributesToTell(el, subject) })),
+      icons: inside.filter((el) => !el.textContent.trim() && !holdsInput(el) && isShown(el)).map((el) => ({ tag: el.localName, attributes: attributesOf(el, subject) })),
       text: text && holdsHiddenText(subject) ? "" : text,
-      label: normalizeSpaces(label).slice(0, longestTellingText).toWellFormed()
+      label: normalizeSpaces(label).slice(0, longestText).toWellFormed()
     };
   }
   function firstUnique(cacheId, id, proposals) {
@@ -6108,39 +6086,31 @@ var api = (() => {
   }
 
   // src/view/view.js
-  var viewSliceMs = 3;
-  var mostViewRuns = 4e3;
-  var mostViewedInFull = 2e3;
-  var strayTestSpacing = 60;
+  var sliceMs = 3;
+  var mostRuns = 4e3;
+  var mostWalkedInFull = 2e3;
+  var fixedTestSpacing = 60;
   var coverTestSpacing = 64;
-  var viewWords = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[^\s\p{Co}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]{1,40}/gu;
-  var viewWalk = null;
-  var seeingAll = false;
-  function viewSlice(fresh, all) {
-    if (all) return viewAll();
-    const walk = !fresh && viewWalk || walkViewport();
-    viewWalk = null;
-    const end = performance.now() + viewSliceMs;
-    do {
-      const step = walk.next();
-      if (step.done) return step.value;
-    } while (performance.now() < end);
-    viewWalk = walk;
-    return null;
-  }
-  function viewAll() {
-    seeingAll = true;
+  var testedShares = [0.5, 0.1, 0.9];
+  var [mediumWeight, lineHeight] = [500, 1.2];
+  var longestFieldLine = 400;
+  var wordPattern = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[^\s\p{Co}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]{1,40}/gu;
+  var pausedWalk = null;
+  var withCovered = false;
+  function viewSlice(restart, covered) {
+    const walk = !restart && !covered && pausedWalk || walkViewport();
+    const deadline2 = covered ? Infinity : performance.now() + sliceMs;
+    withCovered = covered;
     try {
-      const walk = walkViewport();
-      for (; ; ) {
-        const step = walk.next();
-        if (step.done) return step.value;
-      }
+      let next = walk.next();
+      while (!next.done && performance.now() < deadline2) next = walk.next();
+      if (!covered) pausedWalk = next.done ? null : walk;
+      return next.done ? next.value : null;
     } finally {
-      seeingAll = false;
+      withCovered = false;
     }
   }
-  function placeInView(id, areas, all) {
+  function placeInView(id, areas, covered) {
     const frame = nodeOf(id);
     if (!frame || !areas) return [];
     const corners = areas.flatMap(({ x, y, w, h }) => [
@@ -6151,16 +6121,16 @@ var api = (() => {
     return Array.from({ length: mapped.length / 2 }, (_, i) => {
       const [a, b] = [mapped[2 * i], mapped[2 * i + 1]];
       const rect = { x: Math.min(a.x, b.x), y: Math.min(a.y, b.y), w: Math.abs(a.x - b.x), h: Math.abs(a.y - b.y) };
-      return all || isSeenAt(frame, rect.x + Math.min(rect.w, rect.h) / 2, rect.y + rect.h / 2) ? rect : null;
+      return covered || isSeenAt(frame, rect.x + Math.min(rect.w, rect.h) / 2, rect.y + rect.h / 2) ? rect : null;
     });
   }
   function* walkViewport() {
     const scene = { width: innerWidth, height: innerHeight, runs: [], boxes: [], frames: [] };
-    const inkOf = inkReader();
+    const rgbOf = colourReader();
     const stack = [{ nodes: [...document.children], holder: null, within: 0 }];
     let entered = 0;
     let onScreen = null;
-    for (let level = stack.at(-1); level && (seeingAll || scene.runs.length < mostViewRuns); level = stack.at(-1)) {
+    for (let level = stack.at(-1); level && (withCovered || scene.runs.length < mostRuns); level = stack.at(-1)) {
       const node = level.nodes.pop();
       let lines = [];
       if (!node) {
@@ -6168,8 +6138,8 @@ var api = (() => {
       } else if (node instanceof Text && level.holder) {
         lines = linesOf(node, level.holder);
       } else if (node instanceof Element) {
-        if (++entered === mostViewedInFull) onScreen = yield* sampleScreen();
-        level = enterView(node, level, scene, onScreen);
+        if (++entered === mostWalkedInFull) onScreen = yield* sampleScreen();
+        level = enterElement(node, level, scene, onScreen);
         const own = level.holder === node && fieldLines(node);
         if (own) lines = own;
         else stack.push(level);
@@ -6177,7 +6147,7 @@ var api = (() => {
       for (const line of lines) {
         if (line && level.holder) {
           const { color, fontWeight } = styleOf(level.holder);
-          scene.runs.push({ ...line, ink: inkOf(color), bold: Number(fontWeight) > 500, within: level.within });
+          scene.runs.push({ ...line, ink: rgbOf(color), bold: Number(fontWeight) > mediumWeight, within: level.within });
         }
         yield;
       }
@@ -6187,15 +6157,15 @@ var api = (() => {
   }
   function* sampleScreen() {
     const found = /* @__PURE__ */ new Set();
-    for (let y = strayTestSpacing / 2; y < innerHeight; y += strayTestSpacing) {
-      for (let x = strayTestSpacing / 2; x < innerWidth; x += strayTestSpacing) {
+    for (let y = fixedTestSpacing / 2; y < innerHeight; y += fixedTestSpacing) {
+      for (let x = fixedTestSpacing / 2; x < innerWidth; x += fixedTestSpacing) {
         for (let el = deepHit(x, y); el && !found.has(el); el = flatParent(el)) found.add(el);
         yield;
       }
     }
     return found;
   }
-  function enterView(el, outer, scene, onScreen) {
+  function enterElement(el, outer, scene, onScreen) {
     const boxed = el.checkVisibility({ contentVisibilityAuto: true });
     if (!boxed && el.localName !== "area" && styleOf(el).display !== "contents") return { ...outer, nodes: [] };
     const box = el.getBoundingClientRect();
@@ -6203,20 +6173,20 @@ var api = (() => {
     if (!near && onScreen?.has(el) === false && hasRoom(box)) return { ...outer, nodes: [] };
     const isFrame2 = el.localName === "iframe" || el.localName === "frame";
     const node = isFrame2 ? idOf(el) : knownId(el);
-    const rect = node && (near || !boxed || el instanceof HTMLInputElement) ? sightOf(el) : null;
+    const rect = node && (near || !boxed || el instanceof HTMLInputElement) ? visibleRectOf(el) : null;
     if (rect) scene.boxes.push({ node, rect, within: outer.within });
     if (rect && isFrame2) scene.frames.push(node);
-    const inked = near && el.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+    const drawn = near && el.checkVisibility({ opacityProperty: true, visibilityProperty: true });
     return {
       nodes: flatChildren(el).reverse(),
-      holder: boxed ? inked ? el : null : outer.holder,
+      holder: boxed ? drawn ? el : null : outer.holder,
       within: rect ? node : outer.within
     };
   }
   function isNearViewport(box) {
     return box.bottom >= 0 && box.top < innerHeight && box.right >= 0 && box.left < innerWidth;
   }
-  function inkReader() {
+  function colourReader() {
     const known = /* @__PURE__ */ new Map();
     const pixel = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
     return (colour) => {
@@ -6229,14 +6199,14 @@ var api = (() => {
       return known.get(colour) ?? [0, 0, 0];
     };
   }
-  function sightOf(el) {
+  function visibleRectOf(el) {
     const own = el.getBoundingClientRect();
     if (hasRoom(own) && !isNearViewport(own) && !labelsOf(el)) return null;
     for (const part of partsOf(el)) {
       for (const box of boxesOf(part)) {
         const [x, y] = [Math.max(box.left, 0), Math.max(box.top, 0)];
         const [w, h] = [Math.min(box.right, innerWidth) - x, Math.min(box.bottom, innerHeight) - y];
-        if (w > 1 && h > 1 && [0.5, 0.1, 0.9].some((share) => isSeenAt(part, x + w * share, y + h * share))) {
+        if (w > 1 && h > 1 && testedShares.some((share) => isSeenAt(part, x + w * share, y + h * share))) {
           return { x, y, w, h };
         }
       }
@@ -6244,7 +6214,7 @@ var api = (() => {
     return null;
   }
   function isSeenAt(el, x, y) {
-    if (seeingAll) return true;
+    if (withCovered) return true;
     const hit = deepHit(x, y);
     if (!hit || flatContains(el, hit)) return hit !== null;
     if (styleOf(el).pointerEvents === "none") {
@@ -6273,19 +6243,19 @@ var api = (() => {
       range.setEnd(node, Math.min(end, node.length));
       return range;
     };
-    const words = new RegExp(viewWords);
+    const words = new RegExp(wordPattern);
     words.lastIndex = firstInViewport(text.length, span);
     let line = null;
     let tested = { x: 0, y: Number.NaN, seen: false };
     for (let word = words.exec(text); word; word = words.exec(text)) {
       const letters = span(word.index, words.lastIndex);
-      const box = seeingAll ? letters.getBoundingClientRect() : letters.getClientRects()[0];
+      const box = withCovered ? letters.getBoundingClientRect() : letters.getClientRects()[0];
       if (!box) continue;
       if (box.top >= innerHeight) break;
       const [x, y] = [box.left + box.width / 2, box.top + box.height / 2];
       if (y !== tested.y || Math.abs(x - tested.x) > coverTestSpacing) tested = { x, y, seen: isSeenAt(holder, x, y) };
       const space = /\s/.test(text[word.index - 1] ?? "") ? " " : "";
-      if (tested.seen && line && (!seeingAll || box.height <= line.rect.h) && growLine(line, box)) {
+      if (tested.seen && line && (!withCovered || box.height <= line.rect.h) && growLine(line, box)) {
         line.text += space + word[0];
         yield null;
       } else {
@@ -6330,22 +6300,22 @@ var api = (() => {
     const text = fieldText(el);
     if (text === null) return null;
     const box = el.getBoundingClientRect();
-    if (seeingAll) {
+    if (withCovered) {
       return [{ text, secret: text === secretMask, rect: { x: box.x, y: box.y, w: box.width, h: box.height } }];
     }
     const style = styleOf(el);
-    const h = Math.min(Number.parseFloat(style.fontSize) * 1.2, box.height);
+    const h = Math.min(Number.parseFloat(style.fontSize) * lineHeight, box.height);
     const indent = el.clientLeft + Number.parseFloat(style.paddingLeft);
     const top = el instanceof HTMLTextAreaElement ? Number.parseFloat(style.paddingTop) : (box.height - h) / 2;
     const room = el instanceof HTMLTextAreaElement ? Math.max(1, Math.floor((box.height - top) / h)) : 1;
     return text.split("\n", room).map((line, i) => ({
-      text: line.slice(0, 400),
+      text: line.slice(0, longestFieldLine),
       rect: { x: box.left + indent, y: box.top + top + i * h, w: box.width - 2 * indent, h }
     })).filter(({ text: text2, rect }) => text2 && isSeenAt(el, rect.x + Math.min(rect.w, h) / 2, rect.y + h / 2));
   }
 
   // src/view/overlay.js
-  var overlayColours = { number: "#ffd74a", selected: "#c01c8c", pointer: "#22e0f0" };
+  var colours = { number: "#ffd74a", selected: "#c01c8c", pointer: "#22e0f0" };
   var Overlay = class {
     host = document.createElementNS("http://www.w3.org/1999/xhtml", overlayTag);
     canvas = document.createElement("canvas");
@@ -6354,7 +6324,7 @@ var api = (() => {
     selected = 0;
     /** @type {{x: number, y: number, pressed: boolean} | null} */
     pointer = null;
-    /** The numbers in sight; null once they may have moved. @type {{number: number, node: number, rect: import('./view.js').ViewRect}[] | null} */
+    /** The numbers in view; null once they may have moved. @type {{number: number, node: number, rect: import('./view.js').ViewRect}[] | null} */
     marks = null;
     frame = 0;
     constructor() {
@@ -6363,13 +6333,13 @@ var api = (() => {
       this.canvas.popover = "manual";
       this.canvas.style.cssText = "all: initial; position: fixed; left: 0; top: 0; pointer-events: none";
       this.host.attachShadow({ mode: "closed" }).append(this.canvas);
-      const quietly = { capture: true, passive: true };
-      for (const type of ["scroll", "resize", "transitionend"]) addEventListener(type, () => this.remeasure(), quietly);
+      const options = { capture: true, passive: true };
+      for (const type of ["scroll", "resize", "transitionend"]) addEventListener(type, () => this.remeasure(), options);
       for (const type of ["pointermove", "pointerdown", "pointerup", "pointerout", "dragover", "dragend"]) {
         addEventListener(type, (event) => this.follow(
           /** @type {MouseEvent} */
           event
-        ), quietly);
+        ), options);
       }
     }
     /** @param {MouseEvent} event */
@@ -6397,7 +6367,7 @@ var api = (() => {
     measure() {
       return this.numbers.flatMap(([node, number]) => {
         const el = nodeOf(node);
-        const rect = el && sightOf(el);
+        const rect = el && visibleRectOf(el);
         return rect ? [{ node, number, rect }] : [];
       });
     }
@@ -6408,40 +6378,40 @@ var api = (() => {
       canvas.width = innerWidth * devicePixelRatio;
       canvas.height = innerHeight * devicePixelRatio;
       canvas.style.width = `${innerWidth}px`;
-      const pen = canvas.getContext("2d");
-      if (!pen) return;
-      pen.scale(devicePixelRatio, devicePixelRatio);
-      pen.font = "bold 12px sans-serif";
-      pen.textBaseline = "middle";
+      const context = canvas.getContext("2d");
+      if (!context) return;
+      context.scale(devicePixelRatio, devicePixelRatio);
+      context.font = "bold 12px sans-serif";
+      context.textBaseline = "middle";
       const selected = this.marks.find((mark) => mark.node === this.selected);
       if (selected) {
         const { x, y, w, h } = selected.rect;
-        pen.lineWidth = 3;
-        pen.strokeStyle = overlayColours.selected;
-        pen.strokeRect(x - 1.5, y - 1.5, w + 3, h + 3);
+        context.lineWidth = 3;
+        context.strokeStyle = colours.selected;
+        context.strokeRect(x - 1.5, y - 1.5, w + 3, h + 3);
       }
-      for (const mark of this.marks) drawBadge(pen, mark.number, mark.rect, overlayColours.number, "#000");
-      if (selected) drawBadge(pen, selected.number, selected.rect, overlayColours.selected, "#fff");
-      if (this.pointer) drawPointer(pen, this.pointer);
+      for (const mark of this.marks) drawBadge(context, mark.number, mark.rect, colours.number, "#000");
+      if (selected) drawBadge(context, selected.number, selected.rect, colours.selected, "#fff");
+      if (this.pointer) drawPointer(context, this.pointer);
     }
   };
-  function drawBadge(pen, number, rect, paper, ink) {
-    const [w, h] = [pen.measureText(String(number)).width + 6, 15];
+  function drawBadge(context, number, rect, paper, ink) {
+    const [w, h] = [context.measureText(String(number)).width + 6, 15];
     const [x, y] = [Math.max(0, rect.x - w / 2), Math.max(0, rect.y - h / 2)];
-    pen.fillStyle = paper;
-    pen.beginPath();
-    pen.roundRect(x, y, w, h, 4);
-    pen.fill();
-    pen.fillStyle = ink;
-    pen.fillText(String(number), x + 3, y + h / 2 + 1);
+    context.fillStyle = paper;
+    context.beginPath();
+    context.roundRect(x, y, w, h, 4);
+    context.fill();
+    context.fillStyle = ink;
+    context.fillText(String(number), x + 3, y + h / 2 + 1);
   }
-  function drawPointer(pen, { x, y, pressed: pressed2 }) {
+  function drawPointer(context, { x, y, pressed: pressed2 }) {
     const arrow = new Path2D(`M${x} ${y} v21 l5-5 l4 9 l4-2 l-4-8 h7 z`);
-    pen.fillStyle = pressed2 ? overlayColours.selected : overlayColours.pointer;
-    pen.strokeStyle = "#000";
-    pen.lineWidth = 1.5;
-    pen.fill(arrow);
-    pen.stroke(arrow);
+    context.fillStyle = pressed2 ? colours.selected : colours.pointer;
+    context.strokeStyle = "#000";
+    context.lineWidth = 1.5;
+    context.fill(arrow);
+    context.stroke(arrow);
   }
   var documentOverlay;
   function showOverlay(numbers, selected) {
@@ -6525,8 +6495,8 @@ var api = (() => {
     const wanted = words.toLowerCase();
     const holds = (node) => node instanceof Element && isShown(node) && node.textContent.replace(/\s+/g, " ").toLowerCase().includes(wanted);
     let el = nodeOf(id);
-    for (let inner = el; inner; inner = flatChildren(inner).filter(holds).find((child) => /^(inline|table-cell)/.test(styleOf(child).display)) ?? null)
-      el = inner;
+    const inLine = (child) => /^(inline|table-cell)/.test(styleOf(child).display);
+    for (let inner = el; inner; inner = flatChildren(inner).filter(holds).find(inLine) ?? null) el = inner;
     return el ? idOf(flatClosest(el, isControl) ?? el) : id;
   }
 

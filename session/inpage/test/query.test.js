@@ -49,6 +49,6 @@ test("what exported tests carry needs none of dowser's own state", async () => {
   const { metafile } = await build({ ...options, entryPoints: ['query/parts.js'] });
   assert.deepEqual(
     Object.keys(metafile.inputs).filter((path) => !path.startsWith('query/')),
-    ['dom/aria.js'],
+    ['dom/strings.js', 'dom/aria.js'],
   );
 });

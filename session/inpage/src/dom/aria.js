@@ -1,10 +1,7 @@
-// What ARIA and HTML say of roles and names, as far as the list (roles.js, names.js) and
-// selectors (query/role.js, query/name.js) agree. Exported tests carry it, so it imports nothing.
+// What ARIA and HTML say of roles and names, as far as the list (markup.js, names.js) and
+// selectors (query/role.js, query/name.js) agree. Exported tests carry it, so it keeps no state.
 
-/** @param {string} words */
-export function wordSet(words) {
-  return new Set(words.trim().split(/\s+/));
-}
+import { wordSet } from './strings.js';
 
 export const widgetRoles = wordSet(`button checkbox combobox link menuitem menuitemcheckbox menuitemradio option radio
   searchbox slider spinbutton switch tab textbox treeitem doc-backlink doc-biblioref doc-glossref doc-noteref`);

@@ -6,7 +6,7 @@ import { labelsOf, withGeneratedText } from '../dom/names.js';
 import { isSecret } from '../dom/secrets.js';
 import { sheetFacts } from '../dom/sheets.js';
 import { adoptRoot, pageVersion } from '../dom/watch.js';
-import { Search, searchTimeout, selectIn } from './search.js';
+import { openRootsIn, Search, searchTimeout } from './search.js';
 
 /** @typedef {import('./search.js').Piercing} Piercing */
 
@@ -55,15 +55,7 @@ let parsedRootsAdopted = false;
 function adoptParsedRoots() {
   if (parsedRootsAdopted) return;
   parsedRootsAdopted = document.readyState !== 'loading';
-  const trees = allRoots();
-  for (const tree of trees) {
-    for (const { shadowRoot } of selectIn(tree, '*')) {
-      if (shadowRoot && !factsOf(shadowRoot.host).shadow) {
-        adoptRoot(shadowRoot);
-        trees.push(shadowRoot);
-      }
-    }
-  }
+  for (const root of allRoots().flatMap(openRootsIn)) adoptRoot(root);
 }
 
 /** Held weakly, so that it keeps no removed element alive. @type {WeakRef<SearchCache> | undefined} */

@@ -22,6 +22,15 @@ import { Search, selectIn } from './search.js';
  * @typedef {Map<Node, HidingRule[]>} RulesByRoot
  */
 
+/** The most characters of a hiding rule's selector that are shown. */
+const longestRuleSelector = 120;
+/** An element in the flow is drawn above a z-index of -1, and below one of 0. */
+const flowLayer = -0.5;
+/** How many levels up a cover is looked for. */
+const coverLevels = 4;
+/** The grids of points that are tried if an element's centre is covered, in points a side. */
+const finerGrids = [3, 7];
+
 /**
  * @param {CSSRuleList | null} rules
  * @param {string} outer the selector that these rules are nested in
@@ -62,7 +71,7 @@ function hidingRule(el, property, known) {
     ({ selector, style }) =>
       style[property] === value && CSS.supports(`selector(:is(${selector}))`) && el.matches(selector),
   );
-  return rule ? `${rule.selector.slice(0, 120)} { ${declaration} }` : declaration;
+  return rule ? `${rule.selector.slice(0, longestRuleSelector)} { ${declaration} }` : declaration;
 }
 
 /**
@@ -71,7 +80,7 @@ function hidingRule(el, property, known) {
  * @param {Element | null} child
  * @param {RulesByRoot} known
  */
-function whyUndrawn(el, child, known) {
+function whyNotDrawn(el, child, known) {
   if (el instanceof HTMLSelectElement && child) return 'it is closed';
   if (el instanceof HTMLDetailsElement && !el.open && child && child.localName !== 'summary') return 'it is closed';
   if (child?.parentNode === el && shadowOf(el)) return 'no slot takes it';
@@ -96,7 +105,7 @@ function hidingOf(el, known) {
   let hiding = null;
   let child = null;
   for (let outer = /** @type {Element | null} */ (el); outer; child = outer, outer = flatParent(outer)) {
-    const rule = whyUndrawn(outer, child, known);
+    const rule = whyNotDrawn(outer, child, known);
     if (rule) hiding = { by: outer, rule };
   }
   if (hiding) return hiding;
@@ -117,18 +126,18 @@ function collapsedAround(el) {
 }
 
 /** The fixed element that lies over all of the viewport, as a consent banner's backdrop does. */
-function veilOverPage() {
-  const veil = flatClosest(deepHit(1, 1), (el) => styleOf(el).position === 'fixed');
-  const box = veil?.getBoundingClientRect();
+function backdropOverPage() {
+  const backdrop = flatClosest(deepHit(1, 1), (el) => styleOf(el).position === 'fixed');
+  const box = backdrop?.getBoundingClientRect();
   const { width = innerWidth, height = innerHeight } = visualViewport ?? {};
   // A fixed backdrop that lies below the content is only hit where there is none.
-  return veil && box && box.right >= width && box.bottom >= height && layerOf(veil) > 0 ? veil : null;
+  return backdrop && box && box.right >= width && box.bottom >= height && layerOf(backdrop) > 0 ? backdrop : null;
 }
 
-/** How high an element is drawn among its siblings; one in the flow is below any that is positioned. @param {Element} el */
+/** How high an element is drawn among its siblings. @param {Element} el */
 function layerOf(el) {
   const { position, zIndex } = styleOf(el);
-  return position === 'static' ? -0.5 : Number(zIndex) || 0;
+  return position === 'static' ? flowLayer : Number(zIndex) || 0;
 }
 
 /**
@@ -136,10 +145,10 @@ function layerOf(el) {
  * this goes by boxes, and looks where a cover mostly stands: beside it, or a few levels up.
  * @param {Element} el
  */
-function coverBeside(el) {
+function coverOffScreen(el) {
   const box = el.getBoundingClientRect();
   let layer = layerOf(el);
-  for (let inner = el, level = 0; inner.parentElement && level < 4; inner = inner.parentElement, level++) {
+  for (let inner = el, level = 0; inner.parentElement && level < coverLevels; inner = inner.parentElement, level++) {
     layer = Math.max(layer, layerOf(inner));
     const { previousElementSibling: before, nextElementSibling: after, parentElement: parent } = inner;
     for (const other of new Set([after, parent.lastElementChild, before, parent.firstElementChild])) {
@@ -159,19 +168,19 @@ function coverBeside(el) {
  * What is in the way of dowser's press on a visible element.
  * @param {Element} el
  * @param {Element | null} modal
- * @param {Element | null} veil
+ * @param {Element | null} backdrop
  * @returns {{ problem: string, by?: Element | null, point?: import('../dom/geometry.js').Point }}
  */
-function obstacleOf(el, modal, veil) {
+function pressProblem(el, modal, backdrop) {
   if (modal && !flatContains(modal, el)) return { problem: 'covered', by: modal };
   const inert = flatClosest(el, (outer) => markupOf(outer).inert);
   if (inert) return { problem: 'inert', by: inert };
   /** @param {number[]} grids */
   const sample = (grids) => findPoints(el, { throughControls: true, grids });
   const inView = !placementOf(el, false).offscreen;
-  // Any point will do, whereas a finer grid goes on looking for one beside the controls inside the element.
+  // The centre is tried alone first: with finer grids, findPoints goes on to look for a point that misses the controls inside.
   const centre = inView ? sample([1]) : { points: [], cover: null };
-  const { points, cover } = inView && !centre.points.length ? sample([3, 7]) : centre;
+  const { points, cover } = inView && !centre.points.length ? sample(finerGrids) : centre;
   if (points.length) return { problem: '', point: points[0] };
   if (cover && !flatContains(cover, el)) return { problem: 'covered', by: cover };
   if (styleOf(el).pointerEvents === 'none') return { problem: 'no pointer events' };
@@ -185,11 +194,12 @@ function obstacleOf(el, modal, veil) {
     (outer) => outer !== document.scrollingElement && outer.scrollTop + outer.scrollLeft,
   );
   if (beforePage && !scrolled) return { problem: 'outside' };
-  const unseenCover =
-    coverBeside(el) ?? (veil && !flatClosest(el, (outer) => layerOf(outer) >= layerOf(veil)) ? veil : null);
-  return unseenCover && !partsOf(el).includes(unseenCover)
-    ? { problem: 'covered', by: unseenCover }
-    : { problem: 'off screen' };
+  const farCover =
+    coverOffScreen(el) ??
+    (backdrop && !flatClosest(el, (outer) => layerOf(outer) >= layerOf(backdrop)) ? backdrop : null);
+  return farCover && !partsOf(el).includes(farCover)
+    ? { problem: 'covered', by: farCover }
+    : { problem: 'out of view' };
 }
 
 /**
@@ -205,7 +215,7 @@ function centreCover(el) {
 }
 
 /**
- * What shows an element when it is hovered. A menu's rule is mostly on a wrapper, which is known by its first control.
+ * What must be hovered to show an element. In `li:hover > ul`, the li has no name, so its first control stands for it.
  * @param {Element} el
  */
 function whatToHover(el) {
@@ -235,7 +245,7 @@ export function explainNodes(ids, forTools) {
   const known = new Map();
   const search = new Search('light', []);
   const modal = topModal();
-  const veil = veilOverPage();
+  const backdrop = backdropOverPage();
   /** @param {Element | null | undefined} el */
   const tag = (el) => (el ? tagOf(el) : '');
   return ids.map(nodeOf).map((el) => {
@@ -243,7 +253,7 @@ export function explainNodes(ids, forTools) {
     const hiding = isMatchVisible(el) ? null : hidingOf(el, known);
     const { problem, by, point } = hiding
       ? { problem: 'hidden', by: hiding.by, point: undefined }
-      : obstacleOf(el, modal, veil);
+      : pressProblem(el, modal, backdrop);
     const trigger = whatToHover(el);
     const root = el.getRootNode();
     return {

@@ -115,9 +115,10 @@ function roleFinder(search, { role, text, states = [] }) {
  */
 function partFinder(search, part) {
   /** @param {(el: Element) => boolean} test */
-  const keeping = (test) => (/** @type {Scope} */ el) => (test(/** @type {Element} */ (el)) !== !!part.not ? [el] : []);
+  const filterBy = (test) => (/** @type {Scope} */ el) =>
+    test(/** @type {Element} */ (el)) !== !!part.not ? [el] : [];
   /** @param {string} css @param {(el: Element) => boolean} test */
-  const among = (css, test) => (/** @type {Scope} */ scope) => search.select(scope, css).filter(test);
+  const selectBy = (css, test) => (/** @type {Scope} */ scope) => search.select(scope, css).filter(test);
   switch (part.kind) {
     case 'css':
       return (scope) => selectCSS(search, part.css, scope, part.native ? part.source : undefined);
@@ -129,34 +130,31 @@ function partFinder(search, part) {
       return roleFinder(search, part);
     case 'label': {
       const fits = patternTest(search, part.text);
-      return among(labelledElements, (el) => labelTexts(search, el).some((text) => fits(text, el)));
+      return selectBy(labelledElements, (el) => labelTexts(search, el).some((text) => fits(text, el)));
     }
-    case 'attr': {
-      const fits = patternTest(search, part.text, true);
-      return among(`[${CSS.escape(part.attr)}]`, (el) => fits(el.getAttribute(part.attr) ?? '', el));
-    }
+    case 'attr':
     case 'any-attr': {
       const fits = patternTest(search, part.text, true);
       const names = part.attr.split(' ');
-      return among(names.map((name) => `[${name}]`).join(), (el) => {
-        const name = names.find((name) => fits(el.getAttribute(name) ?? '', el));
-        if (name) search.reported.set(el, name);
+      return selectBy(names.map((name) => `[${CSS.escape(name)}]`).join(), (el) => {
+        const name = names.find((name) => el.hasAttribute(name) && fits(el.getAttribute(name) ?? '', el));
+        if (name && part.kind === 'any-attr') search.reported.set(el, name);
         return name !== undefined;
       });
     }
     case 'link':
-      return among('a', linkTest(search, part.text));
+      return selectBy('a', linkTest(search, part.text));
     case 'visible':
-      return keeping(hasVisibleBox);
+      return filterBy(hasVisibleBox);
     case 'has-text': {
       const fits = patternTest(search, part.text);
       const read = textReader(search);
-      return keeping((el) => fits(read(el), el));
+      return filterBy((el) => fits(read(el), el));
     }
     case 'has': {
       const [first, second] = part.inner.parts;
-      if (first.kind === 'text' && !second) return keeping(holdsTextTest(search, first.text));
-      return keeping((el) => runParts(search, part.inner.parts, el, 1).length > 0);
+      if (first.kind === 'text' && !second) return filterBy(holdsTextTest(search, first.text));
+      return filterBy((el) => runParts(search, part.inner.parts, el, 1).length > 0);
     }
     default:
       return (host) => {
@@ -167,8 +165,7 @@ function partFinder(search, part) {
 }
 
 /**
- * Takes each of some elements through parts that treat them one by one. Going
- * depth first lets it stop early.
+ * Runs parts that treat each element by itself, unlike nth, and, or. It goes depth first, so that it can stop early.
  * @param {Search} search
  * @param {Part[]} parts
  * @param {Scope[]} scopes

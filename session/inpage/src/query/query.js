@@ -29,9 +29,15 @@ import { patternTest } from './text.js';
 /** The most characters of a near miss's text that go to Go. */
 const longestReport = 2000;
 
-/** Whether an element has siblings of its own kind. @param {Element} el */
-export function hasLookalike(el) {
-  return [el.previousElementSibling, el.nextElementSibling].some((other) => other?.localName === el.localName);
+/**
+ * Whether the element before or after one has the same tag, and passes a test.
+ * @param {Element} el
+ * @param {(other: Element) => boolean} test
+ */
+export function hasLikeNeighbour(el, test = () => true) {
+  return [el.previousElementSibling, el.nextElementSibling].some(
+    (other) => other?.localName === el.localName && test(other),
+  );
 }
 
 /**
@@ -42,12 +48,11 @@ export function controlAround(el) {
   const control = flatClosest(el, (outer) => isControl(outer) || outer instanceof HTMLLabelElement);
   if (!control || control === el || !isShown(el)) return labelledControl(el) ?? el;
   if (!isControl(control)) return labelledControl(control) ?? el;
-  // In an editor, or among the items of a list with one listener, it matters where the press lands.
+  // In an editor, or among the items of a list that share one listener, it matters where the press lands.
   const markup = markupOf(control);
   if (markup.takes === Takes.text) return el;
   for (let inner = el; inner !== control && !markup.control; inner = flatParent(inner) ?? control) {
-    const next = inner.nextElementSibling ?? inner.previousElementSibling;
-    if (hasLookalike(inner) && next?.className === inner.className) return el;
+    if (hasLikeNeighbour(inner, (other) => other.className === inner.className)) return el;
   }
   return control;
 }
@@ -65,12 +70,6 @@ export function isMatchVisible(el) {
   return partsOf(el).some((part) => boxesOf(part).length > 0);
 }
 
-/** {@link isMatchVisible} for Go. @param {number} id */
-export function isNodeVisible(id) {
-  const el = nodeOf(id);
-  return el !== null && isMatchVisible(el);
-}
-
 /**
  * Runs a request's parts over the document, and returns the search that found something.
  * @param {import('./cache.js').SearchCache} cache
@@ -82,11 +81,12 @@ export function runRequest(cache, { parts, piercing, prefersOpen, countsHidden }
   const twice = piercing === 'all' && cache.roots.some((root) => root.mode === 'closed');
   /** @type {import('./search.js').Piercing[]} */
   const order = !twice ? [piercing] : prefersOpen ? ['open', 'all'] : ['all', 'open'];
-  const alike = !cache.roots.length && !parts.some((part) => part.kind === 'link');
+  // Without shadow roots, every tool finds the same, but for a link's text.
+  const sameForAll = !cache.roots.length && !parts.some((part) => part.kind === 'link');
   let search = cache.search(piercing, countsHidden);
   for (const next of order) {
     search = cache.search(next, countsHidden);
-    const key = JSON.stringify([alike || next, countsHidden, enough, parts]);
+    const key = JSON.stringify([sameForAll || next, countsHidden, enough, parts]);
     try {
       compilePatterns(search, parts);
       const found = cache.results.get(key) ?? runParts(search, parts, document, enough);
@@ -139,10 +139,7 @@ function reportedText(search, el) {
 /** Whether an element is a row of a list or a table, or one of several cards. @param {Element} el */
 function isItem(el) {
   if (el.matches('li,tr,article,[role=row],[role=listitem],[role=treeitem]')) return true;
-  const [kind] = el.classList;
-  const isTwin = (/** @type {Element | null} */ other) =>
-    other?.localName === el.localName && other.classList[0] === kind;
-  const alike = isTwin(el.previousElementSibling) || isTwin(el.nextElementSibling);
+  const alike = hasLikeNeighbour(el, (other) => other.classList[0] === el.classList[0]);
   return alike && el.childElementCount > 1 && !el.matches('td,th,[role=cell],[role=gridcell]');
 }
 

@@ -9,7 +9,7 @@ import { Takes } from '../generated.js';
 import { cacheFor } from './cache.js';
 import { locatorName } from './name.js';
 import { runParts } from './parts.js';
-import { controlAround, hasLookalike, runRequest } from './query.js';
+import { controlAround, hasLikeNeighbour, runRequest } from './query.js';
 import { isHiddenFromRoles, locatorRole } from './role.js';
 import { elementAbove, SelectorFault } from './search.js';
 import { labelTexts, normalizeSpaces, ownTexts, textReader } from './text.js';
@@ -25,8 +25,12 @@ import { labelTexts, normalizeSpaces, ownTexts, textReader } from './text.js';
  */
 
 /** The attributes that selectors are made of. A field's value is never among them. */
-const tellingAttributes = /^(id|class|name|type|title|alt|placeholder|href|src|for|aria-label|data-[a-z-]+)$/;
-const longestTellingText = 200;
+const identifyingAttributes = /^(id|class|name|type|title|alt|placeholder|href|src|for|aria-label|data-[a-z-]+)$/;
+const longestText = 200;
+/** A text is cut to this before its white space is collapsed, which saves time on a large container. */
+const longestRawText = 20 * longestText;
+/** An element with more children than this is not known by its whole text. */
+const mostChildren = 20;
 /** How many levels up an element's row or card may be, and how much of each is read. */
 const scopeLevels = 12;
 const elementsPerScope = 80;
@@ -36,8 +40,8 @@ const mostIcons = 4;
 
 /** Whether an element's text is what a user typed or chose. @param {Element} el */
 function holdsInput(el) {
-  const takes = markupOf(el).takes;
-  return takes === Takes.text || takes === Takes.option;
+  const { takes } = markupOf(el);
+  return takes === Takes.text || takes === Takes.option || (el instanceof HTMLElement && el.isContentEditable);
 }
 
 /** Whether an element shows no text: it is not drawn, or is shrunk to a dot for screen readers. @param {Element} el */
@@ -50,50 +54,41 @@ function hidesText(el) {
 /** Whether some of a drawn element's text cannot be seen. @param {Element} el */
 function holdsHiddenText(el) {
   if (el.matches('canvas, video, audio, object')) return true; // theirs is for browsers that cannot draw them
-  const isWordy = (/** @type {Element} */ inner) => !opaqueTags.has(inner.localName) && inner.textContent.trim();
-  return isShown(el) && [...el.querySelectorAll('*')].some((inner) => isWordy(inner) && hidesText(inner));
+  const hasWords = (/** @type {Element} */ inner) => !opaqueTags.has(inner.localName) && inner.textContent.trim();
+  return isShown(el) && [...el.querySelectorAll('*')].some((inner) => hasWords(inner) && hidesText(inner));
 }
 
 /** An element's whole text, unless it is long or a field's content is in it. @param {Search} search @param {Element} el */
 function fixedText(search, el) {
-  if (el.childElementCount > 20 || holdsInput(el) || (el instanceof HTMLElement && el.isContentEditable)) return '';
+  if (el.childElementCount > mostChildren || holdsInput(el)) return '';
   // Playwright's versions disagree on whether a reset button's value is its text.
   if (markupOf(el).type === 'reset') return '';
   if (el.querySelector('textarea,select,[contenteditable],[role=textbox]')) return '';
-  return normalizeSpaces(textReader(search)(el).slice(0, 20 * longestTellingText))
-    .slice(0, longestTellingText)
-    .toWellFormed();
+  return normalizeSpaces(textReader(search)(el).slice(0, longestRawText)).slice(0, longestText).toWellFormed();
 }
 
 /**
  * The first texts in a row or card that may tell it from the others.
  * @param {Search} search
  * @param {Element} scope
- * @param {Element} subject whose own text is the same in each
+ * @param {Element} subject whose text is left out, since every row has it
  */
-function tellingTexts(search, scope, subject) {
+function identifyingTexts(search, scope, subject) {
   /** @type {{ text: string, whole: boolean, heading: boolean, path: string[] }[]} */
   const texts = [];
-  let budget = elementsPerScope;
+  let left = elementsPerScope;
   const drawn = isShown(scope);
   /** @param {Element} el @param {string[]} path @param {boolean} inHeading */
   const visit = (el, path, inHeading) => {
     const { role } = markupOf(el);
     if (el !== scope && (el === subject || role === 'button' || (drawn && hidesText(el)))) return;
-    if (
-      opaqueTags.has(el.localName) ||
-      el.localName === 'input' ||
-      holdsInput(el) ||
-      (el instanceof HTMLElement && el.isContentEditable)
-    )
-      return;
+    if (opaqueTags.has(el.localName) || el.localName === 'input' || holdsInput(el)) return;
     const heading = inHeading || role === 'heading' || /^(legend|caption|th|summary)$/.test(el.localName);
     const text = ownTexts(el).map(normalizeSpaces).find(Boolean);
-    if (text && text.length < longestTellingText)
-      texts.push({ text, whole: text === fixedText(search, el), heading, path });
+    if (text && text.length < longestText) texts.push({ text, whole: text === fixedText(search, el), heading, path });
     for (const parent of [el, search.shadows.get(el)]) {
       for (let child = parent?.firstElementChild; child; child = child.nextElementSibling) {
-        if (budget-- <= 0 || texts.length >= textsPerScope) return;
+        if (left-- <= 0 || texts.length >= textsPerScope) return;
         visit(child, [...path, child.localName], heading);
       }
     }
@@ -109,34 +104,26 @@ function positionOfType(el) {
   for (let other = el.previousElementSibling; other; other = other.previousElementSibling) {
     if (other.localName === tag) position++;
   }
-  for (let other = el.nextElementSibling; other && position === 1; other = other.nextElementSibling) {
-    if (other.localName === tag) return 1;
-  }
-  return position > 1 ? position : 0;
+  return el.matches(':only-of-type') ? 0 : position;
 }
 
-/** Whether an element's neighbour is made as it is, as rows and cards are. @param {Element} el */
+/** Whether an element is of one kind with its neighbour, as rows and cards are. @param {Element} el */
 function isOneOfRows(el) {
-  const isAlike = (/** @type {Element} */ other) =>
-    el.localName !== 'div' ||
-    el.className === other.className ||
-    [...el.classList].some((name) => other.classList.contains(name));
-  return [el.previousElementSibling, el.nextElementSibling].some(
-    (other) => other?.localName === el.localName && isAlike(other),
-  );
+  const sharesClass = (/** @type {Element} */ other) =>
+    el.className === other.className || [...el.classList].some((name) => other.classList.contains(name));
+  return hasLikeNeighbour(el, el.localName === 'div' ? sharesClass : undefined);
 }
 
 /** @param {Element} el @param {Element} subject */
-function attributesToTell(el, subject) {
+function attributesOf(el, subject) {
   /** @type {Record<string, string>} */
   const attributes = {};
   const choice = /^(radio|checkbox)$/.test(markupOf(el).type);
   // A page may copy what is typed into a data attribute of the field or of its wrapper.
   const typed = 'value' in subject && markupOf(subject).takes ? String(subject.value) : '';
   for (const { name, value } of el.attributes) {
-    const telling = tellingAttributes.test(name) || (choice && name === 'value');
-    if (!telling || value.length > longestTellingText || (typed && name.startsWith('data-') && value === typed))
-      continue;
+    const wanted = identifyingAttributes.test(name) || (choice && name === 'value');
+    if (!wanted || value.length > longestText || (typed && name.startsWith('data-') && value === typed)) continue;
     attributes[name] = value.toWellFormed();
   }
   return attributes;
@@ -147,9 +134,9 @@ function attributesToTell(el, subject) {
  * @param {Search} search
  * @param {Element} el
  * @param {Element} subject
- * @param {boolean} near whether it is near enough to be the subject's row or card
+ * @param {boolean} mayBeRow whether it is near enough to be the subject's row or card
  */
-function nodeFacts(search, el, subject, near) {
+function nodeFacts(search, el, subject, mayBeRow) {
   const role = isHiddenFromRoles(search, el) ? '' : locatorRole(search, el);
   const markup = markupOf(el);
   const values = { used: false };
@@ -158,14 +145,14 @@ function nodeFacts(search, el, subject, near) {
   return {
     tag: el.localName,
     foreign: !(el instanceof HTMLElement),
-    attributes: attributesToTell(el, subject),
+    attributes: attributesOf(el, subject),
     role,
-    name: values.used ? '' : name.slice(0, longestTellingText).toWellFormed(),
+    name: values.used ? '' : name.slice(0, longestText).toWellFormed(),
     position: positionOfType(el),
-    repeats: hasLookalike(el),
+    repeats: hasLikeNeighbour(el),
     row: isOneOfRows(el),
     topOfShadow: el.parentNode instanceof ShadowRoot,
-    texts: near ? tellingTexts(search, el, subject) : [],
+    texts: mayBeRow ? identifyingTexts(search, el, subject) : [],
   };
 }
 
@@ -191,9 +178,9 @@ export function describeSubject(cacheId, id) {
     ancestry,
     icons: inside
       .filter((el) => !el.textContent.trim() && !holdsInput(el) && isShown(el))
-      .map((el) => ({ tag: el.localName, attributes: attributesToTell(el, subject) })),
+      .map((el) => ({ tag: el.localName, attributes: attributesOf(el, subject) })),
     text: text && holdsHiddenText(subject) ? '' : text,
-    label: normalizeSpaces(label).slice(0, longestTellingText).toWellFormed(),
+    label: normalizeSpaces(label).slice(0, longestText).toWellFormed(),
   };
 }
 
@@ -215,7 +202,7 @@ export function firstUnique(cacheId, id, proposals) {
     const { parts, prefersOpen, tail, within } = proposal;
     let scope = subject;
     for (let level = 0; level < within; level++) scope = elementAbove(scope) ?? scope;
-    // A look inside the one ancestor rules most proposals out without a search of the page.
+    // A search inside the one ancestor rules most proposals out without a search of the page.
     if (tail && !isAlone(proposal, runParts(cache.search('all', true), parts.slice(-tail), scope, 2))) return false;
     return isAlone(proposal, runRequest(cache, { parts, prefersOpen, piercing: 'all', countsHidden: true }, 2).found);
   };

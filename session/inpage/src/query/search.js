@@ -2,7 +2,7 @@
 // it has worked out about the page, which cannot change while it runs.
 //
 // Exported tests carry this module with parts.js, css.js, text.js, role.js and name.js, and run
-// them in a page's own world. So these import only each other and aria.js, and do nothing on import.
+// them in a page's own world. So these import only each other and dom/aria.js, and do nothing on import.
 
 import { generatedText } from '../dom/aria.js';
 
@@ -90,7 +90,7 @@ function withoutAbsentTags(css) {
 }
 
 /** @param {Document | ShadowRoot} tree @returns {ShadowRoot[]} */
-function openRootsIn(tree) {
+export function openRootsIn(tree) {
   return selectIn(tree, '*').flatMap(({ shadowRoot }) => (shadowRoot ? [shadowRoot, ...openRootsIn(shadowRoot)] : []));
 }
 

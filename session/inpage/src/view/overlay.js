@@ -3,9 +3,9 @@
 // cannot reach it, it takes no input, and drawing changes no DOM.
 
 import { deepHit, nodeOf, overlayTag } from '../dom/dom.js';
-import { sightOf } from './view.js';
+import { visibleRectOf } from './view.js';
 
-const overlayColours = { number: '#ffd74a', selected: '#c01c8c', pointer: '#22e0f0' };
+const colours = { number: '#ffd74a', selected: '#c01c8c', pointer: '#22e0f0' };
 
 class Overlay {
   host = document.createElementNS('http://www.w3.org/1999/xhtml', overlayTag);
@@ -15,7 +15,7 @@ class Overlay {
   selected = 0;
   /** @type {{x: number, y: number, pressed: boolean} | null} */
   pointer = null;
-  /** The numbers in sight; null once they may have moved. @type {{number: number, node: number, rect: import('./view.js').ViewRect}[] | null} */
+  /** The numbers in view; null once they may have moved. @type {{number: number, node: number, rect: import('./view.js').ViewRect}[] | null} */
   marks = null;
   frame = 0;
 
@@ -25,10 +25,10 @@ class Overlay {
     this.canvas.popover = 'manual';
     this.canvas.style.cssText = 'all: initial; position: fixed; left: 0; top: 0; pointer-events: none';
     this.host.attachShadow({ mode: 'closed' }).append(this.canvas);
-    const quietly = { capture: true, passive: true };
-    for (const type of ['scroll', 'resize', 'transitionend']) addEventListener(type, () => this.remeasure(), quietly);
+    const options = { capture: true, passive: true };
+    for (const type of ['scroll', 'resize', 'transitionend']) addEventListener(type, () => this.remeasure(), options);
     for (const type of ['pointermove', 'pointerdown', 'pointerup', 'pointerout', 'dragover', 'dragend']) {
-      addEventListener(type, (event) => this.follow(/** @type {MouseEvent} */ (event)), quietly);
+      addEventListener(type, (event) => this.follow(/** @type {MouseEvent} */ (event)), options);
     }
   }
 
@@ -62,7 +62,7 @@ class Overlay {
   measure() {
     return this.numbers.flatMap(([node, number]) => {
       const el = nodeOf(node);
-      const rect = el && sightOf(el);
+      const rect = el && visibleRectOf(el);
       return rect ? [{ node, number, rect }] : [];
     });
   }
@@ -75,54 +75,54 @@ class Overlay {
     canvas.width = innerWidth * devicePixelRatio;
     canvas.height = innerHeight * devicePixelRatio;
     canvas.style.width = `${innerWidth}px`;
-    const pen = canvas.getContext('2d');
-    if (!pen) return;
-    pen.scale(devicePixelRatio, devicePixelRatio);
-    pen.font = 'bold 12px sans-serif';
-    pen.textBaseline = 'middle';
+    const context = canvas.getContext('2d');
+    if (!context) return;
+    context.scale(devicePixelRatio, devicePixelRatio);
+    context.font = 'bold 12px sans-serif';
+    context.textBaseline = 'middle';
     const selected = this.marks.find((mark) => mark.node === this.selected);
     if (selected) {
       const { x, y, w, h } = selected.rect;
-      pen.lineWidth = 3;
-      pen.strokeStyle = overlayColours.selected;
-      pen.strokeRect(x - 1.5, y - 1.5, w + 3, h + 3);
+      context.lineWidth = 3;
+      context.strokeStyle = colours.selected;
+      context.strokeRect(x - 1.5, y - 1.5, w + 3, h + 3);
     }
-    for (const mark of this.marks) drawBadge(pen, mark.number, mark.rect, overlayColours.number, '#000');
-    if (selected) drawBadge(pen, selected.number, selected.rect, overlayColours.selected, '#fff');
-    if (this.pointer) drawPointer(pen, this.pointer);
+    for (const mark of this.marks) drawBadge(context, mark.number, mark.rect, colours.number, '#000');
+    if (selected) drawBadge(context, selected.number, selected.rect, colours.selected, '#fff');
+    if (this.pointer) drawPointer(context, this.pointer);
   }
 }
 
 /**
  * Draws a number on a box's top left corner.
- * @param {CanvasRenderingContext2D} pen
+ * @param {CanvasRenderingContext2D} context
  * @param {number} number
  * @param {import('./view.js').ViewRect} rect
  * @param {string} paper
  * @param {string} ink
  */
-function drawBadge(pen, number, rect, paper, ink) {
-  const [w, h] = [pen.measureText(String(number)).width + 6, 15];
+function drawBadge(context, number, rect, paper, ink) {
+  const [w, h] = [context.measureText(String(number)).width + 6, 15];
   const [x, y] = [Math.max(0, rect.x - w / 2), Math.max(0, rect.y - h / 2)];
-  pen.fillStyle = paper;
-  pen.beginPath();
-  pen.roundRect(x, y, w, h, 4);
-  pen.fill();
-  pen.fillStyle = ink;
-  pen.fillText(String(number), x + 3, y + h / 2 + 1);
+  context.fillStyle = paper;
+  context.beginPath();
+  context.roundRect(x, y, w, h, 4);
+  context.fill();
+  context.fillStyle = ink;
+  context.fillText(String(number), x + 3, y + h / 2 + 1);
 }
 
 /**
- * @param {CanvasRenderingContext2D} pen
+ * @param {CanvasRenderingContext2D} context
  * @param {{x: number, y: number, pressed: boolean}} pointer
  */
-function drawPointer(pen, { x, y, pressed }) {
+function drawPointer(context, { x, y, pressed }) {
   const arrow = new Path2D(`M${x} ${y} v21 l5-5 l4 9 l4-2 l-4-8 h7 z`);
-  pen.fillStyle = pressed ? overlayColours.selected : overlayColours.pointer;
-  pen.strokeStyle = '#000';
-  pen.lineWidth = 1.5;
-  pen.fill(arrow);
-  pen.stroke(arrow);
+  context.fillStyle = pressed ? colours.selected : colours.pointer;
+  context.strokeStyle = '#000';
+  context.lineWidth = 1.5;
+  context.fill(arrow);
+  context.stroke(arrow);
 }
 
 /** @type {Overlay | undefined} */
@@ -143,7 +143,7 @@ export function showOverlay(numbers, selected) {
 }
 
 /**
- * Shows the pointer on its way to a target, of which the page gets no events.
+ * Shows the pointer on its way to an element, of which the page gets no events.
  * @param {{x: number, y: number}} at
  */
 export function showPointer(at) {

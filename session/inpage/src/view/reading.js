@@ -10,7 +10,7 @@ import { tidy } from '../dom/strings.js';
 import { isShown, topModal } from '../dom/visible.js';
 import { Limit } from '../generated.js';
 
-/** A page that is no more than this taller than the window was not made to scroll. */
+/** A page with a large canvas that overflows by fewer pixels than this was not made to scroll. */
 const leastScroll = 50;
 /** The most characters that are read of one document. */
 const longestReading = 5_000_000;
@@ -70,7 +70,7 @@ export function wheelPoint() {
   return (canvas && findPoints(canvas).points[0]) ?? { x: innerWidth / 2, y: innerHeight / 2 };
 }
 
-/** The page; else what a wheel would scroll in the middle of the window; else, but for a drawing, its largest pane. */
+/** The page if it scrolls; else the pane in the middle of the window; else the largest, unless the page is a canvas. */
 function mainScroller() {
   const page = document.scrollingElement;
   const locked = [document.documentElement, document.body].some(
@@ -111,14 +111,7 @@ export function narrowTo(id, words) {
   const holds = (node) =>
     node instanceof Element && isShown(node) && node.textContent.replace(/\s+/g, ' ').toLowerCase().includes(wanted);
   let el = nodeOf(id);
-  for (
-    let inner = el;
-    inner;
-    inner =
-      flatChildren(inner)
-        .filter(holds)
-        .find((child) => /^(inline|table-cell)/.test(styleOf(child).display)) ?? null
-  )
-    el = inner;
+  const inLine = (/** @type {Element} */ child) => /^(inline|table-cell)/.test(styleOf(child).display);
+  for (let inner = el; inner; inner = flatChildren(inner).filter(holds).find(inLine) ?? null) el = inner;
   return el ? idOf(flatClosest(el, isControl) ?? el) : id;
 }

@@ -18,53 +18,47 @@ import { mapFromFrame } from '../input/frames.js';
 /** @typedef {{node: number, rect: ViewRect, within: number}} ViewBox */
 /** @typedef {{width: number, height: number, runs: ViewRun[], boxes: ViewBox[], frames: number[]}} Scene */
 
-const viewSliceMs = 3;
+const sliceMs = 3;
 /** More than any terminal has room for. */
-const mostViewRuns = 4000;
+const mostRuns = 4000;
 /** Past this many elements, the walk skips what lies outside the viewport without looking inside it. */
-const mostViewedInFull = 2000;
+const mostWalkedInFull = 2000;
 /** How far apart the hit tests are that find what is fixed on screen inside such an element. */
-const strayTestSpacing = 60;
+const fixedTestSpacing = 60;
 /** Words on a line that are closer than this share one hit test. */
 const coverTestSpacing = 64;
+/** The centre of a box is tested for being covered, and then a point near each of two corners. */
+const testedShares = [0.5, 0.1, 0.9];
+/** The heaviest font weight that is not bold, and a field's line height in font sizes. */
+const [mediumWeight, lineHeight] = [500, 1.2];
+/** More characters than a terminal's line shows of a field. */
+const longestFieldLine = 400;
 /** The units in which text is measured. Scripts without spaces can wrap after any letter. */
-const viewWords =
+const wordPattern =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[^\s\p{Co}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]{1,40}/gu;
 
 /** @type {Generator<undefined, Scene> | null} */
-let viewWalk = null;
+let pausedWalk = null;
 /** Set while a walk takes in what is covered too. */
-let seeingAll = false;
+let withCovered = false;
 
 /**
  * Works on the view for a few milliseconds, and returns it once it is whole.
- * @param {boolean} fresh start again
- * @param {boolean} all take in what is covered too, and in one go, so that a walk that is under way can go on
+ * @param {boolean} restart
+ * @param {boolean} covered take in what is covered too, and in one go, so that a walk that is under way can go on
  * @returns {Scene | null}
  */
-export function viewSlice(fresh, all) {
-  if (all) return viewAll();
-  const walk = (!fresh && viewWalk) || walkViewport();
-  viewWalk = null;
-  const end = performance.now() + viewSliceMs;
-  do {
-    const step = walk.next();
-    if (step.done) return step.value;
-  } while (performance.now() < end);
-  viewWalk = walk;
-  return null;
-}
-
-function viewAll() {
-  seeingAll = true;
+export function viewSlice(restart, covered) {
+  const walk = (!restart && !covered && pausedWalk) || walkViewport();
+  const deadline = covered ? Infinity : performance.now() + sliceMs;
+  withCovered = covered;
   try {
-    const walk = walkViewport();
-    for (;;) {
-      const step = walk.next();
-      if (step.done) return step.value;
-    }
+    let next = walk.next();
+    while (!next.done && performance.now() < deadline) next = walk.next();
+    if (!covered) pausedWalk = next.done ? null : walk;
+    return next.done ? next.value : null;
   } finally {
-    seeingAll = false;
+    withCovered = false;
   }
 }
 
@@ -72,10 +66,10 @@ function viewAll() {
  * Where some areas of a frame's document are in this one; null for those that cannot be seen from here.
  * @param {number} id the frame element's
  * @param {ViewRect[] | null} areas
- * @param {boolean} all even those that are covered
+ * @param {boolean} covered even those that are covered
  * @returns {(ViewRect | null)[]}
  */
-export function placeInView(id, areas, all) {
+export function placeInView(id, areas, covered) {
   const frame = nodeOf(id);
   if (!frame || !areas) return [];
   const corners = areas.flatMap(({ x, y, w, h }) => [
@@ -86,7 +80,7 @@ export function placeInView(id, areas, all) {
   return Array.from({ length: mapped.length / 2 }, (_, i) => {
     const [a, b] = [mapped[2 * i], mapped[2 * i + 1]];
     const rect = { x: Math.min(a.x, b.x), y: Math.min(a.y, b.y), w: Math.abs(a.x - b.x), h: Math.abs(a.y - b.y) };
-    return all || isSeenAt(frame, rect.x + Math.min(rect.w, rect.h) / 2, rect.y + rect.h / 2) ? rect : null;
+    return covered || isSeenAt(frame, rect.x + Math.min(rect.w, rect.h) / 2, rect.y + rect.h / 2) ? rect : null;
   });
 }
 
@@ -102,13 +96,13 @@ export function placeInView(id, areas, all) {
 function* walkViewport() {
   /** @type {Scene} */
   const scene = { width: innerWidth, height: innerHeight, runs: [], boxes: [], frames: [] };
-  const inkOf = inkReader();
+  const rgbOf = colourReader();
   /** @type {ViewLevel[]} */
   const stack = [{ nodes: [...document.children], holder: null, within: 0 }];
   let entered = 0;
   /** @type {Set<Element> | null} */
   let onScreen = null;
-  for (let level = stack.at(-1); level && (seeingAll || scene.runs.length < mostViewRuns); level = stack.at(-1)) {
+  for (let level = stack.at(-1); level && (withCovered || scene.runs.length < mostRuns); level = stack.at(-1)) {
     const node = level.nodes.pop();
     /** @type {Iterable<ViewLine | null>} */
     let lines = [];
@@ -117,8 +111,8 @@ function* walkViewport() {
     } else if (node instanceof Text && level.holder) {
       lines = linesOf(node, level.holder);
     } else if (node instanceof Element) {
-      if (++entered === mostViewedInFull) onScreen = yield* sampleScreen();
-      level = enterView(node, level, scene, onScreen);
+      if (++entered === mostWalkedInFull) onScreen = yield* sampleScreen();
+      level = enterElement(node, level, scene, onScreen);
       const own = level.holder === node && fieldLines(node);
       if (own) lines = own;
       else stack.push(level);
@@ -126,7 +120,7 @@ function* walkViewport() {
     for (const line of lines) {
       if (line && level.holder) {
         const { color, fontWeight } = styleOf(level.holder);
-        scene.runs.push({ ...line, ink: inkOf(color), bold: Number(fontWeight) > 500, within: level.within });
+        scene.runs.push({ ...line, ink: rgbOf(color), bold: Number(fontWeight) > mediumWeight, within: level.within });
       }
       yield;
     }
@@ -142,8 +136,8 @@ function* walkViewport() {
 function* sampleScreen() {
   /** @type {Set<Element>} */
   const found = new Set();
-  for (let y = strayTestSpacing / 2; y < innerHeight; y += strayTestSpacing) {
-    for (let x = strayTestSpacing / 2; x < innerWidth; x += strayTestSpacing) {
+  for (let y = fixedTestSpacing / 2; y < innerHeight; y += fixedTestSpacing) {
+    for (let x = fixedTestSpacing / 2; x < innerWidth; x += fixedTestSpacing) {
       for (let el = deepHit(x, y); el && !found.has(el); el = flatParent(el)) found.add(el);
       yield;
     }
@@ -159,7 +153,7 @@ function* sampleScreen() {
  * @param {Set<Element> | null} onScreen if given, the only elements outside the viewport that are worth entering
  * @returns {ViewLevel}
  */
-function enterView(el, outer, scene, onScreen) {
+function enterElement(el, outer, scene, onScreen) {
   // Asked first, since measuring what content-visibility skips would lay it out.
   const boxed = el.checkVisibility({ contentVisibilityAuto: true });
   if (!boxed && el.localName !== 'area' && styleOf(el).display !== 'contents') return { ...outer, nodes: [] };
@@ -168,13 +162,13 @@ function enterView(el, outer, scene, onScreen) {
   if (!near && onScreen?.has(el) === false && hasRoom(box)) return { ...outer, nodes: [] };
   const isFrame = el.localName === 'iframe' || el.localName === 'frame';
   const node = isFrame ? idOf(el) : knownId(el);
-  const rect = node && (near || !boxed || el instanceof HTMLInputElement) ? sightOf(el) : null;
+  const rect = node && (near || !boxed || el instanceof HTMLInputElement) ? visibleRectOf(el) : null;
   if (rect) scene.boxes.push({ node, rect, within: outer.within });
   if (rect && isFrame) scene.frames.push(node);
-  const inked = near && el.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+  const drawn = near && el.checkVisibility({ opacityProperty: true, visibilityProperty: true });
   return {
     nodes: flatChildren(el).reverse(),
-    holder: boxed ? (inked ? el : null) : outer.holder,
+    holder: boxed ? (drawn ? el : null) : outer.holder,
     within: rect ? node : outer.within,
   };
 }
@@ -185,7 +179,7 @@ function isNearViewport(box) {
 }
 
 /** Returns a function from any CSS colour, oklch() and the like too, to red, green and blue. */
-function inkReader() {
+function colourReader() {
   /** @type {Map<string, number[]>} */
   const known = new Map();
   const pixel = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
@@ -206,14 +200,14 @@ function inkReader() {
  * @param {Element} el
  * @returns {ViewRect | null}
  */
-export function sightOf(el) {
+export function visibleRectOf(el) {
   const own = el.getBoundingClientRect();
   if (hasRoom(own) && !isNearViewport(own) && !labelsOf(el)) return null;
   for (const part of partsOf(el)) {
     for (const box of boxesOf(part)) {
       const [x, y] = [Math.max(box.left, 0), Math.max(box.top, 0)];
       const [w, h] = [Math.min(box.right, innerWidth) - x, Math.min(box.bottom, innerHeight) - y];
-      if (w > 1 && h > 1 && [0.5, 0.1, 0.9].some((share) => isSeenAt(part, x + w * share, y + h * share))) {
+      if (w > 1 && h > 1 && testedShares.some((share) => isSeenAt(part, x + w * share, y + h * share))) {
         return { x, y, w, h };
       }
     }
@@ -228,11 +222,11 @@ export function sightOf(el) {
  * @param {number} y
  */
 function isSeenAt(el, x, y) {
-  if (seeingAll) return true;
+  if (withCovered) return true;
   const hit = deepHit(x, y);
   if (!hit || flatContains(el, hit)) return hit !== null;
   if (styleOf(el).pointerEvents === 'none') {
-    // Hit tests pass through it, so its place in the stack is unknown. Take only a floating layer to be above.
+    // Hit tests pass through it, so they cannot tell what lies over it. Only a fixed element is taken to.
     const layer = flatClosest(hit, (each) => styleOf(each).position === 'fixed' || flatContains(each, el));
     return !layer || flatContains(layer, el);
   }
@@ -266,20 +260,20 @@ function* linesOf(node, holder) {
     range.setEnd(node, Math.min(end, node.length));
     return range;
   };
-  const words = new RegExp(viewWords);
+  const words = new RegExp(wordPattern);
   words.lastIndex = firstInViewport(text.length, span);
   /** @type {ViewLine | null} */
   let line = null;
   let tested = { x: 0, y: Number.NaN, seen: false };
   for (let word = words.exec(text); word; word = words.exec(text)) {
     const letters = span(word.index, words.lastIndex);
-    const box = seeingAll ? letters.getBoundingClientRect() : letters.getClientRects()[0];
+    const box = withCovered ? letters.getBoundingClientRect() : letters.getClientRects()[0];
     if (!box) continue;
     if (box.top >= innerHeight) break;
     const [x, y] = [box.left + box.width / 2, box.top + box.height / 2];
     if (y !== tested.y || Math.abs(x - tested.x) > coverTestSpacing) tested = { x, y, seen: isSeenAt(holder, x, y) };
     const space = /\s/.test(text[word.index - 1] ?? '') ? ' ' : '';
-    if (tested.seen && line && (!seeingAll || box.height <= line.rect.h) && growLine(line, box)) {
+    if (tested.seen && line && (!withCovered || box.height <= line.rect.h) && growLine(line, box)) {
       line.text += space + word[0];
       yield null;
     } else {
@@ -347,18 +341,18 @@ function fieldLines(el) {
   const text = fieldText(el);
   if (text === null) return null;
   const box = el.getBoundingClientRect();
-  if (seeingAll) {
+  if (withCovered) {
     return [{ text, secret: text === secretMask, rect: { x: box.x, y: box.y, w: box.width, h: box.height } }];
   }
   const style = styleOf(el);
-  const h = Math.min(Number.parseFloat(style.fontSize) * 1.2, box.height);
+  const h = Math.min(Number.parseFloat(style.fontSize) * lineHeight, box.height);
   const indent = el.clientLeft + Number.parseFloat(style.paddingLeft);
   const top = el instanceof HTMLTextAreaElement ? Number.parseFloat(style.paddingTop) : (box.height - h) / 2;
   const room = el instanceof HTMLTextAreaElement ? Math.max(1, Math.floor((box.height - top) / h)) : 1;
   return text
     .split('\n', room)
     .map((line, i) => ({
-      text: line.slice(0, 400),
+      text: line.slice(0, longestFieldLine),
       rect: { x: box.left + indent, y: box.top + top + i * h, w: box.width - 2 * indent, h },
     }))
     .filter(({ text, rect }) => text && isSeenAt(el, rect.x + Math.min(rect.w, h) / 2, rect.y + h / 2));
