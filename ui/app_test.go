@@ -18,10 +18,8 @@ import (
 	"dowser/ui/list"
 )
 
-// The stories that need a page are told to the built binary, in ui/dev/e2e. These
+// Whole stories are told to the built binary in ui/dev/e2e, and commands_test.go presses each key. These
 // tests give the app lists and keys directly, and run none of its commands.
-
-func TestMain(m *testing.M) { sessiontest.Main(m) }
 
 func button(node int32, label string) page.Element {
 	name, context, _ := strings.Cut(label, " · ")

@@ -10,8 +10,8 @@ import (
 
 	"dowser/actions"
 	"dowser/keymap"
-	"dowser/session"
 	"dowser/session/page"
+	"dowser/session/query"
 	"dowser/session/selector"
 	"dowser/ui/draw"
 	"dowser/ui/list"
@@ -41,7 +41,7 @@ type lab struct {
 // trial is a selector and how it fared.
 type trial struct {
 	text     string
-	matching *session.Matching
+	matching *query.Matching
 	fault    *page.Error
 }
 
@@ -147,7 +147,7 @@ func (l *lab) show(tried trial) {
 	if again {
 		l.cursor = slices.IndexFunc(l.elements, func(e page.Element) bool { return e.Ref == was.Ref && list.SameLabel(e, was) })
 	} else if l.Top = 0; len(m.Matches) > 0 {
-		l.cursor = max(slices.IndexFunc(m.Matches, func(m session.Match) bool { return !m.States.Has(page.Hidden) }), 0)
+		l.cursor = max(slices.IndexFunc(m.Matches, func(m query.Match) bool { return !m.States.Has(page.Hidden) }), 0)
 	}
 }
 
@@ -201,7 +201,7 @@ func (l *lab) arrange(in draw.Size) {
 	l.SetTotal(len(l.lines))
 }
 
-func (l *lab) addMatch(t *draw.Theme, m session.Match, notes ...draw.Line) {
+func (l *lab) addMatch(t *draw.Theme, m query.Match, notes ...draw.Line) {
 	const digits, noteIndent = 4, 7 // notes start under the role
 	verdict := draw.Line{draw.Good.Span("✓ "), draw.Dim.Span(m.Verdict)}
 	if !m.Reachable {
