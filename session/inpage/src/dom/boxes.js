@@ -9,6 +9,8 @@ import { imageOf, isShown } from './visible.js';
 /** @typedef {import('./geometry.js').Box} Box */
 
 const mostBoxes = 12;
+/** An image map's circle has x, y and a radius. */
+const circleCoords = 3;
 
 /** @returns {Box} */
 export function viewportBox() {
@@ -40,8 +42,8 @@ function areaBoxes(area) {
   const image = imageOf(area)?.getBoundingClientRect();
   if (!image) return [];
   const numbers = (area.getAttribute('coords')?.match(/-?[\d.]+/g) ?? []).map(Number);
-  if (numbers.length < 3) return [image];
-  const radius = numbers.length === 3 ? (numbers.pop() ?? 0) : 0;
+  if (numbers.length < circleCoords) return [image];
+  const radius = numbers.length === circleCoords ? (numbers.pop() ?? 0) : 0;
   const xs = numbers.filter((_, i) => i % 2 === 0).map((x) => image.left + x);
   const ys = numbers.filter((_, i) => i % 2 === 1).map((y) => image.top + y);
   const [left, right] = [Math.min(...xs) - radius, Math.max(...xs) + radius];

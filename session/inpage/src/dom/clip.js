@@ -6,6 +6,7 @@ import { deepFocus, flatClosest, flatParent } from './dom.js';
 import { displayOf, factsOf, isInline, scans, styleOf } from './facts.js';
 import { Handles } from './handles.js';
 import { partsOf } from './hit.js';
+import { parkedDistance } from './sheets.js';
 
 /**
  * @typedef {import('./facts.js').Facts} Facts
@@ -18,6 +19,10 @@ import { partsOf } from './hit.js';
  * @property {Clipper | null} outer the next one around it
  */
 
+/** A box no larger than this holds what is meant for the keyboard and for screen readers, which is listed. */
+const readersOnlySide = 2;
+/** How many of a pane's first children may have its wheel handler. */
+const wheelChildren = 3;
 const noRoom = { left: 0, top: 0, right: 0, bottom: 0 };
 
 /** @param {string} length @param {number} whole */
@@ -26,18 +31,16 @@ function clipPixels(length, whole) {
 }
 
 /** The bounds of a clip-path, or null for a shape that is not worked out. @param {string} path @param {DOMRect} box @returns {Box | null} */
-function pathBounds(path, { left, top, right, bottom, width, height }) {
+export function pathBounds(path, { left, top, right, bottom, width, height }) {
   const [, shape, inside = ''] = /^(\w+)\(([^()]*)\)/.exec(path) ?? [];
   const lengths = inside.replace(/\b(round|at)\b.*/, '').match(/-?[\d.]+%?/g) ?? [];
   if (shape === 'circle' || shape === 'ellipse')
     return lengths.some((radius) => !clipPixels(radius, 1)) ? noRoom : null;
   if (shape === 'inset') {
     const [t = '0', r = t, b = t, l = r] = lengths;
-    const [x, y] = [
-      (/** @type {string} */ n) => clipPixels(n, width),
-      (/** @type {string} */ n) => clipPixels(n, height),
-    ];
-    return { left: left + x(l), top: top + y(t), right: right - x(r), bottom: bottom - y(b) };
+    const [x1, x2] = [l, r].map((length) => clipPixels(length, width));
+    const [y1, y2] = [t, b].map((length) => clipPixels(length, height));
+    return { left: left + x1, top: top + y1, right: right - x2, bottom: bottom - y2 };
   }
   if (shape !== 'polygon') return null;
   const xs = lengths.filter((_, i) => i % 2 === 0).map((x) => left + clipPixels(x, width));
@@ -61,7 +64,7 @@ function facesAway(el) {
 
 /** Whether a script moves an element's content when the wheel turns, as drawn scroll bars and maps do. @param {Facts} facts */
 function followsWheel(facts) {
-  const near = [facts, parentOf(facts), ...[...facts.el.children].slice(0, 3).map(factsOf)];
+  const near = [facts, parentOf(facts), ...[...facts.el.children].slice(0, wheelChildren).map(factsOf)];
   return near.some((other) => other && other.handlers & Handles.wheel);
 }
 
@@ -75,8 +78,7 @@ function readClipper(facts, outer) {
   const spills = overflow === 'visible' || isInline(displayOf(facts));
   if (!turned && !cut && clipPath === 'none' && spills) return outer;
   const box = el.getBoundingClientRect();
-  // A speck holds what is meant for the keyboard and for screen readers.
-  if (box.width > 0 && box.width <= 2 && box.height <= 2) return null;
+  if (box.width > 0 && box.width <= readersOnlySide && box.height <= readersOnlySide) return null;
   /** @param {string} value @param {number} beyond */
   const travelOf = (value, beyond) => {
     if (value === 'visible' || spills) return Infinity;
@@ -112,8 +114,8 @@ function escapesOverflow(el, outer) {
 
 /** Whether a box is further above or left of the page than any drawer is. @param {Box} box */
 function isParked({ right, bottom }) {
-  const far = 500;
-  return bottom + scrollY < -far || (right < -far && right + document.documentElement.scrollWidth - innerWidth < -far);
+  if (bottom + scrollY < -parkedDistance) return true;
+  return right < -parkedDistance && right + document.documentElement.scrollWidth - innerWidth < -parkedDistance;
 }
 
 /** @param {Element} el @param {boolean} offscreen whether it may be out of the window */
@@ -138,7 +140,7 @@ function isCutOff(el, offscreen) {
     if (travel[1] > 0 && travel[1] < Infinity) y = [box.top, box.bottom];
     if (shape && (misses(x, shape.left, shape.right) || misses(y, shape.top, shape.bottom))) return true;
   }
-  // A menu waits out there for a hover. What is parked by itself comes in with the focus.
+  // An entry of a parked menu is hidden until a hover. A link that is parked alone comes in with the focus.
   const parked = offscreen && isParked({ left: x[0], right: x[1], top: y[0], bottom: y[1] });
   return parked && isParked((flatParent(el) ?? el).getBoundingClientRect());
 }

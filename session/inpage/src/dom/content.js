@@ -53,8 +53,8 @@ export class Content {
 
 /** flatParent, without asking the browser if the parent's content is known. @param {Facts} facts */
 export function parentOf(facts) {
-  const { parentContent: home } = facts;
-  if (home && home.owner.content === home && home.version === contentVersion.now) return home.owner;
+  const kept = facts.parentContent;
+  if (kept && kept.owner.content === kept && kept.version === contentVersion.now) return kept.owner;
   const parent = flatParent(facts.el);
   return parent && factsOf(parent);
 }

@@ -3,6 +3,9 @@
 
 import { factsOf } from './facts.js';
 
+const classesInTag = 2;
+const longestTag = 60;
+
 /** @type {Map<number, WeakRef<Element>>} */
 const nodesById = new Map();
 const forgetNode = /* @__PURE__ */ new FinalizationRegistry((/** @type {number} */ id) => nodesById.delete(id));
@@ -150,8 +153,9 @@ export function deepFocus() {
 /** A short description in CSS's style: div#promo, or else button.primary. @param {Element} el */
 export function tagOf(el) {
   const id = el.getAttribute('id');
-  const classes = (el.getAttribute('class') ?? '').split(/\s+/, 3).filter(Boolean).slice(0, 2);
-  return (el.localName + (id ? `#${id}` : classes.map((name) => `.${name}`).join(''))).replace(/\s/g, '').slice(0, 60);
+  const classes = (el.getAttribute('class') ?? '').trim().split(/\s+/, classesInTag).filter(Boolean);
+  const tag = el.localName + (id ? `#${id}` : classes.map((name) => `.${name}`).join(''));
+  return tag.replace(/\s/g, '').slice(0, longestTag);
 }
 
 /** The numbers of this document's frame elements. */

@@ -19,7 +19,7 @@ export class Facts {
     this.markup = null;
     /** @type {import('./content.js').Content | null} */
     this.content = null;
-    /** The content that it was last seen in. @type {import('./content.js').Content | null} */
+    /** Its parent's content, as last read. @type {import('./content.js').Content | null} */
     this.parentContent = null;
     /** Its display, and the scan in which that was read. */
     this.display = '';
@@ -38,7 +38,7 @@ export class Facts {
     this.handlers = 0;
     /** The role and ARIA attributes that a custom element gives itself. @type {Record<string, string> | null} */
     this.internals = null;
-    /** As of the last scan: the box around it and the part inside it that stand for it (see doubles.js). */
+    /** As of the last scan: the box around it, and the part inside it, that take its presses (see list/merge.js). */
     this.wrapper = /** @type {Element | null} */ (null);
     this.pressPart = /** @type {Element | null} */ (null);
     /** It has been a password field, so "show password" does not reveal it. */
@@ -47,7 +47,7 @@ export class Facts {
     this.plainUnder = -1;
     /** The name under which it was last checked for being a secret field. @type {string | null} */
     this.checkedAs = null;
-    /** The last scan that listed it as a control, negated if it was dropped as a double; and why it was listed. */
+    /** The last scan that listed it as a control, negated if it was merged into another row; and why it was listed. */
     this.listedIn = 0;
     this.why = '';
   }
@@ -92,7 +92,7 @@ export function displayOf(facts) {
   return facts.display;
 }
 
-/** Content that was read under another number is out of date: some changes come with no record. */
+/** Raised when the page may have changed without a mutation record, which puts all kept content out of date. */
 export const contentVersion = { now: 0 };
 
 /** @param {string} display */

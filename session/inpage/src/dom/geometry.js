@@ -5,6 +5,12 @@
  * @typedef {{left: number, top: number, right: number, bottom: number}} Box
  */
 
+/** A box that is thinner than this cannot be hit. */
+const leastSide = 0.5;
+/** Samples are at least this far apart. A fine grid also has some this far from each edge, if the box has room. */
+const sampleGap = 2;
+const coarseGrid = 3;
+
 /** @param {Box} a @param {Box} b @returns {Box} */
 export function overlap(a, b) {
   return {
@@ -17,7 +23,7 @@ export function overlap(a, b) {
 
 /** @param {Box} box */
 export function hasRoom(box) {
-  return box.right - box.left >= 0.5 && box.bottom - box.top >= 0.5;
+  return box.right - box.left >= leastSide && box.bottom - box.top >= leastSide;
 }
 
 /** @param {Box} box @returns {Point} */
@@ -39,13 +45,13 @@ export function isWithin({ x, y }, box) {
 export function samplesOf(box, grid) {
   const [width, height] = [box.right - box.left, box.bottom - box.top];
   /** @param {number} length */
-  const steps = (length) => {
-    const count = Math.min(grid, Math.max(1, Math.floor(length / 2)));
+  const fractions = (length) => {
+    const count = Math.min(grid, Math.max(1, Math.floor(length / sampleGap)));
     const inner = Array.from({ length: count }, (_, i) => (i + 0.5) / count);
-    return grid > 3 && length > 8 ? [...inner, 2 / length, 1 - 2 / length] : inner;
+    return grid > coarseGrid && length > 4 * sampleGap ? [...inner, sampleGap / length, 1 - sampleGap / length] : inner;
   };
-  const ys = steps(height);
-  return steps(width)
+  const ys = fractions(height);
+  return fractions(width)
     .flatMap((x) => ys.map((y) => ({ x, y })))
     .sort((a, b) => Math.hypot(a.x - 0.5, a.y - 0.5) - Math.hypot(b.x - 0.5, b.y - 0.5))
     .map(({ x, y }) => ({ x: box.left + x * width, y: box.top + y * height }));

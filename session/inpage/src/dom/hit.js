@@ -14,43 +14,50 @@ import { isShown } from './visible.js';
 
 /** The grids that a box is sampled on, coarsest first. Each has the centre in it. */
 const samplingGrids = [1, 3, 7, 19];
+const outlineSamples = 16;
+/** An editor's text area that is narrower than this is not meant to be seen. */
+const leastSeenWidth = 5;
+/** How much of an element a control inside it must fill to count as the element itself. */
+const filledBy = { shape: 0.5, control: 0.6, controlInControl: 0.9 };
+/** When only the page's root listens, text is pressed through an ancestor of at most this many times its area. */
+const largestBacking = 4;
 
-/** Whether an element is the speck in which an editor hides its text area. @param {Element | null} el */
+/** Whether an element is the tiny box in which CodeMirror 5 hides its text area. @param {Element | null} el */
 export function hidesTextArea(el) {
   return (
     el?.childElementCount === 1 &&
     el.firstElementChild?.localName === 'textarea' &&
     el.clientWidth > 0 &&
-    el.clientWidth < 5
+    el.clientWidth < leastSeenWidth
   );
 }
 
 /** Whether a text area is only there to catch an editor's keys. @param {Element} el */
 function isHiddenTextArea(el) {
   const { opacity, zIndex } = styleOf(el);
-  return opacity === '0' || Number(zIndex) < 0 || el.clientWidth < 5 || hidesTextArea(el.parentElement);
+  return opacity === '0' || Number(zIndex) < 0 || el.clientWidth < leastSeenWidth || hidesTextArea(el.parentElement);
 }
 
 /** The editor that draws its own text, and takes its keys through an unseen text area or an EditContext. @param {Element} el */
 export function editorBoxOf(el) {
   const { tag } = factsOf(el);
   if (tag === 'textarea' ? !isHiddenTextArea(el) : !(/** @type {any} */ (el).editContext)) return null;
-  if (tag !== 'textarea' && el.clientWidth > 5 && !(Number(styleOf(el).zIndex) < 0)) return el;
+  if (tag !== 'textarea' && el.clientWidth > leastSeenWidth && !(Number(styleOf(el).zIndex) < 0)) return el;
   const surface = flatClosest(flatParent(el), (outer) => outer.clientHeight > 0);
   return surface === document.body ? null : surface;
 }
 
-/** What passes a press on to an element: its labels, and its shell. @param {Element} el @returns {Element[]} */
+/** What passes a press on to an element: its labels, and the box that a widget draws around it. @param {Element} el @returns {Element[]} */
 function proxiesOf(el) {
-  const shell = factsOf(el).wrapper ?? editorBoxOf(el);
+  const wrapper = factsOf(el).wrapper ?? editorBoxOf(el);
   const labels = (markupOf(el).control && labelsOf(el)) || [];
-  return shell ? [...labels, shell] : labels;
+  return wrapper ? [...labels, wrapper] : labels;
 }
 
 /** Where an element can be pressed, best first. @param {Element} el @returns {Element[]} */
 export function partsOf(el) {
-  const core = factsOf(el).pressPart ?? soleControlOf(el);
-  return [...(core ? [core] : []), el, ...proxiesOf(el)].filter(isShown);
+  const inner = factsOf(el).pressPart ?? soleControlOf(el);
+  return [...(inner ? [inner] : []), el, ...proxiesOf(el)].filter(isShown);
 }
 
 /** Whether a press on an element is its own, and not that of the element around it. @param {Element} el */
@@ -81,8 +88,8 @@ function areaOf(el) {
 function isPartOf(inner, el) {
   if (markupOf(inner).embeds) return false;
   const filled = areaOf(inner) / areaOf(el);
-  if (inner instanceof SVGElement && !markupOf(inner).control) return filled > 0.5 || !isListed(inner);
-  return inner === soleControlOf(el) || filled > (isControl(el) ? 0.9 : 0.6);
+  if (inner instanceof SVGElement && !markupOf(inner).control) return filled > filledBy.shape || !isListed(inner);
+  return inner === soleControlOf(el) || filled > (isControl(el) ? filledBy.controlInControl : filledBy.control);
 }
 
 /** The one control in a component's shadow tree. @param {Element} el @returns {Element | null} */
@@ -103,7 +110,10 @@ function actsFor(el, hit) {
   const listener = flatClosest(hit, listens);
   return (
     drawnOn ||
-    (flatContains(hit, el) && !isPageRoot(hit) && !!listener && (!isPageRoot(listener) || areaOf(hit) < 4 * areaOf(el)))
+    (flatContains(hit, el) &&
+      !isPageRoot(hit) &&
+      !!listener &&
+      (!isPageRoot(listener) || areaOf(hit) < largestBacking * areaOf(el)))
   );
 }
 
@@ -113,8 +123,8 @@ function isPageRoot(el) {
 }
 
 /**
- * How a press that lands on one element relates to the element that it was meant for. It is behind when it
- * falls through that to the wrapper which shows its tooltip, or to the item that it is the handle of.
+ * How a press that lands on one element relates to the element that it was meant for. `behind` is an ancestor of an
+ * element that takes no pointer events: the wrapper that shows a disabled button's tooltip, or a drag handle's item.
  */
 export const Reach = { none: 0, behind: 1, nestedControl: 2, direct: 3 };
 
@@ -140,8 +150,8 @@ function outlinePoints(el) {
   const matrix = el instanceof SVGGeometryElement && el.getScreenCTM();
   if (!matrix) return [];
   const length = el.getTotalLength();
-  return Array.from({ length: 16 }, (_, i) => {
-    const { x, y } = el.getPointAtLength((length * (i + 0.5)) / 16).matrixTransform(matrix);
+  return Array.from({ length: outlineSamples }, (_, i) => {
+    const { x, y } = el.getPointAtLength((length * (i + 0.5)) / outlineSamples).matrixTransform(matrix);
     return { x, y };
   });
 }
@@ -169,7 +179,10 @@ export function findPoints(
       // Clipping is only worked out once the centre has failed.
       if (grid > 1) entry.box = visiblePart(entry.part, entry.box);
       if (!hasRoom(entry.box)) continue;
-      for (const point of [...samplesOf(entry.box, grid), ...(grid === 3 ? outlinePoints(entry.part) : [])]) {
+      for (const point of [
+        ...samplesOf(entry.box, grid),
+        ...(grid === samplingGrids[1] ? outlinePoints(entry.part) : []),
+      ]) {
         const hit = deepHit(point.x, point.y);
         const reach = Math.min(reachOf(el, hit), grip && dragsItself(el, hit) ? Reach.nestedControl : Reach.direct);
         if (found[reach].push(point) >= count && reach === Reach.direct) return { points: found[reach], cover: null };
@@ -199,7 +212,7 @@ const inView = { offscreen: false, cover: null, tested: true };
 const outOfView = { offscreen: true, cover: null, tested: false };
 
 /**
- * A quick look at whether a row's element is off screen or covered.
+ * A quick test of whether a row's element is off screen or covered.
  * @param {Element} el
  * @param {boolean} mayTest whether a hit test can be afforded
  * @returns {{offscreen: boolean, cover: Element | null, tested: boolean, scaledAway?: boolean}}

@@ -1,4 +1,4 @@
-// The isolated world's end of the line to the main world: see main/bridge.js.
+// Messages to and from the page's own world: see main/bridge.js.
 
 /**
  * @param {string} name

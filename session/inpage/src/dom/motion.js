@@ -9,7 +9,7 @@ import { markupOf } from './markup.js';
 const cosmetic =
   /color$|^(background|boxShadow|textShadow|outline|textDecoration|fill|stroke|filter|backdropFilter)|Radius$/i;
 const keyframeFields = new Set(['offset', 'computedOffset', 'easing', 'composite']);
-/** An animation with longer than this to run is scenery; the press guard copes with it. */
+/** An animation with longer than this to run is not waited for; the press guard copes with it. */
 const longestMove = 2000;
 
 /** Finite animations that are running, in every root. */

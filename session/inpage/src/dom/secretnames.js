@@ -13,6 +13,12 @@ export const postalWords = /postal|post[\s_-]?code|(^|[^a-z])zip/i;
 
 const addressWords = /address(?<!e-?mail.?address)|street|city|district|deliver|shipping/i;
 
+const postcodeLength = 6;
+/** How much of a form is read to tell an address from a payment. */
+const mostFieldsRead = 50;
+/** Ancestors are read until their text is `enough` characters long; each is cut at `longest`. */
+const around = { ancestors: 5, enough: 40, longest: 400 };
+
 /** The words in an element's id and name. @param {Element} el */
 function wordsInMarkup(el) {
   const names = `${el.getAttribute('name') ?? ''} ${el.getAttribute('id') ?? ''}`;
@@ -24,18 +30,19 @@ export function isPostal(el, name = '') {
   const { placeholder, maxLength, labels } = /** @type {HTMLInputElement} */ (el);
   const words = [name, labels?.[0]?.textContent, el.ariaLabel, placeholder, wordsInMarkup(el)].join(' ');
   if (postalWords.test(`${words} ${el.getAttribute('autocomplete')}`)) return true;
-  if (!/pin[\s_-]?code/i.test(words) || (maxLength > 0 && maxLength < 6)) return false;
-  const fields = [...(el.closest('form') ?? document).querySelectorAll('input,textarea')].slice(0, 50);
-  const around = `${fields.map((each) => `${wordsInMarkup(each)} ${each.ariaLabel}`)} ${wordsAround(el)}`;
-  return maxLength === 6 || /pincode/i.test(words) || addressWords.test(around);
+  if (!/pin[\s_-]?code/i.test(words) || (maxLength > 0 && maxLength < postcodeLength)) return false;
+  const fields = [...(el.closest('form') ?? document).querySelectorAll('input,textarea')].slice(0, mostFieldsRead);
+  const nearby = `${fields.map((each) => `${wordsInMarkup(each)} ${each.ariaLabel}`)} ${wordsAround(el)}`;
+  return maxLength === postcodeLength || /pincode/i.test(words) || addressWords.test(nearby);
 }
 
 /** The start of the text in the nearest elements around one. @param {Element} el */
 export function wordsAround(el) {
   let words = '';
-  for (let outer = el.parentElement, up = 0; outer && up < 5 && words.length < 40; outer = outer.parentElement, up++) {
+  for (let outer = el.parentElement, up = 0; outer && up < around.ancestors; outer = outer.parentElement, up++) {
+    if (words.length >= around.enough) break;
     // biome-ignore lint/performance/useDomNodeTextContent: textContent has scripts and hidden text too
-    words = `${outer.ariaLabel ?? ''} ${outer.innerText?.slice(0, 400)}`;
+    words = `${outer.ariaLabel ?? ''} ${outer.innerText?.slice(0, around.longest)}`;
   }
   return words;
 }

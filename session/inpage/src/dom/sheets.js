@@ -17,6 +17,9 @@ import { styleOf } from './facts.js';
  * @property {boolean} generatesText
  */
 
+/** What is further than this outside the page is parked there to hide it. A closed drawer is nearer. */
+export const parkedDistance = 500;
+
 export const sheetFacts = { version: 0, generatesText: true };
 /** @type {WeakMap<CSSStyleSheet, SheetSummary>} */
 let summaries = new WeakMap();
@@ -37,7 +40,7 @@ const highlightSelectors = new Map();
  * Splits a selector list at its own commas.
  * @param {string} list
  */
-function splitSelectors(list) {
+export function splitSelectors(list) {
   const parts = [''];
   let depth = 0;
   for (const token of list.match(/\\.|"[^"]*"|./gs) ?? []) {
@@ -53,7 +56,7 @@ function splitSelectors(list) {
  * The selector of the hovered element, if a rule styles another element than that one.
  * @param {string} selector
  */
-function triggerSelector(selector) {
+export function triggerSelector(selector) {
   const at = selector.search(/(?<!\\):hover/);
   const rest = selector.slice(at + ':hover'.length);
   const compoundEnd = rest.search(/[\s>+~]/);
@@ -113,7 +116,7 @@ function summarizeRules(rules, outer, summary, from = 0) {
       summary.pointerRules.push(...splitSelectors(list).map(hoveredOrNot));
     }
     if (list.includes(':hover') && (rule.style?.backgroundColor || rule.style?.background)) {
-      // A rule often spares the item that is selected, which is an item all the same.
+      // In ".file:hover:not(.selected)" the selected file is an item too.
       const all = splitSelectors(list).map((selector) => selector.replace(/:not\([^()]*\)/g, ''));
       summary.highlightRules.push(...all.filter((selector) => selector.endsWith(':hover')).map(hoveredOrNot));
     }
@@ -123,7 +126,7 @@ function summarizeRules(rules, outer, summary, from = 0) {
   }
 }
 
-/** The rules of a sheet. One from another origin cannot be read until Go has lent its text. @param {CSSStyleSheet} sheet */
+/** The rules of a sheet. One from another origin cannot be read until Go has sent its text. @param {CSSStyleSheet} sheet */
 export function readableRules(sheet) {
   try {
     return sheet.cssRules;
@@ -172,7 +175,7 @@ function summaryOf(sheet) {
 function isOutOfSight(el) {
   if (!el.checkVisibility({ visibilityProperty: true }) || styleOf(el).opacity === '0') return true;
   const box = el.getBoundingClientRect();
-  return box.height === 0 || box.right < 0 || box.bottom + scrollY < -500;
+  return box.height === 0 || box.right < 0 || box.bottom + scrollY < -parkedDistance;
 }
 
 /**

@@ -1,12 +1,14 @@
 // Text as a row shows it. Nothing here needs a document.
 
 /** The longest name or text that a row holds. */
-export const longestName = 300;
+const longestName = 300;
+/** White space is taken to make a text at most this many times as long, so that a huge one need not all be read. */
+const mostPadding = 20;
 
 /** Collapses white space, and cuts what is too long. @param {string} text @param {number} [limit] */
 export function tidy(text, limit = longestName) {
   if (!text) return '';
-  const short = text.length > limit * 20 ? text.trim().slice(0, limit * 20) : text;
+  const short = text.length > limit * mostPadding ? text.trim().slice(0, limit * mostPadding) : text;
   const plain = /[^\S ]| {2}|^ | $/.test(short) ? short.replace(/\s+/g, ' ').trim() : short;
   return plain.length > limit ? `${plain.slice(0, limit - 1).toWellFormed()}…` : plain;
 }

@@ -26,7 +26,7 @@ export function imageOf(area) {
   return images.find(isShown) ?? null;
 }
 
-/** The visible labels of a checkbox, radio or file input, which stand in for it when it is hidden. @param {Element} el */
+/** The visible labels of a checkbox, radio or file input, which take its presses when it is hidden. @param {Element} el */
 export function proxyLabelsOf(el) {
   const type = markupOf(el).type;
   return type === 'checkbox' || type === 'radio' || type === 'file' ? (labelsOf(el) ?? []).filter(isShown) : [];

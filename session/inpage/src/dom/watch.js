@@ -1,11 +1,11 @@
-// Notices that the page has changed: forgets the facts that a change outdates,
-// and tells Go, once between scans.
+// Notices that the page has changed: drops the facts that the change makes out of
+// date, and tells Go, once between scans.
 
 import { isOverlay, keepRoot } from './dom.js';
 import { contentVersion, factsOf, knownFacts } from './facts.js';
 import { onMain, runsNoScripts } from './link.js';
 
-/** Changes that are no mutations. Not all of them leave a shadow root, so each root is listened to. */
+/** Changes that make no mutation record. Some of these events stop at a shadow root, so each root is listened to. */
 const changeEvents = ['input', 'change', 'scroll', 'toggle', 'transitionend', 'animationend', 'load', 'focusin'];
 const watchedChanges = {
   subtree: true,
@@ -15,8 +15,13 @@ const watchedChanges = {
   attributeOldValue: true,
 };
 const valuePollInterval = 1000;
+/** An element whose attributes have not changed for this long is at rest. */
+const restingTime = 1000;
 
-const mutationWatcher = /* @__PURE__ */ new MutationObserver(noteMutations);
+/** The elements whose attributes have changed while someone is asking. @type {Set<import('./facts.js').Facts> | null} */
+let changedElements = null;
+/** @type {MutationObserver | undefined} */
+let mutationWatcher;
 let mutationCount = 0;
 let watching = false;
 let wasLoading = false;
@@ -46,7 +51,7 @@ function forgetContent({ type, target, removedNodes }) {
   const facts = parent && knownFacts(parent instanceof ShadowRoot ? parent.host : parent);
   if (facts) facts.content = null;
   // What has been taken out may be changed there, and put back.
-  for (const node of removedNodes) if (knownFacts(node)) mutationWatcher.observe(node, watchedChanges);
+  for (const node of removedNodes) if (knownFacts(node)) mutationWatcher?.observe(node, watchedChanges);
 }
 
 /** @param {MutationRecord[]} records */
@@ -72,7 +77,7 @@ function noteMutations(records) {
 
 /** A number that goes up whenever the DOM changes. Asking also brings the facts up to date. */
 export function pageVersion() {
-  noteMutations(mutationWatcher.takeRecords());
+  noteMutations(mutationWatcher?.takeRecords() ?? []);
   return knownVersion();
 }
 
@@ -91,7 +96,7 @@ export function forgetIfUnwatched() {
   wasLoading = document.readyState === 'loading';
 }
 
-/** Watching starts when there is something to keep, which spares a page's load a record for each node. */
+/** Watching starts only when a fact is first kept, so that a loading page makes no record for each of its nodes. */
 export function watchDocument() {
   if (watching) return;
   watching = true;
@@ -101,11 +106,12 @@ export function watchDocument() {
 
 /** @param {Document | ShadowRoot} root */
 function watchRoot(root) {
+  mutationWatcher ??= new MutationObserver(noteMutations);
   mutationWatcher.observe(root, watchedChanges);
   for (const type of changeEvents) root.addEventListener(type, noteChange, { capture: true, passive: true });
 }
 
-/** Takes in a shadow root, however it was found. @param {ShadowRoot} root */
+/** Starts to list and watch a shadow root, however it was found. @param {ShadowRoot} root */
 export function adoptRoot(root) {
   if (isOverlay(root.host) || !keepRoot(root)) return;
   watchRoot(root);
@@ -143,12 +149,6 @@ export function watchPage() {
     parsing.unchecked = true;
   });
 }
-
-/** An element whose attributes have not changed for this long is at rest. */
-const restingTime = 1000;
-
-/** The elements whose attributes have changed while someone is asking. @type {Set<import('./facts.js').Facts> | null} */
-let changedElements = null;
 
 /** @param {import('./facts.js').Facts} facts @param {number} now */
 function noteAttributeChange(facts, now) {

@@ -47,7 +47,7 @@ const longestWhole = 40;
 const splitIdentifiers = new Map();
 
 /** The words of each identifier in an attribute, less those that a tool has numbered or hashed. @param {string} text */
-function identifiersIn(text) {
+export function identifiersIn(text) {
   let known = splitIdentifiers.get(text);
   if (!known) {
     known = text
@@ -61,7 +61,7 @@ function identifiersIn(text) {
 }
 
 /** @param {string[]} words */
-function phraseOf(words) {
+export function phraseOf(words) {
   const telling = words.filter((word) => word.length > 1 && !fillerWords.has(word) && /[aeiouy]/.test(word));
   return [...new Set(telling)].slice(-mostWords).join(' ');
 }

@@ -1,6 +1,7 @@
 // One row of a list, and how it is sent to Go (see rows.go).
 
 import { idOf } from '../dom/dom.js';
+import { Kind } from '../generated.js';
 
 /** @typedef {import('../dom/facts.js').Facts} Facts */
 
@@ -21,6 +22,7 @@ export class Row {
     this.line = 0;
     this.states = 0;
     this.takes = 0;
+    /** How many ancestors up its context was found, or one of Context. */
     this.reach = 0;
     this.role = role;
     this.name = name;
@@ -28,7 +30,7 @@ export class Row {
     this.context = '';
     this.cover = '';
     this.item = '';
-    /** It is too far from the window to be worth a look. */
+    /** It is too far from the window to be worth a hit test. */
     this.far = false;
   }
 
@@ -61,7 +63,7 @@ export class Row {
 
 /** @param {Row} row */
 function rowKey(row) {
-  return row.id * 8 + row.kind;
+  return row.id * (Kind.frame + 1) + row.kind;
 }
 
 /**
