@@ -185,7 +185,7 @@ func (b *listBuilder) add(tree *scanTree, outer *page.Group, frame *page.Element
 
 func (b *listBuilder) addFrame(tree *scanTree, frame page.Element) {
 	if tree.failure != nil && !errors.Is(tree.failure, errGone) {
-		b.list.Limit = frame.String() + " is left out: " + tree.failure.Error()
+		b.list.Limit = frame.String() + " is left out: " + page.AsError(tree.failure).Cause(page.Audience{})
 	}
 	b.add(tree, &page.Group{Ref: frame.Ref, Role: frame.Role, Name: frame.Name, Parent: frame.Group}, &frame)
 }
@@ -219,7 +219,7 @@ func (r *Reader) Detail(ctx context.Context, e page.Element) (page.Detail, error
 // orGone returns err, unless that is nil or says that the document has gone: then it says that e has.
 func orGone(err error, e page.Element) error {
 	if err == nil || errors.Is(err, errGone) {
-		return e.Errorf(page.Stale, "has left the page").Advise("choose again from the new list")
+		return e.Gone()
 	}
 	return err
 }

@@ -13,6 +13,7 @@ import (
 )
 
 func TestListHoldsWhatAPersonCouldUse(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		html string
 		want []string
@@ -53,7 +54,7 @@ func TestListHoldsWhatAPersonCouldUse(t *testing.T) {
 			`<table onclick=""><tr><td>Ann<tr><td>Bob</table><div onclick=""><p data-id="1">One<p data-id="2">Two<p data-id="3">Three</div>`,
 			[]string{"clickable Ann", "clickable Bob", "clickable One", "clickable Two", "clickable Three"},
 		},
-		"what a library delegates to by selector": {
+		"what jQuery delegates to by selector": {
 			`<p class="tile">Tile<p>Prose<script>document.onclick = () => {}; document.lib123 = {events: {click: [{selector: '.tile'}, {selector: ':odd'}]}}</script>`,
 			[]string{"clickable Tile"},
 		},
@@ -68,7 +69,7 @@ func TestListHoldsWhatAPersonCouldUse(t *testing.T) {
 				constructor() { super(); this.attachShadow({mode: 'open'}).innerHTML = '<input type=checkbox>' } })</script>`,
 			[]string{"tab Video", "checkbox Agree"},
 		},
-		"twins that only their place tells apart, and rows that are numbered": {
+		"namesakes that only their place tells apart, and rows that are numbered": {
 			`<p><a href="#">Top</a><p><a href="#">Top</a><table><tr><td>1<td>Fan<td><button>Go</button><tr><td>2<td>Lamp<td><button>Go</button></table>`,
 			[]string{"link Top · 1 of 2", "link Top · 2 of 2", "button Go · Fan", "button Go · Lamp"},
 		},
@@ -130,7 +131,7 @@ func TestListHoldsWhatAPersonCouldUse(t *testing.T) {
 			Element.prototype.getBoundingClientRect = Document.prototype.querySelectorAll = EventTarget.prototype.dispatchEvent = null</script>`,
 			[]string{"clickable Works"},
 		},
-		"twins by their rows": {
+		"namesakes by their rows": {
 			`<table><tr><td>In stock<td>Teapot<td><button>Remove</button><tr><td>In stock<td>Kettle<td><button>Remove</button></table>
 			<div><p>Sale</p><h3>Cup</h3><div><a href="#">Edit</a></div></div><div><p>Sale</p><h3>Mug</h3><div><a href="#">Edit</a></div></div>
 			<p>Red <button>Pick</button> Blue <button>Pick</button>`,
@@ -146,6 +147,7 @@ func TestListHoldsWhatAPersonCouldUse(t *testing.T) {
 }
 
 func TestRowsShowValuesAndStates(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<style>.m ul {display:none} .m:hover ul {display:block} .g\/x:is(:where(.group):hover *) {display:block !important}</style>
 		<input aria-label="Name" value="Ada" required readonly><input type="checkbox" aria-label="On" checked>
 		<button aria-expanded="false">Closed</button><fieldset disabled><button>Off</button></fieldset>
@@ -168,6 +170,7 @@ func TestRowsShowValuesAndStates(t *testing.T) {
 }
 
 func TestHoverMenusAreMarkedFromAnotherOriginsStyleSheet(t *testing.T) {
+	t.Parallel()
 	site := sessiontest.Serve(t, "")
 	var visits atomic.Int32
 	serve := func(path, kind, body string) {
@@ -191,6 +194,7 @@ func TestHoverMenusAreMarkedFromAnotherOriginsStyleSheet(t *testing.T) {
 }
 
 func TestSecretFieldsStayMaskedAfterShowPassword(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<input id="p" type="password" aria-label="Key" value="hunter2"><button onclick="p.type = 'text'">Show</button>
 		<input aria-label="Code" autocomplete="one-time-code" value="123456"><input aria-label="Card number" value="4242">
 		<input aria-label="Dots" style="-webkit-text-security:disc" value="abc"><input aria-label="Shipping" value="plain">`)
@@ -208,6 +212,7 @@ func TestSecretFieldsStayMaskedAfterShowPassword(t *testing.T) {
 }
 
 func TestRowsAreGroupedUnderLandmarksDialogsAndFrames(t *testing.T) {
+	t.Parallel()
 	d := driveFrames(t, func(site *sessiontest.Site) string {
 		return `<nav aria-label="Main"><a href="#">Home</a></nav><main><div role="dialog" aria-label="Ask"><button>OK</button></div>
 			<iframe title="Pay" src="` + site.CrossPage(`<button>Now</button>`) + `"></iframe></main><button>Loose</button>`
@@ -226,12 +231,14 @@ func TestRowsAreGroupedUnderLandmarksDialogsAndFrames(t *testing.T) {
 }
 
 func TestListOfEverythingKeepsTheControlsNumbers(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<h1>Title</h1><p>Read <a href="#">this</a> now</p><div id="bin" style="height:40px"></div><button>Go</button>`)
 	d.list = d.tab().Reader.List(d.ctx, true)
 	d.lists("link this", "button Go", "heading Title", "text Read this now", "group div#bin")
 }
 
 func TestListingNeitherScrollsNorMovesThePointer(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<button style="margin-top:3000px">Far</button>
 		<script>for (const type of ['scroll', 'pointermove', 'focusin']) addEventListener(type, () => log(type))</script>`)
 	d.tab().Reader.List(d.ctx, true)
@@ -240,6 +247,7 @@ func TestListingNeitherScrollsNorMovesThePointer(t *testing.T) {
 }
 
 func TestListFollowsThePagesOwnChanges(t *testing.T) {
+	t.Parallel()
 	for name, change := range map[string]string{
 		"a new element":            `add('Late')`,
 		"inside a closed root":     `root.innerHTML = '<button>Late</button>'`,
@@ -256,6 +264,7 @@ func TestListFollowsThePagesOwnChanges(t *testing.T) {
 }
 
 func TestListFollowsAValueThatAScriptSets(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<input id="f" aria-label="Field">`+onPoke(`f.value = 'set'`))
 	d.list = d.s.NextList(d.ctx)
 	d.poke()
@@ -263,6 +272,7 @@ func TestListFollowsAValueThatAScriptSets(t *testing.T) {
 }
 
 func TestNothingThatIsKeptBetweenListsOutlivesAChange(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ html, change, want string }{
 		"text edited in place": {`<a id="a" href="#"><b>Old</b></a>`, `a.firstChild.firstChild.data = 'New'`, "link New"},
 		"changed while it was out of the page": {
@@ -290,6 +300,7 @@ func TestNothingThatIsKeptBetweenListsOutlivesAChange(t *testing.T) {
 }
 
 func TestChangesAreSentAsDifferences(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<div id="box"></div><button id="go">Shuffle</button><script>
 		for (let i = 0; i < 6; i++) box.appendChild(document.createElement('button')).textContent = 'B' + i;
 		go.onclick = () => { const [a, b, c, , , f] = box.children; box.prepend(f); b.remove(); c.textContent = 'New'; box.append(a) }</script>`)
@@ -303,6 +314,7 @@ func TestChangesAreSentAsDifferences(t *testing.T) {
 }
 
 func TestHostileTextIsHarmlessAndShort(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<button id="b"></button><input id="f" aria-label="Field"><script>
 		const nasty = 'a\x1b]52;c;x\x07\u202e\x9b\ud800' + 'x'.repeat(1e6);
 		document.title = b.textContent = f.value = nasty; location.hash = nasty.slice(0, 9000); b.onclick = () => alert(nasty)</script>`)
@@ -317,6 +329,7 @@ func TestHostileTextIsHarmlessAndShort(t *testing.T) {
 }
 
 func TestDeepPagesAreListedUpToAStatedLimit(t *testing.T) {
+	t.Parallel()
 	nest := func(levels int) string {
 		return fmt.Sprintf(`<script>let at = document.body; for (let i = 0; i < %d; i++) at = at.appendChild(document.createElement('span'));
 			at.innerHTML = '<button onclick="log(1)">Deep</button>'</script>`, levels)
@@ -339,6 +352,7 @@ func TestAHundredFramesAndAHundredThousandElements(t *testing.T) {
 }
 
 func TestDetailSaysWhyAnElementIsListed(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<div id="a" onclick="" style="position:absolute;left:10px;top:20px;width:96px;height:32px">Tile</div>`)
 	detail, err := d.tab().Reader.Detail(d.ctx, d.row("Tile"))
 	if err != nil || detail.Why != "click handler" || detail.Tag != "div#a" || detail.Box != (page.Rect{X: 10, Y: 20, W: 96, H: 32}) {
@@ -347,6 +361,7 @@ func TestDetailSaysWhyAnElementIsListed(t *testing.T) {
 }
 
 func TestTextAndFindReadFramesAndShadowRoots(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<h1>Title</h1><p>One <b>two</b><br>three<p hidden>No</p><div><template shadowrootmode="closed">Shadow</template></div>
 		<div style="height:3000px"></div><iframe srcdoc="<p>In a <a href='#'>FRAME</a>"></iframe>`)
 	text, err := d.tab().Reader.Text(d.ctx)

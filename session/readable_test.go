@@ -10,6 +10,7 @@ import (
 const iconFont = `<style>.fa:before {content:"\f0c9"} button, .dot {min-width:20px;min-height:20px} .dot {display:inline-block}</style>`
 
 func TestAPictureGetsAGuessedNameThatItsClickAccepts(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ html, want string }{
 		"an id":                      {`<a href="#" id="main-menu" ON><i class="fa fa-bars"></i></a>`, "main menu"},
 		"an id less its prefix":      {`<p class="app-bar"><button id="app-bar-zoom-in-button" ON></button></p>`, "zoom in"},
@@ -21,7 +22,7 @@ func TestAPictureGetsAGuessedNameThatItsClickAccepts(t *testing.T) {
 		"a tooltip":                  {`<button id="x" data-bs-original-title="Send it" ON><i class="fa fa-bars"></i></button>`, "Send it"},
 		"a wrapper's title":          {`<span title="Archive"><button ON></button></span>`, "Archive"},
 		"a label's title":            {`<label title="Dashed"><input type="radio" ON><i class="fa"></i></label>`, "Dashed"},
-		"a part of a whole":          {`<div role="treeitem">Flows <b class="dot row-toggle" ON></b></div>`, "Flows · row toggle"},
+		"a part of a control":        {`<div role="treeitem">Flows <b class="dot row-toggle" ON></b></div>`, "Flows · row toggle"},
 		"a canvas":                   {`<canvas tabindex="0"></canvas><script>addEventListener('click', () => log('it'))</script>`, "canvas"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -36,6 +37,7 @@ func TestAPictureGetsAGuessedNameThatItsClickAccepts(t *testing.T) {
 }
 
 func TestRowsReadAsAPersonWouldSayThem(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		html string
 		want []string
@@ -54,30 +56,30 @@ func TestRowsReadAsAPersonWouldSayThem(t *testing.T) {
 			`<ul><li><a href="#">Cup</a><button><i class="fa fa-trash"></i></button><li><a href="#">Mug</a><button><i class="fa fa-trash"></i></button></ul>`,
 			[]string{"link Cup", "button trash · Cup", "link Mug", "button trash · Mug"},
 		},
-		"a box to tick by the words after it": {
+		"a checkbox by the words after it": {
 			`<div><i></i><i></i><i></i><input type="checkbox"> <span>Once</span> <input aria-label="Delay"></div>`, []string{"checkbox Once", "textbox Delay"},
 		},
 		"a count with its picture": {`<button>3 <i class="fa fa-bell"></i></button>`, []string{"button 3 · bell"}},
-		"a diagram's node and its ports": {
+		"a node and its ports, as in Node-RED": {
 			`<svg width="300" height="99"><g style="cursor:move"><rect class="run-btn" x="90" y="30" width="9" height="9" onclick=""/><rect x="20" width="120" height="30" onmousedown=""/><text x="40" y="20" pointer-events="none">Filter</text>
 			<rect x="15" y="10" width="10" height="10" onmousedown=""/><g class="port-output"><rect x="135" y="10" width="10" height="10" onmousedown=""/></g></g></svg>`,
 			[]string{"clickable Filter", "clickable Filter · button", "clickable Filter · left", "clickable Filter · output"},
 		},
-		"a node of HTML and its handles": {
+		"a node and its handles, as in React Flow": {
 			`<div onclick="f(event)"><b class="dot node__handle target" onmousedown=""></b>Start<b class="dot node__handle source" onmousedown=""></b></div>`,
 			[]string{"clickable Start", "clickable Start · target", "clickable Start · source"},
 		},
-		"a submenu's entry and a tab's cross": {
+		"a submenu's entry and a tab's cross, as in JupyterLab": {
 			`<ul role="menu"><li tabindex="0" aria-haspopup="true"><div>New</div><div>▸</div></ul>
 			<div role="tab">Notes <span class="dot" title="Close Notes"></span><span class="dot" title="Unsaved"></span></div>`,
 			[]string{"clickable New ▸", "tab Notes", "clickable Close Notes"},
 		},
-		"items that light up under a listener": {
+		"items that are highlighted under a listener, as JupyterLab's files are": {
 			`<style>.file:hover:not(.on) {background:red}</style><div onclick="f(event)"><p>Files</p><ul><li class="file on">a.txt<li class="file">b.txt</ul></div>
 			<ul><li class="file">Prose</ul><div role="toolbar" aria-label="Tools" onclick="f(event)" style="height:20px"></div>`,
 			[]string{"clickable a.txt", "clickable b.txt"},
 		},
-		"an editor without its scroll bar": {
+		"an editor such as Monaco without its scroll bar": {
 			`<div style="height:99px"><textarea aria-label="Code" style="position:absolute;opacity:0"></textarea><p>x</p><b class="dot" onmousedown=""></b></div>`,
 			[]string{"textbox Code"},
 		},
@@ -87,6 +89,7 @@ func TestRowsReadAsAPersonWouldSayThem(t *testing.T) {
 }
 
 func TestAnElementWithAnEditContextTakesText(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<div><div id="e" aria-label="Code" style="width:0;height:9px"></div>
 		<textarea aria-hidden="true" readonly style="position:absolute;z-index:-1"></textarea>
 		<div style="cursor:text;display:flex;flex-direction:column-reverse"><div>two</div><div>one</div></div></div>
@@ -98,6 +101,7 @@ func TestAnElementWithAnEditContextTakesText(t *testing.T) {
 }
 
 func TestWhatIsBehindAModalIsLeftOut(t *testing.T) {
+	t.Parallel()
 	const (
 		behind = `<button>Near</button><p>Prose</p><button style="margin-top:2000px">Far</button>`
 		layer  = `position:fixed;inset:0;`
@@ -108,13 +112,13 @@ func TestWhatIsBehindAModalIsLeftOut(t *testing.T) {
 		html string
 		want []string
 	}{
-		"a shade beside the dialog":      {behind + `<div onclick="" style="` + layer + `background:#0006"></div><div ` + panel, front},
-		"no shade, but the page says so": {`<div aria-hidden="true">` + behind + `</div><div role="dialog" aria-modal="true" ` + panel, front},
-		"a shade around the dialog":      {behind + `<div style="` + layer + `background:#000;background:rgb(0 0 0 / 40%)"><div ` + panel + `</div>`, front},
+		"a backdrop beside the dialog":      {behind + `<div onclick="" style="` + layer + `background:#0006"></div><div ` + panel, front},
+		"no backdrop, but the page says so": {`<div aria-hidden="true">` + behind + `</div><div role="dialog" aria-modal="true" ` + panel, front},
+		"a backdrop around the dialog":      {behind + `<div style="` + layer + `background:#000;background:rgb(0 0 0 / 40%)"><div ` + panel + `</div>`, front},
 		"a clear layer over a page that is hidden from readers": {
 			`<div aria-hidden="true">` + behind + `</div><div style="` + layer + `"></div><div ` + panel, front,
 		},
-		"a page that takes no pointer": {
+		"a page that takes no pointer, as under Radix": {
 			`<body style="pointer-events:none"><div aria-hidden="true">` + behind + `</div><div style="pointer-events:auto"><div ` + panel, front,
 		},
 		"a modal on a modal, and a toast on both": {
@@ -129,7 +133,7 @@ func TestWhatIsBehindAModalIsLeftOut(t *testing.T) {
 			behind + `<div role="dialog" aria-modal="true" style="position:fixed;inset:0 0 50%;background:#000c"><button>OK</button></div>`,
 			[]string{"button Near", "button Far", "button OK"},
 		},
-		"nor a veil with nothing on it": {behind + `<div style="` + layer + `background:#fff8"></div>`, []string{"button Near", "button Far"}},
+		"nor a backdrop with nothing on it": {behind + `<div style="` + layer + `background:#fff8"></div>`, []string{"button Near", "button Far"}},
 		"nor a popup over a drawing": {
 			`<canvas onmousedown="" style="` + layer + `width:100%;height:100%"></canvas><div role="dialog" style="position:fixed"><button>OK</button></div>`,
 			[]string{"clickable canvas", "button OK"},
@@ -140,6 +144,7 @@ func TestWhatIsBehindAModalIsLeftOut(t *testing.T) {
 }
 
 func TestTextBehindAModalIsNeitherListedNorNewWhenItCloses(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<button>Open</button><p>Prose</p><div id="m" style="position:fixed;inset:0;background:#0006">
 		<p style="margin:99px">Sure?</p><button onclick="m.remove()">OK</button></div>`)
 	d.list = d.tab().Reader.List(d.ctx, true)
@@ -154,6 +159,7 @@ func TestTextBehindAModalIsNeitherListedNorNewWhenItCloses(t *testing.T) {
 }
 
 func TestWhatIsClippedAwayIsHidden(t *testing.T) {
+	t.Parallel()
 	const pane = `position:relative;width:200px;height:50px;`
 	for name, c := range map[string]struct {
 		html   string
@@ -192,6 +198,7 @@ func TestWhatIsClippedAwayIsHidden(t *testing.T) {
 }
 
 func TestWhatIsOnlyOutOfSightUntilItIsUsedIsListed(t *testing.T) {
+	t.Parallel()
 	drive(t, `<style>.sr {position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%);clip:rect(0,0,0,0)}</style>
 		<header style="position:relative;overflow:hidden"><a href="#main" style="position:absolute;top:-40px">Skip</a>
 		<a href="/help" class="sr">Help</a><label><input type="checkbox" class="sr">Agree</label>
@@ -199,7 +206,8 @@ func TestWhatIsOnlyOutOfSightUntilItIsUsedIsListed(t *testing.T) {
 		lists("link Skip", "link Help", "checkbox Agree", "radio Tea")
 }
 
-func TestARowGoesStaleWithItsItemButNotWithWhatTicksBesideIt(t *testing.T) {
+func TestARowGoesStaleWithItsItemButNotWithATimeOrACount(t *testing.T) {
+	t.Parallel()
 	const it = `<button onclick="log('it')">It</button>`
 	for name, c := range map[string]struct {
 		html, now string

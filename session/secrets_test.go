@@ -8,6 +8,7 @@ import (
 )
 
 func TestWhichFieldsAreSecret(t *testing.T) {
+	t.Parallel()
 	boxes := func(attributes string) string { return strings.Repeat("<span><input "+attributes+"></span>", 3) }
 	// Each part has a frame to itself, and its fields are secret as its marks say.
 	parts := [][2]string{

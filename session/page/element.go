@@ -94,7 +94,7 @@ func (e Element) String() string {
 	return "[" + strconv.Itoa(e.Index) + "] " + s
 }
 
-// Label is the name with what tells it from its twins: Remove · Teapot.
+// Label is the name with what tells it from rows of the same name: Remove · Teapot.
 func (e Element) Label() string {
 	if e.Context == "" || e.Name == "" {
 		return e.Name + e.Context

@@ -93,24 +93,322 @@ var api = (() => {
     wheelPoint: () => wheelPoint
   });
 
-  // src/dom/handles.js
-  var Handles = {
-    click: 1,
-    press: 2,
-    hover: 4,
-    drag: 8,
-    drop: 16,
-    animationEnd: 32,
-    move: 64,
-    dragOver: 128,
-    /** Its click handler does the same wherever the click falls. */
-    forItself: 256,
-    /** Its handler acts on whichever child is clicked. */
-    forAnyChild: 512,
-    /** An ancestor's handler asks for it by a selector. */
-    byAncestor: 1024,
-    wheel: 2048
+  // src/dom/facts.js
+  var Facts = class {
+    /** @param {Element} el */
+    constructor(el) {
+      this.id = 0;
+      this.el = el;
+      this.tag = el.localName;
+      this.shadow = null;
+      this.style = null;
+      this.markup = null;
+      this.content = null;
+      this.parentContent = null;
+      this.display = "";
+      this.displayIn = 0;
+      this.clipper = null;
+      this.clipperIn = 0;
+      this.guess = null;
+      this.rawName = "";
+      this.name = "";
+      this.changedAt = Number.NEGATIVE_INFINITY;
+      this.changingSince = 0;
+      this.handlers = 0;
+      this.internals = null;
+      this.wrapper = /** @type {Element | null} */
+      null;
+      this.pressPart = /** @type {Element | null} */
+      null;
+      this.wasSecret = false;
+      this.plainUnder = -1;
+      this.checkedAs = null;
+      this.listedIn = 0;
+      this.why = "";
+    }
   };
+  var factsKey = /* @__PURE__ */ Symbol("facts");
+  function factsOf(el) {
+    const holder = (
+      /** @type {any} */
+      el
+    );
+    holder[factsKey] ??= new Facts(el);
+    return holder[factsKey];
+  }
+  function knownFacts(node) {
+    return (
+      /** @type {any} */
+      node[factsKey]
+    );
+  }
+  function styleOf(el, facts = factsOf(el)) {
+    facts.style ??= getComputedStyle(el);
+    return facts.style;
+  }
+  var scans = { count: 0, running: 0 };
+  function displayOf(facts) {
+    if (facts.displayIn !== scans.running || !scans.running) {
+      facts.display = styleOf(facts.el, facts).display;
+      facts.displayIn = scans.running;
+    }
+    return facts.display;
+  }
+  var contentVersion = { now: 0 };
+  function isInline(display) {
+    return display === "inline" || display === "contents";
+  }
+
+  // src/dom/dom.js
+  var classesInTag = 2;
+  var longestTag = 60;
+  var nodesById = /* @__PURE__ */ new Map();
+  var forgetNode = /* @__PURE__ */ new FinalizationRegistry((id) => nodesById.delete(id));
+  var lastNodeId = 0;
+  var knownRoots = /* @__PURE__ */ new Set();
+  function idOf(el) {
+    const facts = factsOf(el);
+    if (!facts.id) {
+      facts.id = ++lastNodeId;
+      nodesById.set(facts.id, new WeakRef(el));
+      forgetNode.register(el, facts.id);
+    }
+    return facts.id;
+  }
+  function nodeOf(id) {
+    const el = nodesById.get(id)?.deref();
+    return el?.isConnected && el.ownerDocument === document ? el : null;
+  }
+  function keepRoot(root) {
+    const facts = factsOf(root.host);
+    if (facts.shadow) return false;
+    facts.shadow = root;
+    knownRoots.add(new WeakRef(root));
+    return true;
+  }
+  function shadowOf(el) {
+    return el.shadowRoot ?? factsOf(el).shadow;
+  }
+  function allRoots() {
+    const roots = [document];
+    for (const ref of knownRoots) {
+      const root = ref.deref();
+      if (!root) knownRoots.delete(ref);
+      else if (root.isConnected) roots.push(root);
+    }
+    return roots;
+  }
+  function selectEverywhere(selector) {
+    return allRoots().flatMap((root) => [...root.querySelectorAll(selector)]);
+  }
+  function flatParent(node) {
+    const parent2 = node.parentNode;
+    if (parent2 instanceof ShadowRoot) return parent2.host;
+    if (!(parent2 instanceof Element)) return null;
+    const root = shadowOf(parent2);
+    if (!root) return parent2;
+    if (root.mode === "open") return (
+      /** @type {Element} */
+      node.assignedSlot ?? parent2
+    );
+    return [...root.querySelectorAll("slot")].find((slot) => slot.assignedNodes().includes(node)) ?? parent2;
+  }
+  function flatChildren(el) {
+    if (el instanceof HTMLSlotElement) {
+      const assigned = el.assignedNodes();
+      if (assigned.length) return assigned;
+    }
+    const children = [];
+    for (let child = (shadowOf(el) ?? el).firstChild; child; child = child.nextSibling) children.push(child);
+    return children;
+  }
+  function flatClosest(from, test) {
+    let el = from;
+    while (el && !test(el)) el = flatParent(el);
+    return el;
+  }
+  function flatContains(outer, inner) {
+    return flatClosest(inner, (el) => el === outer) !== null;
+  }
+  function deepHit(x, y, outer = document.elementFromPoint(x, y)) {
+    let hit = outer;
+    while (hit) {
+      const inner = shadowOf(hit)?.elementFromPoint(x, y);
+      if (!inner || inner === hit || !flatContains(hit, inner)) break;
+      hit = inner;
+    }
+    return hit;
+  }
+  function deepFocus() {
+    let el = document.activeElement;
+    for (let inner = el; inner; inner = shadowOf(inner)?.activeElement ?? null) el = inner;
+    return el;
+  }
+  function tagOf(el) {
+    const id = el.getAttribute("id");
+    const classes = (el.getAttribute("class") ?? "").trim().split(/\s+/, classesInTag).filter(Boolean);
+    const tag = el.localName + (id ? `#${id}` : classes.map((name) => `.${name}`).join(""));
+    return tag.replace(/\s/g, "").slice(0, longestTag);
+  }
+  function frameElements() {
+    return selectEverywhere("iframe,frame,object,embed").filter(isFrame).map(idOf);
+  }
+  function isFrame(el) {
+    if (el instanceof HTMLObjectElement) return el.contentWindow !== null;
+    if (el instanceof HTMLEmbedElement) return /html|svg/.test(el.type || el.src);
+    return el.localName === "iframe" || el.localName === "frame";
+  }
+  function knownId(el) {
+    return factsOf(el).id;
+  }
+  var overlayTag = "dowser-overlay";
+  function isOverlay(node) {
+    return node instanceof Element && node.localName === overlayTag;
+  }
+
+  // src/dom/link.js
+  function onMain(name, handler) {
+    performance.addEventListener(`${channel}<${name}`, handler);
+  }
+  function tellMain(name, node) {
+    performance.dispatchEvent(new FocusEvent(`${channel}>${name}`, { relatedTarget: node }));
+  }
+  function runsNoScripts() {
+    let heard = false;
+    const probe = new EventTarget();
+    probe.addEventListener("probe", () => {
+      heard = true;
+    });
+    probe.dispatchEvent(new Event("probe"));
+    return !heard;
+  }
+
+  // src/dom/watch.js
+  var changeEvents = ["input", "change", "scroll", "toggle", "transitionend", "animationend", "load", "focusin"];
+  var watchedChanges = {
+    subtree: true,
+    childList: true,
+    characterData: true,
+    attributes: true,
+    attributeOldValue: true
+  };
+  var valuePollInterval = 1e3;
+  var restingTime = 1e3;
+  var changedElements = null;
+  var mutationWatcher;
+  var mutationCount = 0;
+  var watching = false;
+  var wasLoading = false;
+  var changeAwaited = false;
+  var valuePoll;
+  var parsing = { unchecked: true };
+  function noteChange() {
+    if (!changeAwaited) return;
+    changeAwaited = false;
+    clearInterval(valuePoll);
+    dowserNotify("changed");
+  }
+  function isOverlayChange(record) {
+    const { addedNodes, removedNodes } = record;
+    return isOverlay(addedNodes.length + removedNodes.length === 1 ? addedNodes[0] ?? removedNodes[0] : record.target);
+  }
+  function forgetContent({ type, target, removedNodes }) {
+    const parent2 = type === "childList" ? target : target.parentNode;
+    const facts = parent2 && knownFacts(parent2 instanceof ShadowRoot ? parent2.host : parent2);
+    if (facts) facts.content = null;
+    for (const node of removedNodes) if (knownFacts(node)) mutationWatcher?.observe(node, watchedChanges);
+  }
+  function noteMutations(records) {
+    if (records.every(isOverlayChange)) return;
+    const now = performance.now();
+    for (const record of records) {
+      if (record.type !== "attributes") {
+        forgetContent(record);
+        continue;
+      }
+      const facts = factsOf(
+        /** @type {Element} */
+        record.target
+      );
+      noteAttributeChange(facts, now);
+      if (record.attributeName === "style") continue;
+      facts.markup = null;
+      facts.checkedAs = null;
+      facts.plainUnder = -1;
+      facts.wasSecret ||= record.attributeName === "type" && record.oldValue?.toLowerCase() === "password";
+    }
+    mutationCount++;
+    noteChange();
+  }
+  function pageVersion() {
+    noteMutations(mutationWatcher?.takeRecords() ?? []);
+    return knownVersion();
+  }
+  function knownVersion() {
+    watchDocument();
+    return mutationCount;
+  }
+  function forgetIfUnwatched() {
+    if (wasLoading || runsNoScripts()) {
+      contentVersion.now++;
+      mutationCount++;
+    }
+    wasLoading = document.readyState === "loading";
+  }
+  function watchDocument() {
+    if (watching) return;
+    watching = true;
+    wasLoading = document.readyState === "loading";
+    watchRoot(document);
+  }
+  function watchRoot(root) {
+    mutationWatcher ??= new MutationObserver(noteMutations);
+    mutationWatcher.observe(root, watchedChanges);
+    for (const type of changeEvents) root.addEventListener(type, noteChange, { capture: true, passive: true });
+  }
+  function adoptRoot(root) {
+    if (isOverlay(root.host) || !keepRoot(root)) return;
+    watchRoot(root);
+    factsOf(root.host).content = null;
+    mutationCount++;
+    noteChange();
+  }
+  function awaitChange(valuesChanged) {
+    changeAwaited = true;
+    watchRoot(document);
+    clearInterval(valuePoll);
+    if (valuesChanged) valuePoll = setInterval(() => valuesChanged() && noteChange(), valuePollInterval);
+  }
+  function watchPage() {
+    for (const type of ["resize", "pointerover"]) addEventListener(type, noteChange, { capture: true, passive: true });
+    onMain("shadow", (event) => adoptRoot(event.relatedTarget));
+    onMain("handlers", (event) => {
+      factsOf(event.relatedTarget).handlers = event.detail;
+    });
+    let internals = "";
+    onMain("internals", (event) => {
+      internals = event.detail;
+    });
+    onMain("internals of", (event) => {
+      const pairs = internals.split("\n").map((line) => line.split("	"));
+      Object.assign(factsOf(event.relatedTarget), { internals: Object.fromEntries(pairs), markup: null });
+    });
+    onMain("parsed", () => {
+      parsing.unchecked = true;
+    });
+  }
+  function noteAttributeChange(facts, now) {
+    if (now - facts.changedAt > restingTime) facts.changingSince = now;
+    facts.changedAt = now;
+    changedElements?.add(facts);
+  }
+  async function animatedDuring(since, wait) {
+    const changed = /* @__PURE__ */ new Set();
+    changedElements = changed;
+    await wait();
+    if (changedElements === changed) changedElements = null;
+    return new Set([...changed].filter((facts) => facts.changingSince >= since));
+  }
 
   // src/generated.js
   var State = {
@@ -159,9 +457,10 @@ var api = (() => {
 
   // src/dom/strings.js
   var longestName = 300;
+  var mostPadding = 20;
   function tidy(text, limit = longestName) {
     if (!text) return "";
-    const short = text.length > limit * 20 ? text.trim().slice(0, limit * 20) : text;
+    const short = text.length > limit * mostPadding ? text.trim().slice(0, limit * mostPadding) : text;
     const plain = /[^\S ]| {2}|^ | $/.test(short) ? short.replace(/\s+/g, " ").trim() : short;
     return plain.length > limit ? `${plain.slice(0, limit - 1).toWellFormed()}\u2026` : plain;
   }
@@ -252,6 +551,9 @@ var api = (() => {
   var secretWords = /pass(word|wort|wd|code|phrase)|(^|[^a-z])(pwd|[th]?otp|cvv2?|cvc|csc|pin|2fa|mfa)([^a-z]|$)|(card|cc)[\s_-]?(num|no\b)|(one[\s_-]?time|security|verification)[\s_-]?code/i;
   var postalWords = /postal|post[\s_-]?code|(^|[^a-z])zip/i;
   var addressWords = /address(?<!e-?mail.?address)|street|city|district|deliver|shipping/i;
+  var postcodeLength = 6;
+  var mostFieldsRead = 50;
+  var around = { ancestors: 5, enough: 40, longest: 400 };
   function wordsInMarkup(el) {
     const names = `${el.getAttribute("name") ?? ""} ${el.getAttribute("id") ?? ""}`;
     return names.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/pass (word|code|phrase)/i, "password");
@@ -263,15 +565,16 @@ var api = (() => {
     );
     const words = [name, labels?.[0]?.textContent, el.ariaLabel, placeholder, wordsInMarkup(el)].join(" ");
     if (postalWords.test(`${words} ${el.getAttribute("autocomplete")}`)) return true;
-    if (!/pin[\s_-]?code/i.test(words) || maxLength > 0 && maxLength < 6) return false;
-    const fields = [...(el.closest("form") ?? document).querySelectorAll("input,textarea")].slice(0, 50);
-    const around = `${fields.map((each) => `${wordsInMarkup(each)} ${each.ariaLabel}`)} ${wordsAround(el)}`;
-    return maxLength === 6 || /pincode/i.test(words) || addressWords.test(around);
+    if (!/pin[\s_-]?code/i.test(words) || maxLength > 0 && maxLength < postcodeLength) return false;
+    const fields = [...(el.closest("form") ?? document).querySelectorAll("input,textarea")].slice(0, mostFieldsRead);
+    const nearby = `${fields.map((each) => `${wordsInMarkup(each)} ${each.ariaLabel}`)} ${wordsAround(el)}`;
+    return maxLength === postcodeLength || /pincode/i.test(words) || addressWords.test(nearby);
   }
   function wordsAround(el) {
     let words = "";
-    for (let outer = el.parentElement, up = 0; outer && up < 5 && words.length < 40; outer = outer.parentElement, up++) {
-      words = `${outer.ariaLabel ?? ""} ${outer.innerText?.slice(0, 400)}`;
+    for (let outer = el.parentElement, up = 0; outer && up < around.ancestors; outer = outer.parentElement, up++) {
+      if (words.length >= around.enough) break;
+      words = `${outer.ariaLabel ?? ""} ${outer.innerText?.slice(0, around.longest)}`;
     }
     return words;
   }
@@ -281,6 +584,39 @@ var api = (() => {
   }
 
   // src/dom/markup.js
+  var Markup = class {
+    /** The ARIA role, or '' for none. */
+    role = "";
+    /** Why it is a control, or '' if its markup does not make it one. */
+    control = "";
+    takes = Takes.nothing;
+    states = 0;
+    /** An input's type. */
+    type = "";
+    /** Its aria-label, and whether it has aria-labelledby. */
+    label = "";
+    labelled = false;
+    ariaHidden = false;
+    inert = false;
+    /** It may hold a document. */
+    embeds = false;
+    /** Whether its tabindex has Tab skip it, or stop at it. */
+    unfocusable = false;
+    tabbable = false;
+    /** It has a data attribute, by which a list's handler could tell it; and one that is a record's id or key. */
+    keyed = false;
+    itemKey = false;
+    /** It says that it opens a menu or the like. */
+    popup = false;
+    /** It shows a status, a time or a count. */
+    live = false;
+    /** What a name can be guessed from: its id, classes, test id or command, tooltip, and the name of its picture. */
+    id = "";
+    classes = "";
+    key = "";
+    tip = "";
+    icon = "";
+  };
   var embeddingTags = wordSet("iframe frame object embed");
   var liveRoles = wordSet("alert log marquee meter progressbar status time timer");
   var liveName = /(status|state|clock|timer?|counter|count|badge|progress|ticker)(\s|$)/i;
@@ -385,32 +721,11 @@ var api = (() => {
         if (Object.hasOwn(ariaStates, attribute)) markup.states |= ariaStates[attribute][value.toLowerCase()];
     }
   }
-  function readMarkup(el, tag) {
-    const markup = {
-      role: implicitRole(el, tag),
-      control: "",
-      takes: Takes.nothing,
-      states: 0,
-      label: "",
-      labelled: false,
-      ariaHidden: false,
-      inert: false,
-      embeds: embeddingTags.has(tag),
-      unfocusable: false,
-      tabbable: false,
-      keyed: false,
-      type: "",
-      popup: false,
-      itemKey: false,
-      live: false,
-      id: "",
-      classes: "",
-      key: "",
-      tip: "",
-      icon: ""
-    };
+  function readMarkup({ el, tag, internals }) {
+    const markup = new Markup();
+    markup.role = implicitRole(el, tag);
+    markup.embeds = embeddingTags.has(tag);
     readNativeControl(el, tag, markup);
-    const { internals } = factsOf(el);
     if (internals || el.hasAttributes()) {
       const attributes = [...el.getAttributeNames(), ...Object.keys(internals ?? {})];
       const read = (name) => el.getAttribute(name) ?? internals?.[name] ?? "";
@@ -435,7 +750,7 @@ var api = (() => {
   function markupOf(el, facts = factsOf(el)) {
     if (!facts.markup) {
       watchDocument();
-      facts.markup = readMarkup(el, facts.tag);
+      facts.markup = readMarkup(facts);
     }
     return facts.markup;
   }
@@ -444,319 +759,6 @@ var api = (() => {
   }
   function isControl(el) {
     return isListed(el) || markupOf(el).control !== "" && factsOf(el).listedIn !== -scans.count;
-  }
-
-  // src/dom/facts.js
-  var Facts = class {
-    /** @param {Element} el */
-    constructor(el) {
-      this.id = 0;
-      this.el = el;
-      this.tag = el.localName;
-      this.shadow = null;
-      this.style = null;
-      this.markup = null;
-      this.content = null;
-      this.parentContent = null;
-      this.display = "";
-      this.displayIn = 0;
-      this.clipper = null;
-      this.clipperIn = 0;
-      this.guess = null;
-      this.rawName = "";
-      this.name = "";
-      this.changedAt = Number.NEGATIVE_INFINITY;
-      this.changingSince = 0;
-      this.handlers = 0;
-      this.internals = null;
-      this.wrapper = /** @type {Element | null} */
-      null;
-      this.pressPart = /** @type {Element | null} */
-      null;
-      this.wasSecret = false;
-      this.plainUnder = -1;
-      this.checkedAs = null;
-      this.listedIn = 0;
-      this.why = "";
-    }
-  };
-  var factsKey = /* @__PURE__ */ Symbol("facts");
-  function factsOf(el) {
-    const holder = (
-      /** @type {any} */
-      el
-    );
-    holder[factsKey] ??= new Facts(el);
-    return holder[factsKey];
-  }
-  function knownFacts(node) {
-    return (
-      /** @type {any} */
-      node[factsKey]
-    );
-  }
-  function styleOf(el, facts = factsOf(el)) {
-    facts.style ??= getComputedStyle(el);
-    return facts.style;
-  }
-  var scans = { count: 0, running: 0 };
-  function displayOf(facts) {
-    if (facts.displayIn !== scans.running || !scans.running) {
-      facts.display = styleOf(facts.el, facts).display;
-      facts.displayIn = scans.running;
-    }
-    return facts.display;
-  }
-  var contentVersion = { now: 0 };
-  function isInline(display) {
-    return display === "inline" || display === "contents";
-  }
-
-  // src/dom/dom.js
-  var nodesById = /* @__PURE__ */ new Map();
-  var forgetNode = /* @__PURE__ */ new FinalizationRegistry((id) => nodesById.delete(id));
-  var lastNodeId = 0;
-  var knownRoots = /* @__PURE__ */ new Set();
-  function idOf(el) {
-    const facts = factsOf(el);
-    if (!facts.id) {
-      facts.id = ++lastNodeId;
-      nodesById.set(facts.id, new WeakRef(el));
-      forgetNode.register(el, facts.id);
-    }
-    return facts.id;
-  }
-  function nodeOf(id) {
-    const el = nodesById.get(id)?.deref();
-    return el?.isConnected && el.ownerDocument === document ? el : null;
-  }
-  function keepRoot(root) {
-    const facts = factsOf(root.host);
-    if (facts.shadow) return false;
-    facts.shadow = root;
-    knownRoots.add(new WeakRef(root));
-    return true;
-  }
-  function shadowOf(el) {
-    return el.shadowRoot ?? factsOf(el).shadow;
-  }
-  function allRoots() {
-    const roots = [document];
-    for (const ref of knownRoots) {
-      const root = ref.deref();
-      if (!root) knownRoots.delete(ref);
-      else if (root.isConnected) roots.push(root);
-    }
-    return roots;
-  }
-  function selectEverywhere(selector) {
-    return allRoots().flatMap((root) => [...root.querySelectorAll(selector)]);
-  }
-  function flatParent(node) {
-    const parent2 = node.parentNode;
-    if (parent2 instanceof ShadowRoot) return parent2.host;
-    if (!(parent2 instanceof Element)) return null;
-    const root = shadowOf(parent2);
-    if (!root) return parent2;
-    if (root.mode === "open") return (
-      /** @type {Element} */
-      node.assignedSlot ?? parent2
-    );
-    return [...root.querySelectorAll("slot")].find((slot) => slot.assignedNodes().includes(node)) ?? parent2;
-  }
-  function flatChildren(el) {
-    if (el instanceof HTMLSlotElement) {
-      const assigned = el.assignedNodes();
-      if (assigned.length) return assigned;
-    }
-    const children = [];
-    for (let child = (shadowOf(el) ?? el).firstChild; child; child = child.nextSibling) children.push(child);
-    return children;
-  }
-  function flatClosest(from, test) {
-    let el = from;
-    while (el && !test(el)) el = flatParent(el);
-    return el;
-  }
-  function flatContains(outer, inner) {
-    return flatClosest(inner, (el) => el === outer) !== null;
-  }
-  function deepHit(x, y, outer = document.elementFromPoint(x, y)) {
-    let hit = outer;
-    while (hit) {
-      const inner = shadowOf(hit)?.elementFromPoint(x, y);
-      if (!inner || inner === hit || !flatContains(hit, inner)) break;
-      hit = inner;
-    }
-    return hit;
-  }
-  function deepFocus() {
-    let el = document.activeElement;
-    for (let inner = el; inner; inner = shadowOf(inner)?.activeElement ?? null) el = inner;
-    return el;
-  }
-  function tagOf(el) {
-    const id = el.getAttribute("id");
-    const classes = (el.getAttribute("class") ?? "").split(/\s+/, 3).filter(Boolean).slice(0, 2);
-    return (el.localName + (id ? `#${id}` : classes.map((name) => `.${name}`).join(""))).replace(/\s/g, "").slice(0, 60);
-  }
-  function frameElements() {
-    return selectEverywhere("iframe,frame,object,embed").filter(isFrame).map(idOf);
-  }
-  function isFrame(el) {
-    if (el instanceof HTMLObjectElement) return el.contentWindow !== null;
-    if (el instanceof HTMLEmbedElement) return /html|svg/.test(el.type || el.src);
-    return el.localName === "iframe" || el.localName === "frame";
-  }
-  function knownId(el) {
-    return factsOf(el).id;
-  }
-  var overlayTag = "dowser-overlay";
-  function isOverlay(node) {
-    return node instanceof Element && node.localName === overlayTag;
-  }
-
-  // src/dom/link.js
-  function onMain(name, handler) {
-    performance.addEventListener(`${channel}<${name}`, handler);
-  }
-  function tellMain(name, node) {
-    performance.dispatchEvent(new FocusEvent(`${channel}>${name}`, { relatedTarget: node }));
-  }
-  function runsNoScripts() {
-    let heard = false;
-    const probe = new EventTarget();
-    probe.addEventListener("probe", () => {
-      heard = true;
-    });
-    probe.dispatchEvent(new Event("probe"));
-    return !heard;
-  }
-
-  // src/dom/watch.js
-  var changeEvents = ["input", "change", "scroll", "toggle", "transitionend", "animationend", "load", "focusin"];
-  var watchedChanges = {
-    subtree: true,
-    childList: true,
-    characterData: true,
-    attributes: true,
-    attributeOldValue: true
-  };
-  var valuePollInterval = 1e3;
-  var mutationWatcher = /* @__PURE__ */ new MutationObserver(noteMutations);
-  var mutationCount = 0;
-  var watching = false;
-  var wasLoading = false;
-  var changeAwaited = false;
-  var valuePoll;
-  var parsing = { unchecked: true };
-  function noteChange() {
-    if (!changeAwaited) return;
-    changeAwaited = false;
-    clearInterval(valuePoll);
-    dowserNotify("changed");
-  }
-  function isOverlayChange(record) {
-    const { addedNodes, removedNodes } = record;
-    return isOverlay(addedNodes.length + removedNodes.length === 1 ? addedNodes[0] ?? removedNodes[0] : record.target);
-  }
-  function forgetContent({ type, target, removedNodes }) {
-    const parent2 = type === "childList" ? target : target.parentNode;
-    const facts = parent2 && knownFacts(parent2 instanceof ShadowRoot ? parent2.host : parent2);
-    if (facts) facts.content = null;
-    for (const node of removedNodes) if (knownFacts(node)) mutationWatcher.observe(node, watchedChanges);
-  }
-  function noteMutations(records) {
-    if (records.every(isOverlayChange)) return;
-    const now = performance.now();
-    for (const record of records) {
-      if (record.type !== "attributes") {
-        forgetContent(record);
-        continue;
-      }
-      const facts = factsOf(
-        /** @type {Element} */
-        record.target
-      );
-      noteAttributeChange(facts, now);
-      if (record.attributeName === "style") continue;
-      facts.markup = null;
-      facts.checkedAs = null;
-      facts.plainUnder = -1;
-      facts.wasSecret ||= record.attributeName === "type" && record.oldValue?.toLowerCase() === "password";
-    }
-    mutationCount++;
-    noteChange();
-  }
-  function pageVersion() {
-    noteMutations(mutationWatcher.takeRecords());
-    return knownVersion();
-  }
-  function knownVersion() {
-    watchDocument();
-    return mutationCount;
-  }
-  function forgetIfUnwatched() {
-    if (wasLoading || runsNoScripts()) {
-      contentVersion.now++;
-      mutationCount++;
-    }
-    wasLoading = document.readyState === "loading";
-  }
-  function watchDocument() {
-    if (watching) return;
-    watching = true;
-    wasLoading = document.readyState === "loading";
-    watchRoot(document);
-  }
-  function watchRoot(root) {
-    mutationWatcher.observe(root, watchedChanges);
-    for (const type of changeEvents) root.addEventListener(type, noteChange, { capture: true, passive: true });
-  }
-  function adoptRoot(root) {
-    if (isOverlay(root.host) || !keepRoot(root)) return;
-    watchRoot(root);
-    factsOf(root.host).content = null;
-    mutationCount++;
-    noteChange();
-  }
-  function awaitChange(valuesChanged) {
-    changeAwaited = true;
-    watchRoot(document);
-    clearInterval(valuePoll);
-    if (valuesChanged) valuePoll = setInterval(() => valuesChanged() && noteChange(), valuePollInterval);
-  }
-  function watchPage() {
-    for (const type of ["resize", "pointerover"]) addEventListener(type, noteChange, { capture: true, passive: true });
-    onMain("shadow", (event) => adoptRoot(event.relatedTarget));
-    onMain("handlers", (event) => {
-      factsOf(event.relatedTarget).handlers = event.detail;
-    });
-    let internals = "";
-    onMain("internals", (event) => {
-      internals = event.detail;
-    });
-    onMain("internals of", (event) => {
-      const pairs = internals.split("\n").map((line) => line.split("	"));
-      Object.assign(factsOf(event.relatedTarget), { internals: Object.fromEntries(pairs), markup: null });
-    });
-    onMain("parsed", () => {
-      parsing.unchecked = true;
-    });
-  }
-  var restingTime = 1e3;
-  var changedElements = null;
-  function noteAttributeChange(facts, now) {
-    if (now - facts.changedAt > restingTime) facts.changingSince = now;
-    facts.changedAt = now;
-    changedElements?.add(facts);
-  }
-  async function animatedDuring(since, wait) {
-    const changed = /* @__PURE__ */ new Set();
-    changedElements = changed;
-    await wait();
-    if (changedElements === changed) changedElements = null;
-    return new Set([...changed].filter((facts) => facts.changingSince >= since));
   }
 
   // src/dom/content.js
@@ -799,8 +801,8 @@ var api = (() => {
     }
   };
   function parentOf(facts) {
-    const { parentContent: home } = facts;
-    if (home && home.owner.content === home && home.version === contentVersion.now) return home.owner;
+    const kept = facts.parentContent;
+    if (kept && kept.owner.content === kept && kept.version === contentVersion.now) return kept.owner;
     const parent2 = flatParent(facts.el);
     return parent2 && factsOf(parent2);
   }
@@ -830,26 +832,30 @@ var api = (() => {
 
   // src/dom/secrets.js
   var secretMask = "\u2022\u2022\u2022\u2022\u2022\u2022";
+  var splitCode = { leastBoxes: 3, longestPart: 4, widestBox: 80 };
+  var boxAncestors = 4;
+  var mostBoxes = 20;
+  var longestSecretName = 40;
   var checkedForBoxes = /* @__PURE__ */ new WeakSet();
   function boxSize(el) {
     if (!(el instanceof HTMLInputElement) || markupOf(el).takes !== Takes.text) return 0;
-    if (el.maxLength > 0 && el.maxLength <= 4) return el.maxLength;
+    if (el.maxLength > 0 && el.maxLength <= splitCode.longestPart) return el.maxLength;
     const width = el.checkVisibility({ contentVisibilityAuto: true }) ? el.offsetWidth : 0;
-    return width > 0 && width <= Math.min(80, 2 * el.offsetHeight) ? 1 : 0;
+    return width > 0 && width <= Math.min(splitCode.widestBox, 2 * el.offsetHeight) ? 1 : 0;
   }
   function boxesAround(el) {
     const size = boxSize(el);
     let inputs = [];
-    for (let outer = el.parentElement, up = 0; size && outer && up < 4; outer = outer.parentElement, up++) {
+    for (let outer = el.parentElement, up = 0; size && outer && up < boxAncestors; outer = outer.parentElement, up++) {
       const inside = outer.getElementsByTagName("input");
-      if (inside[20]) break;
+      if (inside[mostBoxes]) break;
       inputs = [...inside];
     }
     let from = inputs.indexOf(el);
     let to = from + 1;
     while (from > 0 && boxSize(inputs[from - 1]) === size) from--;
     while (to < inputs.length && boxSize(inputs[to]) === size) to++;
-    return to - from >= 3 ? inputs.slice(from, to) : [];
+    return to - from >= splitCode.leastBoxes ? inputs.slice(from, to) : [];
   }
   function isSecretBox(el) {
     const boxes = boxesAround(el);
@@ -862,7 +868,7 @@ var api = (() => {
     const facts = factsOf(el);
     if (markupOf(el, facts).takes !== Takes.text) return false;
     if (facts.tag !== "input") return facts.wasSecret;
-    facts.wasSecret ||= name.length < 40 && secretWords.test(name) && !isPostal(el, name);
+    facts.wasSecret ||= name.length < longestSecretName && secretWords.test(name) && !isPostal(el, name);
     if (!facts.wasSecret && !checkedForBoxes.has(el) && el.checkVisibility()) {
       checkedForBoxes.add(el);
       facts.wasSecret = isSecretBox(el);
@@ -885,6 +891,7 @@ var api = (() => {
   }
 
   // src/dom/sheets.js
+  var parkedDistance = 500;
   var sheetFacts = { version: 0, generatesText: true };
   var summaries = /* @__PURE__ */ new WeakMap();
   var sheetCopies = /* @__PURE__ */ new Map();
@@ -993,7 +1000,7 @@ var api = (() => {
   function isOutOfSight(el) {
     if (!el.checkVisibility({ visibilityProperty: true }) || styleOf(el).opacity === "0") return true;
     const box = el.getBoundingClientRect();
-    return box.height === 0 || box.right < 0 || box.bottom + scrollY < -500;
+    return box.height === 0 || box.right < 0 || box.bottom + scrollY < -parkedDistance;
   }
   function findTrigger(revealed, trigger) {
     for (let el = (
@@ -1186,16 +1193,33 @@ var api = (() => {
     const images = name ? [...root.querySelectorAll(`img[usemap="#${CSS.escape(name)}"]`)] : [];
     return images.find(isShown) ?? null;
   }
+  var proxiedTypes = /* @__PURE__ */ new Set(["checkbox", "radio", "file"]);
   function proxyLabelsOf(el) {
-    const type = markupOf(el).type;
-    return type === "checkbox" || type === "radio" || type === "file" ? (labelsOf(el) ?? []).filter(isShown) : [];
+    return proxiedTypes.has(markupOf(el).type) ? (labelsOf(el) ?? []).filter(isShown) : [];
   }
   function topModal() {
     const modals = selectEverywhere("dialog:modal");
     return modals.findLast((modal) => modal.matches(":focus-within")) ?? modals.at(-1) ?? null;
   }
 
+  // src/dom/handles.js
+  var Handles = {
+    click: 1,
+    press: 2,
+    hover: 4,
+    move: 8,
+    wheel: 16,
+    dragOver: 32,
+    drop: 64,
+    animationEnd: 128,
+    /** Its click handler takes no event, and so cannot be asking which child was clicked. */
+    forItself: 256
+  };
+
   // src/dom/geometry.js
+  var leastSide = 0.5;
+  var sampleGap = 2;
+  var coarseGrid = 3;
   function overlap(a, b) {
     return {
       left: Math.max(a.left, b.left),
@@ -1205,7 +1229,7 @@ var api = (() => {
     };
   }
   function hasRoom(box) {
-    return box.right - box.left >= 0.5 && box.bottom - box.top >= 0.5;
+    return box.right - box.left >= leastSide && box.bottom - box.top >= leastSide;
   }
   function centreOf(box) {
     return { x: (box.left + box.right) / 2, y: (box.top + box.bottom) / 2 };
@@ -1215,17 +1239,18 @@ var api = (() => {
   }
   function samplesOf(box, grid) {
     const [width, height] = [box.right - box.left, box.bottom - box.top];
-    const steps = (length) => {
-      const count = Math.min(grid, Math.max(1, Math.floor(length / 2)));
+    const fractions = (length) => {
+      const count = Math.min(grid, Math.max(1, Math.floor(length / sampleGap)));
       const inner = Array.from({ length: count }, (_, i) => (i + 0.5) / count);
-      return grid > 3 && length > 8 ? [...inner, 2 / length, 1 - 2 / length] : inner;
+      return grid > coarseGrid && length > 4 * sampleGap ? [...inner, sampleGap / length, 1 - sampleGap / length] : inner;
     };
-    const ys = steps(height);
-    return steps(width).flatMap((x) => ys.map((y) => ({ x, y }))).sort((a, b) => Math.hypot(a.x - 0.5, a.y - 0.5) - Math.hypot(b.x - 0.5, b.y - 0.5)).map(({ x, y }) => ({ x: box.left + x * width, y: box.top + y * height }));
+    const ys = fractions(height);
+    return fractions(width).flatMap((x) => ys.map((y) => ({ x, y }))).sort((a, b) => Math.hypot(a.x - 0.5, a.y - 0.5) - Math.hypot(b.x - 0.5, b.y - 0.5)).map(({ x, y }) => ({ x: box.left + x * width, y: box.top + y * height }));
   }
 
   // src/dom/boxes.js
-  var mostBoxes = 12;
+  var mostBoxes2 = 12;
+  var circleCoords = 3;
   function viewportBox() {
     return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
   }
@@ -1247,8 +1272,8 @@ var api = (() => {
     const image = imageOf(area)?.getBoundingClientRect();
     if (!image) return [];
     const numbers = (area.getAttribute("coords")?.match(/-?[\d.]+/g) ?? []).map(Number);
-    if (numbers.length < 3) return [image];
-    const radius = numbers.length === 3 ? numbers.pop() ?? 0 : 0;
+    if (numbers.length < circleCoords) return [image];
+    const radius = numbers.length === circleCoords ? numbers.pop() ?? 0 : 0;
     const xs = numbers.filter((_, i) => i % 2 === 0).map((x) => image.left + x);
     const ys = numbers.filter((_, i) => i % 2 === 1).map((y) => image.top + y);
     const [left, right] = [Math.min(...xs) - radius, Math.max(...xs) + radius];
@@ -1256,13 +1281,13 @@ var api = (() => {
   }
   function boxesOf(el) {
     if (el.localName === "area") return areaBoxes(el);
-    const own = [...el.getClientRects()].slice(0, mostBoxes);
+    const own = [...el.getClientRects()].slice(0, mostBoxes2);
     if (el instanceof SVGGeometryElement) {
       return own.map((box) => ({ left: box.left - 1, top: box.top - 1, right: box.right + 1, bottom: box.bottom + 1 }));
     }
     if (own.some(hasRoom)) return own.filter(hasRoom);
     const range = new Range();
-    const inner = flatChildren(el).slice(0, mostBoxes).flatMap((child) => {
+    const inner = flatChildren(el).slice(0, mostBoxes2).flatMap((child) => {
       if (child instanceof Element) return boxesOf(child);
       range.selectNode(child);
       return [...range.getClientRects()].filter(hasRoom);
@@ -1304,29 +1329,33 @@ var api = (() => {
 
   // src/dom/hit.js
   var samplingGrids = [1, 3, 7, 19];
+  var outlineSamples = 16;
+  var leastSeenWidth = 5;
+  var filledBy = { shape: 0.5, control: 0.6, controlInControl: 0.9 };
+  var largestBacking = 4;
   function hidesTextArea(el) {
-    return el?.childElementCount === 1 && el.firstElementChild?.localName === "textarea" && el.clientWidth > 0 && el.clientWidth < 5;
+    return el?.childElementCount === 1 && el.firstElementChild?.localName === "textarea" && el.clientWidth > 0 && el.clientWidth < leastSeenWidth;
   }
   function isHiddenTextArea(el) {
     const { opacity, zIndex } = styleOf(el);
-    return opacity === "0" || Number(zIndex) < 0 || el.clientWidth < 5 || hidesTextArea(el.parentElement);
+    return opacity === "0" || Number(zIndex) < 0 || el.clientWidth < leastSeenWidth || hidesTextArea(el.parentElement);
   }
   function editorBoxOf(el) {
     const { tag } = factsOf(el);
     if (tag === "textarea" ? !isHiddenTextArea(el) : !/** @type {any} */
     el.editContext) return null;
-    if (tag !== "textarea" && el.clientWidth > 5 && !(Number(styleOf(el).zIndex) < 0)) return el;
+    if (tag !== "textarea" && el.clientWidth > leastSeenWidth && !(Number(styleOf(el).zIndex) < 0)) return el;
     const surface = flatClosest(flatParent(el), (outer) => outer.clientHeight > 0);
     return surface === document.body ? null : surface;
   }
   function proxiesOf(el) {
-    const shell = factsOf(el).wrapper ?? editorBoxOf(el);
+    const wrapper = factsOf(el).wrapper ?? editorBoxOf(el);
     const labels = markupOf(el).control && labelsOf(el) || [];
-    return shell ? [...labels, shell] : labels;
+    return wrapper ? [...labels, wrapper] : labels;
   }
   function partsOf(el) {
-    const core = factsOf(el).pressPart ?? soleControlOf(el);
-    return [...core ? [core] : [], el, ...proxiesOf(el)].filter(isShown);
+    const inner = factsOf(el).pressPart ?? soleControlOf(el);
+    return [...inner ? [inner] : [], el, ...proxiesOf(el)].filter(isShown);
   }
   function takesPresses(el) {
     const { role, embeds } = markupOf(el);
@@ -1344,8 +1373,8 @@ var api = (() => {
   function isPartOf(inner, el) {
     if (markupOf(inner).embeds) return false;
     const filled = areaOf(inner) / areaOf(el);
-    if (inner instanceof SVGElement && !markupOf(inner).control) return filled > 0.5 || !isListed(inner);
-    return inner === soleControlOf(el) || filled > (isControl(el) ? 0.9 : 0.6);
+    if (inner instanceof SVGElement && !markupOf(inner).control) return filled > filledBy.shape || !isListed(inner);
+    return inner === soleControlOf(el) || filled > (isControl(el) ? filledBy.controlInControl : filledBy.control);
   }
   function soleControlOf(el) {
     const root = factsOf(el).shadow;
@@ -1359,7 +1388,7 @@ var api = (() => {
     const drawnOn = el instanceof SVGElement && hit instanceof SVGElement && el.parentNode === hit.parentNode;
     const listens = (outer) => isPageRoot(outer) || takesPresses(outer) || factsOf(outer).handlers & (Handles.click | Handles.press);
     const listener = flatClosest(hit, listens);
-    return drawnOn || flatContains(hit, el) && !isPageRoot(hit) && !!listener && (!isPageRoot(listener) || areaOf(hit) < 4 * areaOf(el));
+    return drawnOn || flatContains(hit, el) && !isPageRoot(hit) && !!listener && (!isPageRoot(listener) || areaOf(hit) < largestBacking * areaOf(el));
   }
   function isPageRoot(el) {
     return el === document.body || el === document.documentElement;
@@ -1380,8 +1409,8 @@ var api = (() => {
     const matrix = el instanceof SVGGeometryElement && el.getScreenCTM();
     if (!matrix) return [];
     const length = el.getTotalLength();
-    return Array.from({ length: 16 }, (_, i) => {
-      const { x, y } = el.getPointAtLength(length * (i + 0.5) / 16).matrixTransform(matrix);
+    return Array.from({ length: outlineSamples }, (_, i) => {
+      const { x, y } = el.getPointAtLength(length * (i + 0.5) / outlineSamples).matrixTransform(matrix);
       return { x, y };
     });
   }
@@ -1394,7 +1423,10 @@ var api = (() => {
       for (const entry of boxes) {
         if (grid > 1) entry.box = visiblePart(entry.part, entry.box);
         if (!hasRoom(entry.box)) continue;
-        for (const point of [...samplesOf(entry.box, grid), ...grid === 3 ? outlinePoints(entry.part) : []]) {
+        for (const point of [
+          ...samplesOf(entry.box, grid),
+          ...grid === samplingGrids[1] ? outlinePoints(entry.part) : []
+        ]) {
           const hit = deepHit(point.x, point.y);
           const reach = Math.min(reachOf(el, hit), grip && dragsItself(el, hit) ? Reach.nestedControl : Reach.direct);
           if (found[reach].push(point) >= count && reach === Reach.direct) return { points: found[reach], cover: null };
@@ -1414,7 +1446,7 @@ var api = (() => {
     return named && !flatContains(named, el) ? named : hit;
   }
   var inView = { offscreen: false, cover: null, tested: true };
-  var outOfView = { offscreen: true, cover: null, tested: false };
+  var outOfView = { offscreen: true, cover: null, tested: false, scaledAway: false };
   function placementOf(el, mayTest) {
     const box = el.getBoundingClientRect();
     if (hasRoom(box)) {
@@ -1433,6 +1465,8 @@ var api = (() => {
   }
 
   // src/dom/clip.js
+  var readersOnlySide = 2;
+  var wheelChildren = 3;
   var noRoom = { left: 0, top: 0, right: 0, bottom: 0 };
   function clipPixels(length, whole) {
     return Number.parseFloat(length) * (length.endsWith("%") ? whole / 100 : 1);
@@ -1444,11 +1478,9 @@ var api = (() => {
       return lengths.some((radius) => !clipPixels(radius, 1)) ? noRoom : null;
     if (shape === "inset") {
       const [t = "0", r = t, b = t, l = r] = lengths;
-      const [x, y] = [
-        (n) => clipPixels(n, width),
-        (n) => clipPixels(n, height)
-      ];
-      return { left: left + x(l), top: top + y(t), right: right - x(r), bottom: bottom - y(b) };
+      const [x1, x2] = [l, r].map((length) => clipPixels(length, width));
+      const [y1, y2] = [t, b].map((length) => clipPixels(length, height));
+      return { left: left + x1, top: top + y1, right: right - x2, bottom: bottom - y2 };
     }
     if (shape !== "polygon") return null;
     const xs = lengths.filter((_, i) => i % 2 === 0).map((x) => left + clipPixels(x, width));
@@ -1471,7 +1503,7 @@ var api = (() => {
     return turn.inverse().m33 < 0;
   }
   function followsWheel(facts) {
-    const near = [facts, parentOf(facts), ...[...facts.el.children].slice(0, 3).map(factsOf)];
+    const near = [facts, parentOf(facts), ...[...facts.el.children].slice(0, wheelChildren).map(factsOf)];
     return near.some((other) => other && other.handlers & Handles.wheel);
   }
   function readClipper(facts, outer) {
@@ -1483,7 +1515,7 @@ var api = (() => {
     const spills = overflow === "visible" || isInline(displayOf(facts));
     if (!turned && !cut && clipPath === "none" && spills) return outer;
     const box = el.getBoundingClientRect();
-    if (box.width > 0 && box.width <= 2 && box.height <= 2) return null;
+    if (box.width > 0 && box.width <= readersOnlySide && box.height <= readersOnlySide) return null;
     const travelOf = (value, beyond) => {
       if (value === "visible" || spills) return Infinity;
       return followsWheel(facts) ? Number.MAX_VALUE : /auto|scroll/.test(value) ? beyond : 0;
@@ -1510,8 +1542,8 @@ var api = (() => {
     return free !== outer;
   }
   function isParked({ right, bottom }) {
-    const far = 500;
-    return bottom + scrollY < -far || right < -far && right + document.documentElement.scrollWidth - innerWidth < -far;
+    if (bottom + scrollY < -parkedDistance) return true;
+    return right < -parkedDistance && right + document.documentElement.scrollWidth - innerWidth < -parkedDistance;
   }
   function isCutOff(el, offscreen) {
     let clipper = clipperOf(factsOf(el));
@@ -1558,36 +1590,31 @@ var api = (() => {
     const { takes, role } = markupOf(el);
     return takes || role === "listbox" || role === "button" || role === "img";
   }
-  function readValue(row, facts) {
-    const plain = facts.tag === "input" && row.takes !== Takes.file;
-    showValue(row, plain ? (
-      /** @type {HTMLInputElement} */
-      row.el.value
-    ) : fieldValue(row.el) || drawnLines(row.el));
-  }
   function drawnLines(el) {
-    const surface = (
+    const editor = (
       /** @type {any} */
       el.editContext && editorBoxOf(el)
     );
-    const blocks = surface ? [...surface.querySelectorAll("div")] : [];
+    const blocks = editor ? [...editor.querySelectorAll("div")] : [];
     const text = blocks.find((block) => styleOf(block).cursor === "text" && hasText(block.textContent));
     const lines = [...text?.children ?? []].sort(
       (a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top
     );
     return lines.map((line) => line.textContent).join(" ");
   }
-  function noteDrawnAsDots(el) {
-    const security = styleOf(el).getPropertyValue("-webkit-text-security");
-    if (security && security !== "none") factsOf(el).wasSecret = true;
-  }
-  function showValue(row, value) {
-    const { facts } = row;
+  function readValue(row) {
+    const { el, facts } = row;
     if (row.takes === Takes.text && facts.checkedAs !== row.name) {
       facts.checkedAs = row.name;
-      noteDrawnAsDots(row.el);
-      isSecret(row.el, row.name);
+      const dots = styleOf(el).getPropertyValue("-webkit-text-security");
+      facts.wasSecret ||= dots !== "" && dots !== "none";
+      isSecret(el, row.name);
     }
+    const plain = facts.tag === "input" && row.takes !== Takes.file;
+    const value = plain ? (
+      /** @type {HTMLInputElement} */
+      el.value
+    ) : fieldValue(el) || drawnLines(el);
     if (facts.wasSecret) row.states |= State.secret;
     row.value = facts.wasSecret ? value && secretMask : tidy(value);
   }
@@ -1597,6 +1624,7 @@ var api = (() => {
   var contextChoices = 7;
   var nodesPerContext = 150;
   var tallestLabel = 150;
+  var mostSiblings = 8;
   var Near = { values: 1, noControls: 2, noLabels: 4 };
   function isTaken(facts, near) {
     if (near & Near.noControls && facts.listedIn === scans.count) return true;
@@ -1627,7 +1655,7 @@ var api = (() => {
   }
   function textBeside(el, near, side = "previousSibling") {
     let node = el[side];
-    for (let steps = 0; node && steps < 8; steps++, node = node[side]) {
+    for (let passed = 0; node && passed < mostSiblings; passed++, node = node[side]) {
       if (node instanceof Text && /[\p{L}\p{N}]/u.test(node.data)) return [readable(node.data, longestContext)];
       if (near & Near.noLabels && node instanceof Element && node.clientHeight > tallestLabel) break;
       const texts = node instanceof Element && node.checkVisibility() ? textsIn(factsOf(node), near | Near.noControls) : [];
@@ -1673,7 +1701,7 @@ var api = (() => {
     }
   };
   function rowKey(row) {
-    return row.id * 8 + row.kind;
+    return row.id * (Kind.frame + 1) + row.kind;
   }
   function encodeChanges(rows, old) {
     const lines = [];
@@ -1698,9 +1726,10 @@ var api = (() => {
     return (el.localName === "ul" || el.localName === "ol") && el.parentElement?.localName === "li";
   }
   function isOtherControl(el) {
-    return markupOf(el).control || factsOf(el).handlers & Handles.byAncestor || isRevealedByHover(el) || isSublist(el);
+    return markupOf(el).control || isRevealedByHover(el) || isSublist(el);
   }
-  function controlRow(el, facts = factsOf(el)) {
+  function controlRow(facts) {
+    const { el } = facts;
     const markup = markupOf(el, facts);
     const named = markup.control || markup.label || markup.labelled || markup.role === "img";
     let name = named ? nameOf(el, facts) : "";
@@ -1712,7 +1741,7 @@ var api = (() => {
     const row = new Row(facts, Kind.control, markup.control ? markup.role : "clickable", name);
     row.states = markup.states;
     row.takes = markup.takes;
-    if (markup.takes) readValue(row, facts);
+    if (markup.takes) readValue(row);
     else if (markup.type === "checkbox" || markup.type === "radio") {
       const box = (
         /** @type {HTMLInputElement} */
@@ -1723,12 +1752,12 @@ var api = (() => {
       row.states |= el.parentElement?.hasAttribute("open") ? State.expanded : State.collapsed;
     } else if (facts.tag === "option" && /** @type {HTMLOptionElement} */
     el.selected) row.states |= State.selected;
-    if (facts.wrapper) readShell(row, facts.wrapper);
+    if (facts.wrapper) readWrapper(row, facts.wrapper);
     return row;
   }
-  function readShell(row, shell) {
-    if (row.role === "combobox") row.value ||= shownWords(shell, isOtherControl);
-    else if (!row.takes) row.name ||= shownWords(shell, isOtherControl);
+  function readWrapper(row, wrapper) {
+    if (row.role === "combobox") row.value ||= shownWords(wrapper, isOtherControl);
+    else if (!row.takes) row.name ||= shownWords(wrapper, isOtherControl);
   }
   function hostName(el) {
     const root = el.getRootNode();
@@ -1738,16 +1767,11 @@ var api = (() => {
     const role = markupOf(facts.el, facts).role === "heading" ? "heading" : "text";
     return new Row(facts, Kind.text, role, contentOf(facts).words || readable(inlineText(facts)));
   }
-  function containerRow(el) {
-    const markup = markupOf(el);
-    const name = markup.label || markup.labelled || markup.role === "img" ? nameOf(el) : "";
-    const row = new Row(
-      factsOf(el),
-      Kind.container,
-      name && markup.role || "group",
-      name || (textsIn(factsOf(el), 0, 1)[0] ?? "")
-    );
-    row.context = tagOf(el);
+  function containerRow(facts) {
+    const { role, label, labelled } = markupOf(facts.el, facts);
+    const name = label || labelled || role === "img" ? nameOf(facts.el) : "";
+    const row = new Row(facts, Kind.container, name && role || "group", name || (textsIn(facts, 0, 1)[0] ?? ""));
+    row.context = tagOf(facts.el);
     row.reach = Context.ownHint;
     return row;
   }
@@ -1769,20 +1793,25 @@ var api = (() => {
   var mostWords = 3;
   var mostInnerParts = 6;
   var nearAncestors = 4;
-  var longestWhole = 40;
+  var labelAncestors = 8;
+  var mostWrappers = 2;
+  var longestOwner = 40;
+  var mostClassesRead = 12;
+  var mostKeptIdentifiers = 5e3;
+  var longestNamespace = 3;
   var splitIdentifiers = /* @__PURE__ */ new Map();
   function identifiersIn(text) {
     let known = splitIdentifiers.get(text);
     if (!known) {
-      known = text.split(/\s+/, 12).filter((name) => /^[a-z][\w.-]*$/i.test(name) && !/^(css|sc|jsx|svelte)-|\d[a-z]|[a-z]\d{2}/i.test(name)).map((name) => name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g)?.map((word) => word.toLowerCase()) ?? []);
-      if (splitIdentifiers.size > 5e3) splitIdentifiers.clear();
+      known = text.split(/\s+/, mostClassesRead).filter((name) => /^[a-z][\w.-]*$/i.test(name) && !/^(css|sc|jsx|svelte)-|\d[a-z]|[a-z]\d{2}/i.test(name)).map((name) => name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g)?.map((word) => word.toLowerCase()) ?? []);
+      if (splitIdentifiers.size > mostKeptIdentifiers) splitIdentifiers.clear();
       splitIdentifiers.set(text, known);
     }
     return known;
   }
   function phraseOf(words) {
-    const telling = words.filter((word) => word.length > 1 && !fillerWords.has(word) && /[aeiouy]/.test(word));
-    return [...new Set(telling)].slice(-mostWords).join(" ");
+    const useful = words.filter((word) => word.length > 1 && !fillerWords.has(word) && /[aeiouy]/.test(word));
+    return [...new Set(useful)].slice(-mostWords).join(" ");
   }
   function prefixLength(words, facts) {
     let longest = 0;
@@ -1801,7 +1830,7 @@ var api = (() => {
   }
   function withWrappers(facts) {
     const all = [facts];
-    for (let outer = parentOf(facts); outer && all.length < 3; outer = parentOf(outer)) {
+    for (let outer = parentOf(facts); outer && all.length <= mostWrappers; outer = parentOf(outer)) {
       const { elements, hasText: hasText2 } = contentOf(outer);
       if (elements.length > 1 || hasText2 || outer.tag === "body" || markupOf(outer.el, outer).control) break;
       all.push(outer);
@@ -1842,7 +1871,7 @@ var api = (() => {
     const { classes } = markupOf(facts.el, facts);
     const words = identifiersIn(classes)[0] ?? [];
     const last = identifiersIn(classes.match(componentClass)?.at(-1) ?? "")[0] ?? [];
-    return prefixLength(words, facts) > 1 && ownPhrase(words, facts) || phraseOf(last.slice(last[0]?.length < 4 ? 1 : 0));
+    return prefixLength(words, facts) > 1 && ownPhrase(words, facts) || phraseOf(last.slice(last[0]?.length <= longestNamespace ? 1 : 0));
   }
   function firstPhrase(among, read) {
     for (const facts of among) {
@@ -1851,7 +1880,7 @@ var api = (() => {
     }
     return "";
   }
-  function calledBy(facts) {
+  function markupPhrase(facts) {
     const [inner, outer] = [withInnerParts(facts), withWrappers(facts)];
     const sources = [...inner, ...outer, parentOf(facts) ?? facts].map((part) => markupOf(part.el, part));
     const { guess } = facts;
@@ -1861,48 +1890,46 @@ var api = (() => {
     return facts.guess.phrase;
   }
   function bestPhrase(facts, inner, outer) {
-    return firstPhrase([...inner, ...outer], (part) => readable(markupOf(part.el, part).tip)) || (facts.tag === "canvas" ? "canvas" : "") || idPhrase(facts) || firstPhrase(outer, purposePhrase) || firstPhrase(inner, iconPhrase) || firstPhrase(inner, idPhrase) || firstPhrase(outer, idPhrase) || firstPhrase(inner, purposePhrase) || (lineTags.has(facts.tag) && styleOf(facts.el).fill === "none" ? "line" : "") || firstPhrase(outer, partPhrase);
+    return firstPhrase([...inner, ...outer], (part) => readable(markupOf(part.el, part).tip)) || (facts.tag === "canvas" ? "canvas" : "") || idPhrase(facts) || firstPhrase(outer, purposePhrase) || firstPhrase(inner, iconPhrase) || firstPhrase(inner, idPhrase) || // A wire in Node-RED.
+    (lineTags.has(facts.tag) && styleOf(facts.el).fill === "none" ? "line" : "") || firstPhrase(outer, partPhrase);
   }
-  function wholeOf(facts) {
+  function ownerOf(facts) {
     for (let outer = parentOf(facts), up = 0; outer && up < nearAncestors; outer = parentOf(outer), up++) {
-      let name = "";
-      if (outer.listedIn === scans.count) name = controlRow(outer.el, outer).name;
-      else if (outer.tag === "g" && contentOf(outer).elements.some((inner) => inner.tag === "text"))
-        name = shownWords(outer.el, () => false);
-      if (name) return { el: outer.el, name: tidy(name, longestWhole) };
+      const name = outer.listedIn === scans.count && controlRow(outer).name;
+      if (name) return { el: outer.el, name: tidy(name, longestOwner) };
     }
     return null;
   }
-  function sideOf(el, whole) {
-    const [part, all] = [el.getBoundingClientRect(), whole.getBoundingClientRect()];
+  function sideOf(el, owner) {
+    const [part, all] = [el.getBoundingClientRect(), owner.getBoundingClientRect()];
     const x = (part.left + part.right - all.left - all.right) / all.width;
     const y = (part.top + part.bottom - all.top - all.bottom) / all.height;
-    if (Math.abs(x) > 0.5 && Math.abs(x) >= Math.abs(y)) return x < 0 ? "left" : "right";
-    return Math.abs(y) > 0.5 ? y < 0 ? "top" : "bottom" : "";
+    if (Math.max(Math.abs(x), Math.abs(y)) <= 1 / 2) return "";
+    return Math.abs(x) >= Math.abs(y) ? x < 0 ? "left" : "right" : y < 0 ? "top" : "bottom";
   }
-  function pictureOf(facts) {
+  function iconNameOf(facts) {
     const inner = withInnerParts(facts);
     return firstPhrase(inner, (part) => readable(markupOf(part.el, part).tip)) || firstPhrase(inner, iconPhrase);
   }
-  function labelAround(facts) {
-    for (let outer = parentOf(facts), up = 0; outer && up < 2 * nearAncestors; outer = parentOf(outer), up++) {
+  function enclosingLabel(facts) {
+    for (let outer = parentOf(facts), up = 0; outer && up < labelAncestors; outer = parentOf(outer), up++) {
       const { label, role, control } = markupOf(outer.el, outer);
       if (label) return control || role === "main" || role === "region" ? "" : label;
     }
     return "";
   }
-  function isTickBox({ role }) {
+  function isCheckable({ role }) {
     return role === "checkbox" || role === "radio" || role === "switch";
   }
   function guessName(row) {
     if (row.name) return;
-    if (row.takes || isTickBox(row)) {
-      row.name = firstPhrase((labelsOf(row.el) ?? []).map(factsOf), pictureOf);
+    if (row.takes || isCheckable(row)) {
+      row.name = firstPhrase((labelsOf(row.el) ?? []).map(factsOf), iconNameOf);
     } else {
-      const whole = wholeOf(row.facts);
+      const owner = ownerOf(row.facts);
       const isButton = /(button|btn)(\s|$)/i.test(markupOf(row.el).classes);
-      const part = calledBy(row.facts) || (whole ? isButton ? "button" : sideOf(row.el, whole.el) : "");
-      row.name = whole && part && !part.includes(whole.name) ? `${whole.name} \xB7 ${part}` : part || (whole?.name ?? "");
+      const part = markupPhrase(row.facts) || (owner ? isButton ? "button" : sideOf(row.el, owner.el) : "");
+      row.name = owner && part && !part.includes(owner.name) ? `${owner.name} \xB7 ${part}` : part || (owner?.name ?? "");
     }
     if (row.name) row.states |= State.guessed;
   }
@@ -1910,7 +1937,7 @@ var api = (() => {
   // src/list/describe.js
   var longestDetail = 2e4;
   function rowOf(el, kind = kindOf(el)) {
-    const row = kind === Kind.control ? controlRow(el) : kind === Kind.text ? textRow(factsOf(el)) : containerRow(el);
+    const row = (kind === Kind.control ? controlRow : kind === Kind.text ? textRow : containerRow)(factsOf(el));
     if (kind === Kind.control) guessName(row);
     if (isDisabled(el)) row.states |= State.disabled;
     if (!isShown(el) && !proxyLabelsOf(el).length || isClippedAway(el)) row.states |= State.hidden;
@@ -2349,29 +2376,28 @@ var api = (() => {
   var barRoles = wordSet("toolbar tablist menubar menu tree radiogroup");
   var closableRoles = wordSet("tab option treeitem");
   var closingWords = /(close|remove|delete|dismiss)(?![ds]\b)/i;
-  var recordControls = 3;
+  var cardControls = 3;
   var cardTexts = 6;
-  function clueOf(el, facts, cursor, inControl) {
-    if (facts.tag === "body" || facts.tag === "html") return "";
-    if (facts.handlers & Handles.click) return Why.click;
-    if (isDraggable(el, facts, cursor)) return Why.drag;
-    const askedFor = facts.handlers & Handles.byAncestor;
-    if (inControl) return askedFor || closesItem(facts) ? Why.delegated : "";
-    if (facts.tag === "canvas" && takesInput(facts)) return Why.canvas;
-    if (cursor === "pointer" || hoverPointers.size && hoverPointers.has(el)) return Why.cursor;
-    if (facts.handlers & Handles.press) return Why.press;
-    if (askedFor || isPicked(facts)) return Why.delegated;
-    if (hoverTriggers.has(el)) return Why.reveals;
-    if (facts.handlers & Handles.hover) return Why.hover;
+  var cardShareOfWindow = 1 / 2;
+  var cardRoles = wordSet("row listitem article");
+  var listenerDepth = 2;
+  function whyCandidate(facts, cursor, inControl) {
+    const { el, tag, handlers } = facts;
+    if (tag === "body" || tag === "html") return "";
+    if (handlers & Handles.click) return Why.click;
+    if (isDraggable(facts, cursor)) return Why.drag;
+    if (inControl) return closesItem(facts) ? Why.delegated : "";
     const { role, tabbable, unfocusable, popup, keyed } = markupOf(el, facts);
-    if ((tabbable || unfocusable) && (popup || el.parentElement?.role === "menu") && role !== "menu") return Why.menu;
-    if ((facts.tag === "li" || facts.tag === "tr" || keyed) && isDelegatedTo(el, facts)) return Why.delegated;
+    const focusable = tabbable || unfocusable;
+    if (tag === "canvas" && (focusable || handlers & (Handles.press | Handles.move | Handles.wheel))) return Why.canvas;
+    if (cursor === "pointer" || hoverPointers.size && hoverPointers.has(el)) return Why.cursor;
+    if (handlers & Handles.press) return Why.press;
+    if (hoverTriggers.has(el)) return Why.reveals;
+    if (handlers & Handles.hover) return Why.hover;
+    if (focusable && (popup || el.parentElement?.role === "menu") && role !== "menu") return Why.menu;
+    if ((tag === "li" || tag === "tr" || keyed) && isDelegatedTo(facts)) return Why.delegated;
     if (isUnderListener(facts) && highlightsOnHover(el)) return Why.delegated;
-    return tabbable && !role && facts.tag !== "pre" && styleOf(el, facts).overflow === "visible" ? Why.focus : "";
-  }
-  function takesInput(facts) {
-    const { tabbable, unfocusable } = markupOf(facts.el, facts);
-    return tabbable || unfocusable || facts.handlers & (Handles.press | Handles.move | Handles.wheel);
+    return tabbable && !role && tag !== "pre" && styleOf(el, facts).overflow === "visible" ? Why.focus : "";
   }
   function closesItem(facts) {
     const { classes, tip, label } = markupOf(facts.el, facts);
@@ -2383,23 +2409,14 @@ var api = (() => {
     const worded = (el) => /[\p{L}\p{N}]{2}/u.test(el.textContent);
     return !!item && closableRoles.has(markupOf(item).role) && worded(item) && !worded(facts.el);
   }
-  function isPicked(facts) {
-    let holder = parentOf(facts);
-    const row = holder;
-    for (let up = 0; facts.tag === "td" && up < 2 && holder && !(holder.handlers & Handles.forAnyChild); up++)
-      holder = parentOf(holder);
-    if (!row || !holder || !(holder.handlers & Handles.forAnyChild) || holder.tag === "body") return false;
-    const { elements, hasText: hasText2 } = contentOf(row);
-    return !hasText2 && elements.length > 1 && elements.at(-1)?.tag === facts.tag && elements.at(-2)?.tag === facts.tag;
-  }
   function isUnderListener(facts) {
-    for (let outer = parentOf(facts), up = 0; outer && up < 2; outer = parentOf(outer), up++) {
+    for (let outer = parentOf(facts), up = 0; outer && up < listenerDepth; outer = parentOf(outer), up++) {
       if (outer.handlers & Handles.click) return !(outer.handlers & Handles.forItself) && outer.tag !== "body";
     }
     return false;
   }
-  function isDelegatedTo(el, facts) {
-    let list = el.parentElement;
+  function isDelegatedTo(facts) {
+    let list = facts.el.parentElement;
     while (list && facts.tag === "li" && !factsOf(list).handlers && isSublist(list))
       list = list.parentElement?.parentElement ?? null;
     if (!list || list === document.body) return false;
@@ -2407,9 +2424,8 @@ var api = (() => {
     const handlers = factsOf(list).handlers | (table ? factsOf(table).handlers : 0);
     return (handlers & Handles.click) !== 0 && (facts.tag === "li" || holdsRepeats(list));
   }
-  function isDraggable(el, facts, cursor) {
-    if (markupOf(el, facts).states & State.draggable) return true;
-    return cursor !== "" && grabCursors.has(cursor) && (facts.tag !== "textarea" || styleOf(el).resize === "none");
+  function isDraggable(facts, cursor) {
+    return (markupOf(facts.el, facts).states & State.draggable) !== 0 || cursor !== "" && grabCursors.has(cursor);
   }
   function holdsRepeats(el) {
     if (listTags.has(el.localName)) return true;
@@ -2423,8 +2439,8 @@ var api = (() => {
     if (facts.handlers & Handles.dragOver && !(facts.handlers & Handles.click)) return true;
     const { elements, hasText: hasText2 } = contentOf(facts);
     const items = elements.filter((item) => markupOf(item.el, item).role !== "heading");
-    const isCard2 = (item) => item.tag === items[0].tag && item.el.classList[0] === items[0].el.classList[0] && !isInline(displayOf(item)) && isPainted(item.el);
-    if (hasText2 || !items.length || !items.every(isCard2)) return false;
+    const isItem2 = (item) => item.tag === items[0].tag && item.el.classList[0] === items[0].el.classList[0] && !isInline(displayOf(item)) && isPainted(item.el);
+    if (hasText2 || !items.length || !items.every(isItem2)) return false;
     return items.length > 1 || isRepeatedInPage(items[0].el) || facts.el.clientHeight > 2 * items[0].el.clientHeight;
   }
   var listedKinds = {
@@ -2445,30 +2461,36 @@ var api = (() => {
     const style = styleOf(el);
     return style.backgroundColor !== "rgba(0, 0, 0, 0)" || style.borderTopWidth !== "0px";
   }
-  function isControlAfterAll(el, why, pointer, { controls, parts, texts, regions, labels }) {
+  function isRealControl(facts, why, pointer, { controls, nameless, texts, labels }) {
+    const { el, tag } = facts;
     if (why === Why.drag) return controls !== 1 || texts > 0;
     if (why === Why.canvas) return true;
-    if (why === Why.cursor && el.localName === "label" && !factsOf(el).handlers) return false;
     if (why === Why.menu) return controls === 0;
     if (why === Why.focus) return controls === 0 && texts === 1;
-    if (why === Why.delegated && el.localName === "li" && !texts && markupOf(el).ariaHidden) return false;
+    if (why === Why.cursor && tag === "label" && !facts.handlers) return false;
+    if (why === Why.delegated && tag === "li" && !texts && markupOf(el).ariaHidden) return false;
     const onlyWraps = controls + labels > 0 && texts === 0;
     if (onlyWraps || controls > 0 && (why === Why.reveals || why === Why.hover)) return false;
     if (controls > 0 && why === Why.delegated) return texts === 1 && [...el.children].some(isSublist);
-    if (why === Why.click && texts === 1 && parts > 0 && parts === controls && !regions) return true;
-    if (pointer) return !(listTags.has(el.localName) && texts > 1);
-    const facts = factsOf(el);
+    if (why === Why.click && texts === 1 && nameless > 0 && nameless === controls) return true;
+    return pointer ? !(listTags.has(tag) && texts > 1) : isCard(facts, controls, texts);
+  }
+  function isCard(facts, controls, texts) {
+    const { el } = facts;
     const { role } = markupOf(el, facts);
-    const own = facts.handlers & Handles.forItself;
-    const mostControls = own || role === "row" || role === "listitem" || role === "article" ? recordControls : 1;
-    if (regions > 0 || role.endsWith("dialog") || controls > mostControls || texts > cardTexts || sortsItems(facts))
-      return false;
-    if (!own && (barRoles.has(role) || contentOf(facts).elements.some((inner) => listTags.has(inner.tag)) && controls))
-      return false;
+    const own = facts.handlers & Handles.forItself || /^(?!.*\bevent\b)./s.test(el.getAttribute("onclick") ?? "");
+    const mostControls = own || cardRoles.has(role) ? cardControls : 1;
+    if (role.endsWith("dialog") || controls > mostControls || texts > cardTexts || sortsItems(facts)) return false;
+    const holdsList = controls > 0 && contentOf(facts).elements.some((inner) => listTags.has(inner.tag));
+    if (!own && (barRoles.has(role) || holdsList)) return false;
     if (controls + texts < 2) return true;
     if (!own && holdsRepeats(el) && role !== "row") return false;
-    const box = el.getBoundingClientRect();
-    return box.width * box.height < innerWidth * innerHeight / 2 && !["main", "form"].includes(el.localName);
+    const { width, height } = el.getBoundingClientRect();
+    return width * height < innerWidth * innerHeight * cardShareOfWindow;
+  }
+  function isLinkInLabel(facts) {
+    const words = facts.handlers & Handles.click && contentOf(facts).words;
+    return !!words && /[\p{L}?×]/u.test(words) && words !== tidy(facts.el.closest("label")?.textContent ?? words);
   }
 
   // src/drag/items.js
@@ -2507,15 +2529,15 @@ var api = (() => {
   function isMarkedAsItem(el) {
     return el.getAttribute("draggable") === "true" && !isNativeHandle(el) || itemRoles.includes(markupOf(el).role);
   }
-  function isCard(el) {
+  function isCard2(el) {
     return el.localName !== "button" && !isInline(styleOf(el).display) && isPainted(el) && hasWords(el);
   }
   function isLineOfItem(el) {
     const outer = el.parentElement;
-    if (!outer || isCard(el) || factsOf(el).handlers & Handles.press) return false;
+    if (!outer || isCard2(el) || factsOf(el).handlers & Handles.press) return false;
     if (isMarkedAsItem(outer) || hasGrabCursor(outer) && likeSiblings(outer).length) return true;
     const sorts = factsOf(outer).handlers & (Handles.press | Handles.dragOver);
-    return !sorts && !hasGrabCursor(el) && isCard(outer) && isRepeatedInPage(outer);
+    return !sorts && !hasGrabCursor(el) && isCard2(outer) && isRepeatedInPage(outer);
   }
   function withWrapper(card) {
     const tallest = card.getBoundingClientRect().height + wrapperPadding;
@@ -2537,7 +2559,7 @@ var api = (() => {
     );
     for (let i = 0; outer && outer !== document.body && i < itemDepth; i++) {
       if (isMarkedAsItem(outer)) return outer;
-      if (isCard(outer)) return withWrapper(outer) ?? (part ? outer : el);
+      if (isCard2(outer)) return withWrapper(outer) ?? (part ? outer : el);
       if ((i === 0 || part) && likeSiblings(outer).length && !isLineOfItem(outer)) return outer;
       outer = outer.parentElement ?? flatParent(outer);
     }
@@ -2761,14 +2783,14 @@ var api = (() => {
     return (names && 1 - shared / names) + (Math.abs(one.width - other.width) + Math.abs(one.height - other.height)) / tieBreaker;
   }
   function findSortings(source, destination, place) {
-    const around = branchOf(destination, source);
+    const around2 = branchOf(destination, source);
     const sortings = branchOf(source, destination).flatMap((item2) => {
-      const neighbour = around.find((el) => el.parentElement === item2.parentElement) ?? around.filter((el) => lookAlike(el, item2)).sort((a, b) => unlikeness(a, item2) - unlikeness(b, item2))[0];
+      const neighbour = around2.find((el) => el.parentElement === item2.parentElement) ?? around2.filter((el) => lookAlike(el, item2)).sort((a, b) => unlikeness(a, item2) - unlikeness(b, item2))[0];
       return neighbour ? [new Sorting(item2, neighbour, place)] : [];
     });
     const [item, row] = [itemOf(source), itemOf(destination)];
     const paired = sortings.some(({ neighbour }) => neighbour.el === row);
-    if (!paired && (place !== "on" || row !== destination || hasOwnText(row)) && item.parentElement && around.some((el) => el === row))
+    if (!paired && (place !== "on" || row !== destination || hasOwnText(row)) && item.parentElement && around2.some((el) => el === row))
       sortings.unshift(new Sorting(item, row, place));
     return sortings;
   }
@@ -2776,7 +2798,7 @@ var api = (() => {
     const isRepeated = ({ el }) => !isInline(styleOf(el).display) && [el.previousElementSibling, el.nextElementSibling].some(
       (other) => other && unlikeness(el, other) < mostUnlikeRows && lookAlike(el, other)
     );
-    const areRows = ({ alike, sameList, item, neighbour }) => alike && (sameList || [item, neighbour].some(isRepeated) || isCard(item.el) && isCard(neighbour.el));
+    const areRows = ({ alike, sameList, item, neighbour }) => alike && (sameList || [item, neighbour].some(isRepeated) || isCard2(item.el) && isCard2(neighbour.el));
     const items = sortings.filter(({ item, neighbour }) => isMarkedAsItem(item.el) && isMarkedAsItem(neighbour.el));
     const inAList = items.find(({ origin, wanted }) => origin.some(Boolean) || wanted.every(Boolean));
     return inAList ?? items[0] ?? sortings.find(areRows) ?? null;
@@ -3101,9 +3123,13 @@ var api = (() => {
     typing: () => typing
   });
 
-  // src/list/extent.js
+  // src/list/layout.js
   var longestRun = 20;
-  function isCollapsed(el, facts, display) {
+  var rowDepth = 6;
+  var layoutDepth = 2;
+  function isCollapsed(facts) {
+    const { el } = facts;
+    const display = displayOf(facts);
     if (isInline(display) || display.startsWith("table") || facts.tag === "html" || facts.tag === "body") return false;
     const style = styleOf(el, facts);
     if (style.overflow === "visible") return false;
@@ -3127,8 +3153,7 @@ var api = (() => {
   }
   function hasArea(el) {
     const box = el.getBoundingClientRect();
-    if (box.width > 0 && box.height > 0) return true;
-    return boxesOf(el).length > 0;
+    return box.width > 0 && box.height > 0 || boxesOf(el).length > 0;
   }
   function fills(el, outer) {
     return 2 * el.getBoundingClientRect().width >= outer.getBoundingClientRect().width;
@@ -3136,25 +3161,31 @@ var api = (() => {
   function isMostOf(el, outer) {
     return fills(el, outer) && 2 * el.getBoundingClientRect().height >= outer.getBoundingClientRect().height;
   }
+  function lineOf(text) {
+    let laidOut = null;
+    for (let up = 0, outer = parentOf(text); outer && up < rowDepth; up++, outer = parentOf(outer)) {
+      const display = displayOf(outer);
+      if (display === "table-row" || markupOf(outer.el, outer).role === "row") return idOf(outer.el);
+      if (laidOut || up >= layoutDepth || contentOf(outer).elements.length < 2) continue;
+      if (display === "grid" || display === "flex" && styleOf(outer.el, outer).flexDirection === "row") laidOut = outer;
+    }
+    return laidOut ? idOf(laidOut.el) : 0;
+  }
 
   // src/list/merge.js
-  var leastSide = 4;
-  var tallestShell = 100;
-  var shellControls = 4;
-  var shellTexts = 3;
+  var leastSide2 = 4;
+  var tallestWrapper = 100;
+  var wrapperControls = 4;
+  var wrapperTexts = 3;
   var rowsBeforeBody = 20;
   function dropRow(rows, at) {
     const row = rows[at];
-    if (row) factsOf(row.el).listedIn = -scans.count;
+    if (row) row.facts.listedIn = -scans.count;
     rows[at] = null;
-  }
-  function isToggle(el) {
-    const type = markupOf(el).type;
-    return type === "checkbox" || type === "radio";
   }
   function isTiny(el) {
     const box = el?.getBoundingClientRect();
-    return !!box && (box.width < leastSide || box.height < leastSide);
+    return !!box && (box.width < leastSide2 || box.height < leastSide2);
   }
   function isShrunk(el) {
     const parent2 = flatParent(el);
@@ -3163,10 +3194,10 @@ var api = (() => {
   }
   function isHiddenValueField(el, ariaHidden) {
     const { takes, type, unfocusable } = markupOf(el);
-    const disowned = ariaHidden ? takes || type : unfocusable && (takes === Takes.text || takes === Takes.option);
-    return !!disowned && takes !== Takes.file && (styleOf(el).opacity === "0" || isShrunk(el) || Number(styleOf(el).zIndex) < 0 && ariaHidden);
+    const skipped = ariaHidden ? takes || type : unfocusable && (takes === Takes.text || takes === Takes.option);
+    return !!skipped && takes !== Takes.file && (styleOf(el).opacity === "0" || isShrunk(el) || Number(styleOf(el).zIndex) < 0 && ariaHidden);
   }
-  function dropDouble(rows, start) {
+  function mergeNested(rows, start) {
     const at = rows.findLastIndex((row) => row?.kind === Kind.control);
     const [outer, inner] = (
       /** @type {Row[]} */
@@ -3174,25 +3205,25 @@ var api = (() => {
     );
     if (inner.takes === Takes.text && outer.role === "combobox") {
       dropRow(rows, start);
-      factsOf(inner.el).wrapper = outer.el;
+      inner.facts.wrapper = outer.el;
       return "outer";
     }
     const native = markupOf(inner.el).type;
     const same = inner.name === outer.name || !inner.name && inner.role === "clickable" && fills(inner.el, outer.el);
     if (!same || inner.takes || native && inner.role !== outer.role) return "";
     dropRow(rows, at);
-    if (!native) factsOf(outer.el).pressPart = factsOf(inner.el).pressPart ?? inner.el;
+    if (!native) outer.facts.pressPart = inner.facts.pressPart ?? inner.el;
     outer.states |= inner.states & (State.draggable | State.checked);
     return "inner";
   }
-  function takeAsCore(el, outer) {
+  function mergeIntoEnclosing(el, outer) {
     const text = tidy(el.textContent);
-    if (!text || outer.takes || !outer.name.includes(text) || text !== outer.name && text !== tidy(outer.el.textContent))
-      return false;
-    factsOf(outer.el).pressPart ??= el;
+    if (!text || outer.takes || !outer.name.includes(text)) return false;
+    if (text !== outer.name && text !== tidy(outer.el.textContent)) return false;
+    outer.facts.pressPart ??= el;
     return true;
   }
-  function dropBody(rows, start) {
+  function mergeBody(rows, start) {
     const outer = (
       /** @type {Row} */
       rows[start]
@@ -3209,48 +3240,48 @@ var api = (() => {
     outer.states |= body.states & State.draggable;
     return true;
   }
-  function needsShell({ el, takes }) {
+  function needsWrapper({ el, takes }) {
     const style = styleOf(el);
     if (takes === Takes.text && markupOf(el).type && style.borderBottomWidth === "0px") return true;
     return !labelsOf(el) && (isShrunk(el) || style.pointerEvents === "none" || Number(style.zIndex) < 0);
   }
-  function takeAsShell(el, rows, start, controls, texts) {
-    if (controls === 0 || controls > shellControls || texts > shellTexts) return false;
-    const fields = rows.slice(start).filter((row) => row?.kind === Kind.control && (row.takes || isToggle(row.el)));
+  function mergeFieldWrapper(el, rows, start, { controls, texts }) {
+    if (controls === 0 || controls > wrapperControls || texts > wrapperTexts) return false;
+    const fields = rows.slice(start).filter((row) => row?.kind === Kind.control && (row.takes || proxiedTypes.has(markupOf(row.el).type)));
     const field = fields.length === 1 && fields[0];
     if (!field || field.takes === Takes.file) return false;
-    const facts = factsOf(field.el);
-    const box = el.getBoundingClientRect();
+    const { facts } = field;
     const filled = field.takes && fills(facts.wrapper ?? field.el, el);
-    if (box.height > tallestShell || !(filled || !facts.wrapper && needsShell(field))) return false;
+    if (el.getBoundingClientRect().height > tallestWrapper || !(filled || !facts.wrapper && needsWrapper(field)))
+      return false;
     facts.wrapper ??= el;
-    readShell(field, facts.wrapper);
+    readWrapper(field, facts.wrapper);
     for (let at = start; at < rows.length; at++) {
       const row = rows[at];
-      if (row?.kind === Kind.control && factsOf(row.el).why === Why.cursor) dropRow(rows, at);
+      if (row?.kind === Kind.control && row.facts.why === Why.cursor) dropRow(rows, at);
     }
     return true;
   }
-  function dropCaptions(rows, labelled, clued) {
-    for (const control of clued.size ? labelled : []) {
+  function dropCaptions(rows, labelled, unmarked) {
+    for (const control of unmarked.size ? labelled : []) {
       const isField = markupOf(control).takes || control.hasAttribute("aria-haspopup");
       for (const label of control.ariaLabelledByElements ?? []) {
-        const caption = flatClosest(label, (el) => clued.has(el) || flatContains(el, control));
-        const row = caption && rows[clued.get(caption) ?? -1];
+        const caption = flatClosest(label, (el) => unmarked.has(el) || flatContains(el, control));
+        const row = caption && rows[unmarked.get(caption) ?? -1];
         if (!row || flatContains(caption, control) || tidy(caption.textContent) !== tidy(label.textContent)) continue;
         if (caption.localName !== "label" && (!isField || styleOf(caption).cursor === "pointer")) continue;
         const at = (
           /** @type {number} */
-          clued.get(caption)
+          unmarked.get(caption)
         );
         dropRow(rows, at);
         rows[at] = Object.assign(textRow(factsOf(caption)), { name: row.name, group: row.group });
       }
     }
   }
-  function dropEditorParts(rows, editors, clued) {
-    for (const surface of clued.size ? editors.map(editorBoxOf).filter((el) => el !== null) : []) {
-      for (const [el, at] of clued) if (rows[at]?.name === "" && surface.contains(el)) dropRow(rows, at);
+  function dropEditorParts(rows, editors, unmarked) {
+    for (const editor of unmarked.size ? editors.map(editorBoxOf).filter((el) => el !== null) : []) {
+      for (const [el, at] of unmarked) if (rows[at]?.name === "" && editor.contains(el)) dropRow(rows, at);
     }
   }
 
@@ -3421,8 +3452,8 @@ var api = (() => {
     const focus = deepFocus();
     if (!(focus instanceof HTMLElement) || !focus.isContentEditable || focus === field) return focus;
     const selection = selectionOf(focus);
-    const around = selection?.rangeCount ? selection.getRangeAt(0).commonAncestorContainer : null;
-    const el = around instanceof Element ? around : around?.parentElement ?? focus;
+    const around2 = selection?.rangeCount ? selection.getRangeAt(0).commonAncestorContainer : null;
+    const el = around2 instanceof Element ? around2 : around2?.parentElement ?? focus;
     if (field instanceof HTMLElement && field.isContentEditable && field.contains(el)) return field;
     return flatClosest(el, (outer) => outer === focus || styleOf(outer).display !== "inline");
   }
@@ -3784,6 +3815,7 @@ var api = (() => {
   var farthestItem = 6;
   var nodesPerItem = 60;
   var longestItemText = 60;
+  var recheckedTexts = 40;
   var changingText = /^\P{L}*$|^\W*\d|\d:\d\d|:\s*\d|\(\d+\)|\d\s?(%|m?s\b|sec|min|hour)|\bago\b|(…|\.\.\.)\s*$/u;
   function isListItem(facts) {
     const { role, classes, itemKey } = markupOf(facts.el, facts);
@@ -3828,8 +3860,8 @@ var api = (() => {
       ""
     ];
     for (const row of rows) {
-      const around = itemAround(row.facts);
-      if (around !== item) [item, text] = [around, around && stableTexts(around, 1)[0] || ""];
+      const around2 = itemAround(row.facts);
+      if (around2 !== item) [item, text] = [around2, around2 && stableTexts(around2, 1)[0] || ""];
       if (row.name.includes(text.length < longestItemText ? text : text.slice(0, -1))) continue;
       row.item = text;
       row.reach = Context.byItem;
@@ -3837,114 +3869,104 @@ var api = (() => {
   }
   function itemTextsNow(row) {
     const item = itemAround(row.facts);
-    return item ? stableTexts(item, 40) : null;
+    return item ? stableTexts(item, recheckedTexts) : null;
   }
 
   // src/list/context.js
-  var namelessReach = 2;
+  var namelessDepth = 2;
   var namelessNeighbours = 4;
-  var guessedReach = 2;
+  var guessedDepth = 2;
+  var longestSign = 3;
+  var numberPenalty = 0.5;
+  var recheckedTexts2 = 6 * contextChoices;
   function choicesOf(row, reach, read) {
-    const after = !row.name && isTickBox(row) ? textBeside(row.el, Near.noLabels, "nextSibling") : [];
+    const after = !row.name && isCheckable(row) ? textBeside(row.el, Near.noLabels, "nextSibling") : [];
     if (after.length && !/\S/.test(row.el.previousSibling?.nodeValue ?? "")) return after;
-    let territory = row.facts;
+    let scope = row.facts;
     let inItem = false;
     for (let i = 0; i < reach; i++) {
-      territory = parentOf(territory) ?? territory;
-      inItem &&= contentOf(territory).elements.length === 1;
-      inItem ||= territory.listedIn === scans.count || isListItem(territory);
+      scope = parentOf(scope) ?? scope;
+      inItem &&= contentOf(scope).elements.length === 1;
+      inItem ||= scope.listedIn === scans.count || isListItem(scope);
     }
     const near = (inItem && (row.name || !row.takes) ? 0 : Near.noControls) | (inItem && row.name ? 0 : Near.noLabels);
-    const isNews = (text) => !row.name.includes(text);
-    const texts = reach ? read(territory, near | (row.takes ? 0 : Near.values)).filter(isNews) : [];
-    return texts.length ? texts : textBeside(territory.el, row.name ? 0 : Near.noLabels).filter(isNews);
+    const isNotInName = (text) => !row.name.includes(text);
+    const texts = reach ? read(scope, near | (row.takes ? 0 : Near.values)).filter(isNotInName) : [];
+    return texts.length ? texts : textBeside(scope.el, row.name ? 0 : Near.noLabels).filter(isNotInName);
   }
   function hintOf(row) {
     if (row.kind !== Kind.control) return tagOf(row.el);
-    return row.name ? pictureOf(row.facts) : row.takes && labelAround(row.facts) || tagOf(row.el);
+    return row.name ? iconNameOf(row.facts) : row.takes && enclosingLabel(row.facts) || tagOf(row.el);
   }
   function contextsOf(row, reach) {
     if (reach === Context.byItem) return itemTextsNow(row);
     if (reach >= Context.byOrder) return reach === Context.ownHint ? [hintOf(row)] : null;
-    return choicesOf(row, reach, (territory, near) => textsIn(territory, near, 6 * contextChoices));
+    return choicesOf(row, reach, (scope, near) => textsIn(scope, near, recheckedTexts2));
   }
-  function territoryReader() {
-    const known = Array.from({ length: 8 }, () => /* @__PURE__ */ new Map());
-    return (territory, near) => {
-      const texts = known[near].get(territory) ?? textsIn(territory, near);
-      known[near].set(territory, texts);
+  function scopeReader() {
+    const known = [];
+    return (scope, near) => {
+      known[near] ??= /* @__PURE__ */ new Map();
+      const texts = known[near].get(scope) ?? textsIn(scope, near);
+      known[near].set(scope, texts);
       return texts;
     };
   }
-  function measureReach(twins) {
+  function findScopes(namesakes) {
     const shared = /* @__PURE__ */ new Map();
-    for (const { facts } of twins) {
+    for (const { facts } of namesakes) {
       for (let outer = parentOf(facts); outer; outer = parentOf(outer)) {
         const met = shared.has(outer);
         shared.set(outer, met);
         if (met) break;
       }
     }
-    for (const row of twins) {
+    for (const row of namesakes) {
       const isIcon = row.name ? row.states & State.guessed : row.role === "clickable";
-      const limit = row.name || twins.length > 1 ? Context.byItem - 1 : namelessReach;
+      const limit = row.name || namesakes.length > 1 ? Context.byItem - 1 : namelessDepth;
       for (let outer = parentOf(row.facts); outer && row.reach < limit; outer = parentOf(outer)) {
         if (shared.get(outer) || outer.tag === "body") break;
-        if (isIcon && row.reach >= guessedReach && !itemAround(row.facts)) break;
-        if (limit === namelessReach && contentOf(outer).elements.length > namelessNeighbours) break;
+        if (isIcon && row.reach >= guessedDepth && !itemAround(row.facts)) break;
+        if (limit === namelessDepth && contentOf(outer).elements.length > namelessNeighbours) break;
         row.reach++;
         const { role } = markupOf(outer.el, outer);
         if (role === "row" || role === "article") break;
       }
     }
   }
-  function distinguish(twins, read) {
-    measureReach(twins);
-    const choices = twins.map((row) => choicesOf(row, row.reach, read));
+  function distinguish(namesakes, read) {
+    findScopes(namesakes);
+    const choices = namesakes.map((row) => choicesOf(row, row.reach, read));
     const uses = /* @__PURE__ */ new Map();
     for (const text of choices.flat()) uses.set(text, (uses.get(text) ?? 0) + 1);
-    twins.forEach((row, i) => {
+    namesakes.forEach((row, i) => {
       let fewest = Number.POSITIVE_INFINITY;
       for (const text of choices[i]) {
-        const count = (uses.get(text) ?? 0) + (/\p{L}/u.test(text) ? 0 : 0.5);
+        const count = (uses.get(text) ?? 0) + (/\p{L}/u.test(text) ? 0 : numberPenalty);
         if (count < fewest) [row.context, fewest] = [text, count];
         if (fewest === 1) break;
       }
-      if (!row.name && (!row.context || twins.length === 1 && !row.takes && !isTickBox(row))) {
+      if (!row.name && (!row.context || namesakes.length === 1 && !row.takes && !isCheckable(row))) {
         [row.context, row.reach] = [hintOf(row), Context.ownHint];
-      } else if (row.name && fewest >= twins.length)
-        [row.context, row.reach] = [`${i + 1} of ${twins.length}`, Context.byOrder];
+      } else if (row.name && fewest >= namesakes.length)
+        [row.context, row.reach] = [`${i + 1} of ${namesakes.length}`, Context.byOrder];
     });
-    const hinted = twins.filter((row) => row.reach === Context.ownHint);
+    const hinted = namesakes.filter((row) => row.reach === Context.ownHint);
     for (const same of Map.groupBy(hinted, (row) => row.context).values()) {
       for (const [i, row] of same.length > 1 ? same.entries() : [])
         [row.context, row.reach] = [`${row.context} \xB7 ${i + 1} of ${same.length}`, Context.byOrder];
     }
   }
   function addContexts(controls) {
-    const firstByName = /* @__PURE__ */ new Map();
-    const alike = /* @__PURE__ */ new Map();
-    const add = (row) => {
-      const key = `${row.role} ${row.name}`;
-      if (alike.get(key)?.push(row) === void 0) alike.set(key, [row]);
-    };
-    const added = /* @__PURE__ */ new Set();
-    for (const row of controls) {
-      const first = row.name ? firstByName.get(row.name) : row;
-      if (!first) {
-        firstByName.set(row.name, row);
-        continue;
+    const read = scopeReader();
+    for (const named of Map.groupBy(controls, (row) => row.name).values()) {
+      if (named.length === 1 && named[0].name) continue;
+      for (const namesakes of Map.groupBy(named, (row) => row.role).values()) {
+        if (namesakes.length > 1 || !namesakes[0].name) distinguish(namesakes, read);
       }
-      if (first !== row && !added.has(first)) {
-        added.add(first);
-        add(first);
-      }
-      add(row);
     }
-    const read = territoryReader();
-    for (const twins of alike.values()) if (twins.length > 1 || !twins[0].name) distinguish(twins, read);
     for (const row of controls) {
-      const picture = row.name.length < 4 && !row.context && /^\P{L}+$/u.test(row.name) && hintOf(row);
+      const picture = row.name.length <= longestSign && !row.context && /^\P{L}+$/u.test(row.name) && hintOf(row);
       if (picture && picture !== row.name) [row.context, row.reach] = [picture, Context.ownHint];
     }
     addItemTexts(controls.filter((row) => !row.context || row.reach >= Context.byOrder));
@@ -4215,11 +4237,12 @@ var api = (() => {
   }
 
   // src/list/modals.js
-  var leastShaded = 1 / 3;
+  var leastCovered = 1 / 3;
   var mostProbes = 40;
+  var windowShare = 0.95;
   function fillsWindow(el) {
     const box = el.getBoundingClientRect();
-    return box.left <= 1 && box.top <= 1 && box.right >= innerWidth * 0.95 && box.bottom >= innerHeight * 0.95;
+    return box.left <= 1 && box.top <= 1 && box.right >= innerWidth * windowShare && box.bottom >= innerHeight * windowShare;
   }
   function dims(el) {
     const { backgroundColor, opacity, backdropFilter } = styleOf(el);
@@ -4246,7 +4269,7 @@ var api = (() => {
   function isAriaHidden(row) {
     return isUnder(row.facts, (outer) => markupOf(outer.el, outer).ariaHidden);
   }
-  var Shade = class {
+  var Backdrop = class {
     /** @param {Element} el @param {Element} pane */
     constructor(el, pane) {
       this.el = el;
@@ -4279,24 +4302,24 @@ var api = (() => {
   function middleOf(el) {
     return centreOf(overlap(el.getBoundingClientRect(), viewportBox()));
   }
-  function shadesOver(covered) {
-    const shades = [];
-    const step = Math.ceil(covered.length / mostProbes);
-    for (let i = 0; i < covered.length; i += step) {
+  function backdropsOver(covered) {
+    const backdrops = [];
+    const stride = Math.ceil(covered.length / mostProbes);
+    for (let i = 0; i < covered.length; i += stride) {
       const el = covered[i];
       const point = middleOf(el);
-      if (shades.some((shade) => shade.spans(point))) continue;
+      if (backdrops.some((backdrop) => backdrop.spans(point))) continue;
       const stack = stackAt(point);
       const own = stack.findIndex((layer2) => flatContains(layer2, el));
       const layers = stack.slice(0, own < 0 ? void 0 : own).filter(paneUnder);
       const layer = layers.find(dims) ?? layers.at(-1);
-      if (layer) shades.push(new Shade(
+      if (layer) backdrops.push(new Backdrop(
         layer,
         /** @type {Element} */
         paneUnder(layer)
       ));
     }
-    return shades;
+    return backdrops;
   }
   function declaredModalTest(dialogs) {
     const modals = dialogs.filter(
@@ -4311,174 +4334,92 @@ var api = (() => {
     );
     const covered = placed.filter((row) => row.states & State.covered);
     const dialogs = rows.filter((row) => row.kind === Kind.group && row.role.endsWith("dialog"));
-    const shades = shadesOver(covered.map((row) => row.el));
-    if (!shades.length && dialogs.length && document.body)
-      shades.push(...shadesOver([document.body]).filter((shade) => dims(shade.el)));
-    const area = shades.reduce((sum, { box }) => sum + box.width * box.height, 0);
-    if (area < leastShaded * innerWidth * innerHeight) return declaredModalTest(dialogs);
+    const backdrops = backdropsOver(covered.map((row) => row.el));
+    if (!backdrops.length && dialogs.length && document.body)
+      backdrops.push(...backdropsOver([document.body]).filter((backdrop) => dims(backdrop.el)));
+    const area = backdrops.reduce((sum, { box }) => sum + box.width * box.height, 0);
+    if (area < leastCovered * innerWidth * innerHeight) return declaredModalTest(dialogs);
     let dimsAround = false;
     let declared = covered.some(isAriaHidden);
-    for (const shade of shades) {
+    for (const backdrop of backdrops) {
       for (const row of [...dialogs, ...placed]) {
-        if (row.states & State.covered || row.el === shade.el && row.kind !== Kind.group) continue;
+        if (row.states & State.covered || row.el === backdrop.el && row.kind !== Kind.group) continue;
         const point = middleOf(row.el);
-        if (!shade.hasInFront(row.facts) && shade.spans(point)) shade.probe(point);
-        if (!shade.hasInFront(row.facts)) continue;
+        if (!backdrop.hasInFront(row.facts) && backdrop.spans(point)) backdrop.probe(point);
+        if (!backdrop.hasInFront(row.facts)) continue;
         declared ||= row.kind === Kind.group;
-        dimsAround ||= covered.length > 0 && dims(shade.el);
+        dimsAround ||= covered.length > 0 && dims(backdrop.el);
       }
     }
-    return declared || dimsAround ? (row) => shades.some((shade) => shade.hides(row)) : null;
+    return declared || dimsAround ? (row) => backdrops.some((backdrop) => backdrop.hides(row)) : null;
   }
 
-  // src/list/lines.js
-  var rowDepth = 6;
-  var layoutDepth = 2;
-  function lineOf(text) {
-    let laidOut = null;
-    for (let up = 0, outer = parentOf(text); outer && up < rowDepth; up++, outer = parentOf(outer)) {
-      const display = displayOf(outer);
-      if (display === "table-row" || markupOf(outer.el, outer).role === "row") return idOf(outer.el);
-      if (laidOut || up >= layoutDepth || contentOf(outer).elements.length < 2) continue;
-      if (display === "grid" || display === "flex" && styleOf(outer.el, outer).flexDirection === "row") laidOut = outer;
-    }
-    return laidOut ? idOf(laidOut.el) : 0;
-  }
-
-  // src/list/walk.js
-  var manySiblings = 30;
+  // src/list/draft.js
+  var In = {
+    control: 1,
+    text: 2,
+    farAway: 4,
+    collapsed: 8,
+    disabled: 16,
+    label: 32,
+    editor: 64,
+    ariaHidden: 128
+  };
   var plainlyVisible = { visibilityProperty: true, opacityProperty: true };
-  var groupRoles = wordSet(`alertdialog banner complementary contentinfo dialog form listbox main menu menubar
-  navigation radiogroup region search tablist toolbar tree`);
-  var In = { control: 1, text: 2, farAway: 4, collapsed: 8, disabled: 16, label: 32, editor: 64, ariaHidden: 128 };
-  function isOpenPicker(select) {
-    return styleOf(select).appearance === "base-select" && select.matches(":open");
-  }
-  function isLinkInLabel(el, facts) {
-    const words = facts.handlers & Handles.click && contentOf(facts).words;
-    return !!words && /[\p{L}?×]/u.test(words) && words !== tidy(el.closest("label")?.textContent ?? words);
-  }
-  var Walk = class {
-    /** @param {boolean} containers whether to list containers too */
-    constructor(containers) {
-      this.containers = containers;
-      this.rows = [];
-      this.limit = "";
-      this.group = 0;
-      this.depth = 0;
-      this.controls = 0;
-      this.texts = 0;
-      this.regions = 0;
-      this.labels = 0;
-      this.parts = 0;
-      this.collapser = null;
-      this.enclosing = null;
-      this.labelled = [];
-      this.editors = [];
-      this.clued = /* @__PURE__ */ new Map();
-      this.pageTakesNoPointer = !!document.body && styleOf(document.body).pointerEvents === "none";
-      this.focused = deepFocus();
-      if (
-        /** @type {any} */
-        this.focused?.editContext
-      ) factsOf(
-        /** @type {Element} */
-        this.focused
-      ).markup = null;
-      this.invalid = new Set(selectEverywhere("input:user-invalid,select:user-invalid,textarea:user-invalid"));
-      this.disabled = new Set(selectEverywhere(":disabled"));
-    }
-    /** Lists the document. */
-    run() {
-      const top = topModal() ?? document.documentElement;
-      if (top) this.visit(factsOf(top), 0, "auto");
-      dropCaptions(this.rows, this.labelled, this.clued);
-      dropEditorParts(this.rows, this.editors, this.clued);
-      return (
-        /** @type {Row[]} */
-        this.rows.filter(Boolean)
-      );
-    }
+  var repeatedTextRows = 7;
+  var Draft = class {
+    /** A dropped row leaves a null. @type {(Row | null)[]} */
+    rows = [];
+    /** The node of the group that new rows go under. */
+    group = 0;
+    /** What has been met so far. What an element holds is the difference. @type {import('./candidates.js').Held} */
+    met = { controls: 0, nameless: 0, texts: 0, labels: 0 };
+    /** The row of the innermost control by markup that is being walked. @type {Row | null} */
+    enclosing = null;
+    /** The controls that have aria-labelledby. @type {Element[]} */
+    labelled = [];
+    /** The controls that take text and are no input. @type {Element[]} */
+    editors = [];
+    /** Where the rows of the controls without markup are. @type {Map<Element, number>} */
+    unmarked = /* @__PURE__ */ new Map();
+    /** Radix's modal menus have no backdrop, and take the pointer from the page instead. */
+    pageTakesNoPointer = !!document.body && styleOf(document.body).pointerEvents === "none";
+    focused = deepFocus();
+    invalid = new Set(selectEverywhere("input:user-invalid,select:user-invalid,textarea:user-invalid"));
+    disabled = new Set(selectEverywhere(":disabled"));
     /** @param {Row} row */
     add(row) {
       row.group = this.group;
       this.rows.push(row);
       return row;
     }
-    /**
-     * @param {Facts} facts
-     * @param {number} inherited a set of In
-     * @param {string} outerCursor
-     */
-    visit(facts, inherited, outerCursor) {
-      const { el } = facts;
-      const display = displayOf(facts);
-      if (facts.tag === "map") this.visitMap(el, inherited);
-      const markup = markupOf(el, facts);
-      if (display === "none" || markup.inert || facts.tag === overlayTag || facts.tag === "map") return;
-      if (this.rows.length >= Limit.rows) {
-        this.limit = "rows";
-        return;
-      }
-      let flags = inherited;
-      if (flags & In.collapsed && this.escapesCollapse(el, styleOf(el, facts))) flags &= ~In.collapsed;
-      if (markup.states & State.disabled) flags |= In.disabled;
-      if (markup.ariaHidden) flags |= In.ariaHidden;
-      if (!isInline(display)) flags &= ~In.text;
-      const outerGroup = this.group;
-      const start = this.rows.length;
-      if (markup.embeds && isFrame(el)) this.visitFrame(el, flags);
-      else if (markup.control) this.visitControl(el, facts, flags, display);
-      else {
-        if (markup.role && groupRoles.has(markup.role)) {
-          this.add(new Row(facts, Kind.group, markup.role, nameOf(el)));
-          this.group = idOf(el);
-          this.regions++;
-        }
-        this.visitOther(el, facts, flags, display, outerCursor);
-        this.group = outerGroup;
-      }
-      if (hoverTriggers.size && hoverTriggers.has(el)) this.markTrigger(start);
+    finish() {
+      dropCaptions(this.rows, this.labelled, this.unmarked);
+      dropEditorParts(this.rows, this.editors, this.unmarked);
+      return this.rows.filter((row) => row !== null);
     }
-    /** Marks the first control of an element that reveals something on hover. @param {number} start */
-    markTrigger(start) {
+    /** Gives a state to the first control from a place on. @param {number} start @param {number} state */
+    markFirstControl(start, state) {
       for (let i = start; i < this.rows.length; i++) {
         const row = this.rows[i];
         if (row?.kind !== Kind.control) continue;
-        row.states |= State.hoverMenu;
+        row.states |= state;
         return;
       }
     }
-    /** @param {Element} el @param {CSSStyleDeclaration} style */
-    escapesCollapse(el, style) {
-      if (style.position !== "absolute") return style.position === "fixed";
-      return !(el instanceof HTMLElement && this.collapser?.contains(el.offsetParent));
+    /** Whether a person could see an element, or could find it with the pointer. @param {Facts} facts @param {number} flags */
+    isUsable(facts, flags) {
+      const { el } = facts;
+      if (flags & In.collapsed) return false;
+      if (flags & In.ariaHidden && this.pageTakesNoPointer && styleOf(el, facts).pointerEvents === "none") return false;
+      if (el.checkVisibility(plainlyVisible)) return true;
+      return isShown(el) && (styleOf(el, facts).pointerEvents !== "none" || el.checkVisibility({ opacityProperty: true }));
     }
-    /** @param {Element} el @param {number} flags */
-    visitFrame(el, flags) {
-      if (flags & In.collapsed || !isShown(el) || el.clientWidth < 2 || el.clientHeight < 2) return;
-      this.add(new Row(factsOf(el), Kind.frame, "frame", nameOf(el) || tidy(el.getAttribute("name") ?? "") || tagOf(el)));
-      this.controls += 2;
-    }
-    /** @param {Element} map @param {number} flags */
-    visitMap(map, flags) {
-      for (const area of map.querySelectorAll("area")) {
-        const facts = factsOf(area);
-        const why = markupOf(area, facts).control || (facts.handlers & Handles.click ? Why.click : "");
-        if (why && isShown(area)) this.list(this.add(controlRow(area, facts)), facts, why, flags);
-      }
-    }
-    /**
-     * Confirms a control's row.
-     * @param {Row} row
-     * @param {Facts} facts
-     * @param {string} why
-     * @param {number} flags
-     */
-    list(row, facts, why, flags) {
-      facts.listedIn = scans.count;
-      facts.why = why;
-      this.controls++;
+    /** Confirms a control's row. @param {Row} row @param {string} why @param {number} flags */
+    confirm(row, why, flags) {
+      row.facts.listedIn = scans.count;
+      row.facts.why = why;
+      this.met.controls++;
       if (flags & In.disabled || this.disabled.size && this.disabled.has(row.el)) row.states |= State.disabled;
       if (this.invalid.size && this.invalid.has(row.el)) row.states |= State.invalid;
       row.far = (flags & In.farAway) !== 0;
@@ -4486,206 +4427,250 @@ var api = (() => {
       if (row.el === this.focused) row.states |= State.focused;
     }
     /**
-     * Whether a person could see an element, or could find it with the pointer.
-     * @param {Element} el
-     * @param {Facts} facts
+     * Ends the row of a control by markup.
+     * @param {number} start its place
+     * @param {number} held how many controls it holds
      * @param {number} flags
      */
-    isUsable(el, facts, flags) {
-      if (flags & In.collapsed) return false;
-      if (flags & In.ariaHidden && this.pageTakesNoPointer && styleOf(el, facts).pointerEvents === "none") return false;
-      if (el.checkVisibility(plainlyVisible)) return true;
-      return isShown(el) && (styleOf(el, facts).pointerEvents !== "none" || el.checkVisibility({ opacityProperty: true }));
-    }
-    /**
-     * @param {Element} el
-     * @param {Facts} facts
-     * @param {number} flags
-     * @param {string} display
-     */
-    visitControl(el, facts, flags, display) {
+    endControl(start, held, flags) {
+      const row = (
+        /** @type {Row} */
+        this.rows[start]
+      );
+      const { el, facts } = row;
       const markup = markupOf(el, facts);
-      const start = this.rows.length;
-      facts.wrapper = facts.pressPart = null;
-      const disowned = (flags & In.ariaHidden || markup.unfocusable) && isHiddenValueField(el, (flags & In.ariaHidden) !== 0);
-      const usable = facts.listedIn !== scans.count && !disowned && this.isUsable(el, facts, flags);
-      const row = usable ? this.add(controlRow(el, facts)) : null;
-      if (row && !markup.type && markup.role !== "link" && !(flags & In.farAway)) {
-        if (isDraggable(el, facts, styleOf(el, facts).cursor)) row.states |= State.draggable;
-      }
-      const { controls, texts, enclosing } = this;
-      this.enclosing = row ?? enclosing;
-      const inside = flags | (row ? In.control | In.text : 0) | (markup.takes === Takes.text ? In.editor : 0);
-      const listbox = facts.tag === "select" && (markup.role === "listbox" || isOpenPicker(el));
-      if (listbox || !opaqueTags.has(facts.tag)) this.visitChildren(el, facts, inside, display, "pointer");
-      this.texts = texts;
-      this.enclosing = enclosing;
-      if (!row) return;
-      const held = this.controls - controls;
-      const needless = markup.role === "row" ? held && this.rows[start + 1]?.role.match(/cell|header/) : false;
-      const dropped = !needless && held === 1 ? dropDouble(this.rows, start) : "";
+      const gridRow = markup.role === "row" && held > 0 && /cell|header/.test(this.rows[start + 1]?.role ?? "");
+      const dropped = !gridRow && held === 1 ? mergeNested(this.rows, start) : "";
       if (dropped === "outer") return;
-      if (dropped) this.controls--;
+      if (dropped) this.met.controls--;
       const blank = !row.name && !markup.takes && !markup.type && !/\S/.test(facts.rawName);
-      if (needless || blank && !hasArea(el)) {
-        this.rows[start] = null;
-        facts.listedIn = -scans.count;
-      } else this.list(row, facts, markup.control, flags);
+      if (gridRow || blank && !hasArea(el)) dropRow(this.rows, start);
+      else this.confirm(row, markup.control, flags);
       if (markup.labelled) this.labelled.push(el);
       if (markup.takes === Takes.text && !markup.type) this.editors.push(el);
     }
     /**
-     * @param {Element} el
-     * @param {Facts} facts
-     * @param {number} inherited
-     * @param {string} display
-     * @param {string} outerCursor
-     */
-    visitOther(el, facts, inherited, display, outerCursor) {
-      let flags = inherited;
-      const cursor = flags & In.control && !facts.handlers ? outerCursor : styleOf(el, facts).cursor;
-      const ownCursor = cursor === outerCursor || flags & In.editor ? "" : cursor;
-      if (facts.tag === "label" && this.visitLabel(el, flags)) flags |= In.label;
-      let why = flags & In.label && !isLinkInLabel(el, facts) ? "" : clueOf(el, facts, ownCursor, (flags & In.control) !== 0);
-      if (!why && cursor === "pointer" && facts.tag === "li" && !(flags & In.control)) why = Why.cursor;
-      const start = this.rows.length;
-      if (why || this.containers) this.rows.push(null);
-      const { controls, parts, texts, regions, labels, group } = this;
-      const opaque = opaqueTags.has(facts.tag);
-      const ownText = !opaque && this.visitText(el, facts, flags);
-      if (!opaque) this.visitChildren(el, facts, ownText ? flags | In.text : flags, display, cursor);
-      if (why) {
-        const held = {
-          controls: this.controls - controls,
-          parts: this.parts - parts,
-          texts: this.texts - texts,
-          regions: this.regions - regions,
-          labels: this.labels - labels
-        };
-        if (this.judge(facts, why, flags, start, ownCursor, held)) this.texts = texts;
-      }
-      if (this.containers && !this.rows[start] && !ownText && this.isContainer(el, facts, flags, display, start)) {
-        this.rows[start] = containerRow(el);
-      }
-      const reserved = why || this.containers ? this.rows[start] : null;
-      if (reserved) reserved.group = group;
-    }
-    /**
-     * Settles what an element with a clue is, and returns whether its text has gone into a row.
+     * Decides what a candidate is, and returns whether its text has gone into a row.
      * @param {Facts} facts
      * @param {string} why
      * @param {number} flags
-     * @param {number} start
+     * @param {number} start the place reserved for it
      * @param {string} ownCursor
      * @param {import('./candidates.js').Held} held
      */
-    judge(facts, why, flags, start, ownCursor, held) {
+    endCandidate(facts, why, flags, start, ownCursor, held) {
       const { el } = facts;
-      if (this.enclosing && !held.controls && takeAsCore(el, this.enclosing)) {
-        if (isDraggable(el, facts, ownCursor)) this.enclosing.states |= State.draggable;
+      const { enclosing, rows, met } = this;
+      const draggable = isDraggable(facts, ownCursor) ? State.draggable : 0;
+      if (enclosing && !held.controls && mergeIntoEnclosing(el, enclosing)) {
+        enclosing.states |= draggable;
         return false;
       }
-      if (this.enclosing && why === Why.delegated && fills(el, this.enclosing.el)) return false;
-      if (this.enclosing?.role === "button" && !shownWords(this.enclosing.el, () => false)) return false;
-      if (why !== Why.drag && takeAsShell(el, this.rows, start + 1, held.controls, held.texts)) return true;
-      if (isControlAfterAll(el, why, ownCursor === "pointer", held))
-        return this.confirm(el, facts, why, flags, start, ownCursor);
-      if (why === Why.drag) this.markInner(start);
-      else if (held.controls + held.texts > 1 && held.texts > 0) this.regions++;
-      return false;
-    }
-    /** A draggable wrapper of one control makes that control draggable. @param {number} start */
-    markInner(start) {
-      const inner = this.rows.slice(start).find((row) => row?.kind === Kind.control);
-      if (inner) inner.states |= State.draggable;
-    }
-    /**
-     * Lists an element that is a control by a clue, in the place reserved for it.
-     * @param {Element} el
-     * @param {Facts} facts
-     * @param {string} why
-     * @param {number} flags
-     * @param {number} start
-     * @param {string} ownCursor
-     */
-    confirm(el, facts, why, flags, start, ownCursor) {
-      if (!this.isUsable(el, facts, flags) || !hasArea(el)) return false;
-      const row = controlRow(el, facts);
-      if (isDraggable(el, facts, ownCursor)) row.states |= State.draggable;
-      this.rows[start] = row;
-      this.clued.set(el, start);
+      if (enclosing?.role === "button" && !shownWords(enclosing.el, () => false)) return false;
+      if (why !== Why.drag && mergeFieldWrapper(el, rows, start + 1, held)) return true;
+      if (!isRealControl(facts, why, ownCursor === "pointer", held)) {
+        if (why === Why.drag) this.markFirstControl(start, State.draggable);
+        return false;
+      }
+      if (!this.isUsable(facts, flags) || !hasArea(el)) return false;
+      const row = controlRow(facts);
+      row.states |= draggable;
+      rows[start] = row;
+      this.unmarked.set(el, start);
       facts.pressPart = null;
-      if (!row.name) this.parts++;
-      if (dropBody(this.rows, start)) [this.controls, this.parts] = [this.controls - 1, this.parts - 1];
-      this.list(row, facts, why, flags);
-      for (let i = start + 1; i < this.rows.length && i < start + 8; i++) {
-        const inner = this.rows[i];
-        if (inner?.kind === Kind.text && inner.name === row.name) this.rows[i] = null;
+      if (!row.name) met.nameless++;
+      if (mergeBody(rows, start)) [met.controls, met.nameless] = [met.controls - 1, met.nameless - 1];
+      this.confirm(row, why, flags);
+      for (let i = start + 1; i <= start + repeatedTextRows && i < rows.length; i++) {
+        if (rows[i]?.kind === Kind.text && rows[i]?.name === row.name) rows[i] = null;
       }
       return true;
     }
+  };
+
+  // src/list/walk.js
+  var manySiblings = 30;
+  var leastFrameSide = 2;
+  var leastContainerSide = 8;
+  var groupRoles = wordSet(`alertdialog banner complementary contentinfo dialog form listbox main menu menubar
+  navigation radiogroup region search tablist toolbar tree`);
+  function isOpenPicker(select) {
+    return styleOf(select).appearance === "base-select" && select.matches(":open");
+  }
+  function isContainer(facts, holdsRows) {
+    const { el, tag } = facts;
+    const { role, label } = markupOf(el, facts);
+    const display = displayOf(facts);
+    if (role !== "img" && tag !== "canvas") {
+      if (tag === "html" || tag === "body") return false;
+      if (isInline(display) || display === "table-cell" || el instanceof SVGElement) return false;
+      const marked = role || label || facts.handlers & (Handles.drop | Handles.dragOver) || el.hasAttribute("id");
+      if (holdsRows && !marked && !isPainted(el)) return false;
+    }
+    const box = el.getBoundingClientRect();
+    return box.width >= leastContainerSide && box.height >= leastContainerSide && isShown(el);
+  }
+  var Walk = class {
+    draft = new Draft();
+    /** The name in Limit of the one that was reached, if any. */
+    limit = "";
+    depth = 0;
+    /** The innermost ancestor that clips its content to nothing. @type {Element | null} */
+    collapser = null;
+    /** @param {boolean} containers whether to list containers too */
+    constructor(containers) {
+      this.containers = containers;
+    }
+    /** Lists the document. */
+    run() {
+      const { focused } = this.draft;
+      if (focused && /** @type {any} */
+      focused.editContext) factsOf(focused).markup = null;
+      const top = topModal() ?? document.documentElement;
+      if (top) this.visit(factsOf(top), 0, "auto");
+      return this.draft.finish();
+    }
+    /** @param {Facts} facts @param {number} inherited @param {string} outerCursor */
+    visit(facts, inherited, outerCursor) {
+      const { el } = facts;
+      const { draft } = this;
+      const display = displayOf(facts);
+      if (facts.tag === "map") this.visitMap(el, inherited);
+      const markup = markupOf(el, facts);
+      if (display === "none" || markup.inert || facts.tag === overlayTag || facts.tag === "map") return;
+      const start = draft.rows.length;
+      if (start >= Limit.rows) {
+        this.limit = "rows";
+        return;
+      }
+      let flags = inherited;
+      if (flags & In.collapsed && this.escapesCollapse(el)) flags &= ~In.collapsed;
+      if (markup.states & State.disabled) flags |= In.disabled;
+      if (markup.ariaHidden) flags |= In.ariaHidden;
+      if (!isInline(display)) flags &= ~In.text;
+      if (markup.embeds && isFrame(el)) this.visitFrame(el, flags);
+      else if (markup.control) this.visitControl(facts, flags);
+      else {
+        const outerGroup = draft.group;
+        if (markup.role && groupRoles.has(markup.role)) {
+          draft.group = draft.add(new Row(facts, Kind.group, markup.role, nameOf(el))).id;
+        }
+        this.visitOther(facts, flags, outerCursor);
+        draft.group = outerGroup;
+      }
+      if (hoverTriggers.size && hoverTriggers.has(el)) draft.markFirstControl(start, State.hoverMenu);
+    }
+    /** @param {Element} el */
+    escapesCollapse(el) {
+      const { position } = styleOf(el);
+      if (position !== "absolute") return position === "fixed";
+      return !(el instanceof HTMLElement && this.collapser?.contains(el.offsetParent));
+    }
+    /** @param {Element} el @param {number} flags */
+    visitFrame(el, flags) {
+      if (flags & In.collapsed || !isShown(el) || Math.min(el.clientWidth, el.clientHeight) < leastFrameSide) return;
+      const name = nameOf(el) || tidy(el.getAttribute("name") ?? "") || tagOf(el);
+      this.draft.add(new Row(factsOf(el), Kind.frame, "frame", name));
+      this.draft.met.controls += 2;
+    }
+    /** @param {Element} map @param {number} flags */
+    visitMap(map, flags) {
+      for (const area of map.querySelectorAll("area")) {
+        const facts = factsOf(area);
+        const why = markupOf(area, facts).control || (facts.handlers & Handles.click ? Why.click : "");
+        if (why && isShown(area)) this.draft.confirm(this.draft.add(controlRow(facts)), why, flags);
+      }
+    }
+    /** @param {Facts} facts @param {number} flags */
+    visitControl(facts, flags) {
+      const { el } = facts;
+      const { draft } = this;
+      const markup = markupOf(el, facts);
+      const start = draft.rows.length;
+      facts.wrapper = facts.pressPart = null;
+      const ariaHidden = (flags & In.ariaHidden) !== 0;
+      const hidden = (ariaHidden || markup.unfocusable) && isHiddenValueField(el, ariaHidden);
+      const usable = facts.listedIn !== scans.count && !hidden && draft.isUsable(facts, flags);
+      const row = usable ? draft.add(controlRow(facts)) : null;
+      if (row && !markup.type && markup.role !== "link" && !(flags & In.farAway)) {
+        if (isDraggable(facts, styleOf(el, facts).cursor)) row.states |= State.draggable;
+      }
+      const { enclosing, met } = draft;
+      const { controls, texts } = met;
+      draft.enclosing = row ?? enclosing;
+      const inside = flags | (row ? In.control | In.text : 0) | (markup.takes === Takes.text ? In.editor : 0);
+      const listbox = facts.tag === "select" && (markup.role === "listbox" || isOpenPicker(el));
+      if (listbox || !opaqueTags.has(facts.tag)) this.visitChildren(facts, inside, "pointer");
+      met.texts = texts;
+      draft.enclosing = enclosing;
+      if (row) draft.endControl(start, met.controls - controls, flags);
+    }
+    /** @param {Facts} facts @param {number} inherited @param {string} outerCursor */
+    visitOther(facts, inherited, outerCursor) {
+      const { rows, met, group } = this.draft;
+      let flags = inherited;
+      const inControl = (flags & In.control) !== 0;
+      const cursor = inControl && !facts.handlers ? outerCursor : styleOf(facts.el, facts).cursor;
+      const ownCursor = cursor === outerCursor || flags & In.editor ? "" : cursor;
+      if (facts.tag === "label" && this.visitLabel(facts, flags)) flags |= In.label;
+      let why = flags & In.label && !isLinkInLabel(facts) ? "" : whyCandidate(facts, ownCursor, inControl);
+      if (!why && cursor === "pointer" && facts.tag === "li" && !inControl) why = Why.cursor;
+      const start = rows.length;
+      if (why || this.containers) rows.push(null);
+      const { controls, nameless, texts, labels } = met;
+      const opaque = opaqueTags.has(facts.tag);
+      const ownText = !opaque && this.visitText(facts, flags);
+      if (!opaque) this.visitChildren(facts, ownText ? flags | In.text : flags, cursor);
+      if (why) {
+        const held = {
+          controls: met.controls - controls,
+          nameless: met.nameless - nameless,
+          texts: met.texts - texts,
+          labels: met.labels - labels
+        };
+        if (this.draft.endCandidate(facts, why, flags, start, ownCursor, held)) met.texts = texts;
+      }
+      const mayContain = this.containers && !rows[start] && !ownText && !(flags & (In.control | In.collapsed));
+      if (mayContain && isContainer(facts, rows.length > start + 1)) rows[start] = containerRow(facts);
+      const reserved = why || this.containers ? rows[start] : null;
+      if (reserved) reserved.group = group;
+    }
     /**
-     * Lists the hidden checkbox, radio or file input that a label stands in for.
-     * It returns whether the label is a control's.
-     * @param {Element} label
+     * Lists a hidden checkbox, radio or file input at its label. It returns whether the label is a control's.
+     * @param {Facts} label
      * @param {number} flags
      */
     visitLabel(label, flags) {
-      const control = label instanceof HTMLLabelElement ? label.control : null;
+      const { draft } = this;
+      const control = label.el instanceof HTMLLabelElement ? label.el.control : null;
       if (!control) return false;
-      this.labels++;
+      draft.met.labels++;
       const facts = factsOf(control);
-      const standsIn = ["checkbox", "radio", "file"].includes(markupOf(control, facts).type);
-      if (standsIn && facts.listedIn !== scans.count && !this.isUsable(control, facts, flags)) {
-        if (this.isUsable(label, factsOf(label), flags))
-          this.list(this.add(controlRow(control, facts)), facts, "its label", flags);
+      const hidden = proxiedTypes.has(markupOf(control, facts).type) && !draft.isUsable(facts, flags);
+      if (hidden && facts.listedIn !== scans.count && draft.isUsable(label, flags)) {
+        draft.confirm(draft.add(controlRow(facts)), "its label", flags);
       }
       return true;
     }
     /**
      * Lists an element's own text, unless it is part of the text around it. It returns whether it has any.
-     * @param {Element} el
      * @param {Facts} facts
      * @param {number} flags
      */
-    visitText(el, facts, flags) {
+    visitText(facts, flags) {
       if (flags & (In.control | In.collapsed)) return false;
-      const coloured = facts.tag === "pre" || facts.tag === "code";
-      if (!contentOf(facts).hasText && !(coloured && hasText(el.textContent))) return false;
+      const code = facts.tag === "pre" || facts.tag === "code";
+      if (!contentOf(facts).hasText && !(code && hasText(facts.el.textContent))) return false;
       if (flags & In.text) return true;
-      if (!isShown(el)) return false;
-      const row = this.add(textRow(facts));
+      if (!isShown(facts.el)) return false;
+      const row = this.draft.add(textRow(facts));
       row.far = (flags & In.farAway) !== 0;
       row.line = lineOf(facts);
-      if (!(flags & (In.label | In.ariaHidden))) this.texts++;
+      if (!(flags & (In.label | In.ariaHidden))) this.draft.met.texts++;
       return true;
     }
-    /**
-     * @param {Element} el
-     * @param {Facts} facts
-     * @param {number} flags
-     * @param {string} display
-     * @param {number} start
-     */
-    isContainer(el, facts, flags, display, start) {
-      const markup = markupOf(el, facts);
-      if (flags & (In.control | In.collapsed) || facts.tag === "html" || facts.tag === "body") return false;
-      const drawn = markup.role === "img" || facts.tag === "canvas";
-      if (!drawn && (isInline(display) || display === "table-cell" || el instanceof SVGElement)) return false;
-      const inside = this.rows.length - start - 1;
-      const marked = markup.role || markup.label || facts.handlers & (Handles.drop | Handles.dragOver) || el.hasAttribute("id");
-      if (!drawn && inside > 0 && !marked && !isPainted(el)) return false;
-      const box = el.getBoundingClientRect();
-      return box.width >= 8 && box.height >= 8 && isShown(el);
-    }
-    /**
-     * @param {Element} el
-     * @param {Facts} facts
-     * @param {number} inherited
-     * @param {string} display
-     * @param {string} cursor
-     */
-    visitChildren(el, facts, inherited, display, cursor) {
+    /** @param {Facts} facts @param {number} inherited @param {string} cursor */
+    visitChildren(facts, inherited, cursor) {
       const children = contentOf(facts).elements;
       if (!children.length) return;
       if (this.depth >= Limit.depth) {
@@ -4694,9 +4679,9 @@ var api = (() => {
       }
       let flags = inherited;
       const { collapser } = this;
-      if (!(flags & In.control) && isCollapsed(el, facts, display)) {
+      if (!(flags & In.control) && isCollapsed(facts)) {
         flags |= In.collapsed;
-        this.collapser = el;
+        this.collapser = facts.el;
       }
       const many = !(flags & In.farAway) && children.length >= manySiblings;
       this.depth++;
@@ -4742,25 +4727,19 @@ var api = (() => {
     }
   }
   function placeRows(rows) {
-    const useless = /* @__PURE__ */ new Set();
     let hitTests = mostHitTests;
-    for (const row of rows) {
-      if (row.states & State.offscreen || row.kind !== Kind.control && row.kind !== Kind.frame) continue;
+    return rows.filter((row) => {
+      if (row.states & State.offscreen || row.kind !== Kind.control && row.kind !== Kind.frame) return true;
       row.far = isFarOff(row.el);
-      if (row.far) {
-        row.states |= State.offscreen;
-        continue;
-      }
-      const { offscreen, cover, tested, scaledAway } = placementOf(row.el, hitTests > 0);
+      const { offscreen, cover, tested, scaledAway } = row.far ? outOfView : placementOf(row.el, hitTests > 0);
       if (tested) hitTests--;
-      if (scaledAway || cover && !row.name && row.role === "clickable" && markupOf(cover).type) useless.add(row);
-      else if (offscreen) row.states |= State.offscreen;
+      if (offscreen) row.states |= State.offscreen;
       else if (cover) {
         row.states |= State.covered;
         row.cover = tagOf(cover);
       }
-    }
-    return useless.size ? rows.filter((row) => !useless.has(row)) : rows;
+      return !scaledAway;
+    });
   }
   function dropClipped(rows) {
     let far = false;

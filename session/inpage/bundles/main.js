@@ -371,90 +371,14 @@ ${line}` : line;
     click: 1,
     press: 2,
     hover: 4,
-    drag: 8,
-    drop: 16,
-    animationEnd: 32,
-    move: 64,
-    dragOver: 128,
-    /** Its click handler does the same wherever the click falls. */
-    forItself: 256,
-    /** Its handler acts on whichever child is clicked. */
-    forAnyChild: 512,
-    /** An ancestor's handler asks for it by a selector. */
-    byAncestor: 1024,
-    wheel: 2048
+    move: 8,
+    wheel: 16,
+    dragOver: 32,
+    drop: 64,
+    animationEnd: 128,
+    /** Its click handler takes no event, and so cannot be asking which child was clicked. */
+    forItself: 256
   };
-
-  // src/main/delegation.js
-  var opaque = { selectors: [], only: false, picks: false, own: false };
-  var longestSource = 6e3;
-  var mostReadings = 2e3;
-  var readingsByFunction = /* @__PURE__ */ new WeakMap();
-  var readingsBySource = /* @__PURE__ */ new Map();
-  var byCall = /(?<not>!?)§\??\.(?<question>closest|matches|classList\.contains|(?:has|get)Attribute)\(\s*(['"`])(?<name>[^§\n]+?)\3\s*\)/g;
-  var byData = /(?<not>!?)§\.(?<question>dataset)\.(?<name>\w+)/g;
-  var byComparison = /§\.(?<question>tagName|nodeName|localName|id|className)(\.to\w+\(\))?\s*(?<not>[!=])==?\s*['"`](?<name>[\w-]+)['"`]/g;
-  var throughVariable = /([\w$]+)\s*=\s*(§\.\w+\([^()]*\))[;\s]*(if\s*\(!?)?\1(?=\s*[)|&])/g;
-  var usesTarget = /§\.(?!id\b|tagName|nodeName|className|matches|closest|isContentEditable)|(?<!contains)\(§[,)]/;
-  var formalities = /[\w$]+\.(preventDefault|stop\w*Propagation)\(\)|\bif\s*\(![^()]*\)\s*\{?\s*return\b|\b(else\s+)?if\s*\(/g;
-  var otherwise = /\belse\b|\breturn\b|\bdefault\b|\|\||[?!][^.?=]/;
-  var turnsAway = /^\s*(\)\s*\{?\s*return\s*[;}\n]|\|\|(?![^;]*§))/;
-  function selectorFor(question, name) {
-    if (question === "dataset") return `[data-${name.replace(/[A-Z]/g, "-$&").toLowerCase()}]`;
-    if (question.endsWith("Attribute")) return `[${name}]`;
-    if (question.startsWith("class")) return `.${name}`;
-    return question === "id" ? `#${name}` : name;
-  }
-  function markTargets(body, source) {
-    const aliases = [...source.matchAll(/([\w$]+)\s*=\s*[\w$]+\.target\b(?![.?])|\btarget\s*:\s*([\w$]+)/g)];
-    const names = [
-      "[\\w$]+\\.target",
-      "target",
-      ...aliases.map((alias) => (alias[1] ?? alias[2]).replaceAll("$", "\\$"))
-    ];
-    return body.replace(new RegExp(`(?<![\\w$.'"\`-])(?:${names.join("|")})(?![\\w$])`, "g"), "\xA7");
-  }
-  function takeQuestions(body) {
-    const { tested, used } = { tested: [], used: [] };
-    let rest = body.replace(throughVariable, "$3$2");
-    for (const pattern of [byCall, byData, byComparison]) {
-      rest = rest.replace(pattern, (asking, ...found) => {
-        const [at, text, { not, question, name }] = found.slice(-3);
-        const after = text.slice(at + asking.length);
-        if (after[0] === ".") used.push(selectorFor(question, name));
-        else if (not === "!" === turnsAway.test(after)) tested.push(selectorFor(question, name));
-        return not === "!" ? "!" : "";
-      });
-    }
-    return { rest, tested, used };
-  }
-  function readSource(source) {
-    const head = /^(?:async\b)?\s*(?:([\w$]+)|[\w$\s]*\(\s*([\w$]*)[^)]*\))\s*(?:=>|\{)/.exec(source);
-    if (!head || source.includes("[native code]")) return opaque;
-    const { rest, tested, used } = takeQuestions(markTargets(source.slice(head[0].length), source));
-    const selectors = (tested.length ? tested : used).filter((selector) => !selector.endsWith("*"));
-    const deeds = rest.replace(formalities, "");
-    const names = new Set(deeds.match(/[\w$]+|§/g));
-    const looks = selectors.length > 0 || ["\xA7", "event", "arguments", head[1] ?? head[2]].some((name) => names.has(name));
-    return {
-      selectors,
-      only: tested.length > 0 && !otherwise.test(deeds),
-      picks: !selectors.length && usesTarget.test(deeds),
-      own: !looks && /\(|\+\+|[^=]=[^=>]/.test(deeds)
-    };
-  }
-  function readHandler(handler) {
-    if (typeof handler !== "function") return opaque;
-    let reading = readingsByFunction.get(handler);
-    if (reading) return reading;
-    const source = sourceOf(handler);
-    if (source.length > longestSource) return opaque;
-    reading = readingsBySource.get(source) ?? readSource(source);
-    if (readingsBySource.size >= mostReadings) readingsBySource.clear();
-    readingsBySource.set(source, reading);
-    readingsByFunction.set(handler, reading);
-    return reading;
-  }
 
   // src/main/handlers.js
   var handlerBits = /* @__PURE__ */ Object.create(null);
@@ -468,7 +392,6 @@ ${line}` : line;
       [Handles.move, "mousemove pointermove"],
       [Handles.wheel, "wheel mousewheel"],
       [Handles.dragOver, "dragover"],
-      [Handles.drag, "dragstart"],
       [Handles.drop, "drop"],
       // Chromium makes webkitTransitionEnd of the ontransitionend attribute.
       [Handles.animationEnd, "transitionend webkitTransitionEnd animationend"]
@@ -476,7 +399,6 @@ ${line}` : line;
   ) {
     for (const type of types.split(" ")) handlerBits[type] = bit;
   }
-  var usingBits = Handles.click | Handles.press;
   var rootListenerKinds = 24;
   var worthAsking = ":not(a[href],input,select,textarea,option,br,script,style)";
   var listenersOf = typeof getEventListeners === "function" ? getEventListeners : () => ({});
@@ -494,36 +416,21 @@ ${line}` : line;
     if (typeof key === "string" && name[0] !== "_" && name[0] !== "$") return 0;
     return handlerBits[name.slice(2)] ?? (/props|^\$?ev/i.test(name) ? holdsProps : 0);
   }
-  function delegate(holder, selector, bits, delegated) {
-    if (!selector || selector === "*") return false;
-    try {
-      const matches = holder.querySelectorAll(selector.startsWith(">") ? `:scope ${selector}` : selector);
-      for (const el of matches) delegated.set(el, (delegated.get(el) ?? 0) | bits);
-      return matches.length > 0;
-    } catch {
-      return false;
-    }
+  function bitsOf(bit, handler) {
+    return bit === Handles.click && handler.length === 0 ? bit | Handles.forItself : bit;
   }
-  function bitsOf(el, event, handler, delegated) {
-    if (!(event & usingBits) || !el.firstElementChild) return event;
-    const { selectors, only, picks, own } = readHandler(handler);
-    let served = false;
-    for (const selector of selectors) served = delegate(el, selector, Handles.byAncestor, delegated) || served;
-    if (served && only) return 0;
-    return event | (picks ? Handles.forAnyChild : 0) | (own && event === handlerBits.click ? Handles.forItself : 0);
-  }
-  function frameworkHandlers(el, delegated) {
+  function frameworkHandlers(el) {
     let bits = 0;
     for (const key of ownKeys(el)) {
       keyMeanings[key] ??= meaningOf(key);
       const meaning = keyMeanings[key];
       const value = meaning && el[key];
       if (!value) continue;
-      if (meaning !== holdsProps) bits |= bitsOf(el, meaning, value, delegated);
+      if (meaning !== holdsProps) bits |= bitsOf(meaning, value);
       else if (typeof value === "object") {
         for (const prop in value) {
           if (typeof value[prop] !== "function") continue;
-          bits |= bitsOf(el, handlerBits[prop.replace(/^on/, "").toLowerCase()], value[prop], delegated);
+          bits |= bitsOf(handlerBits[prop.replace(/^on/, "").toLowerCase()], value[prop]);
         }
       }
     }
@@ -534,9 +441,19 @@ ${line}` : line;
       const events = getOwnPropertyDescriptor(holder, key)?.value?.events;
       for (const type in events) {
         for (let i = 0; handlerBits[type] && i < events[type]?.length; i++) {
-          delegate(holder, events[type][i]?.selector, handlerBits[type], delegated);
+          for (const el of matchesIn(holder, events[type][i]?.selector)) {
+            delegated.set(el, (delegated.get(el) ?? 0) | handlerBits[type]);
+          }
         }
       }
+    }
+  }
+  function matchesIn(holder, selector) {
+    if (!selector || selector === "*") return [];
+    try {
+      return holder.querySelectorAll(selector.startsWith(">") ? `:scope ${selector}` : selector);
+    } catch {
+      return [];
     }
   }
   function handlersOf(el, delegated) {
@@ -544,11 +461,15 @@ ${line}` : line;
     let kinds = 0;
     const listeners = listenersOf(el);
     for (const type in listeners) {
-      for (const { listener } of listeners[type]) bits |= bitsOf(el, handlerBits[type], listener, delegated);
+      for (const { listener } of listeners[type]) bits |= bitsOf(
+        handlerBits[type],
+        /** @type {Function} */
+        listener
+      );
       kinds++;
     }
     if (bits) readDelegates(el, delegated);
-    return kinds >= rootListenerKinds ? 0 : bits | frameworkHandlers(el, delegated);
+    return kinds >= rootListenerKinds ? 0 : bits | frameworkHandlers(el);
   }
   function reportInternals(el, custom) {
     let text = `role	${custom.internals.role ?? ""}`;
@@ -557,8 +478,8 @@ ${line}` : line;
       if (value) text += `
 aria-${name.toLowerCase()}	${value.replace(/\s/g, " ")}`;
     }
-    if (text === custom.told) return;
-    custom.told = text;
+    if (text === custom.sent) return;
+    custom.sent = text;
     sendText("internals", text);
     sendNode("internals of", el);
   }
@@ -569,8 +490,6 @@ aria-${name.toLowerCase()}	${value.replace(/\s/g, " ")}`;
       const el = i < 0 ? root : elements[i];
       let bits = 0;
       try {
-        if (i < 0)
-          for (const { listener } of listenersOf(window).click ?? []) bitsOf(el, handlerBits.click, listener, delegated);
         bits = handlersOf(el, delegated) | (delegated.size && (delegated.get(el) ?? 0));
         const custom = customs.get(el);
         if (custom) reportInternals(el, custom);
@@ -590,7 +509,7 @@ aria-${name.toLowerCase()}	${value.replace(/\s/g, " ")}`;
     });
     wrap(HTMLElement.prototype, "attachInternals", (native, self, args) => {
       const internals = apply(native, self, args);
-      customs.set(self, { internals, told: "" });
+      customs.set(self, { internals, sent: "" });
       return internals;
     });
     for (const owner of [Element.prototype, ShadowRoot.prototype, Document]) {

@@ -99,6 +99,3 @@ export const contentVersion = { now: 0 };
 export function isInline(display) {
   return display === 'inline' || display === 'contents';
 }
-
-export { Handles } from './handles.js'; // SHIM
-export { markupOf } from './markup.js'; // SHIM

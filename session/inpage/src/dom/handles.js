@@ -3,16 +3,11 @@ export const Handles = {
   click: 1,
   press: 2,
   hover: 4,
-  drag: 8,
-  drop: 16,
-  animationEnd: 32,
-  move: 64,
-  dragOver: 128,
-  /** Its click handler does the same wherever the click falls. */
+  move: 8,
+  wheel: 16,
+  dragOver: 32,
+  drop: 64,
+  animationEnd: 128,
+  /** Its click handler takes no event, and so cannot be asking which child was clicked. */
   forItself: 256,
-  /** Its handler acts on whichever child is clicked. */
-  forAnyChild: 512,
-  /** An ancestor's handler asks for it by a selector. */
-  byAncestor: 1024,
-  wheel: 2048,
 };

@@ -10,7 +10,6 @@ import { labelsOf } from './names.js';
 import { isShown } from './visible.js';
 
 /** @typedef {import('./geometry.js').Point} Point */
-/** @typedef {import('./geometry.js').Box} Box // SHIM */
 
 /** The grids that a box is sampled on, coarsest first. Each has the centre in it. */
 const samplingGrids = [1, 3, 7, 19];
@@ -209,7 +208,7 @@ function coverOf(el, hit) {
 }
 
 const inView = { offscreen: false, cover: null, tested: true };
-const outOfView = { offscreen: true, cover: null, tested: false };
+export const outOfView = { offscreen: true, cover: null, tested: false, scaledAway: false };
 
 /**
  * A quick test of whether a row's element is off screen or covered.
@@ -239,7 +238,3 @@ export function placementOf(el, mayTest) {
   const covering = cover && !flatContains(cover, el) ? cover : null;
   return { offscreen: !points.length && !cover, cover: points.length ? null : covering, tested: cover !== null };
 }
-
-export { boxesOf, panesOf, visiblePart } from './boxes.js'; // SHIM
-export { centreOf, hasRoom, isWithin, samplesOf } from './geometry.js'; // SHIM
-export { placementOf as glanceAt, editorBoxOf as surfaceOf }; // SHIM

@@ -27,5 +27,3 @@ export function runsNoScripts() {
   probe.dispatchEvent(new Event('probe'));
   return !heard;
 }
-
-export { runsNoScripts as isDeaf }; // SHIM

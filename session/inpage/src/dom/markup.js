@@ -9,30 +9,39 @@ import { noteSecretMarkup } from './secretnames.js';
 import { readable, wordSet } from './strings.js';
 import { watchDocument } from './watch.js';
 
-/**
- * @typedef {object} Markup
- * @property {string} role the ARIA role, or '' for none
- * @property {string} control why it is a control, or '' if its markup does not make it one
- * @property {number} takes
- * @property {number} states
- * @property {string} label its aria-label
- * @property {boolean} labelled it has aria-labelledby
- * @property {boolean} ariaHidden
- * @property {boolean} inert
- * @property {boolean} embeds it may hold a document
- * @property {boolean} unfocusable its tabindex has Tab skip it
- * @property {boolean} tabbable its tabindex has Tab stop at it
- * @property {boolean} keyed it has a data attribute, by which a list's handler could tell it
- * @property {string} type an input's type
- * @property {boolean} popup it says that it opens a menu or the like
- * @property {boolean} itemKey it has the id or key of a record
- * @property {boolean} live it shows a status, a time or a count
- * @property {string} id
- * @property {string} classes
- * @property {string} key what its authors call it for tests or commands
- * @property {string} tip its title, or the text that a library shows as its tooltip
- * @property {string} icon the name of the picture that it shows
- */
+export class Markup {
+  /** The ARIA role, or '' for none. */
+  role = '';
+  /** Why it is a control, or '' if its markup does not make it one. */
+  control = '';
+  takes = Takes.nothing;
+  states = 0;
+  /** An input's type. */
+  type = '';
+  /** Its aria-label, and whether it has aria-labelledby. */
+  label = '';
+  labelled = false;
+  ariaHidden = false;
+  inert = false;
+  /** It may hold a document. */
+  embeds = false;
+  /** Whether its tabindex has Tab skip it, or stop at it. */
+  unfocusable = false;
+  tabbable = false;
+  /** It has a data attribute, by which a list's handler could tell it; and one that is a record's id or key. */
+  keyed = false;
+  itemKey = false;
+  /** It says that it opens a menu or the like. */
+  popup = false;
+  /** It shows a status, a time or a count. */
+  live = false;
+  /** What a name can be guessed from: its id, classes, test id or command, tooltip, and the name of its picture. */
+  id = '';
+  classes = '';
+  key = '';
+  tip = '';
+  icon = '';
+}
 
 const embeddingTags = wordSet('iframe frame object embed');
 
@@ -176,37 +185,12 @@ function readAttribute(el, markup, attribute, value) {
   }
 }
 
-/**
- * @param {Element} el
- * @param {string} tag
- * @returns {Markup}
- */
-export function readMarkup(el, tag) {
-  const markup = {
-    role: implicitRole(el, tag),
-    control: '',
-    takes: Takes.nothing,
-    states: 0,
-    label: '',
-    labelled: false,
-    ariaHidden: false,
-    inert: false,
-    embeds: embeddingTags.has(tag),
-    unfocusable: false,
-    tabbable: false,
-    keyed: false,
-    type: '',
-    popup: false,
-    itemKey: false,
-    live: false,
-    id: '',
-    classes: '',
-    key: '',
-    tip: '',
-    icon: '',
-  };
+/** @param {import('./facts.js').Facts} facts */
+function readMarkup({ el, tag, internals }) {
+  const markup = new Markup();
+  markup.role = implicitRole(el, tag);
+  markup.embeds = embeddingTags.has(tag);
   readNativeControl(el, tag, markup);
-  const { internals } = factsOf(el);
   if (internals || el.hasAttributes()) {
     const attributes = [...el.getAttributeNames(), ...Object.keys(internals ?? {})];
     /** @param {string} name */
@@ -236,7 +220,7 @@ export function isDisabled(el) {
 export function markupOf(el, facts = factsOf(el)) {
   if (!facts.markup) {
     watchDocument();
-    facts.markup = readMarkup(el, facts.tag);
+    facts.markup = readMarkup(facts);
   }
   return facts.markup;
 }

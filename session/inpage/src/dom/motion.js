@@ -73,5 +73,3 @@ export function isMoving(el) {
     );
   });
 }
-
-export { animatedDuring as wokenDuring } from './watch.js'; // SHIM

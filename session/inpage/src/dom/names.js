@@ -188,7 +188,3 @@ export function shownWords(el, skip) {
   nodesLeft = nodesPerName;
   return readable(contentName(factsOf(el), { subject: el, referenced: false, evenHidden: false, skip }));
 }
-
-export { isInline } from './facts.js'; // SHIM
-export { opaqueTags } from './content.js'; // SHIM
-export { tidy } from './strings.js'; // SHIM

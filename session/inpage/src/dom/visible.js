@@ -26,10 +26,12 @@ export function imageOf(area) {
   return images.find(isShown) ?? null;
 }
 
-/** The visible labels of a checkbox, radio or file input, which take its presses when it is hidden. @param {Element} el */
+/** The types of input that a page commonly hides, and has a label stand for. */
+export const proxiedTypes = new Set(['checkbox', 'radio', 'file']);
+
+/** The visible labels that take the presses of such an input. @param {Element} el */
 export function proxyLabelsOf(el) {
-  const type = markupOf(el).type;
-  return type === 'checkbox' || type === 'radio' || type === 'file' ? (labelsOf(el) ?? []).filter(isShown) : [];
+  return proxiedTypes.has(markupOf(el).type) ? (labelsOf(el) ?? []).filter(isShown) : [];
 }
 
 /** The topmost modal dialog, which makes all else inert. */

@@ -1,5 +1,5 @@
-// Decides whether an element that is no control by its markup is one all the
-// same: by its handlers, its cursor, or what hovering it reveals.
+// Finds the controls that have no markup to say so. An element is a candidate by its handlers,
+// its cursor or what hovering it reveals, and what it holds then decides whether it is a control.
 
 import { contentOf, parentOf } from '../dom/content.js';
 import { flatClosest, flatParent } from '../dom/dom.js';
@@ -7,7 +7,7 @@ import { displayOf, factsOf, isInline, scans, styleOf } from '../dom/facts.js';
 import { Handles } from '../dom/handles.js';
 import { markupOf } from '../dom/markup.js';
 import { highlightsOnHover, hoverPointers, hoverTriggers } from '../dom/sheets.js';
-import { wordSet } from '../dom/strings.js';
+import { tidy, wordSet } from '../dom/strings.js';
 import { State } from '../generated.js';
 import { isSublist } from './rows.js';
 
@@ -31,8 +31,7 @@ export const Why = {
  * @typedef {object} Held what is inside an element
  * @property {number} controls
  * @property {number} texts pieces of text outside those
- * @property {number} regions landmarks, and containers that delegate
- * @property {number} parts those of the controls that have neither markup nor a name: ports, handles
+ * @property {number} nameless those of the controls that have neither markup nor a name: ports, handles
  * @property {number} labels the labels of controls
  */
 
@@ -42,42 +41,41 @@ const barRoles = wordSet('toolbar tablist menubar menu tree radiogroup');
 const closableRoles = wordSet('tab option treeitem');
 const closingWords = /(close|remove|delete|dismiss)(?![ds]\b)/i;
 /** An element with a handler and more than this inside it is a region that delegates, not a card. */
-const recordControls = 3;
+const cardControls = 3;
 const cardTexts = 6;
+const cardShareOfWindow = 1 / 2;
+const cardRoles = wordSet('row listitem article');
+/** How far above an item that is highlighted on hover its list's handler may be. */
+const listenerDepth = 2;
 
 /**
- * @param {Element} el
  * @param {Facts} facts
  * @param {string} cursor its cursor, if that is not its parent's
  * @param {boolean} inControl
  * @returns {string} why it might be a control, or ''
  */
-export function clueOf(el, facts, cursor, inControl) {
-  if (facts.tag === 'body' || facts.tag === 'html') return '';
-  if (facts.handlers & Handles.click) return Why.click;
-  if (isDraggable(el, facts, cursor)) return Why.drag;
-  const askedFor = facts.handlers & Handles.byAncestor;
-  if (inControl) return askedFor || closesItem(facts) ? Why.delegated : '';
-  if (facts.tag === 'canvas' && takesInput(facts)) return Why.canvas;
-  if (cursor === 'pointer' || (hoverPointers.size && hoverPointers.has(el))) return Why.cursor;
-  if (facts.handlers & Handles.press) return Why.press;
-  if (askedFor || isPicked(facts)) return Why.delegated;
-  if (hoverTriggers.has(el)) return Why.reveals;
-  if (facts.handlers & Handles.hover) return Why.hover;
+export function whyCandidate(facts, cursor, inControl) {
+  const { el, tag, handlers } = facts;
+  if (tag === 'body' || tag === 'html') return '';
+  if (handlers & Handles.click) return Why.click;
+  if (isDraggable(facts, cursor)) return Why.drag;
+  if (inControl) return closesItem(facts) ? Why.delegated : '';
   const { role, tabbable, unfocusable, popup, keyed } = markupOf(el, facts);
-  if ((tabbable || unfocusable) && (popup || el.parentElement?.role === 'menu') && role !== 'menu') return Why.menu;
-  if ((facts.tag === 'li' || facts.tag === 'tr' || keyed) && isDelegatedTo(el, facts)) return Why.delegated;
+  const focusable = tabbable || unfocusable;
+  if (tag === 'canvas' && (focusable || handlers & (Handles.press | Handles.move | Handles.wheel))) return Why.canvas;
+  if (cursor === 'pointer' || (hoverPointers.size && hoverPointers.has(el))) return Why.cursor;
+  if (handlers & Handles.press) return Why.press;
+  if (hoverTriggers.has(el)) return Why.reveals;
+  if (handlers & Handles.hover) return Why.hover;
+  // JupyterLab gives no role to the entry that opens a submenu.
+  if (focusable && (popup || el.parentElement?.role === 'menu') && role !== 'menu') return Why.menu;
+  if ((tag === 'li' || tag === 'tr' || keyed) && isDelegatedTo(facts)) return Why.delegated;
+  // The rows of JupyterLab's file browser have no other mark.
   if (isUnderListener(facts) && highlightsOnHover(el)) return Why.delegated;
-  return tabbable && !role && facts.tag !== 'pre' && styleOf(el, facts).overflow === 'visible' ? Why.focus : '';
+  return tabbable && !role && tag !== 'pre' && styleOf(el, facts).overflow === 'visible' ? Why.focus : '';
 }
 
-/** @param {Facts} facts */
-function takesInput(facts) {
-  const { tabbable, unfocusable } = markupOf(facts.el, facts);
-  return tabbable || unfocusable || facts.handlers & (Handles.press | Handles.move | Handles.wheel);
-}
-
-/** Whether an element is the cross on a tab or a chip, which a handler on the whole bar tells by where the press fell. @param {Facts} facts */
+/** Whether an element is the ✕ on a tab. JupyterLab has one handler on the whole bar, which looks at where the press fell. @param {Facts} facts */
 function closesItem(facts) {
   const { classes, tip, label } = markupOf(facts.el, facts);
   if (!closingWords.test(classes) && !closingWords.test(tip || label)) return false;
@@ -89,28 +87,17 @@ function closesItem(facts) {
   return !!item && closableRoles.has(markupOf(item).role) && worded(item) && !worded(facts.el);
 }
 
-/** Whether an element is one of a kind in a container, or a cell in a table, whose handler acts on what is clicked. @param {Facts} facts */
-function isPicked(facts) {
-  let holder = parentOf(facts);
-  const row = holder;
-  for (let up = 0; facts.tag === 'td' && up < 2 && holder && !(holder.handlers & Handles.forAnyChild); up++)
-    holder = parentOf(holder);
-  if (!row || !holder || !(holder.handlers & Handles.forAnyChild) || holder.tag === 'body') return false;
-  const { elements, hasText } = contentOf(row);
-  return !hasText && elements.length > 1 && elements.at(-1)?.tag === facts.tag && elements.at(-2)?.tag === facts.tag;
-}
-
 /** Whether an element's parent or grandparent has a click handler that may serve what is in it. @param {Facts} facts */
 function isUnderListener(facts) {
-  for (let outer = parentOf(facts), up = 0; outer && up < 2; outer = parentOf(outer), up++) {
+  for (let outer = parentOf(facts), up = 0; outer && up < listenerDepth; outer = parentOf(outer), up++) {
     if (outer.handlers & Handles.click) return !(outer.handlers & Handles.forItself) && outer.tag !== 'body';
   }
   return false;
 }
 
-/** Whether an item's list listens for clicks. @param {Element} el @param {Facts} facts */
-function isDelegatedTo(el, facts) {
-  let list = el.parentElement;
+/** Whether an item's list listens for clicks. @param {Facts} facts */
+function isDelegatedTo(facts) {
+  let list = facts.el.parentElement;
   while (list && facts.tag === 'li' && !factsOf(list).handlers && isSublist(list))
     list = list.parentElement?.parentElement ?? null;
   if (!list || list === document.body) return false;
@@ -119,14 +106,9 @@ function isDelegatedTo(el, facts) {
   return (handlers & Handles.click) !== 0 && (facts.tag === 'li' || holdsRepeats(list));
 }
 
-/**
- * @param {Element} el
- * @param {Facts} facts
- * @param {string} cursor
- */
-export function isDraggable(el, facts, cursor) {
-  if (markupOf(el, facts).states & State.draggable) return true;
-  return cursor !== '' && grabCursors.has(cursor) && (facts.tag !== 'textarea' || styleOf(el).resize === 'none');
+/** @param {Facts} facts @param {string} cursor */
+export function isDraggable(facts, cursor) {
+  return (markupOf(facts.el, facts).states & State.draggable) !== 0 || (cursor !== '' && grabCursors.has(cursor));
 }
 
 /** Whether an element's children are one thing repeated. @param {Element} el */
@@ -140,19 +122,19 @@ function holdsRepeats(el) {
     .every((other) => other.tag === last.tag && other.el.classList[0] === last.el.classList[0]);
 }
 
-/** Whether an element listens for presses only to sort its items, however few they are. @param {Facts} facts */
+/** Whether an element listens for presses only to sort its items, as SortableJS's and jQuery UI's lists do. @param {Facts} facts */
 function sortsItems(facts) {
   if (!(facts.handlers & Handles.press)) return false;
   if (facts.handlers & Handles.dragOver && !(facts.handlers & Handles.click)) return true;
   const { elements, hasText } = contentOf(facts);
   const items = elements.filter((item) => markupOf(item.el, item).role !== 'heading');
   /** @param {Facts} item */
-  const isCard = (item) =>
+  const isItem = (item) =>
     item.tag === items[0].tag &&
     item.el.classList[0] === items[0].el.classList[0] &&
     !isInline(displayOf(item)) &&
     isPainted(item.el);
-  if (hasText || !items.length || !items.every(isCard)) return false;
+  if (hasText || !items.length || !items.every(isItem)) return false;
   return items.length > 1 || isRepeatedInPage(items[0].el) || facts.el.clientHeight > 2 * items[0].el.clientHeight;
 }
 
@@ -177,36 +159,53 @@ export function isPainted(el) {
 }
 
 /**
- * Judges an element with a clue, once it is known what is inside it.
- * @param {Element} el
+ * Judges a candidate, once it is known what is inside it.
+ * @param {Facts} facts
  * @param {string} why
  * @param {boolean} pointer whether it has a pointer cursor of its own
  * @param {Held} held
  */
-export function isControlAfterAll(el, why, pointer, { controls, parts, texts, regions, labels }) {
+export function isRealControl(facts, why, pointer, { controls, nameless, texts, labels }) {
+  const { el, tag } = facts;
   if (why === Why.drag) return controls !== 1 || texts > 0;
   if (why === Why.canvas) return true;
-  // Style sheets give every label a pointer, even one that is for no field.
-  if (why === Why.cursor && el.localName === 'label' && !factsOf(el).handlers) return false;
   if (why === Why.menu) return controls === 0;
   if (why === Why.focus) return controls === 0 && texts === 1;
-  // A list's divider is no item of it.
-  if (why === Why.delegated && el.localName === 'li' && !texts && markupOf(el).ariaHidden) return false;
+  // Node-RED gives every label a pointer, even one that is for no field.
+  if (why === Why.cursor && tag === 'label' && !facts.handlers) return false;
+  // A divider in WordPress's menu.
+  if (why === Why.delegated && tag === 'li' && !texts && markupOf(el).ariaHidden) return false;
   const onlyWraps = controls + labels > 0 && texts === 0;
   if (onlyWraps || (controls > 0 && (why === Why.reveals || why === Why.hover))) return false;
   if (controls > 0 && why === Why.delegated) return texts === 1 && [...el.children].some(isSublist);
-  if (why === Why.click && texts === 1 && parts > 0 && parts === controls && !regions) return true;
-  if (pointer) return !(listTags.has(el.localName) && texts > 1);
-  const facts = factsOf(el);
+  // A React Flow node: one text and its handles.
+  if (why === Why.click && texts === 1 && nameless > 0 && nameless === controls) return true;
+  return pointer ? !(listTags.has(tag) && texts > 1) : isCard(facts, controls, texts);
+}
+
+/**
+ * Whether an element with a handler is one thing to click, and not a region that listens for what is in it.
+ * @param {Facts} facts
+ * @param {number} controls
+ * @param {number} texts
+ */
+function isCard(facts, controls, texts) {
+  const { el } = facts;
   const { role } = markupOf(el, facts);
-  const own = facts.handlers & Handles.forItself;
-  const mostControls = own || role === 'row' || role === 'listitem' || role === 'article' ? recordControls : 1;
-  if (regions > 0 || role.endsWith('dialog') || controls > mostControls || texts > cardTexts || sortsItems(facts))
-    return false;
-  if (!own && (barRoles.has(role) || (contentOf(facts).elements.some((inner) => listTags.has(inner.tag)) && controls)))
-    return false;
+  // An inline handler that never mentions its event is like one that takes none.
+  const own = facts.handlers & Handles.forItself || /^(?!.*\bevent\b)./s.test(el.getAttribute('onclick') ?? '');
+  const mostControls = own || cardRoles.has(role) ? cardControls : 1;
+  if (role.endsWith('dialog') || controls > mostControls || texts > cardTexts || sortsItems(facts)) return false;
+  const holdsList = controls > 0 && contentOf(facts).elements.some((inner) => listTags.has(inner.tag));
+  if (!own && (barRoles.has(role) || holdsList)) return false;
   if (controls + texts < 2) return true;
   if (!own && holdsRepeats(el) && role !== 'row') return false;
-  const box = el.getBoundingClientRect();
-  return box.width * box.height < (innerWidth * innerHeight) / 2 && !['main', 'form'].includes(el.localName);
+  const { width, height } = el.getBoundingClientRect();
+  return width * height < innerWidth * innerHeight * cardShareOfWindow;
+}
+
+/** Whether some of a label's words have a click handler of their own: "I accept the terms". @param {Facts} facts */
+export function isLinkInLabel(facts) {
+  const words = facts.handlers & Handles.click && contentOf(facts).words;
+  return !!words && /[\p{L}?×]/u.test(words) && words !== tidy(facts.el.closest('label')?.textContent ?? words);
 }

@@ -22,7 +22,7 @@ const longestDetail = 20_000;
  * @param {number} [kind] the kind that it was listed as
  */
 export function rowOf(el, kind = kindOf(el)) {
-  const row = kind === Kind.control ? controlRow(el) : kind === Kind.text ? textRow(factsOf(el)) : containerRow(el);
+  const row = (kind === Kind.control ? controlRow : kind === Kind.text ? textRow : containerRow)(factsOf(el));
   if (kind === Kind.control) guessName(row);
   if (isDisabled(el)) row.states |= State.disabled;
   if ((!isShown(el) && !proxyLabelsOf(el).length) || isClippedAway(el)) row.states |= State.hidden;

@@ -1,6 +1,6 @@
 // Makes up a name for a control that shows only a picture, from what its
 // authors called it: a tooltip, an id, a class, an icon. The name of a part
-// follows that of its whole: "function 1 · output".
+// follows that of the control that owns it: "function 1 · output".
 //
 // A guess draws only on the element, what is in it and what is around it, never
 // on the list, so that it is the same when the row is checked before an action.
@@ -8,7 +8,7 @@
 import { contentOf, parentOf } from '../dom/content.js';
 import { displayOf, factsOf, scans, styleOf } from '../dom/facts.js';
 import { markupOf } from '../dom/markup.js';
-import { labelsOf, shownWords } from '../dom/names.js';
+import { labelsOf } from '../dom/names.js';
 import { readable, tidy, wordSet } from '../dom/strings.js';
 import { State } from '../generated.js';
 import { controlRow } from './rows.js';
@@ -39,9 +39,15 @@ const generatedPrefix = /^.*(:|»|_r_\w+_)-?/;
 const lineTags = wordSet('line path polyline');
 const mostWords = 3;
 const mostInnerParts = 6;
-/** How many ancestors may give an identifier its prefix, or be the whole that an element is part of. */
+/** How many ancestors may give an identifier its prefix, or be its owner. */
 const nearAncestors = 4;
-const longestWhole = 40;
+const labelAncestors = 8;
+const mostWrappers = 2;
+const longestOwner = 40;
+const mostClassesRead = 12;
+const mostKeptIdentifiers = 5000;
+/** A component's class that starts with a word this short starts with its library's prefix: jp, lm, Mui. */
+const longestNamespace = 3;
 
 /** @type {Map<string, string[][]>} */
 const splitIdentifiers = new Map();
@@ -51,10 +57,10 @@ export function identifiersIn(text) {
   let known = splitIdentifiers.get(text);
   if (!known) {
     known = text
-      .split(/\s+/, 12)
+      .split(/\s+/, mostClassesRead)
       .filter((name) => /^[a-z][\w.-]*$/i.test(name) && !/^(css|sc|jsx|svelte)-|\d[a-z]|[a-z]\d{2}/i.test(name))
       .map((name) => name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g)?.map((word) => word.toLowerCase()) ?? []);
-    if (splitIdentifiers.size > 5000) splitIdentifiers.clear();
+    if (splitIdentifiers.size > mostKeptIdentifiers) splitIdentifiers.clear();
     splitIdentifiers.set(text, known);
   }
   return known;
@@ -62,8 +68,8 @@ export function identifiersIn(text) {
 
 /** @param {string[]} words */
 export function phraseOf(words) {
-  const telling = words.filter((word) => word.length > 1 && !fillerWords.has(word) && /[aeiouy]/.test(word));
-  return [...new Set(telling)].slice(-mostWords).join(' ');
+  const useful = words.filter((word) => word.length > 1 && !fillerWords.has(word) && /[aeiouy]/.test(word));
+  return [...new Set(useful)].slice(-mostWords).join(' ');
 }
 
 /** How many words an identifier starts with that one of an ancestor's starts with too. @param {string[]} words @param {Facts} facts */
@@ -88,7 +94,7 @@ function ownPhrase(words, facts) {
 /** An element with the wrappers that hold nothing else. @param {Facts} facts */
 function withWrappers(facts) {
   const all = [facts];
-  for (let outer = parentOf(facts); outer && all.length < 3; outer = parentOf(outer)) {
+  for (let outer = parentOf(facts); outer && all.length <= mostWrappers; outer = parentOf(outer)) {
     const { elements, hasText } = contentOf(outer);
     if (elements.length > 1 || hasText || outer.tag === 'body' || markupOf(outer.el, outer).control) break;
     all.push(outer);
@@ -141,7 +147,8 @@ function partPhrase(facts) {
   const words = identifiersIn(classes)[0] ?? [];
   const last = identifiersIn(classes.match(componentClass)?.at(-1) ?? '')[0] ?? [];
   return (
-    (prefixLength(words, facts) > 1 && ownPhrase(words, facts)) || phraseOf(last.slice(last[0]?.length < 4 ? 1 : 0))
+    (prefixLength(words, facts) > 1 && ownPhrase(words, facts)) ||
+    phraseOf(last.slice(last[0]?.length <= longestNamespace ? 1 : 0))
   );
 }
 
@@ -154,8 +161,8 @@ function firstPhrase(among, read) {
   return '';
 }
 
-/** What an element's markup calls it, most telling source first. @param {Facts} facts */
-function calledBy(facts) {
+/** What an element's markup calls it, best source first. @param {Facts} facts */
+function markupPhrase(facts) {
   const [inner, outer] = [withInnerParts(facts), withWrappers(facts)];
   // An element's markup is a new object whenever its attributes change.
   const sources = [...inner, ...outer, parentOf(facts) ?? facts].map((part) => markupOf(part.el, part));
@@ -175,43 +182,40 @@ function bestPhrase(facts, inner, outer) {
     firstPhrase(outer, purposePhrase) ||
     firstPhrase(inner, iconPhrase) ||
     firstPhrase(inner, idPhrase) ||
-    firstPhrase(outer, idPhrase) ||
-    firstPhrase(inner, purposePhrase) ||
+    // A wire in Node-RED.
     (lineTags.has(facts.tag) && styleOf(facts.el).fill === 'none' ? 'line' : '') ||
     firstPhrase(outer, partPhrase)
   );
 }
 
-/** The named control, or the captioned group of shapes, that an element is a part of. @param {Facts} facts */
-function wholeOf(facts) {
+/** The named control that an element is a part of. @param {Facts} facts */
+function ownerOf(facts) {
   for (let outer = parentOf(facts), up = 0; outer && up < nearAncestors; outer = parentOf(outer), up++) {
-    let name = '';
-    if (outer.listedIn === scans.count) name = controlRow(outer.el, outer).name;
-    else if (outer.tag === 'g' && contentOf(outer).elements.some((inner) => inner.tag === 'text'))
-      name = shownWords(outer.el, () => false);
-    if (name) return { el: outer.el, name: tidy(name, longestWhole) };
+    const name = outer.listedIn === scans.count && controlRow(outer).name;
+    if (name) return { el: outer.el, name: tidy(name, longestOwner) };
   }
   return null;
 }
 
-/** The side of its whole that a part is on, or '' if it is in the middle. @param {Element} el @param {Element} whole */
-function sideOf(el, whole) {
-  const [part, all] = [el.getBoundingClientRect(), whole.getBoundingClientRect()];
+/** The side of its owner that a part is on, or '' if it is in the middle. @param {Element} el @param {Element} owner */
+function sideOf(el, owner) {
+  const [part, all] = [el.getBoundingClientRect(), owner.getBoundingClientRect()];
   const x = (part.left + part.right - all.left - all.right) / all.width;
   const y = (part.top + part.bottom - all.top - all.bottom) / all.height;
-  if (Math.abs(x) > 0.5 && Math.abs(x) >= Math.abs(y)) return x < 0 ? 'left' : 'right';
-  return Math.abs(y) > 0.5 ? (y < 0 ? 'top' : 'bottom') : '';
+  // x and y run from -1 at one edge to 1 at the other.
+  if (Math.max(Math.abs(x), Math.abs(y)) <= 1 / 2) return '';
+  return Math.abs(x) >= Math.abs(y) ? (x < 0 ? 'left' : 'right') : y < 0 ? 'top' : 'bottom';
 }
 
 /** What a control's tooltip or icon says, for one whose name is only a number or a sign. @param {Facts} facts */
-export function pictureOf(facts) {
+export function iconNameOf(facts) {
   const inner = withInnerParts(facts);
   return firstPhrase(inner, (part) => readable(markupOf(part.el, part).tip)) || firstPhrase(inner, iconPhrase);
 }
 
-/** The label of the nearest element around a field that has one. @param {Facts} facts */
-export function labelAround(facts) {
-  for (let outer = parentOf(facts), up = 0; outer && up < 2 * nearAncestors; outer = parentOf(outer), up++) {
+/** The label of the nearest element around a field that has one, as a JupyterLab cell has. @param {Facts} facts */
+export function enclosingLabel(facts) {
+  for (let outer = parentOf(facts), up = 0; outer && up < labelAncestors; outer = parentOf(outer), up++) {
     const { label, role, control } = markupOf(outer.el, outer);
     if (label) return control || role === 'main' || role === 'region' ? '' : label;
   }
@@ -219,20 +223,20 @@ export function labelAround(facts) {
 }
 
 /** @param {Row} row */
-export function isTickBox({ role }) {
+export function isCheckable({ role }) {
   return role === 'checkbox' || role === 'radio' || role === 'switch';
 }
 
-/** Names a control that has no name, if anything hints at one. Only its label speaks for a field. @param {Row} row */
+/** Names a control that has no name, if anything hints at one. A field is named only by its label's icon. @param {Row} row */
 export function guessName(row) {
   if (row.name) return;
-  if (row.takes || isTickBox(row)) {
-    row.name = firstPhrase((labelsOf(row.el) ?? []).map(factsOf), pictureOf);
+  if (row.takes || isCheckable(row)) {
+    row.name = firstPhrase((labelsOf(row.el) ?? []).map(factsOf), iconNameOf);
   } else {
-    const whole = wholeOf(row.facts);
+    const owner = ownerOf(row.facts);
     const isButton = /(button|btn)(\s|$)/i.test(markupOf(row.el).classes);
-    const part = calledBy(row.facts) || (whole ? (isButton ? 'button' : sideOf(row.el, whole.el)) : '');
-    row.name = whole && part && !part.includes(whole.name) ? `${whole.name} · ${part}` : part || (whole?.name ?? '');
+    const part = markupPhrase(row.facts) || (owner ? (isButton ? 'button' : sideOf(row.el, owner.el)) : '');
+    row.name = owner && part && !part.includes(owner.name) ? `${owner.name} · ${part}` : part || (owner?.name ?? '');
   }
   if (row.name) row.states |= State.guessed;
 }

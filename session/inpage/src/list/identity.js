@@ -1,6 +1,5 @@
-// A list reuses its nodes, so a "Delete" may come to stand beside another item
-// while it is on screen. A row that shows no text of its item keeps some
-// unshown, to be checked before an action.
+// A page may reuse a list's nodes, so that the "Delete" that was beside "Apples" is now
+// beside "Pears". So a row keeps a text of its item, which is checked before an action.
 
 import { contentOf, opaqueTags, parentOf } from '../dom/content.js';
 import { displayOf } from '../dom/facts.js';
@@ -18,6 +17,7 @@ const itemClass = /(^|[\s_-])(item|row|card|entry|tile)(\s|$)|[a-z](Item|Row|Car
 const farthestItem = 6;
 const nodesPerItem = 60;
 const longestItemText = 60;
+const recheckedTexts = 40;
 /** Text that changes while its item stays: a time, an amount, a count. */
 const changingText = /^\P{L}*$|^\W*\d|\d:\d\d|:\s*\d|\(\d+\)|\d\s?(%|m?s\b|sec|min|hour)|\bago\b|(…|\.\.\.)\s*$/u;
 
@@ -50,7 +50,7 @@ export function itemAround(facts) {
 }
 
 /**
- * The first texts of an item that say what it is, and not how it is doing.
+ * The first texts of an item that say what it is, and not its status.
  * @param {Facts} item
  * @param {number} count
  */
@@ -87,5 +87,5 @@ export function addItemTexts(rows) {
 /** The texts among which a row's item text must still be: an item that has opened has new ones ahead of the old. @param {Row} row */
 export function itemTextsNow(row) {
   const item = itemAround(row.facts);
-  return item ? stableTexts(item, 40) : null;
+  return item ? stableTexts(item, recheckedTexts) : null;
 }

@@ -8,33 +8,28 @@ import { editorBoxOf } from '../dom/hit.js';
 import { markupOf } from '../dom/markup.js';
 import { labelsOf } from '../dom/names.js';
 import { tidy } from '../dom/strings.js';
+import { proxiedTypes } from '../dom/visible.js';
 import { Kind, State, Takes } from '../generated.js';
 import { Why } from './candidates.js';
-import { fills, isMostOf } from './extent.js';
-import { readShell, textRow } from './rows.js';
+import { fills, isMostOf } from './layout.js';
+import { readWrapper, textRow } from './rows.js';
 
 /** @typedef {import('./row.js').Row} Row */
 
 /** A box that is narrower or lower than this is not meant to be seen or hit. */
 const leastSide = 4;
-/** A field's shell is no taller than this, and holds no more beside the field: a unit, a clear button. */
-const tallestShell = 100;
-const shellControls = 4;
-const shellTexts = 3;
+/** The box around a field is no taller than this, and holds no more beside the field: a unit, a clear button. */
+const tallestWrapper = 100;
+const wrapperControls = 4;
+const wrapperTexts = 3;
 /** A node's buttons and ports may be drawn before its body. */
 const rowsBeforeBody = 20;
 
 /** @param {(Row | null)[]} rows @param {number} at */
-function dropRow(rows, at) {
+export function dropRow(rows, at) {
   const row = rows[at];
-  if (row) factsOf(row.el).listedIn = -scans.count;
+  if (row) row.facts.listedIn = -scans.count;
   rows[at] = null;
-}
-
-/** @param {Element} el */
-function isToggle(el) {
-  const type = markupOf(el).type;
-  return type === 'checkbox' || type === 'radio';
 }
 
 /** @param {Element | null} el */
@@ -51,68 +46,64 @@ function isShrunk(el) {
 }
 
 /**
- * Whether a native field only carries the value of a widget that is drawn beside it.
+ * Whether a native field only carries the value of a widget that is drawn beside it, as in MUI and Shoelace.
  * @param {Element} el
  * @param {boolean} ariaHidden it or an ancestor is
  */
 export function isHiddenValueField(el, ariaHidden) {
   const { takes, type, unfocusable } = markupOf(el);
-  const disowned = ariaHidden ? takes || type : unfocusable && (takes === Takes.text || takes === Takes.option);
+  const skipped = ariaHidden ? takes || type : unfocusable && (takes === Takes.text || takes === Takes.option);
   return (
-    !!disowned &&
+    !!skipped &&
     takes !== Takes.file &&
     (styleOf(el).opacity === '0' || isShrunk(el) || (Number(styleOf(el).zIndex) < 0 && ariaHidden))
   );
 }
 
 /**
- * Settles a control that holds exactly one other, and says which of the two was dropped, if either.
+ * Merges a control with the only one that it holds, and says which of the two was dropped, if either.
  * @param {(Row | null)[]} rows
  * @param {number} start where the outer one's row is
  * @returns {'outer' | 'inner' | ''}
  */
-export function dropDouble(rows, start) {
+export function mergeNested(rows, start) {
   const at = rows.findLastIndex((row) => row?.kind === Kind.control);
   const [outer, inner] = /** @type {Row[]} */ ([rows[start], rows[at]]);
+  // ARIA 1.1 has a combobox around its field.
   if (inner.takes === Takes.text && outer.role === 'combobox') {
     dropRow(rows, start);
-    factsOf(inner.el).wrapper = outer.el;
+    inner.facts.wrapper = outer.el;
     return 'outer';
   }
   const native = markupOf(inner.el).type;
   const same = inner.name === outer.name || (!inner.name && inner.role === 'clickable' && fills(inner.el, outer.el));
   if (!same || inner.takes || (native && inner.role !== outer.role)) return '';
   dropRow(rows, at);
-  if (!native) factsOf(outer.el).pressPart = factsOf(inner.el).pressPart ?? inner.el;
+  if (!native) outer.facts.pressPart = inner.facts.pressPart ?? inner.el;
   outer.states |= inner.states & (State.draggable | State.checked);
   return 'inner';
 }
 
 /**
- * Whether an element with a handler is all the text of the control around it, and so its core.
+ * Merges an element with a handler into the control around it, if it is all of that one's text, as in AG Grid's headers.
  * @param {Element} el
  * @param {Row} outer
  */
-export function takeAsCore(el, outer) {
+export function mergeIntoEnclosing(el, outer) {
   const text = tidy(el.textContent);
-  if (
-    !text ||
-    outer.takes ||
-    !outer.name.includes(text) ||
-    (text !== outer.name && text !== tidy(outer.el.textContent))
-  )
-    return false;
-  factsOf(outer.el).pressPart ??= el;
+  if (!text || outer.takes || !outer.name.includes(text)) return false;
+  if (text !== outer.name && text !== tidy(outer.el.textContent)) return false;
+  outer.facts.pressPart ??= el;
   return true;
 }
 
 /**
- * Drops the row of the nameless shape that fills a control and takes its presses, as a diagram's node has.
+ * Drops the row of the nameless shape that fills a control and takes its presses, as a Node-RED node has.
  * @param {(Row | null)[]} rows
  * @param {number} start where the control's row is
  * @returns {boolean} whether there was one
  */
-export function dropBody(rows, start) {
+export function mergeBody(rows, start) {
   const outer = /** @type {Row} */ (rows[start]);
   const isBody = (/** @type {Row | null} */ row) =>
     row?.role === 'clickable' && !row.name && isMostOf(row.el, outer.el);
@@ -126,53 +117,54 @@ export function dropBody(rows, start) {
 }
 
 /** Whether a field leaves it to what is around it to be seen, or to take a press. @param {Row} field */
-function needsShell({ el, takes }) {
+function needsWrapper({ el, takes }) {
   const style = styleOf(el);
   if (takes === Takes.text && markupOf(el).type && style.borderBottomWidth === '0px') return true;
   return !labelsOf(el) && (isShrunk(el) || style.pointerEvents === 'none' || Number(style.zIndex) < 0);
 }
 
 /**
- * Whether an element with a handler is the box that a widget draws around its one field.
+ * Merges the box that MUI, Ant Design or Element Plus draws around a field into its row, if the element is one.
  * @param {Element} el
  * @param {(Row | null)[]} rows
  * @param {number} start where the rows inside it begin
- * @param {number} controls how many controls it holds
- * @param {number} texts how many pieces of text
+ * @param {import('./candidates.js').Held} held
  */
-export function takeAsShell(el, rows, start, controls, texts) {
-  if (controls === 0 || controls > shellControls || texts > shellTexts) return false;
-  const fields = rows.slice(start).filter((row) => row?.kind === Kind.control && (row.takes || isToggle(row.el)));
+export function mergeFieldWrapper(el, rows, start, { controls, texts }) {
+  if (controls === 0 || controls > wrapperControls || texts > wrapperTexts) return false;
+  const fields = rows
+    .slice(start)
+    .filter((row) => row?.kind === Kind.control && (row.takes || proxiedTypes.has(markupOf(row.el).type)));
   const field = fields.length === 1 && fields[0];
   if (!field || field.takes === Takes.file) return false;
-  const facts = factsOf(field.el);
-  const box = el.getBoundingClientRect();
+  const { facts } = field;
   const filled = field.takes && fills(facts.wrapper ?? field.el, el);
-  if (box.height > tallestShell || !(filled || (!facts.wrapper && needsShell(field)))) return false;
+  if (el.getBoundingClientRect().height > tallestWrapper || !(filled || (!facts.wrapper && needsWrapper(field))))
+    return false;
   facts.wrapper ??= el;
-  readShell(field, facts.wrapper);
+  readWrapper(field, facts.wrapper);
   for (let at = start; at < rows.length; at++) {
     const row = rows[at];
-    if (row?.kind === Kind.control && factsOf(row.el).why === Why.cursor) dropRow(rows, at);
+    if (row?.kind === Kind.control && row.facts.why === Why.cursor) dropRow(rows, at);
   }
   return true;
 }
 
 /**
- * Turns into text the captions whose handler only passes a click on to their field.
+ * Turns into text the captions whose handler only passes a click on to their field, such as the label of MUI's select.
  * @param {(Row | null)[]} rows
  * @param {Element[]} labelled the controls that have aria-labelledby
- * @param {Map<Element, number>} clued where the rows of controls without markup are
+ * @param {Map<Element, number>} unmarked where the rows of controls without markup are
  */
-export function dropCaptions(rows, labelled, clued) {
-  for (const control of clued.size ? labelled : []) {
+export function dropCaptions(rows, labelled, unmarked) {
+  for (const control of unmarked.size ? labelled : []) {
     const isField = markupOf(control).takes || control.hasAttribute('aria-haspopup');
     for (const label of control.ariaLabelledByElements ?? []) {
-      const caption = flatClosest(label, (el) => clued.has(el) || flatContains(el, control));
-      const row = caption && rows[clued.get(caption) ?? -1];
+      const caption = flatClosest(label, (el) => unmarked.has(el) || flatContains(el, control));
+      const row = caption && rows[unmarked.get(caption) ?? -1];
       if (!row || flatContains(caption, control) || tidy(caption.textContent) !== tidy(label.textContent)) continue;
       if (caption.localName !== 'label' && (!isField || styleOf(caption).cursor === 'pointer')) continue;
-      const at = /** @type {number} */ (clued.get(caption));
+      const at = /** @type {number} */ (unmarked.get(caption));
       dropRow(rows, at);
       rows[at] = Object.assign(textRow(factsOf(caption)), { name: row.name, group: row.group });
     }
@@ -180,13 +172,13 @@ export function dropCaptions(rows, labelled, clued) {
 }
 
 /**
- * Drops the nameless parts of the editors that draw their own text: scroll bars, gutters, a minimap.
+ * Drops the nameless parts of an editor that draws its own text, such as Monaco: scroll bars, gutters, a minimap.
  * @param {(Row | null)[]} rows
  * @param {Element[]} editors
- * @param {Map<Element, number>} clued where the rows of controls without markup are
+ * @param {Map<Element, number>} unmarked where the rows of controls without markup are
  */
-export function dropEditorParts(rows, editors, clued) {
-  for (const surface of clued.size ? editors.map(editorBoxOf).filter((el) => el !== null) : []) {
-    for (const [el, at] of clued) if (rows[at]?.name === '' && surface.contains(el)) dropRow(rows, at);
+export function dropEditorParts(rows, editors, unmarked) {
+  for (const editor of unmarked.size ? editors.map(editorBoxOf).filter((el) => el !== null) : []) {
+    for (const [el, at] of unmarked) if (rows[at]?.name === '' && editor.contains(el)) dropRow(rows, at);
   }
 }

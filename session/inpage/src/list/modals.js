@@ -1,5 +1,5 @@
 // What is behind a modal that is not a native one. Libraries mark theirs in
-// many ways or not at all, but each lays a shade over the page, and the
+// many ways or not at all, but each lays a backdrop over the page, and the
 // browser's hit test tells what is above that and what is below.
 
 import { viewportBox } from '../dom/boxes.js';
@@ -9,21 +9,25 @@ import { factsOf, styleOf } from '../dom/facts.js';
 import { centreOf, hasRoom, overlap } from '../dom/geometry.js';
 import { markupOf } from '../dom/markup.js';
 import { Kind, State } from '../generated.js';
-import { isMostOf } from './extent.js';
+import { isMostOf } from './layout.js';
 
 /**
  * @typedef {import('../dom/facts.js').Facts} Facts
  * @typedef {import('./row.js').Row} Row
  */
 
-/** A modal's shades cover at least this share of the window. Less is a card's or a picture's. */
-const leastShaded = 1 / 3;
+/** A modal's backdrops cover at least this share of the window. Less is a card's or a picture's. */
+const leastCovered = 1 / 3;
 const mostProbes = 40;
+/** A layer fills the window though it leaves out a scroll bar. */
+const windowShare = 0.95;
 
 /** @param {Element} el */
 function fillsWindow(el) {
   const box = el.getBoundingClientRect();
-  return box.left <= 1 && box.top <= 1 && box.right >= innerWidth * 0.95 && box.bottom >= innerHeight * 0.95;
+  return (
+    box.left <= 1 && box.top <= 1 && box.right >= innerWidth * windowShare && box.bottom >= innerHeight * windowShare
+  );
 }
 
 /** Whether what is under an element shows through it, dimmed or blurred. @param {Element} el */
@@ -58,7 +62,7 @@ function isAriaHidden(row) {
   return isUnder(row.facts, (outer) => markupOf(outer.el, outer).ariaHidden);
 }
 
-class Shade {
+class Backdrop {
   /** @param {Element} el @param {Element} pane */
   constructor(el, pane) {
     this.el = el;
@@ -87,7 +91,7 @@ class Shade {
 
   /** @param {Row} row */
   hides(row) {
-    // A press on a shade may close its modal, but says no more than Escape does.
+    // A press on a backdrop may close its modal, but says no more than Escape does.
     if (row.el === this.el) return !row.name;
     if (!isUnder(row.facts, (outer) => outer === this.pane) || this.hasInFront(row.facts)) return false;
     if (row.kind === Kind.text || row.kind === Kind.container || row.states & State.offscreen) return true;
@@ -100,25 +104,25 @@ function middleOf(el) {
   return centreOf(overlap(el.getBoundingClientRect(), viewportBox()));
 }
 
-/** The topmost shade above each of some elements. @param {Element[]} covered */
-function shadesOver(covered) {
-  /** @type {Shade[]} */
-  const shades = [];
-  const step = Math.ceil(covered.length / mostProbes);
-  for (let i = 0; i < covered.length; i += step) {
+/** The topmost backdrop above each of some elements. @param {Element[]} covered */
+function backdropsOver(covered) {
+  /** @type {Backdrop[]} */
+  const backdrops = [];
+  const stride = Math.ceil(covered.length / mostProbes);
+  for (let i = 0; i < covered.length; i += stride) {
     const el = covered[i];
     const point = middleOf(el);
-    if (shades.some((shade) => shade.spans(point))) continue;
+    if (backdrops.some((backdrop) => backdrop.spans(point))) continue;
     const stack = stackAt(point);
     const own = stack.findIndex((layer) => flatContains(layer, el));
     const layers = stack.slice(0, own < 0 ? undefined : own).filter(paneUnder);
     const layer = layers.find(dims) ?? layers.at(-1);
-    if (layer) shades.push(new Shade(layer, /** @type {Element} */ (paneUnder(layer))));
+    if (layer) backdrops.push(new Backdrop(layer, /** @type {Element} */ (paneUnder(layer))));
   }
-  return shades;
+  return backdrops;
 }
 
-/** A modal without a shade must say both that it is one and what it shuts out: cookie bars claim the first alone. @param {Row[]} dialogs */
+/** A modal without a backdrop must say both that it is one and what it hides: cookie bars claim the first alone. @param {Row[]} dialogs */
 function declaredModalTest(dialogs) {
   const modals = dialogs.filter(
     (row) => row.el.ariaModal === 'true' && !isAriaHidden(row) && hasRoom(row.el.getBoundingClientRect()),
@@ -128,8 +132,8 @@ function declaredModalTest(dialogs) {
 }
 
 /**
- * Tells which rows are behind a modal, or returns null if there is none. A veil with nothing on it is no modal, nor
- * is a clear one unless the page says so: what those cover stays in the list, with the cover to blame.
+ * Tells which rows are behind a modal, or returns null if there is none. A backdrop with nothing on it is no modal, nor
+ * is a transparent one unless the page says so: what those cover stays in the list, with the cover to blame.
  * @param {Row[]} rows with their covered and off screen states
  * @returns {((row: Row) => boolean) | null}
  */
@@ -139,24 +143,24 @@ export function modalTest(rows) {
   );
   const covered = placed.filter((row) => row.states & State.covered);
   const dialogs = rows.filter((row) => row.kind === Kind.group && row.role.endsWith('dialog'));
-  const shades = shadesOver(covered.map((row) => row.el));
+  const backdrops = backdropsOver(covered.map((row) => row.el));
   // All the controls behind a dialog may be off screen.
-  if (!shades.length && dialogs.length && document.body)
-    shades.push(...shadesOver([document.body]).filter((shade) => dims(shade.el)));
-  const area = shades.reduce((sum, { box }) => sum + box.width * box.height, 0);
-  if (area < leastShaded * innerWidth * innerHeight) return declaredModalTest(dialogs);
+  if (!backdrops.length && dialogs.length && document.body)
+    backdrops.push(...backdropsOver([document.body]).filter((backdrop) => dims(backdrop.el)));
+  const area = backdrops.reduce((sum, { box }) => sum + box.width * box.height, 0);
+  if (area < leastCovered * innerWidth * innerHeight) return declaredModalTest(dialogs);
 
   let dimsAround = false;
   let declared = covered.some(isAriaHidden);
-  for (const shade of shades) {
+  for (const backdrop of backdrops) {
     for (const row of [...dialogs, ...placed]) {
-      if (row.states & State.covered || (row.el === shade.el && row.kind !== Kind.group)) continue;
+      if (row.states & State.covered || (row.el === backdrop.el && row.kind !== Kind.group)) continue;
       const point = middleOf(row.el);
-      if (!shade.hasInFront(row.facts) && shade.spans(point)) shade.probe(point);
-      if (!shade.hasInFront(row.facts)) continue;
+      if (!backdrop.hasInFront(row.facts) && backdrop.spans(point)) backdrop.probe(point);
+      if (!backdrop.hasInFront(row.facts)) continue;
       declared ||= row.kind === Kind.group;
-      dimsAround ||= covered.length > 0 && dims(shade.el);
+      dimsAround ||= covered.length > 0 && dims(backdrop.el);
     }
   }
-  return declared || dimsAround ? (row) => shades.some((shade) => shade.hides(row)) : null;
+  return declared || dimsAround ? (row) => backdrops.some((backdrop) => backdrop.hides(row)) : null;
 }

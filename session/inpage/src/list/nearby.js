@@ -17,6 +17,7 @@ export const contextChoices = 7;
 const nodesPerContext = 150;
 
 const tallestLabel = 150;
+const mostSiblings = 8;
 
 /** What else counts as text near a control, and what does not. */
 export const Near = { values: 1, noControls: 2, noLabels: 4 };
@@ -68,7 +69,7 @@ export function textsIn(outer, near, count = contextChoices) {
  */
 export function textBeside(el, near, side = 'previousSibling') {
   let node = el[side];
-  for (let steps = 0; node && steps < 8; steps++, node = node[side]) {
+  for (let passed = 0; node && passed < mostSiblings; passed++, node = node[side]) {
     if (node instanceof Text && /[\p{L}\p{N}]/u.test(node.data)) return [readable(node.data, longestContext)];
     // A whole panel beside a nameless control is no label of it.
     if (near & Near.noLabels && node instanceof Element && node.clientHeight > tallestLabel) break;

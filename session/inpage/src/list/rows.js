@@ -2,8 +2,6 @@
 
 import { contentOf, inlineText, opaqueTags } from '../dom/content.js';
 import { tagOf } from '../dom/dom.js';
-import { factsOf } from '../dom/facts.js';
-import { Handles } from '../dom/handles.js';
 import { markupOf } from '../dom/markup.js';
 import { labelledName, nameOf, shownWords } from '../dom/names.js';
 import { isRevealedByHover } from '../dom/sheets.js';
@@ -22,15 +20,12 @@ export function isSublist(el) {
 
 /** @param {Element} el */
 function isOtherControl(el) {
-  return markupOf(el).control || factsOf(el).handlers & Handles.byAncestor || isRevealedByHover(el) || isSublist(el);
+  return markupOf(el).control || isRevealedByHover(el) || isSublist(el);
 }
 
-/**
- * A control's row, less what depends on its place in the page.
- * @param {Element} el
- * @param {Facts} [facts]
- */
-export function controlRow(el, facts = factsOf(el)) {
+/** A control's row, less what depends on its place in the page. @param {Facts} facts */
+export function controlRow(facts) {
+  const { el } = facts;
   const markup = markupOf(el, facts);
   const named = markup.control || markup.label || markup.labelled || markup.role === 'img';
   let name = named ? nameOf(el, facts) : '';
@@ -43,25 +38,25 @@ export function controlRow(el, facts = factsOf(el)) {
   const row = new Row(facts, Kind.control, markup.control ? markup.role : 'clickable', name);
   row.states = markup.states;
   row.takes = markup.takes;
-  if (markup.takes) readValue(row, facts);
+  if (markup.takes) readValue(row);
   else if (markup.type === 'checkbox' || markup.type === 'radio') {
     const box = /** @type {HTMLInputElement} */ (el);
     row.states |= box.indeterminate ? State.mixed : box.checked ? State.checked : 0;
   } else if (facts.tag === 'summary') {
     row.states |= el.parentElement?.hasAttribute('open') ? State.expanded : State.collapsed;
   } else if (facts.tag === 'option' && /** @type {HTMLOptionElement} */ (el).selected) row.states |= State.selected;
-  if (facts.wrapper) readShell(row, facts.wrapper);
+  if (facts.wrapper) readWrapper(row, facts.wrapper);
   return row;
 }
 
 /**
  * Fills a field's row in from the words in the box around it, where a widget shows its choice.
  * @param {Row} row
- * @param {Element} shell
+ * @param {Element} wrapper
  */
-export function readShell(row, shell) {
-  if (row.role === 'combobox') row.value ||= shownWords(shell, isOtherControl);
-  else if (!row.takes) row.name ||= shownWords(shell, isOtherControl);
+export function readWrapper(row, wrapper) {
+  if (row.role === 'combobox') row.value ||= shownWords(wrapper, isOtherControl);
+  else if (!row.takes) row.name ||= shownWords(wrapper, isOtherControl);
 }
 
 /** What a web component is called, for the nameless control inside it. @param {Element} el */
@@ -76,22 +71,12 @@ export function textRow(facts) {
   return new Row(facts, Kind.text, role, contentOf(facts).words || readable(inlineText(facts)));
 }
 
-/** @param {Element} el */
-export function containerRow(el) {
-  const markup = markupOf(el);
-  const name = markup.label || markup.labelled || markup.role === 'img' ? nameOf(el) : '';
-  const row = new Row(
-    factsOf(el),
-    Kind.container,
-    (name && markup.role) || 'group',
-    name || (textsIn(factsOf(el), 0, 1)[0] ?? ''),
-  );
-  row.context = tagOf(el);
+/** @param {Facts} facts */
+export function containerRow(facts) {
+  const { role, label, labelled } = markupOf(facts.el, facts);
+  const name = label || labelled || role === 'img' ? nameOf(facts.el) : '';
+  const row = new Row(facts, Kind.container, (name && role) || 'group', name || (textsIn(facts, 0, 1)[0] ?? ''));
+  row.context = tagOf(facts.el);
   row.reach = Context.ownHint;
   return row;
 }
-
-export { drawnText, hasOwnText } from '../dom/content.js'; // SHIM
-export { imageOf, isShown, proxyLabelsOf as standInsFor } from '../dom/visible.js'; // SHIM
-export { isControl } from '../dom/markup.js'; // SHIM
-export { rowOf } from './describe.js'; // SHIM

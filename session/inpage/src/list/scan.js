@@ -4,7 +4,7 @@ import { mainCanvas } from '../dom/boxes.js';
 import { isClippedAway } from '../dom/clip.js';
 import { allRoots, tagOf } from '../dom/dom.js';
 import { scans } from '../dom/facts.js';
-import { placementOf } from '../dom/hit.js';
+import { outOfView, placementOf } from '../dom/hit.js';
 import { tellMain } from '../dom/link.js';
 import { markupOf } from '../dom/markup.js';
 import { readSheets, takeWantedSheets } from '../dom/sheets.js';
@@ -12,8 +12,8 @@ import { tidy } from '../dom/strings.js';
 import { awaitChange, forgetIfUnwatched, pageVersion, parsing } from '../dom/watch.js';
 import { Kind, State } from '../generated.js';
 import { addContexts } from './context.js';
-import { isFarOff } from './extent.js';
 import { guessName } from './guess.js';
+import { isFarOff } from './layout.js';
 import { modalTest } from './modals.js';
 import { encodeChanges } from './row.js';
 import { fieldValue } from './values.js';
@@ -60,29 +60,21 @@ function readDocument(containers, inSight) {
   }
 }
 
-/** Marks the rows that are off screen or covered, and drops those that only a look shows to be no use. @param {Row[]} rows */
+/** Marks the rows that are off screen or covered, and drops those that are scaled to nothing. @param {Row[]} rows */
 function placeRows(rows) {
-  /** @type {Set<Row>} */
-  const useless = new Set();
   let hitTests = mostHitTests;
-  for (const row of rows) {
-    if (row.states & State.offscreen || (row.kind !== Kind.control && row.kind !== Kind.frame)) continue;
+  return rows.filter((row) => {
+    if (row.states & State.offscreen || (row.kind !== Kind.control && row.kind !== Kind.frame)) return true;
     row.far = isFarOff(row.el);
-    if (row.far) {
-      row.states |= State.offscreen;
-      continue;
-    }
-    const { offscreen, cover, tested, scaledAway } = placementOf(row.el, hitTests > 0);
+    const { offscreen, cover, tested, scaledAway } = row.far ? outOfView : placementOf(row.el, hitTests > 0);
     if (tested) hitTests--;
-    // It is scaled to nothing, or is the picture of the checkbox that lies over it.
-    if (scaledAway || (cover && !row.name && row.role === 'clickable' && markupOf(cover).type)) useless.add(row);
-    else if (offscreen) row.states |= State.offscreen;
+    if (offscreen) row.states |= State.offscreen;
     else if (cover) {
       row.states |= State.covered;
       row.cover = tagOf(cover);
     }
-  }
-  return useless.size ? rows.filter((row) => !useless.has(row)) : rows;
+    return !scaledAway;
+  });
 }
 
 /** Drops the rows near the window that are clipped away. @param {Row[]} rows */

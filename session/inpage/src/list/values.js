@@ -1,7 +1,7 @@
 // What a field holds, as its row shows it.
 
 import { drawnText } from '../dom/content.js';
-import { factsOf, styleOf } from '../dom/facts.js';
+import { styleOf } from '../dom/facts.js';
 import { editorBoxOf } from '../dom/hit.js';
 import { markupOf } from '../dom/markup.js';
 import { shownWords } from '../dom/names.js';
@@ -30,19 +30,10 @@ function isBesideTheChoice(el) {
   return takes || role === 'listbox' || role === 'button' || role === 'img';
 }
 
-/**
- * @param {Row} row
- * @param {import('../dom/facts.js').Facts} facts
- */
-export function readValue(row, facts) {
-  const plain = facts.tag === 'input' && row.takes !== Takes.file;
-  showValue(row, plain ? /** @type {HTMLInputElement} */ (row.el).value : fieldValue(row.el) || drawnLines(row.el));
-}
-
-/** The lines that show in an editor whose EditContext is on an empty element. They may be in any order in the DOM. @param {Element} el */
+/** The lines that show in Monaco, whose EditContext is on an empty element. They may be in any order in the DOM. @param {Element} el */
 function drawnLines(el) {
-  const surface = /** @type {any} */ (el).editContext && editorBoxOf(el);
-  const blocks = surface ? [...surface.querySelectorAll('div')] : [];
+  const editor = /** @type {any} */ (el).editContext && editorBoxOf(el);
+  const blocks = editor ? [...editor.querySelectorAll('div')] : [];
   const text = blocks.find((block) => styleOf(block).cursor === 'text' && hasText(block.textContent));
   const lines = [...(text?.children ?? [])].sort(
     (a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top,
@@ -50,24 +41,17 @@ function drawnLines(el) {
   return lines.map((line) => line.textContent).join(' ');
 }
 
-/** Whether CSS draws a field's content as dots, which makes it a secret one. @param {Element} el */
-function noteDrawnAsDots(el) {
-  const security = styleOf(el).getPropertyValue('-webkit-text-security');
-  if (security && security !== 'none') factsOf(el).wasSecret = true;
-}
-
-/**
- * Gives a field's row its value, or a mask in its place.
- * @param {Row} row
- * @param {string} value
- */
-function showValue(row, value) {
-  const { facts } = row;
+/** Gives a field's row its value, or a mask in its place. @param {Row} row */
+export function readValue(row) {
+  const { el, facts } = row;
   if (row.takes === Takes.text && facts.checkedAs !== row.name) {
     facts.checkedAs = row.name;
-    noteDrawnAsDots(row.el);
-    isSecret(row.el, row.name);
+    const dots = styleOf(el).getPropertyValue('-webkit-text-security');
+    facts.wasSecret ||= dots !== '' && dots !== 'none';
+    isSecret(el, row.name);
   }
+  const plain = facts.tag === 'input' && row.takes !== Takes.file;
+  const value = plain ? /** @type {HTMLInputElement} */ (el).value : fieldValue(el) || drawnLines(el);
   if (facts.wasSecret) row.states |= State.secret;
   row.value = facts.wasSecret ? value && secretMask : tidy(value);
 }

@@ -3,7 +3,6 @@
 
 import { Handles } from '../dom/handles.js';
 import { apply, getOwnPropertyDescriptor, onMessage, sendNode, sendText, wrap } from './bridge.js';
-import { readHandler } from './delegation.js';
 
 /** The bit in Handles of each type of event. It has no prototype, for a page may add to Object's. @type {Record<string, number>} */
 const handlerBits = Object.create(null);
@@ -14,15 +13,12 @@ for (const [bit, types] of /** @type {[number, string][]} */ ([
   [Handles.move, 'mousemove pointermove'],
   [Handles.wheel, 'wheel mousewheel'],
   [Handles.dragOver, 'dragover'],
-  [Handles.drag, 'dragstart'],
   [Handles.drop, 'drop'],
   // Chromium makes webkitTransitionEnd of the ontransitionend attribute.
   [Handles.animationEnd, 'transitionend webkitTransitionEnd animationend'],
 ])) {
   for (const type of types.split(' ')) handlerBits[type] = bit;
 }
-/** The bits of the events that work a control. */
-const usingBits = Handles.click | Handles.press;
 
 /** An element that listens to this many kinds of event is a framework's root, which only delegates. */
 const rootListenerKinds = 24;
@@ -41,7 +37,7 @@ const inShadow = DocumentFragment.prototype.querySelectorAll;
 /** @type {WeakMap<Element, number>} */
 const reported = new WeakMap();
 const NativeMap = Map;
-/** The custom elements that have internals, and what was last reported of those. @type {WeakMap<Element, {internals: ElementInternals, told: string}>} */
+/** The custom elements that have internals, and what was last reported of those. @type {WeakMap<Element, {internals: ElementInternals, sent: string}>} */
 const customs = new WeakMap();
 const internalAttributes = ['Label', 'Checked', 'Selected', 'Pressed', 'Expanded', 'Disabled'];
 
@@ -56,58 +52,28 @@ function meaningOf(key) {
   return handlerBits[name.slice(2)] ?? (/props|^\$?ev/i.test(name) ? holdsProps : 0);
 }
 
-/**
- * Gives a handler to the descendants that it is for, and says whether there are any.
- * @param {ParentNode} holder
- * @param {string | undefined} selector
- * @param {number} bits
- * @param {Map<Element, number>} delegated
- */
-function delegate(holder, selector, bits, delegated) {
-  if (!selector || selector === '*') return false;
-  try {
-    const matches = holder.querySelectorAll(selector.startsWith('>') ? `:scope ${selector}` : selector);
-    for (const el of matches) delegated.set(el, (delegated.get(el) ?? 0) | bits);
-    return matches.length > 0;
-  } catch {
-    return false; // the selector is in a library's own dialect
-  }
+/** @param {number} bit that of the handler's event @param {Function} handler */
+function bitsOf(bit, handler) {
+  return bit === Handles.click && handler.length === 0 ? bit | Handles.forItself : bit;
 }
 
 /**
- * The bits of one handler.
- * @param {Element | Document} el
- * @param {number} event its event's bit
- * @param {unknown} handler
- * @param {Map<Element, number>} delegated
- */
-function bitsOf(el, event, handler, delegated) {
-  if (!(event & usingBits) || !el.firstElementChild) return event;
-  const { selectors, only, picks, own } = readHandler(handler);
-  let served = false;
-  for (const selector of selectors) served = delegate(el, selector, Handles.byAncestor, delegated) || served;
-  if (served && only) return 0;
-  return event | (picks ? Handles.forAnyChild : 0) | (own && event === handlerBits.click ? Handles.forItself : 0);
-}
-
-/**
- * Frameworks that delegate events keep the handler on the element: as a
- * property named for the event ($$click), or in an object of props (onClick).
+ * Frameworks that delegate events keep the handler on the element: as a property named
+ * for the event (Solid's $$click), or in an object of props (React's onClick).
  * @param {any} el
- * @param {Map<Element, number>} delegated
  */
-function frameworkHandlers(el, delegated) {
+function frameworkHandlers(el) {
   let bits = 0;
   for (const key of ownKeys(el)) {
     keyMeanings[key] ??= meaningOf(key);
     const meaning = keyMeanings[key];
     const value = meaning && el[key];
     if (!value) continue;
-    if (meaning !== holdsProps) bits |= bitsOf(el, meaning, value, delegated);
+    if (meaning !== holdsProps) bits |= bitsOf(meaning, value);
     else if (typeof value === 'object') {
       for (const prop in value) {
         if (typeof value[prop] !== 'function') continue;
-        bits |= bitsOf(el, handlerBits[prop.replace(/^on/, '').toLowerCase()], value[prop], delegated);
+        bits |= bitsOf(handlerBits[prop.replace(/^on/, '').toLowerCase()], value[prop]);
       }
     }
   }
@@ -115,7 +81,7 @@ function frameworkHandlers(el, delegated) {
 }
 
 /**
- * A library that delegates by selector keeps, on the element that listens, a table of events with those selectors.
+ * jQuery keeps, on the element that listens, a table of events with the selectors that they are delegated to.
  * @param {any} holder
  * @param {Map<Element, number>} delegated takes the handlers of the elements that match
  */
@@ -124,37 +90,46 @@ function readDelegates(holder, delegated) {
     const events = getOwnPropertyDescriptor(holder, key)?.value?.events;
     for (const type in events) {
       for (let i = 0; handlerBits[type] && i < events[type]?.length; i++) {
-        delegate(holder, events[type][i]?.selector, handlerBits[type], delegated);
+        for (const el of matchesIn(holder, events[type][i]?.selector)) {
+          delegated.set(el, (delegated.get(el) ?? 0) | handlerBits[type]);
+        }
       }
     }
   }
 }
 
-/**
- * @param {Element | Document} el
- * @param {Map<Element, number>} delegated
- */
+/** @param {ParentNode} holder @param {string | undefined} selector */
+function matchesIn(holder, selector) {
+  if (!selector || selector === '*') return [];
+  try {
+    return holder.querySelectorAll(selector.startsWith('>') ? `:scope ${selector}` : selector);
+  } catch {
+    return []; // the selector is in jQuery's own dialect
+  }
+}
+
+/** @param {Element | Document} el @param {Map<Element, number>} delegated */
 function handlersOf(el, delegated) {
   let bits = 0;
   let kinds = 0;
   const listeners = listenersOf(el);
   for (const type in listeners) {
-    for (const { listener } of listeners[type]) bits |= bitsOf(el, handlerBits[type], listener, delegated);
+    for (const { listener } of listeners[type]) bits |= bitsOf(handlerBits[type], /** @type {Function} */ (listener));
     kinds++;
   }
   if (bits) readDelegates(el, delegated);
-  return kinds >= rootListenerKinds ? 0 : bits | frameworkHandlers(el, delegated);
+  return kinds >= rootListenerKinds ? 0 : bits | frameworkHandlers(el);
 }
 
-/** @param {Element} el @param {{internals: any, told: string}} custom */
+/** @param {Element} el @param {{internals: any, sent: string}} custom */
 function reportInternals(el, custom) {
   let text = `role\t${custom.internals.role ?? ''}`;
   for (const name of internalAttributes) {
     const value = custom.internals[`aria${name}`];
     if (value) text += `\naria-${name.toLowerCase()}\t${value.replace(/\s/g, ' ')}`;
   }
-  if (text === custom.told) return;
-  custom.told = text;
+  if (text === custom.sent) return;
+  custom.sent = text;
   sendText('internals', text);
   sendNode('internals of', el);
 }
@@ -168,8 +143,6 @@ function reportChangedHandlers(root) {
     const el = i < 0 ? root : elements[i];
     let bits = 0;
     try {
-      if (i < 0)
-        for (const { listener } of listenersOf(window).click ?? []) bitsOf(el, handlerBits.click, listener, delegated);
       bits = handlersOf(el, delegated) | (delegated.size && (delegated.get(el) ?? 0));
       const custom = customs.get(el);
       if (custom) reportInternals(el, custom);
@@ -191,7 +164,7 @@ export function reportHandlers() {
   });
   wrap(HTMLElement.prototype, 'attachInternals', (native, self, args) => {
     const internals = apply(native, self, args);
-    customs.set(self, { internals, told: '' });
+    customs.set(self, { internals, sent: '' });
     return internals;
   });
   // These can make closed shadow roots without attachShadow.

@@ -4,6 +4,7 @@ import "testing"
 
 // Each widget is built of several elements that look like controls, and logs the click that works it.
 func TestAWidgetIsOneRowAndItsClickWorks(t *testing.T) {
+	t.Parallel()
 	const hidden = `style="position:absolute;width:1px;height:1px;padding:0;border:0;opacity:0"`
 	for name, c := range map[string]struct{ html, row string }{
 		"a caption that passes the click on": {
@@ -50,12 +51,14 @@ func TestAWidgetIsOneRowAndItsClickWorks(t *testing.T) {
 }
 
 func TestARowThatHoldsAFieldIsStillItsOwnControl(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<div onclick="">Teapot <input aria-label="Quantity" size="2"></div>
 		<div><span id="n" onclick="" style="cursor:pointer">Kettle</span> <input aria-labelledby="n"></div>`)
 	d.lists("clickable Teapot", "textbox Quantity", "clickable Kettle", "textbox Kettle")
 }
 
 func TestADrawnComboboxShowsTheChoiceInItsBox(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<div onmousedown=""><span>Apples</span><input role="combobox" aria-label="Fruit" autocomplete="new-password" style="border:0;width:9px"></div>`)
 	if e := d.row("Fruit"); e.Value != "Apples" {
 		t.Errorf("the row is %+v", e)

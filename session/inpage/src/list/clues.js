@@ -1,1 +1,0 @@
-export { isRepeatedInPage as isOfAListedKind, isPainted } from './candidates.js'; // SHIM

@@ -1,1 +1,0 @@
-export { isHiddenValueField as isUnderstudy } from './merge.js'; // SHIM

@@ -1,1 +1,0 @@
-export { contextsOf } from './context.js'; // SHIM
