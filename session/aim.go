@@ -121,6 +121,15 @@ func (a *aimer) point(ctx context.Context) (page.Point, error) {
 	}
 }
 
+// approach is point, and then shows the pointer on its way there.
+func (a *aimer) approach(ctx context.Context) (page.Point, error) {
+	at, err := a.point(ctx)
+	if err != nil {
+		return at, err
+	}
+	return at, a.mouse.glide(ctx, at)
+}
+
 // findRedrawn looks for the element in a list that has drawn its rows anew, or reused them, because dowser scrolled
 // it. It reports whether exactly one row now reads as the chosen one did.
 func (a *aimer) findRedrawn(ctx context.Context) bool {
@@ -178,11 +187,6 @@ func (a *aimer) scroll(ctx context.Context, w *world, problem inpage.Problem, ob
 	if scrolls > 0 {
 		_, err := w.ask(ctx, inpage.Align(node, scrolls-1))
 		return true, err
-	}
-	if inMenu {
-		if err := m.moveIntoMenu(ctx, w, node); err != nil {
-			return false, err
-		}
 	}
 	return true, w.run(ctx, inpage.Reveal(node, inMenu))
 }

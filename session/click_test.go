@@ -42,8 +42,6 @@ func TestClickHitsWhatAPersonCould(t *testing.T) {
 			<map name="m"><area id="it" href="#" alt="It" shape="poly" coords="0,0,200,0,200,20,20,20,20,200,0,200"></map>`,
 		"a hidden checkbox by its label": `<input id="no" type="checkbox" style="position:absolute;left:-9999px"><label id="it" for="no">It</label>`,
 		"under sticky bars":              `<div id="no" style="position:fixed;inset:0 0 auto;height:500px"></div><button id="it" style="margin:2000px 0">It</button>`,
-		"in the gap between two sticky bars": `<div id="no" style="position:fixed;inset:0 0 auto;height:430px"></div>
-			<div style="position:fixed;inset:auto 0 0;height:200px"></div><button id="it" style="margin:2000px 0">It</button>`,
 		"in nested scrollers that scroll smoothly": `<style>* {scroll-behavior:smooth}</style><div style="margin-top:2000px;height:99px;width:200px;overflow:auto">
 			<div style="margin:900px;width:99px;height:50px;overflow:auto"><button id="it" style="margin-top:500px">It</button></div></div>`,
 		"taller than the window":                     `<button id="it" style="margin-top:900px;height:5000px">It</button>`,

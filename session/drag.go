@@ -154,7 +154,8 @@ func (d *drag) prepare(ctx context.Context) (grip *aimer, err error) {
 	hasHandle := grip.element.Ref != source.Ref
 	if grip.mayDiffer = hasHandle || d.correction != nil; hasHandle {
 		if _, answer, err := grip.locate(ctx); err == nil && len(answer.Points) == 0 {
-			if err := d.hoverSource(ctx); err != nil {
+			// The handle may show only while the source is hovered.
+			if err := m.tab.Retry(ctx, func(ctx context.Context) error { return m.moveOnto(ctx, source) }); err != nil {
 				return nil, err
 			}
 		}
@@ -164,19 +165,6 @@ func (d *drag) prepare(ctx context.Context) (grip *aimer, err error) {
 		return grip, err
 	}
 	return grip, d.plan(ctx)
-}
-
-// hoverSource takes the pointer to the source, whose handle may show only then.
-func (d *drag) hoverSource(ctx context.Context) error {
-	a := d.mouse.aimAt(d.source)
-	a.mayDiffer = true
-	return d.mouse.tab.Retry(ctx, func(ctx context.Context) error {
-		at, err := a.point(ctx)
-		if err != nil {
-			return err
-		}
-		return d.mouse.moveTo(ctx, at)
-	})
 }
 
 // nodeIn is the number that a document knows an element by, or 0 if there is none in that document.
@@ -269,7 +257,7 @@ func length(way page.Point) float64 { return math.Hypot(way.X, way.Y) }
 
 // awaitInterception takes over the HTML5 drag that the page has begun.
 func (d *drag) awaitInterception(ctx context.Context, state inpage.DragState) error {
-	_, err := d.mouse.tab.s.await(ctx, time.Now().Add(announcementDelay), func() bool {
+	_, err := d.mouse.tab.s.waitFor(ctx, "the browser's drag", announcementDelay, func() bool {
 		d.data = d.mouse.intercepted
 		return d.data != nil
 	})
@@ -282,8 +270,8 @@ func (d *drag) awaitInterception(ctx context.Context, state inpage.DragState) er
 
 // settleIn lets a document do what the drag has caused so far. What outlasts the timeout is not waited for again.
 func (d *drag) settleIn(ctx context.Context, w *world, timeout time.Duration) error {
-	var rest struct{ Pending []string }
-	if err := w.callWithin(ctx, d.mouse.tab.s.opts.answerTimeout()+timeout, &rest, "settle", timeout.Milliseconds(), false); err != nil {
+	rest, err := w.askWithin(ctx, d.mouse.tab.s.opts.answerTimeout()+timeout, inpage.Settle(timeout, false))
+	if err != nil {
 		return orGone(err, d.source)
 	}
 	if len(rest.Pending) > 0 {

@@ -42,9 +42,6 @@ func (d *drag) carry(ctx context.Context) error {
 		if aim.Drifted {
 			drifts++
 		}
-		if aim.Scrolled {
-			_ = d.to.call(ctx, nil, "nextFrame") // the page hears of the scroll then; if it has gone, the moves say so
-		}
 		// dnd-kit measures its items again only when it scrolls a pane itself, so the pointer first goes to the pane's edge.
 		if arrived = aim.Edge == nil || d.data != nil || turn > 0; arrived {
 			err = d.arrive(ctx, aim.Points[0], aim.Heading)

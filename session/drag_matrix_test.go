@@ -12,6 +12,7 @@ import (
 
 	"dowser/session"
 	"dowser/session/page"
+	"dowser/session/query"
 	"dowser/session/selector"
 	"dowser/session/sessiontest"
 )
@@ -122,18 +123,18 @@ func sampleOf(scenes []scene, count int, random *rand.Rand) []scene {
 // show loads a scene in a fresh tab.
 func show(t *testing.T, bundle []byte, s scene) *driver {
 	t.Helper()
-	query, err := json.Marshal(s)
+	encoded, err := json.Marshal(s)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return driveSite(t, sessiontest.Start(t), serveBundle(t, "", bundle, url.PathEscape(string(query))))
+	return driveSite(t, sessiontest.Start(t), serveBundle(t, "", bundle, url.PathEscape(string(encoded))))
 }
 
 func (d *driver) find(text string) page.Element {
 	d.t.Helper()
 	parsed, err := selector.Parse(text)
 	d.must(err)
-	e, _, err := d.tab().Finder.Resolve(d.ctx, parsed, session.Want{})
+	e, _, err := d.tab().Finder.Resolve(d.ctx, parsed, query.Want{})
 	d.must(err)
 	return e
 }

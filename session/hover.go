@@ -27,10 +27,7 @@ func (m *Mouse) Hover(ctx context.Context, e page.Element) error {
 	a.Purpose = inpage.ToMove
 	err := t.Retry(ctx, func(ctx context.Context) error {
 		t.s.update(func() { m.tab.s.action.guard = guardReport{} })
-		at, err := a.point(ctx)
-		if err == nil {
-			err = m.glide(ctx, at)
-		}
+		at, err := a.approach(ctx)
 		if err != nil {
 			return err
 		}
@@ -38,30 +35,21 @@ func (m *Mouse) Hover(ctx context.Context, e page.Element) error {
 			return delivered(err)
 		}
 		a.mayDiffer = true
-		if report, err := m.awaitGuard(ctx, a); err != nil {
+		switch report, err := m.awaitGuard(ctx, a); {
+		case err == nil && !report.reached:
+			return e.Errorf(page.Intercepted, "moves away, or is covered, as soon as the pointer comes")
+		case err == nil && report.listening:
+			// Some pages ignore the first move, since a scroll under a still pointer also makes one.
+			return delivered(m.moveTo(ctx, page.Point{X: at.X + 1, Y: at.Y}))
+		default:
 			return err
-		} else if report.reached {
-			return delivered(m.moveOnePixel(ctx, a.element, at))
 		}
-		return e.Errorf(page.Intercepted, "moves away, or is covered, as soon as the pointer comes")
 	})
 	if err == nil {
 		hovers := append(slices.DeleteFunc(slices.Clone(m.hovers()), func(old page.Element) bool { return old.Ref == e.Ref }), a.element)
 		t.s.update(func() { m.tab.trail = hovers[max(0, len(hovers)-mostHovers):] })
 	}
 	return err
-}
-
-// moveOnePixel is for a page that listens for moves. Some ignore the first, since a scroll under a still pointer also makes one.
-func (m *Mouse) moveOnePixel(ctx context.Context, e page.Element, at page.Point) error {
-	w, err := m.tab.worldOf(e.Ref)
-	if err != nil {
-		return err
-	}
-	if listens, err := w.ask(ctx, inpage.ListensForMoves()); !listens {
-		return err
-	}
-	return m.moveTo(ctx, page.Point{X: at.X + 1, Y: at.Y})
 }
 
 // moveAway takes the pointer to where it hovers nothing, so that what it was keeping open can close.
@@ -77,17 +65,13 @@ func (m *Mouse) moveAway(ctx context.Context) error {
 	return m.moveTo(ctx, at)
 }
 
-// moveIntoMenu puts the pointer in the hover menu that a node is in, so that the menu stays open while it is scrolled.
-func (m *Mouse) moveIntoMenu(ctx context.Context, w *world, node int32) error {
-	inside, err := w.ask(ctx, inpage.PointInMenu(node))
-	if inside == nil {
-		return err
-	}
-	points, err := w.pointsToTab(ctx, []page.Point{*inside})
+// moveOnto makes one attempt to put the pointer on an element, whatever that now reads as.
+func (m *Mouse) moveOnto(ctx context.Context, e page.Element) error {
+	at, err := (&aimer{mouse: m, element: e, ThroughControls: true, mayDiffer: true}).point(ctx)
 	if err != nil {
 		return err
 	}
-	return m.moveTo(ctx, points[0])
+	return m.moveTo(ctx, at)
 }
 
 // reopenMenus hovers again what was hovered on the way into a menu.
@@ -99,14 +83,8 @@ func (m *Mouse) reopenMenus(ctx context.Context) error {
 		return err
 	}
 	for _, e := range hovers {
-		a := m.aimAt(e)
-		a.mayDiffer = true
-		at, err := a.point(ctx)
-		if err != nil {
-			continue // it may be no part of this menu
-		}
-		if err := m.moveTo(ctx, at); err != nil {
-			return err
+		if m.moveOnto(ctx, e) != nil {
+			continue // it may be no part of this menu; a page that has stopped answering fails the next aim
 		}
 		if err := m.settle(ctx); err != nil {
 			return err

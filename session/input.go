@@ -31,10 +31,10 @@ func (d device) send(ctx context.Context, events ...proto.Request) error {
 	}
 	timeout := s.opts.answerTimeout() + time.Duration(last)*timePerEvent
 	done := make(chan error, 1)
-	rd.conn.spawn(func() { done <- rd.callWithin(context.WithoutCancel(ctx), timeout, events[last], nil) })
+	rd.conn.Go(func() { done <- rd.callWithin(context.WithoutCancel(ctx), timeout, events[last], nil) })
 	select {
-	case <-rd.conn.lost:
-		return rd.conn.lostError()
+	case <-rd.conn.Lost():
+		return rd.conn.Obstacle()
 	case err := <-done:
 		return err
 	case <-ctx.Done():
@@ -45,7 +45,7 @@ func (d device) send(ctx context.Context, events ...proto.Request) error {
 // settle waits, in the middle of an action, for what it has caused so far.
 func (d device) settle(ctx context.Context) error {
 	s := d.tab.s
-	_, err := s.rest(ctx, s.locked(func() *action { return s.action }))
+	_, err := s.locked(func() *action { return s.action }).settle(ctx)
 	return err
 }
 

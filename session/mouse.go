@@ -33,6 +33,8 @@ func newMouse(t *Tab) *Mouse { return &Mouse{tab: t} }
 // guardReport is what the page's guard has said of one attempt: see inpage/src/input/guard.js.
 type guardReport struct {
 	reached, released, slipped bool
+	// listening is set if a hovered element has a handler for moves, and a move of one pixel would stay on it.
+	listening bool
 	// missed names what a swallowed press hit.
 	missed string
 }
@@ -41,7 +43,7 @@ type guardReport struct {
 func (m *Mouse) onGuardReport(word, rest string) {
 	switch word {
 	case "reached":
-		m.tab.s.action.guard.reached = true
+		m.tab.s.action.guard.reached, m.tab.s.action.guard.listening = true, rest == "listening"
 	case "released":
 		m.tab.s.action.guard.released = true
 	case "slipped":
@@ -103,7 +105,7 @@ func (m *Mouse) glide(ctx context.Context, to page.Point) error {
 		at := shifted(from, shifted(to, from, -1), float64(elapsed)/float64(opts.Glide))
 		opts.Progress(page.Progress{Phase: page.PhaseMove, Pointer: at})
 		if m.tab.s.opts.Headed {
-			top.post("showPointer", at)
+			top.send(inpage.ShowPointer(at))
 		}
 		err = pause(ctx, glideFrame)
 	}
@@ -178,10 +180,7 @@ func (m *Mouse) press(ctx context.Context, a *aimer, events func(page.Point) []p
 		if worlds := t.knownWorlds(); len(worlds) > 1 && !a.Force {
 			tell(ctx, worlds, inpage.RefusePresses())
 		}
-		at, err := a.point(ctx)
-		if err == nil {
-			err = m.glide(ctx, at)
-		}
+		at, err := a.approach(ctx)
 		if err != nil {
 			return err
 		}
@@ -215,7 +214,7 @@ func (m *Mouse) press(ctx context.Context, a *aimer, events func(page.Point) []p
 
 // pressedBeforeDialog reports whether a press came before the dialog that is open, and was not shut out by it.
 func (m *Mouse) pressedBeforeDialog(ctx context.Context) bool {
-	reached, _ := m.tab.s.await(ctx, time.Now().Add(announcementDelay/2), func() bool { return m.tab.s.action.guard.reached }) // false if cancelled
+	reached, _ := m.tab.s.waitFor(ctx, "the report of a press before a dialog", announcementDelay/2, func() bool { return m.tab.s.action.guard.reached }) // false if cancelled
 	return reached
 }
 
@@ -226,14 +225,14 @@ func (m *Mouse) awaitGuard(ctx context.Context, a *aimer) (report guardReport, e
 		report = m.tab.s.action.guard
 		return report.missed != "" || report.slipped || report.released || (report.reached && a.Purpose != inpage.ToPress)
 	}
-	if ok, err := s.await(ctx, time.Now().Add(guardDelay), complete); ok || err != nil {
+	if ok, err := s.waitFor(ctx, "the guard's report", guardDelay, complete); ok || err != nil {
 		return report, err
 	}
 	w, err := m.tab.worldOf(a.element.Ref)
 	if err == nil {
 		err = w.renderer.call(ctx, ping(), nil)
 	}
-	s.connection().catchUp()
+	s.connection().CatchUp()
 	if !s.locked(complete) && err != nil {
 		return guardReport{reached: true}, delivered(err) // the input took the document away, and the report with it
 	}

@@ -43,18 +43,21 @@ func (t *Tab) report(ctx context.Context, phase page.Phase, detail string) {
 
 // Retry repeats an attempt until it succeeds, fails in a way that waiting cannot
 // help, or the wait for an element runs out. It returns the last error.
-func (t *Tab) Retry(ctx context.Context, attempt func(context.Context) error) error {
+func (t *Tab) Retry(ctx context.Context, attempt func(context.Context) error) (err error) {
 	const firstDelay, longestDelay = 4 * time.Millisecond, 100 * time.Millisecond
 	timeout := t.s.opts.Timeout
 	if override := ActionOptionsOf(ctx).Timeout; override != nil {
 		timeout = *override
 	}
-	deadline := time.Now().Add(timeout)
+	var obstacle error
+	began, deadline := time.Now(), time.Now().Add(timeout)
+	defer func() { t.s.traceRetry(began, obstacle, err) }()
 	for delay := firstDelay; ; delay = min(2*delay, longestDelay) {
 		err := attempt(ctx)
 		if err == nil || !isTemporary(err) || !time.Now().Before(deadline) {
 			return unwrapPermanent(err)
 		}
+		obstacle = err
 		t.report(ctx, page.PhaseWait, page.AsError(err).Cause(page.Audience{}))
 		if err := pause(ctx, min(delay, time.Until(deadline))); err != nil {
 			return err

@@ -58,8 +58,8 @@ func (m *Mouse) Scroll(ctx context.Context, pixels float64) (Scrolled, error) {
 		return Scrolled{}, err
 	}
 	for _, w := range worlds {
-		var moved *float64
-		if err := w.call(ctx, &moved, "scrollMain", pixels); err != nil {
+		moved, err := w.ask(ctx, inpage.ScrollMain(pixels))
+		if err != nil {
 			return Scrolled{}, err
 		}
 		if moved != nil {
@@ -69,8 +69,8 @@ func (m *Mouse) Scroll(ctx context.Context, pixels float64) (Scrolled, error) {
 			return Scrolled{Pixels: *moved}, nil
 		}
 	}
-	var middle page.Point
-	if err := worlds[0].call(ctx, &middle, "wheelPoint"); err != nil {
+	middle, err := worlds[0].ask(ctx, inpage.WheelPoint())
+	if err != nil {
 		return Scrolled{}, err
 	}
 	changed := t.Reader.watchPicture(ctx)

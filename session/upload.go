@@ -6,10 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"dowser/session/chrome"
 	"dowser/session/page"
 )
 
@@ -45,7 +45,7 @@ func (k *Keyboard) Upload(ctx context.Context, e page.Element, paths ...string) 
 	}
 	var opened *chooser
 	var declined bool
-	if _, err := t.s.await(ctx, time.Now().Add(announcementDelay), func() bool {
+	if _, err := t.s.waitFor(ctx, "a file chooser", announcementDelay, func() bool {
 		opened, declined = t.chooser, act.declinedPicker
 		return opened != nil || declined
 	}); err != nil {
@@ -80,7 +80,7 @@ func (c *chooser) give(ctx context.Context, paths []string) error {
 	t := c.renderer.tab
 	t.s.update(func() { t.chooser = nil })
 	err = c.renderer.call(ctx, proto.DOMSetFileInputFiles{Files: files, BackendNodeID: c.input}, nil)
-	if isRefusal(err) {
+	if chrome.IsRefusal(err) {
 		return page.Errorf(page.Stale, "the page no longer waits for that file").Advise("open the chooser again")
 	}
 	return delivered(err)

@@ -47,8 +47,8 @@ type DropAim struct {
 	Heading page.Point
 	// Edge is where the destination came into its pane, if that had to be scrolled.
 	Edge *page.Point
-	// Scrolled is set when a pane was scrolled for it, and Drifted when the page had scrolled the last aim away.
-	Scrolled, Drifted bool
+	// Drifted is set when the page had scrolled the last aim away.
+	Drifted bool
 }
 
 // NextAim steers the planned drop. arrived says whether the pointer has been to the last aim.

@@ -74,12 +74,6 @@ func Align(node int32, n int) Call[bool] { return call[bool]("align", node, n) }
 // RestingPoint is where the pointer hovers no control.
 func RestingPoint() Call[page.Point] { return call[page.Point]("restingPoint") }
 
-// PointInMenu is where the pointer keeps a node's hover menu open, if it is in one.
-func PointInMenu(node int32) Call[*page.Point] { return call[*page.Point]("pointInMenu", node) }
-
-// ListensForMoves says whether the element that was just hovered has a handler for moves.
-func ListensForMoves() Call[bool] { return call[bool]("listensForMoves") }
-
 // RefusePresses has a document swallow any press until the action ends.
 func RefusePresses() Command { return command("refusePresses") }
 

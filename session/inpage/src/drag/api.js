@@ -1,11 +1,1 @@
-export {
-  awaitPolling,
-  clearEndsOfEdges,
-  dragOutcome,
-  dragState,
-  handleOf,
-  nextAim,
-  planDrop,
-  sortOutcome,
-  watchDrag,
-} from './drag.js';
+export * from './drag.js';

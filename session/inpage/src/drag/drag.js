@@ -5,6 +5,7 @@ import { allRoots, nodeOf } from '../dom/dom.js';
 import { isShown } from '../dom/visible.js';
 import { forGo, onNode } from '../input/numbers.js';
 import { DragWatch } from './watch.js';
+import { nextFrame } from '../settle/settle.js';
 import * as drop from './drop.js';
 import * as items from './items.js';
 import * as outcome from './outcome.js';
@@ -34,7 +35,11 @@ export const planDrop = onNode((destination, source, place, correction) => {
 export const handleOf = onNode(items.handleOf);
 export const clearEndsOfEdges = onNode((source, destination) => panes.clearEndsOfEdges(source, nodeOf(destination)));
 export const dragState = forGo(() => watch?.state());
-export const nextAim = forGo((arrived) => plan && drop.nextAim(plan, arrived));
+export const nextAim = forGo(async (arrived) => {
+  const aim = plan && drop.nextAim(plan, arrived);
+  if (aim?.scrolled) await nextFrame(); // the page hears of the scroll only then
+  return aim;
+});
 export const awaitPolling = forGo(() => plan && drop.awaitPolling(plan));
 export const sortOutcome = forGo(() => plan && sorted.sortOutcome(plan));
 export const dragOutcome = forGo((destination) => watch && outcome.dragOutcome(watch, nodeOf(destination)));

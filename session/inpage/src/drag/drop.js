@@ -222,16 +222,14 @@ function nextGoal(plan, goal, at) {
 
 /**
  * What would take a drop instead of an area. What the drag itself has put there does not count: the item, its
- * picture, a drop mark, a shield over the page, a neighbour that is sliding aside.
+ * picture, a drop mark, a shield over the page.
  * @param {DropPlan} plan
  * @param {Element} area
  * @param {Element | null} hit
  */
 function dropCover({ watch }, area, hit) {
   if (!hit || flatContains(area, hit) || flatContains(hit, area)) return null;
-  const slides = (/** @type {Element} */ el) =>
-    el.parentElement?.contains(area) && isInFlow(el) && el instanceof HTMLElement && styleOf(el).transform !== 'none';
-  if (flatClosest(hit, (el) => !flatContains(el, area) && (watch.belongsToDrag(el) || slides(el)))) return null;
+  if (flatClosest(hit, (el) => !flatContains(el, area) && watch.belongsToDrag(el))) return null;
   const box = hit.getBoundingClientRect();
   return box.width >= innerWidth - shieldMargin && box.height >= innerHeight - shieldMargin ? null : hit;
 }

@@ -24,15 +24,10 @@ const handleSearch = 60;
 const columnDepth = 2;
 const longestRowName = 40;
 
-/** @param {Element} a @param {Element} b */
-function sharesClass(a, b) {
-  return a !== b && a.localName === b.localName && [...a.classList].some((name) => b.classList.contains(name));
-}
-
 /** @param {Element | null} a @param {Element | null} b */
 export function lookAlike(a, b) {
   if (!a || !b || a === b || a.localName !== b.localName) return false;
-  return a.classList.length + b.classList.length === 0 || sharesClass(a, b);
+  return a.classList.length + b.classList.length === 0 || [...a.classList].some((name) => b.classList.contains(name));
 }
 
 /** @param {Element} el */
@@ -77,9 +72,7 @@ export function isCard(el) {
 function isLineOfItem(el) {
   const outer = el.parentElement;
   if (!outer || isCard(el) || factsOf(el).handlers & Handles.press) return false;
-  if (isMarkedAsItem(outer) || (hasGrabCursor(outer) && likeSiblings(outer).length)) return true;
-  const sorts = factsOf(outer).handlers & (Handles.press | Handles.dragOver);
-  return !sorts && !hasGrabCursor(el) && isCard(outer) && isRepeatedInPage(outer);
+  return isMarkedAsItem(outer) || (hasGrabCursor(outer) && likeSiblings(outer).length > 0);
 }
 
 /** A card, or the wrapper by which its list holds it. @param {Element} card */

@@ -5,7 +5,7 @@ import { centreOf } from '../dom/geometry.js';
 import { distanceBetween, nearestInside, shifted, wayToMiddle } from '../input/geometry.js';
 import { nextFrame } from '../settle/settle.js';
 
-/** @typedef {import('../input/geometry.js').Point} Point */
+/** @typedef {import('../dom/geometry.js').Point} Point */
 
 /** The share of a pane, at each edge, in which a page may do that. */
 const edgeBand = 0.27;

@@ -12,7 +12,7 @@ const dragEvents = ['pointerdown', 'pointerup', 'dragstart', 'dragover', 'drop',
 export class DragWatch {
   /** The source and each element around it, with its parent. @type {Map<Element, Element | null>} */
   parents = new Map();
-  /** How far from its centre each of those was pressed. @type {Map<Element, import('../input/geometry.js').Point>} */
+  /** How far from its centre each of those was pressed. @type {Map<Element, import('../dom/geometry.js').Point>} */
   grips = new Map();
   /** The last event of each type. @type {Record<string, MouseEvent | undefined>} */
   events = {};

@@ -1,18 +1,17 @@
 // One attempt to find where an element can be pressed. Go does the retrying: see aim.go.
 
 import { boxesOf, visiblePart } from '../dom/boxes.js';
-import { deepHit, flatClosest, flatContains, flatParent, selectEverywhere } from '../dom/dom.js';
+import { deepHit, flatClosest, flatContains, selectEverywhere } from '../dom/dom.js';
 import { styleOf } from '../dom/facts.js';
 import { centreOf, hasRoom } from '../dom/geometry.js';
 import { findPoints, partsOf, reachOf } from '../dom/hit.js';
 import { isControl, markupOf } from '../dom/markup.js';
 import { isMoving } from '../dom/motion.js';
-import { hoverTriggerOf } from '../dom/sheets.js';
 import { topModal } from '../dom/visible.js';
-import { gapBetween, nearestInside } from './geometry.js';
+import { gapBetween } from './geometry.js';
 
 /**
- * @typedef {import('./geometry.js').Point} Point
+ * @typedef {import('../dom/geometry.js').Point} Point
  * @typedef {'press' | 'grip' | 'move'} Purpose a grip is a drag's press, whose release may be anywhere
  * @typedef {'hidden' | 'moving' | 'covered' | 'inert' | 'no size' | 'no pointer events' | 'clipped' | 'out of view'} Problem
  * @typedef {{points?: Point[], problem?: Problem, culprit?: Element | null, pseudo?: string, byPointer?: boolean}} Opening
@@ -20,8 +19,6 @@ import { gapBetween, nearestInside } from './geometry.js';
 
 /** A menu or a tooltip opens within this many pixels of what is hovered. */
 const widestMenuGap = 40;
-/** A point this far inside a menu is clear of its border. */
-const menuInset = 4;
 
 /** The element that makes another inert, if one does. @param {Element} el */
 function inertCause(el) {
@@ -89,21 +86,4 @@ export function findOpening(el, { purpose, count, throughControls, force }) {
   if (styleOf(el).pointerEvents === 'none') return { problem: 'no pointer events' };
   const pseudo = ['::after', '::before'].find((name) => drawsLayer(cover, name));
   return { problem: pseudo ? 'covered' : 'clipped', culprit: cover, pseudo };
-}
-
-/**
- * The visible point of an element's hover menu that is nearest to it. With the pointer there, the menu stays open
- * while it is scrolled.
- * @param {Element} el
- */
-export function pointInMenu(el) {
-  const trigger = hoverTriggerOf(el);
-  const menu = flatClosest(
-    flatParent(el),
-    (outer) => styleOf(outer).position === 'absolute' || flatParent(outer) === trigger,
-  );
-  if (!menu || menu === document.documentElement) return null;
-  const part = visiblePart(menu, menu.getBoundingClientRect());
-  const point = nearestInside(part, centreOf(el.getBoundingClientRect()), menuInset);
-  return hasRoom(part) && flatContains(menu, deepHit(point.x, point.y)) ? point : null;
 }

@@ -8,7 +8,7 @@ import { pageVersion } from '../dom/watch.js';
 import { State } from '../generated.js';
 import { contextsOf } from '../list/context.js';
 import { rowOf } from '../list/describe.js';
-import { digestKeys, nextFrame, settle } from '../settle/settle.js';
+import { awaitKeyWork, nextFrame, settle } from '../settle/settle.js';
 import { armGuard } from './guard.js';
 import { forGo, onNode } from './numbers.js';
 import * as aiming from './aim.js';
@@ -35,7 +35,7 @@ export const aim = onNode((el, request, count, kind, reach, hasContext) => {
 export const reveal = onNode(async (el, minimal) => {
   scroll.reveal(el, minimal);
   await nextFrame();
-  await digestKeys(true); // a long list draws the rows that have come into view a moment later
+  await awaitKeyWork(true); // a long list draws the rows that have come into view a moment later
 });
 
 export const align = onNode(async (el, n) => {
@@ -45,7 +45,6 @@ export const align = onNode(async (el, n) => {
 });
 
 export const { restingPoint } = aiming;
-export const pointInMenu = onNode(aiming.pointInMenu);
 export const aimThroughFrame = onNode(frames.aimThroughFrame);
 export const inspectField = onNode((el) => fields.describeField(fields.fieldOf(el)));
 export const setPicked = onNode(fields.setPicked);
@@ -79,7 +78,8 @@ async function awaitSelection() {
 export async function selectContent(slowly) {
   const { typing } = keys;
   if (!typing?.selectContent()) return false;
-  if (!editorBoxOf(typing.field)) await (slowly || fields.editorOf(typing.field) ? awaitSelection() : digestKeys(true));
+  if (!editorBoxOf(typing.field))
+    await (slowly || fields.editorOf(typing.field) ? awaitSelection() : awaitKeyWork(true));
   return true;
 }
 

@@ -1,8 +1,8 @@
 // Arithmetic on points and boxes, for aiming and dragging. It needs no DOM.
 
 /**
- * @typedef {{x: number, y: number}} Point
- * @typedef {{left: number, top: number, right: number, bottom: number}} Box
+ * @typedef {import('../dom/geometry.js').Point} Point
+ * @typedef {import('../dom/geometry.js').Box} Box
  */
 
 /** @param {Point} a @param {Point} b */

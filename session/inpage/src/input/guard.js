@@ -43,8 +43,6 @@ let swallowing = false;
 let pressed = false;
 /** The element that has had a press, and moved away before the release. @type {Element | null} */
 let slipped = null;
-/** The move that reached the expected element. @type {{target: Element, x: number, y: number} | null} */
-let arrival = null;
 
 /**
  * @param {import('./aim.js').Purpose | 'click'} event
@@ -99,7 +97,7 @@ export function refusePressesAfterDialogs() {
 
 export function disarmGuard() {
   releaseKeys();
-  expected = slipped = arrival = null;
+  expected = slipped = null;
   swallowing = false;
 }
 
@@ -162,16 +160,12 @@ function onPress(event) {
 /** @param {Event} event */
 function onMove(event) {
   if (!event.isTrusted || expected?.event !== 'move' || !(event instanceof MouseEvent)) return;
-  if (!isExpected(expected, landingOf(event))) return;
-  if (expected.target) arrival = { target: expected.target, x: event.clientX, y: event.clientY };
+  const { target } = expected;
+  if (!target || !isExpected(expected, landingOf(event))) return;
   expected = null;
-  dowserNotify('reached');
-}
-
-/** Whether the hovered element has a handler for moves, and a move of a pixel would stay on it. */
-export function listensForMoves() {
-  if (!arrival || !flatClosest(arrival.target, (el) => factsOf(el).handlers & Handles.move)) return false;
-  return reachOf(arrival.target, deepHit(arrival.x + 2, arrival.y)) !== Reach.none;
+  const listens = flatClosest(target, (el) => factsOf(el).handlers & Handles.move);
+  const staysOn = listens && reachOf(target, deepHit(event.clientX + 2, event.clientY)) !== Reach.none;
+  dowserNotify(staysOn ? 'reached listening' : 'reached');
 }
 
 /** Tells Go where a person's own input went, and never what was typed. @param {string} what @param {Element | null} el */

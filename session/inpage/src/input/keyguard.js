@@ -8,7 +8,7 @@
 
 import { deepFocus } from '../dom/dom.js';
 import { runsNoScripts } from '../dom/link.js';
-import { digestKeys } from '../settle/settle.js';
+import { awaitKeyWork } from '../settle/settle.js';
 import { describeField, editorOf } from './fields.js';
 import { receiverOfKeys } from './focus.js';
 import { Typing } from './typing.js';
@@ -77,7 +77,7 @@ export async function holdKeys(el, text, clicked) {
   refuseKeys();
   const next = new Typing(el, text);
   if (!clicked) (editorOf(el) ?? el).focus({ preventScroll: true });
-  await digestKeys(true); // a mask may be about to place the caret
+  await awaitKeyWork(true); // a mask may be about to place the caret
   if (!next.start(clicked)) return blame(deepFocus());
   typing = next;
   return { field: describeField(next.field) };
@@ -89,7 +89,7 @@ export async function holdKeys(el, text, clicked) {
  * @param {boolean} forTimers whether to wait for short timers too
  */
 export async function pauseTyping(waits, forTimers) {
-  const deferred = waits && (await digestKeys(forTimers));
+  const deferred = waits && (await awaitKeyWork(forTimers));
   if (!typing) return blame(null);
   const lost = typing.keepsKeys(false) ? null : blame(typing.strayedTo ?? deepFocus());
   const { field, strayedTo } = typing;

@@ -1,6 +1,6 @@
 // Scrolls an element to where it can be pressed.
 
-import { boxesOf, panesOf } from '../dom/boxes.js';
+import { boxesOf } from '../dom/boxes.js';
 import { flatClosest, flatParent } from '../dom/dom.js';
 import { findPoints, partsOf } from '../dom/hit.js';
 import { imageOf } from '../dom/visible.js';
@@ -9,8 +9,6 @@ import { imageOf } from '../dom/visible.js';
 const alignments = ['center', 'nearest', 'start', 'end'];
 /** Each scroll position gets only a coarse search: the centre, then three points by three. */
 const coarse = { grids: [1, 3] };
-/** How many positions are tried in one pane's length, in looking for a gap between sticky bars. */
-const stopsPerPane = 16;
 /** An input that is no wider is hidden, and may be parked far from the label that stands in for it. */
 const widestHiddenInput = 2;
 
@@ -23,22 +21,6 @@ function scrollInto(el, block) {
   boxed.scrollIntoView({ block, inline: block === 'center' ? 'nearest' : block, behavior: 'instant' });
 }
 
-/** Scrolls an element to one position after another, and yields at each. @param {Element} el @param {boolean} minimal */
-function* positionsOf(el, minimal) {
-  if (minimal) yield scrollInto(el, 'nearest');
-  for (const alignment of alignments) yield scrollInto(el, alignment);
-  for (const pane of panesOf(el)) {
-    const top = pane.scrollHeight > pane.clientHeight && pane.clientHeight;
-    const left = pane.scrollWidth > pane.clientWidth && pane.clientWidth;
-    for (const [axis, length] of Object.entries({ top, left })) {
-      for (let stop = -stopsPerPane; length && stop < stopsPerPane; stop++) {
-        scrollInto(el, 'center');
-        yield pane.scrollBy({ [axis]: (stop * length) / stopsPerPane, behavior: 'instant' });
-      }
-    }
-  }
-}
-
 /**
  * Scrolls until an element can be reached. If it was covered and stays so, the scroll is undone.
  * @param {Element} el
@@ -49,7 +31,10 @@ export function reveal(el, minimal = false) {
   const before = [];
   for (let pane = flatParent(el); pane; pane = flatParent(pane))
     before.push({ pane, left: pane.scrollLeft, top: pane.scrollTop });
-  if (positionsOf(el, minimal).some(() => findPoints(el, coarse).points.length > 0)) return;
+  for (const alignment of minimal ? alignments.toSpliced(0, 0, 'nearest') : alignments) {
+    scrollInto(el, alignment);
+    if (findPoints(el, coarse).points.length) return;
+  }
   if (covered) for (const { pane, left, top } of before) pane.scrollTo({ left, top, behavior: 'instant' });
   else scrollInto(el, 'center');
 }
