@@ -52,8 +52,8 @@ func TestClickHitsWhatAPersonCould(t *testing.T) {
 		// The handler is slow, so that the press is already waiting when the frame comes.
 		"over which a hover puts a frame": `<div onmouseover="this.onmouseover = null; for (const end = Date.now() + 100; Date.now() < end; ); this.insertAdjacentHTML('afterbegin', '<iframe style=display:block;border:0></iframe>');
 			this.firstChild.contentWindow.onmousedown = () => log('frame')"><button id="it">It</button></div>`,
-		"whose label a hover changes": `<button id="it" onmouseover="this.textContent = 'Really?'; this.style.marginTop = '60px'">It</button>`,
-		"that pulses for ever":        `<style>@keyframes p {to {scale:1.1}}</style><button id="it" style="animation:p .3s infinite alternate">It</button>`,
+		"whose label a hover changes":     `<button id="it" onmouseover="this.textContent = 'Really?'; this.style.marginTop = '60px'">It</button>`,
+		"that grows and shrinks for ever": `<style>@keyframes p {to {scale:1.1}}</style><button id="it" style="animation:p .3s infinite alternate">It</button>`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := drive(t, pressLog+html)

@@ -104,16 +104,15 @@ func (d *drag) arrive(ctx context.Context, to, heading page.Point) error {
 	if d.data != nil {
 		moves = 2
 	}
-	for short := moves; short > 0; short-- {
+	for short := moves; short >= 0; short-- {
 		if err := d.move(ctx, shifted(to, heading, -float64(short)/max(length(heading), 1))); err != nil {
 			return err
 		}
-	}
-	if err := d.settleIn(ctx, d.to, longestDwell); err != nil {
-		return err
-	}
-	if err := d.move(ctx, to); err != nil {
-		return err
+		if short == 1 { // the last move shows the pointer to whatever the page has drawn for it by then
+			if err := d.settleIn(ctx, d.to, longestDwell); err != nil {
+				return err
+			}
+		}
 	}
 	if d.data == nil {
 		if err := d.to.run(ctx, inpage.AwaitPolling()); err != nil {

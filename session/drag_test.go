@@ -102,7 +102,11 @@ func (d *driver) sorts(moves []move) {
 	d.t.Helper()
 	for _, m := range moves {
 		d.must(d.visit(d.URL))
-		d.must(d.drag(m.from, m.place, m.to))
+		to := d.thing(m.to)
+		if to.Context == m.to { // that is a card under the heading that is meant
+			to = d.find(`//*[text()="` + m.to + `"]`)
+		}
+		d.must(d.remarked(d.tab().Mouse.Drag(d.ctx, d.thing(m.from), session.Drop{Destination: &to, Place: m.place})))
 		d.Expect(d.t, m.want)
 	}
 }

@@ -1,8 +1,8 @@
 package session
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,14 +22,13 @@ func (k *Keyboard) Select(ctx context.Context, e page.Element, options ...string
 }
 
 func (f *field) choose(ctx context.Context, wanted []string) error {
-	isSelect := f.Native && f.Takes == page.TakesOption
 	isListBox := f.Role == "listbox" && f.Takes != page.TakesOption
 	switch {
 	case f.Takes != page.TakesOption && !isListBox && !f.PopsUp && f.Role != "combobox" && f.element.Role != "combobox":
 		return f.element.Errorf(page.NotEditable, "has no options").Advise("click it, then click what it shows")
 	case len(wanted) == 0 || (len(wanted) > 1 && !f.Multiple):
 		return f.element.Errorf(page.InvalidArgument, "takes one option")
-	case isSelect:
+	case f.Native && f.Takes == page.TakesOption:
 		return f.chooseNative(ctx, wanted)
 	case isListBox:
 		return f.chooseInListBox(ctx, wanted)
@@ -39,8 +38,9 @@ func (f *field) choose(ctx context.Context, wanted []string) error {
 	return f.chooseInPopup(ctx, wanted[0])
 }
 
-func (f *field) options(ctx context.Context) (options []inpage.Option, err error) {
-	if options, err = f.world.ask(ctx, inpage.OptionsOf(f.Node)); options == nil {
+func (f *field) options(ctx context.Context) ([]inpage.Option, error) {
+	options, err := f.world.ask(ctx, inpage.OptionsOf(f.Node))
+	if options == nil {
 		return nil, orGone(err, f.element)
 	}
 	return options, nil
@@ -88,14 +88,11 @@ func (f *field) chooseInListBox(ctx context.Context, wanted []string) error {
 		return err
 	}
 	var how Click
-	var version, later int
-	_ = f.world.call(ctx, &version, "pageVersion") // if the page has gone, the click says so
+	version, _ := f.world.ask(ctx, inpage.PageVersion()) // if the page has gone, the click says so
 	now := options
 	for range 2 * len(options) {
-		at := slices.IndexFunc(indexes, func(i int) bool { return !now[i].Chosen })
-		if at >= 0 {
-			at = indexes[at]
-		} else if at = firstUnwanted(now, indexes); at < 0 {
+		at := nextToClick(now, indexes)
+		if at < 0 {
 			break
 		}
 		rows, err := f.world.elements(ctx, []int32{now[at].Node})
@@ -121,13 +118,17 @@ func (f *field) chooseInListBox(ctx context.Context, wanted []string) error {
 	if err := f.checkChoice(ctx, options, indexes); err != nil {
 		return err
 	}
-	if !options[indexes[0]].Chosen && f.world.call(ctx, &later, "pageVersion") == nil && later == version {
+	if later, err := f.world.ask(ctx, inpage.PageVersion()); err == nil && later == version && !options[indexes[0]].Chosen {
 		return page.Errorf(page.NotEditable, "the choice did not hold: %s was clicked, and nothing changed", f.element)
 	}
 	return nil
 }
 
-func firstUnwanted(options []inpage.Option, wanted []int) int {
+// nextToClick is a wanted option that is not chosen, or else a chosen one that is not wanted, or -1.
+func nextToClick(options []inpage.Option, wanted []int) int {
+	if at := slices.IndexFunc(wanted, func(i int) bool { return !options[i].Chosen }); at >= 0 {
+		return wanted[at]
+	}
 	for i, o := range options {
 		if o.Chosen && !o.Disabled && !slices.Contains(wanted, i) {
 			return i
@@ -216,13 +217,15 @@ func quoteLabels(labels []string) string {
 	const shown = 12
 	var words []string
 	for _, label := range labels[:min(len(labels), shown)] {
-		words = append(words, fmt.Sprintf("%q", page.Shorten(page.Defuse(label), longestQuotedLabel)))
+		words = append(words, quoted(label, longestQuotedLabel))
 	}
 	if len(labels) > shown {
 		words = append(words, "and "+strconv.Itoa(len(labels)-shown)+" more")
 	}
-	if len(words) == 0 {
-		return "none"
-	}
-	return strings.Join(words, ", ")
+	return cmp.Or(strings.Join(words, ", "), "none")
+}
+
+// quoted is a page's text as a message shows it.
+func quoted(text string, limit int) string {
+	return strconv.Quote(page.Shorten(page.Defuse(text), limit))
 }

@@ -3,7 +3,6 @@ package session
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -81,7 +80,7 @@ func (f *field) replace(ctx context.Context, text string) (remark string, err er
 	}
 	holds := ""
 	if typed.Value != nil {
-		holds = fmt.Sprintf("%q", page.Shorten(page.Defuse(*typed.Value), longestQuotedText))
+		holds = quoted(*typed.Value, longestQuotedText)
 	}
 	switch {
 	case typed.Verdict == inpage.Same:
@@ -107,23 +106,20 @@ func (f *field) replace(ctx context.Context, text string) (remark string, err er
 }
 
 // open gets the field ready for keys. A cell or a canvas may need a click for that, and may then show a real field.
-func (f *field) open(ctx context.Context, text string) error {
+func (f *field) open(ctx context.Context, text string) (err error) {
 	clicked := f.Opener == "click"
 	if clicked {
-		if _, err := f.tab.Mouse.click(ctx, f.element, Click{}); err != nil {
-			return err
-		}
-		if err := f.settle(ctx); err != nil {
-			return err
+		if _, err = f.tab.Mouse.click(ctx, f.element, Click{}); err == nil {
+			err = f.settle(ctx)
 		}
 	}
-	if err := f.focus(ctx, text, clicked); err != nil {
-		return err
+	if err == nil {
+		err = f.focus(ctx, text, clicked)
 	}
-	if !f.Text && f.Widget {
+	if err == nil && !f.Text && f.Widget {
 		return f.takesNoText()
 	}
-	return nil
+	return err
 }
 
 // enter types over the field's content, as a person would. It erases that first only if there is nothing to type

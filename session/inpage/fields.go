@@ -124,6 +124,9 @@ type Option struct {
 // OptionsOf lists the options of a node, or of the select that has replaced it.
 func OptionsOf(node int32) Call[[]Option] { return call[[]Option]("optionsOf", node) }
 
+// PageVersion goes up whenever the DOM changes.
+func PageVersion() Call[int] { return call[int]("pageVersion") }
+
 // MatchOption is the index of the option that a text names, or -1.
 func MatchOption(options []Option, text string) Call[int] {
 	return call[int]("matchOption", options, text)

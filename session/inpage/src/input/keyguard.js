@@ -10,8 +10,7 @@ import { deepFocus } from '../dom/dom.js';
 import { runsNoScripts } from '../dom/link.js';
 import { awaitKeyWork } from '../settle/settle.js';
 import { describeField, editorOf } from './fields.js';
-import { receiverOfKeys } from './focus.js';
-import { Typing } from './typing.js';
+import { receiverOfKeys, Typing } from './typing.js';
 
 const keyEvents = ['keydown', 'keypress', 'beforeinput', 'keyup'];
 /** A guard that Go never turned off must not block a person at a headed window. */
