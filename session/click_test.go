@@ -18,6 +18,7 @@ func clickErr(d *driver, e page.Element) error {
 const pressLog = `<script>addEventListener('mousedown', e => log(e.composedPath()[0].closest('[id]')?.id ?? 'nothing'))</script>`
 
 func TestClickSendsTrustedEventsInOrder(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<button id="b">Go</button><script>
 		for (const type of ['mouseover', 'mousedown', 'mouseup', 'click', 'dblclick', 'contextmenu']) b.addEventListener(type, e => log(type + ' ' + e.isTrusted))</script>`)
 	d.must(d.click("Go"))
@@ -29,6 +30,7 @@ func TestClickSendsTrustedEventsInOrder(t *testing.T) {
 }
 
 func TestClickHitsWhatAPersonCould(t *testing.T) {
+	t.Parallel()
 	for name, html := range map[string]string{
 		"around a link in its middle": `<div id="it" role="button" aria-label="It" style="display:grid;place-items:center;width:300px;height:99px"><a id="no" href="#">Seller</a></div>`,
 		"by a sliver that is not covered": `<button id="it" style="position:absolute;left:0;top:0;width:300px;height:99px">It</button>
@@ -56,6 +58,7 @@ func TestClickHitsWhatAPersonCould(t *testing.T) {
 		"that grows and shrinks for ever": `<style>@keyframes p {to {scale:1.1}}</style><button id="it" style="animation:p .3s infinite alternate">It</button>`,
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			d := drive(t, pressLog+html)
 			d.must(d.click("It"))
 			d.Expect(t, "it")
@@ -64,6 +67,7 @@ func TestClickHitsWhatAPersonCould(t *testing.T) {
 }
 
 func TestAClickEndsOnAnElementThatItsPressPushesAway(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<input autofocus onblur="this.insertAdjacentHTML('afterend', '<button id=no style=display:block>Error</button>')"><div><button id="it">It</button></div>
 		<script>for (const type of ['mousedown', 'mouseup', 'click']) addEventListener(type, e => log(type + ' ' + e.target.id))</script>`)
 	d.must(d.click("It"))
@@ -71,6 +75,7 @@ func TestAClickEndsOnAnElementThatItsPressPushesAway(t *testing.T) {
 }
 
 func TestClickReachesIntoFrames(t *testing.T) {
+	t.Parallel()
 	const inner = pressLog + `<body id="no" style="height:900px"><button id="it" style="position:absolute;left:220px;top:600px">It</button>`
 	for name, style := range map[string]string{
 		"far down, with border and padding": "margin:1500px 99px;border:20px solid;padding:15px",
@@ -79,6 +84,7 @@ func TestClickReachesIntoFrames(t *testing.T) {
 		"zoomed":                            "zoom:1.5;border:10px solid",
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			d := driveFrames(t, func(site *sessiontest.Site) string {
 				return pressLog + `<iframe style="` + style + `" src="` + site.CrossPage(inner) + `"></iframe>`
 			})
@@ -87,6 +93,7 @@ func TestClickReachesIntoFrames(t *testing.T) {
 		})
 	}
 	t.Run("nested across sites, under a sticky bar", func(t *testing.T) {
+		t.Parallel()
 		d := driveFrames(t, func(site *sessiontest.Site) string {
 			middle := site.CrossPage(pressLog + `<iframe style="margin:400px 30px" src="` + site.Page(inner) + `"></iframe>`)
 			return pressLog + `<div id="bar" style="position:fixed;inset:0 0 auto;height:420px"></div>
@@ -96,6 +103,7 @@ func TestClickReachesIntoFrames(t *testing.T) {
 		d.Expect(t, "it")
 	})
 	t.Run("sandboxed, without scripts", func(t *testing.T) {
+		t.Parallel()
 		d := drive(t, `<iframe sandbox srcdoc="<label><input type=checkbox>It</label>"></iframe>`)
 		d.must(d.click("It"))
 		if !d.row("It").States.Has(page.Checked) {
@@ -103,6 +111,7 @@ func TestClickReachesIntoFrames(t *testing.T) {
 		}
 	})
 	t.Run("not through what covers the frame", func(t *testing.T) {
+		t.Parallel()
 		d := driveFrames(t, func(site *sessiontest.Site) string {
 			return pressLog + `<iframe src="` + site.CrossPage(inner) + `"></iframe><div id="veil" style="position:fixed;inset:0"></div>`
 		})
@@ -112,6 +121,7 @@ func TestClickReachesIntoFrames(t *testing.T) {
 }
 
 func TestClickSaysWhyNot(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		html, change string
 		kind         page.ErrorKind
@@ -131,6 +141,7 @@ func TestClickSaysWhyNot(t *testing.T) {
 		"navigated away":    {`<button>It</button>`, `document.open(); document.write('<button>It</button>'); document.close()`, page.Stale, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			d := drive(t, pressLog+c.html+onPoke(c.change))
 			d.poke()
 			d.fails(d.impatient().click("It"), c.kind, c.words...)
@@ -140,6 +151,7 @@ func TestClickSaysWhyNot(t *testing.T) {
 }
 
 func TestARecycledRowIsStaleButAMovedOneIsNot(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<ul><li id="a"><span id="name">Alpha</span> <button onclick="log('first')">Remove</button>
 		<li id="b">Beta <button onclick="log('second')">Remove</button></ul>`+onPoke(`a.firstChild.textContent = 'Gamma'; a.before(b)`))
 	alpha, beta := d.row("Remove · Alpha"), d.row("Remove · Beta")
@@ -150,6 +162,7 @@ func TestARecycledRowIsStaleButAMovedOneIsNot(t *testing.T) {
 }
 
 func TestClickWaitsForACoverToGo(t *testing.T) {
+	t.Parallel()
 	d := drive(t, pressLog+`<button id="it">It</button><div id="veil" style="position:fixed;inset:0"></div>`+
 		`<script>new EventSource('/poke').onmessage = () => veil.remove()</script>`)
 	poked := false
@@ -164,6 +177,7 @@ func TestClickWaitsForACoverToGo(t *testing.T) {
 }
 
 func TestThePointerLeavesAMenuThatIsInTheWay(t *testing.T) {
+	t.Parallel()
 	d := drive(t, pressLog+`<style>nav p {display:none;position:absolute;margin:0;width:300px;height:200px} nav:hover p {display:block}</style>
 		<nav><a href="#">Menu</a><p id="no">Panel</p></nav><button id="it" style="margin:20px">It</button>`)
 	d.must(d.hover("Menu"))
@@ -172,6 +186,7 @@ func TestThePointerLeavesAMenuThatIsInTheWay(t *testing.T) {
 }
 
 func TestClickWaitsForAMovingElementToStop(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<div id="p" style="position:fixed;left:0;transition:left .5s linear"><button onclick="log(p.offsetLeft)">It</button></div>`+onPoke(`p.style.left = '600px'`))
 	d.poke()
 	d.must(d.click("It"))
@@ -179,6 +194,7 @@ func TestClickWaitsForAMovingElementToStop(t *testing.T) {
 }
 
 func TestARefusedClickLeavesTheScrollAlone(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<button style="margin:600px 0 2000px">It</button><div style="position:fixed;inset:0"></div><script>onkeydown = () => log(scrollY)</script>`)
 	d.fails(d.impatient().click("It"), page.Intercepted)
 	d.must(d.step(d.tab().Keyboard.Press(d.ctx, "a")))
@@ -186,6 +202,7 @@ func TestARefusedClickLeavesTheScrollAlone(t *testing.T) {
 }
 
 func TestAForcedClickSaysWhatItHit(t *testing.T) {
+	t.Parallel()
 	d := drive(t, pressLog+`<button>It</button><div id="veil" style="position:fixed;inset:0"></div>`)
 	d.must(d.remarked(d.tab().Mouse.Click(d.ctx, d.row("It"), session.Click{Force: true})))
 	d.Expect(t, "veil")
@@ -195,6 +212,7 @@ func TestAForcedClickSaysWhatItHit(t *testing.T) {
 }
 
 func TestHoverMenusStayOpenOnTheWayToTheirItem(t *testing.T) {
+	t.Parallel()
 	const item = `<a href="#" style="display:block" onclick="log('item'); return false">Item</a>`
 	for name, c := range map[string]struct {
 		html   string
@@ -213,6 +231,7 @@ func TestHoverMenusStayOpenOnTheWayToTheirItem(t *testing.T) {
 			<span class="m"><b>Menu</b><div>` + item + `</div></span>`, []string{"Menu"}},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			d := drive(t, c.html)
 			for _, label := range c.hovers {
 				d.must(d.hover(label))
@@ -224,6 +243,7 @@ func TestHoverMenusStayOpenOnTheWayToTheirItem(t *testing.T) {
 }
 
 func TestAPressGoesWhereAPersonsWould(t *testing.T) {
+	t.Parallel()
 	for name, html := range map[string]string{
 		"a component's host":                           `<x-buy aria-label="It" id="host" style="display:block"><template shadowrootmode="open"><button id="it">Buy</button></template></x-buy>`,
 		"a drawing's group":                            `<svg><g aria-label="It" role="button"><rect id="it" width="120" height="30" onmousedown="void 0"/><circle id="no" cx="112" cy="3" r="5"/></g></svg>`,
@@ -231,6 +251,7 @@ func TestAPressGoesWhereAPersonsWould(t *testing.T) {
 		"words that take no pointer events, on a card": `<div id="it" aria-label="Card" onclick="void 0" style="padding:50px"><p style="pointer-events:none">It</p></div>`,
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			d := drive(t, pressLog+html)
 			d.must(d.step(clickErr(d, d.thing("It"))))
 			d.Expect(t, "it")
@@ -239,6 +260,7 @@ func TestAPressGoesWhereAPersonsWould(t *testing.T) {
 }
 
 func TestAPressThatFallsThroughToThePageIsRefused(t *testing.T) {
+	t.Parallel()
 	for _, html := range []string{`<p style="pointer-events:none">It</p>`, `<main style="height:500px"><p style="pointer-events:none">It</p></main>`} {
 		d := drive(t, pressLog+html).impatient()
 		d.fails(d.step(clickErr(d, d.thing("It"))), page.Intercepted, "pointer-events: none")
@@ -247,12 +269,14 @@ func TestAPressThatFallsThroughToThePageIsRefused(t *testing.T) {
 }
 
 func TestHoverReachesTheTipOfADisabledButton(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<span style="display:inline-block" onmouseenter="log('tip')"><button disabled style="pointer-events:none">It</button></span>`)
 	d.must(d.hover("It"))
 	d.Expect(t, "tip")
 }
 
 func TestARowIsFollowedWhenDowsersScrollRedrawsIt(t *testing.T) {
+	t.Parallel()
 	const list = `<div id="pane" style="height:100px;overflow:auto"><div id="rows" style="height:9000px;position:relative" onclick="log(event.target.parentNode.firstChild.data)"></div></div>
 		<script>const rowAt = n => '<div style="position:absolute;top:' + n * 30 + 'px">Row ' + n + '<button>Open</button></div>';
 		const shown = () => Array.from({length: 12}, (_, i) => i + Math.max(0, Math.floor(pane.scrollTop / 30) - 2));
@@ -263,6 +287,7 @@ func TestARowIsFollowedWhenDowsersScrollRedrawsIt(t *testing.T) {
 			rows.children[i].style.top = n * 30 + 'px'; rows.children[i].firstChild.data = 'Row ' + n }))`,
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			d := drive(t, list+`<script>pane.onscroll = () => `+onscroll+`</script>`)
 			d.must(d.click("Open · Row 10"))
 			d.Expect(t, "Row 10")

@@ -151,6 +151,7 @@ func (d *driver) dragAndRead(from string, place session.Place, to, remark, want 
 }
 
 func TestDragMatrix(t *testing.T) {
+	t.Parallel()
 	const movesEach = 2
 	bundle := bundleOf(t, "drags.jsx")
 	for i, library := range []string{"jQueryUI", "sortable", "sortableFallback", "dragula", "dndKit", "pangea", "reactAria", "byHalf", "byIndex"} {
@@ -158,6 +159,7 @@ func TestDragMatrix(t *testing.T) {
 		for _, s := range sampleOf(listScenes(library, random), 2, random) {
 			random := rand.New(rand.NewPCG(random.Uint64(), 0)) // so that -run picks the same moves
 			t.Run(library+"/"+s.String(), func(t *testing.T) {
+				t.Parallel()
 				d, lists := show(t, bundle, s), s.Lists
 				for range movesEach {
 					var m move
@@ -194,6 +196,7 @@ func TestDragMatrix(t *testing.T) {
 		}
 		for _, s := range sampleOf(scenes, 1, random) {
 			t.Run(kind.library+"/"+s.String(), func(t *testing.T) {
+				t.Parallel()
 				show(t, bundle, s).dragAndRead(kind.from, session.On, kind.to, kind.remark, kind.want)
 			})
 		}

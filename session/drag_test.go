@@ -20,6 +20,7 @@ const (
 )
 
 func TestDragDelivers(t *testing.T) {
+	t.Parallel()
 	for name, html := range map[string]string{
 		"HTML5":                  parcel + van,
 		"HTML5, far down a pane": parcel + `<div style="margin-top:1500px;height:200px;overflow:auto"><div style="height:2000px"></div>` + van + `</div>`,
@@ -52,6 +53,7 @@ func TestDragDelivers(t *testing.T) {
 		"a pause over the destination":     knob + `<script>s.onmouseenter = () => setTimeout(() => lifted = true, 300)</script>`,
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			d := drive(t, html)
 			d.must(d.drag("Parcel", session.On, "Van"))
 			d.Expect(t, "parcel")
@@ -60,6 +62,7 @@ func TestDragDelivers(t *testing.T) {
 }
 
 func TestDragCrossesFrames(t *testing.T) {
+	t.Parallel()
 	const after = `<button onclick="log('alive')">After</button>`
 	frame := func(url string) string { return `<iframe style="height:250px" src="` + url + `"></iframe>` }
 	for name, html := range map[string]func(*sessiontest.Site) string{
@@ -72,6 +75,7 @@ func TestDragCrossesFrames(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			d := driveFrames(t, html)
 			d.must(d.drag("Parcel", session.On, "Van"))
 			d.must(d.click("After"))
@@ -102,16 +106,13 @@ func (d *driver) sorts(moves []move) {
 	d.t.Helper()
 	for _, m := range moves {
 		d.must(d.visit(d.URL))
-		to := d.thing(m.to)
-		if to.Context == m.to { // that is a card under the heading that is meant
-			to = d.find(`//*[text()="` + m.to + `"]`)
-		}
-		d.must(d.remarked(d.tab().Mouse.Drag(d.ctx, d.thing(m.from), session.Drop{Destination: &to, Place: m.place})))
+		d.must(d.drag(m.from, m.place, m.to))
 		d.Expect(d.t, m.want)
 	}
 }
 
 func TestDragSortsLists(t *testing.T) {
+	t.Parallel()
 	moves := []move{
 		{"A", session.On, "C", "BCAD|XY"},
 		{"D", session.On, "B", "ADBC|XY"},
@@ -122,11 +123,20 @@ func TestDragSortsLists(t *testing.T) {
 	}
 	for name, script := range sortables {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			d := drive(t, `<style>li {padding:12px;user-select:none}</style><ul><li><span>A</span><li><span>B</span><li><span>C</span><li><span>D</span></ul><ul><li><span>X</span><li><span>Y</span></ul>
 				<script>let held; const report = () => log([...document.querySelectorAll('ul')].map(ul => ul.textContent).join('|'));`+script+`</script>`)
 			d.sorts(moves)
 		})
 	}
+}
+
+func TestDragOntoAHeadingGoesToTheTopOfItsColumn(t *testing.T) {
+	t.Parallel()
+	const style = `<style>.card {padding:14px} .column {float:left;width:240px} .gu-mirror {position:fixed} .gu-hide {display:none}</style>`
+	d := driveSite(t, sessiontest.Start(t), serveBundle(t, style, bundleOf(t, "page.jsx"), "dragulaBoard"))
+	d.must(d.remarked(d.tab().Mouse.Drag(d.ctx, d.find("text=Bananas"), session.Drop{Destination: new(d.find("text=Doing"))})))
+	d.Expect(t, "AC|BX|")
 }
 
 // rows is a list of HTML5 items, which drop(li) sorts.
@@ -138,6 +148,7 @@ func rows(drop string) string {
 }
 
 func TestDragCorrectsAListThatSortsAtTheDrop(t *testing.T) {
+	t.Parallel()
 	for name, drop := range map[string]string{
 		"always before the row, as JupyterLab does": `li ? li.before(held) : list.append(held)`,
 		"drawn when idle, as WordPress does": `const side = e.y < li.offsetTop + 21 ? 'before' : 'after', item = held; item.title = '';
@@ -148,6 +159,7 @@ func TestDragCorrectsAListThatSortsAtTheDrop(t *testing.T) {
 			for (const li of list.children) li.append(Object.assign(document.createElement('b'), {hidden: true, textContent: Math.random()}))`,
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			d := drive(t, rows(drop))
 			for _, m := range []move{
 				{"A", session.On, "C", "BCAD"}, {"B", session.After, "C", "CBAD"}, {"C", session.Before, "D", "BACD"},
@@ -165,6 +177,7 @@ func TestDragCorrectsAListThatSortsAtTheDrop(t *testing.T) {
 }
 
 func TestDragOnTheNextRowOfAListThatInsertsBefore(t *testing.T) {
+	t.Parallel()
 	list := func(mark string) string {
 		return `<style>li {padding:12px;user-select:none} .over {` + mark + `}</style><ul id="list"><li>A<li>B<li>C</ul><script>let held;
 			onpointerdown = e => (held = e.target).title = '';
@@ -181,6 +194,7 @@ func TestDragOnTheNextRowOfAListThatInsertsBefore(t *testing.T) {
 }
 
 func TestDragFailsIfTheItemEndsElsewhere(t *testing.T) {
+	t.Parallel()
 	d := drive(t, rows(`list.append(held)`))
 	d.fails(d.drag("A", session.On, "B"), page.DropRejected, "did not end on", `place 4 of 4, after "D"`)
 	d.must(d.visit(d.Page(rows(``))))
@@ -195,6 +209,7 @@ func TestDragFailsIfTheItemEndsElsewhere(t *testing.T) {
 }
 
 func TestDragLaysAnItemOverItsPlaceholder(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<style>li {height:40px;user-select:none}</style><ul><li>A<li>B<li>C</ul><script>let held, grip, gap = document.createElement('li');
 		onpointerdown = e => { held = e.target; grip = [e.x - held.offsetLeft, e.y - held.offsetTop]; held.after(gap); held.style = 'position:fixed;pointer-events:none' };
 		onpointermove = e => held && e.target.matches('li') && e.target !== gap && e.target.before(gap);
@@ -204,6 +219,7 @@ func TestDragLaysAnItemOverItsPlaceholder(t *testing.T) {
 }
 
 func TestDragSaysWhatChanged(t *testing.T) {
+	t.Parallel()
 	const boxes = `<style>div {position:absolute;width:60px;height:60px;user-select:none}</style>
 		<div id="k" style="left:20px;top:20px">Parcel</div><div id="s" style="left:220px;top:120px">Van</div>`
 	for want, script := range map[string]string{
@@ -216,6 +232,7 @@ func TestDragSaysWhatChanged(t *testing.T) {
 		"nothing on the page changed":                  `k.style.left = '99px'; k.setAttribute('style', 'left:20px;top:20px')`,
 	} {
 		t.Run(want, func(t *testing.T) {
+			t.Parallel()
 			d := drive(t, boxes+`<canvas></canvas><script>onpointerup = () => {`+script+`}</script>`)
 			d.must(d.drag("Parcel", session.On, "Van"))
 			if redrawn := d.settling.Redrawn; d.remark != want || redrawn == strings.Contains(want, "page changed") {
@@ -226,6 +243,7 @@ func TestDragSaysWhatChanged(t *testing.T) {
 }
 
 func TestDragReachesARowAtTheEdgeOfAListThatScrollsByItself(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<div id="s" style="height:320px;overflow:auto;user-select:none"></div><script>
 		for (let i = 0; i < 40; i++) s.insertAdjacentHTML('beforeend', '<div style="height:40px;cursor:grab">R' + i + '</div>');
 		let y, timer;
@@ -239,6 +257,7 @@ func TestDragReachesARowAtTheEdgeOfAListThatScrollsByItself(t *testing.T) {
 }
 
 func TestDragByAnOffset(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<div style="cursor:grab;padding:20px;margin:99px;user-select:none" onpointerdown="from = event">Knob</div><script>onpointerup = e => log([e.x - from.x, e.y - from.y])</script>`)
 	d.must(d.remarked(d.tab().Mouse.Drag(d.ctx, d.row("Knob"), session.Drop{By: page.Point{X: 120, Y: -30}})))
 	d.Expect(t, "120,-30")
@@ -254,6 +273,7 @@ func TestDragByAnOffset(t *testing.T) {
 }
 
 func TestDragSaysWhetherThePageTookIt(t *testing.T) {
+	t.Parallel()
 	d := drive(t, parcel+van+`<p>Wall</p><p>Just words to select</p><script>ondragend = () => log('ended')</script>`)
 	d.must(d.drag("Parcel", session.On, "Van"))
 	if !strings.Contains(d.remark, "took the drop") {
@@ -268,8 +288,10 @@ func TestDragSaysWhetherThePageTookIt(t *testing.T) {
 }
 
 func TestADragThatEndsEarlyLetsGo(t *testing.T) {
+	t.Parallel()
 	const report = `<button onclick="log('free')" onpointermove="event.buttons && log('held')">After</button>`
 	t.Run("cancelled", func(t *testing.T) {
+		t.Parallel()
 		for _, html := range []string{parcel + van, `<div onclick="log('clicked')" style="padding:30px">Parcel</div><p onpointerup="log('dropped')">Van</p>`} {
 			d := drive(t, html+report)
 			ctx, cancel := context.WithCancel(d.ctx)
@@ -285,12 +307,14 @@ func TestADragThatEndsEarlyLetsGo(t *testing.T) {
 		}
 	})
 	t.Run("another item lifts", func(t *testing.T) {
+		t.Parallel()
 		d := drive(t, `<div onmousedown="style.marginTop = '-60px'">`+parcel+strings.Replace(parcel, "Parcel", "Letter", 1)+`</div>`+van+report)
 		d.fails(d.drag("Parcel", session.On, "Van"), page.DropRejected, "something else lifted")
 		d.must(d.click("After"))
 		d.Expect(t, "free")
 	})
 	t.Run("the destination goes away", func(t *testing.T) {
+		t.Parallel()
 		d := drive(t, `<div ondragstart="gone.remove()">`+parcel+`</div><div id="gone">`+van+`</div>`+report)
 		d.fails(d.drag("Parcel", session.On, "Van"), page.Stale, "Van")
 		d.must(d.click("After"))

@@ -17,6 +17,7 @@ import (
 const changeLog = `<script>addEventListener('change', e => log(e.target.value + ' ' + e.isTrusted))</script>`
 
 func TestTypeReplacesContentWithRealKeys(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<form onsubmit="log('submitted')"><input aria-label="F" value="old" onkeydown="log([event.key, event.code, event.shiftKey, event.isTrusted])"></form>`)
 	d.must(d.typeIn("F", "aB é😀"))
 	d.Expect(t, "a,KeyA,false,true", "B,KeyB,true,true", " ,Space,false,true", "é,,false,true", "😀,,false,true")
@@ -26,6 +27,7 @@ func TestTypeReplacesContentWithRealKeys(t *testing.T) {
 }
 
 func TestTypeFillsEveryKindOfField(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ html, text, want string }{
 		"nothing, to clear":       {`<input aria-label="F" value="old">`, "", ""},
 		"lines, with no Enter":    {`<textarea aria-label="F" onkeydown="event.key == 'Enter' && (this.value = 'sent')">old</textarea>`, "one\r\ntwo\tx", "one\ntwo\tx"},
@@ -43,6 +45,7 @@ func TestTypeFillsEveryKindOfField(t *testing.T) {
 			onkeydown="this.ariaValueNow -= {ArrowUp: -5, ArrowDown: 5}[event.key]"></div>`, "85", "85"},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			d := drive(t, c.html)
 			d.must(d.typeIn("F", c.text))
 			detail, err := d.tab().Reader.Detail(d.ctx, d.row("F"))
@@ -54,6 +57,7 @@ func TestTypeFillsEveryKindOfField(t *testing.T) {
 }
 
 func TestTypeReachesAFieldInACrossSiteFrame(t *testing.T) {
+	t.Parallel()
 	d := driveFrames(t, func(site *sessiontest.Site) string {
 		return `<input aria-label="Outer" autofocus oninput="log('outer')"><iframe src="` + site.CrossPage(`<input aria-label="F" oninput="log(this.value)">`) + `"></iframe>`
 	})
@@ -62,6 +66,7 @@ func TestTypeReachesAFieldInACrossSiteFrame(t *testing.T) {
 }
 
 func TestTypeSaysWhyNot(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		html, text string
 		kind       page.ErrorKind
@@ -81,6 +86,7 @@ func TestTypeSaysWhyNot(t *testing.T) {
 		"no such option":     {`<select aria-label="F"><option>Apple pie</select>`, "Apple", page.NotFound},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			d := drive(t, changeLog+c.html)
 			d.fails(d.impatient().typeIn("F", c.text), c.kind, `"F"`)
 			d.Expect(t)
@@ -89,12 +95,14 @@ func TestTypeSaysWhyNot(t *testing.T) {
 }
 
 func TestTypingStopsWhenTheFieldGoes(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<input aria-label="F" oninput="this.remove()"><script>onkeydown = e => log(e.key)</script>`)
 	d.fails(d.typeIn("F", "abc"), page.NotEditable, "2 keys to go")
 	d.Expect(t, "a")
 }
 
 func TestTypeSaysWhenThePageChangesTheText(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<input aria-label="Short" maxlength="3"><input aria-label="Secret" type="password" maxlength="3">`)
 	d.must(d.typeIn("Short", "abcdef"))
 	short := d.remark
@@ -105,6 +113,7 @@ func TestTypeSaysWhenThePageChangesTheText(t *testing.T) {
 }
 
 func TestTypeReplacesTheContentOfAnEditorThatDrawsItsOwnText(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<div style="position:relative;height:99px">Old<div style="overflow:hidden;width:3px;height:0">
 		<textarea aria-label="Code" onkeydown="/Control|Meta/.test(event.key) || log(event.key)" oninput="value = ''"></textarea></div></div>`)
 	d.must(d.typeIn("Code", "x"))
@@ -115,6 +124,7 @@ func TestTypeReplacesTheContentOfAnEditorThatDrawsItsOwnText(t *testing.T) {
 }
 
 func TestUploadThroughAnInputOrAChooser(t *testing.T) {
+	t.Parallel()
 	file := filepath.Join(t.TempDir(), "notes.txt")
 	if err := os.WriteFile(file, []byte("hello"), 0o600); err != nil {
 		t.Fatal(err)
@@ -133,6 +143,7 @@ func TestUploadThroughAnInputOrAChooser(t *testing.T) {
 }
 
 func TestPressSendsKeysAndChords(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<form onsubmit="log('submit ' + f.value); return false"><input id="f" aria-label="F"></form><button onfocus="log('next')">B</button>`)
 	d.must(d.typeIn("F", "old"))
 	for _, chord := range []string{"ControlOrMeta+A", "shift+n", "+", "space", "enter", "Tab"} {
@@ -143,6 +154,7 @@ func TestPressSendsKeysAndChords(t *testing.T) {
 }
 
 func TestAChordsKeysParseBackToThemselves(t *testing.T) {
+	t.Parallel()
 	word := rapid.OneOf(rapid.SampledFrom([]string{"ctrl", "Shift", "ALT", "meta", "enter", "F5", "+", "a", "Z", "é", ""}), rapid.StringN(0, 3, -1))
 	rapid.Check(t, func(t *rapid.T) {
 		keys, err := session.ChordKeys(strings.Join(rapid.SliceOfN(word, 1, 3).Draw(t, "words"), "+"))

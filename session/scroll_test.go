@@ -7,6 +7,7 @@ import (
 )
 
 func TestScrollSaysWhatMoved(t *testing.T) {
+	t.Parallel()
 	const sidebar = `<div style="position:fixed;height:99px;overflow:auto"><p style="height:999px">Tools</p></div>`
 	for name, c := range map[string]struct {
 		html string
@@ -19,6 +20,7 @@ func TestScrollSaysWhatMoved(t *testing.T) {
 		"nothing":                      {`<script>onwheel = e => log(e.deltaY)</script>`, session.Scrolled{}},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			d := drive(t, c.html)
 			got, err := d.tab().Mouse.Scroll(d.ctx, 250)
 			d.must(d.step(err))

@@ -13,6 +13,7 @@ func (d *driver) choose(options ...string) error {
 }
 
 func TestSelectsAndSlidersChangeOnce(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<script>addEventListener('change', e => log(e.target.value))</script>
 		<select aria-label="Fruit"><option>Apple pie<option disabled>Off<option>Apple<option value="p">Pear</select>
 		<input aria-label="Level" type="range" step="5"><select aria-label="Many" multiple><option>A<option>B<option>C</select>`)
@@ -29,6 +30,7 @@ func TestSelectsAndSlidersChangeOnce(t *testing.T) {
 }
 
 func TestSelectClicksThroughADrawnCombobox(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<div role="combobox" aria-label="Plan" onclick="setTimeout(() => options.hidden = false, 99)">Free</div>
 		<div id="options" role="listbox" hidden onclick="log(event.target.textContent)"><div role="option">Team plus</div><div role="option">Team</div></div>`)
 	d.must(d.step(d.tab().Keyboard.Select(d.ctx, d.row("Plan"), "Team")))
@@ -36,6 +38,7 @@ func TestSelectClicksThroughADrawnCombobox(t *testing.T) {
 }
 
 func TestSelectWorksADropDownAndNotTheFieldHiddenInIt(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<div role="listbox" aria-haspopup="true" tabindex="0" aria-label="Plan" onclick="options.hidden = !options.hidden">
 		<select aria-hidden="true" style="opacity:0;position:absolute;width:1px" onchange="log('hidden')"><option>Free<option>Team</select><b id="chosen">Free</b>
 		<div id="options" role="listbox" hidden><div role="option" onclick="log(chosen.textContent = 'Team')">Team</div></div></div>`)
@@ -55,6 +58,7 @@ const popupOptions = `<div id="list" role="listbox" onclick="list.innerHTML = ''
 	var pick = option => log(f.value = option)</script>`
 
 func TestSelectWorksEveryKindOfList(t *testing.T) {
+	t.Parallel()
 	for name, html := range map[string]string{
 		"a datalist":             `<input aria-label="F" list="l" oninput="value.length > 3 && log(value)"><datalist id="l"><option>Apple<option>Pear</datalist>`,
 		"a datalist, by a label": `<input aria-label="F" list="l" oninput="value == 'P4' && log('Pear')"><datalist id="l"><option value="P4">Pear</datalist>`,
@@ -69,6 +73,7 @@ func TestSelectWorksEveryKindOfList(t *testing.T) {
 			<select id="s" aria-label="F"><option>Apple<option>Pear</select></div>`,
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			d := drive(t, html)
 			d.must(d.choose("Pear"))
 			d.Expect(t, "Pear")
@@ -77,6 +82,7 @@ func TestSelectWorksEveryKindOfList(t *testing.T) {
 }
 
 func TestSelectFailsIfTheChoiceDoesNotHold(t *testing.T) {
+	t.Parallel()
 	for name, html := range map[string]string{
 		"at once":         `<select aria-label="F" onchange="value = 'Apple'"><option>Apple<option>Pear</select>`,
 		"after a request": `<select aria-label="F" onchange="fetch('/slow?ms=50').then(() => value = 'Apple')"><option>Apple<option>Pear</select>`,
@@ -85,6 +91,7 @@ func TestSelectFailsIfTheChoiceDoesNotHold(t *testing.T) {
 		"a combobox":      `<input id="f" role="combobox" aria-label="F" value="Apple" onclick="show()">` + popupOptions + `<script>pick = () => {}</script>`,
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			d := drive(t, html)
 			d.fails(d.choose("Pear"), page.NotEditable, "did not hold", `"Apple"`)
 		})
@@ -92,16 +99,19 @@ func TestSelectFailsIfTheChoiceDoesNotHold(t *testing.T) {
 }
 
 func TestSelectFailsIfAListBoxIgnoresTheClick(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<ul role="listbox" aria-label="F"><li role="option">Apple<li role="option">Pear</ul>`)
 	d.fails(d.choose("Pear"), page.NotEditable, "nothing changed")
 }
 
 func TestSelectChoosesSeveralInAListBox(t *testing.T) {
+	t.Parallel()
 	for name, onclick := range map[string]string{
 		"where a click toggles":  ``,
 		"where a click replaces": `if (!event.ctrlKey && !event.metaKey) for (const o of children) o.ariaSelected = false;`,
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			d := drive(t, `<ul role="listbox" aria-label="F" aria-multiselectable="true" onclick="`+onclick+`event.target.ariaSelected = event.target.ariaSelected != 'true'">
 				<li role="option" aria-selected="true">A<li role="option">B<li role="option">C</ul>`)
 			d.must(d.choose("B", "C"))
@@ -115,6 +125,7 @@ func TestSelectChoosesSeveralInAListBox(t *testing.T) {
 }
 
 func TestAMissingOptionLeavesAComboboxAsItWas(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<input id="f" role="combobox" aria-label="F" value="Apple" onclick="show()" oninput="show(value)">`+popupOptions)
 	d.fails(d.impatient().choose("Fig"), page.NotFound, `"Apple", "Pear", "Plum"`)
 	if got := d.row("F").Value; got != "Apple" {

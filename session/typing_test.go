@@ -13,6 +13,7 @@ import (
 const bystander = `id="other" onkeydown="log('keydown')" onkeyup="log('keyup')" oninput="log('input')" onclick="log('click')"`
 
 func TestNoKeyReachesAnotherElement(t *testing.T) {
+	t.Parallel()
 	const third = `value.length == 3 && `
 	for name, html := range map[string]string{
 		"another field":                  `<input aria-label="F" oninput="` + third + `other.focus()"><input ` + bystander + `>`,
@@ -26,12 +27,14 @@ func TestNoKeyReachesAnotherElement(t *testing.T) {
 			w.onkeydown = () => log('keydown'); w.focus() }">`,
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			d := drive(t, html)
 			d.fails(d.typeIn("F", "Ada Lovelace"), page.NotEditable, "lost the focus", "keys to go")
 			d.Expect(t)
 		})
 	}
 	t.Run("the page around a cross-site frame", func(t *testing.T) {
+		t.Parallel()
 		d := driveFrames(t, func(site *sessiontest.Site) string {
 			return `<input ` + bystander + `><script>onmessage = () => other.focus()</script><iframe src="` +
 				site.CrossPage(`<input aria-label="F" oninput="parent.postMessage(1, '*')">`) + `"></iframe>`
@@ -42,17 +45,20 @@ func TestNoKeyReachesAnotherElement(t *testing.T) {
 }
 
 func TestADialogInMidTextIsNoSuccess(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<input aria-label="F" oninput="value.length == 3 && alert('Too long')">`)
 	d.fails(d.typeIn("F", "abcdef"), page.DialogOpen, "to go")
 }
 
 func TestTheFocusMayMoveOnceTheTextIsIn(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<input aria-label="F" oninput="value.length == 3 && other.focus()"><input `+bystander+`>`)
 	d.must(d.typeIn("F", "abc"))
 	d.Expect(t)
 }
 
 func TestTypeReplacesAllOfTheContentAndNothingElse(t *testing.T) {
+	t.Parallel()
 	const cell = `<table role="grid" tabindex="0" id="zone"><tr><td>Left<td id="f" aria-label="F" role="gridcell" tabindex="-1" style="width:200px">old</table>`
 	for name, c := range map[string]struct{ html, text, want string }{
 		"a cell in rich text":                         {`<div contenteditable id="zone"><p>Intro</p><table><tr><td>one<td role="textbox" aria-label="F">two<td>three</table></div>`, "new", "Intro one new three"},
@@ -74,6 +80,7 @@ func TestTypeReplacesAllOfTheContentAndNothingElse(t *testing.T) {
 			onpaste="textContent = event.clipboardData.getData('text/plain'); return false">old</div>`, "f(x)", "f(x)"},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			d := drive(t, c.html+`<button onclick="log([zone.innerText, ...[...zone.querySelectorAll('input')].map(i => i.value)].join(' ').replace(/\s+/g, ' ').trim())">Read</button>`)
 			d.must(d.remarked(d.tab().Keyboard.Type(d.ctx, d.thing("F"), c.text)))
 			d.must(d.remarked(d.tab().Mouse.Click(d.ctx, d.thing("Read"), session.Click{})))
@@ -83,6 +90,7 @@ func TestTypeReplacesAllOfTheContentAndNothingElse(t *testing.T) {
 }
 
 func TestOldTextThatSurvivesIsAFailure(t *testing.T) {
+	t.Parallel()
 	for name, html := range map[string]string{
 		"in a field":                      `<input aria-label="F" value="old" onkeydown="setSelectionRange(99, 99); return event.key != 'Backspace'">`,
 		"in rich text":                    `<div contenteditable aria-label="F" onbeforeinput="textContent += event.data ?? ''; return false">old</div>`,
@@ -90,6 +98,7 @@ func TestOldTextThatSurvivesIsAFailure(t *testing.T) {
 		"in an editor that draws its own": `<div style="position:relative;height:99px"><textarea aria-label="F" style="opacity:0" oninput="v.textContent += event.data ?? ''"></textarea><p id="v">old</p></div>`,
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			d := drive(t, html)
 			d.fails(d.typeIn("F", "new"), page.NotEditable, "kept its old text")
 		})
@@ -97,12 +106,14 @@ func TestOldTextThatSurvivesIsAFailure(t *testing.T) {
 }
 
 func TestReformattingIsNoFailure(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ value, format, text, want string }{
 		"a dialling code": {"+1 ", `'+1 ' + value.replace(/^\+1 ?|\D/g, '')`, "555", "+1 555"},
 		"a prefix":        {"https://", `'https://' + value.replace(/^https:\/?\/?/, '')`, "tea", "https://tea"},
 		"capitals":        {"ABC", `value.toUpperCase()`, "abc", "ABC"},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			d := drive(t, `<input aria-label="F" value="`+c.value+`" oninput="value = `+c.format+`">`)
 			d.must(d.typeIn("F", c.text))
 			if got := d.row("F").Value; got != c.want || !strings.Contains(d.remark, c.want) {
@@ -113,6 +124,7 @@ func TestReformattingIsNoFailure(t *testing.T) {
 }
 
 func TestTypeOnACanvasGoesByThePicture(t *testing.T) {
+	t.Parallel()
 	d := drive(t, `<canvas aria-label="Game" tabindex="0" onkeydown="log(event.key); getContext('2d').fillRect(9, 9, 50, 50)"></canvas>
 		<canvas aria-label="Dead" tabindex="0"></canvas>`)
 	d.must(d.remarked(d.tab().Keyboard.Type(d.ctx, d.thing("Game"), "go")))
@@ -121,6 +133,7 @@ func TestTypeOnACanvasGoesByThePicture(t *testing.T) {
 }
 
 func TestFocusedFindsTheElementInAnyFrame(t *testing.T) {
+	t.Parallel()
 	d := driveFrames(t, func(site *sessiontest.Site) string {
 		return `<input aria-label="First"><iframe src="` + site.CrossPage(`<button>Second</button>`) + `"></iframe>`
 	})
@@ -132,6 +145,7 @@ func TestFocusedFindsTheElementInAnyFrame(t *testing.T) {
 }
 
 func TestTypeReplacesSlatesContentAgainAndAgain(t *testing.T) {
+	t.Parallel()
 	d := driveSite(t, sessiontest.Start(t), serveBundle(t, "", bundleOf(t, "slate.jsx"), ""))
 	for _, text := range []string{"fresh", "two\nlines", "", "again"} {
 		d.must(d.typeIn("F", text))

@@ -76,6 +76,7 @@ export class DropPlan {
     this.item = this.likeliest?.item.el ?? (source && itemOf(source));
     /** The list under the destination, if that is a column's heading, until it has been tried. */
     this.column = place === 'on' && source ? listUnder(destination, itemOf(source)) : null;
+    // dragula and hello-pangea take no drop on a heading, so the item is steered to the top of the list.
     const first = source && [...(this.column?.children ?? [])].find((el) => lookAlike(el, itemOf(source)));
     this.atTop = source && first ? new Sorting(itemOf(source), first, 'before') : null;
     /** The pair that are rows of one list, if there is one. */
