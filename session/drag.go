@@ -27,7 +27,6 @@ func (p Place) String() string { return [...]string{"on", "before", "after"}[p] 
 // Drop says where a drag ends: at a destination or, with none, at an offset from where it began.
 type Drop struct {
 	Destination *page.Element
-	Target      *page.Element // SHIM
 	// Late finds a destination that is not there before the drag, such as a bin that shows only then.
 	Late  func(context.Context) (page.Element, error)
 	Place Place
@@ -45,8 +44,6 @@ const (
 	// long press, for the item to lift, and for a destination to respond to it.
 	longestHold, longestLift, longestDwell = 1100 * time.Millisecond, 300 * time.Millisecond, 600 * time.Millisecond
 )
-
-type interceptedDrag = proto.InputDragData // SHIM
 
 func (rd *renderer) onDragIntercepted(e *proto.InputDragIntercepted) {
 	rd.tab.Mouse.intercepted = e.Data
@@ -74,7 +71,6 @@ type drag struct {
 
 // Drag drags an element. The remark says what came of it. However it ends, the button is not left held.
 func (m *Mouse) Drag(ctx context.Context, e page.Element, drop Drop) (remark string, err error) {
-	drop.Destination = cmp.Or(drop.Destination, drop.Target) // SHIM
 	if _, err := m.tab.begin(ctx); err != nil {
 		return "", err
 	}

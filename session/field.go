@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"dowser/session/inpage"
+	"dowser/session/internal/parallel"
 	"dowser/session/page"
 )
 
@@ -124,7 +125,7 @@ func (f *field) pick(ctx context.Context, value string) error {
 func (k *Keyboard) Focused(ctx context.Context) page.Element {
 	worlds := k.tab.knownWorlds()
 	found := make([][]page.Element, len(worlds))
-	each(worlds, func(i int, w *world) {
+	parallel.Each(worlds, func(i int, w *world) {
 		if node, _ := w.ask(ctx, inpage.FocusedNode()); node != 0 {
 			found[i], _ = w.elements(ctx, []int32{node})
 		}

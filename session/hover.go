@@ -12,11 +12,11 @@ import (
 const mostHovers = 8
 
 func (m *Mouse) hovers() []page.Element {
-	return m.tab.s.locked(func() []page.Element { return m.tab.trail })
+	return m.tab.s.locked(func() []page.Element { return m.hovered })
 }
 
 // forgetHovers is for a press or a new page, which end any hover menu. It needs the lock.
-func (m *Mouse) forgetHovers() { m.tab.trail = nil }
+func (m *Mouse) forgetHovers() { m.hovered = nil }
 
 // Hover moves the pointer onto an element, where it stays.
 func (m *Mouse) Hover(ctx context.Context, e page.Element) error {
@@ -26,7 +26,7 @@ func (m *Mouse) Hover(ctx context.Context, e page.Element) error {
 	}
 	a.Purpose = inpage.ToMove
 	err := t.Retry(ctx, func(ctx context.Context) error {
-		t.s.update(func() { m.tab.s.action.guard = guardReport{} })
+		t.s.update(func() { m.guard = guardReport{} })
 		at, err := a.approach(ctx)
 		if err != nil {
 			return err
@@ -47,7 +47,7 @@ func (m *Mouse) Hover(ctx context.Context, e page.Element) error {
 	})
 	if err == nil {
 		hovers := append(slices.DeleteFunc(slices.Clone(m.hovers()), func(old page.Element) bool { return old.Ref == e.Ref }), a.element)
-		t.s.update(func() { m.tab.trail = hovers[max(0, len(hovers)-mostHovers):] })
+		t.s.update(func() { m.hovered = hovers[max(0, len(hovers)-mostHovers):] })
 	}
 	return err
 }
@@ -78,7 +78,7 @@ func (m *Mouse) moveOnto(ctx context.Context, e page.Element) error {
 func (m *Mouse) reopenMenus(ctx context.Context) error {
 	hovers := m.hovers()
 	m.tab.s.update(m.forgetHovers) // so that aiming at them does not come back here
-	defer m.tab.s.update(func() { m.tab.trail = hovers })
+	defer m.tab.s.update(func() { m.hovered = hovers })
 	if err := m.moveAway(ctx); err != nil {
 		return err
 	}

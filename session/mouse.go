@@ -24,6 +24,11 @@ type Mouse struct {
 	device
 
 	at page.Point
+	// hovered is what has been hovered since the last press, oldest first: the way into an open hover menu.
+	hovered []page.Element
+	// pressDue is set while a press is on its way, and guard is what the page has said of the last press or move.
+	pressDue bool
+	guard    guardReport
 	// intercepted is an HTML5 drag that the browser has handed over, so that no native drag loop runs.
 	intercepted *proto.InputDragData
 }
@@ -43,19 +48,19 @@ type guardReport struct {
 func (m *Mouse) onGuardReport(word, rest string) {
 	switch word {
 	case "reached":
-		m.tab.s.action.guard.reached, m.tab.s.action.guard.listening = true, rest == "listening"
+		m.guard.reached, m.guard.listening = true, rest == "listening"
 	case "released":
-		m.tab.s.action.guard.released = true
+		m.guard.released = true
 	case "slipped":
-		m.tab.s.action.guard.slipped = true
+		m.guard.slipped = true
 	case "missed":
-		m.tab.s.action.guard.missed = page.Clean(rest)
+		m.guard.missed = page.Clean(rest)
 	}
 }
 
 // onNewDocument keeps a frame that appears under the pointer from taking a press. It needs the lock.
 func (m *Mouse) onNewDocument(w *world) {
-	if m.tab.s.action != nil && m.tab.s.action.pressDue && w.frame != m.tab.renderer.frame {
+	if m.pressDue && w.frame != m.tab.renderer.frame {
 		w.send(inpage.RefusePresses())
 	}
 }
@@ -174,9 +179,9 @@ func (m *Mouse) click(ctx context.Context, e page.Element, how Click) (remark st
 // The page's guard swallows one that does not. If a later press was swallowed, missed says what it hit.
 func (m *Mouse) press(ctx context.Context, a *aimer, events func(page.Point) []proto.Request) (missed string, err error) {
 	t := m.tab
-	defer t.s.update(func() { m.tab.s.action.pressDue = false })
+	defer t.s.update(func() { m.pressDue = false })
 	err = t.Retry(ctx, func(ctx context.Context) error {
-		t.s.update(func() { m.tab.s.action.pressDue, m.tab.s.action.guard = !a.Force, guardReport{} })
+		t.s.update(func() { m.pressDue, m.guard = !a.Force, guardReport{} })
 		if worlds := t.knownWorlds(); len(worlds) > 1 && !a.Force {
 			tell(ctx, worlds, inpage.RefusePresses())
 		}
@@ -214,7 +219,7 @@ func (m *Mouse) press(ctx context.Context, a *aimer, events func(page.Point) []p
 
 // pressedBeforeDialog reports whether a press came before the dialog that is open, and was not shut out by it.
 func (m *Mouse) pressedBeforeDialog(ctx context.Context) bool {
-	reached, _ := m.tab.s.waitFor(ctx, "the report of a press before a dialog", announcementDelay/2, func() bool { return m.tab.s.action.guard.reached }) // false if cancelled
+	reached, _ := m.tab.s.waitFor(ctx, "the report of a press before a dialog", announcementDelay/2, func() bool { return m.guard.reached }) // false if cancelled
 	return reached
 }
 
@@ -222,7 +227,7 @@ func (m *Mouse) pressedBeforeDialog(ctx context.Context) bool {
 func (m *Mouse) awaitGuard(ctx context.Context, a *aimer) (report guardReport, err error) {
 	s := m.tab.s
 	complete := func() bool {
-		report = m.tab.s.action.guard
+		report = m.guard
 		return report.missed != "" || report.slipped || report.released || (report.reached && a.Purpose != inpage.ToPress)
 	}
 	if ok, err := s.waitFor(ctx, "the guard's report", guardDelay, complete); ok || err != nil {

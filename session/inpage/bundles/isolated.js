@@ -58,7 +58,6 @@ var api = (() => {
     holdKeys: () => holdKeys2,
     inspectField: () => inspectField,
     knownId: () => knownId,
-    listensForMoves: () => listensForMoves,
     mapFromFrame: () => mapFromFrame,
     matchOption: () => matchOption,
     narrowTo: () => narrowTo,
@@ -71,7 +70,6 @@ var api = (() => {
     pauseTyping: () => pauseTyping2,
     placeInView: () => placeInView,
     planDrop: () => planDrop,
-    pointInMenu: () => pointInMenu2,
     queryDocument: () => queryDocument,
     readBlocks: () => readBlocks,
     refuseKeys: () => refuseKeys,
@@ -87,6 +85,7 @@ var api = (() => {
     showPointer: () => showPointer,
     sliderValue: () => sliderValue2,
     sortOutcome: () => sortOutcome2,
+    stopWatchingDrag: () => stopWatchingDrag,
     swallowClick: () => swallowClick,
     viewSlice: () => viewSlice,
     watchDrag: () => watchDrag,
@@ -2202,7 +2201,6 @@ var api = (() => {
     }
     return false;
   }
-  var digestKeys = awaitKeyWork;
   function expectWorkers() {
     tellMain("workers");
   }
@@ -2267,7 +2265,7 @@ var api = (() => {
   var DragWatch = class {
     /** The source and each element around it, with its parent. @type {Map<Element, Element | null>} */
     parents = /* @__PURE__ */ new Map();
-    /** How far from its centre each of those was pressed. @type {Map<Element, import('../input/geometry.js').Point>} */
+    /** How far from its centre each of those was pressed. @type {Map<Element, import('../dom/geometry.js').Point>} */
     grips = /* @__PURE__ */ new Map();
     /** The last event of each type. @type {Record<string, MouseEvent | undefined>} */
     events = {};
@@ -2501,12 +2499,9 @@ var api = (() => {
   var handleSearch = 60;
   var columnDepth = 2;
   var longestRowName = 40;
-  function sharesClass(a, b) {
-    return a !== b && a.localName === b.localName && [...a.classList].some((name) => b.classList.contains(name));
-  }
   function lookAlike(a, b) {
     if (!a || !b || a === b || a.localName !== b.localName) return false;
-    return a.classList.length + b.classList.length === 0 || sharesClass(a, b);
+    return a.classList.length + b.classList.length === 0 || [...a.classList].some((name) => b.classList.contains(name));
   }
   function likeSiblings(el) {
     return [el.nextElementSibling, el.previousElementSibling].filter((other) => lookAlike(el, other));
@@ -2535,9 +2530,7 @@ var api = (() => {
   function isLineOfItem(el) {
     const outer = el.parentElement;
     if (!outer || isCard2(el) || factsOf(el).handlers & Handles.press) return false;
-    if (isMarkedAsItem(outer) || hasGrabCursor(outer) && likeSiblings(outer).length) return true;
-    const sorts = factsOf(outer).handlers & (Handles.press | Handles.dragOver);
-    return !sorts && !hasGrabCursor(el) && isCard2(outer) && isRepeatedInPage(outer);
+    return isMarkedAsItem(outer) || hasGrabCursor(outer) && likeSiblings(outer).length > 0;
   }
   function withWrapper(card) {
     const tallest = card.getBoundingClientRect().height + wrapperPadding;
@@ -2927,8 +2920,7 @@ var api = (() => {
   }
   function dropCover({ watch: watch2 }, area, hit) {
     if (!hit || flatContains(area, hit) || flatContains(hit, area)) return null;
-    const slides = (el) => el.parentElement?.contains(area) && isInFlow(el) && el instanceof HTMLElement && styleOf(el).transform !== "none";
-    if (flatClosest(hit, (el) => !flatContains(el, area) && (watch2.belongsToDrag(el) || slides(el)))) return null;
+    if (flatClosest(hit, (el) => !flatContains(el, area) && watch2.belongsToDrag(el))) return null;
     const box = hit.getBoundingClientRect();
     return box.width >= innerWidth - shieldMargin && box.height >= innerHeight - shieldMargin ? null : hit;
   }
@@ -3106,7 +3098,11 @@ var api = (() => {
   var handleOf2 = onNode(handleOf);
   var clearEndsOfEdges2 = onNode((source, destination) => clearEndsOfEdges(source, nodeOf(destination)));
   var dragState = forGo(() => watch?.state());
-  var nextAim2 = forGo((arrived2) => plan && nextAim(plan, arrived2));
+  var nextAim2 = forGo(async (arrived2) => {
+    const aim2 = plan && nextAim(plan, arrived2);
+    if (aim2?.scrolled) await nextFrame();
+    return aim2;
+  });
   var awaitPolling2 = forGo(() => plan && awaitPolling(plan));
   var sortOutcome2 = forGo(() => plan && sortOutcome(plan));
   var dragOutcome2 = forGo((destination) => watch && dragOutcome(watch, nodeOf(destination)));
@@ -3424,7 +3420,9 @@ var api = (() => {
     return ranks.indexOf(Math.min(...new Set(ranks.filter((rank) => rank >= 0))));
   }
 
-  // src/input/focus.js
+  // src/input/typing.js
+  var earlyRemnant = 3;
+  var finalRemnant = 20;
   var widgetDepth = 4;
   var thinnestField = 5;
   function dialogOf(el) {
@@ -3462,10 +3460,6 @@ var api = (() => {
     const { width, height } = focus.getBoundingClientRect();
     return markupOf(focus).takes === Takes.text && (styleOf(focus).opacity === "0" || Math.min(width, height) < thinnestField);
   }
-
-  // src/input/typing.js
-  var earlyRemnant = 3;
-  var finalRemnant = 20;
   var Typing = class {
     /** The boxes or blocks that the field has taken over from. @type {Element[]} */
     earlier = [];
@@ -3664,13 +3658,13 @@ var api = (() => {
     refuseKeys();
     const next = new Typing(el, text);
     if (!clicked) (editorOf(el) ?? el).focus({ preventScroll: true });
-    await digestKeys(true);
+    await awaitKeyWork(true);
     if (!next.start(clicked)) return blame(deepFocus());
     typing = next;
     return { field: describeField(next.field) };
   }
   async function pauseTyping(waits, forTimers) {
-    const deferred = waits && await digestKeys(forTimers);
+    const deferred = waits && await awaitKeyWork(forTimers);
     if (!typing) return blame(null);
     const lost = typing.keepsKeys(false) ? null : blame(typing.strayedTo ?? deepFocus());
     const { field, strayedTo } = typing;
@@ -3705,7 +3699,6 @@ var api = (() => {
   var swallowing = false;
   var pressed = false;
   var slipped = null;
-  var arrival = null;
   function armGuard(event, target = null, throughControls = false) {
     listenForPresses();
     expected = {
@@ -3743,7 +3736,7 @@ var api = (() => {
   }
   function disarmGuard() {
     releaseKeys();
-    expected = slipped = arrival = null;
+    expected = slipped = null;
     swallowing = false;
   }
   function swallowClick() {
@@ -3786,14 +3779,12 @@ var api = (() => {
   }
   function onMove(event) {
     if (!event.isTrusted || expected?.event !== "move" || !(event instanceof MouseEvent)) return;
-    if (!isExpected(expected, landingOf(event))) return;
-    if (expected.target) arrival = { target: expected.target, x: event.clientX, y: event.clientY };
+    const { target } = expected;
+    if (!target || !isExpected(expected, landingOf(event))) return;
     expected = null;
-    dowserNotify("reached");
-  }
-  function listensForMoves() {
-    if (!arrival || !flatClosest(arrival.target, (el) => factsOf(el).handlers & Handles.move)) return false;
-    return reachOf(arrival.target, deepHit(arrival.x + 2, arrival.y)) !== Reach.none;
+    const listens = flatClosest(target, (el) => factsOf(el).handlers & Handles.move);
+    const staysOn = listens && reachOf(target, deepHit(event.clientX + 2, event.clientY)) !== Reach.none;
+    dowserNotify(staysOn ? "reached listening" : "reached");
   }
   function noteManual(what, el) {
     const row = el && rowOf(flatClosest(el, isControl) ?? el);
@@ -3976,11 +3967,9 @@ var api = (() => {
   var aim_exports = {};
   __export(aim_exports, {
     findOpening: () => findOpening,
-    pointInMenu: () => pointInMenu,
     restingPoint: () => restingPoint
   });
   var widestMenuGap = 40;
-  var menuInset = 4;
   function inertCause(el) {
     const modal = topModal();
     return modal && !flatContains(modal, el) ? modal : flatClosest(el, (outer) => markupOf(outer).inert);
@@ -4027,17 +4016,6 @@ var api = (() => {
     if (styleOf(el).pointerEvents === "none") return { problem: "no pointer events" };
     const pseudo = ["::after", "::before"].find((name) => drawsLayer(cover, name));
     return { problem: pseudo ? "covered" : "clipped", culprit: cover, pseudo };
-  }
-  function pointInMenu(el) {
-    const trigger = hoverTriggerOf(el);
-    const menu = flatClosest(
-      flatParent(el),
-      (outer) => styleOf(outer).position === "absolute" || flatParent(outer) === trigger
-    );
-    if (!menu || menu === document.documentElement) return null;
-    const part = visiblePart(menu, menu.getBoundingClientRect());
-    const point = nearestInside(part, centreOf(el.getBoundingClientRect()), menuInset);
-    return hasRoom(part) && flatContains(menu, deepHit(point.x, point.y)) ? point : null;
   }
 
   // src/input/frames.js
@@ -4135,7 +4113,6 @@ var api = (() => {
   // src/input/scroll.js
   var alignments = ["center", "nearest", "start", "end"];
   var coarse = { grids: [1, 3] };
-  var stopsPerPane = 16;
   var widestHiddenInput = 2;
   function scrollInto(el, block) {
     const isDrawn = (part) => boxesOf(part).some((box) => box.right - box.left > widestHiddenInput);
@@ -4143,26 +4120,15 @@ var api = (() => {
     const boxed = flatClosest(drawn, (outer) => outer.getClientRects().length > 0) ?? drawn;
     boxed.scrollIntoView({ block, inline: block === "center" ? "nearest" : block, behavior: "instant" });
   }
-  function* positionsOf(el, minimal) {
-    if (minimal) yield scrollInto(el, "nearest");
-    for (const alignment of alignments) yield scrollInto(el, alignment);
-    for (const pane of panesOf(el)) {
-      const top = pane.scrollHeight > pane.clientHeight && pane.clientHeight;
-      const left = pane.scrollWidth > pane.clientWidth && pane.clientWidth;
-      for (const [axis, length] of Object.entries({ top, left })) {
-        for (let stop = -stopsPerPane; length && stop < stopsPerPane; stop++) {
-          scrollInto(el, "center");
-          yield pane.scrollBy({ [axis]: stop * length / stopsPerPane, behavior: "instant" });
-        }
-      }
-    }
-  }
   function reveal(el, minimal = false) {
     const covered = findPoints(el, coarse).cover !== null;
     const before = [];
     for (let pane = flatParent(el); pane; pane = flatParent(pane))
       before.push({ pane, left: pane.scrollLeft, top: pane.scrollTop });
-    if (positionsOf(el, minimal).some(() => findPoints(el, coarse).points.length > 0)) return;
+    for (const alignment of minimal ? alignments.toSpliced(0, 0, "nearest") : alignments) {
+      scrollInto(el, alignment);
+      if (findPoints(el, coarse).points.length) return;
+    }
     if (covered) for (const { pane, left, top } of before) pane.scrollTo({ left, top, behavior: "instant" });
     else scrollInto(el, "center");
   }
@@ -4187,7 +4153,7 @@ var api = (() => {
   var reveal2 = onNode(async (el, minimal) => {
     reveal(el, minimal);
     await nextFrame();
-    await digestKeys(true);
+    await awaitKeyWork(true);
   });
   var align2 = onNode(async (el, n) => {
     const moved = align(el, n);
@@ -4195,7 +4161,6 @@ var api = (() => {
     return moved;
   });
   var { restingPoint: restingPoint2 } = aim_exports;
-  var pointInMenu2 = onNode(pointInMenu);
   var aimThroughFrame2 = onNode(aimThroughFrame);
   var inspectField = onNode((el) => describeField(fieldOf(el)));
   var setPicked2 = onNode(setPicked);
@@ -4220,7 +4185,8 @@ var api = (() => {
   async function selectContent(slowly) {
     const { typing: typing2 } = keyguard_exports;
     if (!typing2?.selectContent()) return false;
-    if (!editorBoxOf(typing2.field)) await (slowly || editorOf(typing2.field) ? awaitSelection() : digestKeys(true));
+    if (!editorBoxOf(typing2.field))
+      await (slowly || editorOf(typing2.field) ? awaitSelection() : awaitKeyWork(true));
     return true;
   }
   function awaitSelectAll() {
@@ -5972,8 +5938,8 @@ var api = (() => {
     return el.matches(":only-of-type") ? 0 : position;
   }
   function isOneOfRows(el) {
-    const sharesClass2 = (other) => el.className === other.className || [...el.classList].some((name) => other.classList.contains(name));
-    return hasLikeNeighbour(el, el.localName === "div" ? sharesClass2 : void 0);
+    const sharesClass = (other) => el.className === other.className || [...el.classList].some((name) => other.classList.contains(name));
+    return hasLikeNeighbour(el, el.localName === "div" ? sharesClass : void 0);
   }
   function attributesOf(el, subject) {
     const attributes = {};

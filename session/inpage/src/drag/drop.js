@@ -98,8 +98,6 @@ export class DropPlan {
   }
 }
 
-export function forgetDrop() {} // SHIM
-
 /** @param {Point} flow @param {number} side */
 function towards(flow, side) {
   return shifted(zero, flow, side);
