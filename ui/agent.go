@@ -5,8 +5,6 @@ import (
 	"context"
 	"slices"
 
-	tea "charm.land/bubbletea/v2"
-
 	"dowser/actions"
 	"dowser/keymap"
 	"dowser/session/page"
@@ -33,15 +31,15 @@ type heldCall struct {
 	verdict chan error
 }
 
-func (*agent) level() level { return agentLevel }
-
 // watch hooks into the executor. The hooks run on the agent's goroutine, and post to the UI's.
 func (g *agent) watch(b *browser) {
 	a := g.app
 	b.Gate(func(ctx context.Context, request actions.Request) error {
 		call := &heldCall{request, make(chan error, 1)}
 		a.post(func() {
-			if g.hold(call); g.paused && request.Element != nil {
+			if !g.paused {
+				call.verdict <- nil
+			} else if g.held = append(g.held, call); request.Element != nil {
 				a.elements.Reveal([]page.Element{*request.Element})
 			}
 		})
@@ -83,37 +81,27 @@ func (g *agent) watch(b *browser) {
 			}
 			a.show(seen)
 			a.jobs.showResult(r)
-			a.status.notice.text, a.status.notice.more = "agent: "+r.Step+" → "+a.status.notice.text, nil
+			a.status.notice.text, a.status.notice.more = "agent: "+r.Step+" → "+a.status.notice.text, ""
 		})
 	})
 }
 
-func (g *agent) hold(call *heldCall) {
-	if g.paused {
-		g.held = append(g.held, call)
-	} else {
-		call.verdict <- nil
-	}
-}
-
 // release ends the wait of the oldest held call.
-func (g *agent) release(verdict error) tea.Cmd {
+func (g *agent) release(verdict error) {
 	g.held[0].verdict <- verdict
 	g.held = g.held[1:]
-	return nil
 }
 
-func (g *agent) allow() tea.Cmd { return g.release(nil) }
+func (g *agent) allow() { g.release(nil) }
 
-func (g *agent) refuse() tea.Cmd {
-	return g.release(page.Errorf(page.Forbidden, "the user who is watching refused this call"))
+func (g *agent) refuse() {
+	g.release(page.Errorf(page.Forbidden, "the user who is watching refused this call"))
 }
 
-func (g *agent) togglePause() tea.Cmd {
+func (g *agent) togglePause() {
 	for g.paused = !g.paused; len(g.held) > 0; {
 		g.allow()
 	}
-	return nil
 }
 
 func (g *agent) absent() notice {
@@ -121,10 +109,7 @@ func (g *agent) absent() notice {
 }
 
 func (g *agent) noneHeld() notice {
-	if !g.app.options.Agent {
-		return g.absent()
-	}
-	return remark("No call is held").when(len(g.held) == 0)
+	return cmp.Or(g.absent(), remark("No call is held").when(len(g.held) == 0))
 }
 
 func (g *agent) footer(below keymap.Footer) keymap.Footer {

@@ -2,6 +2,8 @@ package ui
 
 import (
 	"context"
+	"fmt"
+	"runtime/debug"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -22,6 +24,8 @@ type app struct {
 	keys    table
 	// post runs a function on the UI's goroutine, from any other.
 	post func(func())
+	// commands are for Bubble Tea to run, once Update is done.
+	commands []tea.Cmd
 	// fatal is why the TUI gave up.
 	fatal error
 
@@ -42,6 +46,7 @@ type app struct {
 	prompts prompts
 	header  header
 	side    side
+	loads   loads
 	status  status
 	log     stepLog
 
@@ -56,38 +61,75 @@ func newApp(ctx context.Context, options Options) *app {
 		ctx: ctx, options: options, page: &page.Snapshot{}, theme: draw.NewTheme(draw.Terminal{}), keys: table{options.Keys, newTable(a).commands},
 		input: input{app: a}, elements: elements{app: a, List: list.New()}, hover: hover{app: a}, drag: drag{app: a},
 		player: player{app: a}, agent: agent{app: a}, jobs: runner{app: a}, prompts: prompts{app: a}, header: header{app: a}, side: newSide(a),
+		loads: loads{app: a, latest: map[string]*load{}},
 	}
-	for _, l := range []layer{&a.elements, &a.player, &a.agent, &a.jobs} {
-		a.layers.open(l)
-	}
+	a.layers.levels = [levelCount]layer{listLevel: &a.elements, playerLevel: &a.player, agentLevel: &a.agent, jobLevel: &a.jobs}
 	return a
 }
 
 // Init starts the browser. The first frame does not wait for it.
-func (a *app) Init() tea.Cmd { return a.catchPanics(tea.Batch(tea.RequestBackgroundColor, a.launch())) }
+func (a *app) Init() tea.Cmd {
+	_, cmd := a.Update(callback(a.launch))
+	return tea.Batch(tea.RequestBackgroundColor, cmd)
+}
 
 // Update routes a message, then lets waiting keys and the panes catch up.
 func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	var cmd tea.Cmd
 	switch msg := msg.(type) {
 	case callback:
-		cmd = msg()
+		msg()
 	case tea.KeyPressMsg, tea.PasteMsg:
-		cmd = a.input.receive(msg, time.Now())
+		a.input.receive(msg, time.Now())
 	case tea.MouseClickMsg:
-		cmd = a.mouseClick(msg.Mouse())
+		a.mouseClick(msg.Mouse())
 	case tea.MouseWheelMsg:
-		cmd = a.mouseWheel(msg.Mouse())
+		a.mouseWheel(msg.Mouse())
 	case tea.WindowSizeMsg:
 		a.screen = draw.Size{W: msg.Width, H: msg.Height}
 	default:
 		a.learnTerminal(msg)
 	}
 	a.followDialog(false)
-	cmd = tea.Batch(cmd, a.input.drain())
+	a.input.drain()
 	a.arrange()
-	return a, a.catchPanics(tea.Batch(cmd, a.refreshPanes(), a.jobs.animate()))
+	if a.browser != nil && a.page.Seq > 0 && a.page.Blocked == nil && !a.jobs.job.needsPage() {
+		a.layers.find[pane]().refresh()
+		a.side.refresh()
+	}
+	a.jobs.animate()
+	commands := a.commands
+	a.commands = nil
+	return a, tea.Batch(commands...)
 }
+
+// callback is the message by which background work hands its outcome over: Update
+// calls it, so it alone may touch the app.
+type callback func()
+
+func (a *app) emit(cmd tea.Cmd) { a.commands = append(a.commands, cmd) }
+
+// after calls f on the UI's goroutine once some time has passed.
+func (a *app) after(wait time.Duration, f callback) {
+	a.emit(tea.Tick(wait, func(time.Time) tea.Msg { return f }))
+}
+
+// spawn runs work on another goroutine, and then what it returns, if anything, on the UI's. A panic becomes the error
+// that the TUI ends with: Bubble Tea would print it only after it has let Run return, and so race the process's exit.
+func (a *app) spawn(work func() callback) {
+	a.emit(func() (msg tea.Msg) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				msg = a.quitWith(fmt.Errorf("a bug in dowser: %v\n\n%s", cause, debug.Stack()))
+			}
+		}()
+		if done := work(); done != nil {
+			return done
+		}
+		return nil
+	})
+}
+
+func (a *app) quitWith(err error) callback { return func() { a.fatal = err; a.emit(tea.Quit) } }
 
 func (a *app) learnTerminal(msg tea.Msg) {
 	term := a.theme.Terminal
@@ -105,14 +147,6 @@ func (a *app) learnTerminal(msg tea.Msg) {
 	if term != a.theme.Terminal {
 		a.theme = draw.NewTheme(term)
 	}
-}
-
-// refreshPanes starts the reads that the panes on the screen need.
-func (a *app) refreshPanes() tea.Cmd {
-	if a.browser == nil || a.page.Seq == 0 || a.page.Blocked != nil || a.jobs.job.needsPage() {
-		return nil
-	}
-	return tea.Batch(a.layers.pane().refresh(), a.side.refresh())
 }
 
 // show takes in a new reading of the browser, unless a later one is on the screen.
@@ -136,14 +170,13 @@ func (a *app) target() (page.Element, bool) {
 	if a.page.Blocked != nil {
 		return page.Element{}, false
 	}
-	chooser, _ := a.layers.find[interface{ Current() (page.Element, bool) }]()
-	return chooser.Current()
+	return a.layers.find[interface{ Current() (page.Element, bool) }]().Current()
 }
 
 // pin makes a target of the very element that the user chose.
 func (a *app) pin(e page.Element) actions.Target {
 	target := actions.Pinned(e)
-	if l, open := a.layers.find[*lab](); open && e.Index == page.Unlisted {
+	if l := a.layers.find[*lab](); l != nil && e.Index == page.Unlisted {
 		target.Selector = l.tried.text // it has no number to go by in the log
 	}
 	return target

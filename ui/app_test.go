@@ -33,10 +33,7 @@ func snapshot(elements ...page.Element) *page.Snapshot {
 	return &page.Snapshot{Tab: 1, URL: "http://shop.test/", Elements: elements, Controls: len(elements)}
 }
 
-func shownDialog(a *app) *dialog {
-	d, _ := a.layers.find[*dialog]()
-	return d
-}
+func shownDialog(a *app) *dialog { return a.layers.find[*dialog]() }
 
 func testBrowser(tb testing.TB) *browser {
 	tb.Helper()
@@ -49,9 +46,8 @@ func appShowing(tb testing.TB, b *browser, screen draw.Size, snap *page.Snapshot
 	a := newApp(tb.Context(), Options{Keys: DefaultKeys()})
 	a.browser, a.screen, snap.Seq = b, screen, 1
 	a.theme = draw.NewTheme(draw.Terminal{Profile: colorprofile.TrueColor, Answered: true, Dark: true})
-	a.Update(callback(func() tea.Cmd {
+	a.Update(callback(func() {
 		a.show(reading{page: snap, tabs: []page.Tab{{Number: 1, Current: true}, {Number: 2, Title: snap.Title}}})
-		return nil
 	}))
 	return a
 }
@@ -138,7 +134,7 @@ func TestAnAnswerIsNotRunAsKeysOnceItsDialogHasClosed(t *testing.T) {
 	next := snapshot(button(1, "Delete"))
 	next.Seq = 2
 	closed := time.Now()
-	a.Update(callback(func() tea.Cmd { a.show(reading{page: next}); return nil }))
+	a.Update(callback(func() { a.show(reading{page: next}) }))
 	for _, key := range "jc" {
 		a.input.receive(tea.KeyPressMsg{Code: key, Text: string(key)}, closed)
 	}

@@ -6,8 +6,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	tea "charm.land/bubbletea/v2"
-
 	"dowser/actions"
 	"dowser/actions/journal"
 	"dowser/actions/secret"
@@ -54,18 +52,13 @@ func (b *browser) read(ctx context.Context, controls *page.Snapshot) reading {
 	if seen.all || controls == nil || len(controls.Elements) > controls.Controls {
 		seen.page = b.Secrets().Page(b.tab().Reader.List(ctx, seen.all))
 	}
-	seen.events = b.takeEvents()
-	return seen
-}
-
-func (b *browser) takeEvents() (events []page.Event) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	events, b.cursor = b.Session().Events(b.cursor)
-	for i := range events {
-		events[i] = b.Secrets().Event(events[i])
+	seen.events, b.cursor = b.Session().Events(b.cursor)
+	for i, event := range seen.events {
+		seen.events[i] = b.Secrets().Event(event)
 	}
-	return events
+	return seen
 }
 
 // safe takes secrets and credentials out of text that did not come through a result.
@@ -81,16 +74,17 @@ func (b *browser) close() {
 }
 
 // launch starts the browser, and then opens the first page.
-func (a *app) launch() tea.Cmd {
-	return a.jobs.begin(&job{label: "Starting the browser", placesCursor: true}, func(context.Context) callback {
+func (a *app) launch() {
+	a.jobs.begin(&job{label: "Starting the browser", placesCursor: true}, func(context.Context) callback {
 		// Not the job's context: esc does not cancel the launch, and the browser outlives the job.
 		b, err := a.connect(a.ctx)
 		if err != nil {
-			return func() tea.Cmd { a.fatal = err; return tea.Quit }
+			return a.quitWith(err)
 		}
-		return func() tea.Cmd {
+		return func() {
 			a.browser = b
-			return tea.Batch(a.watch(), a.openFirst())
+			a.watch()
+			a.openFirst()
 		}
 	})
 }
@@ -120,14 +114,15 @@ func (a *app) connect(ctx context.Context) (*browser, error) {
 	return b, nil
 }
 
-func (a *app) openFirst() tea.Cmd {
+func (a *app) openFirst() {
 	switch {
 	case len(a.options.Scripts) > 0:
-		return a.player.choose()
+		a.player.choose()
 	case a.options.Open == nil:
-		return a.jobs.relist(a.selectFirst)
+		a.jobs.relist(a.selectFirst)
+	default:
+		a.jobs.doThen(*a.options.Open, func(*actions.Result) { a.selectFirst() })
 	}
-	return a.jobs.doThen(*a.options.Open, func(*actions.Result) { a.selectFirst() })
 }
 
 // selectFirst gives the first screen a cursor, unless keys wait that would then act on it unseen.
@@ -138,22 +133,22 @@ func (a *app) selectFirst() {
 }
 
 // watch follows what the page does by itself.
-func (a *app) watch() tea.Cmd {
+func (a *app) watch() {
 	b := a.browser
-	return func() tea.Msg {
+	a.spawn(func() callback {
 		controls := b.Session().NextList(a.ctx)
 		if a.ctx.Err() != nil {
 			return nil
 		}
 		seen := b.read(a.ctx, b.Secrets().Page(controls))
-		return callback(func() tea.Cmd {
+		return func() {
 			before := a.elements.Snapshot()
 			if a.show(seen); a.jobs.job == nil && a.agent.running == "" && list.SameDocument(before, a.elements.Snapshot()) {
 				a.status.noteLateText(page.Compare(before, a.elements.Snapshot()))
 			}
-			return a.watch()
-		})
-	}
+			a.watch()
+		}
+	})
 }
 
 // journalFault says why steps are not reaching the journal, if they are not. b may be nil.

@@ -1,12 +1,16 @@
 package ui
 
 import (
+	"maps"
 	"math"
+	"slices"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
 	"dowser/actions"
 	"dowser/keymap"
+	"dowser/session/page"
 )
 
 const (
@@ -22,8 +26,8 @@ const (
 // footer, the help and docs/keys.md all come from it.
 func commandTable(a *app) []section {
 	// These make handlers, and call nothing before a key is pressed.
-	move := func(rows int) func() tea.Cmd { return func() tea.Cmd { a.layers.pane().move(rows); return nil } }
-	turnPage := func(by int) func() tea.Cmd { return func() tea.Cmd { return move(by * a.layout.pageRows())() } }
+	move := func(rows int) func() { return func() { a.layers.find[pane]().move(rows) } }
+	turnPage := func(by int) func() { return func() { move(by * a.layout.pageRows())() } }
 	layers, rows, drag, ask, player := &a.layers, &a.elements, &a.drag, &a.prompts, &a.player
 	return []section{
 		{"Act", []command{
@@ -96,17 +100,114 @@ func commandTable(a *app) []section {
 		}},
 		{"Prompts and dialogs", []command{
 			{name: "submit", keys: "enter", in: inPrompt | inDialog, help: "finish a prompt; accept a dialog", label: "ok", run: layers.on(question.accept)},
-			{name: "complete", keys: "tab", in: inPrompt, help: "complete the word", run: layers.on((*promptLayer).complete)},
-			{name: "next-choice", keys: "down ctrl+n", in: inPrompt, help: "next choice, or later in the history", label: "next", run: layers.on(moveInPrompt(1))},
-			{name: "previous-choice", keys: "up ctrl+p", in: inPrompt, help: "previous choice, or earlier in the history", label: "previous", run: layers.on(moveInPrompt(-1))},
+			{name: "complete", keys: "tab", in: inPrompt, help: "complete the word", run: layers.on((*promptLayer).Complete)},
+			{name: "next-choice", keys: "down ctrl+n", in: inPrompt, help: "next choice, or later in the history", label: "next", run: layers.on(func(p *promptLayer) { p.Move(1) })},
+			{name: "previous-choice", keys: "up ctrl+p", in: inPrompt, help: "previous choice, or earlier in the history", label: "previous", run: layers.on(func(p *promptLayer) { p.Move(-1) })},
 			{name: "accept", keys: "y", in: inDialog, help: "accept a dialog", run: layers.on((*dialog).accept), step: &actions.Dialog{Answer: actions.ModeAccept}},
 			{name: "dismiss", keys: "n", in: inDialog, help: "dismiss a dialog", run: layers.on((*dialog).dismiss), step: &actions.Dialog{Answer: actions.ModeDismiss}},
 		}},
 		{"General", []command{
 			{name: "help", keys: "?", in: outsidePrompts, help: "show this help", footer: 11, run: a.toggles(newHelpPane), inJob: looks},
 			{name: "cancel", keys: "esc", in: outsidePrompts | inPrompt, help: "cancel a prompt, a mode or a running action", run: layers.cancel, inJob: looks},
-			{name: "suspend", keys: "ctrl+z", in: outsidePrompts | inPrompt, help: "go to the shell; fg returns", run: func() tea.Cmd { return tea.Suspend }, inJob: runsAtOnce},
-			{name: "quit", keys: "q", in: outsidePrompts, help: "quit; ctrl+c quits from anywhere", footer: 10, run: func() tea.Cmd { return tea.Quit }, inJob: looks},
+			{name: "suspend", keys: "ctrl+z", in: outsidePrompts | inPrompt, help: "go to the shell; fg returns", run: func() { a.emit(tea.Suspend) }, inJob: runsAtOnce},
+			{name: "quit", keys: "q", in: outsidePrompts, help: "quit; ctrl+c quits from anywhere", footer: 10, run: func() { a.emit(tea.Quit) }, inJob: looks},
 		}},
 	}
+}
+
+// command is a row of [commandTable].
+type command struct {
+	// name is what users rebind, and keys are its defaults, with spaces between them.
+	name keymap.Command
+	keys string
+	in   keymap.Scope
+	// help is its line in the help, and label its word in a footer if that is not its name.
+	help, label string
+	// footer is its place in the list's footer, from 1, if it is always there.
+	footer int
+
+	// The handler is act if the command needs a selected element, and otherwise run.
+	run func()
+	act func(actions.Target)
+	// step is what the command does, on the selected element if it has a target. It stands in
+	// for a missing handler, and a failure that advises it names this command's key.
+	step actions.Args
+	// unless says why the command is unavailable, or nothing.
+	unless func() notice
+	// asks marks a command that opens a prompt: if it is refused, so is the text typed for that.
+	asks  bool
+	inJob jobRule
+}
+
+// jobRule says what a command does while a job runs.
+type jobRule uint8
+
+const (
+	waits jobRule = iota
+	// A command that interrupts is the way out of what a slow job is stuck on, and cancels it.
+	interrupts
+	// One that moves or looks runs once a slow job is on the screen. Moves still wait for a job that places the cursor.
+	moves
+	looks
+	runsAtOnce
+)
+
+type section struct {
+	title    string
+	commands []command
+}
+
+// table is the commands by name, with the keys that the user has for them. It does not change.
+type table struct {
+	*keymap.Map
+	commands map[keymap.Command]command
+}
+
+// newTable binds the default keys.
+func newTable(a *app) table {
+	t := table{&keymap.Map{}, map[keymap.Command]command{}}
+	for _, s := range commandTable(a) {
+		for _, c := range s.commands {
+			switch {
+			case c.run != nil || c.act != nil:
+			case len(actions.Step{Args: c.step}.Targets()) > 0:
+				c.act = a.jobs.doOn(c.step)
+			default:
+				c.run = func() { a.jobs.do(c.step) }
+			}
+			t.commands[c.name] = c
+			t.Bindings = append(t.Bindings, keymap.Binding{
+				Command: c.name, Keys: strings.Fields(c.keys), Label: c.label, Section: s.title, Summary: c.help, Scope: c.in,
+			})
+		}
+	}
+	return t
+}
+
+// DefaultKeys returns the built-in bindings.
+func DefaultKeys() *keymap.Map { return newTable(&app{}).Map }
+
+// LoadKeys returns the built-in bindings with the overrides of a config file.
+func LoadKeys(path string) (*keymap.Map, error) { return DefaultKeys().Load(path) }
+
+// alwaysInFooter lists the commands that end the list's footer.
+func (t table) alwaysInFooter() []keymap.Command {
+	names := slices.DeleteFunc(slices.Collect(maps.Keys(t.commands)), func(name keymap.Command) bool { return t.commands[name].footer == 0 })
+	slices.SortFunc(names, func(a, b keymap.Command) int { return t.commands[a].footer - t.commands[b].footer })
+	return names
+}
+
+// nameStep words a step that a failure advises as its key. Any other can be typed at the step prompt.
+func (t table) nameStep(step page.Step) string {
+	for name, c := range t.commands {
+		if c.step != nil && verbAndKeyword(actions.Step{Args: c.step}) == string(step) && t.Key(name) != "" {
+			return "the " + t.Key(name) + " key"
+		}
+	}
+	return step.String()
+}
+
+// explain words an error for someone at these keys.
+func (t table) explain(err error) string {
+	return page.AsError(err).For(page.Audience{Name: t.nameStep}).Message
 }

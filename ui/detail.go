@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	tea "charm.land/bubbletea/v2"
-
 	"dowser/session/page"
 	"dowser/session/selector"
 	"dowser/ui/draw"
@@ -27,12 +25,7 @@ const (
 // detailPane is the side pane that owns and shows the selected element's facts and selectors.
 type detailPane struct {
 	app *app
-	elementDetail
-	facts, ranking loader
-}
-
-// elementDetail is what has been read so far about one element.
-type elementDetail struct {
+	// The rest is what has been read so far about the element ref.
 	ref page.Ref
 	page.Detail
 	selectors []selector.Ranked
@@ -40,36 +33,28 @@ type elementDetail struct {
 	unread, unranked error
 }
 
-func newDetailPane(a *app) *detailPane { return &detailPane{app: a, facts: pageLoader(burstDelay)} }
-
 func (*detailPane) rows(draw.Size) int { return detailRows }
 
-func (p *detailPane) stop() {
-	p.facts.stop()
-	p.ranking.stop()
-}
-
-func (p *detailPane) refresh() tea.Cmd {
+func (p *detailPane) refresh() {
 	a, b := p.app, p.app.browser
 	e, selected := a.target()
 	if !selected {
-		return nil
+		return
 	}
-	moved := p.ref != e.Ref
-	if moved {
-		p.elementDetail = elementDetail{ref: e.Ref}
+	rankingDelay := burstDelay
+	if p.ref != e.Ref {
+		if *p = (detailPane{app: a, ref: e.Ref}); !a.layers.has(numberLevel) {
+			rankingDelay = moveDelay
+		}
 	}
-	facts := p.facts.load(a.ctx, e.Ref, a.page.Seq, func(ctx context.Context) func() {
+	a.loads.start("facts", burstDelay, e.Ref, a.page.Seq, func(ctx context.Context) callback {
 		detail, err := b.tab().Reader.Detail(ctx, e)
 		return func() { p.Detail, p.unread = detail, err }
 	})
-	if p.ranking.delay = burstDelay; moved && !a.layers.has(numberLevel) {
-		p.ranking.delay = moveDelay
-	}
-	return tea.Batch(facts, p.ranking.load(a.ctx, e.Ref, a.jobs.results, func(ctx context.Context) func() {
+	a.loads.start("selectors", rankingDelay, e.Ref, a.jobs.results, func(ctx context.Context) callback {
 		ranked, err := b.tab().Finder.Selectors(ctx, e)
 		return func() { p.selectors, p.unranked = ranked, err }
-	}))
+	})
 }
 
 func (p *detailPane) render(outer draw.Size) []string {

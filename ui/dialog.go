@@ -3,8 +3,6 @@ package ui
 import (
 	"time"
 
-	tea "charm.land/bubbletea/v2"
-
 	"dowser/actions"
 	"dowser/actions/secret"
 	"dowser/keymap"
@@ -33,7 +31,7 @@ type dialog struct {
 // followDialog makes the dialog on the screen the one that the page has.
 func (a *app) followDialog(expected bool) {
 	open := a.page.Dialog
-	if d, shown := a.layers.find[*dialog](); shown && (open == nil || *open != d.Dialog || a.page.Tab != d.tab) {
+	if d := a.layers.find[*dialog](); d != nil && (open == nil || *open != d.Dialog || a.page.Tab != d.tab) {
 		if a.layers.close(dialogLevel); a.layers.top() == d.prompt {
 			a.layers.close(promptLevel)
 			a.input.refusePrompt("The dialog has closed without your answer")
@@ -45,16 +43,15 @@ func (a *app) followDialog(expected bool) {
 	}
 	d := &dialog{app: a, Dialog: *open, tab: a.page.Tab, shown: time.Now(), expected: expected}
 	a.layers.close(numberLevel, readerLevel)
-	a.layers.open(d)
+	a.layers.open(dialogLevel, d)
 	if a.player.script == nil && !a.options.Agent { // else the answer may be theirs to give
 		d.askText()
 	}
 }
 
-func (*dialog) level() level                       { return dialogLevel }
-func (*dialog) scope() keymap.Scope                { return inDialog }
-func (d *dialog) take(k keystroke) (tea.Cmd, bool) { return nil, d.tooEarly(k) }
-func (d *dialog) cancel() (tea.Cmd, bool)          { return d.dismiss(), true }
+func (*dialog) scope() keymap.Scope     { return inDialog }
+func (d *dialog) take(k keystroke) bool { return d.tooEarly(k) }
+func (d *dialog) cancel() bool          { d.dismiss(); return true }
 
 // tooEarly reports whether a key was meant for what was there before the dialog:
 // any key if the page opened it by itself, else the second of a double enter.
@@ -78,8 +75,8 @@ func (d *dialog) tooEarly(k keystroke) bool {
 // askText opens the prompt of a dialog that takes text, and reports whether it does.
 func (d *dialog) askText() bool {
 	p := &promptLayer{does: "accept"}
-	p.submit = func(text string) tea.Cmd {
-		return d.answer(&actions.Dialog{Answer: actions.ModeAccept, Text: &actions.Text{Value: text}})
+	p.submit = func(text string) {
+		d.answer(&actions.Dialog{Answer: actions.ModeAccept, Text: &actions.Text{Value: text}})
 	}
 	switch d.Type {
 	case "prompt":
@@ -97,34 +94,33 @@ func (d *dialog) askText() bool {
 	return true
 }
 
-func (d *dialog) askPassword(user string) tea.Cmd {
+func (d *dialog) askPassword(user string) {
 	p := &promptLayer{Label: "Password", Hide: prompt.Bullets, Edited: true, does: "sign in"}
-	p.submit = func(password string) tea.Cmd {
-		return d.answer(&actions.Auth{User: actions.Text{Value: user}, Password: actions.Text{Value: password}})
+	p.submit = func(password string) {
+		d.answer(&actions.Auth{User: actions.Text{Value: user}, Password: actions.Text{Value: password}})
 	}
-	return d.ask(p, "")
+	d.ask(p, "")
 }
 
-func (d *dialog) ask(p *promptLayer, text string) tea.Cmd {
+func (d *dialog) ask(p *promptLayer, text string) {
 	d.prompt, p.cancelled, p.ignores = p, d.dismiss, d.tooEarly
-	return d.app.ask(p, text)
+	d.app.ask(p, text)
 }
 
-func (d *dialog) accept() tea.Cmd {
-	if d.askText() {
-		return nil
+func (d *dialog) accept() {
+	if !d.askText() {
+		d.answer(&actions.Dialog{Answer: actions.ModeAccept})
 	}
-	return d.answer(&actions.Dialog{Answer: actions.ModeAccept})
 }
 
-func (d *dialog) dismiss() tea.Cmd {
-	return d.answer(&actions.Dialog{Answer: actions.ModeDismiss})
+func (d *dialog) dismiss() {
+	d.answer(&actions.Dialog{Answer: actions.ModeDismiss})
 }
 
 // answer closes the layer, so that a next dialog with the same words is a new one.
-func (d *dialog) answer(step actions.Args) tea.Cmd {
+func (d *dialog) answer(step actions.Args) {
 	d.app.layers.close(dialogLevel)
-	return d.app.jobs.do(step)
+	d.app.jobs.do(step)
 }
 
 func (d *dialog) footer(keymap.Footer) keymap.Footer {

@@ -44,9 +44,9 @@ func drive(t *testing.T, url string, options Options) *driver {
 	options.Keys, options.Open = DefaultKeys(), new(actions.VisitStep(url))
 	options.Start = func(context.Context) (*actions.Executor, error) { return x, nil }
 	d := &driver{app: newApp(t.Context(), options), t: t, msgs: make(chan tea.Msg)}
-	d.post = func(f func()) { d.send(callback(func() tea.Cmd { f(); return nil })) }
+	d.post = func(f func()) { d.send(callback(f)) }
 	d.update(tea.WindowSizeMsg{Width: 90, Height: 24})
-	d.start(d.launch())
+	d.update(callback(d.launch))
 	d.waitFor("the first page", func() bool { return d.browser != nil && d.jobs.job == nil })
 	t.Cleanup(d.browser.close)
 	return d

@@ -1,7 +1,7 @@
 package ui
 
 import (
-	tea "charm.land/bubbletea/v2"
+	"time"
 
 	"dowser/keymap"
 	"dowser/session/page"
@@ -15,9 +15,8 @@ type elements struct {
 	*list.List
 }
 
-func (*elements) level() level        { return listLevel }
 func (*elements) scope() keymap.Scope { return inList }
-func (*elements) refresh() tea.Cmd    { return nil } // app.watch does, whichever pane is shown
+func (*elements) refresh()            {} // app.watch does, whichever pane is shown
 
 func (l *elements) arrange(inner draw.Size) { l.SetHeight(inner.H) }
 func (l *elements) click(line int)          { l.SelectLine(line) }
@@ -27,51 +26,47 @@ func (l *elements) move(by int) {
 	l.Move(by)
 }
 
-func (l *elements) take(k keystroke) (tea.Cmd, bool) {
-	if !k.isDigit() {
-		return nil, false
+func (l *elements) take(k keystroke) bool {
+	if k.isDigit() {
+		enterNumber(l.app, k.key, k.seen)
 	}
-	return enterNumber(l.app, k.key, k.seen), true
+	return k.isDigit()
 }
 
-func (l *elements) cancel() (tea.Cmd, bool) {
+func (l *elements) cancel() bool {
 	if l.Filtered() {
 		l.SetFilter("")
 	} else {
 		l.app.side.full = false
 	}
-	return nil, true
+	return true
 }
 
-func (l *elements) askFilter() tea.Cmd {
+func (l *elements) askFilter() {
 	l.KeepFilter, l.ForDrop = true, l.app.drag.active()
-	return l.app.askFilter(l.SetFilter, func() { l.KeepFilter = false })
+	l.app.askFilter(l.SetFilter, func() { l.KeepFilter = false })
 }
 
-func (l *elements) nextChange() tea.Cmd {
+func (l *elements) nextChange() {
 	l.app.player.releaseCursor()
 	if l.app.layers.close(labLevel); !l.NextChange() {
 		l.app.status.set(draw.Dim, "No row is new or changed")
 	}
-	return nil
 }
 
-func (l *elements) toggleAll() tea.Cmd { return l.listAll(!l.app.browser.all.Load()) }
+func (l *elements) toggleAll() { l.listAll(!l.app.browser.all.Load()) }
 
 // listAll adds text and containers to the list, or takes them out.
-func (l *elements) listAll(all bool) tea.Cmd {
-	if l.app.browser.all.Swap(all) == all {
-		return nil
+func (l *elements) listAll(all bool) {
+	if l.app.browser.all.Swap(all) != all {
+		l.app.jobs.relist(func() {})
 	}
-	return l.app.jobs.relist(func() {})
 }
 
 func (l *elements) footer(keymap.Footer) keymap.Footer {
 	a := l.app
 	var f keymap.Footer
 	switch {
-	case a.page.Blocked != nil:
-		return keymap.Show("stop", "reload", "open", "back", "log", "quit", "help")
 	case a.side.full:
 		f = f.AndAs("picture", "list")
 	case l.Filtered():
@@ -151,5 +146,53 @@ func (l *elements) insteadOfRows() []draw.Line {
 			gap, draw.Dim.Line("There is nothing to act on here."), gap,
 			way("text", "read the page's text"), way("open", "open a URL"), way("back", "go back"),
 		}
+	}
+}
+
+// numberPause ends a number: a digit after it starts a new one.
+const numberPause = 2500 * time.Millisecond
+
+// number is the layer of an element's number as it is being typed. Each digit makes a new one.
+type number struct {
+	baseLayer
+	digits string
+	// seen is that of the first digit: it fixes what the number means.
+	seen list.Seen
+	// objection says why an action key must not act on the number, if it must not.
+	objection string
+}
+
+func enterNumber(a *app, digits string, seen list.Seen) {
+	a.layers.close(labLevel)
+	if a.player.releaseCursor(); digits == "" {
+		return
+	}
+	n := &number{app: a, digits: digits, seen: seen, objection: a.elements.ChooseNumber(digits, seen)}
+	a.layers.open(numberLevel, n)
+	a.after(numberPause, func() {
+		if a.layers.find[*number]() == n && len(a.input.queue) == 0 {
+			a.layers.close(numberLevel)
+		}
+	})
+}
+
+func (n *number) take(k keystroke) bool {
+	switch n.app.layers.close(numberLevel); {
+	case k.isDigit():
+		enterNumber(n.app, n.digits+k.key, n.seen)
+	case k.key == "backspace":
+		enterNumber(n.app, n.digits[:len(n.digits)-1], n.seen)
+	case n.objection != "" && k.command.act != nil:
+		n.app.input.refuseCommand(k.command, n.objection)
+	default:
+		return k.is("cancel")
+	}
+	return true
+}
+
+func (n *number) view(s *scene) {
+	s.status = []draw.Line{{draw.Accent.Span(" Number " + n.digits), draw.Dim.Span("  another digit, or a key to act")}}
+	if _, selected := n.app.elements.Current(); n.objection != "" && !selected {
+		s.status = notice{tone: draw.Warn, text: n.objection}.lines(s.theme, s.W)
 	}
 }

@@ -1,11 +1,10 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
-
-	tea "charm.land/bubbletea/v2"
 
 	"dowser/actions"
 	"dowser/keymap"
@@ -19,16 +18,22 @@ type gesture struct {
 	first actions.Target
 }
 
-func (*gesture) level() level { return gestureLevel }
-
-func (g *gesture) cancel() (tea.Cmd, bool) {
-	a := g.app
-	a.status.set(draw.Dim, "Cancelled")
-	all := a.browser.all.Load()
-	if a.layers.close(gestureLevel); all != a.browser.all.Load() {
-		return a.jobs.relist(func() {}), true
+func (g *gesture) cancel() bool {
+	g.app.status.set(draw.Dim, "Cancelled")
+	all := g.app.browser.all.Load()
+	if g.app.endGesture(); all != g.app.browser.all.Load() {
+		g.app.jobs.relist(func() {})
 	}
-	return nil, true
+	return true
+}
+
+// endGesture ends a hover or a drag. The next list is as it was before the drag.
+func (a *app) endGesture() {
+	if a.drag.active() {
+		a.elements.SetFilter("")
+		a.browser.all.Store(a.drag.wasAll)
+	}
+	a.layers.close(gestureLevel)
 }
 
 // announce says what the gesture is doing, and what it waits for.
@@ -49,24 +54,21 @@ type hover struct {
 
 func (h *hover) view(s *scene) { h.announce(s, "Hovering", "choose what to click") }
 
-func (h *hover) footer(below keymap.Footer) keymap.Footer {
-	if h.app.page.Blocked != nil {
-		return below
-	}
+func (h *hover) footer(keymap.Footer) keymap.Footer {
 	return keymap.Show("click").AndAs("hover-click", "go deeper").And("down", "up", "cancel")
 }
 
-func (h *hover) point(target actions.Target) tea.Cmd { return h.pointThen(target, func() {}) }
+func (h *hover) point(target actions.Target) { h.pointThen(target, func() {}) }
 
-func (h *hover) start(trigger actions.Target) tea.Cmd {
-	h.app.layers.close(gestureLevel)
-	return h.pointThen(trigger, func() { h.chooseAmongAppeared(trigger) })
+func (h *hover) start(trigger actions.Target) {
+	h.app.endGesture()
+	h.pointThen(trigger, func() { h.chooseAmongAppeared(trigger) })
 }
 
 // pointThen notes what appears. Hovering the same element again adds nothing, so
 // what its first hover brought up still counts.
-func (h *hover) pointThen(target actions.Target, done func()) tea.Cmd {
-	return h.app.jobs.doThen(actions.Step{Args: &actions.Hover{Target: target}}, func(r *actions.Result) {
+func (h *hover) pointThen(target actions.Target, done func()) {
+	h.app.jobs.doThen(actions.Step{Args: &actions.Hover{Target: target}}, func(r *actions.Result) {
 		if len(r.Diff.Added) > 0 || h.hovered != target.Element.Ref {
 			h.hovered, h.appeared = target.Element.Ref, r.Diff.Added
 		}
@@ -89,7 +91,7 @@ func (h *hover) chooseAmongAppeared(trigger actions.Target) {
 	a.elements.Reveal(h.appeared[first:])
 	a.elements.Choose(h.appeared[first].Ref)
 	h.first = trigger
-	a.layers.open(h)
+	a.layers.open(gestureLevel, h)
 }
 
 // drag owns the source of a drag. It is a layer until the user has chosen the
@@ -102,33 +104,21 @@ type drag struct {
 
 func (d *drag) view(s *scene) { d.announce(s, "Dragging", "choose where to drop it") }
 
-func (d *drag) footer(below keymap.Footer) keymap.Footer {
-	if d.app.page.Blocked != nil {
-		return below
-	}
+func (d *drag) footer(keymap.Footer) keymap.Footer {
 	return keymap.ShowAs("click", "drop on").And("drop-before", "drop-after", "drop-by", "filter", "lab", "cancel")
 }
 
-func (d *drag) start(source actions.Target) tea.Cmd {
+func (d *drag) start(source actions.Target) {
 	a := d.app
 	d.first, d.wasAll = source, a.browser.all.Load()
 	a.layers.close(labLevel)
-	a.layers.open(d)
+	a.layers.open(gestureLevel, d)
 	a.elements.SetFilter("")
 	a.status.set(draw.Plain, "")
-	return a.elements.listAll(true)
+	a.elements.listAll(true)
 }
 
-// closed makes the next list as it was before the drag.
-func (d *drag) closed() {
-	d.app.elements.SetFilter("")
-	d.app.browser.all.Store(d.wasAll)
-}
-
-func (d *drag) active() bool {
-	_, open := d.app.layers.find[*drag]()
-	return open
-}
+func (d *drag) active() bool { return d.app.layers.find[*drag]() != nil }
 
 func (d *drag) underWay() notice {
 	if !d.active() {
@@ -146,45 +136,42 @@ func (d *drag) onSource() notice {
 	return d.underWay().when(d.active() && e.Ref == d.first.Element.Ref)
 }
 
-func (d *drag) cannotDrop() notice {
-	if !d.active() {
-		return d.notUnderWay()
-	}
-	return d.onSource()
-}
+func (d *drag) cannotDrop() notice { return cmp.Or(d.notUnderWay(), d.onSource()) }
 
 // dropOr makes a command drop on its element while a drag is under way.
-func (d *drag) dropOr(act func(actions.Target) tea.Cmd) func(actions.Target) tea.Cmd {
-	return func(t actions.Target) tea.Cmd {
+func (d *drag) dropOr(act func(actions.Target)) func(actions.Target) {
+	return func(t actions.Target) {
 		if d.active() {
-			return d.drop("")(t)
+			d.drop("")(t)
+		} else {
+			act(t)
 		}
-		return act(t)
 	}
 }
 
-func (d *drag) drop(place actions.Mode) func(actions.Target) tea.Cmd {
-	return func(destination actions.Target) tea.Cmd {
-		return d.finish(&actions.Drag{Place: place, Destination: destination})
+func (d *drag) drop(place actions.Mode) func(actions.Target) {
+	return func(destination actions.Target) {
+		d.finish(&actions.Drag{Place: place, Destination: destination})
 	}
 }
 
-func (d *drag) askOffset() tea.Cmd {
+func (d *drag) askOffset() {
 	p := &promptLayer{Label: "Drag by", Hint: "pixels right and down, such as 120 -20", does: "drag"}
-	p.submit = unlessBlank(func(offset string) tea.Cmd {
+	p.submit = unlessBlank(func(offset string) {
 		step, err := actions.Parse(fmt.Sprint(verbName(&actions.Drag{}), " 0 ", actions.ModeBy, " ", strings.ReplaceAll(offset, ",", " ")))
 		if drag, ok := step.Args.(*actions.Drag); ok && err == nil && drag.Place == actions.ModeBy {
-			return d.finish(drag)
+			d.finish(drag)
+		} else {
+			d.app.input.refuse("An offset is two numbers, such as 120 -20, and not " + offset)
 		}
-		return d.app.input.refuse("An offset is two numbers, such as 120 -20, and not " + offset)
 	})
-	return d.app.ask(p, "")
+	d.app.ask(p, "")
 }
 
 // finish runs the drag, with the cursor back on its source.
-func (d *drag) finish(step *actions.Drag) tea.Cmd {
+func (d *drag) finish(step *actions.Drag) {
 	step.Source = d.first
-	d.app.layers.close(gestureLevel)
+	d.app.endGesture()
 	d.app.elements.Choose(d.first.Element.Ref)
-	return d.app.jobs.do(step)
+	d.app.jobs.do(step)
 }

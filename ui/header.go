@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	tea "charm.land/bubbletea/v2"
-
 	"dowser/actions"
 	"dowser/session/page"
 	"dowser/ui/draw"
@@ -38,12 +36,12 @@ func (h *header) tabLabels() []tabLabel {
 	each := max(min(room/len(shown), most), least)
 	var labels []tabLabel
 	for _, tab := range shown {
-		title, look, width := tab.Title, draw.Dim, each
+		title, tone, width := tab.Title, draw.Dim, each
 		if tab.Current {
-			title, look, width = a.page.Title, draw.Brand, max(each, most/2)
+			title, tone, width = a.page.Title, draw.Brand, max(each, most/2)
 		}
-		text := a.theme.Cut(look.Line(" "+strings.TrimSpace(strconv.Itoa(tab.Number)+" "+a.browser.Scrub(title))), width-1)
-		labels = append(labels, tabLabel{tab.Number, append(text, look.Span(" "))})
+		text := a.theme.Cut(tone.Line(" "+strings.TrimSpace(strconv.Itoa(tab.Number)+" "+a.browser.Scrub(title))), width-1)
+		labels = append(labels, tabLabel{tab.Number, append(text, tone.Span(" "))})
 	}
 	if left := len(tabs) - len(shown); left > 0 {
 		labels = append(labels, tabLabel{text: draw.Dim.Line(" +" + strconv.Itoa(left))})
@@ -103,20 +101,19 @@ func (h *header) current() int {
 
 func (h *header) noOtherTab() notice { return remark("There is no other tab").when(len(h.tabs) < 2) }
 
-func (h *header) switchTab(by int) func() tea.Cmd {
-	return func() tea.Cmd { return h.goTo(h.tabs[(h.current()+by+len(h.tabs))%len(h.tabs)].Number) }
+func (h *header) switchTab(by int) func() {
+	return func() { h.goTo(h.tabs[(h.current()+by+len(h.tabs))%len(h.tabs)].Number) }
 }
 
-func (h *header) click(x int) tea.Cmd {
+func (h *header) click(x int) {
 	for _, label := range h.tabLabels() {
 		if x -= h.app.theme.Width(label.text); x < 0 {
-			if label.number == 0 || label.number == h.app.page.Tab {
-				return nil
+			if label.number != 0 && label.number != h.app.page.Tab {
+				h.goTo(label.number)
 			}
-			return h.goTo(label.number)
+			return
 		}
 	}
-	return nil
 }
 
-func (h *header) goTo(tab int) tea.Cmd { return h.app.jobs.do(&actions.Tab{Number: tab}) }
+func (h *header) goTo(tab int) { h.app.jobs.do(&actions.Tab{Number: tab}) }

@@ -5,6 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"dowser/actions"
 	"dowser/keymap"
 	"dowser/ui/draw"
 	"dowser/ui/list"
@@ -46,7 +47,7 @@ func (in *input) lookUp(k keystroke) keystroke {
 }
 
 // receive queues a key. Those that must not wait their turn take effect here.
-func (in *input) receive(msg tea.Msg, now time.Time) tea.Cmd {
+func (in *input) receive(msg tea.Msg, now time.Time) {
 	a := in.app
 	k := keystroke{msg: msg, at: now, seen: a.elements.Seen(now)}
 	if a.page.Blocked != nil {
@@ -55,15 +56,17 @@ func (in *input) receive(msg tea.Msg, now time.Time) tea.Cmd {
 	if key, ok := msg.(tea.KeyPressMsg); ok {
 		k.key = key.String()
 		if k = in.lookUp(k); k.is("") && isEscapeThenKey(key, a.layers.scope()) {
-			first := in.receive(tea.KeyPressMsg{Code: tea.KeyEscape}, now)
-			return tea.Batch(first, in.drain(), in.receive(withoutAlt(key), now))
+			in.receive(tea.KeyPressMsg{Code: tea.KeyEscape}, now)
+			in.drain()
+			in.receive(withoutAlt(key), now)
+			return
 		}
 	}
 	job := a.jobs.job
 	forJob := job != nil && (len(in.queue) > 0 || a.jobs.onTop())
 	switch {
 	case k.key == "ctrl+c":
-		return tea.Interrupt
+		a.emit(tea.Interrupt)
 	case forJob && k.is("cancel"):
 		in.queue = nil
 		a.layers.close(numberLevel)
@@ -80,7 +83,6 @@ func (in *input) receive(msg tea.Msg, now time.Time) tea.Cmd {
 		in.ignoreUntil = time.Time{}
 		in.queue = append(in.queue, k)
 	}
-	return nil
 }
 
 // isEscapeThenKey reports whether an unbound alt chord is really esc and a key
@@ -109,25 +111,23 @@ func withoutAlt(key tea.KeyPressMsg) tea.KeyPressMsg {
 }
 
 // drain obeys the waiting keys, in order, as far as the running job allows.
-func (in *input) drain() tea.Cmd {
-	var cmds []tea.Cmd
+func (in *input) drain() {
 	for len(in.queue) > 0 {
 		k := in.lookUp(in.queue[0])
 		if in.app.jobs.holdsUp(k) {
 			break
 		}
 		in.queue = in.queue[1:]
-		cmds = append(cmds, in.obey(k))
+		in.obey(k)
 		in.app.followDialog(false)
 	}
-	return tea.Batch(cmds...)
 }
 
 // obey offers a key to the layers, and then runs its command or says why not.
-func (in *input) obey(k keystroke) tea.Cmd {
+func (in *input) obey(k keystroke) {
 	a, c := in.app, k.command
-	if cmd, taken := a.layers.take(k); taken {
-		return cmd
+	if a.layers.take(k) {
+		return
 	}
 	e, selected := a.target()
 	var why notice
@@ -143,15 +143,14 @@ func (in *input) obey(k keystroke) tea.Cmd {
 	}
 	switch {
 	case why.tone == draw.Bad:
-		return in.refuseCommand(c, why.text)
+		in.refuseCommand(c, why.text)
 	case why.text != "":
 		a.status.set(why.tone, why.text)
 	case c.act != nil:
-		return c.act(a.pin(e))
+		c.act(a.pin(e))
 	case c.run != nil:
-		return c.run()
+		c.run()
 	}
-	return nil
 }
 
 // dropTypedAhead forgets the keys that were typed in the belief that all would go well.
@@ -165,23 +164,57 @@ func (in *input) dropTypedAhead() {
 }
 
 // refuse says why a key cannot be obeyed. That is a failure like any other.
-func (in *input) refuse(why string) tea.Cmd {
+func (in *input) refuse(why string) {
 	in.app.status.set(draw.Bad, why)
 	in.dropTypedAhead()
-	return nil
 }
 
-func (in *input) refuseCommand(c command, why string) tea.Cmd {
-	if c.asks {
-		return in.refusePrompt(why)
+// refuseCommand refuses a command, and the text typed for its prompt if it has one.
+func (in *input) refuseCommand(c command, why string) {
+	if in.refuse(why); c.asks {
+		in.ignoreUntil, in.ignoreGap = time.Now().Add(list.ReadingTime), list.ReadingTime
 	}
-	return in.refuse(why)
 }
 
 // refusePrompt says why there is no prompt where the user expects one. What
 // they go on to type for it must not run as keys.
-func (in *input) refusePrompt(why string) tea.Cmd {
-	in.refuse(why)
-	in.ignoreUntil, in.ignoreGap = time.Now().Add(list.ReadingTime), list.ReadingTime
-	return nil
+func (in *input) refusePrompt(why string) { in.refuseCommand(command{asks: true}, why) }
+
+// One notch of the wheel scrolls a pane by so many rows, or the page by so many pixels.
+const wheelRows, wheelPixels = 3, 120
+
+// mouseClick selects a row, an element in the picture or a tab. It never acts on an element.
+func (a *app) mouseClick(m tea.Mouse) {
+	main, picture := a.layout.main, a.layout.side[a.side.picture]
+	if m.Button != tea.MouseLeft || len(a.input.queue) > 0 || a.layers.scope() == inPrompt {
+		return
+	}
+	a.layers.close(numberLevel)
+	a.player.releaseCursor()
+	switch {
+	case m.Y == 0 && a.jobs.job == nil:
+		a.header.click(m.X)
+	case picture.holds(m.X, m.Y) && !a.layers.has(labLevel):
+		in := picture.Inner()
+		if e, ok := a.side.picture.picture.ElementAt(in.W, in.H, m.X-picture.x-1, m.Y-picture.y-1); ok {
+			a.elements.Choose(e.Ref)
+		}
+	case main.holds(m.X, m.Y) && m.Y > main.y && m.Y < main.y+main.H-1:
+		a.layers.find[pane]().click(m.Y - main.y - 1)
+	}
+}
+
+// mouseWheel scrolls the pane under the mouse; over the picture, the page itself.
+func (a *app) mouseWheel(m tea.Mouse) {
+	by, direction := wheelRows, actions.ModeDown
+	if m.Button == tea.MouseWheelUp {
+		by, direction = -wheelRows, actions.ModeUp
+	} else if m.Button != tea.MouseWheelDown {
+		return
+	}
+	if !a.layout.side[a.side.picture].holds(m.X, m.Y) {
+		a.layers.find[pane]().Scroll(by)
+	} else if a.jobs.job == nil && !a.layers.has(promptLevel, dialogLevel) {
+		a.jobs.do(&actions.Scroll{Direction: direction, Pixels: new(float64(wheelPixels))})
+	}
 }

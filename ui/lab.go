@@ -1,12 +1,11 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
-
-	tea "charm.land/bubbletea/v2"
 
 	"dowser/actions"
 	"dowser/keymap"
@@ -22,7 +21,6 @@ import (
 // take the action keys, as the list's rows do.
 type lab struct {
 	baseLayer
-	loader loader
 	// text is what is typed; tried is the latest selector that has been matched.
 	text  string
 	tried trial
@@ -68,60 +66,53 @@ func (b *browser) try(ctx context.Context, text string) trial {
 }
 
 // openLab opens the lab if it is not open, and its prompt.
-func (a *app) openLab() tea.Cmd {
-	l, open := a.layers.find[*lab]()
-	if !open {
-		l = &lab{app: a, loader: pageLoader(0), cursor: draw.NoSelection}
-		a.layers.open(l)
-	}
+func (a *app) openLab() {
+	l := cmp.Or(a.layers.find[*lab](), &lab{app: a, cursor: draw.NoSelection})
+	a.layers.open(labLevel, l)
 	a.layers.close(readerLevel)
-	l.loader.stop()
-	p := &promptLayer{Label: "Selector", Hint: "type or paste one", does: "go to the matches", moves: l.move, Offer: callSelectors}
+	p := &promptLayer{Label: "Selector", Hint: "type or paste one", does: "go to the matches", Moves: l.move, Offer: callSelectors}
 	p.Changed = func(text string) { l.text = text }
-	p.cancelled = func() tea.Cmd { l.cancel(); return nil }
-	p.submit = func(text string) tea.Cmd {
+	p.cancelled = func() { l.cancel() }
+	p.submit = func(text string) {
 		// Keys typed ahead must find this selector's matches, not those of its first letters.
-		return a.jobs.attempt("Matching", func(ctx context.Context) (callback, error) {
+		a.jobs.attempt("Matching", func(ctx context.Context) (callback, error) {
 			tried := a.browser.try(ctx, text)
-			return func() tea.Cmd {
+			return func() {
 				l.show(tried)
 				if m := tried.matching; m != nil && m.Visible > 1 && len(a.input.queue) > 0 {
-					return a.input.refuse(fmt.Sprintf("The selector has %d visible matches: choose one", m.Visible))
+					a.input.refuse(fmt.Sprintf("The selector has %d visible matches: choose one", m.Visible))
 				}
-				return nil
 			}, nil
 		})
 	}
-	return a.ask(p, l.text)
+	a.ask(p, l.text)
 }
 
-func (*lab) level() level { return labLevel }
-
 // cancel leaves the list's cursor on the match that was selected.
-func (l *lab) cancel() (tea.Cmd, bool) {
+func (l *lab) cancel() bool {
 	if e, ok := l.Current(); ok && e.Index != page.Unlisted {
 		l.app.elements.Choose(e.Ref)
 	}
 	l.app.layers.close(labLevel)
-	return nil, true
+	return true
 }
 
 // askFilter goes back to the list, since a selector is the lab's own filter.
-func (l *lab) askFilter() tea.Cmd {
+func (l *lab) askFilter() {
 	l.app.layers.close(labLevel)
-	return l.app.elements.askFilter()
+	l.app.elements.askFilter()
 }
 
 func (l *lab) footer(below keymap.Footer) keymap.Footer {
-	if l.app.page.Blocked != nil || l.app.layers.has(gestureLevel) {
+	if l.app.layers.has(gestureLevel) {
 		return below
 	}
 	return keymap.ShowAs("lab", "edit").And("click", "hover", "drag", "type", "copy", "panes").AndAs("cancel", "close")
 }
 
-func (l *lab) refresh() tea.Cmd {
+func (l *lab) refresh() {
 	a, text := l.app, l.text
-	return l.loader.load(a.ctx, [2]any{text, a.jobs.results}, a.page.Seq, func(ctx context.Context) func() {
+	a.loads.start("lab", 0, [3]any{l, text, a.jobs.results}, a.page.Seq, func(ctx context.Context) callback {
 		tried := a.browser.try(ctx, text)
 		return func() { l.show(tried) }
 	})
@@ -242,11 +233,11 @@ func (t trial) findings(keys table, width int) []draw.Line {
 	}
 	var found []draw.Line
 	for _, stop := range m.Stops {
+		lead := draw.Warn.Span("! ")
 		if stop.Syntax {
-			found = append(found, draw.Line{draw.Dim.Span("· "), draw.Dim.Span(stop.String())})
-		} else {
-			found = append(found, draw.Line{draw.Warn.Span("! "), draw.Warn.Span(stop.String())})
+			lead = draw.Dim.Span("· ")
 		}
+		found = append(found, draw.Line{lead, lead.Tone.Span(stop.String())})
 	}
 	if m.Total == 0 {
 		found = append(found, draw.Bad.Line("Nothing matches."))

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	tea "charm.land/bubbletea/v2"
-
 	"dowser/actions"
 	"dowser/keymap"
 	"dowser/session/page"
@@ -89,15 +87,11 @@ func details[T any](t draw.Tone, label string, items []T, describe func(T) strin
 
 // eventDetails puts the problems first, so that a flood of requests cannot crowd them out.
 func eventDetails(events []page.Event) []draw.Line {
-	var faults, others []page.Event
-	for _, event := range events {
-		if event.Problem {
-			faults = append(faults, event)
-		} else {
-			others = append(others, event)
-		}
-	}
-	return slices.Concat(details(draw.Warn, "problem", faults, actions.EventLine), details(draw.Link, "event", others, actions.EventLine))
+	return slices.Concat(details(draw.Warn, "problem", only(events, true), actions.EventLine), details(draw.Link, "event", only(events, false), actions.EventLine))
+}
+
+func only(events []page.Event, problems bool) []page.Event {
+	return slices.DeleteFunc(slices.Clone(events), func(e page.Event) bool { return e.Problem != problems })
 }
 
 func (l *stepLog) add(entry logEntry) {
@@ -125,12 +119,7 @@ func (l *stepLog) all() []logEntry {
 	}
 	since := logEntry{
 		lead: draw.Dim.Line("· "), text: draw.Dim.Span("The page, since the last step: " + page.Count(len(l.background), "event")),
-		details: eventDetails(l.background), open: l.backgroundOpen,
-	}
-	for _, event := range l.background {
-		if event.Problem {
-			since.problems++
-		}
+		details: eventDetails(l.background), problems: len(only(l.background, true)), open: l.backgroundOpen,
 	}
 	return append(slices.Clip(l.entries), since)
 }
@@ -152,7 +141,7 @@ type logPane struct {
 }
 
 func newLogPane(a *app) *logPane {
-	a.status.problems = problems{}
+	a.status.problems = 0
 	return &logPane{app: a, title: "Log", blank: "No step has run yet.", selects: true, filled: -1}
 }
 
@@ -188,7 +177,7 @@ func (p *logPane) click(line int) {
 }
 
 // expand opens or closes the entry under the cursor.
-func (p *logPane) expand() tea.Cmd {
+func (p *logPane) expand() {
 	l := &p.app.log
 	if at := p.owner() - l.forgotten; at >= len(l.entries) {
 		l.backgroundOpen = !l.backgroundOpen
@@ -196,17 +185,15 @@ func (p *logPane) expand() tea.Cmd {
 		l.entries[at].open = !l.entries[at].open
 	}
 	l.changes++
-	return nil
 }
 
 // logTail is the side pane that shows the last steps, while the whole log is not open.
 type logTail struct{ app *app }
 
-func (logTail) refresh() tea.Cmd { return nil }
-func (logTail) stop()            {}
+func (logTail) refresh() {}
 
 func (t logTail) rows(left draw.Size) int {
-	if _, open := t.app.layers.find[*logPane](); open || left.Inner().H == 0 {
+	if t.app.layers.find[*logPane]() != nil || left.Inner().H == 0 {
 		return 0
 	}
 	return left.H

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	tea "charm.land/bubbletea/v2"
-
 	"dowser/actions"
 	"dowser/keymap"
 	"dowser/session/page"
@@ -54,8 +52,6 @@ type player struct {
 	job *job
 }
 
-func (*player) level() level { return playerLevel }
-
 // watch selects what each step is about to act on. The hook runs on the job's goroutine.
 func (p *player) watch(b *browser) {
 	b.OnTarget(func(_ context.Context, aim actions.Aim) {
@@ -68,27 +64,28 @@ func (p *player) watch(b *browser) {
 }
 
 // choose starts the only script, or asks which.
-func (p *player) choose() tea.Cmd {
+func (p *player) choose() {
 	scripts := p.app.options.Scripts
-	start := func(name string) tea.Cmd {
+	start := func(name string) {
 		i := slices.IndexFunc(scripts, func(s Script) bool { return s.Name == name })
 		if i < 0 {
-			return p.choose()
+			p.choose()
+			return
 		}
 		p.load(&scripts[i])
 		if p.auto = p.app.options.Pace > 0; p.auto {
-			return p.playStep()
+			p.playStep()
 		}
-		return nil
 	}
 	if len(scripts) == 1 {
-		return start(scripts[0].Name)
+		start(scripts[0].Name)
+		return
 	}
 	choices := make([]prompt.Choice, len(scripts))
 	for i, s := range scripts {
 		choices[i] = prompt.Choice{Value: s.Name, Label: s.Name, Note: s.Title}
 	}
-	return p.app.ask(&promptLayer{Label: "Lesson", Hint: "choose one to play", Offer: prompt.Among(choices), Picks: true, does: "play", submit: start}, "")
+	p.app.ask(&promptLayer{Label: "Lesson", Hint: "choose one to play", Offer: prompt.Among(choices), Picks: true, does: "play", submit: start}, "")
 }
 
 func (p *player) load(s *Script) { *p = player{app: p.app, script: s, pauses: p.pauses + 1} }
@@ -101,10 +98,10 @@ func (p *player) releaseCursor() {
 	p.userHasCursor = true
 }
 
-func (p *player) cancel() (tea.Cmd, bool) {
+func (p *player) cancel() bool {
 	wasAuto := p.auto
 	p.stopAuto()
-	return nil, wasAuto
+	return wasAuto
 }
 
 func (p *player) finished() bool { return p.script != nil && p.next >= len(p.script.Steps) }
@@ -129,55 +126,53 @@ func (p *player) nothingLeft() notice {
 }
 
 // orChoose makes a key ask for a script while none is under way.
-func (p *player) orChoose(play func() tea.Cmd) func() tea.Cmd {
-	return func() tea.Cmd {
+func (p *player) orChoose(play func()) func() {
+	return func() {
 		if p.script != nil && !p.finished() {
-			return play()
+			play()
 		} else if p.app.jobs.job == nil {
-			return p.choose()
+			p.choose()
 		}
-		return nil
 	}
 }
 
-func (p *player) restart() tea.Cmd {
+func (p *player) restart() {
 	if p.script == nil {
-		return p.choose()
+		p.choose()
+	} else {
+		p.load(p.script)
+		p.playStep()
 	}
-	p.load(p.script)
-	return p.playStep()
 }
 
-func (p *player) skip() tea.Cmd {
+func (p *player) skip() {
 	if p.next, p.failed = p.next+1, false; p.finished() {
 		p.stopAuto()
 	}
-	return nil
 }
 
-func (p *player) toggleAuto() tea.Cmd {
+func (p *player) toggleAuto() {
 	if p.auto {
 		p.stopAuto()
-		return nil
+	} else if p.auto = true; p.app.jobs.job != nil {
+		p.playLater()
+	} else {
+		p.playStep()
 	}
-	if p.auto = true; p.app.jobs.job != nil {
-		return p.playLater()
-	}
-	return p.playStep()
 }
 
-func (p *player) playStep() tea.Cmd {
+func (p *player) playStep() {
 	if p.pauses++; p.finished() {
-		return nil
+		return
 	}
 	step := p.script.Steps[p.next]
 	p.job, p.failed, p.userHasCursor = stepJob(step), false, false
 	p.app.layers.close(readerLevel, dialogLevel)
-	p.job.manner.Glide, p.job.shown = glide, true
+	p.job.options.Glide, p.job.shown = glide, true
 	if p.script.Lesson {
-		p.job.manner.Timeout = new(lessonTimeout)
+		p.job.options.Timeout = new(lessonTimeout)
 	}
-	return p.app.jobs.run(p.job, step, func(r *actions.Result) tea.Cmd {
+	p.app.jobs.run(p.job, step, func(r *actions.Result) {
 		// Going on past a failure would act on a page that the script does not expect.
 		if p.failed = !r.OK() && (!p.script.Lesson || r.Error.Kind == page.Cancelled); !p.failed {
 			p.next++
@@ -185,27 +180,26 @@ func (p *player) playStep() tea.Cmd {
 		if p.failed || p.finished() {
 			p.stopAuto()
 		}
-		return p.playLater()
+		p.playLater()
 	})
 }
 
 // playLater runs the next step after a pause, if the script plays by itself.
 // It stops if the user is in the middle of something by then.
-func (p *player) playLater() tea.Cmd {
+func (p *player) playLater() {
 	if !p.auto {
-		return nil
+		return
 	}
 	p.pauses++
 	pause := p.pauses
-	return after(cmp.Or(p.app.options.Pace, defaultPace), func() tea.Cmd {
+	p.app.after(cmp.Or(p.app.options.Pace, defaultPace), func() {
 		switch {
 		case p.pauses != pause || p.playing():
 		case p.app.jobs.job != nil || p.app.layers.has(gestureLevel, labLevel, readerLevel, promptLevel):
 			p.stopAuto()
 		default:
-			return p.playStep()
+			p.playStep()
 		}
-		return nil
 	})
 }
 
@@ -272,10 +266,8 @@ func (p *player) phases(running bool) draw.Line {
 		if i > 0 {
 			trail = append(trail, draw.Edge.Span(" › "))
 		}
-		if running && phase == progress.Phase {
-			trail = append(trail, draw.Brand.Span(string(phase)))
-		} else {
-			trail = append(trail, draw.Dim.Span(string(phase)))
+		if trail = append(trail, draw.Dim.Span(string(phase))); running && phase == progress.Phase {
+			trail[len(trail)-1].Tone = draw.Brand
 		}
 	}
 	return trail

@@ -2,11 +2,11 @@ package ui
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
-	tea "charm.land/bubbletea/v2"
-
+	"dowser/actions"
 	"dowser/keymap"
 	"dowser/ui/draw"
 	"dowser/ui/list"
@@ -42,32 +42,26 @@ type block struct {
 }
 
 func (b block) holds(search list.Words) bool {
-	return len(search) == 0 || search.Within(strings.ToLower(b.String()))
-}
-
-func (b block) String() string {
 	var text strings.Builder
 	for _, p := range b.paragraphs {
 		text.WriteString(p.String() + "\n")
 	}
-	return text.String()
+	return search.Within(strings.ToLower(text.String()))
 }
 
-// toggles makes the handler of a key that opens a pane, and closes it again.
-func (a *app) toggles[P pane](open func(*app) P) func() tea.Cmd {
-	return func() tea.Cmd {
-		if p, shown := a.layers.find[P](); shown {
-			a.layers.close(p.level())
+// toggles makes the handler of a key that opens a reader, and closes it again.
+func (a *app) toggles[R pane](open func(*app) R) func() {
+	return func() {
+		if _, shown := a.layers.top().(R); shown {
+			a.layers.close(readerLevel)
 		} else {
-			a.layers.open(open(a))
+			a.layers.open(readerLevel, open(a))
 		}
-		return nil
 	}
 }
 
-func (*reader) level() level        { return readerLevel }
 func (*reader) scope() keymap.Scope { return inReader }
-func (*reader) refresh() tea.Cmd    { return nil }
+func (*reader) refresh()            {}
 func (*reader) click(int)           {}
 func (*reader) view(s *scene)       { s.noSide = s.W < wideEnough }
 
@@ -75,18 +69,18 @@ func (*reader) footer(keymap.Footer) keymap.Footer {
 	return keymap.Show("down", "up", "page-down", "filter").AndAs("cancel", "close")
 }
 
-func (r *reader) cancel() (tea.Cmd, bool) {
+func (r *reader) cancel() bool {
 	if r.filter != "" {
 		r.setFilter("")
 	} else {
 		r.app.layers.close(readerLevel)
 	}
-	return nil, true
+	return true
 }
 
 func (r *reader) fill(blocks []block) { r.blocks, r.width = blocks, 0 }
 
-func (r *reader) askFilter() tea.Cmd { return r.app.askFilter(r.setFilter, func() {}) }
+func (r *reader) askFilter() { r.app.askFilter(r.setFilter, func() {}) }
 
 func (r *reader) setFilter(text string) { r.filter, r.width, r.Top, r.cursor = text, 0, 0, 0 }
 
@@ -102,7 +96,7 @@ func (r *reader) arrange(in draw.Size) {
 	r.width, r.lines, r.owners = in.W, r.lines[:0], r.owners[:0]
 	search := list.WordsOf(r.filter)
 	for _, b := range r.blocks {
-		if b.holds(search) {
+		if len(search) == 0 || b.holds(search) {
 			for _, l := range r.app.theme.Wrap(in.W-textMargin, b.paragraphs...) {
 				r.lines, r.owners = append(r.lines, l), append(r.owners, b.id)
 			}
@@ -157,20 +151,15 @@ func (r *reader) render(outer draw.Size) []string {
 }
 
 // textPane shows the page's text.
-type textPane struct {
-	reader
-	text loader
-}
+type textPane struct{ reader }
 
 func newTextPane(a *app) *textPane {
-	return &textPane{app: a, title: "Page text", blank: "Reading the page…", text: pageLoader(0)}
+	return &textPane{app: a, title: "Page text", blank: "Reading the page…"}
 }
 
-func (p *textPane) closed() { p.text.stop() }
-
-func (p *textPane) refresh() tea.Cmd {
+func (p *textPane) refresh() {
 	a, b := p.app, p.app.browser
-	return p.text.load(a.ctx, p, a.page.Seq, func(ctx context.Context) func() {
+	a.loads.start("text", 0, p, a.page.Seq, func(ctx context.Context) callback {
 		all, err := b.tab().Reader.Text(ctx)
 		blank, blocks := "The page has no text.", make([]block, len(all))
 		if err != nil {
@@ -181,4 +170,32 @@ func (p *textPane) refresh() tea.Cmd {
 		}
 		return func() { p.blank = blank; p.fill(blocks) }
 	})
+}
+
+// helpPane lists the keys as they are bound, the signs in the list, and the steps.
+type helpPane struct{ reader }
+
+func (*helpPane) view(s *scene) { s.noSide = true }
+
+func newHelpPane(a *app) *helpPane {
+	h := &helpPane{app: a, title: "Help"}
+	add := func(paragraphs ...draw.Line) { h.blocks = append(h.blocks, block{paragraphs: paragraphs}) }
+
+	add(draw.Plain.Line("Type a number, then a key: 12" + a.keys.Key("hover") + " hovers element 12. In the list, + marks a new row and ~ a changed one."))
+	for i, b := range a.keys.Bindings {
+		if i == 0 || b.Section != a.keys.Bindings[i-1].Section {
+			add(nil, draw.Strong.Line(b.Section))
+		}
+		keys, name := fmt.Sprintf("  %-14s ", strings.Join(b.Keys, ", ")), fmt.Sprintf("%-16s", b.Command)
+		add(draw.Line{draw.Accent.Span(keys), draw.Dim.Span(name), draw.Plain.Span(b.Summary)})
+	}
+	add(nil, draw.Strong.Line("Steps and tool calls, after "+a.keys.Key("step")+" (T is a number or a selector)"))
+	for _, verb := range actions.Verbs() {
+		var paragraphs []draw.Line
+		for _, usage := range verb.Usage() {
+			paragraphs = append(paragraphs, draw.Line{draw.Plain.Span("  "), draw.Link.Span(usage)})
+		}
+		add(append(paragraphs, draw.Line{draw.Plain.Span("      "), draw.Plain.Span(verb.Summary)})...)
+	}
+	return h
 }

@@ -3,7 +3,7 @@
 //
 // The app only routes. Keys wait their turn in input.go; the stack of layers (layer.go)
 // decides who gets each; and commands.go has a row for everything that a key can do.
-// Browser work runs in Bubble Tea commands, as jobs (job.go) or as loaders for the panes (loader.go).
+// Browser work runs in Bubble Tea commands, as jobs (job.go) or as loads for the panes (load.go).
 package ui
 
 import (
@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -50,7 +49,7 @@ func Run(ctx context.Context, options Options) error {
 	work, stop := context.WithCancel(ctx)
 	a := newApp(work, options)
 	program := tea.NewProgram(a, tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond))
-	a.post = func(f func()) { program.Send(callback(func() tea.Cmd { f(); return nil })) }
+	a.post = func(f func()) { program.Send(callback(f)) }
 	_, err := program.Run()
 	stop()
 	if a.browser != nil {
@@ -81,25 +80,3 @@ func watchTerminal(ctx context.Context, gone func()) {
 }
 
 func terminalIsGone() bool { return !term.IsTerminal(os.Stdout.Fd()) }
-
-// catchPanics makes a command's panic the error that the TUI ends with. Bubble Tea
-// would print it only after it has let Run return, and so race the process's exit.
-func (a *app) catchPanics(cmd tea.Cmd) tea.Cmd {
-	if cmd == nil {
-		return nil
-	}
-	return func() (msg tea.Msg) {
-		defer func() {
-			if cause := recover(); cause != nil {
-				bug := fmt.Errorf("a bug in dowser: %v\n\n%s", cause, debug.Stack())
-				msg = callback(func() tea.Cmd { a.fatal = bug; return tea.Quit })
-			}
-		}()
-		msg = cmd()
-		batch, _ := msg.(tea.BatchMsg)
-		for i := range batch {
-			batch[i] = a.catchPanics(batch[i])
-		}
-		return msg
-	}
-}

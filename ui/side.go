@@ -2,11 +2,13 @@ package ui
 
 import (
 	"context"
+	"strings"
 	"time"
 
-	tea "charm.land/bubbletea/v2"
-
+	"dowser/session/page"
 	"dowser/ui/draw"
+	"dowser/ui/list"
+	"dowser/ui/picture"
 )
 
 const (
@@ -20,9 +22,8 @@ const (
 type sidePane interface {
 	// rows is how many the pane wants of the room that is left, or 0 to stay hidden.
 	rows(left draw.Size) int
-	// refresh starts any read of the page that the pane needs, and stop drops it.
-	refresh() tea.Cmd
-	stop()
+	// refresh starts any read of the page that the pane needs.
+	refresh()
 	render(outer draw.Size) []string
 }
 
@@ -37,31 +38,25 @@ type side struct {
 	toggled bool
 	// full gives the picture the whole screen.
 	full bool
-	// overlay draws the numbers in the browser's window.
-	overlay loader
 }
 
 func newSide(a *app) side {
-	picture, detail := newPicturePane(a), newDetailPane(a)
-	return side{app: a, picture: picture, detail: detail, overlay: pageLoader(burstDelay), panes: []sidePane{picture, detail, &logTail{app: a}}}
+	picture, detail := &picturePane{app: a}, &detailPane{app: a}
+	return side{app: a, picture: picture, detail: detail, panes: []sidePane{picture, detail, logTail{a}}}
 }
 
-func (s *side) toggle() tea.Cmd {
-	s.toggled, s.full = !s.toggled, false
-	return nil
-}
+func (s *side) toggle() { s.toggled, s.full = !s.toggled, false }
 
-func (s *side) toggleFull() tea.Cmd {
+func (s *side) toggleFull() {
 	s.full = !s.full
 	s.app.layers.close(labLevel)
-	return nil
 }
 
 // divide shares the body of the screen between the main pane and the others.
 func (s *side) divide(body area, noSide bool) (main area, placed map[sidePane]area) {
 	a, main, wide := s.app, body, body.W >= wideEnough
 	switch {
-	case s.full && a.layers.pane() == &a.elements && a.page.Blocked == nil:
+	case s.full && a.layers.find[pane]() == &a.elements && a.page.Blocked == nil:
 		return area{}, map[sidePane]area{s.picture: body}
 	case noSide || wide == s.toggled:
 		return main, nil
@@ -71,7 +66,7 @@ func (s *side) divide(body area, noSide bool) (main area, placed map[sidePane]ar
 	}
 	main.W = min(max(body.W*mainPercent/100, leastMainWidth), mostMainWidth)
 	placed = map[sidePane]area{}
-	left, last := area{x: main.W, y: body.y, W: body.W - main.W, H: body.H}, sidePane(nil)
+	left, last := area{x: main.W, y: body.y, W: body.W - main.W, H: body.H}, sidePane(s.detail)
 	for _, p := range s.panes {
 		if rows := min(p.rows(left.Size), left.H); rows > 0 {
 			placed[p], last = area{x: left.x, y: left.y, W: left.W, H: rows}, p
@@ -93,32 +88,85 @@ func (s *side) render(placed map[sidePane]area) (lines []string) {
 	return lines
 }
 
-func (s *side) refresh() tea.Cmd {
-	cmds := []tea.Cmd{s.refreshOverlay()}
-	for _, p := range s.panes {
-		if s.app.layout.side[p].shown() {
-			cmds = append(cmds, p.refresh())
+// refresh starts the reads of the panes that are shown, and numbers the elements in the browser's window if it has one.
+func (s *side) refresh() {
+	a, rows := s.app, s.app.elements.Snapshot()
+	for p := range a.layout.side {
+		p.refresh()
+	}
+	if a.browser.Session().Options().Headed {
+		e, _ := a.target()
+		a.loads.start("overlay", burstDelay, e.Ref, rows.Seq, func(ctx context.Context) callback {
+			_ = a.browser.tab().Reader.Overlay(ctx, rows, e.Ref) // it is only decoration, and the next change draws it again
+			return func() {}
+		})
+	}
+}
+
+// leastPictureRows is the least height at which a picture shows anything.
+const leastPictureRows = 4
+
+// picturePane is the side pane that shows the viewport. It owns the latest picture.
+type picturePane struct {
+	app     *app
+	picture picture.Picture
+	// drawn is the last drawing, which was of drawnFrom at drawnSize.
+	drawn     []string
+	drawnFrom picture.Picture
+	drawnSize draw.Size
+}
+
+// rows goes by the screen's height, so that the picture keeps its size when the status takes another line.
+// It has at most five eighths of what the header, one line of status and the footer leave.
+func (p *picturePane) rows(left draw.Size) int {
+	if rows := min(p.picture.RowsFor(left.Inner().W)+2, (p.app.screen.H-3)*5/8, left.H-leastDetailRows); rows >= leastPictureRows {
+		return rows
+	}
+	return 0
+}
+
+func (p *picturePane) refresh() {
+	a, b := p.app, p.app.browser
+	// A step's phases scroll the page without changing its list.
+	subject := [2]any{a.page.Tab, a.jobs.results}
+	if job := a.jobs.job; job != nil {
+		progress, _ := job.state()
+		subject[1] = progress.Phase
+	}
+	a.loads.start("picture", burstDelay, subject, a.page.Seq, func(ctx context.Context) callback {
+		view, err := b.tab().Reader.View(ctx)
+		if err != nil {
+			return func() {} // the last picture stays; the list says what is wrong with the page
 		}
-	}
-	return tea.Batch(cmds...)
-}
-
-// stop drops the panes' reads, since a job needs the page.
-func (s *side) stop() {
-	s.overlay.stop()
-	for _, p := range s.panes {
-		p.stop()
-	}
-}
-
-func (s *side) refreshOverlay() tea.Cmd {
-	b, rows := s.app.browser, s.app.elements.Snapshot()
-	if !b.Session().Options().Headed {
-		return nil
-	}
-	e, _ := s.app.target()
-	return s.overlay.load(s.app.ctx, e.Ref, rows.Seq, func(ctx context.Context) func() {
-		_ = b.tab().Reader.Overlay(ctx, rows, e.Ref) // it is only decoration, and the next change draws it again
-		return func() {}
+		view.Runs = b.ScrubRuns(view.Runs)
+		return func() { p.picture.View = view }
 	})
+}
+
+// render draws anew only if something in the picture has changed.
+func (p *picturePane) render(outer draw.Size) []string {
+	a, in := p.app, outer.Inner()
+	e, selected := a.target()
+	if a.page.Blocked != nil && a.page.Dialog == nil {
+		p.picture.View = nil // it may be of another page
+	}
+	p.picture.List, p.picture.Selected, p.picture.Profile = a.elements.Snapshot(), e.Ref, a.theme.Profile
+	if a.jobs.job != nil {
+		p.notePointer(a.jobs.job)
+	}
+	if p.picture != p.drawnFrom || in != p.drawnSize {
+		p.drawnFrom, p.drawnSize, p.drawn = p.picture, in, strings.Split(p.picture.Draw(in.W, in.H), "\n")
+	}
+	f := draw.Frame{Title: draw.Strong.Line("Page")}
+	if a.side.full && selected {
+		f.Corner = append(list.ElementLine(&e, 0), draw.Plain.Span(" "))
+	}
+	return a.theme.Around(f, outer, p.drawn)
+}
+
+// notePointer keeps the place where a job has put the pointer.
+func (p *picturePane) notePointer(j *job) {
+	if progress, _ := j.state(); progress.Pointer != (page.Point{}) {
+		p.picture.Pointer = progress.Pointer
+	}
 }

@@ -25,9 +25,9 @@ type status struct {
 	notice notice
 	// dropped counts the keys that the failure in the notice took with it.
 	dropped int
-	// problems are the page's exceptions, errors and failed requests since the
-	// last action, or since the log was opened: the latest, and how many.
-	problems problems
+	// problems counts the page's exceptions, errors and failed requests since the last action, or since the log was opened.
+	problems    int
+	lastProblem string
 	// news is the latest download, or action by hand in the browser's window.
 	news draw.Line
 	// lateText is what the page has said by itself since the last action.
@@ -36,16 +36,11 @@ type status struct {
 	origin string
 }
 
-type problems struct {
-	latest string
-	count  int
-}
-
 type notice struct {
 	tone         draw.Tone
 	text, detail string
 	// more are further lines: a selector's matches, the tabs.
-	more []string
+	more string
 	// unsettled is set if the step ended with work still running.
 	unsettled bool
 }
@@ -65,7 +60,7 @@ func (n notice) when(applies bool) notice {
 func (s *status) set(t draw.Tone, text string) { s.notice, s.dropped = notice{tone: t, text: text}, 0 }
 
 func (s *status) beginAction(url string) {
-	s.problems, s.news, s.lateText = problems{}, nil, ""
+	s.problems, s.news, s.lateText = 0, nil, ""
 	s.origin, _ = actions.SplitOrigin(url)
 }
 
@@ -82,13 +77,13 @@ func (s *status) showResult(r *actions.Result, shortURL func(string) string) {
 // noticeOf says what a step hit and what changed, or why it failed.
 func noticeOf(r *actions.Result) notice {
 	if !r.OK() {
-		n := notice{tone: draw.Bad, text: r.Error.Message, more: r.Details}
+		n := notice{tone: draw.Bad, text: r.Error.Message, more: strings.Join(r.Details, "\n")}
 		if r.Error.Kind != page.Cancelled {
 			n.text = string(r.Error.Kind) + ": " + n.text
 		}
 		return n
 	}
-	n := notice{tone: draw.Good, text: r.Message, more: r.Details}
+	n := notice{tone: draw.Good, text: r.Message, more: strings.Join(r.Details, "\n")}
 	if !r.Source.Verb().Passive {
 		n.detail = r.Summary()
 	}
@@ -113,8 +108,7 @@ func (s *status) noteEvents(events []page.Event) {
 	for _, event := range events {
 		switch {
 		case event.Problem:
-			s.problems.latest = actions.EventLine(event)
-			s.problems.count++
+			s.problems, s.lastProblem = s.problems+1, actions.EventLine(event)
 		case event.Kind == page.EventDownload:
 			event.Text = fromHome(event.Text)
 			s.news = draw.Line{draw.Good.Span(" ↓ "), draw.Plain.Span(actions.EventLine(event))}
@@ -128,11 +122,7 @@ func (s *status) noteEvents(events []page.Event) {
 
 // noteLateText notes text that no step has reported, such as a late toast. A clock or a counter is no news.
 func (s *status) noteLateText(d page.Diff) {
-	if len(d.NewText) == 0 {
-		return
-	}
-	came := strings.Join(d.NewText, " · ")
-	if !list.SameButForDigits(came, strings.Join(d.GoneText, " · ")) {
+	if came := strings.Join(d.NewText, " · "); came != "" && !list.SameButForDigits(came, strings.Join(d.GoneText, " · ")) {
 		s.lateText = page.Shorten(came, page.MaxText)
 	}
 }
@@ -147,10 +137,8 @@ func (n notice) lines(t *draw.Theme, width int) []draw.Line {
 		words = draw.Dim
 	}
 	var lines []draw.Line
-	for i, text := range append(strings.Split(n.text, "\n"), n.more...) {
-		if i > maxNoticeLines {
-			break
-		}
+	texts := strings.Split(strings.TrimSuffix(n.text+"\n"+n.more, "\n"), "\n")
+	for i, text := range texts[:min(len(texts), maxNoticeLines+1)] {
 		lead := sign(n.tone)
 		if i > 0 {
 			lead = draw.Plain.Line("   ")
@@ -196,9 +184,9 @@ func (a *app) warnings() []draw.Line {
 	if a.status.news != nil {
 		lines = append(lines, a.theme.Wrap(a.screen.W-1, a.status.news)...)
 	}
-	if p := a.status.problems; p.count > 0 {
-		tally := draw.Line{draw.Warn.Span(page.Count(p.count, "problem")), draw.Dim.Span(" · " + a.keys.Key("log") + " log")}
-		lines = append(lines, a.theme.Spread(append(sign(draw.Warn), draw.Warn.Span(p.latest)), tally, a.screen.W-1))
+	if a.status.problems > 0 {
+		tally := draw.Line{draw.Warn.Span(page.Count(a.status.problems, "problem")), draw.Dim.Span(" · " + a.keys.Key("log") + " log")}
+		lines = append(lines, a.theme.Spread(append(sign(draw.Warn), draw.Warn.Span(a.status.lastProblem)), tally, a.screen.W-1))
 	}
 	return lines
 }

@@ -77,9 +77,14 @@ func (a *app) arrange() {
 	l := &a.layout
 	l.status = a.status.noticeLines(l.theme, l.W)
 	var footer keymap.Footer
-	for _, layer := range a.layers.layers {
-		layer.view(&l.scene)
-		footer = layer.footer(footer)
+	for at, layer := range a.layers.levels {
+		if level(at) == dialogLevel && a.page.Blocked != nil { // no key of the layers so far would work
+			footer = keymap.Show("stop", "reload", "open", "back", "log", "quit", "help")
+		}
+		if layer != nil {
+			layer.view(&l.scene)
+			footer = layer.footer(footer)
+		}
 	}
 	lines := slices.Concat(a.warnings(), l.status, l.banner)
 	if l.prompt != nil || len(lines) == 0 {
@@ -92,7 +97,7 @@ func (a *app) arrange() {
 	l.below = l.below[max(len(l.below)-(l.H-1), 0):]
 	l.main, l.side = a.side.divide(area{y: 1, W: l.W, H: l.H - 1 - len(l.below)}, l.noSide)
 	if l.main.shown() {
-		a.layers.pane().arrange(l.main.Inner())
+		a.layers.find[pane]().arrange(l.main.Inner())
 	}
 }
 
@@ -117,7 +122,7 @@ func (a *app) View() tea.View {
 	}
 	var body []string
 	if l.main.shown() {
-		body = a.layers.pane().render(l.main.Size)
+		body = a.layers.find[pane]().render(l.main.Size)
 	}
 	if side := a.side.render(l.side); l.main.W < l.W && l.main.shown() {
 		for i := range body {

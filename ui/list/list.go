@@ -33,9 +33,9 @@ type List struct {
 	// exempt was chosen though the filter hides it, and is shown until another is chosen.
 	exempt page.Ref
 
-	// Marks show the change since baseline, the list before the last action.
+	// marks are the signs of new and changed rows. They show the change since baseline, the list before the last action.
 	baseline *page.Snapshot
-	marks    map[page.Ref]mark
+	marks    map[page.Ref]draw.Span
 	// loading is set while the action that brought a new page still runs. What
 	// that page fills in meanwhile is part of it, and no change.
 	loading bool
@@ -49,13 +49,6 @@ type row struct {
 	element *page.Element
 	heading bool
 }
-
-type mark uint8
-
-const (
-	markAdded mark = iota + 1
-	markChanged
-)
 
 // Cause says who changed the page.
 type Cause struct {
@@ -166,7 +159,7 @@ func SameLabel(a, b page.Element) bool {
 	return a.Role == b.Role && a.Name == b.Name && a.Context == b.Context
 }
 
-// SameButForDigits holds for a row whose count or price was stepped.
+// SameButForDigits reports whether two texts differ at most in digits, as when a count or a price goes up.
 func SameButForDigits(a, b string) bool {
 	digit := func(r rune) bool { return r >= '0' && r <= '9' }
 	return slices.Equal(slices.DeleteFunc([]rune(a), digit), slices.DeleteFunc([]rune(b), digit))
@@ -177,12 +170,12 @@ func (l *List) BeginAction() { l.baseline, l.marks, l.marked, l.loading = l.snap
 
 func (l *List) mark() {
 	diff := page.Compare(l.baseline, l.snap)
-	l.marks = make(map[page.Ref]mark, len(diff.Added)+len(diff.Changed))
+	l.marks = make(map[page.Ref]draw.Span, len(diff.Added)+len(diff.Changed))
 	for _, e := range diff.Added {
-		l.marks[e.Ref] = markAdded
+		l.marks[e.Ref] = draw.Good.Span("+ ")
 	}
 	for _, e := range diff.Changed {
-		l.marks[e.Ref] = markChanged
+		l.marks[e.Ref] = draw.Warn.Span("~ ")
 	}
 }
 
@@ -206,7 +199,7 @@ func (l *List) rebuild(keep page.Ref, selected bool) {
 			l.Top = l.cursor - line
 		}
 		l.rows, last = append(l.rows, row{e, false}), e
-		if l.passing++; l.marks[e.Ref] != 0 {
+		if l.passing++; l.marks[e.Ref].Text != "" {
 			l.marked++
 		}
 	}
@@ -215,13 +208,12 @@ func (l *List) rebuild(keep page.Ref, selected bool) {
 }
 
 func startsGroup(last, e *page.Element) bool {
-	if last == nil {
+	switch {
+	case last == nil:
 		return e.Group != nil
-	}
-	if (last.Kind == page.Control) != (e.Kind == page.Control) {
+	case (last.Kind == page.Control) != (e.Kind == page.Control):
 		return true
-	}
-	if last.Group == nil || e.Group == nil {
+	case last.Group == nil || e.Group == nil:
 		return last.Group != e.Group
 	}
 	return last.Group.Ref != e.Group.Ref
@@ -300,7 +292,7 @@ func (l *List) NextChange() bool {
 		start++
 	}
 	for i := range l.rows {
-		if at := (start + i) % len(l.rows); !l.rows[at].heading && l.marks[l.rows[at].element.Ref] != 0 {
+		if at := (start + i) % len(l.rows); !l.rows[at].heading && l.marks[l.rows[at].element.Ref].Text != "" {
 			l.SelectRow(at)
 			return true
 		}

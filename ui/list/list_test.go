@@ -176,7 +176,7 @@ func TestRowsThatANewPageFillsInWhileItLoadsAreNotMarked(t *testing.T) {
 	l.Show(snapshot(button(1, "Home")), Cause{ByUser: true}, moment(1))
 	l.Show(snapshot(button(1, "Home"), button(2, "Pay")), Cause{ByUser: true}, moment(2))
 	l.Show(snapshot(button(1, "Home"), button(2, "Pay"), button(3, "Advert")), Cause{}, moment(3))
-	if len(l.marks) != 1 || l.marks[button(3, "").Ref] != markAdded {
+	if len(l.marks) != 1 || l.marks[button(3, "").Ref].Text != "+ " {
 		t.Errorf("marks: %v", l.marks)
 	}
 }
@@ -245,7 +245,7 @@ func TestMarksShowWhatChangedSinceTheLastAction(t *testing.T) {
 	l.BeginAction()
 	l.Show(snapshot(button(1, "Pause"), button(2, "Same")), Cause{ByUser: true}, moment(1))
 	l.Show(snapshot(button(1, "Pause"), button(2, "Same"), button(3, "New")), Cause{}, moment(2))
-	if len(l.marks) != 2 || l.marks[button(1, "").Ref] != markChanged || l.marks[button(3, "").Ref] != markAdded {
+	if len(l.marks) != 2 || l.marks[button(1, "").Ref].Text != "~ " || l.marks[button(3, "").Ref].Text != "+ " {
 		t.Errorf("marks: %v", l.marks)
 	}
 }

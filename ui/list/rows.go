@@ -1,6 +1,7 @@
 package list
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 
@@ -21,7 +22,7 @@ func (l *List) Lines(t *draw.Theme, width int, tags map[page.Ref]string, faded b
 	for i, r := range l.rows[l.Top:l.End()] {
 		text := headingLine(r.element)
 		if !r.heading {
-			text = draw.Line{draw.CursorSign(i == selected), l.marks[r.element.Ref].sign()}
+			text = draw.Line{draw.CursorSign(i == selected), cmp.Or(l.marks[r.element.Ref], draw.Plain.Span("  "))}
 			text = t.Spread(append(text, ElementLine(r.element, digits)...), NoteLine(r.element, tags[r.element.Ref]), width-1)
 		}
 		if faded {
@@ -30,17 +31,6 @@ func (l *List) Lines(t *draw.Theme, width int, tags map[page.Ref]string, faded b
 		lines = append(lines, text)
 	}
 	return lines, selected
-}
-
-func (m mark) sign() draw.Span {
-	switch m {
-	case markAdded:
-		return draw.Good.Span("+ ")
-	case markChanged:
-		return draw.Warn.Span("~ ")
-	default:
-		return draw.Plain.Span("  ")
-	}
 }
 
 func headingLine(e *page.Element) draw.Line {
@@ -135,7 +125,7 @@ func (l *List) Title() draw.Line {
 func (l *List) MarksOutOfSight() int {
 	total := l.marked
 	for _, r := range l.rows[l.Top:l.End()] {
-		if !r.heading && l.marks[r.element.Ref] != 0 {
+		if !r.heading && l.marks[r.element.Ref].Text != "" {
 			total--
 		}
 	}

@@ -16,10 +16,7 @@ import (
 // These stand for a line break and a tab on the prompt's one line.
 const lineBreak, tabSign = "␤", "␉"
 
-const (
-	maxChoicesShown = 8
-	maxHistory      = 500
-)
+const maxChoicesShown, maxHistory = 8, 500
 
 // History is what was entered at a prompt, oldest first.
 type History []string
@@ -47,8 +44,9 @@ type Prompt struct {
 	// is the highlighted one; otherwise they only complete the line.
 	Offer func(text string) []Choice
 	Picks bool
-	// History is what Move goes through.
+	// History is what Move goes through, unless Moves is set to take its place.
 	History History
+	Moves   func(by int)
 	// Hide, if set, gives the text as it may be shown, character for character.
 	Hide    func(text string) string
 	Changed func(text string)
@@ -171,6 +169,8 @@ func (p *Prompt) Complete() {
 // Move goes through the choices, or else the history.
 func (p *Prompt) Move(by int) {
 	switch p.Edited = true; {
+	case p.Moves != nil:
+		p.Moves(by)
 	case p.Picks:
 		p.Highlight(p.at + by)
 	case len(p.History) > 0 && p.at < 0:
@@ -186,11 +186,7 @@ func (p *Prompt) recall(back int) {
 		p.draft = p.text()
 	}
 	p.back = max(0, min(back, len(p.History)))
-	if p.back == 0 {
-		p.setText(p.draft)
-	} else {
-		p.setText(p.History[len(p.History)-p.back])
-	}
+	p.setText(append(slices.Clip(p.History), p.draft)[len(p.History)-p.back])
 	p.refresh()
 }
 
