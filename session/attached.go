@@ -37,7 +37,7 @@ func (s *Session) callInContext(ctx context.Context, request command, out any) e
 // currentContext returns the browser context of the current tab, or "" for the default one.
 func (s *Session) currentContext(ctx context.Context) (proto.BrowserBrowserContextID, error) {
 	if !s.attached() || s.locked(func() bool {
-		return s.tabs.current == nil || s.tabs.current.closed || s.tabs.current.renderer.conn.Conn != s.conn
+		return s.tabs.current == nil || s.tabs.current.closed || s.tabs.current.renderer.conn != s.conn
 	}) {
 		return "", nil
 	}

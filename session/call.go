@@ -128,13 +128,13 @@ func ping() proto.Request { return proto.RuntimeEvaluate{Expression: "0"} }
 
 // askBrowser sends a request that the browser answers even when the page cannot.
 func (rd *renderer) askBrowser(ctx context.Context, request proto.Request, out any) error {
-	return rd.tab.s.callOn(ctx, rd.conn.Conn, rd.id, request, out)
+	return rd.tab.s.callOn(ctx, rd.conn, rd.id, request, out)
 }
 
 func (rd *renderer) post(request proto.Request) { rd.conn.Post(rd.id, request) }
 
 func (s *Session) callBrowser(ctx context.Context, request proto.Request, out any) error {
-	return s.callOn(ctx, s.connection().Conn, "", request, out)
+	return s.callOn(ctx, s.connection(), "", request, out)
 }
 
 func (s *Session) callOn(ctx context.Context, c *chrome.Conn, id proto.TargetSessionID, request proto.Request, out any) error {

@@ -112,11 +112,11 @@ func (c *changes) awaitOtherList(ctx context.Context) {
 	const listGrace, quickAction = 10 * time.Millisecond, 120 * time.Millisecond
 	actionGrace := min(max(quickAction, 2*c.s.locked(func() time.Duration { return c.took })), time.Second)
 	if act := c.s.locked(func() *action { return c.s.action }); act != nil {
-		if ended, _ := c.s.await(ctx, act.began.Add(actionGrace), func() bool { return c.s.action != act }); ended {
+		if ended, _ := c.s.waitFor(ctx, "", actionGrace-time.Since(act.began), func() bool { return c.s.action != act }); ended {
 			_ = pause(ctx, listGrace) // the caller sees a cancellation
 		}
 	}
 	if begun := c.listings.Load(); begun > c.outdated.Load() {
-		_, _ = c.s.await(ctx, time.Now().Add(c.s.opts.answerTimeout()), func() bool { return c.ended >= begun })
+		_, _ = c.s.waitFor(ctx, "", c.s.opts.answerTimeout(), func() bool { return c.ended >= begun })
 	}
 }

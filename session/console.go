@@ -99,7 +99,7 @@ func (c *console) sampleWhileMuted(s *Session, muting int) {
 				})
 			}
 		})
-		if ended, _ := s.await(ctx, due, over); ended {
+		if ended, _ := s.waitFor(ctx, "", time.Until(due), over); ended {
 			return
 		}
 		s.update(func() {

@@ -42,9 +42,16 @@ func (m *monitor) locked[T any](read func() T) T {
 	return read()
 }
 
-// await waits until done, which runs under the lock, or until the deadline. It reports which.
-func (m *monitor) await(ctx context.Context, deadline time.Time, done func() bool) (bool, error) {
-	var timeout <-chan time.Time
+// waitFor waits until done, which runs under the lock, or until the timeout. It reports which.
+// The cause is for the trace: a constant, never a page's text. A wait that has none is not traced.
+func (m *monitor) waitFor(ctx context.Context, cause string, timeout time.Duration, done func() bool) (ok bool, err error) {
+	var expired <-chan time.Time
+	began := time.Now()
+	defer func() {
+		if cause != "" && expired != nil {
+			m.trace.Wait(time.Since(began), cause, "", outcomeOf(ok, err))
+		}
+	}()
 	for {
 		m.mu.Lock()
 		ok, updated := done(), m.updated
@@ -52,28 +59,17 @@ func (m *monitor) await(ctx context.Context, deadline time.Time, done func() boo
 		if ok {
 			return true, nil
 		}
-		if timeout == nil {
-			timeout = time.After(time.Until(deadline))
+		if expired == nil {
+			expired = time.After(timeout)
 		}
 		select {
 		case <-updated:
-		case <-timeout:
+		case <-expired:
 			return false, nil
 		case <-ctx.Done():
 			return false, cancelled(ctx)
 		}
 	}
-}
-
-// waitFor is await for a wait that can hold up a step, and so is traced. cause is a constant, never a page's text.
-func (m *monitor) waitFor(ctx context.Context, cause string, timeout time.Duration, done func() bool) (bool, error) {
-	if m.locked(done) {
-		return true, nil
-	}
-	began := time.Now()
-	ok, err := m.await(ctx, began.Add(timeout), done)
-	m.trace.Wait(time.Since(began), cause, "", outcomeOf(ok, err))
-	return ok, err
 }
 
 // traceRetry traces a series of attempts, if an obstacle made one wait. Other kinds of error can quote a field's content.

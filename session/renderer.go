@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"dowser/session/chrome"
 	"dowser/session/inpage"
 )
 
@@ -18,7 +19,7 @@ const (
 
 // renderer is what CDP calls a target: a tab's top frame, a frame that runs in a process of its own, or a worker.
 type renderer struct {
-	conn  connection
+	conn  *chrome.Conn
 	id    proto.TargetSessionID
 	frame proto.PageFrameID
 	tab   *Tab
@@ -65,7 +66,7 @@ func attachChildren() proto.Request {
 
 func (set *rendererSet) onAttached(parent *renderer, e *proto.TargetAttachedToTarget) {
 	s, info := set.s, e.TargetInfo
-	rd := &renderer{conn: connection{s.conn, s.conn.Lost()}, id: e.SessionID, frame: proto.PageFrameID(info.TargetID)}
+	rd := &renderer{conn: s.conn, id: e.SessionID, frame: proto.PageFrameID(info.TargetID)}
 	rd.console.renderer = rd
 	switch {
 	case info.Type == "iframe" && parent != nil:
@@ -124,7 +125,7 @@ func (set *rendererSet) setUpRequests(top bool) []proto.Request {
 
 // resumeAndDetach lets a renderer run that is of no interest. Detaching before the answer would leave it held for good.
 func (set *rendererSet) resumeAndDetach(rd, parent *renderer) {
-	_ = set.s.callOn(context.Background(), rd.conn.Conn, rd.id, proto.RuntimeRunIfWaitingForDebugger{}, nil) // it may have gone
+	_ = set.s.callOn(context.Background(), rd.conn, rd.id, proto.RuntimeRunIfWaitingForDebugger{}, nil) // it may have gone
 	var through proto.TargetSessionID
 	if parent != nil {
 		through = parent.id

@@ -191,7 +191,7 @@ func (s *Session) Close() error {
 	var err error
 	s.closeOnce.Do(func() {
 		s.update(func() { s.closed = true })
-		if c := s.connection(); c.Conn != nil {
+		if c := s.connection(); c != nil {
 			err = c.Close(s.opts.Profile != "")
 		}
 		s.background.Wait()
@@ -216,6 +216,4 @@ func (s *Session) Version(ctx context.Context) string {
 
 func (s *Session) attached() bool { return s.opts.Attach != "" }
 
-func (s *Session) connection() connection {
-	return connection{s.locked(func() *chrome.Conn { return s.conn }), nil}
-}
+func (s *Session) connection() *chrome.Conn { return s.locked(func() *chrome.Conn { return s.conn }) }

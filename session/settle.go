@@ -48,9 +48,6 @@ type action struct {
 	downloaded, askedWorker, declinedPicker bool
 	// loads counts the frames, scripts and style sheets that began to load.
 	loads int
-	// pressDue is set while a press is on its way.
-	pressDue bool
-	guard    guardReport
 }
 
 func (act *action) expect(what string) { act.expected[what] = time.Now().Add(announcementDelay) }
@@ -287,7 +284,7 @@ func (act *action) awaitBrowser(ctx context.Context, deadline time.Time) (pendin
 		}
 		waited = true
 		began, planned, firstCause, firstPending := time.Now(), until, cause, pending
-		ok, err := s.await(ctx, planned, func() bool { return done() || until.Before(planned) })
+		ok, err := s.waitFor(ctx, "", time.Until(planned), func() bool { return done() || until.Before(planned) })
 		if s.trace.Wait(time.Since(began), firstCause, strings.Join(firstPending, ", "), outcomeOf(ok, err)); err != nil {
 			return nil, true, err
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"dowser/session/page"
+	"dowser/session/query"
 )
 
 // Tab is one of a session's tabs. It owns a tabState, and its four parts own the rest.
@@ -22,13 +23,13 @@ type Tab struct {
 	Mouse    *Mouse
 	Keyboard *Keyboard
 	Reader   *Reader
-	Finder   *Finder
+	Finder   *query.Finder
 }
 
 func newTab(s *Session, number int, top *renderer) *Tab {
 	t := &Tab{s: s, number: number}
 	t.reset(top)
-	t.Mouse, t.Keyboard, t.Reader, t.Finder = newMouse(t), newKeyboard(t), newReader(t), newFinder(t)
+	t.Mouse, t.Keyboard, t.Reader, t.Finder = newMouse(t), newKeyboard(t), newReader(t), query.NewFinder(searchedTab{t})
 	return t
 }
 
@@ -48,8 +49,6 @@ type tabState struct {
 	load          loader
 	dialogs       dialogs
 	chooser       *chooser
-	// trail is what has been hovered since the last press, oldest first.
-	trail []page.Element
 }
 
 // Number returns the tab's number. Numbers start at 1 and are never reused.
@@ -174,7 +173,7 @@ func (l *tabList) chooseFirst(ctx context.Context) error {
 	var first *Tab
 	l.s.update(func() {
 		for _, t := range l.open {
-			if !t.closed && t.renderer.conn.Conn == l.s.conn && (first == nil || t.url != blankURL) {
+			if !t.closed && t.renderer.conn == l.s.conn && (first == nil || t.url != blankURL) {
 				first, l.current = t, t
 			}
 		}

@@ -10,6 +10,7 @@ import (
 
 	"dowser/session/chrome"
 	"dowser/session/inpage"
+	"dowser/session/internal/parallel"
 	"dowser/session/page"
 )
 
@@ -67,10 +68,11 @@ func (set *rendererSet) dropWorlds(gone func(*world) bool) {
 
 // invocation is a call of one of the in-page functions. Values cross as
 // arguments, never as source text.
-func (w *world) invocation(function string, args []any) command {
+func (w *world) invocation[T any](call inpage.Call[T]) command {
+	function, args := call.Invocation()
 	return command{"Runtime.callFunctionOn", map[string]any{
 		"functionDeclaration": "args => dowser." + function + "(...args)",
-		"arguments":           []map[string]any{{"value": append([]any{}, args...)}},
+		"arguments":           []map[string]any{{"value": args}},
 		"uniqueContextId":     w.unique,
 		"awaitPromise":        true,
 		"returnByValue":       true,
@@ -94,7 +96,7 @@ func (w *world) askWithin[T any](ctx context.Context, timeout time.Duration, cal
 	var value T
 	var answer evaluation
 	answer.Result.Value = &value
-	err := w.evaluate(ctx, timeout, w.invocation(call.Invocation()), &answer)
+	err := w.evaluate(ctx, timeout, w.invocation(call), &answer)
 	return value, err
 }
 
@@ -105,20 +107,7 @@ func (w *world) run(ctx context.Context, command inpage.Command) error {
 }
 
 // send starts an in-page function, and does not wait for it.
-func (w *world) send(command inpage.Command) { w.renderer.post(w.invocation(command.Invocation())) }
-
-// call runs an in-page function, and decodes what it returns into out, which may be nil.
-func (w *world) call(ctx context.Context, out any, function string, args ...any) error {
-	return w.callWithin(ctx, w.renderer.tab.s.opts.answerTimeout(), out, function, args...)
-}
-
-func (w *world) callWithin(ctx context.Context, timeout time.Duration, out any, function string, args ...any) error {
-	var answer evaluation
-	if answer.Result.Value = out; out == nil {
-		answer.Result.Value = &json.RawMessage{}
-	}
-	return w.evaluate(ctx, timeout, w.invocation(function, args), &answer)
-}
+func (w *world) send(command inpage.Command) { w.renderer.post(w.invocation(command)) }
 
 func (w *world) evaluate(ctx context.Context, timeout time.Duration, request proto.Request, answer *evaluation) error {
 	err := w.renderer.callWithin(ctx, timeout, request, answer)
@@ -135,12 +124,9 @@ func (w *world) evaluate(ctx context.Context, timeout time.Duration, request pro
 	return err
 }
 
-// post runs an in-page function without waiting for it.
-func (w *world) post(function string, args ...any) { w.renderer.post(w.invocation(function, args)) }
-
 // withObject lends use the handle by which CDP knows a node.
 func (w *world) withObject(ctx context.Context, node int32, use func(proto.RuntimeRemoteObjectID) error) error {
-	request := w.invocation(inpage.Node(node).Invocation())
+	request := w.invocation(inpage.Node(node))
 	request.params["returnByValue"] = false
 	var answer evaluation
 	if err := w.evaluate(ctx, w.renderer.tab.s.opts.answerTimeout(), request, &answer); err != nil {
@@ -161,3 +147,5 @@ type command struct {
 
 func (c command) ProtoReq() string             { return c.method }
 func (c command) MarshalJSON() ([]byte, error) { return json.Marshal(c.params) }
+
+func each[T any](items []T, do func(int, T)) { parallel.Each(items, do) } // SHIM

@@ -16,7 +16,7 @@ import (
 
 func exportCommand(app *app) *cobra.Command {
 	var framework string
-	frameworks := strings.Join(export.Targets(), "|")
+	frameworks := strings.Join(export.Frameworks(), "|")
 	cmd := &cobra.Command{
 		Use:   "export --to " + frameworks + " [FILE]",
 		Short: "Print a script as a Playwright, rod or SeleniumBase test",
@@ -48,7 +48,7 @@ func exportCommand(app *app) *cobra.Command {
 	flags.Var(value{"URL", app.setBaseURL}, "base-url", "run on this origin in place of the first one visited")
 	flags.StringVar(&app.options.State, "state", "", "start the test with the cookies and storage in `FILE`")
 	flags.Var(value{"WxH", app.setViewport}, "viewport", "size of the page in pixels at the start (default 1280x720)")
-	_ = cmd.RegisterFlagCompletionFunc("to", cobra.FixedCompletions(export.Targets(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	_ = cmd.RegisterFlagCompletionFunc("to", cobra.FixedCompletions(export.Frameworks(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 	return cmd
 }
 

@@ -76,6 +76,7 @@ func TestATraceSaysWhatAStepWaitedOn(t *testing.T) {
 		{Kind: "wait", Cause: "the browser's request", Detail: "a request for " + site.URL + "slow", Outcome: "done"},
 		{Kind: "wait", Cause: "the page's request", Detail: "a request for /slow", Outcome: "done", MS: 100},
 		{Kind: "wait", Cause: "the page's timer", Detail: "a timer of 200 ms", Outcome: "done", MS: 100},
+		{Kind: "wait", Cause: "a retry after disabled", Detail: `button "Go" is disabled`, Outcome: "done"},
 		{Kind: "send", Method: "Input.dispatchMouseEvent", Type: "mousePressed", Session: "any"},
 		{Kind: "reply", Method: "Runtime.callFunctionOn", Outcome: "done", MS: 200, Session: "any"},
 		{Kind: "event", Method: "Network.responseReceived", Type: "Fetch", MS: 100, Session: "any"},

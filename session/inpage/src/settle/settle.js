@@ -179,7 +179,6 @@ export async function awaitKeyWork(wait) {
   }
   return false;
 }
-export const digestKeys = awaitKeyWork; // SHIM
 
 /** A worker has had a response, so an answer that it owes is waited for anew. */
 export function expectWorkers() {
