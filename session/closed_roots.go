@@ -8,6 +8,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"dowser/session/inpage"
+	"dowser/session/internal/parallel"
 )
 
 // findClosedRoots hands the in-page script the closed shadow roots that it did
@@ -44,7 +45,7 @@ func (w *world) findClosedRoots(ctx context.Context, timeout time.Duration) (boo
 	if err := rd.callWithin(ctx, snapshotFactor*timeout, proto.DOMSnapshotCaptureSnapshot{ComputedStyles: []string{}}, &snapshot); err != nil {
 		return false, delivered(err)
 	}
-	each(snapshot.hosts(w.frame), func(_ int, host proto.DOMBackendNodeID) {
+	parallel.Each(snapshot.hosts(w.frame), func(_ int, host proto.DOMBackendNodeID) {
 		_ = w.adoptRootOf(ctx, host, group) // not every candidate is a host, and a host may have gone
 	})
 	return true, nil

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"dowser/session/inpage"
+	"dowser/session/internal/parallel"
 	"dowser/session/page"
 )
 
@@ -60,7 +61,7 @@ func (r *Reader) scanWithFrames(ctx context.Context, w *world, request inpage.Sc
 		}
 	}
 	trees := make([]*scanTree, len(frames))
-	each(frames, func(i int, frame *row) {
+	parallel.Each(frames, func(i int, frame *row) {
 		if child, err := w.child(ctx, frame.Ref.Node); child != nil {
 			inner := request
 			inner.Offscreen = request.Offscreen || frame.States.Has(page.Offscreen)
@@ -175,7 +176,7 @@ func (b *listBuilder) add(tree *scanTree, outer *page.Group, frame *page.Element
 			if e.Kind == page.Text {
 				b.list.Texts = append(b.list.Texts, e)
 			}
-			// Text behind a modal is kept only so that it is no news when the modal closes.
+			// Text behind a modal is kept only so that it is not reported as new when the modal closes.
 			if b.all && !tree.rows[i].States.Has(page.Covered) {
 				b.others = append(b.others, e)
 			}

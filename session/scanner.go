@@ -9,6 +9,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"dowser/session/inpage"
+	"dowser/session/internal/parallel"
 	"dowser/session/page"
 )
 
@@ -78,7 +79,7 @@ func (sc *scanner) timeout() time.Duration {
 func (sc *scanner) copySheets(ctx context.Context, urls []string) bool {
 	w := sc.world
 	var copied atomic.Bool
-	each(urls, func(_ int, url string) {
+	parallel.Each(urls, func(_ int, url string) {
 		// The browser may ask the server again, and a sheet is not worth a long wait.
 		ctx, cancel := context.WithTimeout(ctx, time.Second)
 		defer cancel()

@@ -66,11 +66,11 @@ func (d *Diff) compareControls(old, now []Element) {
 	}
 }
 
-// alike ignores the states that any scroll or click changes in passing.
+// alike ignores the states that any scroll or click changes.
 func alike(a, b *Element) bool {
-	const passing = Focused | Offscreen | Covered | HoverMenu
+	const incidental = Focused | Offscreen | Covered | HoverMenu
 	return a.Ref == b.Ref && a.Role == b.Role && a.Name == b.Name && a.Value == b.Value &&
-		(a.States^b.States)&^passing == 0
+		(a.States^b.States)&^incidental == 0
 }
 
 // trimAlike drops the rows that both lists start and end with, which on a

@@ -73,7 +73,7 @@ type Element struct {
 	Takes Takes `json:"-"`
 	// Item is the text of the list item, table row or card around an element whose Context has none of it.
 	Item string `json:"-"`
-	// Reach is how many ancestors up its Identity was found.
+	// Reach is how many ancestors up its Identity was found, or ByItem, ByOrder or OwnHint.
 	Reach uint16 `json:"-"`
 	// Line is the same for blocks of text that stand side by side, as in a table's row, and 0 for one alone.
 	Line int32 `json:"-"`
@@ -84,9 +84,10 @@ func (e Element) Identity() string { return cmp.Or(e.Item, e.Context) }
 
 // String names the element in a message: [4] button "Remove · Teapot".
 func (e Element) String() string {
+	const longestLabel = 80
 	s := e.Role
 	if label := e.Label(); label != "" {
-		s += ` "` + Shorten(label, 80) + `"`
+		s += ` "` + Shorten(label, longestLabel) + `"`
 	}
 	if e.Index == Unlisted {
 		return s
@@ -136,7 +137,7 @@ func (g *Group) Popup() bool {
 // States is a set of an element's states.
 type States uint32
 
-// The states, in the order of the bits that the in-page script sends.
+// The states. The in-page code takes these bits from inpage/generate/tables.go.
 const (
 	Checked States = 1 << iota
 	Mixed
@@ -183,7 +184,7 @@ func (s States) MarshalJSON() ([]byte, error) { return json.Marshal(s.Names()) }
 type Detail struct {
 	// Tag is a short CSS-like description: button#pay.primary.
 	Tag string `json:"tag"`
-	// Why says why the element is listed: "button tag", "click listener".
+	// Why says why the element is listed: "button tag", "click handler".
 	Why string `json:"why"`
 	// Box is the element's place in the tab's viewport.
 	Box  Rect   `json:"box"`

@@ -57,7 +57,6 @@ var api = (() => {
     handleOf: () => handleOf2,
     holdKeys: () => holdKeys2,
     inspectField: () => inspectField,
-    knownId: () => knownId,
     mapFromFrame: () => mapFromFrame,
     matchOption: () => matchOption,
     narrowTo: () => narrowTo,
@@ -621,6 +620,7 @@ var api = (() => {
   var liveName = /(status|state|clock|timer?|counter|count|badge|progress|ticker)(\s|$)/i;
   var tipAttribute = /^(title|(data-|mat|uk-)?(tooltip|tip)(-content|-text)?|data-((bs-)?(original-)?title|tippy-content))$/;
   var keyAttribute = /^data-(test-?id|test|cy|qa|action|command|handleid)$/;
+  var itemKeyAttribute = /^data-(\w+-)?(id|key|index)$/;
   var iconAttribute = /^((data-)?icon|src|(xlink:)?href)$/;
   var textlessTypes = wordSet("button submit reset image checkbox radio hidden");
   var ariaStates = {
@@ -659,10 +659,9 @@ var api = (() => {
     if (!role || markup.control && (role === "none" || role === "presentation")) return;
     markup.role = role;
     if (markup.control) return;
-    const dropsDown = role === "listbox" && (el.hasAttribute("aria-haspopup") || el.ariaExpanded === "false") && el.hasAttribute("tabindex");
-    if (dropsDown || widgetRoles.has(role) || focusableRoles.has(role) && el.hasAttribute("tabindex")) {
-      markup.control = `role ${role}`;
-    }
+    const focusable = el.hasAttribute("tabindex");
+    const dropsDown = role === "listbox" && focusable && (el.hasAttribute("aria-haspopup") || el.ariaExpanded === "false");
+    if (dropsDown || widgetRoles.has(role) || focusable && focusableRoles.has(role)) markup.control = `role ${role}`;
     if (role === "slider" || role === "spinbutton") markup.takes = Takes.range;
     else if (role === "combobox" || dropsDown) markup.takes = Takes.option;
     else if (role === "textbox" || role === "searchbox") markup.takes = Takes.text;
@@ -672,53 +671,31 @@ var api = (() => {
     markup.control ||= "editable";
     if (!widgetRoles.has(markup.role)) markup.role = "textbox";
   }
-  function readHint(el, markup, attribute, value) {
-    if (attribute === "class") markup.classes = value;
-    else if (attribute === "id") markup.id = value;
-    else if (tipAttribute.test(attribute)) markup.tip ||= value === "true" ? "" : value;
-    else if (keyAttribute.test(attribute)) markup.key ||= value.replace(/^.*:/, "");
-    else if (iconAttribute.test(attribute) && !value.startsWith("data:") && el.localName !== "a")
+  function readAttribute(el, markup, name, value) {
+    if (name === "class") markup.classes = value;
+    else if (name === "id") markup.id = value;
+    else if (name === "aria-label") markup.label = readable(value);
+    else if (name === "aria-labelledby") markup.labelled = true;
+    else if (name === "aria-hidden") markup.ariaHidden = value === "true";
+    else if (name === "aria-live") markup.live = value !== "off";
+    else if (name === "aria-haspopup") markup.popup = value !== "false";
+    else if (name === "aria-roledescription" && /sortable|draggable/i.test(value)) markup.states |= State.draggable;
+    else if (name === "inert") markup.inert = true;
+    else if (name === "readonly") markup.states |= State.readOnly;
+    else if (name === "required") markup.states |= State.required;
+    else if (name === "tabindex") {
+      markup.unfocusable = value === "-1";
+      markup.tabbable = Number.parseInt(value, 10) >= 0;
+    } else if (name === "contenteditable") {
+      if (el instanceof HTMLElement && el.isContentEditable && !el.parentElement?.isContentEditable) makeEditable(markup);
+    } else if (tipAttribute.test(name)) markup.tip ||= value === "true" ? "" : value;
+    else if (keyAttribute.test(name)) markup.key ||= value.replace(/^.*:/, "");
+    else if (itemKeyAttribute.test(name)) markup.itemKey = true;
+    else if (iconAttribute.test(name) && !value.startsWith("data:") && el.localName !== "a") {
       markup.icon ||= value.replace(/\?.*/, "").replace(/^.*[/#:]|\.\w+$/g, "");
-  }
-  function readAttribute(el, markup, attribute, value) {
-    switch (attribute) {
-      case "aria-label":
-        markup.label = readable(value);
-        break;
-      case "aria-labelledby":
-        markup.labelled = true;
-        break;
-      case "aria-hidden":
-        markup.ariaHidden = value === "true";
-        break;
-      case "inert":
-        markup.inert = true;
-        break;
-      case "tabindex":
-        markup.unfocusable = value === "-1";
-        markup.tabbable = Number.parseInt(value, 10) >= 0;
-        break;
-      case "readonly":
-        markup.states |= State.readOnly;
-        break;
-      case "required":
-        markup.states |= State.required;
-        break;
-      case "aria-roledescription":
-        if (/sortable|draggable/i.test(value)) markup.states |= State.draggable;
-        break;
-      case "contenteditable":
-        if (!(el instanceof HTMLElement) || !el.isContentEditable || el.parentElement?.isContentEditable) break;
-        makeEditable(markup);
-        break;
-      default:
-        readHint(el, markup, attribute, value);
-        markup.keyed ||= attribute.startsWith("data-");
-        markup.itemKey ||= /^data-(\w+-)?(id|key|index)$/.test(attribute) && !keyAttribute.test(attribute);
-        markup.live ||= attribute === "aria-live" && value !== "off";
-        markup.popup ||= attribute === "aria-haspopup" && value !== "false";
-        if (Object.hasOwn(ariaStates, attribute)) markup.states |= ariaStates[attribute][value.toLowerCase()];
     }
+    markup.keyed ||= name.startsWith("data-");
+    if (Object.hasOwn(ariaStates, name)) markup.states |= ariaStates[name][value.toLowerCase()];
   }
   function readMarkup({ el, tag, internals }) {
     const markup = new Markup();
@@ -736,11 +713,8 @@ var api = (() => {
     markup.live ||= liveRoles.has(markup.role) || liveName.test(markup.classes) || liveName.test(markup.id);
     if (
       /** @type {any} */
-      el.editContext
+      el.editContext || tag === "body" && document.designMode === "on"
     ) makeEditable(markup);
-    if (tag === "body" && document.designMode === "on") {
-      Object.assign(markup, { role: "textbox", control: "editable", takes: Takes.text });
-    }
     return markup;
   }
   function isDisabled(el) {
@@ -895,7 +869,7 @@ var api = (() => {
   var summaries = /* @__PURE__ */ new WeakMap();
   var sheetCopies = /* @__PURE__ */ new Map();
   var wantedSheets = /* @__PURE__ */ new Set();
-  var hoverTriggers = /* @__PURE__ */ new Map();
+  var hoverTriggers = /* @__PURE__ */ new Set();
   var hoverPointers = /* @__PURE__ */ new Set();
   var hoverRevealed = /* @__PURE__ */ new Map();
   var highlightSelectors = /* @__PURE__ */ new Map();
@@ -931,6 +905,16 @@ var api = (() => {
   function reveals(style) {
     return style.display !== "" && style.display !== "none" || style.visibility === "visible" || Number.parseFloat(style.opacity) > 0 || /^[^0]/.test(style.maxHeight || style.height) || (style.left || style.top) !== "" || style.position === "static";
   }
+  function summarizeHover(selectors, style, summary) {
+    for (const selector of selectors) {
+      const revealed = hoveredOrNot(selector);
+      const trigger = reveals(style) && !selector.includes("::") && triggerSelector(selector);
+      if (trigger) summary.hoverRules.push({ selector, trigger, revealed });
+      if (style.cursor === "pointer") summary.pointerRules.push(revealed);
+      const item = (style.backgroundColor || style.background) && selector.replace(/:not\([^()]*\)/g, "");
+      if (item.endsWith(":hover")) summary.highlightRules.push(hoveredOrNot(item));
+    }
+  }
   function summarizeRules(rules, outer, summary, from = 0) {
     for (let i = from; i < rules.length; i++) {
       const any = rules[i];
@@ -943,20 +927,7 @@ var api = (() => {
       const parent2 = outer.includes(",") ? `:is(${outer})` : outer;
       const list = rule.selectorText?.replace(/(?<!\\)&/g, () => parent2) ?? outer;
       summary.generatesText ||= /:(before|after)/.test(list);
-      if (list.includes(":hover") && rule.style && reveals(rule.style)) {
-        for (const selector of splitSelectors(list)) {
-          const trigger = triggerSelector(selector);
-          const revealed = hoveredOrNot(selector);
-          if (trigger && !selector.includes("::")) summary.hoverRules.push({ selector, trigger, revealed });
-        }
-      }
-      if (list.includes(":hover") && rule.style?.cursor === "pointer") {
-        summary.pointerRules.push(...splitSelectors(list).map(hoveredOrNot));
-      }
-      if (list.includes(":hover") && (rule.style?.backgroundColor || rule.style?.background)) {
-        const all = splitSelectors(list).map((selector) => selector.replace(/:not\([^()]*\)/g, ""));
-        summary.highlightRules.push(...all.filter((selector) => selector.endsWith(":hover")).map(hoveredOrNot));
-      }
+      if (list.includes(":hover") && rule.style) summarizeHover(splitSelectors(list), rule.style, summary);
       const inner = rule.styleSheet ? readableRules(rule.styleSheet) : rule.cssRules;
       if (rule.styleSheet && !inner) summary.generatesText = true;
       if (inner?.length) summarizeRules(inner, list, summary);
@@ -1013,19 +984,17 @@ var api = (() => {
   }
   function applyHoverRule(root, rule) {
     for (const el of root.querySelectorAll(rule.revealed)) {
-      if (hoverRevealed.has(el) || /^\s*[^\p{L}\p{N}\s]?\s*$/u.test(el.textContent) && !el.closest("button") && !el.querySelector("button,a,input"))
-        continue;
+      if (hoverRevealed.has(el)) continue;
+      const sign = /^\s*[^\p{L}\p{N}\s]?\s*$/u.test(el.textContent);
+      if (sign && !el.closest("button") && !el.querySelector("button,a,input")) continue;
       const trigger = (el.matches(rule.selector) || isOutOfSight(el)) && findTrigger(el, rule.trigger);
       if (!trigger) continue;
       hoverRevealed.set(el, trigger);
-      if (!hoverTriggers.has(trigger)) hoverTriggers.set(trigger, el);
+      hoverTriggers.add(trigger);
     }
   }
   function readSheets() {
-    hoverTriggers = /* @__PURE__ */ new Map();
-    hoverRevealed = /* @__PURE__ */ new Map();
-    hoverPointers = /* @__PURE__ */ new Set();
-    highlightSelectors.clear();
+    for (const found of [hoverTriggers, hoverRevealed, hoverPointers, highlightSelectors]) found.clear();
     sheetFacts.generatesText = false;
     for (const root of allRoots()) {
       for (const sheet of [...root.styleSheets, ...root.adoptedStyleSheets]) {
@@ -1059,14 +1028,8 @@ var api = (() => {
     return hoverRevealed.has(el);
   }
   function hoverTriggerOf(el) {
-    for (let outer = (
-      /** @type {Element | null} */
-      el
-    ); outer; outer = flatParent(outer)) {
-      const trigger = hoverRevealed.get(outer);
-      if (trigger) return trigger;
-    }
-    return null;
+    const revealed = flatClosest(el, isRevealedByHover);
+    return (revealed && hoverRevealed.get(revealed)) ?? null;
   }
 
   // src/dom/names.js
@@ -1120,13 +1083,10 @@ var api = (() => {
     const given = markup.takes && markup.takes !== Takes.file && embeddedValue(el) || givenName(facts, naming);
     if (given) return ` ${given} `;
     if (opaqueTags.has(facts.tag) || unnamedContainers.has(markup.role) && !naming.skip) return "";
-    if (markup.role === "group" && roleOfSubject(naming) === "treeitem") return "";
+    if (markup.role === "group" && markupOf(naming.subject).role === "treeitem") return "";
     const text = contentName(facts, naming);
     if (!text && markup.role) return ` ${el.getAttribute("title") ?? ""} `;
-    return display === "inline" || display === "contents" ? text : ` ${text} `;
-  }
-  function roleOfSubject(naming) {
-    return markupOf(naming.subject).role;
+    return isInline(display) ? text : ` ${text} `;
   }
   function referencedName(label, naming) {
     const inner = { ...naming, referenced: true, evenHidden: !label.checkVisibility({ visibilityProperty: true }) };
@@ -1154,6 +1114,10 @@ var api = (() => {
     const captionTag = captionTags.get(facts.tag) ?? "title";
     return contentOf(facts).elements.find((inner) => inner.tag === captionTag)?.el.textContent ?? "";
   }
+  function startNaming(subject, skip) {
+    nodesLeft = nodesPerName;
+    return { subject, referenced: false, evenHidden: false, skip };
+  }
   function tidiedName(facts, text) {
     if (facts.rawName !== text) [facts.rawName, facts.name] = [text, readable(text)];
     return facts.name;
@@ -1161,18 +1125,15 @@ var api = (() => {
   function nameOf(el, facts = factsOf(el)) {
     const markup = markupOf(el, facts);
     if (markup.label && !markup.labelled) return markup.label;
-    nodesLeft = nodesPerName;
-    const naming = { subject: el, referenced: false, evenHidden: false, skip: null };
+    const naming = startNaming(el, null);
     return readable(givenName(facts, naming)) || (namedByContent.has(markup.role) && !markup.type ? tidiedName(facts, contentName(facts, naming)) : "") || readable(el.getAttribute("title") || el.getAttribute("placeholder") || el.getAttribute("aria-placeholder") || "");
   }
   function labelledName(el) {
-    nodesLeft = nodesPerName;
-    const naming = { subject: el, referenced: false, evenHidden: false, skip: null };
+    const naming = startNaming(el, null);
     return readable(markupOf(el).label || (labelsOf(el) ?? []).map((label) => referencedName(label, naming)).join(" "));
   }
   function shownWords(el, skip) {
-    nodesLeft = nodesPerName;
-    return readable(contentName(factsOf(el), { subject: el, referenced: false, evenHidden: false, skip }));
+    return readable(contentName(factsOf(el), startNaming(el, skip)));
   }
 
   // src/dom/visible.js
@@ -3950,11 +3911,11 @@ var api = (() => {
   }
   function addContexts(controls) {
     const read = scopeReader();
-    for (const named of Map.groupBy(controls, (row) => row.name).values()) {
-      if (named.length === 1 && named[0].name) continue;
-      for (const namesakes of Map.groupBy(named, (row) => row.role).values()) {
-        if (namesakes.length > 1 || !namesakes[0].name) distinguish(namesakes, read);
-      }
+    const [seen, repeated] = [/* @__PURE__ */ new Set(), /* @__PURE__ */ new Set([""])];
+    for (const { name } of controls) (seen.has(name) ? repeated : seen).add(name);
+    const ambiguous = controls.filter((row) => repeated.has(row.name));
+    for (const namesakes of Map.groupBy(ambiguous, (row) => `${row.role} ${row.name}`).values()) {
+      if (namesakes.length > 1 || !namesakes[0].name) distinguish(namesakes, read);
     }
     for (const row of controls) {
       const picture = row.name.length <= longestSign && !row.context && /^\P{L}+$/u.test(row.name) && hintOf(row);
@@ -4207,8 +4168,8 @@ var api = (() => {
   var mostProbes = 40;
   var windowShare = 0.95;
   function fillsWindow(el) {
-    const box = el.getBoundingClientRect();
-    return box.left <= 1 && box.top <= 1 && box.right >= innerWidth * windowShare && box.bottom >= innerHeight * windowShare;
+    const { left, top, right, bottom } = el.getBoundingClientRect();
+    return left <= 1 && top <= 1 && right >= innerWidth * windowShare && bottom >= innerHeight * windowShare;
   }
   function dims(el) {
     const { backgroundColor, opacity, backdropFilter } = styleOf(el);

@@ -50,6 +50,7 @@ const liveName = /(status|state|clock|timer?|counter|count|badge|progress|ticker
 const tipAttribute =
   /^(title|(data-|mat|uk-)?(tooltip|tip)(-content|-text)?|data-((bs-)?(original-)?title|tippy-content))$/;
 const keyAttribute = /^data-(test-?id|test|cy|qa|action|command|handleid)$/;
+const itemKeyAttribute = /^data-(\w+-)?(id|key|index)$/;
 const iconAttribute = /^((data-)?icon|src|(xlink:)?href)$/;
 
 const textlessTypes = wordSet('button submit reset image checkbox radio hidden');
@@ -103,13 +104,10 @@ function readExplicitRole(el, markup, roles) {
   if (!role || (markup.control && (role === 'none' || role === 'presentation'))) return;
   markup.role = role;
   if (markup.control) return;
+  const focusable = el.hasAttribute('tabindex');
   const dropsDown =
-    role === 'listbox' &&
-    (el.hasAttribute('aria-haspopup') || el.ariaExpanded === 'false') &&
-    el.hasAttribute('tabindex');
-  if (dropsDown || widgetRoles.has(role) || (focusableRoles.has(role) && el.hasAttribute('tabindex'))) {
-    markup.control = `role ${role}`;
-  }
+    role === 'listbox' && focusable && (el.hasAttribute('aria-haspopup') || el.ariaExpanded === 'false');
+  if (dropsDown || widgetRoles.has(role) || (focusable && focusableRoles.has(role))) markup.control = `role ${role}`;
   if (role === 'slider' || role === 'spinbutton') markup.takes = Takes.range;
   else if (role === 'combobox' || dropsDown) markup.takes = Takes.option;
   else if (role === 'textbox' || role === 'searchbox') markup.takes = Takes.text;
@@ -122,67 +120,32 @@ function makeEditable(markup) {
   if (!widgetRoles.has(markup.role)) markup.role = 'textbox';
 }
 
-/**
- * Keeps what guess.js makes names of.
- * @param {Element} el
- * @param {Markup} markup
- * @param {string} attribute
- * @param {string} value
- */
-function readHint(el, markup, attribute, value) {
-  if (attribute === 'class') markup.classes = value;
-  else if (attribute === 'id') markup.id = value;
-  else if (tipAttribute.test(attribute)) markup.tip ||= value === 'true' ? '' : value;
-  else if (keyAttribute.test(attribute)) markup.key ||= value.replace(/^.*:/, '');
-  else if (iconAttribute.test(attribute) && !value.startsWith('data:') && el.localName !== 'a')
+/** @param {Element} el @param {Markup} markup @param {string} name @param {string} value */
+function readAttribute(el, markup, name, value) {
+  if (name === 'class') markup.classes = value;
+  else if (name === 'id') markup.id = value;
+  else if (name === 'aria-label') markup.label = readable(value);
+  else if (name === 'aria-labelledby') markup.labelled = true;
+  else if (name === 'aria-hidden') markup.ariaHidden = value === 'true';
+  else if (name === 'aria-live') markup.live = value !== 'off';
+  else if (name === 'aria-haspopup') markup.popup = value !== 'false';
+  else if (name === 'aria-roledescription' && /sortable|draggable/i.test(value)) markup.states |= State.draggable;
+  else if (name === 'inert') markup.inert = true;
+  else if (name === 'readonly') markup.states |= State.readOnly;
+  else if (name === 'required') markup.states |= State.required;
+  else if (name === 'tabindex') {
+    markup.unfocusable = value === '-1';
+    markup.tabbable = Number.parseInt(value, 10) >= 0;
+  } else if (name === 'contenteditable') {
+    if (el instanceof HTMLElement && el.isContentEditable && !el.parentElement?.isContentEditable) makeEditable(markup);
+  } else if (tipAttribute.test(name)) markup.tip ||= value === 'true' ? '' : value;
+  else if (keyAttribute.test(name)) markup.key ||= value.replace(/^.*:/, '');
+  else if (itemKeyAttribute.test(name)) markup.itemKey = true;
+  else if (iconAttribute.test(name) && !value.startsWith('data:') && el.localName !== 'a') {
     markup.icon ||= value.replace(/\?.*/, '').replace(/^.*[/#:]|\.\w+$/g, '');
-}
-
-/**
- * @param {Element} el
- * @param {Markup} markup
- * @param {string} attribute
- * @param {string} value
- */
-function readAttribute(el, markup, attribute, value) {
-  switch (attribute) {
-    case 'aria-label':
-      markup.label = readable(value);
-      break;
-    case 'aria-labelledby':
-      markup.labelled = true;
-      break;
-    case 'aria-hidden':
-      markup.ariaHidden = value === 'true';
-      break;
-    case 'inert':
-      markup.inert = true;
-      break;
-    case 'tabindex':
-      markup.unfocusable = value === '-1';
-      markup.tabbable = Number.parseInt(value, 10) >= 0;
-      break;
-    case 'readonly':
-      markup.states |= State.readOnly;
-      break;
-    case 'required':
-      markup.states |= State.required;
-      break;
-    case 'aria-roledescription':
-      if (/sortable|draggable/i.test(value)) markup.states |= State.draggable;
-      break;
-    case 'contenteditable':
-      if (!(el instanceof HTMLElement) || !el.isContentEditable || el.parentElement?.isContentEditable) break;
-      makeEditable(markup);
-      break;
-    default:
-      readHint(el, markup, attribute, value);
-      markup.keyed ||= attribute.startsWith('data-');
-      markup.itemKey ||= /^data-(\w+-)?(id|key|index)$/.test(attribute) && !keyAttribute.test(attribute);
-      markup.live ||= attribute === 'aria-live' && value !== 'off';
-      markup.popup ||= attribute === 'aria-haspopup' && value !== 'false';
-      if (Object.hasOwn(ariaStates, attribute)) markup.states |= ariaStates[attribute][value.toLowerCase()];
   }
+  markup.keyed ||= name.startsWith('data-');
+  if (Object.hasOwn(ariaStates, name)) markup.states |= ariaStates[name][value.toLowerCase()];
 }
 
 /** @param {import('./facts.js').Facts} facts */
@@ -201,10 +164,7 @@ function readMarkup({ el, tag, internals }) {
     noteSecretMarkup(el, markup);
   }
   markup.live ||= liveRoles.has(markup.role) || liveName.test(markup.classes) || liveName.test(markup.id);
-  if (/** @type {any} */ (el).editContext) makeEditable(markup);
-  if (tag === 'body' && document.designMode === 'on') {
-    Object.assign(markup, { role: 'textbox', control: 'editable', takes: Takes.text });
-  }
+  if (/** @type {any} */ (el).editContext || (tag === 'body' && document.designMode === 'on')) makeEditable(markup);
   return markup;
 }
 

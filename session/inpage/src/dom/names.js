@@ -1,12 +1,11 @@
-// Accessible names, as Chromium computes them (accname 1.2 and HTML-AAM), and
-// the plain text of an element. Element.computedName would be exact, but it
-// takes over ten milliseconds a call on a large page.
+// Accessible names, as Chromium computes them (accname 1.2 and HTML-AAM). Element.computedName
+// would be exact, but it takes over ten milliseconds a call on a large page.
 
 import { Takes } from '../generated.js';
 import { defaultButtonNames, generatedText, namedByContent } from './aria.js';
 import { contentOf, opaqueTags } from './content.js';
 import { selectEverywhere } from './dom.js';
-import { displayOf, factsOf, styleOf } from './facts.js';
+import { displayOf, factsOf, isInline, styleOf } from './facts.js';
 import { markupOf } from './markup.js';
 import { isSecret } from './secrets.js';
 import { sheetFacts } from './sheets.js';
@@ -104,15 +103,10 @@ function partName(facts, naming) {
   const given = (markup.takes && markup.takes !== Takes.file && embeddedValue(el)) || givenName(facts, naming);
   if (given) return ` ${given} `;
   if (opaqueTags.has(facts.tag) || (unnamedContainers.has(markup.role) && !naming.skip)) return '';
-  if (markup.role === 'group' && roleOfSubject(naming) === 'treeitem') return '';
+  if (markup.role === 'group' && markupOf(naming.subject).role === 'treeitem') return '';
   const text = contentName(facts, naming);
   if (!text && markup.role) return ` ${el.getAttribute('title') ?? ''} `;
-  return display === 'inline' || display === 'contents' ? text : ` ${text} `;
-}
-
-/** @param {Naming} naming */
-function roleOfSubject(naming) {
-  return markupOf(naming.subject).role;
+  return isInline(display) ? text : ` ${text} `;
 }
 
 /**
@@ -153,6 +147,12 @@ function givenName(facts, naming) {
   return contentOf(facts).elements.find((inner) => inner.tag === captionTag)?.el.textContent ?? '';
 }
 
+/** @param {Element} subject @param {Naming['skip']} skip @returns {Naming} */
+function startNaming(subject, skip) {
+  nodesLeft = nodesPerName;
+  return { subject, referenced: false, evenHidden: false, skip };
+}
+
 /** Tidies a name, which is mostly the same from scan to scan. @param {Facts} facts @param {string} text */
 function tidiedName(facts, text) {
   if (facts.rawName !== text) [facts.rawName, facts.name] = [text, readable(text)];
@@ -163,8 +163,7 @@ function tidiedName(facts, text) {
 export function nameOf(el, facts = factsOf(el)) {
   const markup = markupOf(el, facts);
   if (markup.label && !markup.labelled) return markup.label;
-  nodesLeft = nodesPerName;
-  const naming = { subject: el, referenced: false, evenHidden: false, skip: null };
+  const naming = startNaming(el, null);
   return (
     readable(givenName(facts, naming)) ||
     (namedByContent.has(markup.role) && !markup.type ? tidiedName(facts, contentName(facts, naming)) : '') ||
@@ -174,8 +173,7 @@ export function nameOf(el, facts = factsOf(el)) {
 
 /** The name that an element has from its aria-label or its labels, whatever its role. @param {Element} el */
 export function labelledName(el) {
-  nodesLeft = nodesPerName;
-  const naming = { subject: el, referenced: false, evenHidden: false, skip: null };
+  const naming = startNaming(el, null);
   return readable(markupOf(el).label || (labelsOf(el) ?? []).map((label) => referencedName(label, naming)).join(' '));
 }
 
@@ -185,6 +183,5 @@ export function labelledName(el) {
  * @param {(inner: Element) => unknown} skip which elements inside it to leave out
  */
 export function shownWords(el, skip) {
-  nodesLeft = nodesPerName;
-  return readable(contentName(factsOf(el), { subject: el, referenced: false, evenHidden: false, skip }));
+  return readable(contentName(factsOf(el), startNaming(el, skip)));
 }

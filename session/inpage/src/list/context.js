@@ -141,11 +141,12 @@ function distinguish(namesakes, read) {
 /** Gives a context to each control that needs one, and its item's text to the rest. @param {Row[]} controls */
 export function addContexts(controls) {
   const read = scopeReader();
-  for (const named of Map.groupBy(controls, (row) => row.name).values()) {
-    if (named.length === 1 && named[0].name) continue;
-    for (const namesakes of Map.groupBy(named, (row) => row.role).values()) {
-      if (namesakes.length > 1 || !namesakes[0].name) distinguish(namesakes, read);
-    }
+  // Most names are unique, and a group for each would cost more than finding those that are not.
+  const [seen, repeated] = [new Set(), new Set([''])];
+  for (const { name } of controls) (seen.has(name) ? repeated : seen).add(name);
+  const ambiguous = controls.filter((row) => repeated.has(row.name));
+  for (const namesakes of Map.groupBy(ambiguous, (row) => `${row.role} ${row.name}`).values()) {
+    if (namesakes.length > 1 || !namesakes[0].name) distinguish(namesakes, read);
   }
   for (const row of controls) {
     const picture = row.name.length <= longestSign && !row.context && /^\P{L}+$/u.test(row.name) && hintOf(row);

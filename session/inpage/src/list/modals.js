@@ -24,10 +24,8 @@ const windowShare = 0.95;
 
 /** @param {Element} el */
 function fillsWindow(el) {
-  const box = el.getBoundingClientRect();
-  return (
-    box.left <= 1 && box.top <= 1 && box.right >= innerWidth * windowShare && box.bottom >= innerHeight * windowShare
-  );
+  const { left, top, right, bottom } = el.getBoundingClientRect();
+  return left <= 1 && top <= 1 && right >= innerWidth * windowShare && bottom >= innerHeight * windowShare;
 }
 
 /** Whether what is under an element shows through it, dimmed or blurred. @param {Element} el */
@@ -91,7 +89,7 @@ class Backdrop {
 
   /** @param {Row} row */
   hides(row) {
-    // A press on a backdrop may close its modal, but says no more than Escape does.
+    // A press on a backdrop may close its modal, but so does Escape, so a nameless one is no row.
     if (row.el === this.el) return !row.name;
     if (!isUnder(row.facts, (outer) => outer === this.pane) || this.hasInFront(row.facts)) return false;
     if (row.kind === Kind.text || row.kind === Kind.container || row.states & State.offscreen) return true;
