@@ -29,7 +29,7 @@ func FuzzParseStep(f *testing.F) {
 		}
 	}
 	for _, line := range []string{
-		`click --force nav > a`, `type form >> input 'a "b"'`, `type #pin $PIN`, `select 1 "Red" "Green"`, `upload 1 a.txt 'b c.txt'`,
+		`click --force nav > a`, `hover "--x"`, `type form >> input 'a "b"'`, `type #pin $PIN`, `select 1 "Red" "Green"`, `upload 1 a.txt 'b c.txt'`,
 		`drag 1 by -20 0.5`, `drag getByText('Order tea') before #done`, `expect hidden "text=Room # 5"`, `expect text “Tea” # hot`,
 		`note "Pay" costs $TWO`, `set viewport 800x600`, `match hover_action(selector="a")`, `scroll down 1e3`, `tab 2`, `list all`,
 		`mshtools-browser_click(citation_id="1", element_index=3, url=None)`, `browser_input(element_index=0, content=r'a\b\u00e9');`,

@@ -161,10 +161,9 @@ func (s Step) String() string {
 func writeTarget(verb Verb, t Target, rest bool) string {
 	text := t.String()
 	first := strings.ToLower(text[:firstSpace(text)])
-	for _, form := range verb.Forms {
-		if slices.ContainsFunc(form, func(p Param) bool { return slices.Contains(p.Choices, first) }) || isCombinator(first) {
-			return script.Quote(text)
-		}
+	isKeyword := slices.ContainsFunc(slices.Concat(verb.Forms...), func(p Param) bool { return slices.Contains(p.Choices, first) })
+	if isKeyword || isCombinator(first) || strings.HasPrefix(first, "--") {
+		return script.Quote(text)
 	}
 	if rest {
 		return script.AsRest(text)
