@@ -47,14 +47,13 @@ func (f *fixture) ok(step string) *actions.Result {
 }
 
 // fails gives the step a single try.
-func (f *fixture) fails(step string, kind page.ErrorKind) *actions.Result {
+func (f *fixture) fails(step string, kind page.ErrorKind) {
 	f.t.Helper()
 	ctx := session.WithActionOptions(f.t.Context(), session.ActionOptions{Timeout: new(time.Duration)})
 	result := f.user.DoLine(ctx, script.Line{Text: step})
 	if result.OK() || result.Error.Kind != kind {
 		f.t.Fatalf("%s: got %q, %+v; want %s", step, result.Message, result.Error, kind)
 	}
-	return result
 }
 
 func wantParts(t *testing.T, text string, parts ...string) {
