@@ -8,7 +8,9 @@ import (
 	"dowser/session/query"
 )
 
-func newFinder(t *Tab) *Finder { return &Finder{query.NewFinder(searchedTab{t}), t} }
+type Finder = query.Finder // SHIM
+
+func newFinder(t *Tab) *query.Finder { return query.NewFinder(searchedTab{t}) }
 
 // searchedTab is a tab as package query needs it.
 type searchedTab struct{ *Tab }

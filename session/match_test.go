@@ -45,7 +45,7 @@ func queryAll(t *testing.T, tab *session.Tab, text string) []page.Element {
 }
 
 func withoutWaiting(t testing.TB) context.Context {
-	return session.With(t.Context(), session.Manner{Timeout: new(time.Duration)})
+	return session.WithActionOptions(t.Context(), session.ActionOptions{Timeout: new(time.Duration)})
 }
 
 func resolveOne(t testing.TB, tab *session.Tab, text string) page.Element {

@@ -32,6 +32,9 @@ type Search struct {
 	CountsHidden bool `json:"countsHidden"`
 	// Limit is how many matches to return, and how many visible ones besides.
 	Limit int `json:"limit"`
+	// Rows asks for each match's row, and Explained for the whole explanation of that many.
+	Rows      bool `json:"rows"`
+	Explained int  `json:"explained"`
 	// Enough, unless it is 0, is the number of matches at which the search may stop.
 	Enough int `json:"enough"`
 	// VisibleAmong is the most matches of which all are tested for being visible. Of more, only Limit are.
@@ -46,7 +49,8 @@ type Hit struct {
 	Node    int32
 	Visible bool
 	// Seen is the text that a near miss's pattern fitted.
-	Seen string
+	Seen  string
+	Facts Explanation
 }
 
 // Matches are the count of all that a [Search] finds, and the first few with the first few visible ones.
@@ -85,15 +89,13 @@ type Explanation struct {
 	Shadow, Host string
 	AriaHiddenBy string
 
-	// These matter only to other tools.
+	// These matter only to other tools, and are set only for a search with their [Piercing].
 	Boxless, Transparent bool
 	CentreCover          string
 }
 
-// ExplainNodes answers with a zero value for a node that has left the page.
-func ExplainNodes(nodes []int32, forTools bool) Call[[]Explanation] {
-	return call[[]Explanation]("explainNodes", nodes, forTools)
-}
+// ExplainNode answers with a zero value for a node that has left the page.
+func ExplainNode(node int32) Call[Explanation] { return call[Explanation]("explainNode", node) }
 
 // DescribeSubject reads what selectors for a node are made of. It answers with nil if the node has left the page.
 func DescribeSubject(cache uint32, node int32) Call[*selector.Subject] {

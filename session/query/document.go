@@ -1,13 +1,10 @@
 package query
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
-	"slices"
 
 	"dowser/session/inpage"
-	"dowser/session/internal/parallel"
 	"dowser/session/page"
 )
 
@@ -40,16 +37,4 @@ func (d *Document) ask[T any](ctx context.Context, call inpage.Call[T]) (answer 
 		err = json.Unmarshal(raw, &answer)
 	}
 	return answer, err
-}
-
-// inEach works on several documents at once, and joins the results in their order.
-func inEach[T any](documents []*Document, work func(*Document) ([]T, error)) ([]T, error) {
-	results, errs := make([][]T, len(documents)), make([]error, len(documents))
-	parallel.Each(documents, func(i int, d *Document) {
-		// A frame that has gone takes its matches with it.
-		if results[i], errs[i] = work(d); d.Parent != nil && page.IsKind(errs[i], page.Stale) {
-			errs[i] = nil
-		}
-	})
-	return slices.Concat(results...), cmp.Or(errs...)
 }

@@ -3,6 +3,7 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -47,11 +48,18 @@ const (
 // Query returns a selector's matches as the page is now, hidden ones flagged.
 // Of more than [MaxMatches], it returns the first, and the first visible ones.
 func (f *Finder) Query(ctx context.Context, sel *selector.Selector) ([]page.Element, error) {
-	_, set, err := f.find(ctx, sel, inpage.Search{Limit: MaxMatches, VisibleAmong: math.MaxInt32})
+	_, set, err := f.find(ctx, sel, inpage.Search{Limit: MaxMatches, Rows: true, VisibleAmong: math.MaxInt32})
 	if err != nil {
 		return nil, err
 	}
-	return elementsOf(ctx, set.Hits)
+	return elementsOf(set.Hits), nil
+}
+
+func elementsOf(hits []hit) (elements []page.Element) {
+	for _, h := range hits {
+		elements = append(elements, h.Element)
+	}
+	return elements
 }
 
 // Resolve waits for a selector to match one visible element, and returns it with
@@ -77,7 +85,7 @@ func shownSelector(sel *selector.Selector) string {
 }
 
 func (f *Finder) resolveNow(ctx context.Context, sel *selector.Selector, want Want) (page.Element, int, error) {
-	req := inpage.Search{Limit: listedInAmbiguous, VisibleAmong: math.MaxInt32, ToControls: sel.FindsText()}
+	req := inpage.Search{Limit: listedInAmbiguous, Rows: true, VisibleAmong: math.MaxInt32, ToControls: sel.FindsText()}
 	s, set, err := f.find(ctx, sel, req)
 	if err != nil {
 		return page.Element{}, 0, err
@@ -98,19 +106,13 @@ func (f *Finder) resolveNow(ctx context.Context, sel *selector.Selector, want Wa
 	case count == 0:
 		chosen, count = set.Hits, set.Total
 	}
-	if !chosen[0].Visible && !want.Hidden {
-		return page.Element{}, 0, hiddenError(ctx, sel, set)
-	}
-	elements, err := elementsOf(ctx, chosen[:min(len(chosen), listedInAmbiguous)])
 	switch {
-	case err != nil:
-		return page.Element{}, 0, err
-	case len(elements) == 0:
-		return page.Element{}, 0, notFound(sel)
+	case !chosen[0].Visible && !want.Hidden:
+		return page.Element{}, 0, s.hiddenError(ctx, sel, set)
 	case count > 1:
-		return page.Element{}, 0, ambiguous(sel, count, elements)
+		return page.Element{}, 0, ambiguous(sel, count, elementsOf(chosen[:min(len(chosen), listedInAmbiguous)]))
 	}
-	return elements[0], others, nil
+	return chosen[0].Element, others, nil
 }
 
 func ambiguous(sel *selector.Selector, count int, elements []page.Element) error {
@@ -123,15 +125,12 @@ func ambiguous(sel *selector.Selector, count int, elements []page.Element) error
 }
 
 // hiddenError says what hides a selector's first match.
-func hiddenError(ctx context.Context, sel *selector.Selector, set *matchSet) error {
-	described, err := explainHits(ctx, set.Hits[:1], false)
-	if err != nil {
-		return err
+func (s searcher) hiddenError(ctx context.Context, sel *selector.Selector, set *matchSet) error {
+	again, err := s.find(ctx, sel, inpage.Search{Limit: 1, Explained: 1, ToControls: sel.FindsText()})
+	if err != nil || again.Total == 0 {
+		return cmp.Or(err, error(notFound(sel)))
 	}
-	if len(described) == 0 {
-		return notFound(sel)
-	}
-	first := described[0]
+	first := again.Hits[0]
 	failure := page.Errorf(page.NotVisible, "%s matches %s, which is %s", shownSelector(sel), first.Element, first.Verdict)
 	switch {
 	case set.Visible > 0:
@@ -140,7 +139,7 @@ func hiddenError(ctx context.Context, sel *selector.Selector, set *matchSet) err
 		failure = failure.Note("all %d matches are hidden", set.Total)
 	case first.Role == "option":
 		failure = failure.Advise("choose it with %s", page.Step("select"))
-	case first.facts.Trigger != "":
+	case first.Facts.Trigger != "":
 		failure = failure.Advise("hover that first")
 	default:
 		failure = failure.Advise("do first what shows it")

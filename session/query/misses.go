@@ -55,7 +55,7 @@ func (s searcher) nearMisses(ctx context.Context, sel *selector.Selector) (*Part
 // findLoosely runs a selector that dowser made, for its first few matches or, with a limit of 0, their count.
 // One that the browser refuses has no matches.
 func (s searcher) findLoosely(ctx context.Context, sel *selector.Selector, limit int) (*matchSet, error) {
-	set, err := s.find(ctx, sel, inpage.Search{Limit: limit, Enough: limit, ToControls: limit > 0 && sel.FindsText()})
+	set, err := s.find(ctx, sel, inpage.Search{Limit: limit, Explained: limit, Enough: limit, ToControls: limit > 0 && sel.FindsText()})
 	if page.IsKind(err, page.InvalidSelector) {
 		return &matchSet{}, nil
 	}
@@ -63,18 +63,13 @@ func (s searcher) findLoosely(ctx context.Context, sel *selector.Selector, limit
 }
 
 func (s searcher) describeNear(ctx context.Context, variant selector.Variant, hits []hit, partial *Partial) ([]NearMiss, error) {
-	matches, err := explainHits(ctx, hits, false)
-	if err != nil {
-		return nil, err
-	}
-	near := make([]NearMiss, len(matches))
-	for i := range matches {
-		x := &matches[i]
-		near[i] = NearMiss{Match: x.Match, Reason: page.Clean(x.difference(variant, partial))}
+	near := make([]NearMiss, len(hits))
+	for i, h := range hits {
+		near[i] = NearMiss{Match: h.Match, Reason: page.Clean(h.difference(variant, partial))}
 		if i >= nearMissesWithTry {
 			continue
 		}
-		ranked, err := s.rank(ctx, x.hit.doc, x.hit.Node, 1)
+		ranked, err := s.rank(ctx, h.doc, h.Node, 1)
 		if err != nil && !page.IsKind(err, page.Stale) {
 			return nil, err
 		}
@@ -86,32 +81,32 @@ func (s searcher) describeNear(ctx context.Context, variant selector.Variant, hi
 }
 
 // difference says how a near miss differs from what the selector asked for.
-func (x *explained) difference(v selector.Variant, partial *Partial) string {
+func (h *hit) difference(v selector.Variant, partial *Partial) string {
 	switch v.Difference {
 	case selector.InText, selector.InGeneratedName:
-		return v.Compare(x.hit.Seen)
+		return v.Compare(h.Seen)
 	case selector.InRole:
-		return x.roleDifference(v)
+		return h.roleDifference(v)
 	case selector.InState:
-		states := slices.DeleteFunc(x.States.Names(), func(name string) bool { return name == "off screen" })
+		states := slices.DeleteFunc(h.States.Names(), func(name string) bool { return name == "off screen" })
 		if len(states) == 0 {
 			return "it is not in that state, or at that level"
 		}
 		return "its state differs: it is " + strings.Join(states, ", ")
 	case selector.InVisibility:
-		if x.hit.Visible && x.facts.AriaHiddenBy != "" {
-			return "a role does not find it under aria-hidden on " + x.facts.AriaHiddenBy
+		if h.Visible && h.Facts.AriaHiddenBy != "" {
+			return "a role does not find it under aria-hidden on " + h.Facts.AriaHiddenBy
 		}
 		return "a role does not find hidden elements"
 	case selector.InTag:
-		return "another tag: it is " + x.Tag + ", not " + v.Wanted
+		return "another tag: it is " + h.Tag + ", not " + v.Wanted
 	case selector.InAttribute:
-		return "another attribute: that is its " + x.hit.Seen
+		return "another attribute: that is its " + h.Seen
 	case selector.InDialect:
 		return "it has these words, but without text= they are read as CSS tags"
 	}
-	if x.frame != "" {
-		return "the rest of the selector matches in frame " + x.frame + ", which only frameLocator() enters"
+	if h.frame != "" {
+		return "the rest of the selector matches in frame " + h.frame + ", which only frameLocator() enters"
 	}
 	if partial == nil {
 		return "the rest of the selector matches it"
@@ -119,16 +114,16 @@ func (x *explained) difference(v selector.Variant, partial *Partial) string {
 	return "the rest of the selector matches it, but not at that place from " + partial.Selector
 }
 
-func (x *explained) roleDifference(v selector.Variant) string {
+func (h *hit) roleDifference(v selector.Variant) string {
 	switch {
 	case v.What != "role":
-		return fmt.Sprintf("these words are the name of a %s, but not its %s", x.Role, v.What)
-	case x.Role == v.Wanted:
-		return "Playwright gives " + x.Tag + " another role or name than the list shows"
-	case x.Role == "clickable" || x.Role == "text":
-		return "another role: " + x.Tag + " has the text, but is no " + v.Wanted
+		return fmt.Sprintf("these words are the name of a %s, but not its %s", h.Role, v.What)
+	case h.Role == v.Wanted:
+		return "Playwright gives " + h.Tag + " another role or name than the list shows"
+	case h.Role == "clickable" || h.Role == "text":
+		return "another role: " + h.Tag + " has the text, but is no " + v.Wanted
 	}
-	return "another role: it is a " + x.Role + ", not a " + v.Wanted
+	return "another role: it is a " + h.Role + ", not a " + v.Wanted
 }
 
 // explainMiss makes the error for a selector that has been waited for in vain.

@@ -1,21 +1,24 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"slices"
 
 	"dowser/session/inpage"
+	"dowser/session/internal/parallel"
 	"dowser/session/page"
 	"dowser/session/selector"
 )
 
-// hit is one match with its document.
+// hit is one match with what the page says of it. Its Match is as complete as the search has asked for.
 type hit struct {
 	inpage.Hit
+	Match
 	doc *Document
-	// hiddenFrame explains the frame element that hides the match, if one does.
-	hiddenFrame *inpage.Explanation
+	// frame describes the frame element around it, if there is one.
+	frame string
 }
 
 // matchSet is [inpage.Matches] for several documents.
@@ -88,74 +91,46 @@ func (s searcher) findFrom(ctx context.Context, documents []*Document, sel *sele
 
 // searchAll runs one request in several documents, and joins the answers in their order.
 func (s searcher) searchAll(ctx context.Context, documents []*Document, req inpage.Search) (*matchSet, error) {
-	sets, err := inEach(documents, func(d *Document) ([]matchSet, error) {
+	sets, errs := make([]matchSet, len(documents)), make([]error, len(documents))
+	parallel.Each(documents, func(i int, d *Document) {
 		if req.Around != 0 && d.ID != req.AroundDoc {
-			return nil, nil
+			return
 		}
-		set, err := s.search(ctx, d, req)
-		return []matchSet{set}, err
+		// A frame that has gone takes its matches with it.
+		if sets[i], errs[i] = s.search(ctx, d, req); d.Parent != nil && page.IsKind(errs[i], page.Stale) {
+			errs[i] = nil
+		}
 	})
 	all := &matchSet{}
 	for _, set := range sets {
 		all.Total, all.Visible, all.Hits = all.Total+set.Total, all.Visible+set.Visible, append(all.Hits, set.Hits...)
 	}
-	return all, err
+	return all, cmp.Or(errs...)
 }
 
-func (s searcher) search(ctx context.Context, d *Document, search inpage.Search) (matchSet, error) {
-	found, err := d.ask(ctx, inpage.QueryDocument(s.cache, search))
+func (s searcher) search(ctx context.Context, d *Document, req inpage.Search) (matchSet, error) {
+	found, err := d.ask(ctx, inpage.QueryDocument(s.cache, req))
 	if fault := found.Fault; fault != nil {
-		return matchSet{}, selector.Fault(fault.Column, fault.Message, fault.Advice)
+		err = selector.Fault(fault.Column, fault.Message, fault.Advice)
+	}
+	if err != nil || found.Total == 0 {
+		return matchSet{}, err
 	}
 	set := matchSet{Total: found.Total, Visible: found.Visible}
-	var hiddenFrame *inpage.Explanation
-	for inner := d; inner.Parent != nil && set.Total > 0; inner = inner.Parent {
-		frame, err := inner.frameFacts(ctx)
-		if err != nil {
-			return matchSet{}, err
-		}
-		if frame.Problem == inpage.Hidden || frame.Row == "" {
-			hiddenFrame, set.Visible = &frame, 0
-		}
-	}
 	for _, h := range found.Hits {
-		h.Visible = h.Visible && hiddenFrame == nil
-		set.Hits = append(set.Hits, hit{h, d, hiddenFrame})
+		set.Hits = append(set.Hits, hit{Hit: h, doc: d})
 	}
-	return set, err
-}
-
-// byDocument works on the hits of each document, and joins the results.
-func byDocument[T any](hits []hit, work func(d *Document, own []hit, nodes []int32) ([]T, error)) ([]T, error) {
-	var documents []*Document
-	own, nodes := map[*Document][]hit{}, map[*Document][]int32{}
-	for _, h := range hits {
-		if own[h.doc] == nil {
-			documents = append(documents, h.doc)
+	if err := set.addFrames(ctx, d); err != nil {
+		return matchSet{}, err
+	}
+	for i := range set.Hits {
+		h := &set.Hits[i]
+		if h.Element = d.DecodeRow(h.Facts.Row); !h.Visible {
+			h.States |= page.Hidden
 		}
-		own[h.doc], nodes[h.doc] = append(own[h.doc], h), append(nodes[h.doc], h.Node)
-	}
-	return inEach(documents, func(d *Document) ([]T, error) { return work(d, own[d], nodes[d]) })
-}
-
-// element decodes the hit's row.
-func (h hit) element(row string) page.Element {
-	e := h.doc.DecodeRow(row)
-	if !h.Visible {
-		e.States |= page.Hidden
-	}
-	return e
-}
-
-// elementsOf makes a row of each hit that is still in the page.
-func elementsOf(ctx context.Context, hits []hit) ([]page.Element, error) {
-	return byDocument(hits, func(d *Document, own []hit, nodes []int32) (elements []page.Element, err error) {
-		rows, err := d.ask(ctx, inpage.DescribeNodes(nodes))
-		for i, row := range rows {
-			if row != "" {
-				elements = append(elements, own[i].element(row))
-			}
+		if i < req.Explained {
+			h.setVerdict()
 		}
-		return elements, err
-	})
+	}
+	return set, nil
 }

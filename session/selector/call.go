@@ -123,7 +123,6 @@ func (c *call) selectorArgument(dialect Dialect) ([]Part, Dialect) {
 		return []Part{{Kind: KindLink, Text: &Pattern{Mode: mode, Text: text.text}, Column: c.place(c.start)}}, dialect
 	}
 	parts, _ := chain(text)
-	c.adopt(text)
 	return parts, dialect
 }
 
@@ -140,7 +139,7 @@ func camel(name string) string {
 
 // readArguments reads up to closer. An object's entries count as named arguments.
 func (c *call) readArguments(closer string) {
-	for !c.token(closer) && c.fault == nil {
+	for !c.token(closer) && !c.failed() {
 		if closer == ")" && c.token("{") {
 			c.readArguments("}")
 		} else {
@@ -312,9 +311,7 @@ func (c *call) selector() []Part {
 		}
 		return arg.locator.Parts
 	}
-	text := c.str(arg)
-	parts, _ := chain(text)
-	c.adopt(text)
+	parts, _ := chain(c.str(arg))
 	return parts
 }
 

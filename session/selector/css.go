@@ -19,23 +19,28 @@ var nthFormula = regexp.MustCompile(`(?i)^(?:odd|even|[+-]?\d*n(?:\s*[+-]\s*\d+)
 // cssParser reads CSS with Playwright's and SeleniumBase's pseudo-classes.
 type cssParser struct {
 	*scanner
-	cuts []int
+	cuts     []int
+	contains []containsAt
 	// nested counts the pseudo-classes whose arguments are being read.
 	nested int
 }
 
+// containsAt is where a :contains stands in a part's Source.
+type containsAt struct {
+	from, to               int
+	text                   *Pattern
+	nested, startsCompound bool
+}
+
 // cssPart reads all that is left of s as CSS.
 func cssPart(s *scanner) Part {
-	piece := s.sub(s.pos, len(s.text))
-	p := cssParser{scanner: piece}
+	p := cssParser{scanner: s.takeRest()}
 	list := p.list()
 	p.end()
-	s.adopt(piece)
-	s.pos = len(s.text)
 	if len(list) > 1 {
 		p.cuts = nil
 	}
-	return Part{Kind: KindCSS, Source: piece.text, CSS: list, BrowserCSS: browserTakes(list, false), cuts: p.cuts}
+	return Part{Kind: KindCSS, Source: p.text, CSS: list, Native: browserTakes(list, false), cuts: p.cuts, contains: p.contains}
 }
 
 func (p *cssParser) list() []Complex {
@@ -100,6 +105,9 @@ func (p *cssParser) compound(combinator string) Compound {
 		}
 		if pseudo != nil {
 			c.Pseudos = append(c.Pseudos, *pseudo)
+			if pseudo.Name == "contains" {
+				p.contains = append(p.contains, containsAt{start, p.pos, pseudo.Text, p.nested > 0, start == first})
+			}
 		} else {
 			plain.WriteString(p.text[start:p.pos])
 		}

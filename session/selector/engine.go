@@ -71,7 +71,7 @@ func playwrightEngine(s *scanner, name string) Part {
 	case "role", "internal:role":
 		return rolePart(s, name != "role")
 	case "id", testID, "data-test-id", "data-test":
-		return attributePart(name, s.while(func(rune) bool { return true }))
+		return attributePart(name, s.takeRest().text)
 	case "nth":
 		return Part{Kind: KindNth, Index: s.integer()}
 	case "visible":
@@ -114,25 +114,21 @@ func attributePart(name, value string) Part {
 
 // plainCSS makes a part of one compound that is known to be valid.
 func plainCSS(compound string) Part {
-	return Part{Kind: KindCSS, Source: compound, CSS: []Complex{{{Plain: compound}}}, BrowserCSS: true}
+	return Part{Kind: KindCSS, Source: compound, CSS: []Complex{{{Plain: compound}}}, Native: true}
 }
 
 // textBody reads what follows text=: a regular expression, an exact text in quotes, or any other text.
 func textBody(s *scanner) *Pattern {
-	start := s.pos
-	body := s.rest()
-	if last := strings.LastIndexByte(body, '/'); body[0] == '/' && last > 0 {
-		s.pos = len(s.text)
-		return s.regexp(body[1:last], body[last+1:], start+last+1)
+	piece := s.takeRest()
+	body := piece.text
+	if last := strings.LastIndexByte(body, '/'); last > 0 && body[0] == '/' {
+		return piece.regexp(body[1:last], body[last+1:], last+1)
 	}
-	if !s.at(`"'`) {
-		s.pos = len(s.text)
+	if !piece.at(`"'`) {
 		return loose(body)
 	}
 	if len(body) == 1 || body[len(body)-1] != body[0] {
-		// A text may well start with a quotation, but not with a lone quote.
-		s.quoted(verbatim)
-		s.pos = len(s.text)
+		piece.quoted(verbatim) // a text may well start with a quotation, but not with a lone quote
 		return loose(body)
 	}
 	var text strings.Builder
@@ -140,7 +136,6 @@ func textBody(s *scanner) *Pattern {
 		inner.eat(`\`)
 		text.WriteRune(inner.next())
 	}
-	s.pos = len(s.text)
 	return &Pattern{Mode: OwnText, Text: text.String()}
 }
 
@@ -157,9 +152,7 @@ func flaggedText(s *scanner) *Pattern {
 }
 
 func innerChain(s *scanner) *Selector {
-	piece := stringLiteral(s, false)
-	parts, _ := chain(piece)
-	s.adopt(piece)
+	parts, _ := chain(stringLiteral(s, false))
 	return &Selector{Dialect: Playwright, Parts: parts}
 }
 

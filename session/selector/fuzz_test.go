@@ -30,6 +30,7 @@ func FuzzParse(f *testing.F) {
 		`a:CONTAINS(x) >> internal:control=enter-frame >> b`,
 		`a:is(:contains(x)) >> internal:control=enter-frame >> b`,
 		`role=heading[level=99999999999]`,
+		`:contains(a):contains(b), > c:contains(d)`,
 	} {
 		f.Add(seed)
 	}

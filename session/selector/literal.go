@@ -20,7 +20,7 @@ func StringLiteral(text string) (value string, length int, closed bool) {
 	s := newScanner(text)
 	value = stringLiteral(s, true).text
 	_ = json.Unmarshal([]byte(text[:s.pos]), &value) // if it is JSON, \/ is an escape too
-	return value, s.pos, s.fault == nil
+	return value, s.pos, !s.failed()
 }
 
 // stringLiteral reads a JavaScript or Python string. It returns a scanner over the string's value that places its
@@ -55,7 +55,7 @@ func stringLiteral(s *scanner, keepBackslash bool) *scanner {
 	if !s.eat(string(quote)) {
 		s.failAt(start, "this quote is never closed")
 	}
-	return &scanner{text: text.String(), depth: s.depth, place: func(at int) int { return s.place(places[at]) }}
+	return &scanner{text: text.String(), depth: s.depth, fault: s.fault, place: func(at int) int { return s.place(places[at]) }}
 }
 
 // unicodeEscape matches \u{1F600}, \u00e9 or a pair of surrogates.

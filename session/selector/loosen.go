@@ -230,7 +230,7 @@ func (seg Segment) cssVariants() []Variant {
 	if others := rest[len(tag):]; tag != "" && strings.IndexAny(others, "#.[:") == 0 {
 		untagged := strings.Replace(others, ":contains(", ":text(", 1)
 		s := newScanner(p.Source[:start] + strings.Replace(untagged, ":has-text(", ":text(", 1))
-		if part := cssPart(s); s.fault == nil {
+		if part := cssPart(s); !s.failed() {
 			variants = append(variants, Variant{Selector: fromParts(before, append([]Part{part}, after...)...), Difference: InTag, Wanted: tag})
 		}
 	}

@@ -29,10 +29,10 @@ func Parse(text string) (*Selector, error) {
 	default:
 		sel.Parts, sel.Dialect = chain(s)
 	}
-	if s.fault == nil {
+	if !s.failed() {
 		checkEnds(s, sel.Parts)
 	}
-	if s.fault != nil {
+	if s.failed() {
 		return nil, Fault(columnAt(text, s.fault.at), s.fault.message, s.fault.advice)
 	}
 	setColumns(sel.Parts, text, lead)
@@ -100,13 +100,11 @@ func chain(s *scanner) ([]Part, Dialect) {
 		start := s.pos
 		joint := skipToJoint(s)
 		end := start + len(strings.TrimRightFunc(s.text[start:s.pos], unicode.IsSpace))
-		piece := s.sub(start, end)
-		part, own := engine(piece)
-		s.adopt(piece)
+		part, own := engine(s.sub(start, end))
 		part.Column, part.end = s.place(start), s.place(end)
 		parts, dialect = append(parts, part), jointDialect(dialect, own)
 		switch {
-		case joint == "" || s.fault != nil:
+		case joint == "" || s.failed():
 			if len(parts) > 1 {
 				dialect = jointDialect(dialect, Playwright)
 			}

@@ -83,58 +83,17 @@ func nthCall(index int) string {
 // cssCall prints CSS. Playwright lacks :contains, and its :has-text ignores
 // case, so where it can stand, a filter keeps the meaning better.
 func (p Part) cssCall() string {
-	if dialectOfCSS(p.CSS) != SeleniumBase {
-		return locatorCall(p.Source)
-	}
-	if len(p.CSS) > 1 {
-		return locatorCall(printCSS(p.CSS))
-	}
-	compounds, filters := slices.Clone(p.CSS[0]), ""
-	last := &compounds[len(compounds)-1]
-	last.Pseudos = slices.DeleteFunc(slices.Clone(last.Pseudos), func(pseudo Pseudo) bool {
-		if pseudo.Name == "contains" {
-			filters += ".filter({ hasText: " + pseudo.Text.regexpLiteral() + " })"
+	source, filters := p.Source, ""
+	for _, c := range slices.Backward(p.contains) {
+		instead := ""
+		if c.nested || len(p.CSS) > 1 || c.from < compoundStart(p, len(p.Source)) {
+			instead = ":has-text(" + cssString(c.text.Text) + ")"
+		} else if filters = ".filter({ hasText: " + c.text.regexpLiteral() + " })" + filters; c.startsCompound {
+			instead = "*"
 		}
-		return pseudo.Name == "contains"
-	})
-	return locatorCall(printCSS([]Complex{compounds})) + filters
-}
-
-// printCSS prints a selector list in Playwright's CSS.
-func printCSS(list []Complex) string {
-	printed := make([]string, len(list))
-	for i, compounds := range list {
-		for _, c := range compounds {
-			text := c.Plain
-			for _, pseudo := range c.Pseudos {
-				text += pseudo.print()
-			}
-			if text == "" {
-				text = "*"
-			}
-			if c.Combinator != "" {
-				text = strings.Replace(" "+c.Combinator+" ", "   ", " ", 1) + text
-			}
-			printed[i] += text
-		}
+		source = source[:c.from] + instead + source[c.to:]
 	}
-	return strings.Join(printed, ", ")
-}
-
-func (p Pseudo) print() string {
-	switch {
-	case p.Name == "contains":
-		return ":has-text(" + cssString(p.Text.Text) + ")"
-	case p.Name == "text-matches":
-		return ":text-matches(" + cssString(p.Text.Text) + ", " + cssString(p.Text.Flags) + ")"
-	case p.Name == "nth-match":
-		return fmt.Sprintf(":nth-match(%s, %d)", printCSS(p.List), p.Index)
-	case p.Text != nil:
-		return ":" + p.Name + "(" + cssString(p.Text.Text) + ")"
-	case p.List != nil:
-		return ":" + p.Name + "(" + printCSS(p.List) + ")"
-	}
-	return ":" + p.Name
+	return locatorCall(source) + filters
 }
 
 func (p Part) roleCall() string {

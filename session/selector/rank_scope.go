@@ -118,13 +118,13 @@ func (s *Subject) locatorsByText(level int, text NodeText) []string {
 	if node.Tag != "div" && node.Tag != "span" {
 		kinds = append(kinds, node.tagCSS())
 	}
-	filter, pseudo := Part{Kind: KindHasText, Text: pattern}, Pseudo{Name: "text", Text: pattern}
+	filter, pseudo := Part{Kind: KindHasText, Text: pattern}, ":text("
 	if pattern.isExact() {
 		own := &Pattern{Mode: OwnText, Text: pattern.Text}
 		if text.Whole {
 			own = pattern
 		}
-		filter, pseudo.Name = Part{Kind: KindHas, Inner: fromParts(nil, Part{Kind: KindText, Text: own})}, "text-is"
+		filter, pseudo = Part{Kind: KindHas, Inner: fromParts(nil, Part{Kind: KindText, Text: own})}, ":text-is("
 	}
 	var locators []string
 	for _, kind := range asLocators(kinds[:min(len(kinds), 1)]) {
@@ -134,13 +134,14 @@ func (s *Subject) locatorsByText(level int, text NodeText) []string {
 		return locators
 	}
 	// Rows without a role or a class, and rows within rows, are told by the path down to their text.
-	css := node.tagCSS() + pseudo.print()
+	pseudo += cssString(pattern.Text) + ")"
+	css := node.tagCSS() + pseudo
 	if len(text.Path) > 0 {
 		css = node.tagCSS() + ":has("
 		for _, tag := range text.Path {
 			css += "> " + cssName(tag) + " "
 		}
-		css = strings.TrimSpace(css) + pseudo.print() + ")"
+		css = strings.TrimSpace(css) + pseudo + ")"
 	}
 	return append(locators, locatorCall(css))
 }

@@ -1,7 +1,6 @@
 package selector
 
 import (
-	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -12,14 +11,14 @@ import (
 // maxDepth bounds the nesting of brackets and calls, and so the parsers' stacks.
 const maxDepth = 32
 
-// fault is a syntax error at a byte offset of the whole selector.
+// fault is a syntax error at a byte offset of the whole selector. The zero value is none.
 type fault struct {
 	at              int
 	message, advice string
 }
 
-// scanner walks a piece of a selector. It keeps the first fault and then acts
-// as if the text had ended, so that parsers need not check after each read.
+// scanner walks a piece of a selector. The scanners of one selector keep its first fault,
+// and then act as if the text had ended, so that parsers need not check after each read.
 type scanner struct {
 	text string
 	pos  int
@@ -31,26 +30,29 @@ type scanner struct {
 }
 
 func newScanner(text string) *scanner {
-	return &scanner{text: text, place: func(at int) int { return at }}
+	return &scanner{text: text, place: func(at int) int { return at }, fault: &fault{}}
 }
 
-// sub returns a scanner for text[from:to]. Hand it to [scanner.adopt] when done.
+// sub returns a scanner for text[from:to].
 func (s *scanner) sub(from, to int) *scanner {
-	return &scanner{text: s.text[from:to], depth: s.depth, place: func(at int) int { return s.place(from + at) }}
+	return &scanner{text: s.text[from:to], depth: s.depth, fault: s.fault, place: func(at int) int { return s.place(from + at) }}
 }
 
-// adopt takes over the fault of a scanner for a piece of the text.
-func (s *scanner) adopt(piece *scanner) {
-	if s.fault == nil && piece.fault != nil {
-		s.fault, s.pos = piece.fault, len(s.text)
-	}
+// takeRest moves to the end, and returns a scanner for what was left.
+func (s *scanner) takeRest() *scanner {
+	defer func() { s.pos = len(s.text) }()
+	return s.sub(s.pos, len(s.text))
 }
 
-// failAt returns the new fault, so that it can be given advice. Only the first one is kept.
+func (s *scanner) failed() bool { return s.fault.message != "" }
+
+// failAt returns the new fault, so that it can be given advice.
 func (s *scanner) failAt(at int, format string, args ...any) *fault {
-	f := &fault{at: s.place(min(at, len(s.text))), message: fmt.Sprintf(format, args...)}
-	s.fault, s.pos = cmp.Or(s.fault, f), len(s.text)
-	return f
+	if s.pos = len(s.text); s.failed() {
+		return &fault{}
+	}
+	*s.fault = fault{at: s.place(at), message: fmt.Sprintf(format, args...)}
+	return s.fault
 }
 
 // expected fails at the present position, saying what stands there instead.
@@ -70,7 +72,7 @@ func (s *scanner) descend() func() {
 	return func() { s.depth-- }
 }
 
-func (s *scanner) done() bool { return s.fault != nil || s.pos >= len(s.text) }
+func (s *scanner) done() bool { return s.failed() || s.pos >= len(s.text) }
 
 func (s *scanner) rest() string {
 	if s.done() {

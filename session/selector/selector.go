@@ -87,10 +87,10 @@ type Part struct {
 	Source string `json:"source,omitempty"`
 	// CSS is Source parsed: one entry for each selector of a comma list.
 	CSS []Complex `json:"css,omitempty"`
-	// BrowserCSS is set if Source is CSS without :scope and without Playwright's or SeleniumBase's additions.
-	BrowserCSS bool     `json:"native,omitempty"`
-	Text       *Pattern `json:"text,omitempty"`
-	Role       string   `json:"role,omitempty"`
+	// Native is set if Source is CSS without :scope and without Playwright's or SeleniumBase's additions.
+	Native bool     `json:"native,omitempty"`
+	Text   *Pattern `json:"text,omitempty"`
+	Role   string   `json:"role,omitempty"`
 	// States are a role's other conditions.
 	States []State   `json:"states,omitempty"`
 	Attr   string    `json:"attr,omitempty"`
@@ -103,11 +103,9 @@ type Part struct {
 	// end is the offset in the selector's text at which the part ends.
 	end int
 	// cuts are the lengths at which Source can be cut short and still parse.
-	cuts []int
+	cuts     []int
+	contains []containsAt
 }
-
-// Native reports whether a browser's own querySelector or evaluate takes the part's Source.
-func (p Part) Native() bool { return p.Kind == KindXPath || p.BrowserCSS }
 
 // State is a condition on a role.
 type State struct {

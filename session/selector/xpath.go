@@ -23,13 +23,10 @@ type xpathParser struct {
 
 // xpathPart reads all that is left of s as XPath.
 func xpathPart(s *scanner) Part {
-	piece := s.sub(s.pos, len(s.text))
-	p := xpathParser{scanner: piece}
+	p := xpathParser{scanner: s.takeRest()}
 	p.expression()
 	p.end()
-	s.adopt(piece)
-	s.pos = len(s.text)
-	return Part{Kind: KindXPath, Source: piece.text, cuts: p.cuts}
+	return Part{Kind: KindXPath, Source: p.text, cuts: p.cuts}
 }
 
 // expression ignores precedence, which makes no expression more or less valid.

@@ -47,7 +47,7 @@ var api = (() => {
     dragState: () => dragState,
     endAction: () => endAction,
     expectWorkers: () => expectWorkers,
-    explainNodes: () => explainNodes,
+    explainNode: () => explainNode,
     fieldContents: () => fieldContents,
     finishChoosing: () => finishChoosing,
     firstUnique: () => firstUnique,
@@ -5133,53 +5133,6 @@ var api = (() => {
     return search.inPageOrder(new Set(list.flatMap((compounds) => selectComplex(search, compounds, scope))));
   }
 
-  // src/query/cache.js
-  var lookups = {
-    styleOf,
-    labelsOf,
-    isSecret,
-    isOverlay,
-    attribute: (el, name) => el.getAttribute(name) ?? factsOf(el).internals?.[name] ?? null,
-    mayGenerateText: (el) => sheetFacts.generatesText && factsOf(el).plainUnder !== sheetFacts.version,
-    withGeneratedText: (el, text) => withGeneratedText(factsOf(el), text, false)
-  };
-  var SearchCache = class {
-    /** @type {Map<Piercing, Search>} */
-    searches = /* @__PURE__ */ new Map();
-    /** Whole results, by request. @type {Map<string, Element[]>} */
-    results = /* @__PURE__ */ new Map();
-    roots = allRoots().filter((root) => root instanceof ShadowRoot);
-    /** @param {string} key */
-    constructor(key) {
-      this.key = key;
-    }
-    /**
-     * @param {Piercing} piercing
-     * @param {boolean} countsHidden
-     */
-    search(piercing, countsHidden) {
-      const entered = () => this.roots.filter((root) => piercing === "all" || piercing === root.mode);
-      const search = this.searches.get(piercing) ?? Object.assign(new Search(piercing, entered()), lookups);
-      this.searches.set(piercing, search);
-      return Object.assign(search, { countsHidden, reported: /* @__PURE__ */ new Map(), deadline: performance.now() + searchTimeout });
-    }
-  };
-  var parsedRootsAdopted = false;
-  function adoptParsedRoots() {
-    if (parsedRootsAdopted) return;
-    parsedRootsAdopted = document.readyState !== "loading";
-    for (const root of allRoots().flatMap(openRootsIn)) adoptRoot(root);
-  }
-  var lastCache;
-  function cacheFor(id) {
-    adoptParsedRoots();
-    const key = `${id} ${pageVersion()}`;
-    const last = lastCache?.deref();
-    const cache = last?.key === key ? last : new SearchCache(key);
-    lastCache = new WeakRef(cache);
-    return cache;
-  }
-
   // src/query/role.js
   var tagsByRole = Object.entries({
     "button,input": /^button$/,
@@ -5262,8 +5215,9 @@ var api = (() => {
     if (wanted !== "*") return role === wanted;
     return widgetRoles.has(role) || role === "heading" || el.matches(focusableRoles.has(role) ? "[tabindex]" : "select,summary");
   }
-  function ariaHiddenBy(search, el) {
-    return closestAbove(el, (outer) => search.attribute(outer, "aria-hidden") === "true");
+  function ariaHiddenBy(el) {
+    const root = el.getRootNode();
+    return el.closest("[aria-hidden=true]") ?? (root instanceof ShadowRoot ? ariaHiddenBy(root.host) : null);
   }
   function isHiddenFromRoles(search, el) {
     if (!el.checkVisibility({ visibilityProperty: true })) {
@@ -5271,7 +5225,7 @@ var api = (() => {
       if (select && select !== el) return search.styleOf(el).display === "none" || isHiddenFromRoles(search, select);
       if (!hasVisibleBox(el)) return true;
     }
-    return ariaHiddenBy(search, el) !== null;
+    return ariaHiddenBy(el) !== null;
   }
   function roleState(search, el, name) {
     const aria = (of = el) => search.attribute(of, `aria-${name}`)?.toLowerCase();
@@ -5296,6 +5250,239 @@ var api = (() => {
       default:
         return /^h([1-6])$/.exec(el.localName)?.[1] ?? aria() ?? "";
     }
+  }
+
+  // src/query/explain.js
+  var longestRuleSelector = 120;
+  var flowLayer = -0.5;
+  var coverLevels = 4;
+  var finerGrids = [3, 7];
+  function isMatchVisible(el) {
+    if (!isShown(el)) return proxyLabelsOf(el).length > 0;
+    if (el instanceof HTMLElement && el.offsetWidth && el.offsetHeight) return true;
+    return partsOf(el).some((part) => boxesOf(part).length > 0);
+  }
+  function collectHidingRules(rules, outer, into) {
+    for (const any of rules ?? []) {
+      if (any instanceof CSSMediaRule && !matchMedia(any.conditionText).matches) continue;
+      const rule = (
+        /** @type {Partial<CSSStyleRule & CSSImportRule>} */
+        any
+      );
+      const selector = rule.selectorText?.replaceAll("&", () => `:is(${outer})`) ?? outer;
+      if (selector && rule.style && (rule.style.display === "none" || rule.style.visibility)) {
+        into.push({ selector, style: rule.style });
+      }
+      collectHidingRules(rule.styleSheet ? readableRules(rule.styleSheet) : rule.cssRules ?? null, selector, into);
+    }
+  }
+  function hidingRule(el, property, known) {
+    const value = styleOf(el)[property];
+    const declaration = `${property}: ${value}`;
+    if (
+      /** @type {HTMLElement} */
+      el.style?.[property] === value
+    ) return `style="${declaration}"`;
+    const root = (
+      /** @type {Document | ShadowRoot} */
+      el.getRootNode()
+    );
+    const rules = known.get(root) ?? [];
+    if (!known.has(root)) {
+      known.set(root, rules);
+      for (const sheet of [...root.styleSheets, ...root.adoptedStyleSheets]) {
+        if (!sheet.disabled && matchMedia(sheet.media.mediaText).matches)
+          collectHidingRules(readableRules(sheet), "", rules);
+      }
+    }
+    const rule = rules.findLast(
+      ({ selector, style }) => style[property] === value && CSS.supports(`selector(:is(${selector}))`) && el.matches(selector)
+    );
+    return rule ? `${rule.selector.slice(0, longestRuleSelector)} { ${declaration} }` : declaration;
+  }
+  function whyNotDrawn(el, child, known) {
+    if (el instanceof HTMLSelectElement && child) return "it is closed";
+    if (el instanceof HTMLDetailsElement && !el.open && child && child.localName !== "summary") return "it is closed";
+    if (child?.parentNode === el && shadowOf(el)) return "no slot takes it";
+    if (styleOf(el).contentVisibility === "hidden" && child) return "content-visibility: hidden";
+    if (styleOf(el).display !== "none") return "";
+    if (el.hasAttribute("hidden")) return "the hidden attribute";
+    if (markupOf(el).type === "hidden") return 'type="hidden"';
+    return el.matches("dialog:not([open]),[popover]:not(:popover-open)") ? "it is closed" : hidingRule(el, "display", known);
+  }
+  function hidingOf(el, known) {
+    if (isShown(el)) return { by: el, rule: "it has no size" };
+    let hiding = null;
+    let child = null;
+    for (let outer = (
+      /** @type {Element | null} */
+      el
+    ); outer; child = outer, outer = flatParent(outer)) {
+      const rule = whyNotDrawn(outer, child, known);
+      if (rule) hiding = { by: outer, rule };
+    }
+    if (hiding) return hiding;
+    if (styleOf(el).visibility === "visible") return { by: el, rule: "it is not drawn" };
+    const by = flatClosest(el, (outer) => styleOf(flatParent(outer) ?? outer).visibility === "visible") ?? el;
+    return { by, rule: hidingRule(by, "visibility", known) };
+  }
+  function collapsedAround(el) {
+    return flatClosest(flatParent(el), (outer) => {
+      const { overflow, display } = styleOf(outer);
+      return /hidden|clip/.test(overflow) && display !== "contents" && !hasRoom(outer.getBoundingClientRect());
+    });
+  }
+  function backdropOverPage() {
+    const backdrop = flatClosest(deepHit(1, 1), (el) => styleOf(el).position === "fixed");
+    const box = backdrop?.getBoundingClientRect();
+    const { width = innerWidth, height = innerHeight } = visualViewport ?? {};
+    return backdrop && box && box.right >= width && box.bottom >= height && layerOf(backdrop) > 0 ? backdrop : null;
+  }
+  function layerOf(el) {
+    const { position, zIndex } = styleOf(el);
+    return position === "static" ? flowLayer : Number(zIndex) || 0;
+  }
+  function coverOffScreen(el) {
+    const box = el.getBoundingClientRect();
+    let layer = layerOf(el);
+    for (let inner = el, level = 0; inner.parentElement && level < coverLevels; inner = inner.parentElement, level++) {
+      layer = Math.max(layer, layerOf(inner));
+      const { previousElementSibling: before, nextElementSibling: after, parentElement: parent2 } = inner;
+      for (const other of /* @__PURE__ */ new Set([after, parent2.lastElementChild, before, parent2.firstElementChild])) {
+        if (!other || other === inner || styleOf(other).position !== "absolute") continue;
+        const later = inner.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING;
+        const above = layerOf(other) > layer || later && layerOf(other) === layer;
+        const over = other.getBoundingClientRect();
+        const whole = over.left <= box.left && over.right >= box.right && over.top <= box.top && over.bottom >= box.bottom;
+        if (above && whole && isShown(other) && styleOf(other).pointerEvents !== "none") return other;
+      }
+    }
+    return null;
+  }
+  function pressProblem(el, modal, backdrop) {
+    if (modal && !flatContains(modal, el)) return { problem: "covered", by: modal };
+    const inert = flatClosest(el, (outer) => markupOf(outer).inert);
+    if (inert) return { problem: "inert", by: inert };
+    const sample = (grids) => findPoints(el, { throughControls: true, grids });
+    const inView2 = !placementOf(el, false).offscreen;
+    const centre = inView2 ? sample([1]) : { points: [], cover: null };
+    const { points, cover } = inView2 && !centre.points.length ? sample(finerGrids) : centre;
+    if (points.length) return { problem: "", point: points[0] };
+    if (cover && !flatContains(cover, el)) return { problem: "covered", by: cover };
+    if (styleOf(el).pointerEvents === "none") return { problem: "no pointer events" };
+    const clip = cover ?? collapsedAround(el);
+    if (clip) return { problem: "clipped", by: clip };
+    const beforePage = partsOf(el).flatMap(boxesOf).every((box) => box.bottom + scrollY <= 0 || box.right + scrollX <= 0 && styleOf(el).direction === "ltr");
+    const scrolled = flatClosest(
+      flatParent(el),
+      (outer) => outer !== document.scrollingElement && outer.scrollTop + outer.scrollLeft
+    );
+    if (beforePage && !scrolled) return { problem: "outside" };
+    const farCover = coverOffScreen(el) ?? (backdrop && !flatClosest(el, (outer) => layerOf(outer) >= layerOf(backdrop)) ? backdrop : null);
+    return farCover && !partsOf(el).includes(farCover) ? { problem: "covered", by: farCover } : { problem: "out of view" };
+  }
+  function centreCover(el) {
+    const [box] = [...el.getClientRects()].map((whole) => visiblePart(el, whole)).filter(hasRoom);
+    if (!box) return null;
+    const { x, y } = centreOf(box);
+    const hit = deepHit(x, y);
+    return flatContains(el.closest("button,a,[role=button],[role=link]") ?? el, hit) ? null : hit;
+  }
+  function whatToHover(el) {
+    const trigger = hoverTriggerOf(el);
+    if (!trigger || isControl(trigger)) return trigger;
+    const first = selectIn(trigger, "*").find(isControl);
+    return first && hoverTriggerOf(first) !== trigger ? first : trigger;
+  }
+  function shadowModeOf(el) {
+    let mode = "";
+    for (let root = el.getRootNode(); root instanceof ShadowRoot && mode !== "closed"; root = root.host.getRootNode()) {
+      mode = root.mode;
+    }
+    return mode;
+  }
+  function explainNode(id) {
+    pageVersion();
+    const el = nodeOf(id);
+    return el && explainer(false)(el);
+  }
+  function explainer(forTools) {
+    const known = /* @__PURE__ */ new Map();
+    const modal = topModal();
+    const backdrop = backdropOverPage();
+    const tag = (el) => el ? tagOf(el) : "";
+    return (el) => {
+      const hiding = isMatchVisible(el) ? null : hidingOf(el, known);
+      const { problem, by, point } = hiding ? { problem: "hidden", by: hiding.by, point: void 0 } : pressProblem(el, modal, backdrop);
+      const trigger = whatToHover(el);
+      const root = el.getRootNode();
+      return {
+        row: rowOf(el).encode(),
+        tag: tagOf(el),
+        problem,
+        by: tag(by),
+        bySelf: by === el,
+        rule: hiding?.rule,
+        point,
+        disabled: isDisabled(el),
+        trigger: trigger ? rowOf(trigger).encode() : "",
+        shadow: shadowModeOf(el),
+        host: root instanceof ShadowRoot ? tagOf(root.host) : "",
+        ariaHiddenBy: tag(ariaHiddenBy(el)),
+        ...forTools && {
+          boxless: !hasVisibleBox(el),
+          transparent: !el.checkVisibility({ opacityProperty: true }),
+          centreCover: tag(centreCover(el))
+        }
+      };
+    };
+  }
+
+  // src/query/cache.js
+  var lookups = {
+    styleOf,
+    labelsOf,
+    isSecret,
+    isOverlay,
+    attribute: (el, name) => el.getAttribute(name) ?? factsOf(el).internals?.[name] ?? null,
+    mayGenerateText: (el) => sheetFacts.generatesText && factsOf(el).plainUnder !== sheetFacts.version,
+    withGeneratedText: (el, text) => withGeneratedText(factsOf(el), text, false)
+  };
+  var SearchCache = class {
+    /** @type {Map<Piercing, Search>} */
+    searches = /* @__PURE__ */ new Map();
+    /** Whole results, by request. @type {Map<string, Element[]>} */
+    results = /* @__PURE__ */ new Map();
+    roots = allRoots().filter((root) => root instanceof ShadowRoot);
+    /** @param {string} key */
+    constructor(key) {
+      this.key = key;
+    }
+    /**
+     * @param {Piercing} piercing
+     * @param {boolean} countsHidden
+     */
+    search(piercing, countsHidden) {
+      const entered = () => this.roots.filter((root) => piercing === "all" || piercing === root.mode);
+      const search = this.searches.get(piercing) ?? Object.assign(new Search(piercing, entered()), lookups);
+      this.searches.set(piercing, search);
+      return Object.assign(search, { countsHidden, reported: /* @__PURE__ */ new Map(), deadline: performance.now() + searchTimeout });
+    }
+  };
+  var parsedRootsAdopted = false;
+  function adoptParsedRoots() {
+    if (parsedRootsAdopted) return;
+    parsedRootsAdopted = document.readyState !== "loading";
+    for (const root of allRoots().flatMap(openRootsIn)) adoptRoot(root);
+  }
+  var lastCache;
+  function cacheFor(id) {
+    adoptParsedRoots();
+    const key = `${id} ${pageVersion()}`;
+    const last = lastCache?.deref();
+    const cache = last?.key === key ? last : new SearchCache(key);
+    lastCache = new WeakRef(cache);
+    return cache;
   }
 
   // src/query/name.js
@@ -5587,11 +5774,6 @@ var api = (() => {
     const control = label instanceof HTMLLabelElement && !isControl(label) && isShown(label) && label.control;
     return control && isMatchVisible(control) ? control : null;
   }
-  function isMatchVisible(el) {
-    if (!isShown(el)) return proxyLabelsOf(el).length > 0;
-    if (el instanceof HTMLElement && el.offsetWidth && el.offsetHeight) return true;
-    return partsOf(el).some((part) => boxesOf(part).length > 0);
-  }
   function runRequest(cache, { parts, piercing, prefersOpen, countsHidden }, enough = Infinity) {
     const twice = piercing === "all" && cache.roots.some((root) => root.mode === "closed");
     const order = !twice ? [piercing] : prefersOpen ? ["open", "all"] : ["all", "open"];
@@ -5644,6 +5826,7 @@ var api = (() => {
       const standsFor = new Map(request.toControls ? found.map((el) => [controlAround(el), el]) : []);
       const all = request.toControls ? [...standsFor.keys()] : found;
       const matches = request.around ? matchesAround(all, nodeOf(request.around)) : all;
+      const explain = request.explained && matches.length ? explainer(request.piercing !== "all") : null;
       const hits = [];
       let visibles = 0;
       for (const [i, el] of matches.entries()) {
@@ -5651,7 +5834,8 @@ var api = (() => {
         const visible = isMatchVisible(el);
         if (visible) visibles++;
         if (i < request.limit || visible && visibles <= request.limit) {
-          hits.push({ node: idOf(el), visible, seen: reportedText(search, standsFor.get(el) ?? el) });
+          const facts = explain && i < request.explained ? explain(el) : { row: request.rows ? rowOf(el).encode() : "" };
+          hits.push({ node: idOf(el), visible, facts, seen: reportedText(search, standsFor.get(el) ?? el) });
         }
       }
       return { total: matches.length, visible: visibles, hits };
@@ -5659,185 +5843,6 @@ var api = (() => {
       if (!(error instanceof SelectorFault)) throw error;
       return { fault: { column: error.column, message: error.message, advice: error.advice } };
     }
-  }
-
-  // src/query/explain.js
-  var longestRuleSelector = 120;
-  var flowLayer = -0.5;
-  var coverLevels = 4;
-  var finerGrids = [3, 7];
-  function collectHidingRules(rules, outer, into) {
-    for (const any of rules ?? []) {
-      if (any instanceof CSSMediaRule && !matchMedia(any.conditionText).matches) continue;
-      const rule = (
-        /** @type {Partial<CSSStyleRule & CSSImportRule>} */
-        any
-      );
-      const selector = rule.selectorText?.replaceAll("&", () => `:is(${outer})`) ?? outer;
-      if (selector && rule.style && (rule.style.display === "none" || rule.style.visibility)) {
-        into.push({ selector, style: rule.style });
-      }
-      collectHidingRules(rule.styleSheet ? readableRules(rule.styleSheet) : rule.cssRules ?? null, selector, into);
-    }
-  }
-  function hidingRule(el, property, known) {
-    const value = styleOf(el)[property];
-    const declaration = `${property}: ${value}`;
-    if (
-      /** @type {HTMLElement} */
-      el.style?.[property] === value
-    ) return `style="${declaration}"`;
-    const root = (
-      /** @type {Document | ShadowRoot} */
-      el.getRootNode()
-    );
-    const rules = known.get(root) ?? [];
-    if (!known.has(root)) {
-      known.set(root, rules);
-      for (const sheet of [...root.styleSheets, ...root.adoptedStyleSheets]) {
-        if (!sheet.disabled && matchMedia(sheet.media.mediaText).matches)
-          collectHidingRules(readableRules(sheet), "", rules);
-      }
-    }
-    const rule = rules.findLast(
-      ({ selector, style }) => style[property] === value && CSS.supports(`selector(:is(${selector}))`) && el.matches(selector)
-    );
-    return rule ? `${rule.selector.slice(0, longestRuleSelector)} { ${declaration} }` : declaration;
-  }
-  function whyNotDrawn(el, child, known) {
-    if (el instanceof HTMLSelectElement && child) return "it is closed";
-    if (el instanceof HTMLDetailsElement && !el.open && child && child.localName !== "summary") return "it is closed";
-    if (child?.parentNode === el && shadowOf(el)) return "no slot takes it";
-    if (styleOf(el).contentVisibility === "hidden" && child) return "content-visibility: hidden";
-    if (styleOf(el).display !== "none") return "";
-    if (el.hasAttribute("hidden")) return "the hidden attribute";
-    if (markupOf(el).type === "hidden") return 'type="hidden"';
-    return el.matches("dialog:not([open]),[popover]:not(:popover-open)") ? "it is closed" : hidingRule(el, "display", known);
-  }
-  function hidingOf(el, known) {
-    if (isShown(el)) return { by: el, rule: "it has no size" };
-    let hiding = null;
-    let child = null;
-    for (let outer = (
-      /** @type {Element | null} */
-      el
-    ); outer; child = outer, outer = flatParent(outer)) {
-      const rule = whyNotDrawn(outer, child, known);
-      if (rule) hiding = { by: outer, rule };
-    }
-    if (hiding) return hiding;
-    if (styleOf(el).visibility === "visible") return { by: el, rule: "it is not drawn" };
-    const by = flatClosest(el, (outer) => styleOf(flatParent(outer) ?? outer).visibility === "visible") ?? el;
-    return { by, rule: hidingRule(by, "visibility", known) };
-  }
-  function collapsedAround(el) {
-    return flatClosest(flatParent(el), (outer) => {
-      const { overflow, display } = styleOf(outer);
-      return /hidden|clip/.test(overflow) && display !== "contents" && !hasRoom(outer.getBoundingClientRect());
-    });
-  }
-  function backdropOverPage() {
-    const backdrop = flatClosest(deepHit(1, 1), (el) => styleOf(el).position === "fixed");
-    const box = backdrop?.getBoundingClientRect();
-    const { width = innerWidth, height = innerHeight } = visualViewport ?? {};
-    return backdrop && box && box.right >= width && box.bottom >= height && layerOf(backdrop) > 0 ? backdrop : null;
-  }
-  function layerOf(el) {
-    const { position, zIndex } = styleOf(el);
-    return position === "static" ? flowLayer : Number(zIndex) || 0;
-  }
-  function coverOffScreen(el) {
-    const box = el.getBoundingClientRect();
-    let layer = layerOf(el);
-    for (let inner = el, level = 0; inner.parentElement && level < coverLevels; inner = inner.parentElement, level++) {
-      layer = Math.max(layer, layerOf(inner));
-      const { previousElementSibling: before, nextElementSibling: after, parentElement: parent2 } = inner;
-      for (const other of /* @__PURE__ */ new Set([after, parent2.lastElementChild, before, parent2.firstElementChild])) {
-        if (!other || other === inner || styleOf(other).position !== "absolute") continue;
-        const later = inner.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING;
-        const above = layerOf(other) > layer || later && layerOf(other) === layer;
-        const over = other.getBoundingClientRect();
-        const whole = over.left <= box.left && over.right >= box.right && over.top <= box.top && over.bottom >= box.bottom;
-        if (above && whole && isShown(other) && styleOf(other).pointerEvents !== "none") return other;
-      }
-    }
-    return null;
-  }
-  function pressProblem(el, modal, backdrop) {
-    if (modal && !flatContains(modal, el)) return { problem: "covered", by: modal };
-    const inert = flatClosest(el, (outer) => markupOf(outer).inert);
-    if (inert) return { problem: "inert", by: inert };
-    const sample = (grids) => findPoints(el, { throughControls: true, grids });
-    const inView2 = !placementOf(el, false).offscreen;
-    const centre = inView2 ? sample([1]) : { points: [], cover: null };
-    const { points, cover } = inView2 && !centre.points.length ? sample(finerGrids) : centre;
-    if (points.length) return { problem: "", point: points[0] };
-    if (cover && !flatContains(cover, el)) return { problem: "covered", by: cover };
-    if (styleOf(el).pointerEvents === "none") return { problem: "no pointer events" };
-    const clip = cover ?? collapsedAround(el);
-    if (clip) return { problem: "clipped", by: clip };
-    const beforePage = partsOf(el).flatMap(boxesOf).every((box) => box.bottom + scrollY <= 0 || box.right + scrollX <= 0 && styleOf(el).direction === "ltr");
-    const scrolled = flatClosest(
-      flatParent(el),
-      (outer) => outer !== document.scrollingElement && outer.scrollTop + outer.scrollLeft
-    );
-    if (beforePage && !scrolled) return { problem: "outside" };
-    const farCover = coverOffScreen(el) ?? (backdrop && !flatClosest(el, (outer) => layerOf(outer) >= layerOf(backdrop)) ? backdrop : null);
-    return farCover && !partsOf(el).includes(farCover) ? { problem: "covered", by: farCover } : { problem: "out of view" };
-  }
-  function centreCover(el) {
-    const [box] = [...el.getClientRects()].map((whole) => visiblePart(el, whole)).filter(hasRoom);
-    if (!box) return null;
-    const { x, y } = centreOf(box);
-    const hit = deepHit(x, y);
-    return flatContains(el.closest("button,a,[role=button],[role=link]") ?? el, hit) ? null : hit;
-  }
-  function whatToHover(el) {
-    const trigger = hoverTriggerOf(el);
-    if (!trigger || isControl(trigger)) return trigger;
-    const first = selectIn(trigger, "*").find(isControl);
-    return first && hoverTriggerOf(first) !== trigger ? first : trigger;
-  }
-  function shadowModeOf(el) {
-    let mode = "";
-    for (let root = el.getRootNode(); root instanceof ShadowRoot && mode !== "closed"; root = root.host.getRootNode()) {
-      mode = root.mode;
-    }
-    return mode;
-  }
-  function explainNodes(ids, forTools) {
-    pageVersion();
-    const known = /* @__PURE__ */ new Map();
-    const search = new Search("light", []);
-    const modal = topModal();
-    const backdrop = backdropOverPage();
-    const tag = (el) => el ? tagOf(el) : "";
-    return ids.map(nodeOf).map((el) => {
-      if (!el) return null;
-      const hiding = isMatchVisible(el) ? null : hidingOf(el, known);
-      const { problem, by, point } = hiding ? { problem: "hidden", by: hiding.by, point: void 0 } : pressProblem(el, modal, backdrop);
-      const trigger = whatToHover(el);
-      const root = el.getRootNode();
-      return {
-        row: rowOf(el).encode(),
-        tag: tagOf(el),
-        problem,
-        by: tag(by),
-        bySelf: by === el,
-        rule: hiding?.rule,
-        point,
-        disabled: isDisabled(el),
-        trigger: trigger ? rowOf(trigger).encode() : "",
-        shadow: shadowModeOf(el),
-        host: root instanceof ShadowRoot ? tagOf(root.host) : "",
-        ariaHiddenBy: tag(ariaHiddenBy(search, el)),
-        ...forTools && {
-          boxless: !hasVisibleBox(el),
-          transparent: !el.checkVisibility({ opacityProperty: true }),
-          centreCover: tag(centreCover(el))
-        }
-      };
-    });
   }
 
   // src/query/rank.js

@@ -1,3 +1,3 @@
-export { explainNodes } from './explain.js';
+export { explainNode } from './explain.js';
 export { queryDocument } from './query.js';
 export { describeSubject, firstUnique } from './rank.js';

@@ -8,13 +8,12 @@ import { centreOf, hasRoom } from '../dom/geometry.js';
 import { findPoints, partsOf, placementOf } from '../dom/hit.js';
 import { isControl, isDisabled, markupOf } from '../dom/markup.js';
 import { hoverTriggerOf, readableRules } from '../dom/sheets.js';
-import { isShown, topModal } from '../dom/visible.js';
+import { isShown, proxyLabelsOf, topModal } from '../dom/visible.js';
 import { pageVersion } from '../dom/watch.js';
 import { rowOf } from '../list/describe.js';
 import { hasVisibleBox } from './css.js';
-import { isMatchVisible } from './query.js';
 import { ariaHiddenBy } from './role.js';
-import { Search, selectIn } from './search.js';
+import { selectIn } from './search.js';
 
 /**
  * @typedef {{ selector: string, style: CSSStyleDeclaration }} HidingRule
@@ -30,6 +29,13 @@ const flowLayer = -0.5;
 const coverLevels = 4;
 /** The grids of points that are tried if an element's centre is covered, in points a side. */
 const finerGrids = [3, 7];
+
+/** Whether dowser counts a match as visible: it, or a label that stands in for it, takes up room. @param {Element} el */
+export function isMatchVisible(el) {
+  if (!isShown(el)) return proxyLabelsOf(el).length > 0;
+  if (el instanceof HTMLElement && el.offsetWidth && el.offsetHeight) return true;
+  return partsOf(el).some((part) => boxesOf(part).length > 0);
+}
 
 /**
  * @param {CSSRuleList | null} rules
@@ -234,22 +240,25 @@ function shadowModeOf(el) {
   return mode;
 }
 
+/** @param {number} id */
+export function explainNode(id) {
+  pageVersion();
+  const el = nodeOf(id);
+  return el && explainer(false)(el);
+}
+
 /**
- * The facts of each element, or null for one that has left the page.
- * @param {number[]} ids
+ * Makes the function that gives an element's inpage.Explanation.
  * @param {boolean} forTools whether to add what only matters to other tools
  */
-export function explainNodes(ids, forTools) {
-  pageVersion();
+export function explainer(forTools) {
   /** @type {RulesByRoot} */
   const known = new Map();
-  const search = new Search('light', []);
   const modal = topModal();
   const backdrop = backdropOverPage();
   /** @param {Element | null | undefined} el */
   const tag = (el) => (el ? tagOf(el) : '');
-  return ids.map(nodeOf).map((el) => {
-    if (!el) return null;
+  return (/** @type {Element} */ el) => {
     const hiding = isMatchVisible(el) ? null : hidingOf(el, known);
     const { problem, by, point } = hiding
       ? { problem: 'hidden', by: hiding.by, point: undefined }
@@ -268,12 +277,12 @@ export function explainNodes(ids, forTools) {
       trigger: trigger ? rowOf(trigger).encode() : '',
       shadow: shadowModeOf(el),
       host: root instanceof ShadowRoot ? tagOf(root.host) : '',
-      ariaHiddenBy: tag(ariaHiddenBy(search, el)),
+      ariaHiddenBy: tag(ariaHiddenBy(el)),
       ...(forTools && {
         boxless: !hasVisibleBox(el),
         transparent: !el.checkVisibility({ opacityProperty: true }),
         centreCover: tag(centreCover(el)),
       }),
     };
-  });
+  };
 }

@@ -1,13 +1,13 @@
 // Runs a parsed selector in one document. Go parses it, and takes it from frame
 // to frame: see package query.
 
-import { boxesOf } from '../dom/boxes.js';
 import { flatClosest, flatContains, flatParent, idOf, nodeOf } from '../dom/dom.js';
-import { partsOf } from '../dom/hit.js';
 import { isControl, markupOf } from '../dom/markup.js';
-import { isShown, proxyLabelsOf } from '../dom/visible.js';
+import { isShown } from '../dom/visible.js';
 import { Takes } from '../generated.js';
+import { rowOf } from '../list/describe.js';
 import { cacheFor } from './cache.js';
+import { explainer, isMatchVisible } from './explain.js';
 import { runParts } from './parts.js';
 import { closestAbove, SelectorFault } from './search.js';
 import { patternTest } from './text.js';
@@ -20,6 +20,8 @@ import { patternTest } from './text.js';
  * @property {boolean} prefersOpen
  * @property {boolean} toControls
  * @property {boolean} countsHidden
+ * @property {boolean} rows
+ * @property {number} explained
  * @property {number} limit
  * @property {number} enough
  * @property {number} visibleAmong
@@ -61,13 +63,6 @@ export function controlAround(el) {
 function labelledControl(label) {
   const control = label instanceof HTMLLabelElement && !isControl(label) && isShown(label) && label.control;
   return control && isMatchVisible(control) ? control : null;
-}
-
-/** Whether dowser counts a match as visible: it, or a label that stands in for it, takes up room. @param {Element} el */
-export function isMatchVisible(el) {
-  if (!isShown(el)) return proxyLabelsOf(el).length > 0;
-  if (el instanceof HTMLElement && el.offsetWidth && el.offsetHeight) return true;
-  return partsOf(el).some((part) => boxesOf(part).length > 0);
 }
 
 /**
@@ -166,6 +161,7 @@ export function queryDocument(cacheId, request) {
     const standsFor = new Map(request.toControls ? found.map((el) => [controlAround(el), el]) : []);
     const all = request.toControls ? [...standsFor.keys()] : found;
     const matches = request.around ? matchesAround(all, nodeOf(request.around)) : all;
+    const explain = request.explained && matches.length ? explainer(request.piercing !== 'all') : null;
     const hits = [];
     let visibles = 0;
     for (const [i, el] of matches.entries()) {
@@ -173,7 +169,8 @@ export function queryDocument(cacheId, request) {
       const visible = isMatchVisible(el);
       if (visible) visibles++;
       if (i < request.limit || (visible && visibles <= request.limit)) {
-        hits.push({ node: idOf(el), visible, seen: reportedText(search, standsFor.get(el) ?? el) });
+        const facts = explain && i < request.explained ? explain(el) : { row: request.rows ? rowOf(el).encode() : '' };
+        hits.push({ node: idOf(el), visible, facts, seen: reportedText(search, standsFor.get(el) ?? el) });
       }
     }
     return { total: matches.length, visible: visibles, hits };

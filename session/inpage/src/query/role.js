@@ -123,9 +123,10 @@ export function hasRole(search, el, wanted) {
   );
 }
 
-/** The element whose aria-hidden keeps another from getByRole. @param {Search} search @param {Element} el */
-export function ariaHiddenBy(search, el) {
-  return closestAbove(el, (outer) => search.attribute(outer, 'aria-hidden') === 'true');
+/** The element whose aria-hidden keeps another from getByRole. @param {Element} el @returns {Element | null} */
+export function ariaHiddenBy(el) {
+  const root = el.getRootNode();
+  return el.closest('[aria-hidden=true]') ?? (root instanceof ShadowRoot ? ariaHiddenBy(root.host) : null);
 }
 
 /**
@@ -140,7 +141,7 @@ export function isHiddenFromRoles(search, el) {
     if (select && select !== el) return search.styleOf(el).display === 'none' || isHiddenFromRoles(search, select);
     if (!hasVisibleBox(el)) return true;
   }
-  return ariaHiddenBy(search, el) !== null;
+  return ariaHiddenBy(el) !== null;
 }
 
 /**
