@@ -16,7 +16,7 @@ type popup struct {
 	// before is the page with the combobox closed, or nil if it was open already.
 	before *page.Snapshot
 	rows   []page.Element
-	// missing is the last search's error that could name real options, before typing filtered them all away.
+	// missing is the last error that named some options. Typing may then filter them all away.
 	missing error
 }
 
@@ -25,10 +25,9 @@ type popup struct {
 func (f *field) chooseInPopup(ctx context.Context, wanted string) error {
 	t := f.tab
 	start := t.Reader.List(ctx, false)
-	was := f.rowIn(start)
 	p := &popup{field: f}
 	original, _ := t.Reader.Detail(ctx, page.Element{Ref: page.Ref{Doc: f.element.Ref.Doc, Node: f.Node}}) // if it has gone, the click says so
-	if !was.States.Has(page.Expanded) {
+	if !f.rowIn(start).States.Has(page.Expanded) {
 		p.before = start
 		if _, err := t.Mouse.click(ctx, f.element, Click{}); err != nil {
 			return err
@@ -42,14 +41,11 @@ func (f *field) chooseInPopup(ctx context.Context, wanted string) error {
 	}
 	var typedIn *field
 	if page.IsKind(err, page.NotFound) {
-		typedIn = p.searchField(ctx)
-	}
-	if typedIn != nil {
-		if _, err := typedIn.replace(ctx, wanted); err != nil {
-			return err
+		if typedIn = p.searchField(ctx); typedIn != nil {
+			if _, err := typedIn.replace(ctx, wanted); err != nil {
+				return err
+			}
 		}
-	}
-	if page.IsKind(err, page.NotFound) {
 		err = t.Retry(ctx, func(ctx context.Context) (err error) {
 			chosen, err = p.find(ctx, wanted)
 			return err
@@ -57,7 +53,7 @@ func (f *field) chooseInPopup(ctx context.Context, wanted string) error {
 	}
 	if err != nil {
 		if typedIn == f {
-			_, _ = f.replace(ctx, original.Value) // what it original; the missing option is the error
+			_, _ = f.replace(ctx, original.Value) // what it held; the missing option is the error
 		}
 		if p.before != nil && f.rowIn(t.Reader.List(ctx, false)).States.Has(page.Expanded) {
 			_ = f.pressKey(ctx, "Escape") // to leave it closed, as it was
@@ -103,21 +99,18 @@ func (p *popup) find(ctx context.Context, wanted string) (page.Element, error) {
 		diff := page.Compare(p.before, list)
 		p.rows = slices.Concat(diff.Added, diff.Changed)
 	}
-	// A widget that draws only the options in view gives them no role.
-	marked := slices.DeleteFunc(slices.Clone(p.rows), func(e page.Element) bool { return e.Role != "option" })
-	if len(marked) > 0 || p.before == nil {
-		p.rows = marked
-	}
-	p.rows = slices.DeleteFunc(p.rows, func(e page.Element) bool {
+	// A widget that draws only the options in view gives them no role, so then any new row may be one.
+	marked := p.before == nil || slices.ContainsFunc(p.rows, func(e page.Element) bool { return e.Role == "option" })
+	p.rows = slices.DeleteFunc(slices.Clone(p.rows), func(e page.Element) bool {
 		_, old := p.before.Find(e.Ref)
-		return old && e.Role != "option"
+		return e.Role != "option" && (marked || old)
 	})
 	options := make([]inpage.Option, len(p.rows))
 	for i, e := range p.rows {
 		options[i] = inpage.Option{Label: e.Name, Disabled: e.States.Has(page.Disabled)}
 	}
 	at, err := p.findOption(ctx, options, wanted)
-	if err != nil && len(marked) > 0 {
+	if err != nil && marked && len(p.rows) > 0 {
 		p.missing = err
 	}
 	if err != nil {

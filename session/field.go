@@ -13,7 +13,6 @@ import (
 // field is the form field that an element is or stands for. It belongs to one action's goroutine.
 type field struct {
 	inpage.FieldTraits
-
 	device
 
 	world   *world

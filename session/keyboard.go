@@ -23,10 +23,6 @@ func newKeyboard(t *Tab) *Keyboard { return &Keyboard{tab: t} }
 // mostKeystrokes is how much of a text is typed key by key. What comes before that is inserted at once, as a paste is.
 const mostKeystrokes = 500
 
-func modifierKeys() []input.Key {
-	return []input.Key{input.ControlLeft, input.AltLeft, input.ShiftLeft, input.MetaLeft}
-}
-
 // namedKey finds a key by its DOM name or a common short one, in any letter case.
 func namedKey(name string) (input.Key, bool) {
 	name = strings.ToLower(name)
@@ -41,12 +37,13 @@ func namedKey(name string) (input.Key, bool) {
 	}[name]; short {
 		name = long
 	}
-	for _, key := range append(modifierKeys(),
+	for _, key := range []input.Key{
+		input.ControlLeft, input.AltLeft, input.ShiftLeft, input.MetaLeft,
 		input.Enter, input.Escape, input.Tab, input.Space, input.Backspace, input.Delete, input.Insert,
 		input.Home, input.End, input.PageUp, input.PageDown, input.ContextMenu, input.CapsLock,
 		input.ArrowUp, input.ArrowDown, input.ArrowLeft, input.ArrowRight,
 		input.F1, input.F2, input.F3, input.F4, input.F5, input.F6, input.F7, input.F8, input.F9, input.F10, input.F11, input.F12,
-	) {
+	} {
 		if info := key.Info(); name == strings.ToLower(info.Code) || name == strings.ToLower(info.Key) {
 			return key, true
 		}
@@ -103,8 +100,8 @@ func parseChord(chord string) ([]stroke, error) {
 				r = unicode.ToLower(r)
 			}
 			if held&input.ModifierShift != 0 && isOnKeyboard(r) {
-				if shifted, ok := input.Key(r).Shift(); ok {
-					r = rune(shifted)
+				if upper, ok := input.Key(r).Shift(); ok {
+					r = rune(upper)
 				}
 			}
 			strokes = append(strokes, strokeOfRune(r))
@@ -172,20 +169,17 @@ func keystrokesOf(text string, plain bool) []keystroke {
 		keys, runes = append(keys, keystroke{proto.InputInsertText{Text: string(runes[:bulk])}}), runes[bulk:]
 	}
 	for _, r := range runes {
-		if r == '\n' && !plain {
-			// Inserted into rich text, it would leave the caret before it.
+		switch s, shift := strokeOfRune(r), 0; {
+		case r == '\n' && !plain: // inserted into rich text, it would leave the caret before it
 			keys = append(keys, keystroke{proto.InputDispatchKeyEvent{Type: proto.InputDispatchKeyEventTypeRawKeyDown, Commands: []string{"insertParagraph"}}})
-			continue
-		}
-		if unicode.IsControl(r) {
+		case unicode.IsControl(r):
 			keys = append(keys, keystroke{proto.InputInsertText{Text: string(r)}})
-			continue
+		default:
+			if unicode.IsUpper(r) || strings.ContainsRune(`~!@#$%^&*()_+{}|:"<>?`, r) {
+				shift = input.ModifierShift
+			}
+			keys = append(keys, keystroke{s.event(proto.InputDispatchKeyEventTypeKeyDown, shift), s.event(proto.InputDispatchKeyEventTypeKeyUp, shift)})
 		}
-		s, shift := strokeOfRune(r), 0
-		if unicode.IsUpper(r) || strings.ContainsRune(`~!@#$%^&*()_+{}|:"<>?`, r) {
-			shift = input.ModifierShift
-		}
-		keys = append(keys, keystroke{s.event(proto.InputDispatchKeyEventTypeKeyDown, shift), s.event(proto.InputDispatchKeyEventTypeKeyUp, shift)})
 	}
 	return keys
 }

@@ -24,14 +24,15 @@ func (f *field) slide(ctx context.Context, text string) error {
 		return f.pressArrows(ctx, wanted)
 	}
 	approach, err := f.world.ask(ctx, inpage.ApproachValue(f.Node, wanted))
-	if err != nil {
+	switch {
+	case err != nil:
 		return delivered(err)
-	}
-	if approach.Nearest != "" {
+	case approach == nil:
+		return orGone(nil, f.element)
+	case approach.Nearest != "":
 		return f.element.Errorf(page.InvalidArgument, "takes %s to %s in steps of %s", page.Clean(approach.Min), page.Clean(approach.Max), page.Clean(approach.Step)).
 			Note("the nearest is %s", page.Clean(approach.Nearest))
-	}
-	if approach.Key == "" {
+	case approach.Key == "":
 		return nil
 	}
 	if err := f.pressKey(ctx, approach.Key); err != nil {

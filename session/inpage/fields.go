@@ -104,8 +104,8 @@ func SetPicked(node int32, value string) Call[bool] { return call[bool]("setPick
 type Approach struct{ Key, Nearest, Min, Max, Step string }
 
 // ApproachValue sets a native slider one key press short of a value.
-func ApproachValue(node int32, value float64) Call[Approach] {
-	return call[Approach]("approachValue", node, value)
+func ApproachValue(node int32, value float64) Call[*Approach] {
+	return call[*Approach]("approachValue", node, value)
 }
 
 // SliderValue is nil for a slider that does not say.

@@ -19,9 +19,16 @@ type Problem string
 
 // The problems. Only a drop's destination can be Gone or Stuck.
 const (
-	Hidden, Moving, NoSize, OutOfView        Problem = "hidden", "moving", "no size", "out of view"
-	Covered, Clipped, Inert, NoPointerEvents Problem = "covered", "clipped", "inert", "no pointer events"
-	Gone, Stuck                              Problem = "gone", "stuck"
+	Hidden          Problem = "hidden"
+	Moving          Problem = "moving"
+	NoSize          Problem = "no size"
+	Covered         Problem = "covered"
+	Clipped         Problem = "clipped"
+	Inert           Problem = "inert"
+	OutOfView       Problem = "out of view"
+	NoPointerEvents Problem = "no pointer events"
+	Gone            Problem = "gone"
+	Stuck           Problem = "stuck"
 )
 
 // Aiming says how an element is aimed at.

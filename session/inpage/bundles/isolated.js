@@ -2680,7 +2680,7 @@ var api = (() => {
       return dropped ? item ?? (this.sameList ? null : placeholder) : placeholder ?? item;
     }
     /**
-     * Which way the item has yet to go to be between two rows: 1 is on, -1 back, and null into their list.
+     * Which way the item has yet to go to be between two rows: 1 is forwards, -1 backwards, and null into their list.
      * @param {boolean} [dropped]
      * @param {(TrackedRow | null)[]} rows
      */
@@ -2719,7 +2719,10 @@ var api = (() => {
     }
   };
   function branchOf(el, other) {
-    const branch = [];
+    const branch = (
+      /** @type {Element[]} */
+      []
+    );
     for (let outer = (
       /** @type {Element | null} */
       el
@@ -2744,7 +2747,8 @@ var api = (() => {
     });
     const [item, row] = [itemOf(source), itemOf(destination)];
     const paired = sortings.some(({ neighbour }) => neighbour.el === row);
-    if (!paired && (place !== "on" || row !== destination || hasOwnText(row)) && item.parentElement && around2.some((el) => el === row))
+    const mayBeRow = place !== "on" || row !== destination || hasOwnText(row);
+    if (!paired && mayBeRow && item.parentElement && around2.includes(row))
       sortings.unshift(new Sorting(item, row, place));
     return sortings;
   }
@@ -3266,9 +3270,9 @@ var api = (() => {
     );
   }
   function textOfField(el) {
-    const surface = editorBoxOf(el);
-    if (!surface && (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) return el.value;
-    let text = drawnText(surface ?? el);
+    const editorBox = editorBoxOf(el);
+    if (!editorBox && (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) return el.value;
+    let text = drawnText(editorBox ?? el);
     for (const inert of el.querySelectorAll("[contenteditable=false]")) {
       if (styleOf(inert).pointerEvents === "none") text = text.replace(drawnText(inert), "");
     }

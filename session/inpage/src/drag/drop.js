@@ -39,7 +39,7 @@ const pushDepths = [0.2, 0.35, 0.45, 0.05, 0.7, 1, 1.4];
 /** How many pushes a list gets in all, and how many while it has not been seen to sort. */
 const mostPushes = 14;
 const trialPushes = 4;
-/** Some libraries look at the pointer on a timer, and not when it moves. */
+/** SortableJS's fallback looks at the pointer on a timer, and not when it moves. */
 const pollingTime = 60;
 /** A cover that comes this close to the window's size is a shield, which a page puts up to catch the drag's events. */
 const shieldMargin = 20;

@@ -71,7 +71,7 @@ function correctionOf(sorting, way, source) {
   if (way !== sorting.firstWay) return { source: from, destination: named, after: side > 0 };
   const other = sorting.wanted[side > 0 ? 1 : 0]?.find();
   if (other) return { source: from, destination: other, after: side < 0 };
-  // At the end of a list, the other side is the bare space beyond its last row.
+  // JupyterLab always drops before a row. At the end of a list, the other side is the bare space beyond its last row.
   const box = named.getBoundingClientRect();
   const [{ x, y }, middle] = [sorting.flow, centreOf(box)];
   const beyond = distancesPastEnd.find((gap) => {

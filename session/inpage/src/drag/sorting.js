@@ -1,7 +1,7 @@
 // Reads where a sortable list has put a dragged item, during the drag and after it.
 //
 // Markup does not tell which of the elements around the pressed one is the item, nor whether there is a list at all.
-// So each ancestor of the source is paired with its like around the destination, and the page shows which pair it sorts.
+// So each ancestor of the source is paired with a similar ancestor of the destination, and the page shows which pair it sorts.
 //
 // The wanted place is a gap between two rows. A page shows where the item would go in one of two ways: it puts the
 // item or a placeholder there, or it leaves the DOM alone and slides the rows aside. Either way, those two rows alone
@@ -112,7 +112,7 @@ class TrackedRow {
       const matches = [...list.children].filter((el) => el.localName === this.el.localName && test(el));
       return matches.length === 1 && this.text ? matches[0] : null;
     };
-    // The rest of its text may tell its place, as in "Block 3 of 4".
+    // WordPress writes the place into a row's hidden text ("Block 3 of 4"), so only its first line stays the same.
     const byWords = () => (this.words ? only((el) => wordsOf(el) === this.words) : null);
     return only((el) => el.textContent === this.text) ?? kept ?? (list === this.list ? byWords() : null);
   }
@@ -168,14 +168,14 @@ export class Sorting {
   /** What stands for the item in the neighbour's list. @param {boolean} [dropped] */
   marker(dropped) {
     const [found, placeholder] = [this.item.find(this.list), this.placeholderIn(this.list, dropped)];
-    // An item that is carried about freely holds no place, wherever in the DOM it is put for that.
+    // A row that follows the pointer is out of the flow, and where it is in the DOM then says nothing of its place.
     const placed = found && (isInFlow(found) || (!this.inFlow && (this.sameList || dropped)));
     const item = placed && found !== this.duplicate ? found : null;
     return dropped ? (item ?? (this.sameList ? null : placeholder)) : (placeholder ?? item);
   }
 
   /**
-   * Which way the item has yet to go to be between two rows: 1 is on, -1 back, and null into their list.
+   * Which way the item has yet to go to be between two rows: 1 is forwards, -1 backwards, and null into their list.
    * @param {boolean} [dropped]
    * @param {(TrackedRow | null)[]} rows
    */
@@ -222,7 +222,7 @@ export class Sorting {
 
 /** An element and those around it, up to the one that also holds another. @param {Element} el @param {Element} other */
 function branchOf(el, other) {
-  const branch = [];
+  const branch = /** @type {Element[]} */ ([]);
   for (let outer = /** @type {Element | null} */ (el); outer && !flatContains(outer, other); ) {
     if (outer instanceof HTMLElement && outer.parentElement && hasRoom(outer.getBoundingClientRect()))
       branch.push(outer);
@@ -259,12 +259,8 @@ export function findSortings(source, destination, place) {
   // What comes from a palette need not look like the rows that it joins.
   const [item, row] = [itemOf(source), itemOf(destination)];
   const paired = sortings.some(({ neighbour }) => neighbour.el === row);
-  if (
-    !paired &&
-    (place !== 'on' || row !== destination || hasOwnText(row)) &&
-    item.parentElement &&
-    around.some((el) => el === row)
-  )
+  const mayBeRow = place !== 'on' || row !== destination || hasOwnText(row);
+  if (!paired && mayBeRow && item.parentElement && around.includes(row))
     sortings.unshift(new Sorting(item, row, place));
   return sortings;
 }

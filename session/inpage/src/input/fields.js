@@ -1,4 +1,4 @@
-// What kind of field an element is, what it holds, and how those are set that no key can set.
+// What kind of field an element is and what it holds, and how to set the kinds that cannot be typed into.
 
 import { drawnText } from '../dom/content.js';
 import { flatChildren, flatClosest } from '../dom/dom.js';
@@ -46,9 +46,9 @@ export function selectionOf(el) {
 
 /** The text that a field shows, less an editor's placeholder and the invisible characters that hold its caret. @param {Element} el */
 export function textOfField(el) {
-  const surface = editorBoxOf(el);
-  if (!surface && (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) return el.value;
-  let text = drawnText(surface ?? el);
+  const editorBox = editorBoxOf(el);
+  if (!editorBox && (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) return el.value;
+  let text = drawnText(editorBox ?? el);
   for (const inert of el.querySelectorAll('[contenteditable=false]')) {
     if (styleOf(inert).pointerEvents === 'none') text = text.replace(drawnText(inert), '');
   }
