@@ -57,6 +57,7 @@ var api = (() => {
     handleOf: () => handleOf2,
     holdKeys: () => holdKeys2,
     inspectField: () => inspectField,
+    knownId: () => knownId,
     mapFromFrame: () => mapFromFrame,
     matchOption: () => matchOption,
     narrowTo: () => narrowTo,
