@@ -139,13 +139,12 @@ type command struct {
 	inJob jobRule
 }
 
-// jobRule says what a command does while a job runs.
+// jobRule says what a command does while a job runs. Without one, it waits for the job.
 type jobRule uint8
 
 const (
-	waits jobRule = iota
 	// A command that interrupts is the way out of what a slow job is stuck on, and cancels it.
-	interrupts
+	interrupts jobRule = iota + 1
 	// One that moves or looks runs once a slow job is on the screen. Moves still wait for a job that places the cursor.
 	moves
 	looks

@@ -28,7 +28,8 @@ func (p palette) nearest(c color.RGBA) color.Color {
 	switch p.profile {
 	case colorprofile.ANSI256:
 		// The palette has fine greys but coarse hues: a slate would become navy.
-		if high, low := max(c.R, c.G, c.B), min(c.R, c.G, c.B); high-low < 28 {
+		const nearlyGrey = 28
+		if high, low := max(c.R, c.G, c.B), min(c.R, c.G, c.B); high-low < nearlyGrey {
 			c = grey(low + (high-low)/2)
 		}
 		return ansi.Convert256(c)
@@ -85,7 +86,7 @@ func (p palette) backdrop(canvas *uv.Buffer, img *image.RGBA) {
 	}
 }
 
-// mark returns a style that looks the same on any page.
+// mark returns a style that looks the same on any page, or plain where there is no colour.
 func (p palette) mark(ink, paper color.RGBA, plain uv.Style) uv.Style {
 	if p.plain() {
 		return plain

@@ -33,7 +33,7 @@ type linePiece struct {
 	number, text string
 	// owner is the listed element that the piece belongs to, if any.
 	owner page.Ref
-	// spaced says that a space parts the piece from the one before.
+	// spaced says that a space separates the piece from the one before.
 	spaced bool
 	cells  image.Rectangle
 }
@@ -51,6 +51,13 @@ const (
 	rankSelected = 1e5
 )
 
+const (
+	// A gap in a phrase is a space from narrowestSpace pixels, up to widestSpace times the letters' height.
+	narrowestSpace, widestSpace = 2, 0.6
+	// tallBox is the height in cells from which a number goes to its box's top.
+	tallBox = 3
+)
+
 func (p Picture) layOut(grid cellGrid, numbers map[page.Ref]int) []linePiece {
 	var placed []linePiece
 	for _, row := range grid.claimRows(p.phrases(grid, p.pieces(grid, numbers))) {
@@ -60,7 +67,7 @@ func (p Picture) layOut(grid cellGrid, numbers map[page.Ref]int) []linePiece {
 			if i+1 < len(row) {
 				end = row[i+1].col - 1
 			}
-			placed = phrase.setInto(placed, end-phrase.col)
+			placed = phrase.cutAndPlace(placed, end-phrase.col)
 		}
 	}
 	return placed
@@ -85,7 +92,7 @@ func (p Picture) pieces(grid cellGrid, numbers map[page.Ref]int) []linePiece {
 	for _, number := range slices.Sorted(maps.Values(waiting)) {
 		ref := p.List.Elements[number].Ref
 		corner := p.View.Boxes[ref].Rect
-		if corner.H > 3*grid.cellH {
+		if corner.H > tallBox*grid.cellH {
 			corner.H = grid.cellH
 		}
 		corner.W = min(corner.W, corner.H)
@@ -100,12 +107,11 @@ func (p Picture) phrases(grid cellGrid, pieces []linePiece) []*linePhrase {
 	var phrases []*linePhrase
 	for _, piece := range pieces {
 		r := piece.run.Rect
-		i := slices.IndexFunc(phrases, func(phrase *linePhrase) bool { return phrase.runsOnTo(r) })
+		i := slices.IndexFunc(phrases, func(phrase *linePhrase) bool { return phrase.continuesAt(r) })
 		if i < 0 {
 			i = len(phrases)
 			phrases = append(phrases, &linePhrase{col: grid.startOf(piece), row: grid.row(r.Y + r.H/2)})
 		} else {
-			const narrowestSpace = 2
 			piece.spaced = r.X-phrases[i].right() >= narrowestSpace || phrases[i].last().text == ""
 		}
 		rank := r.H
@@ -138,10 +144,10 @@ func (f *linePhrase) left() float64    { return f.pieces[0].run.Rect.X }
 func (f *linePhrase) right() float64   { return f.last().run.Rect.X + f.last().run.Rect.W }
 func (f *linePhrase) middle() float64  { return f.last().run.Rect.Y + f.last().run.Rect.H/2 }
 
-// runsOnTo reports whether r is on the phrase's line, and at most a wide space after it.
-func (f *linePhrase) runsOnTo(r page.Rect) bool {
+// continuesAt reports whether r is on the phrase's line, and at most a wide space after it.
+func (f *linePhrase) continuesAt(r page.Rect) bool {
 	gap := r.X - f.right()
-	return gap > -2 && gap < r.H*0.6 && math.Abs(f.middle()-r.Y-r.H/2) < r.H/3
+	return gap > -narrowestSpace && gap < r.H*widestSpace && math.Abs(f.middle()-r.Y-r.H/2) < r.H/3
 }
 
 // claimRows returns the phrases that each row takes.
@@ -181,8 +187,8 @@ func (f *linePhrase) collides(other *linePhrase) bool {
 	return stacked || second.col <= first.col+max(1, len(first.pieces[0].number))
 }
 
-// setInto cuts the phrase to room cells, and appends its pieces to placed.
-func (f *linePhrase) setInto(placed []linePiece, room int) []linePiece {
+// cutAndPlace cuts the phrase to room cells, and appends its pieces to placed.
+func (f *linePhrase) cutAndPlace(placed []linePiece, room int) []linePiece {
 	widths := make([]int, len(f.pieces))
 	for i := range f.pieces {
 		widths[i] = ansi.StringWidth(f.pieces[i].text)
