@@ -8,10 +8,6 @@ import (
 	"dowser/session/query"
 )
 
-type Finder = query.Finder // SHIM
-
-func newFinder(t *Tab) *query.Finder { return query.NewFinder(searchedTab{t}) }
-
 // searchedTab is a tab as package query needs it.
 type searchedTab struct{ *Tab }
 

@@ -354,20 +354,19 @@ func (s *Subject) iconCSS() []string {
 		if name := icon.Attributes["data-icon"]; name != "" && !hasHash(name) {
 			marks = []string{attributePart("data-icon", name).Source}
 		}
-		for _, mark := range marks[:min(len(marks), 1)] {
-			selectors = append(selectors, s.Ancestry[0].tagCSS()+":has("+mark+")")
+		if len(marks) > 0 {
+			selectors = append(selectors, s.Ancestry[0].tagCSS()+":has("+marks[0]+")")
 		}
 	}
 	return selectors[:min(len(selectors), iconsPerSubject)]
 }
 
 func (s *Subject) forSeleniumBase() []Proposal {
-	node := s.Ancestry[0]
 	pattern := patternFor(s.Text)
 	if pattern == nil || s.inShadow() {
 		return nil
 	}
-	return ownText(propose(node.tagCSS() + ":contains(" + cssString(pattern.Text) + ")"))
+	return ownText(propose(s.Ancestry[0].tagCSS() + ":contains(" + cssString(pattern.Text) + ")"))
 }
 
 func (s *Subject) inShadow() bool {

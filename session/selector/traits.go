@@ -53,15 +53,15 @@ func (c Compound) has(name string) bool {
 
 // SplitAtFrames splits the parts at each frame that they enter.
 func (s *Selector) SplitAtFrames() [][]Part {
-	legs := [][]Part{nil}
+	chains := [][]Part{nil}
 	for _, p := range s.Parts {
 		if p.Kind == KindFrame {
-			legs = append(legs, nil)
+			chains = append(chains, nil)
 		} else {
-			legs[len(legs)-1] = append(legs[len(legs)-1], p)
+			chains[len(chains)-1] = append(chains[len(chains)-1], p)
 		}
 	}
-	return legs
+	return chains
 }
 
 // FindsText reports whether the selector ends on whatever element holds a text.
