@@ -19,17 +19,17 @@ declare const routines: Routines;
 async function drag(source: Locator, place: 'before' | 'on' | 'after', target: Locator) {
   await point(source, 'hover'); // a handle may show only then
   const item = (await source.elementHandle()) as ElementHandle<Element>;
-  const isNear = async (other: ElementHandle | null) => (await other?.ownerFrame()) === (await item.ownerFrame());
+  const inItsFrame = async (other: ElementHandle | null) => (await other?.ownerFrame()) === (await item.ownerFrame());
   let zone = (await target.isVisible()) ? await target.elementHandle() : null;
   await perform(
     source.page(),
-    await item.evaluateHandle(routines, ['lift', (await isNear(zone)) ? zone : null, place]),
+    await item.evaluateHandle(routines, ['lift', (await inItsFrame(zone)) ? zone : null, place]),
   );
   if (!zone) await target.waitFor(); // and a drop zone only now
   zone ??= (await target.elementHandle()) as ElementHandle<HTMLElement>;
   await perform(
     source.page(),
-    await zone.evaluateHandle(routines, ['drop', (await isNear(zone)) ? item : null, place]),
+    await zone.evaluateHandle(routines, ['drop', (await inItsFrame(zone)) ? item : null, place]),
   );
 }
 

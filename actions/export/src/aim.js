@@ -50,7 +50,10 @@ export function coverOf(el, surface = el) {
     const { x, y } = centreOf(overlap(boxesOf(el)[0] ?? el.getBoundingClientRect(), viewportBox()));
     const hit = deepHit(x, y);
     if (!hit) return 'is out of reach';
-    return reachOf(el, hit) || flatContains(surface, hit) ? '' : `is covered by ${tagOf(hit)}`;
+    // dowser presses the listed row around a label, such as a node in Node-RED. A test has only the label.
+    const card = getComputedStyle(el).pointerEvents === 'none' && hit.parentElement;
+    const onCard = card && flatContains(card, el) && !flatContains(card, document.body);
+    return reachOf(el, hit) || onCard || flatContains(surface, hit) ? '' : `is covered by ${tagOf(hit)}`;
   };
   // A scroll closes the menu that the pointer holds open, so it comes second.
   if (cover()) align(el, 0);

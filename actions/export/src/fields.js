@@ -10,7 +10,7 @@ import { optionsOf, selectExactly } from '../../../session/inpage/src/input/opti
 import { fold, matchOption } from '../../../session/inpage/src/input/text.js';
 import { hasVisibleBox } from '../../../session/inpage/src/query/css.js';
 import { pause, poll, pollInterval, resultTimeout, timeout } from './aim.js';
-import { typeInto, usableField } from './type.js';
+import { isSpeck, typeInto, usableField } from './type.js';
 
 /**
  * @typedef {import('./aim.js').Routine} Routine
@@ -19,8 +19,6 @@ import { typeInto, usableField } from './type.js';
 
 /** How long a popup gets to show its options, before another way to open it is tried. */
 const popupTimeout = 500;
-/** A narrower field grows with what is typed, and cannot be clicked. */
-const narrowestField = 12;
 
 /** @param {Option[]} options @param {string} text */
 function optionNamed(options, text) {
@@ -68,7 +66,7 @@ async function* chooseInPopup(box, text) {
   const shown = () => fold(drawnText(widget) + (box.value ?? ''));
   const old = shown();
   const takesText = describeField(box).text && !box.readOnly;
-  if (takesText && box.offsetWidth < narrowestField) box.focus();
+  if (isSpeck(box)) box.focus();
   else if (!isOpen) yield box;
   if (!(await poll(option, popupTimeout)) && !added('[role=option]').length) yield 'ArrowDown';
   if (!(await poll(option, popupTimeout)) && takesText)

@@ -21,6 +21,12 @@ import { obstacleTo, pause, poll, pollInterval, resultTimeout, timeout } from '.
 const editorDelay = 120;
 /** A parent that is at most this many times as tall as a field is the widget's own box. */
 const tallestWidget = 3;
+const narrowestField = 12;
+
+/** Whether a field is too narrow to press, as react-select's is until it is typed into. @param {HTMLElement} field */
+export function isSpeck(field) {
+  return field.role === 'combobox' && field.offsetWidth < narrowestField;
+}
 
 /** Waits until a person could use the field that an element stands for, and returns that. @param {Element} el */
 export async function usableField(el) {
@@ -28,8 +34,8 @@ export async function usableField(el) {
   const parent = field.parentElement;
   // A widget may draw its value or its hint over its own field.
   const snug = parent && parent.offsetHeight <= tallestWidget * field.offsetHeight && parent !== document.body;
-  const surface = snug ? (field.role === 'combobox' && parent.parentElement) || parent : field;
-  const obstacle = () => (describeField(field).drawn ? '' : obstacleTo(field, surface));
+  const surface = snug || isSpeck(field) ? (field.role === 'combobox' && parent.parentElement) || parent : field;
+  const obstacle = () => (describeField(field).drawn ? '' : obstacleTo(isSpeck(field) ? surface : field, surface));
   if (!(await poll(() => !obstacle(), timeout))) throw new Error(`the field ${obstacle()}`);
   return field;
 }
@@ -93,7 +99,7 @@ export async function* typeInto(field, text) {
     if (!setPicked(field, text)) throw new Error('the field does not take this value');
     return;
   }
-  await pause(traits.text ? pollInterval : editorDelay);
+  await pause(traits.native ? pollInterval : editorDelay);
   const focus = deepFocus();
   // A placeholder may give way to an editor in another place.
   if (!traits.text && !isShown(field) && focus && isTextField(focus)) typing = new Typing(focus, text);
