@@ -37,8 +37,6 @@ const maxFaults = 10
 // Frameworks are the names that [Test] takes.
 func Frameworks() []string { return slices.Sorted(maps.Keys(frameworks())) }
 
-func Targets() []string { return Frameworks() } // SHIM
-
 func frameworks() map[string]func(*program) framework {
 	return map[string]func(*program) framework{"playwright": newPlaywright, "rod": newRod, "seleniumbase": newSeleniumBase}
 }

@@ -53,14 +53,14 @@ func (p *program) fields(part selector.Part) string {
 	case selector.KindAttr:
 		return field("attribute", p.quote(part.Attr)) + ", " + field("is", p.pattern(part.Text))
 	case selector.KindRole:
-		fields := field(kind, p.quote(part.Role))
+		fields := []string{field(kind, p.quote(part.Role))}
 		if part.Text != nil {
-			fields += ", " + field("name", p.pattern(part.Text))
+			fields = append(fields, field("name", p.pattern(part.Text)))
 		}
 		for _, state := range part.States {
-			fields += ", " + field(state.Name, p.quote(state.Value))
+			fields = append(fields, field(state.Name, p.quote(state.Value)))
 		}
-		return fields
+		return strings.Join(fields, ", ")
 	case selector.KindNth:
 		return field(kind, number(part.Index))
 	case selector.KindHasText:
