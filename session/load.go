@@ -27,7 +27,7 @@ type loader struct {
 	began time.Time
 	// status is the document's HTTP status, and nextStatus that of the one on its way.
 	status, nextStatus int
-	failure            *page.Error
+	failure            error
 }
 
 func (l *loader) busy() bool { return l.navigating || l.parsing }
@@ -172,18 +172,10 @@ func (l *loader) await(ctx context.Context, deadline time.Time) (waited bool, er
 		replacing := l.navigating && (t.renderer.crashed || t.renderer.stuck) && !t.renderer.conn.IsLost() && !t.closed
 		return !replacing && (obstacle != nil || !l.busy())
 	})
-	switch {
-	case err != nil:
-		return waited, err
-	case !done:
+	if err == nil && !done {
 		return waited, l.timeOut(ctx)
-	case obstacle != nil:
-		return waited, obstacle
 	}
-	if failure := s.locked(func() *page.Error { return l.failure }); failure != nil {
-		return waited, failure
-	}
-	return waited, nil
+	return waited, cmp.Or(err, obstacle, s.locked(func() error { return l.failure }))
 }
 
 // timeOut stops a load that has run past its limit, so that the page can be read again.

@@ -155,7 +155,7 @@ func (rd *renderer) onRequestPaused(e *pausedRequest) {
 	}
 }
 
-func navigationFailure(url, code string) *page.Error {
+func navigationFailure(url, code string) error {
 	fails := func(why string) *page.Error {
 		return page.Errorf(page.NavigationFailed, "cannot load %s (%s)%s", shortURL(url), page.Clean(code), why)
 	}

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"encoding/json"
 	"net/url"
 	"slices"
 	"strings"
@@ -29,13 +28,6 @@ func opensApplication(address string) bool {
 	// The rest need not be a valid URL. A relative address has no scheme, though it may have a colon.
 	parsed, err := url.Parse(scheme + ":")
 	return found && err == nil && parsed.Scheme != "" && !slices.Contains(ownSchemes(), parsed.Scheme)
-}
-
-func declinePrompts() proto.Request {
-	schemes, _ := json.Marshal(ownSchemes()) // strings always can be
-	return proto.PageAddScriptToEvaluateOnNewDocument{
-		Source: "globalThis.dowser?.declinePrompts(" + string(schemes) + ")", WorldName: worldName, RunImmediately: true,
-	}
 }
 
 // recordDeclined logs what a page asked for in vain. It needs the lock.

@@ -120,7 +120,8 @@ func (set *rendererSet) setUpRequests(top bool) []proto.Request {
 	if top {
 		requests = append(requests, set.s.viewport.request())
 	}
-	return append(requests, proto.PageSetInterceptFileChooserDialog{Enabled: true}, interceptLogins(), declinePrompts())
+	return append(requests, proto.PageSetInterceptFileChooserDialog{Enabled: true}, interceptLogins(),
+		proto.PageAddScriptToEvaluateOnNewDocument{Source: inpage.DeclinePrompts(ownSchemes()), WorldName: worldName, RunImmediately: true})
 }
 
 // resumeAndDetach lets a renderer run that is of no interest. Detaching before the answer would leave it held for good.

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -31,7 +30,7 @@ func isPageWorker(info *proto.TargetTargetInfo) bool {
 // addWorker follows a worker's requests and messages. A dedicated one has a parent, whose tab it belongs to.
 func (set *rendererSet) addWorker(rd, parent *renderer, info *proto.TargetTargetInfo) {
 	s := set.s
-	rd.worker = &worker{kind: string(info.Type), origin: originOf(info.URL)}
+	rd.worker = &worker{kind: string(info.Type), origin: webOrigin(strings.TrimPrefix(info.URL, "blob:"))}
 	set.byID[rd.id] = rd
 	if rd.parent = parent; parent != nil {
 		rd.tab = parent.tab
@@ -64,7 +63,7 @@ func (rd *renderer) chooseTab() {
 	if rd.worker == nil || rd.parent != nil || s.tabs.current == nil {
 		return
 	}
-	serves := func(t *Tab) bool { return originOf(t.url) == rd.worker.origin }
+	serves := func(t *Tab) bool { return webOrigin(t.url) == rd.worker.origin }
 	rd.tab = s.tabs.current
 	if at := slices.IndexFunc(s.tabs.open, serves); at >= 0 && !serves(s.tabs.current) {
 		rd.tab = s.tabs.open[at]
@@ -100,12 +99,4 @@ func (n *network) markRelayed(r *request) {
 // isAwaitedBy reports whether an action still waits for a request. A fetch whose body is not read never ends.
 func (r *request) isAwaitedBy(act *action) bool {
 	return r.action == act && (r.status == 0 || r.kind != proto.NetworkResourceTypeFetch)
-}
-
-func originOf(address string) string {
-	parsed, err := url.Parse(strings.TrimPrefix(address, "blob:"))
-	if err != nil {
-		return ""
-	}
-	return parsed.Scheme + "://" + parsed.Host
 }

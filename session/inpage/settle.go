@@ -1,6 +1,9 @@
 package inpage
 
-import "time"
+import (
+	"encoding/json"
+	"time"
+)
 
 // BeginAction has a document follow the work that input sets off from now on.
 func BeginAction() Command { return command("beginAction") }
@@ -27,4 +30,10 @@ type Settled struct {
 // Settle waits for the work that the action has caused in a document. A page learns of a scroll only on its next frame.
 func Settle(timeout time.Duration, scrolled bool) Call[Settled] {
 	return call[Settled]("settle", timeout.Milliseconds(), scrolled)
+}
+
+// DeclinePrompts returns a script for each new document, which declines the browser's prompts and the links of other schemes.
+func DeclinePrompts(ownSchemes []string) string {
+	schemes, _ := json.Marshal(ownSchemes) // strings always can be
+	return "globalThis.dowser?.declinePrompts(" + string(schemes) + ")"
 }

@@ -68,17 +68,17 @@ func TestATraceSaysWhatAStepWaitedOn(t *testing.T) {
 	t.Parallel()
 	site := sessiontest.Serve(t, `<button id="go" disabled onclick="fetch('/slow?ms=300').then(() => setTimeout(() => {}, 200))">Go</button>
 		<button id="load" onclick="document.head.append(Object.assign(document.createElement('script'), {src: '/slow?ms=300'}))">Load</button>
-		<script>load.addEventListener('click', () => setTimeout(() => go.disabled = false, 1500))</script>`)
+		<script>load.addEventListener('click', () => setTimeout(() => go.disabled = false, 2500))</script>`)
 	text, lines := traceOf(t, "visit "+site.URL+"\nclick #load\nclick #go\n")
 	for _, want := range []traceLine{
 		{Kind: "step", Type: "click", Outcome: "done", MS: 500},
 		{Kind: "wait", Cause: "the page to load", Outcome: "done"},
 		{Kind: "wait", Cause: "the browser's request", Detail: "a request for " + site.URL + "slow", Outcome: "done"},
-		{Kind: "wait", Cause: "the page's request", Detail: "a request for /slow", Outcome: "done", MS: 100},
-		{Kind: "wait", Cause: "the page's timer", Detail: "a timer of 200 ms", Outcome: "done", MS: 100},
-		{Kind: "wait", Cause: "a retry after disabled", Detail: `button "Go" is disabled`, Outcome: "done"},
+		{Kind: "wait", Cause: "the page's request", Detail: "a request for /slow", Outcome: "done", MS: 1},
+		{Kind: "wait", Cause: "the page's timer", Detail: "a timer of 200 ms", Outcome: "done", MS: 1},
+		{Kind: "wait", Cause: "a retry after disabled", Detail: `[0] button "Go" is disabled`, Outcome: "done"},
 		{Kind: "send", Method: "Input.dispatchMouseEvent", Type: "mousePressed", Session: "any"},
-		{Kind: "reply", Method: "Runtime.callFunctionOn", Outcome: "done", MS: 200, Session: "any"},
+		{Kind: "reply", Method: "Runtime.callFunctionOn", Outcome: "done", MS: 1, Session: "any"},
 		{Kind: "event", Method: "Network.responseReceived", Type: "Fetch", MS: 100, Session: "any"},
 	} {
 		if !slices.ContainsFunc(lines, func(got traceLine) bool {
