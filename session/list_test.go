@@ -266,7 +266,8 @@ func TestListFollowsThePagesOwnChanges(t *testing.T) {
 func TestListFollowsAValueThatAScriptSets(t *testing.T) {
 	t.Parallel()
 	d := drive(t, `<input id="f" aria-label="Field">`+onPoke(`f.value = 'set'`))
-	d.list = d.s.NextList(d.ctx)
+	d.s.Changed() // values are polled only from the first list that is made for a watcher
+	d.list = d.tab().Reader.List(d.ctx, false)
 	d.poke()
 	d.awaitList(func(list *page.Snapshot) bool { return len(list.Elements) == 1 && list.Elements[0].Value == "set" })
 }
