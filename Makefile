@@ -58,7 +58,7 @@ drags: $(NPM_PACKAGES)
 FUZZTIME := 3m
 fuzz:
 	@git grep -E '^func Fuzz' | sed -E 's|^(.*)/[^/]*:func ([^(]*).*|\1 \2|' | while read -r folder name; do \
-		go test "./$$folder" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) || exit; \
+		go test "./$$folder" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x || exit; \
 	done
 
 $(PEERS):

@@ -31,10 +31,6 @@ func ActionOptionsOf(ctx context.Context) ActionOptions {
 	return opts
 }
 
-type Manner = ActionOptions // SHIM
-
-var With, MannerOf = WithActionOptions, ActionOptionsOf // SHIM
-
 func (t *Tab) report(ctx context.Context, phase page.Phase, detail string) {
 	if progress := ActionOptionsOf(ctx).Progress; progress != nil {
 		progress(page.Progress{Phase: phase, Detail: detail, Pointer: t.Mouse.Position()})

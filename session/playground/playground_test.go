@@ -40,7 +40,7 @@ func visit(t *testing.T, s *session.Session, path string) visitor {
 // impatiently shortens the wait for an element: the playground's obstacles never go away by themselves.
 func impatiently(ctx context.Context) context.Context {
 	timeout := 200 * time.Millisecond
-	return session.With(ctx, session.Manner{Timeout: &timeout})
+	return session.WithActionOptions(ctx, session.ActionOptions{Timeout: &timeout})
 }
 
 func (v visitor) try(ctx context.Context, line string) *actions.Result {
