@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"regexp"
 	"slices"
 	"strconv"
@@ -140,28 +141,59 @@ func TestTheSamplesUseEveryVerbAndKeyword(t *testing.T) {
 // rest are the steps that no page can tell apart from others.
 const rest = "list all\nmatch a\nselectors 1\nscroll up\nsave-state s.json\nbug it leaks"
 
+// eachStepAlone exports the samples' steps one by one, so that no other step brings in a helper that one needs.
+func eachStepAlone(framework string) (sources []string) {
+	for _, step := range slices.Concat(sample("tour"), sample("dialects"), sample("widgets"), parse("double-click text=a\nright-click text=a")) {
+		// Some, such as a dialog's answer, are refused without the step before.
+		if source, err := export.Test(framework, []actions.Step{step}, export.Options{BaseURL: "http://shop.test"}); err == nil {
+			sources = append(sources, source)
+		}
+	}
+	return sources
+}
+
+func TestARodExportDefinesAllThatItCalls(t *testing.T) {
+	t.Parallel()
+	for _, source := range eachStepAlone("rod") {
+		files := token.NewFileSet()
+		// With no importer, only what the program itself should define can be undefined.
+		checker := types.Config{Error: func(err error) {
+			if strings.Contains(err.Error(), "undefined") {
+				t.Errorf("%v in\n%.800s", err, source)
+			}
+		}}
+		_, _ = checker.Check("main", files, []*ast.File{must(parser.ParseFile(files, "", source, 0))}, nil)
+	}
+}
+
 // SeleniumBase is not installed for the tests. These are the methods, with the
 // most arguments that exports give them, as its API reference has them.
 func TestSeleniumBaseExportsParseAndCallOnlyItsMethods(t *testing.T) {
 	t.Parallel()
 	const check = `
 import ast, builtins, sys
-api = dict(open=1, is_chromium=0, execute_script=4, set_window_size=2, open_new_tab=0, switch_to_tab=1, switch_to_newest_tab=0,
-    save_screenshot=1, assertGreaterEqual=3, assert_url=1, assert_url_contains=1, accept_alert=0, dismiss_alert=0, switch_to_alert=0)
-nodes = list(ast.walk(ast.parse(open(sys.argv[1], "rb").read())))
-api.update({n.name: 99 for n in nodes if isinstance(n, ast.FunctionDef)})
-names = {*api, *dir(builtins), "__file__", *(n.arg for n in nodes if isinstance(n, ast.arg)), *(n.name for n in nodes if isinstance(n, ast.alias)),
-    *(n.name for n in nodes if isinstance(n, ast.ExceptHandler)), *(n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store))}
-for n in nodes:
-    assert not isinstance(n, ast.Name) or n.id in names, n.id
-    if isinstance(n, ast.Call) and isinstance(n.func, ast.Attribute) and getattr(n.func.value, "id", "") == "self":
-        assert len(n.args) <= api[n.func.attr], ast.unparse(n)
+for path in sys.argv[1:]:
+    api = dict(open=1, is_chromium=0, execute_script=4, set_window_size=2, open_new_tab=0, switch_to_tab=1, switch_to_newest_tab=0,
+        save_screenshot=1, assertGreaterEqual=3, assert_url=1, assert_url_contains=1, accept_alert=0, dismiss_alert=0, switch_to_alert=0)
+    nodes = list(ast.walk(ast.parse(open(path, "rb").read())))
+    api.update({n.name: 99 for n in nodes if isinstance(n, ast.FunctionDef)})
+    names = {*api, *dir(builtins), "__file__", *(n.arg for n in nodes if isinstance(n, ast.arg)), *(n.name for n in nodes if isinstance(n, ast.alias)),
+        *(n.name for n in nodes if isinstance(n, ast.ExceptHandler)), *(n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store))}
+    for n in nodes:
+        assert not isinstance(n, ast.Name) or n.id in names, n.id
+        if isinstance(n, ast.Call) and isinstance(n.func, ast.Attribute) and getattr(n.func.value, "id", "") == "self":
+            assert len(n.args) <= api[n.func.attr], ast.unparse(n)
 `
+	sources := eachStepAlone("seleniumbase")
 	for _, name := range []string{"tour", "dialects", "widgets"} {
-		source := must(export.Test("seleniumbase", sample(name), export.Options{BaseURL: "http://shop.test"}))
-		if out, err := here().run(t, "python3", "-c", check, write(t, t.TempDir(), "test.py", source)); err != nil {
-			t.Errorf("%s: %s", name, out)
-		}
+		sources = append(sources, must(export.Test("seleniumbase", sample(name), export.Options{BaseURL: "http://shop.test"})))
+	}
+	args, dir := []string{"-c", check}, t.TempDir()
+	for i, source := range sources {
+		args = append(args, write(t, dir, fmt.Sprint(i, ".py"), source))
+	}
+	if out, err := here().run(t, "python3", args...); err != nil {
+		t.Error(out)
 	}
 }
 

@@ -65,7 +65,8 @@ func (p *program) statement(a *action, v values) error {
 	return nil
 }
 
-var helperCall = regexp.MustCompile(`(?:^|[^.\w]|self\.)(\w+)\(`)
+// helperCall matches a call. Another object's method keeps its dot, and so is no helper's name.
+var helperCall = regexp.MustCompile(`(?:self\.)?(\.?\w+)\(`)
 
 // expand puts values into a statement. It does not look into them, so a script's text stays text.
 func (p *program) expand(code string, v values) string {

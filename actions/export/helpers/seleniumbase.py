@@ -57,7 +57,7 @@ class RecordedTest(BaseCase):
 
         self.eventually(attempt)
 
-    #- drag needs point_at perform mouse
+    #- drag needs point_at perform drag.js
     def drag(self, source: list, place: str, target: list) -> None:
         """Drops source before, on or after target, and fails if it ends elsewhere."""
         self.point_at(source)  # a handle may show only then
@@ -67,7 +67,7 @@ class RecordedTest(BaseCase):
         self.start(zone or self.locate(target), "drop", item, place)  # and a drop zone only now
         self.perform()
 
-    #- drag_by needs point_at perform mouse
+    #- drag_by needs point_at perform drag.js
     def drag_by(self, source: list, x: float, y: float) -> None:
         self.point_at(source)  # a handle may show only then
         self.start(self.locate(source), "dragBy", x, y)
@@ -97,7 +97,7 @@ class RecordedTest(BaseCase):
         self.eventually(lambda: self.start(self.only_match(parts), "selectOptions", options))
         self.perform()
 
-    #- perform needs locate aim.js
+    #- perform needs mouse locate aim.js
     def start(self, element: WebElement, *call: object) -> None:
         self.execute_script("window.routine = " + ROUTINES, element, list(call))
 
@@ -125,7 +125,7 @@ class RecordedTest(BaseCase):
             else:
                 chain.send_keys(keys.get(request, request)).perform()
 
-    #- mouse needs corner drag.js
+    #- mouse needs corner
     buttons = 0
 
     def move_through(self, points: list) -> None:
