@@ -213,8 +213,8 @@ func BenchmarkKeystroke(b *testing.B) {
 			for i := 0; b.Loop(); i++ {
 				if c.newList {
 					b.StopTimer()
-					a.elements.Show(snapshot(rows...), list.Cause{}, time.Now())
 					a.elements.SetFilter("")
+					a.elements.Show(snapshot(rows...), list.Cause{}, time.Now())
 					b.StartTimer()
 				}
 				press(a, c.keys[i%2:][:1])
