@@ -30,7 +30,9 @@ type changes struct {
 // Changed signals that the list, the tabs, a dialog or the log may have changed.
 // Signals merge, and there is one for all listeners.
 func (s *Session) Changed() <-chan struct{} {
-	s.changes.watched.Store(true)
+	if !s.changes.watched.Swap(true) {
+		s.changes.signal() // a list from before this has not made the page report all of its changes
+	}
 	return s.changes.signals
 }
 

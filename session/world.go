@@ -10,7 +10,6 @@ import (
 
 	"dowser/session/chrome"
 	"dowser/session/inpage"
-	"dowser/session/internal/parallel"
 	"dowser/session/page"
 )
 
@@ -147,5 +146,3 @@ type command struct {
 
 func (c command) ProtoReq() string             { return c.method }
 func (c command) MarshalJSON() ([]byte, error) { return json.Marshal(c.params) }
-
-func each[T any](items []T, do func(int, T)) { parallel.Each(items, do) } // SHIM

@@ -28,9 +28,12 @@ func Isolated(channel string) string {
 	return "globalThis.dowser ??= ((channel) => {'use strict';\n" + isolated + "return api;\n})(" + strconv.Quote(channel) + ");"
 }
 
+// MainName is how the script of [Main] shows in a stack.
+const MainName = "dowser-causes"
+
 // Main returns the script for the page's own world. It defines no global.
 func Main(channel string) string {
-	return "((channel) => {'use strict';\n" + mainWorld + "})(" + strconv.Quote(channel) + ");\n//# sourceURL=dowser-causes"
+	return "((channel) => {'use strict';\n" + mainWorld + "})(" + strconv.Quote(channel) + ");\n//# sourceURL=" + MainName
 }
 
 // Call is a call of a function of api.js that answers with a T. Only the stubs in this package make one.

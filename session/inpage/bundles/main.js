@@ -2,6 +2,9 @@
 
 "use strict";
 (() => {
+  // src/generated.js
+  var ownScript = "dowser-causes";
+
   // src/main/bridge.js
   var { apply, getOwnPropertyDescriptor, defineProperty } = Reflect;
   var { getOwnPropertyDescriptors, defineProperties, getPrototypeOf } = Object;
@@ -13,7 +16,6 @@
   var NativeError = Error;
   var printFunction = Function.prototype.toString;
   var { indexOf: findText, slice: sliceText } = String.prototype;
-  var ownScript = "dowser-causes";
   function withOwnMethods(collection) {
     return defineProperties(collection, getOwnPropertyDescriptors(getPrototypeOf(collection)));
   }

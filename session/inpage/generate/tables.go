@@ -24,7 +24,7 @@ func tables() string {
 		"byItem": page.ByItem, "byOrder": page.ByOrder, "ownHint": page.OwnHint,
 	}) + table("Limit", "The limits of a scan: see inpage/list.go", map[string]int{
 		"depth": inpage.MaxDepth, "rows": inpage.MaxRows,
-	})
+	}) + fmt.Sprintf("\n/** inpage.MainName. */\nexport const ownScript = %q;\n", inpage.MainName)
 }
 
 func table[T ~uint8 | ~uint16 | ~uint32 | ~int](name, about string, values map[string]T) string {

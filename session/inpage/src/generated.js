@@ -52,3 +52,6 @@ export const Limit = {
   "depth": 1100,
   "rows": 250000
 };
+
+/** inpage.MainName. */
+export const ownScript = "dowser-causes";

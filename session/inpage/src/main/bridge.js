@@ -6,6 +6,8 @@
 // listeners, and as it is no node, a related target inside a closed shadow root
 // arrives as it is. Built-ins are taken now, before the page can replace them.
 
+import { ownScript } from '../generated.js';
+
 export const { apply, getOwnPropertyDescriptor, defineProperty } = Reflect;
 const { getOwnPropertyDescriptors, defineProperties, getPrototypeOf } = Object;
 export const { addEventListener: addListener, dispatchEvent: dispatch } = EventTarget.prototype;
@@ -16,8 +18,6 @@ const TextMessage = CustomEvent;
 const NativeError = Error;
 const printFunction = Function.prototype.toString;
 const { indexOf: findText, slice: sliceText } = String.prototype;
-/** How this script shows in a stack; Go gives it the name. */
-const ownScript = 'dowser-causes';
 
 /**
  * Gives a collection its own copy of its methods, so that a page which watches the built-in ones sees no use of them.
