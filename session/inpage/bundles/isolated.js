@@ -62,7 +62,6 @@ var api = (() => {
     matchOption: () => matchOption,
     narrowTo: () => narrowTo,
     nextAim: () => nextAim2,
-    nextFrame: () => nextFrame,
     nodeOf: () => nodeOf,
     optionsOf: () => optionsOf2,
     pageVersion: () => pageVersion,
@@ -85,7 +84,6 @@ var api = (() => {
     showPointer: () => showPointer,
     sliderValue: () => sliderValue2,
     sortOutcome: () => sortOutcome2,
-    stopWatchingDrag: () => stopWatchingDrag,
     swallowClick: () => swallowClick,
     viewSlice: () => viewSlice,
     watchDrag: () => watchDrag,
@@ -3929,245 +3927,6 @@ var api = (() => {
     addItemTexts(controls.filter((row) => !row.context || row.reach >= Context.byOrder));
   }
 
-  // src/input/aim.js
-  var aim_exports = {};
-  __export(aim_exports, {
-    findOpening: () => findOpening,
-    restingPoint: () => restingPoint
-  });
-  var widestMenuGap = 40;
-  function inertCause(el) {
-    const modal = topModal();
-    return modal && !flatContains(modal, el) ? modal : flatClosest(el, (outer) => markupOf(outer).inert);
-  }
-  function isByPointer(cover, el) {
-    const hovered = selectEverywhere(":hover").at(-1);
-    if (!hovered || flatContains(hovered, el) || flatContains(el, hovered)) return false;
-    const layer = flatClosest(cover, (outer) => /absolute|fixed/.test(styleOf(outer).position)) ?? cover;
-    const box = layer.getBoundingClientRect();
-    return gapBetween(hovered.getBoundingClientRect(), box) < widestMenuGap && box.height < innerHeight;
-  }
-  function drawsLayer(el, pseudo) {
-    const { content, position, pointerEvents } = getComputedStyle(el, pseudo);
-    return content !== "none" && /absolute|fixed/.test(position) && pointerEvents !== "none";
-  }
-  function restingPoint() {
-    const [right, bottom] = [document.documentElement.clientWidth - 2, document.documentElement.clientHeight - 2];
-    const hovered = selectEverywhere(":hover").at(-1);
-    const points = [right, 1].flatMap((x) => [bottom, bottom / 2, 1].map((y) => ({ x, y })));
-    return points.find(({ x, y }) => !flatClosest(deepHit(x, y), (el) => el === hovered || isControl(el))) ?? points[0];
-  }
-  function offCentre(el, point) {
-    const beside = { x: point.x + 1, y: point.y + 1 };
-    return reachOf(el, deepHit(beside.x, beside.y)) >= reachOf(el, deepHit(point.x, point.y)) ? beside : point;
-  }
-  function forcedOpening(el) {
-    const box = partsOf(el).flatMap((part) => boxesOf(part).map((whole) => visiblePart(part, whole))).find(hasRoom);
-    const point = box && centreOf(box);
-    const hit = point && deepHit(point.x, point.y);
-    if (!hit) return { problem: "out of view" };
-    return { points: [point], culprit: flatContains(el, hit) ? null : flatClosest(hit, isControl) ?? hit };
-  }
-  function findOpening(el, { purpose, count, throughControls, force }) {
-    if (isMoving(el)) return { problem: "moving" };
-    if (force) return forcedOpening(el);
-    const grip = purpose === "grip";
-    const { points, cover } = findPoints(el, { count, throughControls, grip, behind: grip || purpose === "move" });
-    if (points.length) return { points: grip ? points.map((point) => offCentre(el, point)) : points };
-    const inert = inertCause(el);
-    if (inert) return { problem: inert.localName === "dialog" ? "covered" : "inert", culprit: inert };
-    if (!partsOf(el).some((part) => boxesOf(part).length)) return { problem: "no size" };
-    if (!cover) return { problem: "out of view" };
-    if (!flatContains(cover, el)) return { problem: "covered", culprit: cover, byPointer: isByPointer(cover, el) };
-    if (styleOf(el).pointerEvents === "none") return { problem: "no pointer events" };
-    const pseudo = ["::after", "::before"].find((name) => drawsLayer(cover, name));
-    return { problem: pseudo ? "covered" : "clipped", culprit: cover, pseudo };
-  }
-
-  // src/input/frames.js
-  function linearTransform(el) {
-    let total = new DOMMatrix().scale(el.currentCSSZoom ?? 1);
-    for (let outer = (
-      /** @type {Element | null} */
-      el
-    ); outer; outer = flatParent(outer)) {
-      const { rotate, scale, transform } = styleOf(outer);
-      const own = new DOMMatrix();
-      if (/^[-\d.e]+deg$/.test(rotate)) own.rotateSelf(Number.parseFloat(rotate));
-      if (scale !== "none") own.scaleSelf(...scale.split(" ").map(Number));
-      total = own.multiply(new DOMMatrix(transform)).multiply(total);
-    }
-    return total;
-  }
-  function mapFromFrame(id, points) {
-    const frame = nodeOf(id);
-    if (!(frame instanceof HTMLElement)) return [];
-    const { a, b, c, d } = linearTransform(frame);
-    const centre = centreOf(frame.getBoundingClientRect());
-    const style = styleOf(frame);
-    const left = frame.clientLeft + Number.parseFloat(style.paddingLeft) - frame.offsetWidth / 2;
-    const top = frame.clientTop + Number.parseFloat(style.paddingTop) - frame.offsetHeight / 2;
-    return points.map(({ x, y }) => ({
-      x: centre.x + a * (left + x) + c * (top + y),
-      y: centre.y + b * (left + x) + d * (top + y)
-    }));
-  }
-  function aimThroughFrame(frame, points) {
-    if (!frame.checkVisibility({ visibilityProperty: true })) return { problem: "hidden" };
-    if (isMoving(frame)) return { problem: "moving" };
-    const mapped = mapFromFrame(idOf(frame), points);
-    const hits = mapped.map(({ x, y }) => deepHit(x, y));
-    const clear = mapped.filter((_, i) => hits[i] === frame);
-    if (clear.length) return { points: clear };
-    const cover = hits.find((hit) => hit && !hit.contains(frame));
-    return cover ? { problem: "covered", culprit: cover } : { problem: "out of view" };
-  }
-
-  // src/input/options.js
-  function drawnOptions(el) {
-    if (markupOf(el).role === "option") return isShown(el) ? [el] : [];
-    return flatChildren(el).flatMap((child) => child instanceof Element ? drawnOptions(child) : []);
-  }
-  function optionsOf(el) {
-    if (el instanceof HTMLSelectElement) {
-      return [...el.options].map((option) => ({
-        label: tidy(option.label),
-        value: option.value,
-        disabled: !isChoosable(option),
-        chosen: option.selected
-      }));
-    }
-    if (el instanceof HTMLInputElement) {
-      return [...el.list?.options ?? []].map(({ label, value, disabled }) => ({
-        label: tidy(label || value),
-        value,
-        disabled
-      }));
-    }
-    return drawnOptions(el).map((node) => ({
-      node,
-      label: nameOf(node),
-      disabled: isDisabled(node),
-      chosen: (markupOf(node).states & (State.selected | State.checked)) !== 0,
-      hasState: node.ariaSelected !== null || node.ariaChecked !== null
-    }));
-  }
-  function redrawnSelect(old) {
-    const key = old.id ? "id" : "name";
-    const same = [...document.querySelectorAll(`select[${key}]`)].filter(
-      (el) => el.getAttribute(key) === old.getAttribute(key)
-    );
-    return same.length === 1 ? same[0] : null;
-  }
-  function isChoosable(option) {
-    return !option.matches(":disabled") && getComputedStyle(option).display !== "none";
-  }
-  function chooseOptions(el, indexes) {
-    const options = [...el.options];
-    if (options.every((option, i) => option.selected === indexes.includes(i))) return false;
-    const dropdown = markupOf(el).role === "combobox" && getComputedStyle(el).appearance !== "base-select";
-    const byKey = dropdown && !navigator.platform.startsWith("Mac");
-    if (byKey) el.selectedIndex = options.slice(0, indexes[0]).findLastIndex(isChoosable);
-    else selectExactly(el, indexes);
-    return byKey;
-  }
-  function selectExactly(el, indexes) {
-    for (const option of el.options) option.selected = indexes.includes(option.index);
-    announceChange(el);
-  }
-
-  // src/input/scroll.js
-  var alignments = ["center", "nearest", "start", "end"];
-  var coarse = { grids: [1, 3] };
-  var widestHiddenInput = 2;
-  function scrollInto(el, block) {
-    const isDrawn = (part) => boxesOf(part).some((box) => box.right - box.left > widestHiddenInput);
-    const drawn = (el.localName === "area" ? imageOf(el) : null) ?? partsOf(el).find(isDrawn) ?? el;
-    const boxed = flatClosest(drawn, (outer) => outer.getClientRects().length > 0) ?? drawn;
-    boxed.scrollIntoView({ block, inline: block === "center" ? "nearest" : block, behavior: "instant" });
-  }
-  function reveal(el, minimal = false) {
-    const covered = findPoints(el, coarse).cover !== null;
-    const before = [];
-    for (let pane = flatParent(el); pane; pane = flatParent(pane))
-      before.push({ pane, left: pane.scrollLeft, top: pane.scrollTop });
-    for (const alignment of minimal ? alignments.toSpliced(0, 0, "nearest") : alignments) {
-      scrollInto(el, alignment);
-      if (findPoints(el, coarse).points.length) return;
-    }
-    if (covered) for (const { pane, left, top } of before) pane.scrollTo({ left, top, behavior: "instant" });
-    else scrollInto(el, "center");
-  }
-  function align(el, n) {
-    const before = el.getBoundingClientRect();
-    scrollInto(el, alignments[n % alignments.length]);
-    const after = el.getBoundingClientRect();
-    return after.x !== before.x || after.y !== before.y;
-  }
-
-  // src/input/calls.js
-  var longestSelectionDelay = 150;
-  var aim = onNode((el, request, count, kind, reach, hasContext) => {
-    pageVersion();
-    const row = rowOf(el, kind);
-    const now = { row: row.encode(), contexts: hasContext ? contextsOf(row, reach) : null };
-    if (row.states & State.hidden) return { ...now, problem: "hidden", culprit: hoverTriggerOf(el) };
-    const opening = findOpening(el, { ...request, count });
-    if (opening.points && request.purpose) armGuard(request.purpose, el, request.throughControls);
-    return { ...now, ...opening };
-  });
-  var reveal2 = onNode(async (el, minimal) => {
-    reveal(el, minimal);
-    await nextFrame();
-    await awaitKeyWork(true);
-  });
-  var align2 = onNode(async (el, n) => {
-    const moved = align(el, n);
-    await nextFrame();
-    return moved;
-  });
-  var { restingPoint: restingPoint2 } = aim_exports;
-  var aimThroughFrame2 = onNode(aimThroughFrame);
-  var inspectField = onNode((el) => describeField(fieldOf(el)));
-  var setPicked2 = onNode(setPicked);
-  var approachValue2 = onNode(approachValue);
-  var sliderValue2 = onNode(sliderValue);
-  var holdKeys2 = onNode(holdKeys);
-  var pauseTyping2 = forGo(pauseTyping);
-  var chooseOptions2 = onNode(chooseOptions);
-  var finishChoosing = onNode((el, indexes) => typing?.sawInput || selectExactly(el, indexes));
-  var optionsOf2 = forGo((id) => {
-    const el = nodeOf(id) ?? (typing && redrawnSelect(typing.field));
-    return el && optionsOf(el);
-  });
-  function focusedNode() {
-    const el = deepFocus();
-    return el && document.hasFocus() && !isFrame(el) && (el !== document.body || editorOf(el)) ? idOf(el) : 0;
-  }
-  async function awaitSelection() {
-    await nextFrame();
-    await settle(longestSelectionDelay, false);
-  }
-  async function selectContent(slowly) {
-    const { typing: typing2 } = keyguard_exports;
-    if (!typing2?.selectContent()) return false;
-    if (!editorBoxOf(typing2.field))
-      await (slowly || editorOf(typing2.field) ? awaitSelection() : awaitKeyWork(true));
-    return true;
-  }
-  function awaitSelectAll() {
-    typing?.noteSelectAll();
-    return awaitSelection();
-  }
-  var checkFirstKey = forGo((typed) => typing?.checkFirstKey(typed));
-  var checkErasure = forGo(() => typing?.checkErasure());
-  var pasteText = forGo((text) => typing?.paste(text));
-  function checkTyping(typed) {
-    const { typing: typing2 } = keyguard_exports;
-    releaseKeys();
-    return { verdict: typing2?.verdict(typed) ?? "same", value: typing2?.publicValue() };
-  }
-
   // src/list/modals.js
   var leastCovered = 1 / 3;
   var mostProbes = 40;
@@ -4718,6 +4477,261 @@ var api = (() => {
   }
   function closedRootCount() {
     return allRoots().filter((root) => root instanceof ShadowRoot && root.mode === "closed").length;
+  }
+
+  // src/input/aim.js
+  var aim_exports = {};
+  __export(aim_exports, {
+    findOpening: () => findOpening,
+    restingPoint: () => restingPoint
+  });
+  var widestMenuGap = 40;
+  function inertCause(el) {
+    const modal = topModal();
+    return modal && !flatContains(modal, el) ? modal : flatClosest(el, (outer) => markupOf(outer).inert);
+  }
+  function isByPointer(cover, el) {
+    const hovered = selectEverywhere(":hover").at(-1);
+    if (!hovered || flatContains(hovered, el) || flatContains(el, hovered)) return false;
+    const layer = flatClosest(cover, (outer) => /absolute|fixed/.test(styleOf(outer).position)) ?? cover;
+    const box = layer.getBoundingClientRect();
+    return gapBetween(hovered.getBoundingClientRect(), box) < widestMenuGap && box.height < innerHeight;
+  }
+  function drawsLayer(el, pseudo) {
+    const { content, position, pointerEvents } = getComputedStyle(el, pseudo);
+    return content !== "none" && /absolute|fixed/.test(position) && pointerEvents !== "none";
+  }
+  function restingPoint() {
+    const [right, bottom] = [document.documentElement.clientWidth - 2, document.documentElement.clientHeight - 2];
+    const hovered = selectEverywhere(":hover").at(-1);
+    const points = [right, 1].flatMap((x) => [bottom, bottom / 2, 1].map((y) => ({ x, y })));
+    return points.find(({ x, y }) => !flatClosest(deepHit(x, y), (el) => el === hovered || isControl(el))) ?? points[0];
+  }
+  function offCentre(el, point) {
+    const beside = { x: point.x + 1, y: point.y + 1 };
+    return reachOf(el, deepHit(beside.x, beside.y)) >= reachOf(el, deepHit(point.x, point.y)) ? beside : point;
+  }
+  function forcedOpening(el) {
+    const box = partsOf(el).flatMap((part) => boxesOf(part).map((whole) => visiblePart(part, whole))).find(hasRoom);
+    const point = box && centreOf(box);
+    const hit = point && deepHit(point.x, point.y);
+    if (!hit) return { problem: "out of view" };
+    return { points: [point], culprit: flatContains(el, hit) ? null : flatClosest(hit, isControl) ?? hit };
+  }
+  function findOpening(el, { purpose, count, throughControls, force }) {
+    if (isMoving(el)) return { problem: "moving" };
+    if (force) return forcedOpening(el);
+    const grip = purpose === "grip";
+    const { points, cover } = findPoints(el, { count, throughControls, grip, behind: grip || purpose === "move" });
+    if (points.length) return { points: grip ? points.map((point) => offCentre(el, point)) : points };
+    const inert = inertCause(el);
+    if (inert) return { problem: inert.localName === "dialog" ? "covered" : "inert", culprit: inert };
+    if (!partsOf(el).some((part) => boxesOf(part).length)) return { problem: "no size" };
+    if (!cover) return { problem: "out of view" };
+    if (!flatContains(cover, el)) return { problem: "covered", culprit: cover, byPointer: isByPointer(cover, el) };
+    if (styleOf(el).pointerEvents === "none") return { problem: "no pointer events" };
+    const pseudo = ["::after", "::before"].find((name) => drawsLayer(cover, name));
+    return { problem: pseudo ? "covered" : "clipped", culprit: cover, pseudo };
+  }
+
+  // src/input/frames.js
+  function linearTransform(el) {
+    let total = new DOMMatrix().scale(el.currentCSSZoom ?? 1);
+    for (let outer = (
+      /** @type {Element | null} */
+      el
+    ); outer; outer = flatParent(outer)) {
+      const { rotate, scale, transform } = styleOf(outer);
+      const own = new DOMMatrix();
+      if (/^[-\d.e]+deg$/.test(rotate)) own.rotateSelf(Number.parseFloat(rotate));
+      if (scale !== "none") own.scaleSelf(...scale.split(" ").map(Number));
+      total = own.multiply(new DOMMatrix(transform)).multiply(total);
+    }
+    return total;
+  }
+  function mapFromFrame(id, points) {
+    const frame = nodeOf(id);
+    if (!(frame instanceof HTMLElement)) return [];
+    const { a, b, c, d } = linearTransform(frame);
+    const centre = centreOf(frame.getBoundingClientRect());
+    const style = styleOf(frame);
+    const left = frame.clientLeft + Number.parseFloat(style.paddingLeft) - frame.offsetWidth / 2;
+    const top = frame.clientTop + Number.parseFloat(style.paddingTop) - frame.offsetHeight / 2;
+    return points.map(({ x, y }) => ({
+      x: centre.x + a * (left + x) + c * (top + y),
+      y: centre.y + b * (left + x) + d * (top + y)
+    }));
+  }
+  function aimThroughFrame(frame, points) {
+    if (!frame.checkVisibility({ visibilityProperty: true })) return { problem: "hidden" };
+    if (isMoving(frame)) return { problem: "moving" };
+    const mapped = mapFromFrame(idOf(frame), points);
+    const hits = mapped.map(({ x, y }) => deepHit(x, y));
+    const clear = mapped.filter((_, i) => hits[i] === frame);
+    if (clear.length) return { points: clear };
+    const cover = hits.find((hit) => hit && !hit.contains(frame));
+    return cover ? { problem: "covered", culprit: cover } : { problem: "out of view" };
+  }
+
+  // src/input/options.js
+  function drawnOptions(el) {
+    if (markupOf(el).role === "option") return isShown(el) ? [el] : [];
+    return flatChildren(el).flatMap((child) => child instanceof Element ? drawnOptions(child) : []);
+  }
+  function optionsOf(el) {
+    if (el instanceof HTMLSelectElement) {
+      return [...el.options].map((option) => ({
+        label: tidy(option.label),
+        value: option.value,
+        disabled: !isChoosable(option),
+        chosen: option.selected
+      }));
+    }
+    if (el instanceof HTMLInputElement) {
+      return [...el.list?.options ?? []].map(({ label, value, disabled }) => ({
+        label: tidy(label || value),
+        value,
+        disabled
+      }));
+    }
+    return drawnOptions(el).map((node) => ({
+      node,
+      label: nameOf(node),
+      disabled: isDisabled(node),
+      chosen: (markupOf(node).states & (State.selected | State.checked)) !== 0,
+      hasState: node.ariaSelected !== null || node.ariaChecked !== null
+    }));
+  }
+  function redrawnSelect(old) {
+    const key = old.id ? "id" : "name";
+    const same = [...document.querySelectorAll(`select[${key}]`)].filter(
+      (el) => el.getAttribute(key) === old.getAttribute(key)
+    );
+    return same.length === 1 ? same[0] : null;
+  }
+  function isChoosable(option) {
+    return !option.matches(":disabled") && getComputedStyle(option).display !== "none";
+  }
+  function chooseOptions(el, indexes) {
+    const options = [...el.options];
+    if (options.every((option, i) => option.selected === indexes.includes(i))) return false;
+    const dropdown = markupOf(el).role === "combobox" && getComputedStyle(el).appearance !== "base-select";
+    const byKey = dropdown && !navigator.platform.startsWith("Mac");
+    if (byKey) el.selectedIndex = options.slice(0, indexes[0]).findLastIndex(isChoosable);
+    else selectExactly(el, indexes);
+    return byKey;
+  }
+  function selectExactly(el, indexes) {
+    for (const option of el.options) option.selected = indexes.includes(option.index);
+    announceChange(el);
+  }
+
+  // src/input/scroll.js
+  var alignments = ["center", "nearest", "start", "end"];
+  var coarse = { grids: [1, 3] };
+  var widestHiddenInput = 2;
+  function scrollInto(el, block) {
+    const isDrawn = (part) => boxesOf(part).some((box) => box.right - box.left > widestHiddenInput);
+    const drawn = (el.localName === "area" ? imageOf(el) : null) ?? partsOf(el).find(isDrawn) ?? el;
+    const boxed = flatClosest(drawn, (outer) => outer.getClientRects().length > 0) ?? drawn;
+    boxed.scrollIntoView({ block, inline: block === "center" ? "nearest" : block, behavior: "instant" });
+  }
+  function reveal(el, minimal = false) {
+    const covered = findPoints(el, coarse).cover !== null;
+    const before = [];
+    for (let pane = flatParent(el); pane; pane = flatParent(pane))
+      before.push({ pane, left: pane.scrollLeft, top: pane.scrollTop });
+    for (const alignment of minimal ? alignments.toSpliced(0, 0, "nearest") : alignments) {
+      scrollInto(el, alignment);
+      if (findPoints(el, coarse).points.length) return;
+    }
+    if (covered) for (const { pane, left, top } of before) pane.scrollTo({ left, top, behavior: "instant" });
+    else scrollInto(el, "center");
+  }
+  function align(el, n) {
+    const before = el.getBoundingClientRect();
+    scrollInto(el, alignments[n % alignments.length]);
+    const after = el.getBoundingClientRect();
+    return after.x !== before.x || after.y !== before.y;
+  }
+
+  // src/input/calls.js
+  var longestSelectionDelay = 150;
+  var aim = onNode((el, request, count, kind, reach, hasContext) => {
+    pageVersion();
+    const row = rowOf(el, kind);
+    const now = { row: row.encode(), contexts: hasContext ? contextsOf(row, reach) : null };
+    if (row.states & State.hidden) return { ...now, problem: "hidden", culprit: hoverTriggerOf(el) };
+    const opening = findOpening(el, { ...request, count });
+    if (opening.points && request.purpose) armGuard(request.purpose, el, request.throughControls);
+    return { ...now, ...opening };
+  });
+  var reveal2 = onNode(async (el, minimal) => {
+    reveal(el, minimal);
+    await nextFrame();
+    await awaitKeyWork(true);
+  });
+  var align2 = onNode(async (el, n) => {
+    const moved = align(el, n);
+    await nextFrame();
+    return moved;
+  });
+  var { restingPoint: restingPoint2 } = aim_exports;
+  var aimThroughFrame2 = onNode(aimThroughFrame);
+  var inspectField = onNode((el) => describeField(fieldOf(el)));
+  var setPicked2 = onNode(setPicked);
+  var approachValue2 = onNode(approachValue);
+  var sliderValue2 = onNode(sliderValue);
+  var holdKeys2 = onNode(holdKeys);
+  var pauseTyping2 = forGo(pauseTyping);
+  var chooseOptions2 = onNode(chooseOptions);
+  var finishChoosing = onNode((el, indexes) => typing?.sawInput || selectExactly(el, indexes));
+  var optionsOf2 = forGo((id) => {
+    const el = nodeOf(id) ?? (typing && redrawnSelect(typing.field));
+    return el && optionsOf(el);
+  });
+  function focusedNode() {
+    const el = deepFocus();
+    return el && document.hasFocus() && !isFrame(el) && (el !== document.body || editorOf(el)) ? idOf(el) : 0;
+  }
+  async function awaitSelection() {
+    await nextFrame();
+    await settle(longestSelectionDelay, false);
+  }
+  async function selectContent(slowly) {
+    const { typing: typing2 } = keyguard_exports;
+    if (!typing2?.selectContent()) return false;
+    if (!editorBoxOf(typing2.field))
+      await (slowly || editorOf(typing2.field) ? awaitSelection() : awaitKeyWork(true));
+    return true;
+  }
+  function awaitSelectAll() {
+    typing?.noteSelectAll();
+    return awaitSelection();
+  }
+  var checkFirstKey = forGo((typed) => typing?.checkFirstKey(typed));
+  var checkErasure = forGo(() => typing?.checkErasure());
+  var pasteText = forGo((text) => typing?.paste(text));
+  function checkTyping(typed) {
+    const { typing: typing2 } = keyguard_exports;
+    releaseKeys();
+    return { verdict: typing2?.verdict(typed) ?? "same", value: typing2?.publicValue() };
+  }
+
+  // src/settle/prompts.js
+  function declinePrompts(ownSchemes) {
+    onMain("declined", (event) => dowserNotify(`declined ${event.detail}`));
+    onMain("permission", async ({ detail: name }) => {
+      const status = await navigator.permissions.query({ name }).catch(() => null);
+      if (status?.state !== "granted") dowserNotify(`declined for the permission "${name}"`);
+    });
+    tellMain("decline");
+    window.navigation?.addEventListener("navigate", (event) => {
+      const { url } = event.destination;
+      if (ownSchemes.includes(url.split(":", 1)[0])) return;
+      event.preventDefault();
+      dowserNotify(`application ${url}`);
+    });
   }
 
   // src/query/search.js
@@ -5983,22 +5997,6 @@ var api = (() => {
       if (error instanceof SelectorFault) return -1;
       throw error;
     }
-  }
-
-  // src/settle/prompts.js
-  function declinePrompts(ownSchemes) {
-    onMain("declined", (event) => dowserNotify(`declined ${event.detail}`));
-    onMain("permission", async ({ detail: name }) => {
-      const status = await navigator.permissions.query({ name }).catch(() => null);
-      if (status?.state !== "granted") dowserNotify(`declined for the permission "${name}"`);
-    });
-    tellMain("decline");
-    window.navigation?.addEventListener("navigate", (event) => {
-      const { url } = event.destination;
-      if (ownSchemes.includes(url.split(":", 1)[0])) return;
-      event.preventDefault();
-      dowserNotify(`application ${url}`);
-    });
   }
 
   // src/view/view.js

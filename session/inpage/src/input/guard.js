@@ -81,7 +81,7 @@ export function awaitsPress() {
  */
 export function inheritGuard() {
   try {
-    /** @type {typeof import('./api.js') | undefined} */
+    /** @type {typeof import('../api.js') | undefined} */
     const outer = parent === window ? undefined : /** @type {any} */ (parent).dowser;
     if (outer?.awaitsPress()) refusePresses();
     if (outer?.guardsKeys()) refuseKeys();

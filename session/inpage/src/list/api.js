@@ -1,2 +1,0 @@
-export { describeNodes, detailOf } from './describe.js';
-export { closedRootCount, scan } from './scan.js';

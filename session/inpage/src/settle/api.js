@@ -1,2 +1,0 @@
-export { beginAction, endAction, expectWorkers, nextFrame, settle } from './settle.js';
-export { declinePrompts } from './prompts.js';
