@@ -36,6 +36,12 @@ const constants = new Map([
   ['-0', -0],
 ]);
 
+/** Uint8Array's own methods for base64 need Chromium 140, and an attached browser may be older. @param {Uint8Array} bytes */
+const toBase64 = (bytes) => btoa(new TextDecoder('utf-16').decode(new Uint16Array(bytes)));
+
+/** @param {string} text */
+const fromBase64 = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+
 /** Encodes one key or value. */
 export class Encoder {
   /** Whether JSON would have held all of it. */
@@ -80,9 +86,9 @@ export class Encoder {
     if (value instanceof Date) return { d: value.toJSON() };
     if (value instanceof RegExp) return { r: { p: value.source, f: value.flags } };
     if (value instanceof Error) return { e: { n: value.name, m: value.message, s: value.stack ?? '' } };
-    if (value instanceof ArrayBuffer) return { ab: { b: new Uint8Array(value).toBase64() } };
+    if (value instanceof ArrayBuffer) return { ab: { b: toBase64(new Uint8Array(value)) } };
     const k = Object.keys(arrayTypes).find((k) => value.constructor === arrayTypes[k]);
-    return k && { ta: { b: new Uint8Array(value.buffer, value.byteOffset, value.byteLength).toBase64(), k } };
+    return k && { ta: { b: toBase64(new Uint8Array(value.buffer, value.byteOffset, value.byteLength)), k } };
   }
 
   /** What Playwright leaves out of an object. @param {object} value */
@@ -91,7 +97,7 @@ export class Encoder {
     if (value instanceof Set) return { set: await this.encodeAll(value) };
     if (value instanceof Blob) {
       const { type, name, lastModified } = /** @type {File} */ (value);
-      return { blob: { b: new Uint8Array(await value.arrayBuffer()).toBase64(), type, name, lastModified } };
+      return { blob: { b: toBase64(new Uint8Array(await value.arrayBuffer())), type, name, lastModified } };
     }
     this.lost.add(value.constructor.name);
     return {};
@@ -107,8 +113,8 @@ export function decode(node, made) {
   if ('bi' in node) return BigInt(node.bi);
   if (node.r) return new RegExp(node.r.p, node.r.f);
   if (node.e) return Object.assign(new Error(node.e.m), { name: node.e.n, stack: node.e.s });
-  if (node.ab) return Uint8Array.fromBase64(node.ab.b).buffer;
-  if (node.ta) return new arrayTypes[node.ta.k](Uint8Array.fromBase64(node.ta.b).buffer);
+  if (node.ab) return fromBase64(node.ab.b).buffer;
+  if (node.ta) return new arrayTypes[node.ta.k](fromBase64(node.ta.b).buffer);
   return decodeObject(node, made);
 }
 
@@ -120,7 +126,7 @@ function decodeObject(node, made) {
     return object;
   };
   if (node.blob) {
-    const parts = [Uint8Array.fromBase64(node.blob.b)];
+    const parts = [fromBase64(node.blob.b)];
     return begin('name' in node.blob ? new File(parts, node.blob.name, node.blob) : new Blob(parts, node.blob));
   }
   if (node.map) {
