@@ -71,8 +71,9 @@ func checkRow(shown, now page.Element, contexts []string) error {
 		contexts[i] = page.Defuse(contexts[i])
 	}
 	shown.Context = shown.Identity()
-	if now.Context = shown.Context; contexts != nil && !slices.Contains(contexts, shown.Context) {
-		now.Context = append(contexts, "")[0]
+	now.Context = shown.Context
+	if contexts != nil && !slices.Contains(contexts, shown.Context) {
+		now.Context = append(contexts, "")[0] // the first, if there is any
 	}
 	if now.Role == shown.Role && now.Name == shown.Name && now.Context == shown.Context {
 		return nil

@@ -110,13 +110,13 @@ func (p *popup) find(ctx context.Context, wanted string) (page.Element, error) {
 		options[i] = inpage.Option{Label: e.Name, Disabled: e.States.Has(page.Disabled)}
 	}
 	at, err := p.findOption(ctx, options, wanted)
-	if err != nil && marked && len(p.rows) > 0 {
+	if err == nil {
+		return p.rows[at], nil
+	}
+	if marked && len(p.rows) > 0 {
 		p.missing = err
 	}
-	if err != nil {
-		return page.Element{}, cmp.Or(p.missing, err)
-	}
-	return p.rows[at], nil
+	return page.Element{}, cmp.Or(p.missing, err)
 }
 
 // check judges a choice by what the combobox shows. That need not be the option's label: it may be a code, or
@@ -127,19 +127,21 @@ func (p *popup) check(ctx context.Context, start *page.Snapshot, chosen page.Ele
 	was, now := p.rowIn(start), p.rowIn(list)
 	shown := strings.ToLower(now.Value)
 	isOther := func(e page.Element) bool { return e.Name != chosen.Name && strings.EqualFold(e.Name, now.Value) }
-	if option, _ := list.Find(chosen.Ref); now.Ref == (page.Ref{}) || option.States.Has(page.Selected|page.Checked) && p.Multiple {
+	switch option, _ := list.Find(chosen.Ref); {
+	case now.Ref == (page.Ref{}), p.Multiple && option.States.Has(page.Selected|page.Checked):
 		return nil
-	}
-	switch {
 	case now.Value != "" && slices.ContainsFunc(p.rows, isOther):
-		return p.errUndone(quoteLabels([]string{now.Value}))
+		return p.errUndone(now.Value)
 	case shown != "" && (now.Value != was.Value || chosen.States.Has(page.Selected) || strings.Contains(shown, strings.ToLower(chosen.Name))):
 		return nil
 	}
 	diff := page.Compare(start, list)
 	diff.Changed = slices.DeleteFunc(diff.Changed, func(e page.Element) bool { return e.Ref == now.Ref && e.Name == was.Name })
-	if diff.Empty() {
-		return p.errUndone(quoteLabels(slices.DeleteFunc([]string{now.Value}, func(v string) bool { return v == "" })))
+	switch {
+	case !diff.Empty():
+		return nil
+	case now.Value == "":
+		return p.errUndone()
 	}
-	return nil
+	return p.errUndone(now.Value)
 }

@@ -148,7 +148,8 @@ func (d *drag) prepare(ctx context.Context) (grip *aimer, err error) {
 		return nil, orGone(err, source)
 	}
 	hasHandle := grip.element.Ref != source.Ref
-	if grip.mayDiffer = hasHandle || d.correction != nil; hasHandle {
+	grip.mayDiffer = hasHandle || d.correction != nil // neither need read as the chosen row did
+	if hasHandle {
 		if _, answer, err := grip.locate(ctx); err == nil && len(answer.Points) == 0 {
 			// The handle may show only while the source is hovered.
 			if err := m.tab.Retry(ctx, func(ctx context.Context) error { return m.moveOnto(ctx, source) }); err != nil {

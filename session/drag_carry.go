@@ -126,8 +126,8 @@ func (d *drag) move(ctx context.Context, to page.Point) error {
 	move := d.mouse.moveEvent(to, leftButton)
 	if d.entered {
 		move = d.dragEvent(proto.InputDispatchDragEventTypeDragOver, to)
-	} else if d.entered = d.data != nil; d.entered {
-		move = d.dragEvent(proto.InputDispatchDragEventTypeDragEnter, to)
+	} else if d.data != nil {
+		move, d.entered = d.dragEvent(proto.InputDispatchDragEventTypeDragEnter, to), true
 	}
 	return d.mouse.tab.top().call(ctx, move, nil)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -61,7 +60,8 @@ func (d *drag) release(ctx context.Context) (result dragResult, err error) {
 	if err == nil {
 		result.from, err = d.from.ask(ctx, inpage.CheckDrop(nodeIn(d.from, d.Destination)))
 	}
-	if result.to = result.from; err == nil && d.to != d.from {
+	result.to = result.from
+	if err == nil && d.to != d.from {
 		result.to, err = d.to.ask(ctx, inpage.CheckDrop(nodeIn(d.to, d.Destination)))
 	}
 	result.interrupted = err != nil
@@ -73,21 +73,19 @@ type dragResult struct {
 	from, to inpage.DragOutcome
 	// sorted is set if the item is a list's.
 	sorted *inpage.Sorted
-	// drags counts them, if an earlier one left the item in another place.
+	// drags is how many it took, or 0 unless an earlier one left the item in another place.
 	drags int
 	// interrupted is set if the drop opened a dialog or took the document away.
 	interrupted bool
 }
 
-func quotedWords(words string) string { return strconv.Quote(page.Clean(words)) }
-
 func placeInList(s *inpage.Sorted) string {
 	place := fmt.Sprintf("place %d of %d", s.Place, s.Of)
 	switch {
 	case s.Previous != "":
-		return place + ", after " + quotedWords(s.Previous)
+		return place + ", after " + quoted(s.Previous, longestQuotedText)
 	case s.Next != "":
-		return place + ", before " + quotedWords(s.Next)
+		return place + ", before " + quoted(s.Next, longestQuotedText)
 	}
 	return place
 }
@@ -169,6 +167,6 @@ func (r dragResult) appearance() string {
 	case *words == "":
 		return "something appeared"
 	default:
-		return quotedWords(*words) + " appeared"
+		return quoted(*words, longestQuotedText) + " appeared"
 	}
 }

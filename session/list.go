@@ -44,7 +44,8 @@ func (r *Reader) ensureScanned(ctx context.Context, w *world) (err error) {
 // scanTree is a document's scan with those of the frames that show in it.
 type scanTree struct {
 	documentScan
-	frames map[int32]*scanTree
+	// frames are in the order of their rows.
+	frames []*scanTree
 	// failure says why a frame has no rows.
 	failure error
 }
@@ -60,20 +61,16 @@ func (r *Reader) scanWithFrames(ctx context.Context, w *world, request inpage.Sc
 			frames = append(frames, &tree.rows[i])
 		}
 	}
-	trees := make([]*scanTree, len(frames))
+	tree.frames = make([]*scanTree, len(frames))
 	parallel.Each(frames, func(i int, frame *row) {
 		if child, err := w.child(ctx, frame.Ref.Node); child != nil {
 			inner := request
 			inner.Offscreen = request.Offscreen || frame.States.Has(page.Offscreen)
-			trees[i] = r.scanWithFrames(ctx, child, inner)
+			tree.frames[i] = r.scanWithFrames(ctx, child, inner)
 		} else {
-			trees[i] = &scanTree{failure: err}
+			tree.frames[i] = &scanTree{failure: err}
 		}
 	})
-	tree.frames = make(map[int32]*scanTree, len(frames))
-	for i, frame := range frames {
-		tree.frames[frame.Ref.Node] = trees[i]
-	}
 	return tree
 }
 
@@ -154,7 +151,7 @@ func (b *listBuilder) add(tree *scanTree, outer *page.Group, frame *page.Element
 	}
 	b.list.Drawing = b.list.Drawing || tree.drawing
 	groups := map[int32]*page.Group{0: outer}
-	node, group := int32(0), outer
+	node, group, frames := int32(0), outer, tree.frames
 	for i := range tree.rows {
 		e := tree.rows[i].Element
 		if tree.rows[i].group != node {
@@ -171,7 +168,8 @@ func (b *listBuilder) add(tree *scanTree, outer *page.Group, frame *page.Element
 		case inpage.GroupRow:
 			groups[e.Ref.Node] = &page.Group{Ref: e.Ref, Role: e.Role, Name: e.Name, Parent: group}
 		case inpage.FrameRow:
-			b.addFrame(tree.frames[e.Ref.Node], e)
+			b.addFrame(frames[0], e)
+			frames = frames[1:]
 		case page.Text, page.Container:
 			if e.Kind == page.Text {
 				b.list.Texts = append(b.list.Texts, e)

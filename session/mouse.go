@@ -87,9 +87,7 @@ func mouseEvent(kind proto.InputDispatchMouseEventType, at page.Point, b proto.I
 
 // moveEvent notes that the pointer goes to a point, and returns the event that takes it there.
 func (m *Mouse) moveEvent(to page.Point, held proto.InputMouseButton) proto.Request {
-	m.tab.s.mu.Lock()
-	defer m.tab.s.mu.Unlock()
-	m.at = to
+	m.tab.s.update(func() { m.at = to })
 	return mouseEvent(proto.InputDispatchMouseEventTypeMouseMoved, to, held, 0)
 }
 
@@ -192,7 +190,8 @@ func (m *Mouse) press(ctx context.Context, a *aimer, events func(page.Point) []p
 		t.report(ctx, page.PhasePress, "")
 		// Waiting for the move's answer would cost up to a frame; the guard covers what it can change.
 		err = m.send(ctx, append([]proto.Request{m.moveEvent(at, noButton)}, events(at)...)...)
-		if missed = ""; page.IsKind(err, page.DialogOpen) && !a.Force && !m.pressedBeforeDialog(ctx) {
+		missed = "" // an earlier attempt's
+		if page.IsKind(err, page.DialogOpen) && !a.Force && !m.pressedBeforeDialog(ctx) {
 			return causedBy(err, a.element, "was not pressed")
 		} else if err != nil || a.Force {
 			return delivered(err)

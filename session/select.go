@@ -164,11 +164,11 @@ func (f *field) checkChoice(ctx context.Context, options []inpage.Option, indexe
 	if holds {
 		return nil
 	}
-	return f.errUndone(quoteLabels(chosen))
+	return f.errUndone(chosen...)
 }
 
-func (f *field) errUndone(shown string) error {
-	return page.Errorf(page.NotEditable, "the choice did not hold: the page has left %s at %s", f.element, shown)
+func (f *field) errUndone(shown ...string) error {
+	return page.Errorf(page.NotEditable, "the choice did not hold: the page has left %s at %s", f.element, quoteLabels(shown))
 }
 
 // chooseSuggestion types the value of a datalist's option, as the browser's own popup would.

@@ -152,6 +152,9 @@ var api = (() => {
     return facts.display;
   }
   var contentVersion = { now: 0 };
+  function isInFlow(el) {
+    return !/absolute|fixed/.test(styleOf(el).position);
+  }
   function isInline(display) {
     return display === "inline" || display === "contents";
   }
@@ -227,6 +230,9 @@ var api = (() => {
   function flatContains(outer, inner) {
     return flatClosest(inner, (el) => el === outer) !== null;
   }
+  function comesBefore(a, b) {
+    return (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
+  }
   function deepHit(x, y, outer = document.elementFromPoint(x, y)) {
     let hit = outer;
     while (hit) {
@@ -271,24 +277,14 @@ var api = (() => {
     performance.dispatchEvent(new FocusEvent(`${channel}>${name}`, { relatedTarget: node }));
   }
   function runsNoScripts() {
-    let heard = false;
     const probe = new EventTarget();
-    probe.addEventListener("probe", () => {
-      heard = true;
-    });
-    probe.dispatchEvent(new Event("probe"));
-    return !heard;
+    probe.addEventListener("probe", (event) => event.preventDefault());
+    return probe.dispatchEvent(new Event("probe", { cancelable: true }));
   }
 
   // src/dom/watch.js
   var changeEvents = ["input", "change", "scroll", "toggle", "transitionend", "animationend", "load", "focusin"];
-  var watchedChanges = {
-    subtree: true,
-    childList: true,
-    characterData: true,
-    attributes: true,
-    attributeOldValue: true
-  };
+  var watchedChanges = { subtree: true, childList: true, characterData: true, attributeOldValue: true };
   var valuePollInterval = 1e3;
   var restingTime = 1e3;
   var changedElements = null;
@@ -327,7 +323,9 @@ var api = (() => {
         /** @type {Element} */
         record.target
       );
-      noteAttributeChange(facts, now);
+      if (now - facts.changedAt > restingTime) facts.changingSince = now;
+      facts.changedAt = now;
+      changedElements?.add(facts);
       if (record.attributeName === "style") continue;
       facts.markup = null;
       facts.checkedAs = null;
@@ -393,11 +391,6 @@ var api = (() => {
     onMain("parsed", () => {
       parsing.unchecked = true;
     });
-  }
-  function noteAttributeChange(facts, now) {
-    if (now - facts.changedAt > restingTime) facts.changingSince = now;
-    facts.changedAt = now;
-    changedElements?.add(facts);
   }
   async function animatedDuring(since, wait) {
     const changed = /* @__PURE__ */ new Set();
@@ -537,9 +530,7 @@ var api = (() => {
     const content = style.content;
     if (!content.includes('"') || style.display === "none") return "";
     const parts = content.match(/url\("[^"]*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
-    const text = parts.slice(parts.indexOf("/") + 1).filter((part) => part[0] === '"').map(
-      (part) => part.slice(1, -1).replace(/\\[0-9a-f]+ ?/g, " ").replace(/\\(.)/g, "$1")
-    ).join("");
+    const text = parts.slice(parts.indexOf("/") + 1).filter((part) => part[0] === '"').map((part) => part.slice(1, -1).replace(/\\[0-9a-f]+ ?/g, " ")).map((part) => part.replace(/\\(.)/g, "$1")).join("");
     return text && (style.display !== "inline" || padsAlt && parts.includes("/")) ? ` ${text} ` : text;
   }
 
@@ -917,11 +908,11 @@ var api = (() => {
   function summarizeRules(rules, outer, summary, from = 0) {
     for (let i = from; i < rules.length; i++) {
       const any = rules[i];
-      if (any instanceof CSSKeyframesRule || any instanceof CSSMediaRule && !matchMedia(any.conditionText).matches)
-        continue;
+      if (any instanceof CSSKeyframesRule) continue;
+      if (any instanceof CSSMediaRule && !matchMedia(any.conditionText).matches) continue;
       const rule = (
         /** @type {Partial<CSSStyleRule & CSSImportRule>} */
-        rules[i]
+        any
       );
       const parent2 = outer.includes(",") ? `:is(${outer})` : outer;
       const list = rule.selectorText?.replace(/(?<!\\)&/g, () => parent2) ?? outer;
@@ -1042,11 +1033,8 @@ var api = (() => {
     const version = knownVersion();
     if (labelsVersion !== version) {
       labelsVersion = version;
-      labelsByControl = /* @__PURE__ */ new Map();
-      for (const label of selectEverywhere("label")) {
-        const control = label instanceof HTMLLabelElement && label.control;
-        if (control) labelsByControl.set(control, [...labelsByControl.get(control) ?? [], label]);
-      }
+      const labels = selectEverywhere("label").filter((label) => label instanceof HTMLLabelElement);
+      labelsByControl = Map.groupBy(labels, (label) => label.control);
     }
     return labelsByControl.size ? labelsByControl.get(el) : void 0;
   }
@@ -1213,6 +1201,10 @@ var api = (() => {
   function viewportBox() {
     return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
   }
+  function thicknessOf(el) {
+    const { width, height } = el.getBoundingClientRect();
+    return Math.min(width, height);
+  }
   function visiblePart(el, box) {
     let part = overlap(box, viewportBox());
     let position = styleOf(el).position;
@@ -1260,12 +1252,7 @@ var api = (() => {
     const origin = initial ? { left: -scrollX, top: -scrollY } : block.getBoundingClientRect();
     return ["::before", "::after"].map((pseudo) => getComputedStyle(el, pseudo)).filter((style) => style.content !== "none" && style.position === "absolute").map((style) => {
       const [x, y, width, height] = [style.left, style.top, style.width, style.height].map(Number.parseFloat);
-      return {
-        left: origin.left + x,
-        top: origin.top + y,
-        right: origin.left + x + width,
-        bottom: origin.top + y + height
-      };
+      return new DOMRect(origin.left + x, origin.top + y, width, height);
     }).filter(hasRoom);
   }
   function panesOf(el) {
@@ -1293,7 +1280,8 @@ var api = (() => {
   var filledBy = { shape: 0.5, control: 0.6, controlInControl: 0.9 };
   var largestBacking = 4;
   function hidesTextArea(el) {
-    return el?.childElementCount === 1 && el.firstElementChild?.localName === "textarea" && el.clientWidth > 0 && el.clientWidth < leastSeenWidth;
+    const wrapsOne = el?.childElementCount === 1 && el.firstElementChild?.localName === "textarea";
+    return wrapsOne && el.clientWidth > 0 && el.clientWidth < leastSeenWidth;
   }
   function isHiddenTextArea(el) {
     const { opacity, zIndex } = styleOf(el);
@@ -1344,10 +1332,11 @@ var api = (() => {
     return controls.length === 1 ? soleControlOf(controls[0]) ?? controls[0] : null;
   }
   function actsFor(el, hit) {
-    const drawnOn = el instanceof SVGElement && hit instanceof SVGElement && el.parentNode === hit.parentNode;
+    if (el instanceof SVGElement && hit instanceof SVGElement && el.parentNode === hit.parentNode) return true;
+    if (!flatContains(hit, el) || isPageRoot(hit)) return false;
     const listens = (outer) => isPageRoot(outer) || takesPresses(outer) || factsOf(outer).handlers & (Handles.click | Handles.press);
     const listener = flatClosest(hit, listens);
-    return drawnOn || flatContains(hit, el) && !isPageRoot(hit) && !!listener && (!isPageRoot(listener) || areaOf(hit) < largestBacking * areaOf(el));
+    return !!listener && (!isPageRoot(listener) || areaOf(hit) < largestBacking * areaOf(el));
   }
   function isPageRoot(el) {
     return el === document.body || el === document.documentElement;
@@ -1382,10 +1371,8 @@ var api = (() => {
       for (const entry of boxes) {
         if (grid > 1) entry.box = visiblePart(entry.part, entry.box);
         if (!hasRoom(entry.box)) continue;
-        for (const point of [
-          ...samplesOf(entry.box, grid),
-          ...grid === samplingGrids[1] ? outlinePoints(entry.part) : []
-        ]) {
+        const outline = grid === samplingGrids[1] ? outlinePoints(entry.part) : [];
+        for (const point of [...samplesOf(entry.box, grid), ...outline]) {
           const hit = deepHit(point.x, point.y);
           const reach = Math.min(reachOf(el, hit), grip && dragsItself(el, hit) ? Reach.nestedControl : Reach.direct);
           if (found[reach].push(point) >= count && reach === Reach.direct) return { points: found[reach], cover: null };
@@ -1394,10 +1381,8 @@ var api = (() => {
       }
       if (found[Reach.direct].length && grid > 1) break;
     }
-    const fallback = [
-      ...throughControls ? found[Reach.nestedControl] : [],
-      ...behind ? found[Reach.behind] : []
-    ].slice(0, count);
+    const onControls = throughControls ? found[Reach.nestedControl] : [];
+    const fallback = onControls.concat(behind ? found[Reach.behind] : []).slice(0, count);
     return { points: found[Reach.direct].length ? found[Reach.direct] : fallback, cover: cover && coverOf(el, cover) };
   }
   function coverOf(el, hit) {
@@ -1415,8 +1400,8 @@ var api = (() => {
         const { x, y } = centreOf(box);
         if (!mayTest || reachOf(el, deepHit(x, y))) return inView;
       }
-    } else if (el instanceof HTMLElement && el.offsetHeight > 0 && el.offsetWidth > 0 && !partsOf(el).flatMap(boxesOf).length) {
-      return { ...outOfView, scaledAway: true };
+    } else if (el instanceof HTMLElement && el.offsetHeight > 0 && el.offsetWidth > 0) {
+      if (!partsOf(el).flatMap(boxesOf).length) return { ...outOfView, scaledAway: true };
     }
     const { points, cover } = findPoints(el, { throughControls: true, grids: [1, 2] });
     const covering = cover && !flatContains(cover, el) ? cover : null;
@@ -1470,7 +1455,7 @@ var api = (() => {
     const style = styleOf(el, facts);
     const { clip, clipPath, overflow } = style;
     const turned = style.backfaceVisibility === "hidden" && facesAway(el);
-    const cut = clip !== "auto" && /absolute|fixed/.test(style.position) && /^rect\(([\d.]+px), [^,]+, \1,/.test(clip);
+    const cut = clip !== "auto" && !isInFlow(el) && /^rect\(([\d.]+px), [^,]+, \1,/.test(clip);
     const spills = overflow === "visible" || isInline(displayOf(facts));
     if (!turned && !cut && clipPath === "none" && spills) return outer;
     const box = el.getBoundingClientRect();
@@ -1495,8 +1480,9 @@ var api = (() => {
   }
   function escapesOverflow(el, outer) {
     const free = flatClosest(el, (inner) => {
-      if (inner === outer || styleOf(inner).position === "fixed") return true;
-      return styleOf(inner).position === "absolute" && inner instanceof HTMLElement && !outer.contains(inner.offsetParent);
+      const { position } = styleOf(inner);
+      if (inner === outer || position === "fixed") return true;
+      return position === "absolute" && inner instanceof HTMLElement && !outer.contains(inner.offsetParent);
     });
     return free !== outer;
   }
@@ -1509,10 +1495,8 @@ var api = (() => {
     if (!clipper && !offscreen) return false;
     const own = el.getBoundingClientRect();
     if (!own.width && !own.height) return clipper?.shape === noRoom;
-    let [x, y] = [
-      [own.left, own.right],
-      [own.top, own.bottom]
-    ];
+    let x = [own.left, own.right];
+    let y = [own.top, own.bottom];
     const misses = (span, from, to) => to <= from || span[1] <= from || span[0] >= to;
     for (; clipper; clipper = clipper.outer) {
       const { shape, box, travel } = clipper;
@@ -1526,9 +1510,7 @@ var api = (() => {
     return parked && isParked((flatParent(el) ?? el).getBoundingClientRect());
   }
   function isSkipLink(el) {
-    const { position } = styleOf(el);
-    const href = el.getAttribute("href") ?? "";
-    return /^#./.test(href) && (/absolute|fixed/.test(position) || document.querySelector("a[href]") === el);
+    return /^#./.test(el.getAttribute("href") ?? "") && (!isInFlow(el) || document.querySelector("a[href]") === el);
   }
   function isClippedAway(el, offscreen = true) {
     if (!isCutOff(el, offscreen) || el === deepFocus() || isSkipLink(el)) return false;
@@ -1543,7 +1525,8 @@ var api = (() => {
     if (el instanceof HTMLTextAreaElement) return el.value;
     if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(", ");
     const aria = el.getAttribute("aria-valuetext") ?? el.getAttribute("aria-valuenow");
-    return aria ?? (markupOf(el).takes === Takes.option ? shownWords(el, isBesideTheChoice) : drawnText(el).replace(/\n$/, ""));
+    if (aria !== null) return aria;
+    return markupOf(el).takes === Takes.option ? shownWords(el, isBesideTheChoice) : drawnText(el).replace(/\n$/, "");
   }
   function isBesideTheChoice(el) {
     const { takes, role } = markupOf(el);
@@ -1556,9 +1539,8 @@ var api = (() => {
     );
     const blocks = editor ? [...editor.querySelectorAll("div")] : [];
     const text = blocks.find((block) => styleOf(block).cursor === "text" && hasText(block.textContent));
-    const lines = [...text?.children ?? []].sort(
-      (a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top
-    );
+    const lines = [...text?.children ?? []];
+    lines.sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top);
     return lines.map((line) => line.textContent).join(" ");
   }
   function readValue(row) {
@@ -1696,7 +1678,8 @@ var api = (() => {
     if (!name && !read && markup.takes !== Takes.text && !markup.type && !opaqueTags.has(facts.tag)) {
       name = shownWords(el, isOtherControl) || (named ? "" : nameOf(el)) || shownWords(el, () => false);
     }
-    if (!name && markup.control) name = hostName(el);
+    const root = !name && markup.control && el.getRootNode();
+    if (root instanceof ShadowRoot) name = labelledName(root.host);
     const row = new Row(facts, Kind.control, markup.control ? markup.role : "clickable", name);
     row.states = markup.states;
     row.takes = markup.takes;
@@ -1717,10 +1700,6 @@ var api = (() => {
   function readWrapper(row, wrapper) {
     if (row.role === "combobox") row.value ||= shownWords(wrapper, isOtherControl);
     else if (!row.takes) row.name ||= shownWords(wrapper, isOtherControl);
-  }
-  function hostName(el) {
-    const root = el.getRootNode();
-    return root instanceof ShadowRoot ? labelledName(root.host) : "";
   }
   function textRow(facts) {
     const role = markupOf(facts.el, facts).role === "heading" ? "heading" : "text";
@@ -1830,7 +1809,8 @@ var api = (() => {
     const { classes } = markupOf(facts.el, facts);
     const words = identifiersIn(classes)[0] ?? [];
     const last = identifiersIn(classes.match(componentClass)?.at(-1) ?? "")[0] ?? [];
-    return prefixLength(words, facts) > 1 && ownPhrase(words, facts) || phraseOf(last.slice(last[0]?.length <= longestNamespace ? 1 : 0));
+    const own = prefixLength(words, facts) > 1 && ownPhrase(words, facts);
+    return own || phraseOf(last.slice(last[0]?.length <= longestNamespace ? 1 : 0));
   }
   function firstPhrase(among, read) {
     for (const facts of among) {
@@ -1926,10 +1906,11 @@ var api = (() => {
     const row = rowOf(el, kind);
     const box = el.getBoundingClientRect();
     const secret = isSecret(el, row.name);
+    const whyUnlisted = markupOf(el).control || (kind === Kind.text ? "has text" : "holds other elements");
     return {
       row: row.encode(),
       tag: tagOf(el),
-      why: isListed(el) ? factsOf(el).why : markupOf(el).control || (kind === Kind.text ? "has text" : "holds other elements"),
+      why: isListed(el) ? factsOf(el).why : whyUnlisted,
       box: { x: box.x, y: box.y, w: box.width, h: box.height },
       href: el instanceof HTMLAnchorElement || el instanceof HTMLAreaElement ? el.href : "",
       text: secret ? "" : tidy(drawnText(el), longestDetail),
@@ -1986,7 +1967,8 @@ var api = (() => {
     return allRoots().flatMap((root) => root.getAnimations()).filter(isUnderWay);
   }
   function isUnderWay(animation) {
-    return animation.playState === "running" && animation.timeline instanceof DocumentTimeline && timeLeft(animation) < Infinity;
+    const { playState, timeline } = animation;
+    return playState === "running" && timeline instanceof DocumentTimeline && timeLeft(animation) < Infinity;
   }
   function timeLeft(animation) {
     return Number(animation.effect?.getComputedTiming().endTime) - Number(animation.currentTime ?? 0);
@@ -2012,8 +1994,11 @@ var api = (() => {
     return runningAnimations().some((animation) => {
       const moved = animatedElement(animation);
       if (!moved || timeLeft(animation) > longestMove || !flatContains(moved, el)) return false;
-      return !/** @type {KeyframeEffect} */
-      animation.effect.pseudoElement && layoutProperties(animation).some((name) => name !== "opacity");
+      const { pseudoElement } = (
+        /** @type {KeyframeEffect} */
+        animation.effect
+      );
+      return !pseudoElement && layoutProperties(animation).some((name) => name !== "opacity");
     });
   }
 
@@ -2225,7 +2210,7 @@ var api = (() => {
   var DragWatch = class {
     /** The source and each element around it, with its parent. @type {Map<Element, Element | null>} */
     parents = /* @__PURE__ */ new Map();
-    /** How far from its centre each of those was pressed. @type {Map<Element, import('../dom/geometry.js').Point>} */
+    /** How far from its centre each of those was pressed. @type {Map<Element, Point>} */
     grips = /* @__PURE__ */ new Map();
     /** The last event of each type. @type {Record<string, MouseEvent | undefined>} */
     events = {};
@@ -2274,12 +2259,10 @@ var api = (() => {
     state() {
       const { dragstart, pointerdown } = this.events;
       const [lifted, pressed2] = [dragstart?.target, pointerdown?.target];
-      return {
-        stray: lifted instanceof Element && pressed2 instanceof Element && pressed2.isConnected && !lifted.contains(pressed2),
-        native: this.native,
-        refused: !!dragstart?.defaultPrevented && this.draggable,
-        reacted: pageVersion() !== this.version
-      };
+      const stayed = pressed2 instanceof Element && pressed2.isConnected;
+      const stray = stayed && lifted instanceof Element && !lifted.contains(pressed2);
+      const refused = !!dragstart?.defaultPrevented && this.draggable;
+      return { stray, refused, native: this.native, reacted: pageVersion() !== this.version };
     }
     /** The attributes of a node that are not what they were. @param {Node} node */
     changesOf(node) {
@@ -2312,7 +2295,8 @@ var api = (() => {
     }
     /** Whether all nodes and words are as they were, and the page has taken no HTML5 drop. */
     onlyLooksChanged() {
-      return !this.events.drop && !this.addedOrRemoved().length && ![...this.oldValues.keys()].some((node) => node instanceof Text);
+      if (this.events.drop || this.addedOrRemoved().length) return false;
+      return ![...this.oldValues.keys()].some((node) => node instanceof Text);
     }
   };
 
@@ -2360,10 +2344,8 @@ var api = (() => {
   function closesItem(facts) {
     const { classes, tip, label } = markupOf(facts.el, facts);
     if (!closingWords.test(classes) && !closingWords.test(tip || label)) return false;
-    const item = flatClosest(
-      flatParent(facts.el),
-      (outer) => markupOf(outer).control || closingWords.test(markupOf(outer).classes)
-    );
+    const owns = (outer) => markupOf(outer).control || closingWords.test(markupOf(outer).classes);
+    const item = flatClosest(flatParent(facts.el), owns);
     const worded = (el) => /[\p{L}\p{N}]{2}/u.test(el.textContent);
     return !!item && closableRoles.has(markupOf(item).role) && worded(item) && !worded(facts.el);
   }
@@ -2528,12 +2510,7 @@ var api = (() => {
     const scope = hasWords(el) && !(factsOf(el).handlers & Handles.press) ? itemOf(el) : el;
     const inside = [...scope.querySelectorAll("*")].slice(0, handleSearch);
     const mayHoldText = (inner) => hasGrabCursor(inner) && (el.contains(inner) || inner.getBoundingClientRect().width <= widestHandle);
-    const handles = inside.filter(
-      (inner) => isHandle(inner) && (mayHoldText(inner) || !/\p{L}{2}.*\p{L}/su.test(inner.textContent))
-    );
-    const usable = handles.filter(
-      (inner) => isShown(inner) ? styleOf(inner).pointerEvents !== "none" : hoverTriggerOf(inner)
-    );
+    const usable = inside.filter((inner) => isHandle(inner) && (mayHoldText(inner) || !/\p{L}{2}.*\p{L}/su.test(inner.textContent))).filter((inner) => isShown(inner) ? styleOf(inner).pointerEvents !== "none" : hoverTriggerOf(inner));
     return usable.length === 1 ? usable[0] : el;
   }
   function listUnder(heading, item) {
@@ -2563,16 +2540,9 @@ var api = (() => {
   var thickestRule = 2;
   var tieBreaker = 1e4;
   var mostUnlikeRows = 0.4;
-  function comesBefore(a, b) {
-    return (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
-  }
-  function isInFlow(el) {
-    return !/absolute|fixed/.test(styleOf(el).position);
-  }
   function isRowLike(el, like) {
     const alike = el === like || lookAlike(el, like) || el.localName === like.localName && hasWords(el);
-    const { width, height } = alike ? el.getBoundingClientRect() : { width: 0, height: 0 };
-    return Math.min(width, height) > thickestRule;
+    return alike && thicknessOf(el) > thickestRule;
   }
   function rowBeside(row, side, skip) {
     let el = (
@@ -2613,8 +2583,7 @@ var api = (() => {
       this.followsItem = this.list === item.parentElement && comesBefore(item, el);
       this.start = this.placeOf(el);
       this.slide = slideOf(el);
-      const { width, height } = item.getBoundingClientRect();
-      this.leastMove = Math.min(width, height) / 2;
+      this.leastMove = thicknessOf(item) / 2;
     }
     /** @param {Element} el @returns {Point} */
     placeOf(el) {
@@ -2662,10 +2631,8 @@ var api = (() => {
     }
     /** What the page has put in a list to hold the item's place. @param {Element} list @param {boolean} [dropped] */
     placeholderIn(list, dropped) {
-      const added = [...list.children].filter((el) => {
-        const box = !this.known.has(el) && isInFlow(el) && el.getBoundingClientRect();
-        return box && Math.min(box.width, box.height) >= thinnestPlaceholder;
-      });
+      const holdsPlace = (el) => isInFlow(el) && thicknessOf(el) >= thinnestPlaceholder;
+      const added = [...list.children].filter((el) => !this.known.has(el) && holdsPlace(el));
       if (added.length !== 1) return null;
       const { el: item, text } = this.item;
       const stays = item.isConnected && isInFlow(item) && hasRoom(item.getBoundingClientRect());
@@ -2718,25 +2685,16 @@ var api = (() => {
     }
   };
   function branchOf(el, other) {
-    const branch = (
-      /** @type {Element[]} */
-      []
-    );
-    for (let outer = (
-      /** @type {Element | null} */
-      el
-    ); outer && !flatContains(outer, other); ) {
-      if (outer instanceof HTMLElement && outer.parentElement && hasRoom(outer.getBoundingClientRect()))
-        branch.push(outer);
-      outer = outer.parentElement ?? flatParent(outer);
-    }
-    return branch;
+    if (!el || flatContains(el, other)) return [];
+    const around2 = branchOf(el.parentElement ?? flatParent(el), other);
+    return el instanceof HTMLElement && el.parentElement && hasRoom(el.getBoundingClientRect()) ? [el, ...around2] : around2;
   }
   function unlikeness(a, b) {
     const names = (/* @__PURE__ */ new Set([...a.classList, ...b.classList])).size;
     const shared = a.classList.length + b.classList.length - names;
     const [one, other] = [a.getBoundingClientRect(), b.getBoundingClientRect()];
-    return (names && 1 - shared / names) + (Math.abs(one.width - other.width) + Math.abs(one.height - other.height)) / tieBreaker;
+    const sizeGap = Math.abs(one.width - other.width) + Math.abs(one.height - other.height);
+    return (names && 1 - shared / names) + sizeGap / tieBreaker;
   }
   function findSortings(source, destination, place) {
     const around2 = branchOf(destination, source);
@@ -2752,9 +2710,7 @@ var api = (() => {
     return sortings;
   }
   function likeliestSorting(sortings) {
-    const isRepeated = ({ el }) => !isInline(styleOf(el).display) && [el.previousElementSibling, el.nextElementSibling].some(
-      (other) => other && unlikeness(el, other) < mostUnlikeRows && lookAlike(el, other)
-    );
+    const isRepeated = ({ el }) => !isInline(styleOf(el).display) && likeSiblings(el).some((other) => other && unlikeness(el, other) < mostUnlikeRows);
     const areRows = ({ alike, sameList, item, neighbour }) => alike && (sameList || [item, neighbour].some(isRepeated) || isCard2(item.el) && isCard2(neighbour.el));
     const items = sortings.filter(({ item, neighbour }) => isMarkedAsItem(item.el) && isMarkedAsItem(neighbour.el));
     const inAList = items.find(({ origin, wanted }) => origin.some(Boolean) || wanted.every(Boolean));
@@ -2894,12 +2850,9 @@ var api = (() => {
     return zone !== area && !(zone?.classList.length && lookAlike(zone, plan2.item));
   }
   function findOffset(plan2, { area, heading }, box, point) {
-    const free = plan2.place === "on" ? zero : heading;
-    const others = samplesOf(box, searchGrid).map(({ x, y }) => ({
-      x: free.x ? 0 : x - point.x,
-      y: free.y ? 0 : y - point.y
-    }));
-    const choices = [zero, ...others];
+    const fixed = plan2.place === "on" ? zero : heading;
+    const offsetTo = ({ x, y }) => ({ x: fixed.x ? 0 : x - point.x, y: fixed.y ? 0 : y - point.y });
+    const choices = [zero, ...samplesOf(box, searchGrid).map(offsetTo)];
     const hitAt = ({ x, y }) => deepHit(point.x + x, point.y + y);
     const isClear = (offset) => !dropCover(plan2, area, hitAt(offset));
     return choices.find((offset) => isClear(offset) && !isInnerZone(plan2, area, hitAt(offset))) ?? choices.find(isClear);
@@ -2982,6 +2935,7 @@ var api = (() => {
     const left = !!source && !source.isConnected;
     const copy = left && text ? added.find((node) => node.textContent?.includes(text)) : void 0;
     const wasOutside = !!destination && !watch2.parents.has(destination);
+    const modified = watch2.oldValues.keys().some((node) => node.isConnected && watch2.changesOf(node).length);
     return {
       ...watch2.state(),
       dropped: !!events.drop,
@@ -2990,7 +2944,7 @@ var api = (() => {
       by: shiftOf(watch2),
       value: events.input && source instanceof HTMLInputElement && source.type === "range" ? source.value : "",
       appeared: appeared ? wordsOf(appeared) : null,
-      changed: nodes.length > 0 || !!events.input || [...watch2.oldValues.keys()].some((node) => node.isConnected && watch2.changesOf(node).length),
+      changed: nodes.length > 0 || !!events.input || modified,
       selected: getSelection()?.isCollapsed === false
     };
   }
@@ -3050,7 +3004,7 @@ var api = (() => {
   function watchDrag(source) {
     stopWatchingDrag();
     watch = new DragWatch(nodeOf(source));
-    return allRoots().some((root) => [...root.querySelectorAll("canvas")].some(isShown));
+    return selectEverywhere("canvas").some(isShown);
   }
   function stopWatchingDrag() {
     watch?.stop();
@@ -3143,19 +3097,17 @@ var api = (() => {
     if (row) row.facts.listedIn = -scans.count;
     rows[at] = null;
   }
-  function isTiny(el) {
-    const box = el?.getBoundingClientRect();
-    return !!box && (box.width < leastSide2 || box.height < leastSide2);
-  }
   function isShrunk(el) {
     const parent2 = flatParent(el);
     const wrappers = [parent2, parent2 && flatParent(parent2)];
-    return isTiny(el) || wrappers.some((outer) => outer && styleOf(outer).overflow !== "visible" && isTiny(outer));
+    const clipping = wrappers.filter((outer) => outer && styleOf(outer).overflow !== "visible");
+    return [el, ...clipping].some((box) => box && thicknessOf(box) < leastSide2);
   }
   function isHiddenValueField(el, ariaHidden) {
     const { takes, type, unfocusable } = markupOf(el);
     const skipped = ariaHidden ? takes || type : unfocusable && (takes === Takes.text || takes === Takes.option);
-    return !!skipped && takes !== Takes.file && (styleOf(el).opacity === "0" || isShrunk(el) || Number(styleOf(el).zIndex) < 0 && ariaHidden);
+    if (!skipped || takes === Takes.file) return false;
+    return styleOf(el).opacity === "0" || isShrunk(el) || Number(styleOf(el).zIndex) < 0 && ariaHidden;
   }
   function mergeNested(rows, start) {
     const at = rows.findLastIndex((row) => row?.kind === Kind.control);
@@ -3222,7 +3174,7 @@ var api = (() => {
     }
     return true;
   }
-  function dropCaptions(rows, labelled, unmarked) {
+  function dropCaptions({ rows, labelled, unmarked }) {
     for (const control of unmarked.size ? labelled : []) {
       const isField = markupOf(control).takes || control.hasAttribute("aria-haspopup");
       for (const label of control.ariaLabelledByElements ?? []) {
@@ -3239,7 +3191,7 @@ var api = (() => {
       }
     }
   }
-  function dropEditorParts(rows, editors, unmarked) {
+  function dropEditorParts({ rows, editors, unmarked }) {
     for (const editor of unmarked.size ? editors.map(editorBoxOf).filter((el) => el !== null) : []) {
       for (const [el, at] of unmarked) if (rows[at]?.name === "" && editor.contains(el)) dropRow(rows, at);
     }
@@ -3256,7 +3208,8 @@ var api = (() => {
     return host;
   }
   function isTextField(el) {
-    return editorOf(el) !== null || editorBoxOf(el) !== null || el.matches("input,textarea") && markupOf(el).takes === Takes.text;
+    if (editorOf(el) || editorBoxOf(el)) return true;
+    return el.matches("input,textarea") && markupOf(el).takes === Takes.text;
   }
   function isShortBox(el) {
     if (el instanceof HTMLInputElement && el.maxLength > 0) return el.maxLength <= longestBox;
@@ -3280,7 +3233,8 @@ var api = (() => {
   function fieldsIn(el) {
     if (el.matches("input,textarea,select") || editorOf(el) === el || editorBoxOf(el)) {
       const { takes, ariaHidden } = markupOf(el);
-      const usable = isShown(el) && !(ariaHidden && el.hasAttribute("readonly")) && !(takes === Takes.option && isHiddenValueField(el, ariaHidden));
+      const onlyCarriesValue = takes === Takes.option && isHiddenValueField(el, ariaHidden);
+      const usable = isShown(el) && !(ariaHidden && el.hasAttribute("readonly")) && !onlyCarriesValue;
       return (takes || isTextField(el)) && (usable || takes === Takes.file) ? [el] : [];
     }
     return flatChildren(el).flatMap((child) => child instanceof Element ? fieldsIn(child) : []);
@@ -3288,9 +3242,8 @@ var api = (() => {
   function fieldOf(el) {
     if (el instanceof HTMLLabelElement && el.control) return el.control;
     const inner = fieldsIn(el);
-    if (inner.length === 1) return inner[0];
-    if (inner.length > 1 && inner.every((box) => isTextField(box) && isShortBox(box))) return inner[0];
-    return el;
+    const isSplit = inner.length > 1 && inner.every((box) => isTextField(box) && isShortBox(box));
+    return inner.length === 1 || isSplit ? inner[0] : el;
   }
   function openerOf(el) {
     const cell = flatClosest(el, (outer) => /cell$/.test(markupOf(outer).role) || markupOf(outer).control);
@@ -3376,10 +3329,8 @@ var api = (() => {
   function matchOption(options, wanted) {
     const words = wanted.trim().replace(/\s+/g, " ");
     const ranks = options.map(({ label, value, disabled }) => {
-      const way = [label === words, !!wanted && value === wanted, label.toLowerCase() === words.toLowerCase()].indexOf(
-        true
-      );
-      return way < 0 ? Number.NaN : 2 * way + Number(!!disabled);
+      const ways = [label === words, !!wanted && value === wanted, label.toLowerCase() === words.toLowerCase()];
+      return ways.includes(true) ? 2 * ways.indexOf(true) + Number(!!disabled) : Number.NaN;
     });
     return ranks.indexOf(Math.min(...new Set(ranks.filter((rank) => rank >= 0))));
   }
@@ -3397,8 +3348,8 @@ var api = (() => {
     let widget = box;
     for (let up = 0; up < widgetDepth && !flatContains(widget, next); up++) widget = flatParent(widget) ?? widget;
     const [own, other] = [box.getBoundingClientRect(), next.getBoundingClientRect()];
-    const follows = box.getRootNode() !== next.getRootNode() || box.compareDocumentPosition(next) & Node.DOCUMENT_POSITION_FOLLOWING;
-    return !!follows && flatContains(widget, next) && other.top < own.bottom + own.height && other.bottom > own.top;
+    const follows = box.getRootNode() !== next.getRootNode() || comesBefore(box, next);
+    return follows && flatContains(widget, next) && other.top < own.bottom + own.height && other.bottom > own.top;
   }
   function isReplacement({ field, place, name, allowedText }, next) {
     const box = next.getBoundingClientRect();
@@ -3421,8 +3372,7 @@ var api = (() => {
   }
   function takesKeysFor(focus, el) {
     if (flatContains(focus, el)) return true;
-    const { width, height } = focus.getBoundingClientRect();
-    return markupOf(focus).takes === Takes.text && (styleOf(focus).opacity === "0" || Math.min(width, height) < thinnestField);
+    return markupOf(focus).takes === Takes.text && (styleOf(focus).opacity === "0" || thicknessOf(focus) < thinnestField);
   }
   var Typing = class {
     /** The boxes or blocks that the field has taken over from. @type {Element[]} */
@@ -3591,7 +3541,11 @@ var api = (() => {
   }
   function refuseKeys() {
     listenForKeys();
-    [typing, deadline, arrived, htmlBeforeBreak] = [null, performance.now() + keyGuardLifetime, 0, ""];
+    typing = null;
+    renewGuard();
+  }
+  function renewGuard() {
+    [deadline, arrived, htmlBeforeBreak] = [performance.now() + keyGuardLifetime, 0, ""];
   }
   function releaseKeys() {
     [typing, deadline] = [null, 0];
@@ -3633,29 +3587,14 @@ var api = (() => {
     const lost = typing.keepsKeys(false) ? null : blame(typing.strayedTo ?? deepFocus());
     const { field, strayedTo } = typing;
     const ignoredBreak = htmlBeforeBreak === editorOf(field)?.outerHTML && receiverOfKeys(field) === field;
-    const answer = {
-      ...lost,
-      deferred,
-      ignoredBreak,
-      arrived: runsNoScripts() ? -1 : arrived,
-      strayed: strayedTo !== null
-    };
+    const count = runsNoScripts() ? -1 : arrived;
     typing.noteKey();
-    [deadline, arrived, htmlBeforeBreak] = [performance.now() + keyGuardLifetime, 0, ""];
-    return answer;
+    renewGuard();
+    return { ...lost, deferred, ignoredBreak, arrived: count, strayed: strayedTo !== null };
   }
 
   // src/input/guard.js
-  var pressEvents = [
-    "pointerdown",
-    "mousedown",
-    "pointerup",
-    "mouseup",
-    "click",
-    "dblclick",
-    "auxclick",
-    "contextmenu"
-  ];
+  var pressEvents = wordSet("pointerdown mousedown pointerup mouseup click dblclick auxclick contextmenu");
   var guardLifetime = 1e4;
   var latestPress = 3e3;
   var longestNotedName = 60;
@@ -3665,13 +3604,8 @@ var api = (() => {
   var slipped = null;
   function armGuard(event, target = null, throughControls = false) {
     listenForPresses();
-    expected = {
-      event,
-      target,
-      name: target?.textContent ?? "",
-      throughControls,
-      deadline: performance.now() + guardLifetime
-    };
+    const deadline2 = performance.now() + guardLifetime;
+    expected = { event, target, text: target?.textContent ?? "", throughControls, deadline: deadline2 };
     swallowing = pressed = false;
     if (target && runsNoScripts()) dowserNotify("reached");
   }
@@ -3710,11 +3644,11 @@ var api = (() => {
     const first = event.composedPath()[0];
     return first instanceof Element ? deepHit(event.clientX, event.clientY, first) : null;
   }
-  function isExpected({ target, name, throughControls }, hit) {
+  function isExpected({ target, text, throughControls }, hit) {
     if (!target) return false;
     if (reachOf(target, hit) >= (throughControls ? Reach.behind : Reach.direct)) return true;
     if (!pressed || target.isConnected) return false;
-    return flatClosest(hit, (el) => el.localName === target.localName && el.textContent === name) !== null;
+    return flatClosest(hit, (el) => el.localName === target.localName && el.textContent === text) !== null;
   }
   function hasSlipped(guard, event) {
     if (!guard.target?.isConnected || isExpected(guard, landingOf(event))) return false;
@@ -3941,7 +3875,7 @@ var api = (() => {
     return alpha > 0 && alpha < 1 || backdropFilter !== "none";
   }
   function paneUnder(el) {
-    if (el.localName === "canvas" || !/absolute|fixed/.test(styleOf(el).position)) return null;
+    if (el.localName === "canvas" || isInFlow(el)) return null;
     if (fillsWindow(el)) return document.documentElement;
     const pane = el instanceof HTMLElement ? el.offsetParent : null;
     return pane && dims(el) && isMostOf(el, pane) ? pane : null;
@@ -3968,7 +3902,7 @@ var api = (() => {
       this.box = el.getBoundingClientRect();
       this.front = /* @__PURE__ */ new Set([factsOf(el)]);
     }
-    /** @param {import('../dom/geometry.js').Point} point */
+    /** @param {Point} point */
     spans({ x, y }) {
       return x >= this.box.left && x < this.box.right && y >= this.box.top && y < this.box.bottom;
     }
@@ -3976,7 +3910,7 @@ var api = (() => {
     hasInFront(facts) {
       return isUnder(facts, (outer) => this.front.has(outer));
     }
-    /** Notes what is above it at a point. @param {import('../dom/geometry.js').Point} point */
+    /** Notes what is above it at a point. @param {Point} point */
     probe(point) {
       const stack = stackAt(point);
       const at = stack.findIndex((el) => flatContains(el, this.el));
@@ -4085,8 +4019,8 @@ var api = (() => {
       return row;
     }
     finish() {
-      dropCaptions(this.rows, this.labelled, this.unmarked);
-      dropEditorParts(this.rows, this.editors, this.unmarked);
+      dropCaptions(this);
+      dropEditorParts(this);
       return this.rows.filter((row) => row !== null);
     }
     /** Gives a state to the first control from a place on. @param {number} start @param {number} state */
@@ -4104,7 +4038,8 @@ var api = (() => {
       if (flags & In.collapsed) return false;
       if (flags & In.ariaHidden && this.pageTakesNoPointer && styleOf(el, facts).pointerEvents === "none") return false;
       if (el.checkVisibility(plainlyVisible)) return true;
-      return isShown(el) && (styleOf(el, facts).pointerEvents !== "none" || el.checkVisibility({ opacityProperty: true }));
+      if (!isShown(el)) return false;
+      return styleOf(el, facts).pointerEvents !== "none" || el.checkVisibility({ opacityProperty: true });
     }
     /** Confirms a control's row. @param {Row} row @param {string} why @param {number} flags */
     confirm(row, why, flags) {
@@ -4198,8 +4133,7 @@ var api = (() => {
       const marked = role || label || facts.handlers & (Handles.drop | Handles.dragOver) || el.hasAttribute("id");
       if (holdsRows && !marked && !isPainted(el)) return false;
     }
-    const box = el.getBoundingClientRect();
-    return box.width >= leastContainerSide && box.height >= leastContainerSide && isShown(el);
+    return thicknessOf(el) >= leastContainerSide && isShown(el);
   }
   var Walk = class {
     draft = new Draft();
@@ -4493,7 +4427,7 @@ var api = (() => {
   function isByPointer(cover, el) {
     const hovered = selectEverywhere(":hover").at(-1);
     if (!hovered || flatContains(hovered, el) || flatContains(el, hovered)) return false;
-    const layer = flatClosest(cover, (outer) => /absolute|fixed/.test(styleOf(outer).position)) ?? cover;
+    const layer = flatClosest(cover, (outer) => !isInFlow(outer)) ?? cover;
     const box = layer.getBoundingClientRect();
     return gapBetween(hovered.getBoundingClientRect(), box) < widestMenuGap && box.height < innerHeight;
   }
@@ -4588,11 +4522,8 @@ var api = (() => {
       }));
     }
     if (el instanceof HTMLInputElement) {
-      return [...el.list?.options ?? []].map(({ label, value, disabled }) => ({
-        label: tidy(label || value),
-        value,
-        disabled
-      }));
+      const suggestions = [...el.list?.options ?? []];
+      return suggestions.map(({ label, value, disabled }) => ({ label: tidy(label || value), value, disabled }));
     }
     return drawnOptions(el).map((node) => ({
       node,
@@ -4604,9 +4535,8 @@ var api = (() => {
   }
   function redrawnSelect(old) {
     const key = old.id ? "id" : "name";
-    const same = [...document.querySelectorAll(`select[${key}]`)].filter(
-      (el) => el.getAttribute(key) === old.getAttribute(key)
-    );
+    const selects = [...document.querySelectorAll(`select[${key}]`)];
+    const same = selects.filter((el) => el.getAttribute(key) === old.getAttribute(key));
     return same.length === 1 ? same[0] : null;
   }
   function isChoosable(option) {

@@ -96,12 +96,8 @@ export function generatedText(el, pseudo, padsAlt) {
   const text = parts
     .slice(parts.indexOf('/') + 1)
     .filter((part) => part[0] === '"')
-    .map((part) =>
-      part
-        .slice(1, -1)
-        .replace(/\\[0-9a-f]+ ?/g, ' ')
-        .replace(/\\(.)/g, '$1'),
-    )
+    .map((part) => part.slice(1, -1).replace(/\\[0-9a-f]+ ?/g, ' '))
+    .map((part) => part.replace(/\\(.)/g, '$1'))
     .join('');
   return text && (style.display !== 'inline' || (padsAlt && parts.includes('/'))) ? ` ${text} ` : text;
 }

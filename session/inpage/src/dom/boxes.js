@@ -6,8 +6,7 @@ import { hasRoom, overlap } from './geometry.js';
 import { sheetFacts } from './sheets.js';
 import { imageOf, isShown } from './visible.js';
 
-/** @typedef {import('./geometry.js').Box} Box */
-
+/** How many of an element's lines, or of its children, are measured. */
 const mostBoxes = 12;
 /** An image map's circle has x, y and a radius. */
 const circleCoords = 3;
@@ -15,6 +14,12 @@ const circleCoords = 3;
 /** @returns {Box} */
 export function viewportBox() {
   return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+}
+
+/** The shorter side of an element's box. @param {Element} el */
+export function thicknessOf(el) {
+  const { width, height } = el.getBoundingClientRect();
+  return Math.min(width, height);
 }
 
 /**
@@ -85,12 +90,7 @@ function generatedBoxes(el) {
     .filter((style) => style.content !== 'none' && style.position === 'absolute')
     .map((style) => {
       const [x, y, width, height] = [style.left, style.top, style.width, style.height].map(Number.parseFloat);
-      return {
-        left: origin.left + x,
-        top: origin.top + y,
-        right: origin.left + x + width,
-        bottom: origin.top + y + height,
-      };
+      return new DOMRect(origin.left + x, origin.top + y, width, height);
     })
     .filter(hasRoom);
 }

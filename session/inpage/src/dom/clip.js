@@ -3,14 +3,12 @@
 
 import { parentOf } from './content.js';
 import { deepFocus, flatClosest, flatParent } from './dom.js';
-import { displayOf, factsOf, isInline, scans, styleOf } from './facts.js';
+import { displayOf, factsOf, isInFlow, isInline, scans, styleOf } from './facts.js';
 import { Handles } from './handles.js';
 import { partsOf } from './hit.js';
 import { parkedDistance } from './sheets.js';
 
 /**
- * @typedef {import('./facts.js').Facts} Facts
- * @typedef {import('./geometry.js').Box} Box
  * @typedef {object} Clipper an element that hides some of what is in it
  * @property {Element} el
  * @property {Box | null} shape what its clip leaves, which nothing inside escapes
@@ -74,7 +72,7 @@ function readClipper(facts, outer) {
   const style = styleOf(el, facts);
   const { clip, clipPath, overflow } = style;
   const turned = style.backfaceVisibility === 'hidden' && facesAway(el);
-  const cut = clip !== 'auto' && /absolute|fixed/.test(style.position) && /^rect\(([\d.]+px), [^,]+, \1,/.test(clip);
+  const cut = clip !== 'auto' && !isInFlow(el) && /^rect\(([\d.]+px), [^,]+, \1,/.test(clip);
   const spills = overflow === 'visible' || isInline(displayOf(facts));
   if (!turned && !cut && clipPath === 'none' && spills) return outer;
   const box = el.getBoundingClientRect();
@@ -104,10 +102,9 @@ function clipperOf(facts) {
 /** Whether an element is positioned against something outside an ancestor, whose overflow then does not hold it. @param {Element} el @param {Element} outer */
 function escapesOverflow(el, outer) {
   const free = flatClosest(el, (inner) => {
-    if (inner === outer || styleOf(inner).position === 'fixed') return true;
-    return (
-      styleOf(inner).position === 'absolute' && inner instanceof HTMLElement && !outer.contains(inner.offsetParent)
-    );
+    const { position } = styleOf(inner);
+    if (inner === outer || position === 'fixed') return true;
+    return position === 'absolute' && inner instanceof HTMLElement && !outer.contains(inner.offsetParent);
   });
   return free !== outer;
 }
@@ -124,10 +121,8 @@ function isCutOff(el, offscreen) {
   if (!clipper && !offscreen) return false;
   const own = el.getBoundingClientRect();
   if (!own.width && !own.height) return clipper?.shape === noRoom;
-  let [x, y] = [
-    [own.left, own.right],
-    [own.top, own.bottom],
-  ];
+  let x = [own.left, own.right];
+  let y = [own.top, own.bottom];
   /** @param {number[]} span @param {number} from @param {number} to */
   const misses = (span, from, to) => to <= from || span[1] <= from || span[0] >= to;
   for (; clipper; clipper = clipper.outer) {
@@ -147,9 +142,7 @@ function isCutOff(el, offscreen) {
 
 /** Whether a link jumps within the page, and is its first or outside its flow: such a one shows itself when Tab reaches it. @param {Element} el */
 function isSkipLink(el) {
-  const { position } = styleOf(el);
-  const href = el.getAttribute('href') ?? '';
-  return /^#./.test(href) && (/absolute|fixed/.test(position) || document.querySelector('a[href]') === el);
+  return /^#./.test(el.getAttribute('href') ?? '') && (!isInFlow(el) || document.querySelector('a[href]') === el);
 }
 
 /**

@@ -5,8 +5,6 @@ import { contentVersion, displayOf, factsOf, isInline, styleOf } from './facts.j
 import { hasText, readable, wordSet } from './strings.js';
 import { adoptRoot, watchDocument } from './watch.js';
 
-/** @typedef {import('./facts.js').Facts} Facts */
-
 /** Elements whose children are not drawn as text. */
 export const opaqueTags =
   /* @__PURE__ */ wordSet(`script style noscript template head title desc metadata defs select textarea iframe

@@ -127,6 +127,11 @@ export function flatContains(outer, inner) {
   return flatClosest(inner, (el) => el === outer) !== null;
 }
 
+/** @param {Element} a @param {Element} b in the same tree */
+export function comesBefore(a, b) {
+  return (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
+}
+
 /**
  * The innermost element that a press at a point would reach.
  * @param {number} x

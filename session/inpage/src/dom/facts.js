@@ -95,6 +95,11 @@ export function displayOf(facts) {
 /** Raised when the page may have changed without a mutation record, which puts all kept content out of date. */
 export const contentVersion = { now: 0 };
 
+/** Whether an element is laid out among its siblings, and not positioned over them. @param {Element} el */
+export function isInFlow(el) {
+  return !/absolute|fixed/.test(styleOf(el).position);
+}
+
 /** @param {string} display */
 export function isInline(display) {
   return display === 'inline' || display === 'contents';

@@ -9,8 +9,6 @@ import { isControl, isListed, markupOf } from './markup.js';
 import { labelsOf } from './names.js';
 import { isShown } from './visible.js';
 
-/** @typedef {import('./geometry.js').Point} Point */
-
 /** The grids that a box is sampled on, coarsest first. Each has the centre in it. */
 const samplingGrids = [1, 3, 7, 19];
 const outlineSamples = 16;
@@ -23,12 +21,8 @@ const largestBacking = 4;
 
 /** Whether an element is the tiny box in which CodeMirror 5 hides its text area. @param {Element | null} el */
 export function hidesTextArea(el) {
-  return (
-    el?.childElementCount === 1 &&
-    el.firstElementChild?.localName === 'textarea' &&
-    el.clientWidth > 0 &&
-    el.clientWidth < leastSeenWidth
-  );
+  const wrapsOne = el?.childElementCount === 1 && el.firstElementChild?.localName === 'textarea';
+  return wrapsOne && el.clientWidth > 0 && el.clientWidth < leastSeenWidth;
 }
 
 /** Whether a text area is only there to catch an editor's keys. @param {Element} el */
@@ -103,17 +97,12 @@ function soleControlOf(el) {
 
 /** Whether what lies under an element that takes no pointer events acts for it. @param {Element} el @param {Element} hit */
 function actsFor(el, hit) {
-  const drawnOn = el instanceof SVGElement && hit instanceof SVGElement && el.parentNode === hit.parentNode;
+  if (el instanceof SVGElement && hit instanceof SVGElement && el.parentNode === hit.parentNode) return true;
+  if (!flatContains(hit, el) || isPageRoot(hit)) return false;
   const listens = (/** @type {Element} */ outer) =>
     isPageRoot(outer) || takesPresses(outer) || factsOf(outer).handlers & (Handles.click | Handles.press);
   const listener = flatClosest(hit, listens);
-  return (
-    drawnOn ||
-    (flatContains(hit, el) &&
-      !isPageRoot(hit) &&
-      !!listener &&
-      (!isPageRoot(listener) || areaOf(hit) < largestBacking * areaOf(el)))
-  );
+  return !!listener && (!isPageRoot(listener) || areaOf(hit) < largestBacking * areaOf(el));
 }
 
 /** @param {Element} el */
@@ -169,7 +158,7 @@ export function findPoints(
 ) {
   const viewport = viewportBox();
   const boxes = partsOf(el).flatMap((part) => boxesOf(part).map((box) => ({ part, box: overlap(box, viewport) })));
-  /** @type {Point[][]} */
+  /** The points so far, by their Reach. @type {Point[][]} */
   const found = [[], [], [], []];
   /** @type {Element | null} */
   let cover = null;
@@ -178,10 +167,8 @@ export function findPoints(
       // Clipping is only worked out once the centre has failed.
       if (grid > 1) entry.box = visiblePart(entry.part, entry.box);
       if (!hasRoom(entry.box)) continue;
-      for (const point of [
-        ...samplesOf(entry.box, grid),
-        ...(grid === samplingGrids[1] ? outlinePoints(entry.part) : []),
-      ]) {
+      const outline = grid === samplingGrids[1] ? outlinePoints(entry.part) : [];
+      for (const point of [...samplesOf(entry.box, grid), ...outline]) {
         const hit = deepHit(point.x, point.y);
         const reach = Math.min(reachOf(el, hit), grip && dragsItself(el, hit) ? Reach.nestedControl : Reach.direct);
         if (found[reach].push(point) >= count && reach === Reach.direct) return { points: found[reach], cover: null };
@@ -190,10 +177,8 @@ export function findPoints(
     }
     if (found[Reach.direct].length && grid > 1) break;
   }
-  const fallback = [
-    ...(throughControls ? found[Reach.nestedControl] : []),
-    ...(behind ? found[Reach.behind] : []),
-  ].slice(0, count);
+  const onControls = throughControls ? found[Reach.nestedControl] : [];
+  const fallback = onControls.concat(behind ? found[Reach.behind] : []).slice(0, count);
   return { points: found[Reach.direct].length ? found[Reach.direct] : fallback, cover: cover && coverOf(el, cover) };
 }
 
@@ -225,13 +210,9 @@ export function placementOf(el, mayTest) {
       const { x, y } = centreOf(box);
       if (!mayTest || reachOf(el, deepHit(x, y))) return inView;
     }
-  } else if (
-    el instanceof HTMLElement &&
-    el.offsetHeight > 0 &&
-    el.offsetWidth > 0 &&
-    !partsOf(el).flatMap(boxesOf).length
-  ) {
-    return { ...outOfView, scaledAway: true };
+  } else if (el instanceof HTMLElement && el.offsetHeight > 0 && el.offsetWidth > 0) {
+    // It is laid out with a size, so a transform has taken that away.
+    if (!partsOf(el).flatMap(boxesOf).length) return { ...outOfView, scaledAway: true };
   }
   const { points, cover } = findPoints(el, { throughControls: true, grids: [1, 2] });
   // Where only an ancestor was hit, a coarse grid has missed an odd shape, or the element is clipped.

@@ -19,11 +19,7 @@ export function tellMain(name, node) {
 
 /** Whether this document runs no listeners or timers, as in a sandbox without scripts. */
 export function runsNoScripts() {
-  let heard = false;
   const probe = new EventTarget();
-  probe.addEventListener('probe', () => {
-    heard = true;
-  });
-  probe.dispatchEvent(new Event('probe'));
-  return !heard;
+  probe.addEventListener('probe', (event) => event.preventDefault());
+  return probe.dispatchEvent(new Event('probe', { cancelable: true })); // true if nothing has cancelled it
 }

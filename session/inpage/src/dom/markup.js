@@ -148,7 +148,7 @@ function readAttribute(el, markup, name, value) {
   if (Object.hasOwn(ariaStates, name)) markup.states |= ariaStates[name][value.toLowerCase()];
 }
 
-/** @param {import('./facts.js').Facts} facts */
+/** @param {Facts} facts */
 function readMarkup({ el, tag, internals }) {
   const markup = new Markup();
   markup.role = implicitRole(el, tag);
@@ -175,7 +175,7 @@ export function isDisabled(el) {
 
 /**
  * @param {Element} el
- * @param {import('./facts.js').Facts} [facts]
+ * @param {Facts} [facts]
  */
 export function markupOf(el, facts = factsOf(el)) {
   if (!facts.markup) {

@@ -21,11 +21,8 @@ export function runningAnimations() {
 
 /** @param {Animation} animation */
 export function isUnderWay(animation) {
-  return (
-    animation.playState === 'running' &&
-    animation.timeline instanceof DocumentTimeline &&
-    timeLeft(animation) < Infinity
-  );
+  const { playState, timeline } = animation;
+  return playState === 'running' && timeline instanceof DocumentTimeline && timeLeft(animation) < Infinity;
 }
 
 /** @param {Animation} animation */
@@ -67,9 +64,7 @@ export function isMoving(el) {
   return runningAnimations().some((animation) => {
     const moved = animatedElement(animation);
     if (!moved || timeLeft(animation) > longestMove || !flatContains(moved, el)) return false;
-    return (
-      !(/** @type {KeyframeEffect} */ (animation.effect).pseudoElement) &&
-      layoutProperties(animation).some((name) => name !== 'opacity')
-    );
+    const { pseudoElement } = /** @type {KeyframeEffect} */ (animation.effect);
+    return !pseudoElement && layoutProperties(animation).some((name) => name !== 'opacity');
   });
 }

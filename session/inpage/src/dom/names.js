@@ -12,8 +12,6 @@ import { sheetFacts } from './sheets.js';
 import { readable, wordSet } from './strings.js';
 import { knownVersion } from './watch.js';
 
-/** @typedef {import('./facts.js').Facts} Facts */
-
 /** How many nodes one name may draw on, so that nested controls do not cost the square of their number. */
 const nodesPerName = 400;
 
@@ -21,7 +19,7 @@ const nodesPerName = 400;
 const unnamedContainers = wordSet('menu menubar tree treegrid grid tablist dialog alertdialog navigation main toolbar');
 const captionTags = new Map(Object.entries({ fieldset: 'legend', table: 'caption', figure: 'figcaption' }));
 
-/** @type {Map<Element, HTMLLabelElement[]>} */
+/** @type {Map<Element | null, HTMLLabelElement[]>} */
 let labelsByControl = new Map();
 let labelsVersion = -1;
 let nodesLeft = 0;
@@ -42,11 +40,8 @@ export function labelsOf(el) {
   const version = knownVersion();
   if (labelsVersion !== version) {
     labelsVersion = version;
-    labelsByControl = new Map();
-    for (const label of selectEverywhere('label')) {
-      const control = label instanceof HTMLLabelElement && label.control;
-      if (control) labelsByControl.set(control, [...(labelsByControl.get(control) ?? []), label]);
-    }
+    const labels = selectEverywhere('label').filter((label) => label instanceof HTMLLabelElement);
+    labelsByControl = Map.groupBy(labels, (label) => label.control);
   }
   return labelsByControl.size ? labelsByControl.get(el) : undefined;
 }

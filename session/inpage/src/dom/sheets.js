@@ -10,7 +10,7 @@ import { styleOf } from './facts.js';
  * @property {string} trigger matches what must be hovered
  * @property {string} revealed matches what the rule applies to, hovered or not
  * @typedef {object} SheetSummary
- * @property {number} size how many rules the sheet had when it was read
+ * @property {number} size how many rules the sheet had when it was read, or -1 if it could not be
  * @property {HoverRule[]} hoverRules
  * @property {string[]} pointerRules match what gets a pointer cursor only once it is hovered
  * @property {string[]} highlightRules match what changes its background once it is hovered
@@ -112,9 +112,9 @@ function summarizeHover(selectors, style, summary) {
 function summarizeRules(rules, outer, summary, from = 0) {
   for (let i = from; i < rules.length; i++) {
     const any = rules[i];
-    if (any instanceof CSSKeyframesRule || (any instanceof CSSMediaRule && !matchMedia(any.conditionText).matches))
-      continue;
-    const rule = /** @type {Partial<CSSStyleRule & CSSImportRule>} */ (rules[i]);
+    if (any instanceof CSSKeyframesRule) continue;
+    if (any instanceof CSSMediaRule && !matchMedia(any.conditionText).matches) continue;
+    const rule = /** @type {Partial<CSSStyleRule & CSSImportRule>} */ (any);
     const parent = outer.includes(',') ? `:is(${outer})` : outer;
     const list = rule.selectorText?.replace(/(?<!\\)&/g, () => parent) ?? outer;
     summary.generatesText ||= /:(before|after)/.test(list);

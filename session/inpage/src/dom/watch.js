@@ -7,18 +7,12 @@ import { onMain, runsNoScripts } from './link.js';
 
 /** Changes that make no mutation record. Some of these events stop at a shadow root, so each root is listened to. */
 const changeEvents = ['input', 'change', 'scroll', 'toggle', 'transitionend', 'animationend', 'load', 'focusin'];
-const watchedChanges = {
-  subtree: true,
-  childList: true,
-  characterData: true,
-  attributes: true,
-  attributeOldValue: true,
-};
+const watchedChanges = { subtree: true, childList: true, characterData: true, attributeOldValue: true };
 const valuePollInterval = 1000;
 /** An element whose attributes have not changed for this long is at rest. */
 const restingTime = 1000;
 
-/** The elements whose attributes have changed while someone is asking. @type {Set<import('./facts.js').Facts> | null} */
+/** The elements whose attributes have changed while someone is asking. @type {Set<Facts> | null} */
 let changedElements = null;
 /** @type {MutationObserver | undefined} */
 let mutationWatcher;
@@ -64,7 +58,9 @@ function noteMutations(records) {
       continue;
     }
     const facts = factsOf(/** @type {Element} */ (record.target));
-    noteAttributeChange(facts, now);
+    if (now - facts.changedAt > restingTime) facts.changingSince = now;
+    facts.changedAt = now;
+    changedElements?.add(facts);
     if (record.attributeName === 'style') continue;
     facts.markup = null;
     facts.checkedAs = null;
@@ -148,13 +144,6 @@ export function watchPage() {
   onMain('parsed', () => {
     parsing.unchecked = true;
   });
-}
-
-/** @param {import('./facts.js').Facts} facts @param {number} now */
-function noteAttributeChange(facts, now) {
-  if (now - facts.changedAt > restingTime) facts.changingSince = now;
-  facts.changedAt = now;
-  changedElements?.add(facts);
 }
 
 /**

@@ -1,7 +1,7 @@
 // The drag in progress in this document, as Go calls it. A number is 0 for an element of another document.
 // The other modules take plain elements and keep no state, so that exported tests can carry them too.
 
-import { allRoots, nodeOf } from '../dom/dom.js';
+import { nodeOf, selectEverywhere } from '../dom/dom.js';
 import { isShown } from '../dom/visible.js';
 import { forGo, onNode } from '../input/numbers.js';
 import { DragWatch } from './watch.js';
@@ -21,7 +21,7 @@ let plan = null;
 export function watchDrag(source) {
   stopWatchingDrag();
   watch = new DragWatch(nodeOf(source));
-  return allRoots().some((root) => [...root.querySelectorAll('canvas')].some(isShown));
+  return selectEverywhere('canvas').some(isShown);
 }
 
 export function stopWatchingDrag() {

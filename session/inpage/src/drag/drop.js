@@ -7,7 +7,7 @@
 import { boxesOf, visiblePart } from '../dom/boxes.js';
 import { hasOwnText } from '../dom/content.js';
 import { deepHit, flatClosest, flatContains } from '../dom/dom.js';
-import { factsOf, styleOf } from '../dom/facts.js';
+import { factsOf, isInFlow, styleOf } from '../dom/facts.js';
 import { centreOf, hasRoom, isWithin, samplesOf } from '../dom/geometry.js';
 import { Handles } from '../dom/handles.js';
 import { markupOf } from '../dom/markup.js';
@@ -15,10 +15,9 @@ import { isShown } from '../dom/visible.js';
 import { distanceBetween, shifted } from '../input/geometry.js';
 import { itemOf, listUnder, lookAlike, ownLineOf } from './items.js';
 import { clearOfEdges, scrollOf } from './panes.js';
-import { findSortings, flowOf, isInFlow, likeliestSorting, Sorting } from './sorting.js';
+import { findSortings, flowOf, likeliestSorting, Sorting } from './sorting.js';
 
 /**
- * @typedef {import('../dom/geometry.js').Point} Point
  * @typedef {import('./sorting.js').Place} Place
  * @typedef {object} Goal a point, given relative to an element so that it follows that
  * @property {Element} area
@@ -98,7 +97,7 @@ export class DropPlan {
   }
 }
 
-/** @param {Point} flow @param {number} side */
+/** The direction along a list to one side of a row. @param {Point} flow @param {number} side 1 is after it */
 function towards(flow, side) {
   return shifted(zero, flow, side);
 }
@@ -249,17 +248,14 @@ function isInnerZone(plan, area, hit) {
  * How far from a point the nearest one is that nothing else would take.
  * @param {DropPlan} plan
  * @param {Goal} goal
- * @param {import('../dom/geometry.js').Box} box
+ * @param {Box} box
  * @param {Point} point
  */
 function findOffset(plan, { area, heading }, box, point) {
   // Only a move across a list keeps the place in it.
-  const free = plan.place === 'on' ? zero : heading;
-  const others = samplesOf(box, searchGrid).map(({ x, y }) => ({
-    x: free.x ? 0 : x - point.x,
-    y: free.y ? 0 : y - point.y,
-  }));
-  const choices = [zero, ...others];
+  const fixed = plan.place === 'on' ? zero : heading;
+  const offsetTo = (/** @type {Point} */ { x, y }) => ({ x: fixed.x ? 0 : x - point.x, y: fixed.y ? 0 : y - point.y });
+  const choices = [zero, ...samplesOf(box, searchGrid).map(offsetTo)];
   const hitAt = (/** @type {Point} */ { x, y }) => deepHit(point.x + x, point.y + y);
   const isClear = (/** @type {Point} */ offset) => !dropCover(plan, area, hitAt(offset));
   return choices.find((offset) => isClear(offset) && !isInnerZone(plan, area, hitAt(offset))) ?? choices.find(isClear);

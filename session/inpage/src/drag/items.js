@@ -30,8 +30,8 @@ export function lookAlike(a, b) {
   return a.classList.length + b.classList.length === 0 || [...a.classList].some((name) => b.classList.contains(name));
 }
 
-/** @param {Element} el */
-function likeSiblings(el) {
+/** The elements on either side of one that look like it. @param {Element} el */
+export function likeSiblings(el) {
   return [el.nextElementSibling, el.previousElementSibling].filter((other) => lookAlike(el, other));
 }
 
@@ -113,16 +113,12 @@ export function handleOf(el) {
   // A label is dragged by its item's handle, but a port or a splitter, which has no words, by itself.
   const scope = hasWords(el) && !(factsOf(el).handlers & Handles.press) ? itemOf(el) : el;
   const inside = [...scope.querySelectorAll('*')].slice(0, handleSearch);
-  // One that holds text is an item of a list inside this one.
-  /** @param {Element} inner */
+  /** Any other that holds text is an item of a list inside this one. @param {Element} inner */
   const mayHoldText = (inner) =>
     hasGrabCursor(inner) && (el.contains(inner) || inner.getBoundingClientRect().width <= widestHandle);
-  const handles = inside.filter(
-    (inner) => isHandle(inner) && (mayHoldText(inner) || !/\p{L}{2}.*\p{L}/su.test(inner.textContent)),
-  );
-  const usable = handles.filter((inner) =>
-    isShown(inner) ? styleOf(inner).pointerEvents !== 'none' : hoverTriggerOf(inner),
-  );
+  const usable = inside
+    .filter((inner) => isHandle(inner) && (mayHoldText(inner) || !/\p{L}{2}.*\p{L}/su.test(inner.textContent)))
+    .filter((inner) => (isShown(inner) ? styleOf(inner).pointerEvents !== 'none' : hoverTriggerOf(inner)));
   return usable.length === 1 ? usable[0] : el;
 }
 

@@ -50,6 +50,7 @@ export function dragOutcome(watch, destination) {
   const left = !!source && !source.isConnected;
   const copy = left && text ? added.find((node) => node.textContent?.includes(text)) : undefined;
   const wasOutside = !!destination && !watch.parents.has(destination);
+  const modified = watch.oldValues.keys().some((node) => node.isConnected && watch.changesOf(node).length);
   return {
     ...watch.state(),
     dropped: !!events.drop,
@@ -58,10 +59,7 @@ export function dragOutcome(watch, destination) {
     by: shiftOf(watch),
     value: events.input && source instanceof HTMLInputElement && source.type === 'range' ? source.value : '',
     appeared: appeared ? wordsOf(appeared) : null,
-    changed:
-      nodes.length > 0 ||
-      !!events.input ||
-      [...watch.oldValues.keys()].some((node) => node.isConnected && watch.changesOf(node).length),
+    changed: nodes.length > 0 || !!events.input || modified,
     selected: getSelection()?.isCollapsed === false,
   };
 }

@@ -5,8 +5,6 @@ import { centreOf } from '../dom/geometry.js';
 import { distanceBetween, nearestInside, shifted, wayToMiddle } from '../input/geometry.js';
 import { nextFrame } from '../settle/settle.js';
 
-/** @typedef {import('../dom/geometry.js').Point} Point */
-
 /** The share of a pane, at each edge, in which a page may do that. */
 const edgeBand = 0.27;
 /** A point this far inside a pane's edge is in every page's band. */

@@ -7,17 +7,15 @@
 // item or a placeholder there, or it leaves the DOM alone and slides the rows aside. Either way, those two rows alone
 // tell whether the item is short of the gap, in it, or past it.
 
+import { thicknessOf } from '../dom/boxes.js';
 import { hasOwnText } from '../dom/content.js';
-import { flatContains, flatParent } from '../dom/dom.js';
-import { isInline, styleOf } from '../dom/facts.js';
+import { comesBefore, flatContains, flatParent } from '../dom/dom.js';
+import { isInFlow, isInline, styleOf } from '../dom/facts.js';
 import { hasRoom } from '../dom/geometry.js';
 import { distanceBetween } from '../input/geometry.js';
-import { hasWords, isCard, isMarkedAsItem, itemOf, lookAlike, wordsOf } from './items.js';
+import { hasWords, isCard, isMarkedAsItem, itemOf, likeSiblings, lookAlike, wordsOf } from './items.js';
 
-/**
- * @typedef {import('../dom/geometry.js').Point} Point
- * @typedef {'on' | 'before' | 'after'} Place
- */
+/** @typedef {'on' | 'before' | 'after'} Place */
 
 /** Anything thinner is a line that marks a drop, and holds no place. */
 const thinnestPlaceholder = 6;
@@ -30,21 +28,10 @@ const tieBreaker = 1e4;
 /** Rows of one kind have an unlikeness() below this: they share most of their classes. */
 const mostUnlikeRows = 0.4;
 
-/** @param {Element} a @param {Element} b */
-function comesBefore(a, b) {
-  return (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
-}
-
-/** @param {Element} el */
-export function isInFlow(el) {
-  return !/absolute|fixed/.test(styleOf(el).position);
-}
-
 /** Whether an element is a row of the list that another is in, and no heading, rule or spacer. @param {Element} el @param {Element} like */
 function isRowLike(el, like) {
   const alike = el === like || lookAlike(el, like) || (el.localName === like.localName && hasWords(el));
-  const { width, height } = alike ? el.getBoundingClientRect() : { width: 0, height: 0 };
-  return Math.min(width, height) > thickestRule;
+  return alike && thicknessOf(el) > thickestRule;
 }
 
 /** The nearest row on one side of another. @param {Element} row @param {number} side @param {Element} [skip] */
@@ -92,9 +79,8 @@ class TrackedRow {
     this.followsItem = this.list === item.parentElement && comesBefore(item, el);
     this.start = this.placeOf(el);
     this.slide = slideOf(el);
-    const { width, height } = item.getBoundingClientRect();
     /** A row that makes way for the item goes further than this. */
-    this.leastMove = Math.min(width, height) / 2;
+    this.leastMove = thicknessOf(item) / 2;
   }
 
   /** @param {Element} el @returns {Point} */
@@ -154,10 +140,8 @@ export class Sorting {
 
   /** What the page has put in a list to hold the item's place. @param {Element} list @param {boolean} [dropped] */
   placeholderIn(list, dropped) {
-    const added = [...list.children].filter((el) => {
-      const box = !this.known.has(el) && isInFlow(el) && el.getBoundingClientRect();
-      return box && Math.min(box.width, box.height) >= thinnestPlaceholder;
-    });
+    const holdsPlace = (/** @type {Element} */ el) => isInFlow(el) && thicknessOf(el) >= thinnestPlaceholder;
+    const added = [...list.children].filter((el) => !this.known.has(el) && holdsPlace(el));
     if (added.length !== 1) return null;
     // If the item is still in its place, a new row with other words is a hint, such as "Drop it above".
     const { el: item, text } = this.item;
@@ -220,15 +204,13 @@ export class Sorting {
   }
 }
 
-/** An element and those around it, up to the one that also holds another. @param {Element} el @param {Element} other */
+/** An element and those around it, up to the one that also holds another. @param {Element | null} el @param {Element} other @returns {Element[]} */
 function branchOf(el, other) {
-  const branch = /** @type {Element[]} */ ([]);
-  for (let outer = /** @type {Element | null} */ (el); outer && !flatContains(outer, other); ) {
-    if (outer instanceof HTMLElement && outer.parentElement && hasRoom(outer.getBoundingClientRect()))
-      branch.push(outer);
-    outer = outer.parentElement ?? flatParent(outer);
-  }
-  return branch;
+  if (!el || flatContains(el, other)) return [];
+  const around = branchOf(el.parentElement ?? flatParent(el), other);
+  return el instanceof HTMLElement && el.parentElement && hasRoom(el.getBoundingClientRect())
+    ? [el, ...around]
+    : around;
 }
 
 /** How unlike two elements are, by their classes and then by their size. @param {Element} a @param {Element} b */
@@ -236,10 +218,8 @@ function unlikeness(a, b) {
   const names = new Set([...a.classList, ...b.classList]).size;
   const shared = a.classList.length + b.classList.length - names;
   const [one, other] = [a.getBoundingClientRect(), b.getBoundingClientRect()];
-  return (
-    (names && 1 - shared / names) +
-    (Math.abs(one.width - other.width) + Math.abs(one.height - other.height)) / tieBreaker
-  );
+  const sizeGap = Math.abs(one.width - other.width) + Math.abs(one.height - other.height);
+  return (names && 1 - shared / names) + sizeGap / tieBreaker;
 }
 
 /**
@@ -269,10 +249,7 @@ export function findSortings(source, destination, place) {
 export function likeliestSorting(sortings) {
   /** @param {TrackedRow} row */
   const isRepeated = ({ el }) =>
-    !isInline(styleOf(el).display) &&
-    [el.previousElementSibling, el.nextElementSibling].some(
-      (other) => other && unlikeness(el, other) < mostUnlikeRows && lookAlike(el, other),
-    );
+    !isInline(styleOf(el).display) && likeSiblings(el).some((other) => other && unlikeness(el, other) < mostUnlikeRows);
   /** @param {Sorting} sorting */
   const areRows = ({ alike, sameList, item, neighbour }) =>
     alike && (sameList || [item, neighbour].some(isRepeated) || (isCard(item.el) && isCard(neighbour.el)));

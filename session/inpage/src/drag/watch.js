@@ -12,7 +12,7 @@ const dragEvents = ['pointerdown', 'pointerup', 'dragstart', 'dragover', 'drop',
 export class DragWatch {
   /** The source and each element around it, with its parent. @type {Map<Element, Element | null>} */
   parents = new Map();
-  /** How far from its centre each of those was pressed. @type {Map<Element, import('../dom/geometry.js').Point>} */
+  /** How far from its centre each of those was pressed. @type {Map<Element, Point>} */
   grips = new Map();
   /** The last event of each type. @type {Record<string, MouseEvent | undefined>} */
   events = {};
@@ -67,13 +67,10 @@ export class DragWatch {
   state() {
     const { dragstart, pointerdown } = this.events;
     const [lifted, pressed] = [dragstart?.target, pointerdown?.target];
-    return {
-      stray:
-        lifted instanceof Element && pressed instanceof Element && pressed.isConnected && !lifted.contains(pressed),
-      native: this.native,
-      refused: !!dragstart?.defaultPrevented && this.draggable,
-      reacted: pageVersion() !== this.version,
-    };
+    const stayed = pressed instanceof Element && pressed.isConnected;
+    const stray = stayed && lifted instanceof Element && !lifted.contains(pressed);
+    const refused = !!dragstart?.defaultPrevented && this.draggable;
+    return { stray, refused, native: this.native, reacted: pageVersion() !== this.version };
   }
 
   /** The attributes of a node that are not what they were. @param {Node} node */
@@ -115,10 +112,7 @@ export class DragWatch {
 
   /** Whether all nodes and words are as they were, and the page has taken no HTML5 drop. */
   onlyLooksChanged() {
-    return (
-      !this.events.drop &&
-      !this.addedOrRemoved().length &&
-      ![...this.oldValues.keys()].some((node) => node instanceof Text)
-    );
+    if (this.events.drop || this.addedOrRemoved().length) return false;
+    return ![...this.oldValues.keys()].some((node) => node instanceof Text);
   }
 }

@@ -2,7 +2,7 @@
 
 import { boxesOf, visiblePart } from '../dom/boxes.js';
 import { deepHit, flatClosest, flatContains, selectEverywhere } from '../dom/dom.js';
-import { styleOf } from '../dom/facts.js';
+import { isInFlow, styleOf } from '../dom/facts.js';
 import { centreOf, hasRoom } from '../dom/geometry.js';
 import { findPoints, partsOf, reachOf } from '../dom/hit.js';
 import { isControl, markupOf } from '../dom/markup.js';
@@ -11,7 +11,6 @@ import { topModal } from '../dom/visible.js';
 import { gapBetween } from './geometry.js';
 
 /**
- * @typedef {import('../dom/geometry.js').Point} Point
  * @typedef {'press' | 'grip' | 'move'} Purpose a grip is a drag's press, whose release may be anywhere
  * @typedef {'hidden' | 'moving' | 'covered' | 'inert' | 'no size' | 'no pointer events' | 'clipped' | 'out of view'} Problem
  * @typedef {{points?: Point[], problem?: Problem, culprit?: Element | null, pseudo?: string, byPointer?: boolean}} Opening
@@ -30,7 +29,7 @@ function inertCause(el) {
 function isByPointer(cover, el) {
   const hovered = selectEverywhere(':hover').at(-1);
   if (!hovered || flatContains(hovered, el) || flatContains(el, hovered)) return false;
-  const layer = flatClosest(cover, (outer) => /absolute|fixed/.test(styleOf(outer).position)) ?? cover;
+  const layer = flatClosest(cover, (outer) => !isInFlow(outer)) ?? cover;
   const box = layer.getBoundingClientRect();
   return gapBetween(hovered.getBoundingClientRect(), box) < widestMenuGap && box.height < innerHeight;
 }

@@ -26,11 +26,8 @@ export function editorOf(el) {
 
 /** @param {Element} el */
 export function isTextField(el) {
-  return (
-    editorOf(el) !== null ||
-    editorBoxOf(el) !== null ||
-    (el.matches('input,textarea') && markupOf(el).takes === Takes.text)
-  );
+  if (editorOf(el) || editorBoxOf(el)) return true;
+  return el.matches('input,textarea') && markupOf(el).takes === Takes.text;
 }
 
 /** Whether a field may be one box of a split code or date. @param {Element} el */
@@ -59,10 +56,8 @@ export function textOfField(el) {
 function fieldsIn(el) {
   if (el.matches('input,textarea,select') || editorOf(el) === el || editorBoxOf(el)) {
     const { takes, ariaHidden } = markupOf(el);
-    const usable =
-      isShown(el) &&
-      !(ariaHidden && el.hasAttribute('readonly')) &&
-      !(takes === Takes.option && isHiddenValueField(el, ariaHidden));
+    const onlyCarriesValue = takes === Takes.option && isHiddenValueField(el, ariaHidden);
+    const usable = isShown(el) && !(ariaHidden && el.hasAttribute('readonly')) && !onlyCarriesValue;
     return (takes || isTextField(el)) && (usable || takes === Takes.file) ? [el] : [];
   }
   return flatChildren(el).flatMap((child) => (child instanceof Element ? fieldsIn(child) : []));
@@ -72,9 +67,8 @@ function fieldsIn(el) {
 export function fieldOf(el) {
   if (el instanceof HTMLLabelElement && el.control) return el.control;
   const inner = fieldsIn(el);
-  if (inner.length === 1) return inner[0];
-  if (inner.length > 1 && inner.every((box) => isTextField(box) && isShortBox(box))) return inner[0];
-  return el;
+  const isSplit = inner.length > 1 && inner.every((box) => isTextField(box) && isShortBox(box));
+  return inner.length === 1 || isSplit ? inner[0] : el;
 }
 
 /**

@@ -5,8 +5,6 @@ import { styleOf } from '../dom/facts.js';
 import { centreOf } from '../dom/geometry.js';
 import { isMoving } from '../dom/motion.js';
 
-/** @typedef {import('../dom/geometry.js').Point} Point */
-
 /** How an element is scaled, turned and skewed, by its own transforms and its ancestors'. @param {Element} el */
 function linearTransform(el) {
   let total = new DOMMatrix().scale(el.currentCSSZoom ?? 1);

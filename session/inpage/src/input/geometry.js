@@ -1,10 +1,5 @@
 // Arithmetic on points and boxes, for aiming and dragging. It needs no DOM.
 
-/**
- * @typedef {import('../dom/geometry.js').Point} Point
- * @typedef {import('../dom/geometry.js').Box} Box
- */
-
 /** @param {Point} a @param {Point} b */
 export function distanceBetween(a, b) {
   return Math.hypot(a.x - b.x, a.y - b.y);

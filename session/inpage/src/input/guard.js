@@ -15,20 +15,12 @@ import { Handles } from '../dom/handles.js';
 import { partsOf, Reach, reachOf } from '../dom/hit.js';
 import { onMain, runsNoScripts } from '../dom/link.js';
 import { isControl, isDisabled } from '../dom/markup.js';
+import { wordSet } from '../dom/strings.js';
 import { rowOf } from '../list/describe.js';
 import { acting } from '../settle/settle.js';
 import { listenForKeys, refuseKeys, releaseKeys } from './keyguard.js';
 
-const pressEvents = [
-  'pointerdown',
-  'mousedown',
-  'pointerup',
-  'mouseup',
-  'click',
-  'dblclick',
-  'auxclick',
-  'contextmenu',
-];
+const pressEvents = wordSet('pointerdown mousedown pointerup mouseup click dblclick auxclick contextmenu');
 /** A guard that Go never turned off must not block a person at a headed window. */
 const guardLifetime = 10_000;
 /** A press that a busy page has held up for longer may have been reported as failed. */
@@ -36,7 +28,7 @@ const latestPress = 3000;
 /** How much of an element's name a note of manual input quotes. */
 const longestNotedName = 60;
 
-/** @type {{event: string, target: Element | null, name: string, throughControls: boolean, deadline: number} | null} */
+/** @type {{event: string, target: Element | null, text: string, throughControls: boolean, deadline: number} | null} */
 let expected = null;
 let swallowing = false;
 /** Whether a press has reached the expected element. */
@@ -51,13 +43,8 @@ let slipped = null;
  */
 export function armGuard(event, target = null, throughControls = false) {
   listenForPresses(); // document.open() removes listeners
-  expected = {
-    event,
-    target,
-    name: target?.textContent ?? '',
-    throughControls,
-    deadline: performance.now() + guardLifetime,
-  };
+  const deadline = performance.now() + guardLifetime;
+  expected = { event, target, text: target?.textContent ?? '', throughControls, deadline };
   swallowing = pressed = false;
   if (target && runsNoScripts()) dowserNotify('reached');
 }
@@ -116,12 +103,12 @@ function landingOf(event) {
  * @param {NonNullable<typeof expected>} guard
  * @param {Element | null} hit
  */
-function isExpected({ target, name, throughControls }, hit) {
+function isExpected({ target, text, throughControls }, hit) {
   if (!target) return false;
   if (reachOf(target, hit) >= (throughControls ? Reach.behind : Reach.direct)) return true;
   // The first click of two may have had the element drawn again.
   if (!pressed || target.isConnected) return false;
-  return flatClosest(hit, (el) => el.localName === target.localName && el.textContent === name) !== null;
+  return flatClosest(hit, (el) => el.localName === target.localName && el.textContent === text) !== null;
 }
 
 /**
@@ -164,6 +151,7 @@ function onMove(event) {
   if (!target || !isExpected(expected, landingOf(event))) return;
   expected = null;
   const listens = flatClosest(target, (el) => factsOf(el).handlers & Handles.move);
+  // Go will move one pixel more. Looking two ahead leaves a margin.
   const staysOn = listens && reachOf(target, deepHit(event.clientX + 2, event.clientY)) !== Reach.none;
   dowserNotify(staysOn ? 'reached listening' : 'reached');
 }

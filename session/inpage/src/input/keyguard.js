@@ -31,7 +31,12 @@ export function listenForKeys() {
 /** Has this document swallow any key, because the next ones are meant for another. */
 export function refuseKeys() {
   listenForKeys(); // document.open() removes listeners
-  [typing, deadline, arrived, htmlBeforeBreak] = [null, performance.now() + keyGuardLifetime, 0, ''];
+  typing = null;
+  renewGuard();
+}
+
+function renewGuard() {
+  [deadline, arrived, htmlBeforeBreak] = [performance.now() + keyGuardLifetime, 0, ''];
 }
 
 export function releaseKeys() {
@@ -93,14 +98,8 @@ export async function pauseTyping(waits, forTimers) {
   const lost = typing.keepsKeys(false) ? null : blame(typing.strayedTo ?? deepFocus());
   const { field, strayedTo } = typing;
   const ignoredBreak = htmlBeforeBreak === editorOf(field)?.outerHTML && receiverOfKeys(field) === field;
-  const answer = {
-    ...lost,
-    deferred,
-    ignoredBreak,
-    arrived: runsNoScripts() ? -1 : arrived,
-    strayed: strayedTo !== null,
-  };
+  const count = runsNoScripts() ? -1 : arrived;
   typing.noteKey();
-  [deadline, arrived, htmlBeforeBreak] = [performance.now() + keyGuardLifetime, 0, ''];
-  return answer;
+  renewGuard();
+  return { ...lost, deferred, ignoredBreak, arrived: count, strayed: strayedTo !== null };
 }

@@ -25,11 +25,8 @@ export function optionsOf(el) {
     }));
   }
   if (el instanceof HTMLInputElement) {
-    return [...(el.list?.options ?? [])].map(({ label, value, disabled }) => ({
-      label: tidy(label || value),
-      value,
-      disabled,
-    }));
+    const suggestions = [...(el.list?.options ?? [])];
+    return suggestions.map(({ label, value, disabled }) => ({ label: tidy(label || value), value, disabled }));
   }
   return drawnOptions(el).map((node) => ({
     node,
@@ -43,9 +40,8 @@ export function optionsOf(el) {
 /** The one select that has the id or the name of one that has left the page. @param {Element} old */
 export function redrawnSelect(old) {
   const key = old.id ? 'id' : 'name';
-  const same = [...document.querySelectorAll(`select[${key}]`)].filter(
-    (el) => el.getAttribute(key) === old.getAttribute(key),
-  );
+  const selects = [...document.querySelectorAll(`select[${key}]`)];
+  const same = selects.filter((el) => el.getAttribute(key) === old.getAttribute(key));
   return same.length === 1 ? same[0] : null;
 }
 

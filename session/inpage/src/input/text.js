@@ -25,10 +25,8 @@ export function fold(text) {
 export function matchOption(options, wanted) {
   const words = wanted.trim().replace(/\s+/g, ' ');
   const ranks = options.map(({ label, value, disabled }) => {
-    const way = [label === words, !!wanted && value === wanted, label.toLowerCase() === words.toLowerCase()].indexOf(
-      true,
-    );
-    return way < 0 ? Number.NaN : 2 * way + Number(!!disabled);
+    const ways = [label === words, !!wanted && value === wanted, label.toLowerCase() === words.toLowerCase()];
+    return ways.includes(true) ? 2 * ways.indexOf(true) + Number(!!disabled) : Number.NaN;
   });
   return ranks.indexOf(Math.min(...new Set(ranks.filter((rank) => rank >= 0))));
 }

@@ -1,7 +1,8 @@
 // Follows a field while its content is replaced, and judges what has become of it. Texts are compared
 // here, so that a secret field's content never leaves the page.
 
-import { deepFocus, flatClosest, flatContains, flatParent } from '../dom/dom.js';
+import { thicknessOf } from '../dom/boxes.js';
+import { comesBefore, deepFocus, flatClosest, flatContains, flatParent } from '../dom/dom.js';
 import { styleOf } from '../dom/facts.js';
 import { centreOf, isWithin } from '../dom/geometry.js';
 import { markupOf } from '../dom/markup.js';
@@ -33,9 +34,8 @@ function isNextBox(box, next) {
   let widget = box;
   for (let up = 0; up < widgetDepth && !flatContains(widget, next); up++) widget = flatParent(widget) ?? widget;
   const [own, other] = [box.getBoundingClientRect(), next.getBoundingClientRect()];
-  const follows =
-    box.getRootNode() !== next.getRootNode() || box.compareDocumentPosition(next) & Node.DOCUMENT_POSITION_FOLLOWING;
-  return !!follows && flatContains(widget, next) && other.top < own.bottom + own.height && other.bottom > own.top;
+  const follows = box.getRootNode() !== next.getRootNode() || comesBefore(box, next);
+  return follows && flatContains(widget, next) && other.top < own.bottom + own.height && other.bottom > own.top;
 }
 
 /** Whether an element is the field drawn anew, or the editor that has opened on it. @param {Typing} typing @param {Element} next */
@@ -66,10 +66,7 @@ export function receiverOfKeys(field) {
 /** Whether an element takes keys for a canvas or a cell: it is around that, or is a field that nobody sees. @param {Element} focus @param {Element} el */
 function takesKeysFor(focus, el) {
   if (flatContains(focus, el)) return true;
-  const { width, height } = focus.getBoundingClientRect();
-  return (
-    markupOf(focus).takes === Takes.text && (styleOf(focus).opacity === '0' || Math.min(width, height) < thinnestField)
-  );
+  return markupOf(focus).takes === Takes.text && (styleOf(focus).opacity === '0' || thicknessOf(focus) < thinnestField);
 }
 
 /** One step's typing into one field, or into those that take over from it. */

@@ -11,8 +11,6 @@ import { tidy, wordSet } from '../dom/strings.js';
 import { State } from '../generated.js';
 import { isSublist } from './rows.js';
 
-/** @typedef {import('../dom/facts.js').Facts} Facts */
-
 /** Why such an element is listed. The detail pane shows these words. */
 export const Why = {
   click: 'click handler',
@@ -79,10 +77,8 @@ export function whyCandidate(facts, cursor, inControl) {
 function closesItem(facts) {
   const { classes, tip, label } = markupOf(facts.el, facts);
   if (!closingWords.test(classes) && !closingWords.test(tip || label)) return false;
-  const item = flatClosest(
-    flatParent(facts.el),
-    (outer) => markupOf(outer).control || closingWords.test(markupOf(outer).classes),
-  );
+  const owns = (/** @type {Element} */ outer) => markupOf(outer).control || closingWords.test(markupOf(outer).classes);
+  const item = flatClosest(flatParent(facts.el), owns);
   const worded = (/** @type {Element} */ el) => /[\p{L}\p{N}]{2}/u.test(el.textContent);
   return !!item && closableRoles.has(markupOf(item).role) && worded(item) && !worded(facts.el);
 }

@@ -13,11 +13,6 @@ import { enclosingLabel, iconNameOf, isCheckable } from './guess.js';
 import { addItemTexts, isListItem, itemAround, itemTextsNow } from './identity.js';
 import { contextChoices, Near, textBeside, textsIn } from './nearby.js';
 
-/**
- * @typedef {import('../dom/facts.js').Facts} Facts
- * @typedef {import('./row.js').Row} Row
- */
-
 /** A nameless control is known by what is right beside it. */
 const namelessDepth = 2;
 const namelessNeighbours = 4;

@@ -67,12 +67,11 @@ export function detailOf(id, kind) {
   const row = rowOf(el, kind);
   const box = el.getBoundingClientRect();
   const secret = isSecret(el, row.name);
+  const whyUnlisted = markupOf(el).control || (kind === Kind.text ? 'has text' : 'holds other elements');
   return {
     row: row.encode(),
     tag: tagOf(el),
-    why: isListed(el)
-      ? factsOf(el).why
-      : markupOf(el).control || (kind === Kind.text ? 'has text' : 'holds other elements'),
+    why: isListed(el) ? factsOf(el).why : whyUnlisted,
     box: { x: box.x, y: box.y, w: box.width, h: box.height },
     href: el instanceof HTMLAnchorElement || el instanceof HTMLAreaElement ? el.href : '',
     text: secret ? '' : tidy(drawnText(el), longestDetail),

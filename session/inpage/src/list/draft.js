@@ -20,11 +20,6 @@ import {
 } from './merge.js';
 import { controlRow } from './rows.js';
 
-/**
- * @typedef {import('../dom/facts.js').Facts} Facts
- * @typedef {import('./row.js').Row} Row
- */
-
 /** What an element's ancestors pass down to it. */
 export const In = {
   control: 1,
@@ -70,8 +65,8 @@ export class Draft {
   }
 
   finish() {
-    dropCaptions(this.rows, this.labelled, this.unmarked);
-    dropEditorParts(this.rows, this.editors, this.unmarked);
+    dropCaptions(this);
+    dropEditorParts(this);
     return this.rows.filter((row) => row !== null);
   }
 
@@ -91,9 +86,8 @@ export class Draft {
     if (flags & In.collapsed) return false;
     if (flags & In.ariaHidden && this.pageTakesNoPointer && styleOf(el, facts).pointerEvents === 'none') return false;
     if (el.checkVisibility(plainlyVisible)) return true;
-    return (
-      isShown(el) && (styleOf(el, facts).pointerEvents !== 'none' || el.checkVisibility({ opacityProperty: true }))
-    );
+    if (!isShown(el)) return false;
+    return styleOf(el, facts).pointerEvents !== 'none' || el.checkVisibility({ opacityProperty: true });
   }
 
   /** Confirms a control's row. @param {Row} row @param {string} why @param {number} flags */

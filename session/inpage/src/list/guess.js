@@ -13,11 +13,6 @@ import { readable, tidy, wordSet } from '../dom/strings.js';
 import { State } from '../generated.js';
 import { controlRow } from './rows.js';
 
-/**
- * @typedef {import('../dom/facts.js').Facts} Facts
- * @typedef {import('./row.js').Row} Row
- */
-
 /** Words that say what kind of thing an element is or how it looks just now, but not what it is for. */
 const fillerWords =
   wordSet(`a active box btn button buttons child component container control controls default disabled div
@@ -146,10 +141,8 @@ function partPhrase(facts) {
   const { classes } = markupOf(facts.el, facts);
   const words = identifiersIn(classes)[0] ?? [];
   const last = identifiersIn(classes.match(componentClass)?.at(-1) ?? '')[0] ?? [];
-  return (
-    (prefixLength(words, facts) > 1 && ownPhrase(words, facts)) ||
-    phraseOf(last.slice(last[0]?.length <= longestNamespace ? 1 : 0))
-  );
+  const own = prefixLength(words, facts) > 1 && ownPhrase(words, facts);
+  return own || phraseOf(last.slice(last[0]?.length <= longestNamespace ? 1 : 0));
 }
 
 /** @param {Facts[]} among @param {(facts: Facts) => string} read */

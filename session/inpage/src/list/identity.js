@@ -7,11 +7,6 @@ import { markupOf } from '../dom/markup.js';
 import { hasText, readable, wordSet } from '../dom/strings.js';
 import { Context } from '../generated.js';
 
-/**
- * @typedef {import('../dom/facts.js').Facts} Facts
- * @typedef {import('./row.js').Row} Row
- */
-
 const recordRoles = wordSet('listitem row article treeitem option');
 const itemClass = /(^|[\s_-])(item|row|card|entry|tile)(\s|$)|[a-z](Item|Row|Card)(\b|_)/;
 const farthestItem = 6;

@@ -7,8 +7,6 @@ import { displayOf, isInline, styleOf } from '../dom/facts.js';
 import { hidesTextArea } from '../dom/hit.js';
 import { markupOf } from '../dom/markup.js';
 
-/** @typedef {import('../dom/facts.js').Facts} Facts */
-
 /** The most siblings that two measurements may place off screen. */
 const longestRun = 20;
 /** How far up from a text a table's row may be, and a row that is only laid out as one. */

@@ -2,6 +2,7 @@
 // of several elements that each look like one. The row that stays remembers the
 // others, because a press may have to land on them (see partsOf in hit.js).
 
+import { thicknessOf } from '../dom/boxes.js';
 import { flatClosest, flatContains, flatParent } from '../dom/dom.js';
 import { factsOf, scans, styleOf } from '../dom/facts.js';
 import { editorBoxOf } from '../dom/hit.js';
@@ -13,8 +14,6 @@ import { Kind, State, Takes } from '../generated.js';
 import { Why } from './candidates.js';
 import { fills, isMostOf } from './layout.js';
 import { readWrapper, textRow } from './rows.js';
-
-/** @typedef {import('./row.js').Row} Row */
 
 /** A box that is narrower or lower than this is not meant to be seen or hit. */
 const leastSide = 4;
@@ -32,17 +31,12 @@ export function dropRow(rows, at) {
   rows[at] = null;
 }
 
-/** @param {Element | null} el */
-function isTiny(el) {
-  const box = el?.getBoundingClientRect();
-  return !!box && (box.width < leastSide || box.height < leastSide);
-}
-
 /** Whether an element is there for screen readers or the keyboard only. @param {Element} el */
 function isShrunk(el) {
   const parent = flatParent(el);
   const wrappers = [parent, parent && flatParent(parent)];
-  return isTiny(el) || wrappers.some((outer) => outer && styleOf(outer).overflow !== 'visible' && isTiny(outer));
+  const clipping = wrappers.filter((outer) => outer && styleOf(outer).overflow !== 'visible');
+  return [el, ...clipping].some((box) => box && thicknessOf(box) < leastSide);
 }
 
 /**
@@ -53,11 +47,8 @@ function isShrunk(el) {
 export function isHiddenValueField(el, ariaHidden) {
   const { takes, type, unfocusable } = markupOf(el);
   const skipped = ariaHidden ? takes || type : unfocusable && (takes === Takes.text || takes === Takes.option);
-  return (
-    !!skipped &&
-    takes !== Takes.file &&
-    (styleOf(el).opacity === '0' || isShrunk(el) || (Number(styleOf(el).zIndex) < 0 && ariaHidden))
-  );
+  if (!skipped || takes === Takes.file) return false;
+  return styleOf(el).opacity === '0' || isShrunk(el) || (Number(styleOf(el).zIndex) < 0 && ariaHidden);
 }
 
 /**
@@ -152,11 +143,9 @@ export function mergeFieldWrapper(el, rows, start, { controls, texts }) {
 
 /**
  * Turns into text the captions whose handler only passes a click on to their field, such as the label of MUI's select.
- * @param {(Row | null)[]} rows
- * @param {Element[]} labelled the controls that have aria-labelledby
- * @param {Map<Element, number>} unmarked where the rows of controls without markup are
+ * @param {import('./draft.js').Draft} draft
  */
-export function dropCaptions(rows, labelled, unmarked) {
+export function dropCaptions({ rows, labelled, unmarked }) {
   for (const control of unmarked.size ? labelled : []) {
     const isField = markupOf(control).takes || control.hasAttribute('aria-haspopup');
     for (const label of control.ariaLabelledByElements ?? []) {
@@ -173,11 +162,9 @@ export function dropCaptions(rows, labelled, unmarked) {
 
 /**
  * Drops the nameless parts of an editor that draws its own text, such as Monaco: scroll bars, gutters, a minimap.
- * @param {(Row | null)[]} rows
- * @param {Element[]} editors
- * @param {Map<Element, number>} unmarked where the rows of controls without markup are
+ * @param {import('./draft.js').Draft} draft
  */
-export function dropEditorParts(rows, editors, unmarked) {
+export function dropEditorParts({ rows, editors, unmarked }) {
   for (const editor of unmarked.size ? editors.map(editorBoxOf).filter((el) => el !== null) : []) {
     for (const [el, at] of unmarked) if (rows[at]?.name === '' && editor.contains(el)) dropRow(rows, at);
   }

@@ -5,16 +5,11 @@
 import { viewportBox } from '../dom/boxes.js';
 import { parentOf } from '../dom/content.js';
 import { deepHit, flatContains } from '../dom/dom.js';
-import { factsOf, styleOf } from '../dom/facts.js';
+import { factsOf, isInFlow, styleOf } from '../dom/facts.js';
 import { centreOf, hasRoom, overlap } from '../dom/geometry.js';
 import { markupOf } from '../dom/markup.js';
 import { Kind, State } from '../generated.js';
 import { isMostOf } from './layout.js';
-
-/**
- * @typedef {import('../dom/facts.js').Facts} Facts
- * @typedef {import('./row.js').Row} Row
- */
 
 /** A modal's backdrops cover at least this share of the window. Less is a card's or a picture's. */
 const leastCovered = 1 / 3;
@@ -37,13 +32,13 @@ function dims(el) {
 
 /** What a layer is laid over: the document, or the pane that it is positioned in. @param {Element} el */
 function paneUnder(el) {
-  if (el.localName === 'canvas' || !/absolute|fixed/.test(styleOf(el).position)) return null;
+  if (el.localName === 'canvas' || isInFlow(el)) return null;
   if (fillsWindow(el)) return document.documentElement;
   const pane = el instanceof HTMLElement ? el.offsetParent : null;
   return pane && dims(el) && isMostOf(el, pane) ? pane : null;
 }
 
-/** Everything at a point, topmost first. @param {import('../dom/geometry.js').Point} point */
+/** Everything at a point, topmost first. @param {Point} point */
 function stackAt({ x, y }) {
   const root = /** @type {Document | ShadowRoot | undefined} */ (deepHit(x, y)?.getRootNode());
   return root?.elementsFromPoint(x, y) ?? [];
@@ -70,7 +65,7 @@ class Backdrop {
     this.front = new Set([factsOf(el)]);
   }
 
-  /** @param {import('../dom/geometry.js').Point} point */
+  /** @param {Point} point */
   spans({ x, y }) {
     return x >= this.box.left && x < this.box.right && y >= this.box.top && y < this.box.bottom;
   }
@@ -80,7 +75,7 @@ class Backdrop {
     return isUnder(facts, (outer) => this.front.has(outer));
   }
 
-  /** Notes what is above it at a point. @param {import('../dom/geometry.js').Point} point */
+  /** Notes what is above it at a point. @param {Point} point */
   probe(point) {
     const stack = stackAt(point);
     const at = stack.findIndex((el) => flatContains(el, this.el));

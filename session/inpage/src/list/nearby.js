@@ -8,14 +8,11 @@ import { hasText, readable } from '../dom/strings.js';
 import { Takes } from '../generated.js';
 import { fieldValue } from './values.js';
 
-/** @typedef {import('../dom/facts.js').Facts} Facts */
-
 const longestContext = 60;
-
+/** A context is chosen from this many texts, which are looked for in this many nodes. */
 export const contextChoices = 7;
-
 const nodesPerContext = 150;
-
+/** A text beside a control is no taller than this, and no more siblings away. */
 const tallestLabel = 150;
 const mostSiblings = 8;
 

@@ -3,8 +3,6 @@
 import { idOf } from '../dom/dom.js';
 import { Kind } from '../generated.js';
 
-/** @typedef {import('../dom/facts.js').Facts} Facts */
-
 export class Row {
   /**
    * @param {Facts} facts

@@ -11,8 +11,6 @@ import { textsIn } from './nearby.js';
 import { Row } from './row.js';
 import { readValue } from './values.js';
 
-/** @typedef {import('../dom/facts.js').Facts} Facts */
-
 /** Whether an element is a list under an item of another, as in a tree. @param {Element} el */
 export function isSublist(el) {
   return (el.localName === 'ul' || el.localName === 'ol') && el.parentElement?.localName === 'li';
@@ -34,7 +32,9 @@ export function controlRow(facts) {
   if (!name && !read && markup.takes !== Takes.text && !markup.type && !opaqueTags.has(facts.tag)) {
     name = shownWords(el, isOtherControl) || (named ? '' : nameOf(el)) || shownWords(el, () => false);
   }
-  if (!name && markup.control) name = hostName(el);
+  // The nameless control inside a web component is called what that is.
+  const root = !name && markup.control && el.getRootNode();
+  if (root instanceof ShadowRoot) name = labelledName(root.host);
   const row = new Row(facts, Kind.control, markup.control ? markup.role : 'clickable', name);
   row.states = markup.states;
   row.takes = markup.takes;
@@ -57,12 +57,6 @@ export function controlRow(facts) {
 export function readWrapper(row, wrapper) {
   if (row.role === 'combobox') row.value ||= shownWords(wrapper, isOtherControl);
   else if (!row.takes) row.name ||= shownWords(wrapper, isOtherControl);
-}
-
-/** What a web component is called, for the nameless control inside it. @param {Element} el */
-function hostName(el) {
-  const root = el.getRootNode();
-  return root instanceof ShadowRoot ? labelledName(root.host) : '';
 }
 
 /** The row of an element that has text of its own. @param {Facts} facts */

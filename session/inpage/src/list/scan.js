@@ -19,8 +19,6 @@ import { encodeChanges } from './row.js';
 import { fieldValue } from './values.js';
 import { Walk } from './walk.js';
 
-/** @typedef {import('./row.js').Row} Row */
-
 /** How many rows get a hit test. More than this on one screen are too small to tell apart anyway. */
 const mostHitTests = 400;
 const mostTextChecks = 1000;

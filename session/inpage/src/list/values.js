@@ -9,8 +9,6 @@ import { isSecret, secretMask } from '../dom/secrets.js';
 import { hasText, tidy } from '../dom/strings.js';
 import { State, Takes } from '../generated.js';
 
-/** @typedef {import('./row.js').Row} Row */
-
 /** What a field holds, unshortened and unmasked. @param {Element} el */
 export function fieldValue(el) {
   if (el instanceof HTMLInputElement) {
@@ -19,9 +17,8 @@ export function fieldValue(el) {
   if (el instanceof HTMLTextAreaElement) return el.value;
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(', ');
   const aria = el.getAttribute('aria-valuetext') ?? el.getAttribute('aria-valuenow');
-  return (
-    aria ?? (markupOf(el).takes === Takes.option ? shownWords(el, isBesideTheChoice) : drawnText(el).replace(/\n$/, ''))
-  );
+  if (aria !== null) return aria;
+  return markupOf(el).takes === Takes.option ? shownWords(el, isBesideTheChoice) : drawnText(el).replace(/\n$/, '');
 }
 
 /** Whether a part of a drawn drop-down is something other than what is chosen. @param {Element} el */
@@ -35,9 +32,8 @@ function drawnLines(el) {
   const editor = /** @type {any} */ (el).editContext && editorBoxOf(el);
   const blocks = editor ? [...editor.querySelectorAll('div')] : [];
   const text = blocks.find((block) => styleOf(block).cursor === 'text' && hasText(block.textContent));
-  const lines = [...(text?.children ?? [])].sort(
-    (a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top,
-  );
+  const lines = [...(text?.children ?? [])];
+  lines.sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top);
   return lines.map((line) => line.textContent).join(' ');
 }
 
@@ -48,7 +44,7 @@ export function readValue(row) {
     facts.checkedAs = row.name;
     const dots = styleOf(el).getPropertyValue('-webkit-text-security');
     facts.wasSecret ||= dots !== '' && dots !== 'none';
-    isSecret(el, row.name);
+    isSecret(el, row.name); // it leaves its answer in facts.wasSecret
   }
   const plain = facts.tag === 'input' && row.takes !== Takes.file;
   const value = plain ? /** @type {HTMLInputElement} */ (el).value : fieldValue(el) || drawnLines(el);

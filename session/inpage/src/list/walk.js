@@ -1,6 +1,7 @@
 // The walk that lists a document: one pass over the flat tree, in page order. It costs a few
 // style reads an element and skips what is not displayed. draft.js decides which rows stay.
 
+import { thicknessOf } from '../dom/boxes.js';
 import { contentOf, opaqueTags } from '../dom/content.js';
 import { isFrame, overlayTag, tagOf } from '../dom/dom.js';
 import { displayOf, factsOf, isInline, scans, styleOf } from '../dom/facts.js';
@@ -17,8 +18,6 @@ import { farRun, isCollapsed, lineOf } from './layout.js';
 import { isHiddenValueField } from './merge.js';
 import { Row } from './row.js';
 import { containerRow, controlRow, textRow } from './rows.js';
-
-/** @typedef {import('../dom/facts.js').Facts} Facts */
 
 /** Among this many siblings, one measurement tells whether all that is in one of them is off screen. */
 const manySiblings = 30;
@@ -45,8 +44,7 @@ function isContainer(facts, holdsRows) {
     const marked = role || label || facts.handlers & (Handles.drop | Handles.dragOver) || el.hasAttribute('id');
     if (holdsRows && !marked && !isPainted(el)) return false;
   }
-  const box = el.getBoundingClientRect();
-  return box.width >= leastContainerSide && box.height >= leastContainerSide && isShown(el);
+  return thicknessOf(el) >= leastContainerSide && isShown(el);
 }
 
 /** In its methods, `flags` is a set of In. */
