@@ -123,16 +123,16 @@ func (a *Actor) memory() memory {
 func (a *Actor) DoLine(ctx context.Context, line script.Line) *Result {
 	step, err := ParseLine(line)
 	if err != nil {
-		return a.reject(ctx, "", err)
+		return a.reject(ctx, "", line.Text, err)
 	}
 	return a.Do(ctx, step)
 }
 
 // DoCall runs a tool call whose arguments are in JSON.
 func (a *Actor) DoCall(ctx context.Context, tool string, arguments []byte) *Result {
-	step, err := ParseCall(tool, arguments)
-	if err != nil {
-		return a.reject(ctx, tool, err)
+	step, fault := parseCall(tool, arguments)
+	if fault != nil {
+		return a.reject(ctx, tool, tool+"("+string(arguments)+")", fault)
 	}
 	return a.Do(ctx, step)
 }
@@ -176,13 +176,11 @@ func (a *Actor) admit(ctx context.Context, request Request) error {
 	return page.Errorf(page.Cancelled, "cancelled before it started")
 }
 
-// reject answers a step that could not be parsed.
-func (a *Actor) reject(ctx context.Context, tool string, err error) *Result {
-	c := a.newCall(Step{})
-	if syntax, ok := errors.AsType[*SyntaxError](err); ok {
-		c.result.Step = page.Clean(syntax.Text)
-		c.verb, _ = Lookup(cmp.Or(tool, hoverActionPattern.FindString(syntax.Text)))
-	}
+// reject answers a line that could not be parsed. tool is the one that it calls, if that is known.
+func (a *Actor) reject(ctx context.Context, tool, line string, err error) *Result {
+	c, line := a.newCall(Step{}), HideSecrets(line)
+	c.result.Step = page.Clean(line)
+	c.verb, _ = Lookup(cmp.Or(tool, hoverActionPattern.FindString(line)))
 	return c.finish(ctx, err)
 }
 

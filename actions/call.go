@@ -109,7 +109,7 @@ func (c *call) request() Request {
 	if target != nil {
 		target = &c.x.secrets.Rows(*target)[0]
 	}
-	return Request{Actor: c.actor.Name, Agent: c.actor.agent, Step: safe.echo(), Source: safe, Element: target}
+	return Request{Agent: c.actor.agent, Step: safe.echo(), Source: safe, Element: target}
 }
 
 // chosenRow is the row that the step's first target means, if that is known without asking the page.
@@ -129,42 +129,36 @@ func (c *call) chosenRow() *page.Element {
 
 func orZero[T any](value *T) T { return *cmp.Or(value, new(T)) }
 
-func mapped[T any](values []T, change func(T) T) []T {
-	values = slices.Clone(values)
-	for i := range values {
-		values[i] = change(values[i])
+// mapped returns what change makes of each value, or nil if there is none.
+func mapped[T, U any](values []T, change func(T) U) []U {
+	changed := slices.Grow([]U(nil), len(values))
+	for _, value := range values {
+		changed = append(changed, change(value))
 	}
-	return values
+	return changed
 }
 
 // act does something to the page and waits for the work that it causes. The
 // message is what the result says once the input has been delivered.
 func (c *call) act(ctx context.Context, message string, action func(context.Context) error) error {
-	return c.actSaying(ctx, func(ctx context.Context) (string, string, error) { return message, "", action(ctx) })
+	return c.actRemarking(ctx, message, func(ctx context.Context) (string, error) { return "", action(ctx) })
 }
 
 // actRemarking is act for an action that has something to add to the message.
-func (c *call) actRemarking(ctx context.Context, message string, action func(context.Context) (string, error)) error {
-	return c.actSaying(ctx, func(ctx context.Context) (string, string, error) {
-		remark, err := action(ctx)
-		return message, remark, err
-	})
-}
-
-// actSaying is act for an action that words the message itself, from what happened.
-func (c *call) actSaying(ctx context.Context, action func(context.Context) (message, remark string, err error)) error {
-	message, remark, err := action(c.remaining(ctx))
+func (c *call) actRemarking(ctx context.Context, message string, action func(context.Context) (remark string, err error)) error {
+	c.result.Message = message // which the action may reword
+	remark, err := action(c.remaining(ctx))
 	settling, settleErr := c.x.session.Settle(ctx)
 	c.listed, c.waited = nil, 0
 	if err != nil {
 		return err
 	}
 	c.noteLoad(settleErr)
-	if c.result.Message, c.result.Settling = message, settling; remark != "" {
-		c.result.Message += "; " + remark
-	}
 	if settleErr != nil && len(c.result.Targets) > 0 {
-		return after(message, settleErr)
+		settleErr = after(c.result.Message, settleErr)
+	}
+	if c.result.Settling = settling; remark != "" {
+		c.result.Message += "; " + remark
 	}
 	return settleErr
 }

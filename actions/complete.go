@@ -76,10 +76,7 @@ func completeArgument(tool Verb, line string) []Completion {
 		}
 		words := []string{param.Name + "="}
 		if strings.Contains(line[cut:], "=") {
-			words = nil
-			for _, choice := range param.Choices {
-				words = append(words, param.Name+"="+script.QuoteJSON(choice))
-			}
+			words = mapped(param.Choices, func(choice string) string { return param.Name + "=" + script.QuoteJSON(choice) })
 		}
 		for _, word := range words {
 			if strings.HasPrefix(word, line[cut:]) {
@@ -114,11 +111,7 @@ func paramAfter(form Form, typed string) (Param, bool) {
 func (p Param) candidates(typed string) []string {
 	switch p.Kind {
 	case KeywordParam:
-		words := make([]string, len(p.Choices))
-		for i, choice := range p.Choices {
-			words[i] = choice + " "
-		}
-		return words
+		return mapped(p.Choices, func(choice string) string { return choice + " " })
 	case KeyParam:
 		return strings.Fields("Enter Escape Tab Space Backspace Delete ArrowDown ArrowUp ArrowLeft ArrowRight Home End PageDown PageUp")
 	case FileParam:

@@ -33,20 +33,15 @@ func (a *Drag) words(s Speaker) string {
 	if a.Place == ModeBy {
 		return fmt.Sprintf("Drag %s by %s pixels across and %s down", s.Target(&a.Source), FormatNumber(a.X), FormatNumber(a.Y))
 	}
-	_, where := a.drop()
-	return fmt.Sprintf("Drag %s and drop it %s %s", s.Target(&a.Source), where, s.Target(&a.Destination))
+	return fmt.Sprintf("Drag %s and drop it %s %s", s.Target(&a.Source), a.preposition(), s.Target(&a.Destination))
 }
 
-// drop returns the place of the drop, and the word for it.
-func (a *Drag) drop() (drop session.Drop, where Mode) {
-	switch a.Place {
-	case ModeBefore:
-		return session.Drop{Place: session.Before}, a.Place
-	case ModeAfter:
-		return session.Drop{Place: session.After}, a.Place
-	default:
-		return session.Drop{}, "onto"
+// preposition is the word for the place of the drop.
+func (a *Drag) preposition() Mode {
+	if a.Place == ModeBefore || a.Place == ModeAfter {
+		return a.Place
 	}
+	return "onto"
 }
 
 func (a *Drag) run(ctx context.Context, c *call) error {
@@ -58,24 +53,22 @@ func (a *Drag) run(ctx context.Context, c *call) error {
 		message := fmt.Sprintf("Dragged %s by %s, %s", source, FormatNumber(a.X), FormatNumber(a.Y))
 		return c.drag(ctx, message, source, session.Drop{By: page.Point{X: a.X, Y: a.Y}})
 	}
-	drop, where := a.drop()
+	drop := map[Mode]session.Drop{ModeBefore: {Place: session.Before}, ModeAfter: {Place: session.After}}[a.Place]
+	dragged := fmt.Sprintf("Dragged %s %s ", source, a.preposition())
 	destination, err := c.target(withTimeout(ctx, min(c.timeout(ctx), waitBeforeLift)), &a.Destination)
 	switch {
 	case err == nil:
 		drop.Destination = &destination
 	case page.IsKind(err, page.NotFound) || page.IsKind(err, page.NotVisible):
 		drop.Late = func(ctx context.Context) (page.Element, error) {
-			destination, err = c.target(ctx, &a.Destination)
-			return destination, err
+			late, err := c.target(ctx, &a.Destination)
+			c.result.Message = dragged + late.String()
+			return late, err
 		}
 	default:
 		return err
 	}
-	// A late destination is known only once the drag is over.
-	return c.actSaying(ctx, func(ctx context.Context) (message, remark string, err error) {
-		remark, err = c.tab.Mouse.Drag(ctx, source, drop)
-		return fmt.Sprintf("Dragged %s %s %s", source, where, destination), remark, err
-	})
+	return c.drag(ctx, dragged+destination.String(), source, drop)
 }
 
 func (c *call) drag(ctx context.Context, message string, source page.Element, drop session.Drop) error {

@@ -51,7 +51,6 @@ type Executor struct {
 
 // Request is a step that is about to run. Text that may be a secret is masked in it.
 type Request struct {
-	Actor  string
 	Agent  bool
 	Step   string
 	Source Step

@@ -1,6 +1,7 @@
 package actions
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -27,7 +28,9 @@ const (
 	dragAndDrop   Mode = "drag_and_drop"
 )
 
-var hoverActionPattern = regexp.MustCompile(`\bhover_action\b`)
+const hoverTool = "hover_action"
+
+var hoverActionPattern = regexp.MustCompile(`\b` + hoverTool + `\b`)
 
 // hoverAction is the tool that goes by selectors. Its sentence names elements
 // by them, and notes after it say what they came to.
@@ -42,7 +45,7 @@ func (a *hoverAction) row() Verb {
 	action := keyword(&a.action, justHover, hoverAndClick, dragAndDrop).about("What to do.").withDefault(justHover)
 	action.Name = "action"
 	return Verb{
-		Name: "hover_action", Summary: "hover an element, hover it and click another, or drag it onto another, by selector",
+		Name: hoverTool, Summary: "hover an element, hover it and click another, or drag it onto another, by selector",
 		Guidance: "Use it for hover menus, tooltips and drag-and-drop in the current tab. It takes a selector's first match, and returns no list: " +
 			"call browser_state for that. Do not use it for a plain click (browser_click).",
 		Tool: true, TakesFirst: true, NoList: true, missing: a.missing, run: new(tabChoice).before(a.run),
@@ -80,11 +83,8 @@ func (a *hoverAction) run(ctx context.Context, c *call) error {
 			return page.AsError(err).After(c.verb.Forms[0][i].Name)
 		}
 	}
-	if a.seconds == nil {
-		ctx = withTimeout(ctx, hoverActionTimeout)
-	} else {
-		ctx = withTimeout(ctx, time.Duration(*a.seconds*float64(time.Second)))
-	}
+	seconds := *cmp.Or(a.seconds, new(hoverActionTimeout.Seconds()))
+	ctx = withTimeout(ctx, time.Duration(seconds*float64(time.Second)))
 	p := &firstPicker{call: c, selectors: []string{first.Selector, second.Selector}}
 	var err error
 	switch args := args.(type) {

@@ -134,10 +134,7 @@ func (a *Upload) row() Verb {
 // giving makes the run function of a verb that gives texts to a field. The format takes them in that order.
 func giving(format string, t *Target, texts []Text, give func(context.Context, *session.Tab, page.Element, []string) error) runFunc {
 	return func(ctx context.Context, c *call) error {
-		var values []string
-		for _, text := range texts {
-			values = append(values, c.masker.value(text))
-		}
+		values := mapped(texts, c.masker.value)
 		field, err := c.target(ctx, t)
 		if err != nil {
 			return err

@@ -2,10 +2,10 @@ package actions
 
 import (
 	"encoding/json"
+	"encoding/json/jsontext"
 	"maps"
 	"slices"
 	"strconv"
-	"unicode/utf8"
 
 	"dowser/session/page"
 )
@@ -37,11 +37,8 @@ type changesJSON struct {
 	GoneText []string `json:"gone_text,omitempty"`
 }
 
-// MarshalJSON writes the result as run --json prints it.
-func (r *Result) MarshalJSON() ([]byte, error) { return r.AppendJSON(nil), nil }
-
-// AppendJSON adds the result to out, on one line. The list is written by hand:
-// with thousands of rows, reflection would take longer than the click.
+// AppendJSON adds the result to out on one line, as run --json prints it. The list is
+// written by hand: with thousands of rows, reflection would take longer than the click.
 func (r *Result) AppendJSON(out []byte) []byte {
 	out = appendString(append(out, `{"step":`...), r.Step)
 	out = strconv.AppendBool(append(out, `,"ok":`...), r.OK())
@@ -61,12 +58,13 @@ func (r *Result) AppendJSON(out []byte) []byte {
 		out = appendField(out, "dialog", r.Page.Dialog)
 	}
 	if d := r.Diff; !d.Empty() {
+		index := func(row page.Element) int { return row.Index }
 		limit := maxChangedTexts
 		if r.onNewPage() {
 			limit = maxPageTexts
 		}
 		out = appendField(out, "changes", changesJSON{
-			URL: d.URL, Added: indexes(d.Added), Changed: indexes(d.Changed), Removed: len(d.Removed),
+			URL: d.URL, Added: mapped(d.Added, index), Changed: mapped(d.Changed, index), Removed: len(d.Removed),
 			NewText: FirstTexts(d.NewText, limit), GoneText: FirstTexts(d.GoneText, limit),
 		})
 	}
@@ -141,20 +139,12 @@ func appendField(out []byte, name string, value any) []byte {
 	return appendValue(appendName(out, name), value)
 }
 
-// appendString leaves all but the strings that need no escapes to encoding/json.
+// appendString leaves a string that needs escapes to appendValue, so that all are escaped alike.
 func appendString(out []byte, text string) []byte {
-	ascii := true
-	for i := range len(text) {
-		if b := text[i]; b < ' ' || b == '"' || b == '\\' {
-			return appendValue(out, text)
-		} else if b >= utf8.RuneSelf {
-			ascii = false
-		}
+	if quoted, err := jsontext.AppendQuote(out, text); err == nil && len(quoted) == len(out)+len(text)+len(`""`) {
+		return quoted
 	}
-	if !ascii && !utf8.ValidString(text) {
-		return appendValue(out, text)
-	}
-	return append(append(append(out, '"'), text...), '"')
+	return appendValue(out, text)
 }
 
 // appendValue writes null for what JSON cannot hold, such as NaN, so that the line stays whole.
@@ -164,12 +154,4 @@ func appendValue(out []byte, value any) []byte {
 		return append(out, "null"...)
 	}
 	return append(out, encoded...)
-}
-
-func indexes(rows []page.Element) []int {
-	numbers := make([]int, len(rows))
-	for i := range rows {
-		numbers[i] = rows[i].Index
-	}
-	return numbers
 }

@@ -8,9 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"dowser/session"
-
 	"dowser/actions/secret"
+	"dowser/session"
 	"dowser/session/page"
 )
 
@@ -177,15 +176,12 @@ func (m *masker) hide(value string, as Text) Text {
 // here, before the page gets them, also keeps them out of what it shows meanwhile.
 func (m *masker) spell(step Step, field *page.Element) string {
 	m.accepted = true
-	var words []string
-	for _, text := range m.step(step, field).Texts() {
+	return strings.Join(mapped(m.step(step, field).Texts(), func(text *Text) string {
 		if text.Secret {
-			words = append(words, text.String())
-		} else {
-			words = append(words, quote(text.Value))
+			return text.String()
 		}
-	}
-	return strings.Join(words, ", ")
+		return quote(text.Value)
+	}), ", ")
 }
 
 // beforeTyping tells the store if the text that is about to be typed into a field is a secret.

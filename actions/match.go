@@ -62,16 +62,12 @@ func CallSelectors(text string) []string {
 	if found := callLog.FindStringSubmatch(text); found != nil {
 		return found[1:]
 	}
-	if !hoverActionPattern.MatchString(text) {
-		return nil
-	}
-	var selectors []string
-	if step, _ := Parse(text); step.Is[*hoverAction]() {
-		for _, text := range step.Texts() {
-			selectors = append(selectors, text.Value)
+	if hoverActionPattern.MatchString(text) {
+		if step, _ := Parse(text); step.Is[*hoverAction]() {
+			return mapped(step.Texts(), func(text *Text) string { return text.Value })
 		}
 	}
-	return selectors
+	return nil
 }
 
 func attachMatching(c *call, m *query.Matching) {

@@ -26,11 +26,7 @@ type labJSON struct {
 func decodeLab(t *testing.T, result *actions.Result) labJSON {
 	t.Helper()
 	var decoded labJSON
-	encoded, err := json.Marshal(result)
-	if err == nil {
-		err = json.Unmarshal(encoded, &decoded)
-	}
-	if err != nil {
+	if err := json.Unmarshal(result.AppendJSON(nil), &decoded); err != nil {
 		t.Fatal(err)
 	}
 	return decoded

@@ -99,9 +99,7 @@ func integer[F int | *int](name string, field *F) Param { return bind(name, Inte
 
 func keyword(field *Mode, choices ...Mode) Param {
 	p := bind("", KeywordParam, field)
-	for _, choice := range choices {
-		p.Choices = append(p.Choices, string(choice))
-	}
+	p.Choices = mapped(choices, func(choice Mode) string { return string(choice) })
 	return p
 }
 

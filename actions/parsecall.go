@@ -11,21 +11,16 @@ import (
 	"dowser/session/page"
 )
 
-// ParseCall makes a step of a tool's name and its arguments in JSON, as they
-// come over MCP. Its error is a [*SyntaxError].
-func ParseCall(name string, arguments []byte) (Step, error) {
-	var step Step
-	args, fault := script.JSONArgs(arguments, 0)
+// parseCall makes a step of a tool's name and its arguments in JSON, as they come over MCP.
+func parseCall(name string, arguments []byte) (Step, *page.Error) {
 	if len(arguments) > script.MaxLineBytes {
-		fault = badArgument(0, "the arguments are longer than the limit of %d MiB", script.MaxLineBytes>>20)
+		return Step{}, badArgument(0, "the arguments are longer than the limit of %d MiB", script.MaxLineBytes>>20)
 	}
-	if fault == nil {
-		step, fault = bindCall(script.Call{Name: name, Args: args})
-	}
+	args, fault := script.JSONArgs(arguments, 0)
 	if fault != nil {
-		return Step{}, &SyntaxError{Fault: fault, Text: HideSecrets(name + "(" + string(arguments) + ")")}
+		return Step{}, fault
 	}
-	return step, nil
+	return bindCall(script.Call{Name: name, Args: args})
 }
 
 // bindCall checks a call's arguments against its tool's parameters.

@@ -7,10 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"dowser/session/selector"
-
 	"dowser/actions/script"
 	"dowser/session/page"
+	"dowser/session/selector"
 )
 
 // SyntaxError is a step that cannot be read. [page.AsError] gives its Fault.
@@ -38,7 +37,7 @@ func (e *SyntaxError) Unwrap() error { return e.Fault }
 
 var (
 	contentArgument = regexp.MustCompile(`\bcontent\\?["']?\s*[=:]\s*`)
-	inputCall       = regexp.MustCompile(`(?i)browser_input["']?[(,]?`)
+	inputCall       = regexp.MustCompile(`(?i)` + inputTool + `["']?[(,]?`)
 )
 
 // HideSecrets hides what may be a secret in a line that could not be parsed, where
@@ -93,36 +92,26 @@ func unknownVerb(name string, column int) *page.Error {
 func nearestVerb(name string) string {
 	const maxEdits = 2
 	name = strings.ToLower(page.Shorten(name, maxName))
-	nearest, least := "", min(maxEdits, len(name)/2)+1
-	for _, verb := range Verbs() {
-		if slices.Contains(verb.elsewhere, name) {
-			return verb.Name
-		}
-		if distance := editDistance(name, verb.Name); distance < least {
-			nearest, least = verb.Name, distance
+	verbs := Verbs()
+	for edits := range min(maxEdits, len(name)/2) + 1 {
+		for _, verb := range verbs {
+			if slices.Contains(verb.elsewhere, name) || withinEdits(name, verb.Name, edits) {
+				return verb.Name
+			}
 		}
 	}
-	return nearest
+	return ""
 }
 
-// editDistance counts the insertions, deletions and substitutions between a and b.
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
+// withinEdits reports whether at most n insertions, deletions and substitutions turn a into b.
+func withinEdits(a, b string, n int) bool {
+	switch {
+	case a == "" || b == "":
+		return len(a)+len(b) <= n
+	case a[0] == b[0]:
+		return withinEdits(a[1:], b[1:], n)
 	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			substitute := diagonal
-			if a[i] != b[j] {
-				substitute++
-			}
-			diagonal, row[j+1] = row[j+1], min(substitute, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
+	return n > 0 && (withinEdits(a, b[1:], n-1) || withinEdits(a[1:], b, n-1) || withinEdits(a[1:], b[1:], n-1))
 }
 
 // A step's last argument runs to the end of the line, so a trailing comment, curly quotes and words

@@ -179,18 +179,16 @@ func (a *Scroll) run(ctx context.Context, c *call) error {
 	if a.Direction == ModeUp {
 		pixels = -pixels
 	}
-	var scrolled session.Scrolled
-	err := c.act(ctx, "", func(ctx context.Context) (err error) {
-		scrolled, err = c.tab.Mouse.Scroll(ctx, pixels)
+	return c.act(ctx, "", func(ctx context.Context) error {
+		scrolled, err := c.tab.Mouse.Scroll(ctx, pixels)
+		switch moved := math.Abs(scrolled.Pixels); {
+		case scrolled.ByWheel:
+			c.say("Turned the wheel %s %.0f px, and the page followed it", a.Direction, math.Abs(pixels))
+		case moved < math.Abs(pixels)-1: // a page scrolls by whole pixels
+			c.say("Scrolled %s %.0f px; the page goes no further", a.Direction, moved)
+		default:
+			c.say("Scrolled %s %.0f px", a.Direction, moved)
+		}
 		return err
 	})
-	switch moved := math.Abs(scrolled.Pixels); {
-	case scrolled.ByWheel:
-		c.say("Turned the wheel %s %.0f px, and the page followed it", a.Direction, math.Abs(pixels))
-	case moved < math.Abs(pixels)-1:
-		c.say("Scrolled %s %.0f px; the page goes no further", a.Direction, moved)
-	default:
-		c.say("Scrolled %s %.0f px", a.Direction, moved)
-	}
-	return err
 }

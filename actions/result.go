@@ -119,16 +119,12 @@ func (r *Result) Notices() []string {
 	if r.OK() && !r.Settling.Settled && len(r.Settling.Pending) > 0 {
 		lines = append(lines, "not settled; still running: "+strings.Join(r.Settling.Pending, ", "))
 	}
-	count := 0
-	for _, event := range r.Events {
-		if event.Problem || event.Kind == page.EventDownload || event.Kind == page.EventDeclined {
-			if count++; count <= maxNotices {
-				lines = append(lines, EventLine(event))
-			}
-		}
-	}
-	if count > maxNotices {
-		lines = append(lines, fmt.Sprintf("and %d more", count-maxNotices))
+	events := slices.DeleteFunc(slices.Clone(r.Events), func(e page.Event) bool {
+		return !e.Problem && e.Kind != page.EventDownload && e.Kind != page.EventDeclined
+	})
+	lines = append(lines, mapped(events[:min(len(events), maxNotices)], EventLine)...)
+	if more := len(events) - maxNotices; more > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more", more))
 	}
 	return append(lines, r.pageNotes()...)
 }

@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"dowser/session"
 	"dowser/session/page"
@@ -159,9 +160,10 @@ func (x *Executor) Screenshot(ctx context.Context, tab *session.Tab) ([]byte, er
 	if err != nil {
 		return nil, err
 	}
+	darkGrey := image.NewUniform(color.Gray{Y: 0x55})
 	return Repaint(picture, func(canvas *image.RGBA) {
 		for _, box := range append(before, after...) {
-			draw.Draw(canvas, box.Pixels(), image.NewUniform(color.Gray{Y: 0x55}), image.Point{}, draw.Src)
+			draw.Draw(canvas, box.Pixels(), darkGrey, image.Point{}, draw.Src)
 		}
 	})
 }
@@ -179,11 +181,8 @@ func (x *Executor) secretBoxes(ctx context.Context, tab *session.Tab) ([]page.Re
 
 // ScrubRuns returns a copy of the words in a view, with secrets masked.
 func (x *Executor) ScrubRuns(runs []session.Run) []session.Run {
-	masked, texts := make([]session.Run, len(runs)), make([]string, len(runs))
-	for i, run := range runs {
-		masked[i], texts[i] = run, run.Text
-	}
-	for i, text := range x.secrets.Lines(texts) {
+	masked := slices.Clone(runs)
+	for i, text := range x.secrets.Lines(mapped(runs, func(run session.Run) string { return run.Text })) {
 		masked[i].Text = text
 	}
 	return masked

@@ -78,7 +78,7 @@ func (c *call) carryLogin(ctx context.Context) error {
 	withheld, err := c.x.session.CarryState(ctx, from, to)
 	if withheld {
 		fault := page.Errorf(page.Forbidden, "--state has a login for %s, which is not handed to %s", from, to)
-		c.detail("%s", fault.Advise("run %s there", page.Step("save-state")).For(page.Audience{Name: c.actor.NameStep}).Message)
+		c.detail("%s", fault.Advise("run %s there", page.Step(new(SaveState).row().Name)).For(page.Audience{Name: c.actor.NameStep}).Message)
 	}
 	return err
 }
@@ -112,11 +112,9 @@ func (c *call) address(text Text) (full string, err error) {
 	typed := strings.TrimSpace(c.masker.value(text))
 	switch {
 	case c.x.sites.base != "" && strings.HasPrefix(typed, "/"):
-		origin, rest := SplitOrigin(JoinBase(c.x.sites.base, typed))
-		if origin != PlaygroundScheme {
-			return origin + rest, nil
+		if full = JoinBase(c.x.sites.base, typed); !strings.HasPrefix(full, PlaygroundScheme) {
+			return full, nil
 		}
-		full = origin + rest
 	case c.actor.keptFromFiles() && !HasScheme(typed):
 		// An agent is not told which files exist.
 		if looksLikeFile(typed) {
@@ -156,6 +154,7 @@ const PlaygroundScheme = "playground:"
 
 var (
 	urlSchemePattern = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*:`)
+	originPattern    = regexp.MustCompile(`^https?://[^/?#]*`)
 	portPattern      = regexp.MustCompile(`^[^:/]+:\d+([/?#]|$)`)
 )
 
@@ -202,11 +201,8 @@ func HasScheme(typed string) bool {
 // A folder must look like a path, or one that is named after a site would hide the site.
 func fileURL(typed string) (string, bool) {
 	for _, cut := range []int{len(typed), strings.IndexAny(typed+"?", "?#")} {
-		path, err := filepath.Abs(ExpandHome(typed[:cut]))
-		if err != nil || cut == 0 {
-			continue
-		}
-		if info, err := os.Stat(path); err == nil && (!info.IsDir() || looksLikeFile(typed)) {
+		path := absolute(typed[:cut])
+		if info, err := os.Stat(path); err == nil && cut > 0 && (!info.IsDir() || looksLikeFile(typed)) {
 			return (&url.URL{Scheme: "file", Path: path}).String() + typed[cut:], true
 		}
 	}
@@ -239,11 +235,6 @@ func SplitOrigin(address string) (origin, rest string) {
 	if path, ok := strings.CutPrefix(address, PlaygroundScheme); ok {
 		return PlaygroundScheme, "/" + strings.TrimLeft(path, "/")
 	}
-	for _, scheme := range []string{"http://", "https://"} {
-		if host, ok := strings.CutPrefix(address, scheme); ok {
-			end := len(scheme) + strings.IndexAny(host+"/", "/?#")
-			return address[:end], address[end:]
-		}
-	}
-	return "", address
+	origin = originPattern.FindString(address)
+	return origin, address[len(origin):]
 }

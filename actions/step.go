@@ -50,12 +50,7 @@ func Selector(text string) Target { return Target{Selector: text} }
 func Pinned(e page.Element) Target { return Target{Index: e.Index, Element: &e} }
 
 // String is the target's selector, or its number.
-func (t Target) String() string {
-	if t.Selector != "" {
-		return t.Selector
-	}
-	return strconv.Itoa(t.Index)
-}
+func (t Target) String() string { return cmp.Or(t.Selector, strconv.Itoa(t.Index)) }
 
 // Text is a textual argument.
 type Text struct {

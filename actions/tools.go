@@ -11,8 +11,13 @@ import (
 // ToolPrefix may stand before a tool's name.
 const ToolPrefix = "mshtools-"
 
-// ListFrom starts a keyword that asks browser_find for the list from a number on.
-const ListFrom = "list:"
+// listFrom starts a keyword that asks browser_find for the list from a number on.
+const listFrom = "list:"
+
+// ListFrom is the tool call that returns a long list from a number on.
+func ListFrom(index int) Step {
+	return Step{Args: &browserFind{keyword: Text{Value: fmt.Sprint(listFrom, index)}}}
+}
 
 type browserVisit struct {
 	tabChoice
@@ -85,6 +90,8 @@ func (a *browserClick) run(ctx context.Context, c *call) error {
 	return c.perform(ctx, &Click{Target: a.target})
 }
 
+const inputTool = "browser_input"
+
 type browserInput struct {
 	tabChoice
 	target  Target
@@ -93,7 +100,7 @@ type browserInput struct {
 
 func (a *browserInput) row() Verb {
 	return a.tool(Verb{
-		Name: "browser_input", Summary: "replace the content of a field, choose an option or set a slider", run: a.before(a.run),
+		Name: inputTool, Summary: "replace the content of a field, choose an option or set a slider", run: a.before(a.run),
 		Guidance: "Use it for text fields, selects, sliders and dates. It never submits: click the form's button afterwards. " +
 			"Do not use it for checkboxes or buttons (browser_click).",
 	}, elementIndex(&a.target),
@@ -144,14 +151,14 @@ func (seen view) unblockingAdvice(list *page.Snapshot) []string {
 		return nil
 	}
 	if seen.dialog == nil {
-		return []string{fmt.Sprintf("To go on, call browser_visit(citation_id=%d).", list.Tab)}
+		return []string{fmt.Sprintf("To go on, call %s.", Step{Args: &browserVisit{citationID: &list.Tab}})}
 	}
 	dismiss, accept := seen.answers()
-	advice := fmt.Sprintf("To dismiss the dialog, call browser_click(element_index=%d)", dismiss)
+	advice := fmt.Sprintf("To dismiss the dialog, call %s", Step{Args: &browserClick{target: Number(dismiss)}})
 	if seen.dialog.Type == "prompt" {
-		advice += fmt.Sprintf("; to answer it, browser_input(element_index=%d, content=…)", accept)
+		advice += fmt.Sprintf("; to answer it, %s(element_index=%d, content=…)", inputTool, accept)
 	} else if accept != dismiss {
-		advice += fmt.Sprintf("; to accept it, browser_click(element_index=%d)", accept)
+		advice += fmt.Sprintf("; to accept it, %s", Step{Args: &browserClick{target: Number(accept)}})
 	}
 	return []string{advice + "."}
 }
@@ -190,7 +197,7 @@ func (a *browserFind) row() Verb {
 }
 
 func (a *browserFind) run(ctx context.Context, c *call) error {
-	number, prefixed := strings.CutPrefix(a.keyword.Value, ListFrom)
+	number, prefixed := strings.CutPrefix(a.keyword.Value, listFrom)
 	from, isNumber := readIndex(number)
 	if !prefixed || !isNumber {
 		return c.perform(ctx, &Find{Text: a.keyword, skip: orZero(a.skip)})

@@ -97,10 +97,7 @@ func (c *call) switchTo(ctx context.Context, tab int) error {
 		return nil
 	}
 	if _, err := c.x.session.Tab(tab); err != nil {
-		var open []string
-		for _, t := range c.x.session.Tabs() {
-			open = append(open, strconv.Itoa(t.Number))
-		}
+		open := mapped(c.x.session.Tabs(), func(t page.Tab) string { return strconv.Itoa(t.Number) })
 		return page.Errorf(page.InvalidArgument, "no tab with citation_id %d is open", tab).Note("the open ones are %s", strings.Join(open, ", "))
 	}
 	return c.perform(ctx, &Tab{Number: tab})

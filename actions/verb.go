@@ -103,13 +103,7 @@ func rowOf(args Args) Verb {
 }
 
 // Verbs returns the table: the verbs of the step language, then the agent tools.
-func Verbs() []Verb {
-	var verbs []Verb
-	for _, args := range table() {
-		verbs = append(verbs, rowOf(args))
-	}
-	return verbs
-}
+func Verbs() []Verb { return mapped(table(), rowOf) }
 
 // Lookup finds a row by name, in any letter case, with or without the
 // "mshtools-" that some agents put before a tool's.
@@ -125,15 +119,7 @@ func Lookup(name string) (Verb, bool) {
 
 // Usage spells out each form: "drag T by X Y".
 func (v Verb) Usage() []string {
-	usage := make([]string, len(v.Forms))
-	for i, form := range v.Forms {
-		var words []string
-		for _, param := range form {
-			words = append(words, param.usage())
-		}
-		usage[i] = v.write(words)
-	}
-	return usage
+	return mapped(v.Forms, func(form Form) string { return v.write(mapped(form, Param.usage)) })
 }
 
 // write puts the verb's name before its arguments.

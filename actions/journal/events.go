@@ -84,14 +84,10 @@ func (l *eventLog) take() (kept []page.Event, byHand bool) {
 			l.omitted++
 		default:
 			*count++
-			kept = append(kept, l.safe(event))
+			event = l.x.Secrets().Event(event)
+			event.URL, event.Text = safeURL(l.x, event.URL), secret.Redact(event.Text)
+			kept = append(kept, event)
 		}
 	}
 	return kept, byHand
-}
-
-func (l *eventLog) safe(event page.Event) page.Event {
-	event = l.x.Secrets().Event(event)
-	event.URL, event.Text = safeURL(l.x, event.URL), secret.Redact(event.Text)
-	return event
 }

@@ -71,8 +71,11 @@ func Read(path string) (*Run, error) {
 // went straight on to a site and never came back: that site is the one for --base-url to replace.
 func withoutStartPage(entries []Entry) []Entry {
 	const home = actions.PlaygroundScheme + "/"
-	if len(entries) < 2 || entries[0].Step != "visit "+home || !strings.HasPrefix(entries[1].Step, "visit ") ||
-		slices.ContainsFunc(entries[1:], func(e Entry) bool { return e.URL == home }) {
+	if len(entries) < 2 || entries[0].Step != actions.VisitStep(home).String() {
+		return entries
+	}
+	next, _ := actions.Parse(entries[1].Step) // an entry that is no step has none
+	if !next.Is[*actions.Visit]() || slices.ContainsFunc(entries[1:], func(e Entry) bool { return e.URL == home }) {
 		return entries
 	}
 	return entries[1:]
@@ -118,8 +121,7 @@ func (r *Run) Script() string {
 	var script strings.Builder
 	for i := range r.Entries {
 		for _, line := range r.Entries[i].Script {
-			script.WriteString(line)
-			script.WriteByte('\n')
+			script.WriteString(line + "\n")
 		}
 	}
 	return script.String()

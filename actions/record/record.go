@@ -135,7 +135,9 @@ func (r *recorder) onResult(ctx context.Context, result *actions.Result) {
 	}
 	recorded.Words = strings.Join(words, ". ")
 	// A replay follows a new tab by itself, but a reader and an exported test must be told.
-	r.tabs.notice(r.x.Session().Tabs())
+	for _, tab := range r.x.Session().Tabs() {
+		r.tabs.notice(tab.Number)
+	}
 	recorded.Lines = append(recorded.Lines, r.enter(r.x.Tab(result.Page.Tab), false)...)
 	r.left = r.x.Tab(result.Page.Tab)
 	r.sink(ctx, recorded)
@@ -189,8 +191,10 @@ func (r *recorder) write(recorded *Recorded, step actions.Step, failed bool) {
 	case isTab && tab.Action == "":
 		lines = r.enter(r.x.Tab(tab.Number), false)
 	default:
-		if isTab {
-			r.tabs.changed(tab.Action, recorded.Result.Tab)
+		if isTab && tab.Action == actions.ModeNew {
+			r.tabs.current = r.tabs.notice(recorded.Result.Tab)
+		} else if isTab {
+			r.tabs.current = 0
 		}
 		r.size = cmp.Or(sizeSetBy(step), r.size)
 		lines = append(r.newComments(comments), replay.String())

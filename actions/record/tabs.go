@@ -24,29 +24,20 @@ func newReplayTabs(open []page.Tab) replayTabs {
 	return t
 }
 
-// notice numbers the tabs that have opened, which will open in a replay too.
-func (t *replayTabs) notice(open []page.Tab) {
-	for _, tab := range open {
-		for t.newest < tab.Number {
-			t.newest++
-			t.numbers[t.newest] = len(t.numbers) + 1
-		}
+// notice numbers the tabs that have opened up to a live one, which will open in a replay too. It returns that one's number there.
+func (t *replayTabs) notice(live int) int {
+	for t.newest < live {
+		t.newest++
+		t.numbers[t.newest] = len(t.numbers) + 1
 	}
-}
-
-// changed follows a step that opened or closed the given tab.
-func (t *replayTabs) changed(action actions.Mode, live int) {
-	if t.current = 0; action == actions.ModeNew {
-		t.notice([]page.Tab{{Number: live}})
-		t.current = t.numbers[live]
-	}
+	return t.numbers[live]
 }
 
 // enter returns the lines that make a tab the replay's current one. visits says that the next step gives it a page.
 func (r *recorder) enter(tab page.Tab, visits bool) []string {
 	t := &r.tabs
 	if len(t.numbers) > 0 {
-		t.notice([]page.Tab{tab})
+		t.notice(tab.Number)
 	}
 	number, known := t.numbers[tab.Number]
 	if known && number == t.current {

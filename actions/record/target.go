@@ -69,19 +69,16 @@ func (r *recorder) clickable(ctx context.Context, aim actions.Aim, best string) 
 	if err != nil || !failsInExports(ctx, aim.Tab, best) {
 		return best
 	}
-	isUnique := func(text string) bool {
-		found, err := queryVisible(ctx, aim.Tab, text)
-		return err == nil && len(found) == 1
-	}
 	// Words stand for the control that they label. Those in a frame would need the frame's selector too.
-	if words := exactly(selector.Part{Kind: selector.KindText}, aim.Element.Name); isNamed(aim.Element) && !input.Has(selector.KindFrame) && r.isSafe(words) && isUnique(words) {
+	words := exactly(selector.Part{Kind: selector.KindText}, aim.Element.Name)
+	if isNamed(aim.Element) && !input.Has(selector.KindFrame) && r.isSafe(words) && hasOneVisible(ctx, aim.Tab, words) {
 		parsed, _ := selector.Parse(words) // it has just matched
 		if found, others, err := aim.Tab.Finder.Resolve(ctx, parsed, query.Want{}); err == nil && others == 0 && found.Ref == aim.Element.Ref {
 			return words
 		}
 	}
 	for _, path := range []string{"ancestor::label[1]", "following-sibling::label[1][@for = preceding-sibling::input[1]/@id]"} {
-		if label := input.Locator() + ".locator('xpath=" + path + "')"; isUnique(label) {
+		if label := input.Locator() + ".locator('xpath=" + path + "')"; hasOneVisible(ctx, aim.Tab, label) {
 			return label
 		}
 	}
@@ -114,11 +111,12 @@ func exactly(search selector.Part, words string) string {
 	return (&selector.Selector{Parts: []selector.Part{search}}).Locator()
 }
 
-func queryVisible(ctx context.Context, tab *session.Tab, text string) ([]page.Element, error) {
+// hasOneVisible reports whether a selector has exactly one match that is visible.
+func hasOneVisible(ctx context.Context, tab *session.Tab, text string) bool {
 	parsed, err := selector.Parse(text)
 	if err != nil {
-		return nil, err
+		return false
 	}
 	found, err := tab.Finder.Query(ctx, parsed)
-	return slices.DeleteFunc(found, func(e page.Element) bool { return e.States.Has(page.Hidden) }), err
+	return err == nil && len(slices.DeleteFunc(found, func(e page.Element) bool { return e.States.Has(page.Hidden) })) == 1
 }

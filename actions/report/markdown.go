@@ -41,7 +41,7 @@ func effects(st *reproStep) []string {
 		items = append(items, "**Gap:** "+prose(gap))
 	}
 	for _, n := range st.Notes {
-		items = append(items, "**"+n.Label()+":** "+prose(n.Text))
+		items = append(items, "**"+n.Label+":** "+prose(n.Text))
 	}
 	return items
 }

@@ -26,6 +26,7 @@ type summary struct {
 	Omitted int
 	Script  string
 
+	bugs  int
 	shots []*shot
 	known map[[2]string]*problem
 }
@@ -33,26 +34,18 @@ type summary struct {
 type fact struct{ Name, Value string }
 
 type note struct {
-	// Number counts notes and bugs apart.
-	Number int
-	Bug    bool
-	Text   string
-	URL    string
+	// Label is the note's heading, such as "Bug 2". Notes and bugs are counted apart.
+	Label string
+	Bug   bool
+	Text  string
+	URL   string
 	// After is the number of the step that the note follows, or 0.
 	After int
 	Shot  *shot
 }
 
-// Label is the note's heading: Bug 2.
-func (n *note) Label() string {
-	if n.Bug {
-		return "Bug " + strconv.Itoa(n.Number)
-	}
-	return "Note " + strconv.Itoa(n.Number)
-}
-
 // Anchor is the note's id in the page: bug-2.
-func (n *note) Anchor() string { return strings.ToLower(strings.ReplaceAll(n.Label(), " ", "-")) }
+func (n *note) Anchor() string { return strings.ToLower(strings.ReplaceAll(n.Label, " ", "-")) }
 
 // reproStep is one of the steps to reproduce, with all that came between it and the next.
 type reproStep struct {
@@ -89,9 +82,9 @@ func (s *shot) Caption() string {
 }
 
 func summarize(run *journal.Run) *summary {
+	const maxTitle = 120
 	s := &summary{Script: run.Script(), known: map[[2]string]*problem{}}
 	current, address, firstAddress := &s.Before, "", ""
-	remarks := map[journal.Kind]int{}
 	for i := range run.Entries {
 		entry := &run.Entries[i]
 		switch entry.Kind {
@@ -100,9 +93,7 @@ func summarize(run *journal.Run) *summary {
 			address = cmp.Or(entry.URL, address)
 			firstAddress = cmp.Or(firstAddress, address)
 		case journal.KindNote, journal.KindBug:
-			remarks[entry.Kind]++
-			n := &note{remarks[entry.Kind], entry.Kind == journal.KindBug, entry.Text, entry.URL, current.Number, s.addShot(entry.Shot)}
-			s.Notes, current.Notes = append(s.Notes, n), append(current.Notes, n)
+			s.addNote(current, entry)
 		case journal.KindGap:
 			current.Gaps = append(current.Gaps, entry.Text)
 		case journal.KindEvents:
@@ -115,7 +106,8 @@ func summarize(run *journal.Run) *summary {
 		}
 	}
 	s.Environment = environment(run, firstAddress)
-	s.headline(cmp.Or(firstAddress, run.Name))
+	s.Title = page.Shorten(cmp.Or(s.Title, "Test of "+cmp.Or(firstAddress, run.Name)), maxTitle)
+	s.Totals = []string{page.Count(len(s.Steps), "step"), page.Count(s.bugs, "bug"), page.Count(len(s.Notes)-s.bugs, "note"), page.Count(len(s.Problems), "error")}
 	return s
 }
 
@@ -135,6 +127,20 @@ func (s *summary) addStep(entry *journal.Entry, addressBefore string) *reproStep
 		st.Outcomes = append(st.Outcomes, "The page shows “"+strings.Join(entry.NewText, "”, “")+"”")
 	}
 	return st
+}
+
+func (s *summary) addNote(to *reproStep, entry *journal.Entry) {
+	n := &note{Bug: entry.Kind == journal.KindBug, Text: entry.Text, URL: entry.URL, After: to.Number, Shot: s.addShot(entry.Shot)}
+	s.Notes, to.Notes = append(s.Notes, n), append(to.Notes, n)
+	if !n.Bug {
+		n.Label = fmt.Sprint("Note ", len(s.Notes)-s.bugs)
+		return
+	}
+	s.bugs++
+	n.Label = fmt.Sprint("Bug ", s.bugs)
+	if s.bugs == 1 {
+		s.Title = n.Text // as a tracker would name the report
+	}
 }
 
 func (s *summary) addShot(from *journal.Shot) *shot {
@@ -209,22 +215,6 @@ func (p *problem) Where() string {
 		return fmt.Sprintf("%s (%d times)", where, p.Count)
 	}
 	return where
-}
-
-// headline names the report after its first bug, as a tracker would.
-func (s *summary) headline(subject string) {
-	const maxTitle = 120
-	s.Title = "Test of " + subject
-	bugs := 0
-	for _, n := range s.Notes {
-		if n.Bug {
-			if bugs++; bugs == 1 && n.Text != "" {
-				s.Title = n.Text
-			}
-		}
-	}
-	s.Title = page.Shorten(s.Title, maxTitle)
-	s.Totals = []string{page.Count(len(s.Steps), "step"), page.Count(bugs, "bug"), page.Count(len(s.Notes)-bugs, "note"), page.Count(len(s.Problems), "error")}
 }
 
 func environment(run *journal.Run, address string) []fact {

@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"dowser/session/page"
@@ -34,19 +34,11 @@ type SecretName string
 
 // AtCall reports whether the line is a tool call, in JSON or in call syntax.
 func (s *Scanner) AtCall() bool {
-	return strings.HasPrefix(s.rest, "{") || s.calleeEnd() > 0
+	return strings.HasPrefix(s.rest, "{") || callee.MatchString(s.rest)
 }
 
-// calleeEnd returns the length of the name before an opening parenthesis, or 0.
-func (s *Scanner) calleeEnd() int {
-	end := strings.IndexFunc(s.rest, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-'
-	})
-	if end < 0 || s.rest[end] != '(' {
-		return 0
-	}
-	return end
-}
+// callee matches a name with its opening parenthesis.
+var callee = regexp.MustCompile(`^[\pL\p{Nd}_-]+\(`)
 
 // Call reads {"name": "tool", "arguments": {"a": 1}} or tool(a=1). A comment may follow either.
 func (s *Scanner) Call() (Call, *page.Error) {
@@ -105,7 +97,7 @@ func (s *Scanner) jsonCall() (Call, *page.Error) {
 }
 
 func (s *Scanner) writtenCall() (Call, *page.Error) {
-	end := s.calleeEnd()
+	end := strings.IndexByte(s.rest, '(')
 	call := Call{Name: s.rest[:end], Column: s.column}
 	opened := s.columnAt(end)
 	s.advance(end + 1)
@@ -135,7 +127,7 @@ func (s *Scanner) arguments() ([]Arg, *page.Error) {
 		}
 		return JSONArgs(raw, column)
 	}
-	name := s.rest[:nameEnd(s.rest)]
+	name := leadingName.FindString(s.rest)
 	s.advance(len(name))
 	if name == "" || !s.take("=") && !s.take(":") {
 		return nil, Faultf(column, "each argument needs its name, as in element_index=3")

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 
 	"dowser/session/selector"
 )
@@ -34,29 +33,19 @@ func Quote(text string) string {
 	return QuoteJSON(text)
 }
 
+var shortEscapes = strings.NewReplacer(`"`, `\"`, `\`, `\\`, "\n", `\n`, "\t", `\t`)
+
 // QuoteJSON writes text as a JSON string in which nothing can act on a terminal.
 func QuoteJSON(text string) string {
 	var b strings.Builder
-	b.WriteByte('"')
-	for _, r := range text {
-		switch {
-		case r == '"', r == '\\':
-			b.WriteByte('\\')
-			b.WriteRune(r)
-		case r == '\n':
-			b.WriteString(`\n`)
-		case r == '\t':
-			b.WriteString(`\t`)
-		case invisible(r):
-			for _, unit := range utf16.AppendRune(nil, r) {
-				fmt.Fprintf(&b, `\u%04x`, unit)
-			}
-		default:
+	for _, r := range shortEscapes.Replace(text) {
+		if invisible(r) { // all of which fit in four digits
+			fmt.Fprintf(&b, `\u%04x`, r)
+		} else {
 			b.WriteRune(r)
 		}
 	}
-	b.WriteByte('"')
-	return b.String()
+	return `"` + b.String() + `"`
 }
 
 func visible(text string) bool { return !strings.ContainsFunc(text, invisible) }

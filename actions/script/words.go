@@ -2,6 +2,7 @@ package script
 
 import (
 	"encoding/json"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -92,7 +93,7 @@ func StartsQuoted(text string) bool { return text != "" && (text[0] == '"' || te
 // IsSecret reports whether a bare word names a secret, as $PASSWORD does.
 func IsSecret(word string) bool {
 	name, ok := strings.CutPrefix(word, "$")
-	return ok && name != "" && nameEnd(name) == len(name)
+	return ok && name != "" && leadingName.FindString(name) == name
 }
 
 func (s *Scanner) bare(end int) Word {
@@ -180,15 +181,8 @@ func opensQuote(before string, last rune) bool {
 		strings.HasSuffix(before, "(r") || strings.HasSuffix(before, "=r")
 }
 
-// nameEnd returns the length of the identifier that text starts with.
-func nameEnd(text string) int {
-	for i, r := range text {
-		if letter := r == '_' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z'; !letter && (i == 0 || r < '0' || r > '9') {
-			return i
-		}
-	}
-	return len(text)
-}
+// leadingName matches the identifier that a text starts with.
+var leadingName = regexp.MustCompile(`^[A-Za-z_]\w*`)
 
 // Faultf makes an invalid_step error at a column, counted in characters from 1.
 func Faultf(column int, format string, args ...any) *page.Error {

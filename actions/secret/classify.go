@@ -2,7 +2,6 @@ package secret
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -25,6 +24,7 @@ var (
 	secretWords = regexp.MustCompile(`(?i)pass(word|wort|wd|code|phrase)|kennwort|mot de passe|contraseña|senha|пароль|密码|パスワード|secret|token|` +
 		`\b(pwd?|pin|[th]?otp|cvv2?|cvc|csc|2fa|mfa)\b|(api|access|private|licen[cs]e)[ _-]?key|` +
 		`(one[ -]time|security|verification|access|auth\w*|recovery|sms|\d[ -]digit)[ _-]?code`)
+	notInWords  = regexp.MustCompile(`[^\pL ]|\p{Ll}\p{Lu}`)
 	digitGroups = regexp.MustCompile(`\b\d{3,19}(?:[ -]\d{3,7})*\b`)
 	// Visa, Mastercard with Maestro and Mir, American Express, Diners, JCB, and Discover with UnionPay.
 	cardShape = regexp.MustCompile(`^(4\d{12}(\d{3}){0,2}|(5[0-8]|2[2-7])\d{14}|3[47]\d{13}|3[0689]\d{12}(\d\d)?|35\d{14}|6\d{15}(\d{3})?)$`)
@@ -71,16 +71,7 @@ func isWeak(text string) bool {
 }
 
 // isWords reports whether a text has only letters and spaces, and no capital after a small letter.
-func isWords(text string) bool {
-	last := ' '
-	for _, r := range text {
-		if !unicode.IsLetter(r) && r != ' ' || unicode.IsLower(last) && unicode.IsUpper(r) {
-			return false
-		}
-		last = r
-	}
-	return true
-}
+func isWords(text string) bool { return !notInWords.MatchString(text) }
 
 // isCode reports whether a secret has only digits, capitals and what sets them in groups.
 func isCode(text string) bool {
@@ -92,9 +83,7 @@ func wasOnPage(text string, before *page.Snapshot) bool {
 	if before == nil || !isWords(text) && (len(text) >= minUnique || strings.Trim(text, "0123456789") != "") {
 		return false
 	}
-	return slices.ContainsFunc([]string{wordsOf(before, true), before.URL}, func(shown string) bool {
-		return strings.Contains(strings.ToLower(shown), strings.ToLower(text))
-	})
+	return strings.Contains(strings.ToLower(wordsOf(before, true)+"\n"+before.URL), strings.ToLower(text))
 }
 
 func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

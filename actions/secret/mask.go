@@ -11,11 +11,7 @@ import (
 )
 
 // Text replaces the secrets in a text by their $NAME.
-func (s *Store) Text(text string) string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.text(text)
-}
+func (s *Store) Text(text string) string { return s.Lines([]string{text})[0] }
 
 func (s *Store) text(text string) string { return s.lines([]string{text})[0] }
 
@@ -112,7 +108,7 @@ func column(rows []page.Element, part func(*page.Element) *string) []string {
 	return texts
 }
 
-// Rows is Text for rows. It copies them only if one holds a secret.
+// Rows is Text for rows. It returns rows itself while there are no secrets.
 func (s *Store) Rows(rows ...page.Element) []page.Element {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -120,7 +116,7 @@ func (s *Store) Rows(rows ...page.Element) []page.Element {
 		return rows
 	}
 	names, values, contexts := s.lines(column(rows, nameOf)), s.lines(column(rows, valueOf)), s.lines(column(rows, contextOf))
-	masked, groups := rows, map[*page.Group]*page.Group{}
+	masked, groups := slices.Clone(rows), map[*page.Group]*page.Group{}
 	for i, row := range rows {
 		row.Name, row.Value, row.Context, row.Group = names[i], values[i], contexts[i], s.group(row.Group, groups)
 		if e := s.heldIn(row.Ref, row.Value); e != nil {
@@ -128,9 +124,6 @@ func (s *Store) Rows(rows ...page.Element) []page.Element {
 		}
 		if row == rows[i] {
 			continue
-		}
-		if &masked[0] == &rows[0] {
-			masked = slices.Clone(rows)
 		}
 		if s.rows == nil {
 			s.rows = map[rowText]rowText{}

@@ -30,6 +30,8 @@ var (
 	// In a name's words, joined and in small letters.
 	credentialName = regexp.MustCompile(`token|secret|password|passwd|passcode|passphrase|credential|apikey|accesskey|privatekey|` +
 		`sessid|sessionid|signature|csrf|xsrf|cookie|authorization|cardnumber|samlre|verifier`)
+	// A value that is already a secret's $NAME.
+	secretName = regexp.MustCompile(`^["']*\$[A-Z0-9_]+["']*$`)
 	runPattern = regexp.MustCompile(`[A-Za-z0-9]+`)
 )
 
@@ -85,7 +87,7 @@ func redactAround(text string, rest func(string) string) string {
 
 func redactHeader(match string) string {
 	parts := headerPattern.FindStringSubmatch(match)
-	if isSecretName(parts[2]) {
+	if secretName.MatchString(parts[2]) {
 		return match
 	}
 	// In a query, only that one parameter is the header's.
@@ -114,7 +116,7 @@ func redactBindings(text string) string {
 		}
 		name, assigned := text[at[2]:at[3]], text[at[4]:at[5]] == "="
 		value := valuePattern.FindString(text[at[1]:])
-		if value == "" || isSecretName(value) {
+		if value == "" || secretName.MatchString(value) {
 			continue
 		}
 		inQuery := assigned && at[0] > 0 && strings.ContainsRune("?&#", rune(text[at[0]-1]))
@@ -133,12 +135,6 @@ func isPlainWord(s string) bool {
 	const longest = 12
 	s = strings.TrimRight(s, ".!")
 	return len(s) <= longest && wordPattern.FindString(s) == s
-}
-
-// isSecretName reports whether a value is already a secret's $NAME.
-func isSecretName(value string) bool {
-	name, found := strings.CutPrefix(strings.Trim(value, `"'`), "$")
-	return found && name != "" && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") == ""
 }
 
 // redactURL edits the text in place, where net/url would spell all of it anew
@@ -185,7 +181,7 @@ func redactParam(param string) string {
 		return mark + strings.Join(segments, "/") + param[1+len(name):]
 	}
 	plain := Unescape(value)
-	if isSecretName(plain) {
+	if secretName.MatchString(plain) {
 		return param
 	}
 	// The value may itself be a URL or JSON with a token in it.

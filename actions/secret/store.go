@@ -10,6 +10,7 @@
 package secret
 
 import (
+	"maps"
 	"os"
 	"slices"
 	"strconv"
@@ -44,13 +45,6 @@ type nameKey struct {
 	field page.Ref
 }
 
-func nameKeyOf(field page.Ref, value string) nameKey {
-	if len(value) >= minFound {
-		field = page.Ref{}
-	}
-	return nameKey{value, field}
-}
-
 // entry is a text to look for.
 type entry struct {
 	name, text string
@@ -75,7 +69,10 @@ func (s *Store) Add(name, value string, before *page.Snapshot) {
 func (s *Store) Adopt(field page.Element, value string, before *page.Snapshot) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	key := nameKeyOf(field.Ref, value)
+	key := nameKey{value: value}
+	if len(value) < minFound {
+		key.field = field.Ref
+	}
 	if name, known := s.names[key]; known {
 		return name
 	}
@@ -127,12 +124,9 @@ func (s *Store) entry(name, text string) *entry {
 
 // freeName returns a name that stands for no other value, in this run or in the environment.
 func (s *Store) freeName(label, value string) string {
-	taken := map[string]bool{}
-	for _, name := range s.names {
-		taken[name] = true
-	}
+	taken := slices.Collect(maps.Values(s.names))
 	for name, n := nameFor(label), 2; ; name, n = nameFor(label)+"_"+strconv.Itoa(n), n+1 {
-		if other, set := os.LookupEnv(Prefix + name); !taken[name] && (!set || other == value) {
+		if other, set := os.LookupEnv(Prefix + name); !slices.Contains(taken, name) && (!set || other == value) {
 			return name
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"dowser/session/page"
 )
 
-// Runner runs one script, or the lines of a pipe. It owns the count of failures and the last list printed, and is for one goroutine.
+// Runner runs one script, or the lines of a pipe. It owns the failures and the last list printed, and is for one goroutine.
 type Runner struct {
 	Actor *actions.Actor
 	Out   io.Writer
@@ -27,8 +27,7 @@ type Runner struct {
 	// Quiet leaves the list out of the text, unless a step asks for it.
 	Quiet bool
 
-	failed int
-	first  *page.Failure
+	failed []*page.Failure
 	// lost says which downloads were not saved after the last step.
 	lost []string
 	// printed is the last list that the text showed in full.
@@ -94,9 +93,7 @@ func (r *Runner) answer(ctx context.Context, result *actions.Result) (more bool,
 		return false, fmt.Errorf("cannot print the result: %w", err)
 	}
 	if !result.OK() {
-		if r.failed++; r.first == nil {
-			r.first = result.Error
-		}
+		r.failed = append(r.failed, result.Error)
 	}
 	return ctx.Err() == nil && (result.OK() || r.KeepGoing), ctx.Err()
 }
@@ -118,10 +115,10 @@ func (r *Runner) finish(ctx context.Context, reason error) error {
 // Failures sums up the steps that failed and the downloads that were lost, or is empty if all went well.
 func (r *Runner) Failures() string {
 	var failures []string
-	if r.failed == 1 {
-		failures = append(failures, fmt.Sprintf("the step at %s failed (%s)", r.place(r.first), r.first.Kind))
-	} else if r.failed > 1 {
-		failures = append(failures, fmt.Sprintf("%d steps failed, the first at %s (%s)", r.failed, r.place(r.first), r.first.Kind))
+	if failed := r.failed; len(failed) == 1 {
+		failures = append(failures, fmt.Sprintf("the step at %s failed (%s)", r.place(failed[0]), failed[0].Kind))
+	} else if len(failed) > 1 {
+		failures = append(failures, fmt.Sprintf("%d steps failed, the first at %s (%s)", len(failed), r.place(failed[0]), failed[0].Kind))
 	}
 	return strings.Join(append(failures, r.lost...), "; ")
 }

@@ -12,6 +12,9 @@ import (
 // maxRows is how many elements one answer holds: a few thousand tokens.
 const maxRows = 300
 
+// maxNews is how many new and changed rows are shown first. More would crowd out what is in view.
+const maxNews = maxRows / 3
+
 // pageText is the one format in which the browser_* tools answer.
 func pageText(result *actions.Result) string {
 	list := result.Page
@@ -33,7 +36,7 @@ func pageText(result *actions.Result) string {
 		if shown[start] {
 			actions.WriteRows(&out, "", list.Elements[start:end])
 		} else {
-			fmt.Fprintf(&out, "… %d left out, %d to %d; to list them, call browser_find(keyword=\"%s%d\")\n", end-start, start, end-1, actions.ListFrom, start)
+			fmt.Fprintf(&out, "… %d left out, %d to %d; to list them, call %s\n", end-start, start, end-1, actions.ListFrom(start))
 		}
 		start = end
 	}
@@ -60,7 +63,7 @@ func choose(result *actions.Result) []bool {
 	if result.Found.Ref != (page.Ref{}) {
 		show(result.Found.Index)
 	}
-	if news := slices.Concat(result.Diff.Added, result.Diff.Changed); len(news) <= maxRows/3 {
+	if news := slices.Concat(result.Diff.Added, result.Diff.Changed); len(news) <= maxNews {
 		for _, row := range news {
 			show(row.Index)
 		}

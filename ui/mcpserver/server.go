@@ -3,8 +3,10 @@
 package mcpserver
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"fmt"
 	"io"
 	"runtime/debug"
@@ -70,14 +72,8 @@ func handler(serving context.Context, agent *actions.Actor, tool actions.Verb) m
 func sentence(result *actions.Result) (*mcp.CallToolResult, error) {
 	parts := slices.Concat([]string{result.Message}, result.Notices(), result.Details)
 	output := map[string]string{"result": strings.Join(parts, "\n")}
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false) // selectors are full of > and &
-	err := encoder.Encode(output)
-	return &mcp.CallToolResult{
-		IsError: !result.OK(), StructuredContent: output,
-		Content: []mcp.Content{&mcp.TextContent{Text: strings.TrimSpace(text.String())}},
-	}, err
+	text, err := json.Marshal(output, jsontext.AllowInvalidUTF8(true)) // which leaves a selector's > and & as they are
+	return &mcp.CallToolResult{IsError: !result.OK(), StructuredContent: output, Content: []mcp.Content{&mcp.TextContent{Text: string(text)}}}, err
 }
 
 // schema is the part of JSON Schema that the tools need.
@@ -118,16 +114,10 @@ func describe(verb actions.Verb) *mcp.Tool {
 }
 
 func property(param actions.Param) schema {
-	s := schema{Type: "string", Description: param.Summary, Enum: param.Choices, Default: param.Default}
-	switch param.Kind {
-	case actions.IntegerParam, actions.TargetParam:
-		s.Type = "integer"
-	case actions.NumberParam:
-		s.Type = "number"
-	case actions.BoolParam:
-		s.Type = "boolean"
-	default:
+	types := map[actions.ParamKind]string{
+		actions.IntegerParam: "integer", actions.TargetParam: "integer", actions.NumberParam: "number", actions.BoolParam: "boolean",
 	}
+	s := schema{Type: cmp.Or(types[param.Kind], "string"), Description: param.Summary, Enum: param.Choices, Default: param.Default}
 	if param.NotNegative {
 		s.Minimum = new(0)
 	}
