@@ -313,6 +313,13 @@ func TestADragThatEndsEarlyLetsGo(t *testing.T) {
 		d.must(d.click("After"))
 		d.Expect(t, "free")
 	})
+	t.Run("a cover comes with the pointer", func(t *testing.T) {
+		t.Parallel()
+		const cover = `<div id="cover" hidden style="position:fixed;inset:0" onmousedown="log('down')" onmouseup="log('up')" onpointerup="log('up')"></div>`
+		d := drive(t, `<div onpointerover="cover.hidden = false">`+parcel+`</div>`+van+cover).impatient()
+		d.fails(d.drag("Parcel", session.On, "Van"), page.Intercepted, "div#cover")
+		d.Expect(t)
+	})
 	t.Run("the destination goes away", func(t *testing.T) {
 		t.Parallel()
 		d := drive(t, `<div ondragstart="gone.remove()">`+parcel+`</div><div id="gone">`+van+`</div>`+report)

@@ -3638,7 +3638,9 @@ var api = (() => {
     swallowing = false;
   }
   function swallowClick() {
+    const pressWasSwallowed = swallowing;
     armGuard("click");
+    swallowing = pressWasSwallowed;
   }
   function landingOf(event) {
     const first = event.composedPath()[0];

@@ -90,7 +90,9 @@ export function disarmGuard() {
 
 /** Has the click that would follow a release swallowed, as when a drag is given up. */
 export function swallowClick() {
+  const pressWasSwallowed = swallowing;
   armGuard('click');
+  swallowing = pressWasSwallowed; // its release must not reach the page either
 }
 
 /** @param {MouseEvent} event */
