@@ -1,6 +1,7 @@
 package keymap
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -47,14 +48,11 @@ func normalize(written string) (string, error) {
 
 func usualName(name string) string {
 	name = strings.ToLower(name)
-	usual, ok := map[string]string{
+	usual := map[string]string{
 		"control": "ctrl", "option": "alt", "escape": "esc", "return": "enter", "del": "delete",
 		"pageup": "pgup", "pagedown": "pgdown", "pgdn": "pgdown",
-	}[name]
-	if ok {
-		return usual
 	}
-	return name
+	return cmp.Or(usual[name], name)
 }
 
 func isCharacter(key string) bool {

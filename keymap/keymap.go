@@ -43,19 +43,11 @@ type Map struct{ Bindings []Binding }
 // Lookup returns the command of a key in a place, or "" if it has none. The key
 // is spelled as Bubble Tea spells it: "H", "enter", "ctrl+d".
 func (m *Map) Lookup(place Scope, key string) Command {
-	if found := m.holders(place, key); len(found) > 0 {
-		return found[0]
-	}
-	return ""
+	return cmp.Or(m.holders(place, key)...)
 }
 
 // Key returns the first key of a command, or "" if the user has unbound it.
-func (m *Map) Key(command Command) string {
-	if keys := m.binding(command).Keys; len(keys) > 0 {
-		return keys[0]
-	}
-	return ""
-}
+func (m *Map) Key(command Command) string { return cmp.Or(m.binding(command).Keys...) }
 
 // binding returns nil for an unknown command.
 func (m *Map) binding(command Command) *Binding {

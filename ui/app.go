@@ -153,11 +153,8 @@ func (a *app) learnTerminal(msg tea.Msg) {
 func (a *app) show(seen reading) {
 	a.status.noteEvents(seen.events)
 	a.log.addBackground(seen.events)
-	if seen.page.Seq < a.page.Seq {
-		return
-	}
-	if seen.all != a.browser.all.Load() {
-		return // the job that switched brings the right list
+	if seen.page.Seq < a.page.Seq || seen.all != a.browser.all.Load() {
+		return // a job that has switched to or from all rows brings the right list
 	}
 	a.page, a.header.tabs = seen.page, seen.tabs
 	if seen.page.Blocked == nil || seen.page.Tab != a.elements.Snapshot().Tab {

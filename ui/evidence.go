@@ -46,7 +46,7 @@ func (q *prompts) askNote(label string, kind journal.Kind) {
 			err := a.browser.journal.Note(ctx, kind, text, about)
 			return func() {
 				a.status.set(draw.Good, label+" added to the journal")
-				a.log.add(logEntry{lead: draw.Line{draw.Warn.Span("✎ "), draw.Dim.Span(label + ": ")}, text: draw.Plain.Span(a.browser.Scrub(text))})
+				a.log.add(logEntry{summary: draw.Line{draw.Warn.Span("✎ "), draw.Dim.Span(label + ": "), draw.Plain.Span(a.browser.Scrub(text))}})
 			}, err
 		})
 	})

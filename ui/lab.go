@@ -43,11 +43,6 @@ type trial struct {
 	fault    *page.Error
 }
 
-// callSelectors offers the selectors of a pasted tool call, so that each can be tried.
-func callSelectors(text string) []prompt.Choice {
-	return prompt.Choices(actions.CallSelectors(strings.TrimSpace(text))...)
-}
-
 // try matches a selector, or the first one in a pasted tool call.
 func (b *browser) try(ctx context.Context, text string) trial {
 	t := trial{text: strings.TrimSpace(text)}
@@ -70,7 +65,10 @@ func (a *app) openLab() {
 	l := cmp.Or(a.layers.find[*lab](), &lab{app: a, cursor: draw.NoSelection})
 	a.layers.open(labLevel, l)
 	a.layers.close(readerLevel)
-	p := &promptLayer{Label: "Selector", Hint: "type or paste one", does: "go to the matches", Moves: l.move, Offer: callSelectors}
+	p := &promptLayer{Label: "Selector", Hint: "type or paste one", does: "go to the matches", Moves: l.move}
+	p.Offer = func(text string) []prompt.Choice { // the selectors of a pasted tool call, so that each can be tried
+		return prompt.Choices(actions.CallSelectors(strings.TrimSpace(text))...)
+	}
 	p.Changed = func(text string) { l.text = text }
 	p.cancelled = func() { l.cancel() }
 	p.submit = func(text string) {

@@ -21,37 +21,32 @@ const (
 
 // stepLog owns a line for each step, which opens to show what the step set off.
 type stepLog struct {
-	entries []logEntry
-	// forgotten counts the entries that were dropped from the front; ids count them in.
-	forgotten int
+	entries []*logEntry
 	// background is what has happened since the last step. The next step's result takes it over.
 	background []page.Event
 	lastEnd    time.Time
-	// backgroundOpen is whether its line is opened.
-	backgroundOpen bool
+	// backgroundEntry is its line, which stays open or closed as the events change.
+	backgroundEntry logEntry
 	// changes tells the pane when to fill anew.
 	changes int
 }
 
 // logEntry keeps words and no snapshot, so that a long run stays small.
 type logEntry struct {
-	lead     draw.Line
-	text     draw.Span
-	details  []draw.Line
-	problems int
-	end      time.Time
-	open     bool
+	// summary is its one line.
+	summary draw.Line
+	details []draw.Line
+	end     time.Time
+	open    bool
 }
 
 func newLogEntry(r *actions.Result) logEntry {
 	n := noticeOf(r)
-	entry := logEntry{
-		lead: n.tone.Line(strings.TrimLeft(sign(n.tone).String(), " ")), text: draw.Plain.Span(n.text),
-		end: r.Started.Add(r.Duration), problems: len(r.Problems()),
-	}
+	lead, text := n.tone.Line(strings.TrimLeft(sign(n.tone).String(), " ")), n.text
 	if r.Actor == "agent" {
-		entry.lead, entry.text.Text = append(entry.lead, draw.Accent.Span("agent ")), r.Step+" → "+n.text
+		lead, text = append(lead, draw.Accent.Span("agent ")), r.Step+" → "+text
 	}
+	entry := logEntry{summary: summaryLine(lead, len(r.Problems()), draw.Plain.Span(text)), end: r.Started.Add(r.Duration)}
 	entry.details = []draw.Line{detail(draw.Dim, "step", r.Step)}
 	if n.detail != "" {
 		entry.details = append(entry.details, detail(draw.Dim, "result", n.detail))
@@ -68,6 +63,13 @@ func newLogEntry(r *actions.Result) logEntry {
 		details(draw.Good, "+ text", r.Diff.NewText, words),
 		details(draw.Bad, "− text", r.Diff.GoneText, words))
 	return entry
+}
+
+func summaryLine(lead draw.Line, problems int, text draw.Span) draw.Line {
+	if problems > 0 {
+		lead = append(lead, draw.Warn.Span("("+page.Count(problems, "problem")+") "))
+	}
+	return append(lead, text)
 }
 
 func detail(t draw.Tone, label, text string) draw.Line {
@@ -95,9 +97,7 @@ func only(events []page.Event, problems bool) []page.Event {
 }
 
 func (l *stepLog) add(entry logEntry) {
-	if l.entries = append(l.entries, entry); len(l.entries) > maxLogEntries {
-		l.entries, l.forgotten = l.entries[1:], l.forgotten+1
-	}
+	l.entries = append(l.entries[max(len(l.entries)+1-maxLogEntries, 0):], &entry)
 	if entry.end.After(l.lastEnd) {
 		l.lastEnd = entry.end
 	}
@@ -110,27 +110,6 @@ func (l *stepLog) addBackground(events []page.Event) {
 	if l.background = l.background[max(len(l.background)-maxLogEntries, 0):]; len(events) > 0 {
 		l.changes++
 	}
-}
-
-// all returns the entries, and after them one for the background.
-func (l *stepLog) all() []logEntry {
-	if len(l.background) == 0 {
-		return l.entries
-	}
-	since := logEntry{
-		lead: draw.Dim.Line("· "), text: draw.Dim.Span("The page, since the last step: " + page.Count(len(l.background), "event")),
-		details: eventDetails(l.background), problems: len(only(l.background, true)), open: l.backgroundOpen,
-	}
-	return append(slices.Clip(l.entries), since)
-}
-
-// summary is the entry's one line.
-func (e logEntry) summary() draw.Line {
-	line := slices.Clone(e.lead)
-	if e.problems > 0 {
-		line = append(line, draw.Warn.Span("("+page.Count(e.problems, "problem")+") "))
-	}
-	return append(line, e.text)
 }
 
 // logPane shows the whole log.
@@ -157,14 +136,21 @@ func (p *logPane) arrange(in draw.Size) {
 	p.reader.arrange(in)
 }
 
-// blocks wraps the line of an open entry, and leaves that of a closed one to be cut to size.
+// blocks has one for each entry, and then one for the background. The line of an open entry wraps; that of a closed one is cut.
 func (l *stepLog) blocks() (blocks []block) {
-	for i, entry := range l.all() {
-		paragraphs := []draw.Line{append(draw.Dim.Line("▸ "), entry.summary()...).Unwrapped()}
+	entries := l.entries
+	if len(l.background) > 0 {
+		text := draw.Dim.Span("The page, since the last step: " + page.Count(len(l.background), "event"))
+		l.backgroundEntry.summary = summaryLine(draw.Dim.Line("· "), len(only(l.background, true)), text)
+		l.backgroundEntry.details = eventDetails(l.background)
+		entries = append(slices.Clip(entries), &l.backgroundEntry)
+	}
+	for _, entry := range entries {
+		paragraphs := []draw.Line{append(draw.Dim.Line("▸ "), entry.summary...).Unwrapped()}
 		if entry.open {
-			paragraphs = append([]draw.Line{append(draw.Dim.Line("▾ "), entry.summary()...)}, entry.details...)
+			paragraphs = append([]draw.Line{append(draw.Dim.Line("▾ "), entry.summary...)}, entry.details...)
 		}
-		blocks = append(blocks, block{l.forgotten + i, paragraphs})
+		blocks = append(blocks, block{entry, paragraphs})
 	}
 	return blocks
 }
@@ -178,13 +164,10 @@ func (p *logPane) click(line int) {
 
 // expand opens or closes the entry under the cursor.
 func (p *logPane) expand() {
-	l := &p.app.log
-	if at := p.owner() - l.forgotten; at >= len(l.entries) {
-		l.backgroundOpen = !l.backgroundOpen
-	} else if at >= 0 {
-		l.entries[at].open = !l.entries[at].open
+	if entry, ok := p.owner().(*logEntry); ok {
+		entry.open = !entry.open
+		p.app.log.changes++
 	}
-	l.changes++
 }
 
 // logTail is the side pane that shows the last steps, while the whole log is not open.
@@ -203,7 +186,7 @@ func (t logTail) render(outer draw.Size) []string {
 	var lines []draw.Line
 	entries := t.app.log.entries
 	for _, entry := range entries[max(len(entries)-outer.Inner().H, 0):] {
-		lines = append(lines, entry.summary())
+		lines = append(lines, entry.summary)
 	}
 	return t.app.theme.Box(draw.Frame{Title: draw.Strong.Line("Log")}, outer, draw.Inset(lines), draw.NoSelection)
 }

@@ -31,13 +31,14 @@ type reader struct {
 
 	// lines are the blocks that pass the filter, wrapped to width; owners are their ids.
 	lines  []draw.Line
-	owners []int
+	owners []any
 	width  int
 }
 
 // block is the unit that the filter keeps or drops.
 type block struct {
-	id         int
+	// id lets the cursor stay on the block when the reader is filled anew.
+	id         any
 	paragraphs []draw.Line
 }
 
@@ -117,9 +118,9 @@ func (r *reader) arrange(in draw.Size) {
 }
 
 // owner is the id of the block under the cursor.
-func (r *reader) owner() int {
+func (r *reader) owner() any {
 	if r.cursor >= len(r.owners) {
-		return -1
+		return nil
 	}
 	return r.owners[r.cursor]
 }

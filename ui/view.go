@@ -40,7 +40,7 @@ type scene struct {
 
 // addPanel puts a box under the panes, above those of lower layers.
 func (s *scene) addPanel(f draw.Frame, lines []draw.Line) {
-	s.panels = append(s.theme.Panel(f, s.W, lines), s.panels...)
+	s.panels = append(s.theme.Box(f, draw.Size{W: s.W, H: len(lines) + 2}, draw.Inset(lines), draw.NoSelection), s.panels...)
 }
 
 func (s *scene) wrapForPanel(text draw.Line, mostLines int) []draw.Line {

@@ -1,14 +1,9 @@
 package inpage
 
 import (
-	"encoding/json"
-
 	"dowser/session/page"
 	"dowser/session/selector"
 )
-
-// Raw is the same call with its answer left undecoded, for where a type parameter cannot go.
-func (c Call[T]) Raw() Call[json.RawMessage] { return Call[json.RawMessage](c) }
 
 // Piercing says which shadow roots a search enters.
 type Piercing string

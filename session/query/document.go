@@ -32,7 +32,7 @@ type Document struct {
 }
 
 func (d *Document) ask[T any](ctx context.Context, call inpage.Call[T]) (answer T, err error) {
-	raw, err := d.Call(ctx, call.Raw())
+	raw, err := d.Call(ctx, inpage.Call[json.RawMessage](call))
 	if err == nil && raw != nil {
 		err = json.Unmarshal(raw, &answer)
 	}

@@ -81,9 +81,6 @@ func (m *Matching) Number(list *page.Snapshot) {
 	for i := range m.Near {
 		add(&m.Near[i].Element)
 	}
-	if list == nil {
-		return
-	}
 	for i := range list.Elements {
 		row := &list.Elements[i]
 		for _, e := range rows[row.Ref] {

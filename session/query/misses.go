@@ -149,6 +149,5 @@ func (f *Finder) explainMiss(ctx context.Context, sel *selector.Selector) error 
 	if sel.IsWords() {
 		failure = failure.Advise("without text=, words are read as CSS tags")
 	}
-	failure = failure.Advise("%s shows what the page has", page.Step("list"))
-	return failure
+	return failure.Advise("%s shows what the page has", page.Step("list"))
 }

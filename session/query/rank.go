@@ -2,6 +2,7 @@ package query
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"dowser/session/inpage"
@@ -13,7 +14,7 @@ import (
 // first. Each has been checked to match that element alone, hidden ones counted.
 func (f *Finder) Selectors(ctx context.Context, e page.Element) ([]selector.Ranked, error) {
 	version, watched := f.tab.Version()
-	ranked, err := f.rankElement(ctx, e, -1)
+	ranked, err := f.rankElement(ctx, e, math.MaxInt)
 	if err == nil && watched {
 		f.mu.Lock()
 		defer f.mu.Unlock()
@@ -64,7 +65,7 @@ func (f *Finder) rankElement(ctx context.Context, e page.Element, most int) ([]s
 	return ranked, nil
 }
 
-// rank returns up to most selectors for a node; a negative most is no limit.
+// rank returns up to most selectors for a node.
 func (s searcher) rank(ctx context.Context, d *Document, node int32, most int) ([]selector.Ranked, error) {
 	choices, err := s.uniqueSelectors(ctx, d, node, most)
 	if err != nil {

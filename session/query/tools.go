@@ -53,19 +53,19 @@ func (s searcher) stops(ctx context.Context, sel *selector.Selector, ours []hit)
 
 func (s searcher) tryAs(ctx context.Context, tool otherTool, sel *selector.Selector, ours *hit) ([]Stop, error) {
 	set, err := s.findFrom(ctx, s.documents[:1], sel, inpage.Search{Piercing: tool.piercing, Limit: toolMatchesSeen, Explained: 1})
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
+	case set.Total > 0:
+		return tool.stops(set, &set.Hits[0]), nil
+	case ours.Facts.Shadow == "closed":
+		return []Stop{{Reason: "finds nothing: the match is in a closed shadow root, which it cannot enter"}}, nil
 	}
-	if set.Total == 0 {
-		return []Stop{{Reason: "finds nothing: " + tool.missed(sel, ours)}}, nil
-	}
-	return tool.stops(set, &set.Hits[0]), nil
+	return []Stop{{Reason: "finds nothing: " + tool.missed(sel, ours)}}, nil
 }
 
 func missedByPlaywright(sel *selector.Selector, h *hit) string {
 	switch {
-	case h.Facts.Shadow == "closed":
-		return "the match is in a closed shadow root, which it cannot enter"
 	case h.Facts.Shadow == "open" && sel.Has(selector.KindXPath):
 		return "the match is in a shadow root, which its XPath does not enter; use CSS or a getBy call"
 	case h.frame != "":
@@ -76,8 +76,6 @@ func missedByPlaywright(sel *selector.Selector, h *hit) string {
 
 func missedBySeleniumBase(_ *selector.Selector, h *hit) string {
 	switch {
-	case h.Facts.Shadow == "closed":
-		return "the match is in a closed shadow root, which it cannot enter"
 	case h.frame != "":
 		return "the match is in frame " + h.frame + ", which it enters only after switch_to_frame()"
 	case h.Facts.Shadow == "open":

@@ -1,6 +1,7 @@
 package selector
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -152,13 +153,13 @@ func (c *call) readArguments(closer string) {
 	}
 }
 
-var argumentName = regexp.MustCompile(`^["']?(\w+)["']?\s*[:=]\s*`)
+var argumentName = regexp.MustCompile(`^(\w+|"\w+"|'\w+')\s*[:=]\s*`)
 
 func (c *call) readArgument() argument {
 	c.space()
 	arg := argument{at: c.pos}
-	if m := argumentName.FindStringSubmatch(c.rest()); m != nil && balancedQuotes(m[0]) {
-		arg.name = camel(m[1])
+	if m := argumentName.FindStringSubmatch(c.rest()); m != nil {
+		arg.name = camel(strings.Trim(m[1], `"'`))
 		c.eat(m[0])
 	}
 	switch {
@@ -172,7 +173,7 @@ func (c *call) readArgument() argument {
 		arg.word = strconv.Itoa(c.integer())
 	case atCall(c.rest()):
 		parts, _ := locator(c.scanner)
-		arg.locator = &Selector{Dialect: Playwright, Parts: parts}
+		arg.locator = fromParts(parts)
 	default:
 		if arg.word = strings.ToLower(c.eatAny("true", "false", "True", "False")); arg.word == "" {
 			c.expected("a text in quotes, a regular expression, a number or a locator")
@@ -180,9 +181,6 @@ func (c *call) readArgument() argument {
 	}
 	return arg
 }
-
-// balancedQuotes tells the key in {"name": …} from the start of the string "text=Save".
-func balancedQuotes(key string) bool { return (strings.Count(key, `"`)+strings.Count(key, "'"))%2 == 0 }
 
 // take removes and returns the first argument of one of these names; "" is a positional one.
 func (c *call) take(names ...string) (argument, bool) {
@@ -248,9 +246,7 @@ func (c *call) apply(parts []Part) []Part {
 		c.failAt(arg.at, "%s does not take this argument", c.method)
 	}
 	for i := range added {
-		if added[i].Column == 0 {
-			added[i].Column = c.place(c.start)
-		}
+		added[i].Column = cmp.Or(added[i].Column, c.place(c.start))
 	}
 	// On a frame locator, first() and nth() choose among the frames.
 	if n := len(parts) - 1; n >= 0 && parts[n].Kind == KindFrame && len(added) == 1 && added[0].Kind == KindNth {

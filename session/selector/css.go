@@ -19,10 +19,7 @@ var nthFormula = regexp.MustCompile(`(?i)^(?:odd|even|[+-]?\d*n(?:\s*[+-]\s*\d+)
 // cssParser reads CSS with Playwright's and SeleniumBase's pseudo-classes.
 type cssParser struct {
 	*scanner
-	cuts     []int
 	contains []containsAt
-	// nested counts the pseudo-classes whose arguments are being read.
-	nested int
 }
 
 // containsAt is where a :contains stands in a part's Source.
@@ -111,9 +108,7 @@ func (p *cssParser) compound(combinator string) Compound {
 		} else {
 			plain.WriteString(p.text[start:p.pos])
 		}
-		if p.nested == 0 {
-			p.cuts = append(p.cuts, p.pos)
-		}
+		p.cut()
 	}
 }
 
@@ -179,15 +174,22 @@ func (p *cssParser) pseudo(start int) *Pseudo {
 		return nil
 	}
 	name := strings.ToLower(p.name("a pseudo-class"))
-	switch {
-	case name == "visible" || name == "scope":
+	var arguments func(name string) *Pseudo
+	switch name {
+	case "visible", "scope":
 		return &Pseudo{Name: name}
-	case strings.Contains(plainPseudos, " "+name+" "):
-		return nil
-	}
-	arguments := p.argumentReader(name)
-	if arguments == nil {
-		p.failAt(start, ":%s is not supported", name).advice = adviceForPseudo(name)
+	case "is", "where", "not", "has", "nth-match":
+		arguments = p.listArguments
+	case "has-text", "text", "text-is", "text-matches", "contains":
+		arguments = p.textArguments
+	case "nth-child", "nth-last-child", "nth-of-type", "nth-last-of-type":
+		arguments = p.formula
+	case "lang", "dir", "state":
+		arguments = func(string) *Pseudo { p.name("a name"); return nil }
+	default:
+		if !strings.Contains(plainPseudos, " "+name+" ") {
+			p.failAt(start, ":%s is not supported", name).advice = adviceForPseudo(name)
+		}
 		return nil
 	}
 	if !p.eat("(") {
@@ -202,21 +204,6 @@ func (p *cssParser) pseudo(start int) *Pseudo {
 		pseudo.Native = p.text[start:p.pos]
 	}
 	return pseudo
-}
-
-// argumentReader returns the reader of a pseudo-class's arguments, or nil if there is no such pseudo-class.
-func (p *cssParser) argumentReader(name string) func(name string) *Pseudo {
-	switch name {
-	case "is", "where", "not", "has", "nth-match":
-		return p.listArguments
-	case "has-text", "text", "text-is", "text-matches", "contains":
-		return p.textArguments
-	case "nth-child", "nth-last-child", "nth-of-type", "nth-last-of-type":
-		return p.formula
-	case "lang", "dir", "state":
-		return func(string) *Pseudo { p.name("a name"); return nil }
-	}
-	return nil
 }
 
 func (p *cssParser) listArguments(name string) *Pseudo {
@@ -314,19 +301,19 @@ func dialectOfCSS(list []Complex) Dialect {
 			switch pseudo.Name {
 			case "scope":
 			case "is", "where", "not", "has":
-				dialect = jointDialect(dialect, dialectOfCSS(pseudo.List))
+				dialect = mixedDialect(dialect, dialectOfCSS(pseudo.List))
 			case "contains":
 				return SeleniumBase
 			default:
-				dialect = jointDialect(jointDialect(dialect, Playwright), dialectOfCSS(pseudo.List))
+				dialect = mixedDialect(mixedDialect(dialect, Playwright), dialectOfCSS(pseudo.List))
 			}
 		}
 	}
 	return dialect
 }
 
-// jointDialect returns the dialect of a selector that holds pieces of both.
-func jointDialect(a, b Dialect) Dialect {
+// mixedDialect returns the dialect of a selector that holds pieces of both.
+func mixedDialect(a, b Dialect) Dialect {
 	if a == SeleniumBase || b == CSS {
 		return a
 	}

@@ -29,7 +29,7 @@ func engine(s *scanner) (Part, Dialect) {
 	part := playwrightEngine(s, name)
 	s.end()
 	if part.Kind == KindCSS {
-		return part, jointDialect(Playwright, dialectOfCSS(part.CSS))
+		return part, mixedDialect(Playwright, dialectOfCSS(part.CSS))
 	}
 	return part, Playwright
 }
@@ -61,6 +61,9 @@ func linkMode(name string) Mode {
 // playwrightEngine reads the body of a named engine. The internal: ones are
 // how Playwright's logs and traces spell its getBy calls.
 func playwrightEngine(s *scanner, name string) Part {
+	// Most internal names spell their kind: internal:has-not-text is KindHasText, negated.
+	before, after, negated := strings.Cut(strings.TrimPrefix(name, "internal:"), "-not")
+	kind := Kind(before + after)
 	switch name {
 	case "css":
 		return cssPart(s)
@@ -76,10 +79,8 @@ func playwrightEngine(s *scanner, name string) Part {
 		return Part{Kind: KindNth, Index: s.integer()}
 	case "visible":
 		return Part{Kind: KindVisible, Not: oneOf(s, "true", "false") == "false"}
-	case "internal:text", "internal:label", "internal:has-text":
-		return Part{Kind: Kind(strings.TrimPrefix(name, "internal:")), Text: flaggedText(s)}
-	case "internal:has-not-text":
-		return Part{Kind: KindHasText, Text: flaggedText(s), Not: true}
+	case "internal:text", "internal:label", "internal:has-text", "internal:has-not-text":
+		return Part{Kind: kind, Text: flaggedText(s), Not: negated}
 	case "internal:testid", "internal:attr":
 		s.need("[")
 		part := Part{Kind: KindAttr, Attr: (&cssParser{scanner: s}).name("an attribute")}
@@ -87,10 +88,9 @@ func playwrightEngine(s *scanner, name string) Part {
 		part.Text = flaggedText(s)
 		s.need("]")
 		return part
-	case "internal:has", "internal:and", "internal:or":
-		return Part{Kind: Kind(strings.TrimPrefix(name, "internal:")), Inner: innerChain(s)}
-	case "internal:has-not":
-		return Part{Kind: KindHas, Inner: innerChain(s), Not: true}
+	case "internal:has", "internal:has-not", "internal:and", "internal:or":
+		inner, _ := chain(stringLiteral(s, false))
+		return Part{Kind: kind, Inner: fromParts(inner), Not: negated}
 	case "internal:control":
 		s.need("enter-frame")
 		return Part{Kind: KindFrame}
@@ -109,12 +109,8 @@ func oneOf(s *scanner, words ...string) string {
 
 // attributePart is the CSS for an attribute with exactly this value.
 func attributePart(name, value string) Part {
-	return plainCSS("[" + name + "=" + cssString(value) + "]")
-}
-
-// plainCSS makes a part of one compound that is known to be valid.
-func plainCSS(compound string) Part {
-	return Part{Kind: KindCSS, Source: compound, CSS: []Complex{{{Plain: compound}}}, Native: true}
+	css := "[" + name + "=" + cssString(value) + "]"
+	return Part{Kind: KindCSS, Source: css, CSS: []Complex{{{Plain: css}}}, Native: true}
 }
 
 // textBody reads what follows text=: a regular expression, an exact text in quotes, or any other text.
@@ -149,11 +145,6 @@ func flaggedText(s *scanner) *Pattern {
 		return loose(text)
 	}
 	return exact(text)
-}
-
-func innerChain(s *scanner) *Selector {
-	parts, _ := chain(stringLiteral(s, false))
-	return &Selector{Dialect: Playwright, Parts: parts}
 }
 
 // rolePart reads button[name="Save"][pressed]. In the internal spelling, the i flag also means a substring.

@@ -4,8 +4,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 )
+
+const consonant = `[b-df-hj-np-tv-xz]`
 
 var (
 	// toolPrefix matches names that a build tool or a framework makes up, whatever follows.
@@ -21,6 +22,8 @@ var (
 	nameWord   = regexp.MustCompile(`[\pL\d]+`)
 	camelWord  = regexp.MustCompile(`[A-Z]{3,}|\p{Lu}?\p{Ll}+|[A-Z]`)
 	numberRun  = regexp.MustCompile(`\d+`)
+	// unpronounceable matches a word of consonants alone, or with more in a row than "strengths" has. A capital starts a new row.
+	unpronounceable = regexp.MustCompile(`(?i:` + consonant + `)` + consonant + `{5}|^(?i:` + consonant + `)` + consonant + `+$`)
 	// stateClass matches classes that come and go as the page is used.
 	stateClass = regexp.MustCompile(`(?i)(?:^|[-_])(?:is|has|mod|ng|active|selected|current|open|opened|closed|show|shown|hidden|visible` +
 		`|hover|hovered|over|focus|focused|focusVisible|checked|enabled|disabled|expanded|collapsed|dragging|draggable|droppable|chosen|ghost|loading|error|invalid|valid` +
@@ -38,8 +41,6 @@ const (
 	shortestLetterHash, longestLetterHash = 5, 10
 	// longestNumber is the most digits that end a written name, as in address2 or error404.
 	longestNumber = 3
-	// mostConsonants in a row are those of "strengths".
-	mostConsonants = 5
 )
 
 // looksGenerated reports whether an id, a class or an attribute's value seems
@@ -63,25 +64,7 @@ func isHash(word string) bool {
 	if len(runs) > 1 || len(runs) == 1 && (len(runs[0]) > longestNumber || !isDigit(last)) {
 		return true
 	}
-	return len(word) >= shortestLetterHash && (isUnpronounceable(word) || hasRandomCase(word))
-}
-
-// isUnpronounceable reports whether a word has more consonants in a row than words and their usual shortenings do.
-func isUnpronounceable(word string) bool {
-	run := 0
-	for _, r := range word {
-		switch {
-		case r > unicode.MaxASCII || strings.ContainsRune("aeiouyAEIOUY", r) || isDigit(r):
-			run = 0
-		case unicode.IsUpper(r):
-			run = 1
-		default:
-			if run++; run > mostConsonants || run == len(word) {
-				return true
-			}
-		}
-	}
-	return false
+	return len(word) >= shortestLetterHash && (unpronounceable.MatchString(word) || hasRandomCase(word))
 }
 
 // hasRandomCase tells bdVaJa from camelCase, whose pieces are words.

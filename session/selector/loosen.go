@@ -218,7 +218,7 @@ func (seg Segment) cssVariants() []Variant {
 		variants = append(variants, v)
 	}
 	// The compound that holds the piece may match elsewhere, or with another tag.
-	start := compoundStart(p, seg.to)
+	start := p.levelStart(seg.to, combinators)
 	rest := p.Source[start:]
 	if start > 0 {
 		before := append(slices.Clip(before), cssPart(newScanner(strings.TrimRight(p.Source[:start], combinators))))
@@ -237,11 +237,11 @@ func (seg Segment) cssVariants() []Variant {
 	return variants
 }
 
-// compoundStart returns the offset of the compound in which a piece of the part's CSS ends.
-func compoundStart(p Part, end int) int {
+// levelStart returns the offset in Source of the CSS compound, or the XPath level, in which a piece ends.
+func (p Part) levelStart(end int, separators string) int {
 	start := 0
 	for _, cut := range p.cuts {
-		if rest := strings.TrimLeft(p.Source[cut:], combinators); cut < end && len(rest) < len(p.Source)-cut {
+		if rest := strings.TrimLeft(p.Source[cut:], separators); cut < end && len(rest) < len(p.Source)-cut {
 			start = len(p.Source) - len(rest)
 		}
 	}
@@ -299,8 +299,8 @@ func (seg Segment) xpathVariants() []Variant {
 	literals := xpathLiteral.FindAllStringSubmatch(piece, -1)
 	// A level of the path that is in the wrong place fails at its name, or at a predicate that its neighbours there lack.
 	var moved []Variant
-	if start := xpathLevelStart(p, seg.to); start > 0 && p.Source[0] == '/' {
-		rest := Part{Kind: KindXPath, Source: "//" + strings.TrimLeft(p.Source[start:], "/")}
+	if start := p.levelStart(seg.to, "/"); start > 0 && p.Source[0] == '/' {
+		rest := Part{Kind: KindXPath, Source: "//" + p.Source[start:]}
 		moved = []Variant{{Selector: fromParts([]Part{rest}, after...), Difference: InPlace}}
 	}
 	if seg.from == 0 || piece[0] != '[' || literals == nil {
@@ -324,17 +324,6 @@ func (seg Segment) xpathVariants() []Variant {
 		variants[i].Selector = fromParts(before, slices.Concat(middle, after)...)
 	}
 	return append(variants, moved...)
-}
-
-// xpathLevelStart returns the offset of the path's level in which a piece of the part's XPath ends.
-func xpathLevelStart(p Part, end int) int {
-	start := 0
-	for _, cut := range p.cuts {
-		if cut < end && p.Source[cut] == '/' {
-			start = cut
-		}
-	}
-	return start
 }
 
 // Compare says how the text that a variant found in the page differs from the one that was wanted.

@@ -1,6 +1,7 @@
 package selector
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -82,12 +83,7 @@ func checkEnds(s *scanner, parts []Part) {
 func (p Part) enters() bool { return p.Kind == KindFrame || p.Kind == KindShadow }
 
 func (p Part) searches() bool {
-	switch p.Kind {
-	case KindCSS, KindXPath, KindText, KindRole, KindLabel, KindAttr, KindLink:
-		return true
-	default:
-		return false
-	}
+	return slices.Contains([]Kind{KindCSS, KindXPath, KindText, KindRole, KindLabel, KindAttr, KindLink}, p.Kind)
 }
 
 // chain reads all that is left of s as pieces joined by >> or ::shadow.
@@ -98,26 +94,26 @@ func chain(s *scanner) ([]Part, Dialect) {
 	for {
 		s.space()
 		start := s.pos
-		joint := skipToJoint(s)
+		separator := skipToSeparator(s)
 		end := start + len(strings.TrimRightFunc(s.text[start:s.pos], unicode.IsSpace))
 		part, own := engine(s.sub(start, end))
 		part.Column, part.end = s.place(start), s.place(end)
-		parts, dialect = append(parts, part), jointDialect(dialect, own)
+		parts, dialect = append(parts, part), mixedDialect(dialect, own)
 		switch {
-		case joint == "" || s.failed():
+		case separator == "" || s.failed():
 			if len(parts) > 1 {
-				dialect = jointDialect(dialect, Playwright)
+				dialect = mixedDialect(dialect, Playwright)
 			}
 			return parts, dialect
-		case joint == "::shadow":
+		case separator == "::shadow":
 			parts, dialect = append(parts, Part{Kind: KindShadow, Column: s.place(s.pos)}), SeleniumBase
 		}
-		s.eat(joint)
+		s.eat(separator)
 	}
 }
 
-// skipToJoint moves to the next joint outside quotes, and returns it.
-func skipToJoint(s *scanner) string {
+// skipToSeparator moves to the next separator outside quotes, and returns it.
+func skipToSeparator(s *scanner) string {
 	// In text=Don't, the apostrophe opens no string.
 	name, body := engineName(s.rest())
 	unquoted := (name == "text" || linkMode(name) != "") && strings.IndexAny(body, `"'`) != 0

@@ -86,7 +86,7 @@ func (p Part) cssCall() string {
 	source, filters := p.Source, ""
 	for _, c := range slices.Backward(p.contains) {
 		instead := ""
-		if c.nested || len(p.CSS) > 1 || c.from < compoundStart(p, len(p.Source)) {
+		if c.nested || len(p.CSS) > 1 || c.from < p.levelStart(len(p.Source), combinators) {
 			instead = ":has-text(" + cssString(c.text.Text) + ")"
 		} else if filters = ".filter({ hasText: " + c.text.regexpLiteral() + " })" + filters; c.startsCompound {
 			instead = "*"

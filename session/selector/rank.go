@@ -103,7 +103,7 @@ func (s *Subject) Proposals() iter.Seq2[string, []Proposal] {
 		{"attribute", s.byOtherAttribute},
 		{"scoped", s.byScope},
 		{"class", s.byClass},
-		{"tag and text", s.forSeleniumBase},
+		{"tag and text", s.byTagAndText},
 		{onlyVisible, s.byVisibility},
 		{byPositionInScope, s.byPositionInScope},
 		{byPosition, s.byPosition},
@@ -174,8 +174,9 @@ func (s *Subject) testIDs(level int) []string {
 	var selectors []string
 	for attr := range strings.FieldsSeq(testAttributes) {
 		value := s.Ancestry[level].Attributes[attr]
+		words := strings.TrimRightFunc(value, isDigit) // a record's key often ends in a long number
 		switch {
-		case value == "" || hasHash(value) && !isNumbered(value) || s.isRowPosition(value, level):
+		case value == "" || hasHash(value) && hasHash(words) || s.isRowPosition(value, level):
 		case attr == testID:
 			selectors = append(selectors, Part{Kind: KindAttr, Attr: attr, Text: exact(value)}.call())
 		default:
@@ -183,11 +184,6 @@ func (s *Subject) testIDs(level int) []string {
 		}
 	}
 	return selectors
-}
-
-// isNumbered reports whether a name is words and then a number, as a record's key often is.
-func isNumbered(name string) bool {
-	return !hasHash(strings.TrimRightFunc(name, isDigit))
 }
 
 // isRowPosition reports whether a number in a value is the place of a row that
@@ -361,7 +357,8 @@ func (s *Subject) iconCSS() []string {
 	return selectors[:min(len(selectors), iconsPerSubject)]
 }
 
-func (s *Subject) forSeleniumBase() []Proposal {
+// byTagAndText is for SeleniumBase, whose :contains does not enter shadow roots.
+func (s *Subject) byTagAndText() []Proposal {
 	pattern := patternFor(s.Text)
 	if pattern == nil || s.inShadow() {
 		return nil

@@ -7,19 +7,16 @@ import (
 	"strings"
 )
 
-// pathBelow spells the way down to the subject from the ancestor at a level.
+// pathBelow spells what follows the ancestor at a level on the way down to the subject.
 // intoShadow joins a host to the first element inside its shadow root.
 func (s *Subject) pathBelow(level int, intoShadow string) string {
 	var path strings.Builder
-	for i, node := range slices.Backward(s.Ancestry[:level]) {
-		switch {
-		case i == level-1:
-		case node.TopOfShadow:
-			path.WriteString(intoShadow)
-		default:
-			path.WriteString(" > ")
+	for _, node := range slices.Backward(s.Ancestry[:level]) {
+		combinator := " > "
+		if node.TopOfShadow {
+			combinator = intoShadow
 		}
-		path.WriteString(node.tagCSS())
+		path.WriteString(combinator + node.tagCSS())
 		if node.Position > 0 {
 			fmt.Fprintf(&path, ":nth-of-type(%d)", node.Position)
 		}
@@ -64,14 +61,8 @@ func (s *Subject) byPath() []Proposal {
 			if node.Tag == "body" || level == len(s.Ancestry)-1 {
 				start = node.tagCSS()
 			}
-			switch {
-			case start == "" || len(paths) > mostScopeLevels && level < len(s.Ancestry)-1:
-			case level == 0:
-				paths = append(paths, start)
-			case s.Ancestry[level-1].TopOfShadow:
-				paths = append(paths, start+intoShadow+s.pathBelow(level, intoShadow))
-			default:
-				paths = append(paths, start+" > "+s.pathBelow(level, intoShadow))
+			if start != "" && (len(paths) <= mostScopeLevels || level == len(s.Ancestry)-1) {
+				paths = append(paths, start+s.pathBelow(level, intoShadow))
 			}
 		}
 		if !s.inShadow() {

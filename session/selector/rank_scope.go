@@ -166,12 +166,12 @@ func (s *Subject) innerProposals() []Proposal {
 func (s *Subject) byScope() []Proposal {
 	inner := s.innerProposals()
 	var proposals []Proposal
-	for _, a := range s.containers() {
-		if a.level == 0 {
-			proposals = append(proposals, ownText(propose(a.locator))...)
-			continue
+	for _, c := range s.containers() {
+		if c.level == 0 {
+			proposals = append(proposals, ownText(propose(c.locator))...)
+		} else {
+			proposals = append(proposals, c.join(inner)...)
 		}
-		proposals = append(proposals, a.join(inner)...)
 	}
 	return proposals
 }
@@ -191,11 +191,11 @@ func (s *Subject) byVisibility() []Proposal {
 // byPositionInScope is for twins within one row, such as a grid's cells: the row is found by its text, and the cell by its place.
 func (s *Subject) byPositionInScope() []Proposal {
 	var proposals []Proposal
-	for _, a := range s.containers() {
-		if a.level == 0 || !a.byText || !s.Ancestry[a.level].Row {
+	for _, c := range s.containers() {
+		if c.level == 0 || !c.byText || !s.Ancestry[c.level].Row {
 			continue
 		}
-		for level, cell := range slices.Backward(s.Ancestry[:a.level]) {
+		for level, cell := range slices.Backward(s.Ancestry[:c.level]) {
 			if cell.Position == 0 {
 				continue
 			}
@@ -204,18 +204,18 @@ func (s *Subject) byPositionInScope() []Proposal {
 			if level > 0 {
 				css += " " + s.Ancestry[0].kindCSS()
 			}
-			proposals = append(proposals, a.join(propose(css))...)
+			proposals = append(proposals, c.join(propose(css))...)
 		}
 	}
 	return proposals
 }
 
 // join puts the container's locator before each proposal.
-func (a container) join(inner []Proposal) []Proposal {
+func (c container) join(inner []Proposal) []Proposal {
 	var proposals []Proposal
 	for _, subject := range inner {
-		for _, p := range propose(a.locator + "." + subject.Locator()) {
-			p.Within, p.Tail, p.ByOwnText = a.level, len(subject.Parts), subject.ByOwnText
+		for _, p := range propose(c.locator + "." + subject.Locator()) {
+			p.Within, p.Tail, p.ByOwnText = c.level, len(subject.Parts), subject.ByOwnText
 			proposals = append(proposals, p)
 		}
 	}

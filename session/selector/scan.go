@@ -27,6 +27,9 @@ type scanner struct {
 	place func(int) int
 	depth int
 	fault *fault
+	// cuts are the lengths at which CSS or XPath can be cut short, and nested counts its open brackets.
+	cuts   []int
+	nested int
 }
 
 func newScanner(text string) *scanner {
@@ -70,6 +73,13 @@ func (s *scanner) descend() func() {
 		s.failAt(s.pos, "nested more than %d deep", maxDepth)
 	}
 	return func() { s.depth-- }
+}
+
+// cut notes that the text can end here, unless a bracket is open.
+func (s *scanner) cut() {
+	if s.nested == 0 {
+		s.cuts = append(s.cuts, s.pos)
+	}
 }
 
 func (s *scanner) done() bool { return s.failed() || s.pos >= len(s.text) }

@@ -28,7 +28,7 @@ type Selector struct {
 	// Parts has at least one entry, and does not end in a [KindFrame].
 	Parts []Part `json:"parts"`
 
-	// source is empty in a selector that was fromParts and not parsed.
+	// source is empty in a selector that was put together from parts, and not parsed.
 	source string
 	// call is set when source is a pasted call.
 	call bool

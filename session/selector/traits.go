@@ -35,16 +35,15 @@ func (s *Selector) Start() Start {
 	}
 	path, descends := strings.CutPrefix(strings.TrimPrefix(first.Source, "."), "//")
 	anchored := first.Kind == KindXPath && (!descends || strings.HasPrefix(path, "html/"))
-	if anchored || tag == "html" || tag == "body" || s.Has(KindNth) || s.Has(KindFrame) || s.hasPseudo("nth-match") {
+	if anchored || tag == "html" || tag == "body" || s.Has(KindFrame) || slices.ContainsFunc(s.Parts, Part.counts) {
 		return FirstDocument
 	}
 	return EveryDocument
 }
 
-func (s *Selector) hasPseudo(name string) bool {
-	return slices.ContainsFunc(s.Parts, func(p Part) bool {
-		return slices.ContainsFunc(slices.Concat(p.CSS...), func(c Compound) bool { return c.has(name) })
-	})
+// counts reports whether the part picks a match by its number.
+func (p Part) counts() bool {
+	return p.Kind == KindNth || slices.ContainsFunc(slices.Concat(p.CSS...), func(c Compound) bool { return c.has("nth-match") })
 }
 
 func (c Compound) has(name string) bool {

@@ -14,12 +14,7 @@ const (
 
 // xpathParser checks the grammar of XPath 1.0 and builds nothing: the browser
 // runs the expression, but does not say where a fault in it is.
-type xpathParser struct {
-	*scanner
-	cuts []int
-	// nested counts the brackets that are open.
-	nested int
-}
+type xpathParser struct{ *scanner }
 
 // xpathPart reads all that is left of s as XPath.
 func xpathPart(s *scanner) Part {
@@ -46,7 +41,7 @@ func (p *xpathParser) operand() {
 	}
 	switch p.space(); {
 	case p.at(`"'`):
-		p.literal()
+		p.quoted(func(*scanner) string { return `\` }) // XPath has no escapes
 	case isDigit(p.peek()) || len(p.rest()) > 1 && p.at(".") && isDigit(rune(p.rest()[1])):
 		p.while(func(r rune) bool { return isDigit(r) || r == '.' })
 	case p.eat("("):
@@ -59,16 +54,6 @@ func (p *xpathParser) operand() {
 	for p.token("/") {
 		p.eat("/")
 		p.level(false)
-	}
-}
-
-// literal reads a string, in which XPath has no escapes.
-func (p *xpathParser) literal() {
-	start := p.pos
-	quote := p.next()
-	p.while(func(r rune) bool { return r != quote })
-	if !p.eat(string(quote)) {
-		p.failAt(start, "this quote is never closed")
 	}
 }
 
@@ -126,10 +111,4 @@ func (p *xpathParser) enclosed(closer string) {
 	}
 	p.nested--
 	p.need(closer)
-}
-
-func (p *xpathParser) cut() {
-	if p.nested == 0 {
-		p.cuts = append(p.cuts, p.pos)
-	}
 }

@@ -31,11 +31,6 @@ func (t *Theme) Box(f Frame, area Size, lines []Line, selected int) []string {
 	return t.Around(f, area, body)
 }
 
-// Panel is a box as high as its lines, which get a margin.
-func (t *Theme) Panel(f Frame, width int, lines []Line) []string {
-	return t.Box(f, Size{width, len(lines) + 2}, Inset(lines), NoSelection)
-}
-
 // Around frames lines that are rendered already, to the inner width of area.
 func (t *Theme) Around(f Frame, area Size, body []string) []string {
 	if area.H < 2 {

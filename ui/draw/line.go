@@ -131,16 +131,13 @@ func (t *Theme) Wrap(width int, paragraphs ...Line) []Line {
 	return lines
 }
 
-// AtMost keeps the first lines, and shows that there were more.
+// AtMost keeps the first lines, one or more, and shows that there were more.
 func AtMost(lines []Line, limit int) []Line {
 	if len(lines) <= limit {
 		return lines
 	}
-	lines = lines[:max(limit, 0)]
-	if limit > 0 {
-		lines[limit-1] = append(lines[limit-1], Dim.Span(" …"))
-	}
-	return lines
+	lines[limit-1] = append(lines[limit-1], Dim.Span(" …"))
+	return lines[:limit]
 }
 
 // Inset moves lines one cell to the right.

@@ -82,7 +82,10 @@ func (l *List) Show(snap *page.Snapshot, by Cause, now time.Time) {
 	old := l.snap
 	was, selected := l.Current()
 	l.snap, l.filter.texts = snap, nil
-	l.remember(old, by, now)
+	l.recent = l.Seen(now).earlier
+	if !by.ByUser {
+		l.recent = append(l.recent, replaced{old.Elements, snap.Elements, now})
+	}
 
 	added := page.Compare(old, snap).Added
 	fresh := old.Tab != snap.Tab || (len(added) == snap.Controls && !SameDocument(old, snap))

@@ -18,25 +18,10 @@ type replaced struct {
 	at            time.Time
 }
 
-// took returns the element from which the change took a number, if it did.
-func (r replaced) took(index int) (page.Element, bool) {
-	if index >= len(r.before) || (index < len(r.after) && SameLabel(r.before[index], r.after[index])) {
-		return page.Element{}, false
-	}
-	return r.before[index], true
-}
-
 // Seen is what the screen showed when a key was pressed, and just before.
 type Seen struct {
 	List    *page.Snapshot
 	earlier []replaced
-}
-
-func (l *List) remember(old *page.Snapshot, by Cause, now time.Time) {
-	l.recent = l.Seen(now).earlier
-	if !by.ByUser {
-		l.recent = append(l.recent, replaced{old.Elements, l.snap.Elements, now})
-	}
 }
 
 // Seen returns the list as it is, with its changes within ReadingTime.
@@ -65,7 +50,10 @@ func (l *List) ChooseNumber(digits string, seen Seen) (objection string) {
 	}
 	l.Choose(meant.Ref)
 	for _, r := range seen.earlier {
-		if was, taken := r.took(index); taken && !SameLabel(was, meant) {
+		if index >= len(r.before) || (index < len(r.after) && SameLabel(r.before[index], r.after[index])) {
+			continue // this change took the number from no element
+		}
+		if was := r.before[index]; !SameLabel(was, meant) {
 			return fmt.Sprintf("The page has just renumbered: %s is now %s. Only selected; press the key again to act on it", was, meant)
 		}
 	}

@@ -109,12 +109,6 @@ func (p palette) pointer() uv.Style {
 	return p.mark(grey(0), cyan, uv.Style{Attrs: uv.AttrReverse, Underline: uv.UnderlineSingle})
 }
 
-func (p palette) outline(under uv.Style) uv.Style {
-	style := p.mark(selectionColour(), color.RGBA{}, uv.Style{})
-	style.Bg = under.Bg
-	return style
-}
-
 func (p palette) words(run session.Run, selected bool) uv.Style {
 	if selected {
 		return p.mark(grey(0xff), selectionColour(), uv.Style{Attrs: uv.AttrBold, Underline: uv.UnderlineSingle})

@@ -4,6 +4,7 @@ package picture
 
 import (
 	"image"
+	"image/color"
 	"math"
 	"strings"
 
@@ -68,7 +69,7 @@ func (p Picture) fit(w, h int) (cellGrid, bool) {
 
 // RowsFor returns the height at which the picture fills a pane w cells wide.
 func (p Picture) RowsFor(w int) int {
-	shape := 9.0 / 16
+	shape := 9.0 / 16 // that of a usual window, until there is a view
 	if p.View != nil && p.View.Width > 0 {
 		shape = p.View.Height / p.View.Width
 	}
@@ -166,7 +167,8 @@ func (p Picture) paint(grid cellGrid) *uv.Buffer {
 		if !words.Empty() && !words.Overlaps(outline) {
 			outline = words
 		}
-		canvas.outline(outline.Union(words).Inset(-1))
+		border := uv.ThickBorder().Style(canvas.palette.mark(selectionColour(), color.RGBA{}, uv.Style{}))
+		border.Draw(underWords{canvas}, outline.Union(words).Inset(-1))
 	}
 	if p.Pointer != (page.Point{}) {
 		canvas.point(image.Pt(grid.col(p.Pointer.X-grid.cellW/2), grid.row(p.Pointer.Y)))
@@ -191,26 +193,16 @@ func (c painting) write(at image.Point, text string, style uv.Style) image.Point
 	return at
 }
 
-// outline draws a frame on the outermost cells of r.
-func (c painting) outline(r image.Rectangle) {
-	set := func(x, y int, glyph string) {
-		if under := c.CellAt(x, y); under != nil && !c.written[image.Pt(x, y)] {
-			c.SetCell(x, y, &uv.Cell{Content: glyph, Width: 1, Style: c.palette.outline(under.Style)})
-		}
+// underWords is a painting as the screen for a border, which leaves words and the backdrop as they are.
+type underWords struct{ painting }
+
+func (underWords) WidthMethod() uv.WidthMethod { return ansi.GraphemeWidth }
+
+func (c underWords) SetCell(x, y int, cell *uv.Cell) {
+	if under := c.CellAt(x, y); under != nil && !c.written[image.Pt(x, y)] {
+		cell.Style.Bg = under.Style.Bg
+		c.Buffer.SetCell(x, y, cell)
 	}
-	left, top, right, bottom := r.Min.X, r.Min.Y, r.Max.X-1, r.Max.Y-1
-	for x := left + 1; x < right; x++ {
-		set(x, top, "━")
-		set(x, bottom, "━")
-	}
-	for y := top + 1; y < bottom; y++ {
-		set(left, y, "┃")
-		set(right, y, "┃")
-	}
-	set(left, top, "┏")
-	set(right, top, "┓")
-	set(left, bottom, "┗")
-	set(right, bottom, "┛")
 }
 
 // point marks the pointer's cell. A character there stays readable.

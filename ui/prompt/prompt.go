@@ -176,7 +176,7 @@ func (p *Prompt) Move(by int) {
 	case len(p.History) > 0 && p.at < 0:
 		p.recall(p.back - by)
 	case len(p.choices) > 0:
-		p.Highlight(max(p.at, min(-by, 0)) + by)
+		p.Highlight(max(p.at, min(-by, 0)) + by) // from no highlight, down goes to the first choice and up to the last
 		p.setText(p.choices[p.at].Value)
 	}
 }

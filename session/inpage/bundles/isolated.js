@@ -5346,11 +5346,9 @@ var api = (() => {
     return first && hoverTriggerOf(first) !== trigger ? first : trigger;
   }
   function shadowModeOf(el) {
-    let mode = "";
-    for (let root = el.getRootNode(); root instanceof ShadowRoot && mode !== "closed"; root = root.host.getRootNode()) {
-      mode = root.mode;
-    }
-    return mode;
+    const root = el.getRootNode();
+    if (!(root instanceof ShadowRoot)) return "";
+    return shadowModeOf(root.host) === "closed" ? "closed" : root.mode;
   }
   function explainNode(id) {
     pageVersion();
@@ -6162,6 +6160,8 @@ var api = (() => {
 
   // src/view/overlay.js
   var colours = { number: "#ffd74a", selected: "#c01c8c", pointer: "#22e0f0" };
+  var outlineWidth = 3;
+  var badge = { height: 15, padding: 3, radius: 4 };
   var Overlay = class {
     host = document.createElementNS("http://www.w3.org/1999/xhtml", overlayTag);
     canvas = document.createElement("canvas");
@@ -6204,11 +6204,13 @@ var api = (() => {
       this.marks = null;
       this.frame ||= requestAnimationFrame(() => this.draw());
     }
-    /** Puts the canvas last in the top layer, above any dialog that has opened. */
-    raise() {
+    /** @param {Overlay['numbers']} numbers @param {number} selected */
+    show(numbers, selected) {
+      Object.assign(this, { numbers, selected, marks: null });
       if (!this.host.isConnected) document.documentElement.append(this.host);
       this.canvas.togglePopover(false);
       this.canvas.togglePopover(true);
+      this.draw();
     }
     measure() {
       return this.numbers.flatMap(([node, number]) => {
@@ -6232,9 +6234,9 @@ var api = (() => {
       const selected = this.marks.find((mark) => mark.node === this.selected);
       if (selected) {
         const { x, y, w, h } = selected.rect;
-        context.lineWidth = 3;
+        context.lineWidth = outlineWidth;
         context.strokeStyle = colours.selected;
-        context.strokeRect(x - 1.5, y - 1.5, w + 3, h + 3);
+        context.strokeRect(x - outlineWidth / 2, y - outlineWidth / 2, w + outlineWidth, h + outlineWidth);
       }
       for (const mark of this.marks) drawBadge(context, mark.number, mark.rect, colours.number, "#000");
       if (selected) drawBadge(context, selected.number, selected.rect, colours.selected, "#fff");
@@ -6242,14 +6244,14 @@ var api = (() => {
     }
   };
   function drawBadge(context, number, rect, paper, ink) {
-    const [w, h] = [context.measureText(String(number)).width + 6, 15];
+    const [w, h] = [context.measureText(String(number)).width + 2 * badge.padding, badge.height];
     const [x, y] = [Math.max(0, rect.x - w / 2), Math.max(0, rect.y - h / 2)];
     context.fillStyle = paper;
     context.beginPath();
-    context.roundRect(x, y, w, h, 4);
+    context.roundRect(x, y, w, h, badge.radius);
     context.fill();
     context.fillStyle = ink;
-    context.fillText(String(number), x + 3, y + h / 2 + 1);
+    context.fillText(String(number), x + badge.padding, y + h / 2 + 1);
   }
   function drawPointer(context, { x, y, pressed: pressed2 }) {
     const arrow = new Path2D(`M${x} ${y} v21 l5-5 l4 9 l4-2 l-4-8 h7 z`);
@@ -6263,11 +6265,7 @@ var api = (() => {
   function showOverlay(numbers, selected) {
     if (!(document.documentElement instanceof HTMLHtmlElement)) return;
     documentOverlay ??= new Overlay();
-    documentOverlay.numbers = numbers;
-    documentOverlay.selected = selected;
-    documentOverlay.marks = null;
-    documentOverlay.raise();
-    documentOverlay.draw();
+    documentOverlay.show(numbers, selected);
   }
   function showPointer(at) {
     documentOverlay?.point({ ...at, pressed: false });

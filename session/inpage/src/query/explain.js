@@ -231,13 +231,11 @@ function whatToHover(el) {
   return first && hoverTriggerOf(first) !== trigger ? first : trigger;
 }
 
-/** "closed" if any shadow root around an element is, else "open", or '' outside all. @param {Element} el */
+/** "closed" if any shadow root around an element is, else "open", or '' outside all. @param {Element} el @returns {string} */
 function shadowModeOf(el) {
-  let mode = '';
-  for (let root = el.getRootNode(); root instanceof ShadowRoot && mode !== 'closed'; root = root.host.getRootNode()) {
-    mode = root.mode;
-  }
-  return mode;
+  const root = el.getRootNode();
+  if (!(root instanceof ShadowRoot)) return '';
+  return shadowModeOf(root.host) === 'closed' ? 'closed' : root.mode;
 }
 
 /** @param {number} id */

@@ -16,10 +16,8 @@ import { labelTexts, normalizeSpaces, ownTexts, textReader } from './text.js';
 
 /**
  * @typedef {import('./search.js').Search} Search
- * @typedef {object} Proposal
- * @property {import('./parts.js').Part[]} parts
- * @property {boolean} prefersOpen
- * @property {boolean} toControls
+ * @typedef {import('./query.js').Request & QuickCheck} Proposal
+ * @typedef {object} QuickCheck
  * @property {number} tail how many of its last parts search inside an ancestor
  * @property {number} within how many levels up that ancestor is
  */

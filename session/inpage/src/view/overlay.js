@@ -6,6 +6,8 @@ import { deepHit, nodeOf, overlayTag } from '../dom/dom.js';
 import { visibleRectOf } from './view.js';
 
 const colours = { number: '#ffd74a', selected: '#c01c8c', pointer: '#22e0f0' };
+const outlineWidth = 3;
+const badge = { height: 15, padding: 3, radius: 4 };
 
 class Overlay {
   host = document.createElementNS('http://www.w3.org/1999/xhtml', overlayTag);
@@ -52,11 +54,14 @@ class Overlay {
     this.frame ||= requestAnimationFrame(() => this.draw());
   }
 
-  /** Puts the canvas last in the top layer, above any dialog that has opened. */
-  raise() {
+  /** @param {Overlay['numbers']} numbers @param {number} selected */
+  show(numbers, selected) {
+    Object.assign(this, { numbers, selected, marks: null });
     if (!this.host.isConnected) document.documentElement.append(this.host);
+    // Showing the canvas anew puts it last in the top layer, above any dialog that has opened.
     this.canvas.togglePopover(false);
     this.canvas.togglePopover(true);
+    this.draw();
   }
 
   measure() {
@@ -83,9 +88,9 @@ class Overlay {
     const selected = this.marks.find((mark) => mark.node === this.selected);
     if (selected) {
       const { x, y, w, h } = selected.rect;
-      context.lineWidth = 3;
+      context.lineWidth = outlineWidth;
       context.strokeStyle = colours.selected;
-      context.strokeRect(x - 1.5, y - 1.5, w + 3, h + 3);
+      context.strokeRect(x - outlineWidth / 2, y - outlineWidth / 2, w + outlineWidth, h + outlineWidth);
     }
     for (const mark of this.marks) drawBadge(context, mark.number, mark.rect, colours.number, '#000');
     if (selected) drawBadge(context, selected.number, selected.rect, colours.selected, '#fff');
@@ -102,14 +107,14 @@ class Overlay {
  * @param {string} ink
  */
 function drawBadge(context, number, rect, paper, ink) {
-  const [w, h] = [context.measureText(String(number)).width + 6, 15];
+  const [w, h] = [context.measureText(String(number)).width + 2 * badge.padding, badge.height];
   const [x, y] = [Math.max(0, rect.x - w / 2), Math.max(0, rect.y - h / 2)];
   context.fillStyle = paper;
   context.beginPath();
-  context.roundRect(x, y, w, h, 4);
+  context.roundRect(x, y, w, h, badge.radius);
   context.fill();
   context.fillStyle = ink;
-  context.fillText(String(number), x + 3, y + h / 2 + 1);
+  context.fillText(String(number), x + badge.padding, y + h / 2 + 1);
 }
 
 /**
@@ -135,11 +140,7 @@ let documentOverlay;
 export function showOverlay(numbers, selected) {
   if (!(document.documentElement instanceof HTMLHtmlElement)) return;
   documentOverlay ??= new Overlay();
-  documentOverlay.numbers = numbers;
-  documentOverlay.selected = selected;
-  documentOverlay.marks = null;
-  documentOverlay.raise();
-  documentOverlay.draw();
+  documentOverlay.show(numbers, selected);
 }
 
 /**
