@@ -4,7 +4,7 @@ import { decode, Encoder } from '../src/storage/storage.js';
 
 /** @param {unknown} value */
 async function throughJSON(value, encoder = new Encoder(new Set())) {
-  return decode(JSON.parse(JSON.stringify(await encoder.encode(value))), new Map());
+  return decode(JSON.parse(JSON.stringify(await encoder.encode(value))), []);
 }
 
 test('values that JSON lacks come back as they were', async () => {
@@ -27,4 +27,19 @@ test('an encoder says whether JSON would do, and what it has lost', async () => 
   assert.equal(encoder.plain, true);
   assert.deepEqual(await throughJSON([new URLSearchParams()], encoder), [{}]);
   assert.deepEqual([encoder.plain, ...encoder.lost], [false, 'URLSearchParams']);
+});
+
+test('a file keeps its content, and the containers after it their numbers', async () => {
+  const shared = [1];
+  const [file, first, second] = await throughJSON([new File(['hi'], 'a.txt'), shared, shared]);
+  assert.deepEqual([file.name, await file.text(), first], ['a.txt', 'hi', [1]]);
+  assert.equal(first, second);
+});
+
+test('a value in the older format is read', async () => {
+  const map = { o: [], id: 3, map: [1, { o: [], id: 4, set: [{ ref: 1 }] }] };
+  const blob = { o: [], id: 5, blob: { b: 'aGk=', type: 'text/plain' } };
+  const value = decode({ o: [{ k: 'list', v: { a: [map, blob], id: 2 } }], id: 1 }, []);
+  assert.ok(value.list[0].get(1).has(value));
+  assert.equal(await value.list[1].text(), 'hi');
 });

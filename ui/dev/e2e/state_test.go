@@ -64,6 +64,7 @@ func storingSite(t *testing.T) (site *sessiontest.Site, url string) {
 		const writing = (await done(opening)).transaction(['users', 'misc'], 'readwrite');
 		writing.objectStore('users').put({org: 'a', id: 1, tags: ['x', 'y'], none: null});
 		const odd = {when: new Date(5), bytes: new Uint16Array([1, 600]), raw: new Uint8Array([7]).buffer, big: 9n, pattern: /a/g, gap: undefined};
+		odd.map = new Map([[1, new Set(['a'])]]);
 		odd.self = [odd, -0, 1 / 0];
 		await done(writing.objectStore('misc').put(odd, new Date(9)));
 		await ask(true);
@@ -73,11 +74,11 @@ func storingSite(t *testing.T) (site *sessiontest.Site, url string) {
 		const db = await done(indexedDB.open('auth')), store = name => db.transaction(name).objectStore(name);
 		const user = await done(store('users').index('tags').get('y')), odd = await done(store('misc').get(new Date(9)));
 		log([document.cookie, localStorage.theme, await ask(false), db.version, JSON.stringify(user), +odd.when, odd.bytes,
-			odd.raw.byteLength, typeof odd.big, odd.pattern, 'gap' in odd, odd.self[0] === odd, 1 / odd.self[1], odd.self[2]].join(' '));
+			odd.raw.byteLength, typeof odd.big, odd.pattern, 'gap' in odd, odd.self[0] === odd, 1 / odd.self[1], odd.self[2], ...odd.map.get(1)].join(' '));
 	};</script>`)
 }
 
-const storedLogin = `user=ada dark embed=1 3 {"org":"a","id":1,"tags":["x","y"],"none":null} 5 1,600 1 bigint /a/g true true -Infinity Infinity`
+const storedLogin = `user=ada dark embed=1 3 {"org":"a","id":1,"tags":["x","y"],"none":null} 5 1,600 1 bigint /a/g true true -Infinity Infinity a`
 
 // sameState compares two files but for the order of their cookies.
 func sameState(t *testing.T, got, want string) {

@@ -1,8 +1,9 @@
 // Reads and writes an origin's local storage and IndexedDB, in the shape of Playwright's state files.
 //
-// A record's key or value is written as it is if JSON holds it, and else "encoded": a tree of tagged
-// objects. Playwright writes a Map, a Set or a Blob as an empty object. Here that object gets one more
-// field with the content, which Playwright passes over.
+// A record's key or value is written as it is if JSON holds it, and else "encoded". A leaf is then an object with
+// a tag, such as {bi: "9"}, and a container an array that starts with its type: ["o", key, value, …], and likewise
+// "a" for an Array, "m" for a Map and "s" for a Set. {ref: n} is the n-th container. Playwright writes a Blob as an empty
+// object. Here that object holds the content under the key "__proto__", which Playwright passes over.
 
 /**
  * @typedef {{name: string, keyPath?: string, keyPathArray?: string[]}} Keyed
@@ -36,6 +37,8 @@ const constants = new Map([
   ['-0', -0],
 ]);
 
+const ordinaryField = { enumerable: true, writable: true, configurable: true };
+
 /** Uint8Array's own methods for base64 need Chromium 140, and an attached browser may be older. @param {Uint8Array} bytes */
 const toBase64 = (bytes) => btoa(new TextDecoder('utf-16').decode(new Uint16Array(bytes)));
 
@@ -59,15 +62,20 @@ export class Encoder {
     const tagged = this.tag(value);
     this.plain &&= !tagged || value === null;
     if (tagged || typeof value !== 'object') return tagged ?? value;
-    const id = this.ids.size + 1;
-    this.ids.set(value, id);
-    if (Array.isArray(value)) return { a: await this.encodeAll(value), id };
-    if (Object.getPrototypeOf(value) === Object.prototype) {
-      const values = await this.encodeAll(Object.values(value));
-      return { o: Object.keys(value).map((k, i) => ({ k, v: values[i] })), id };
-    }
+    this.ids.set(value, this.ids.size + 1);
+    if (Array.isArray(value)) return ['a', ...(await this.encodeAll(value))];
+    if (Object.getPrototypeOf(value) === Object.prototype)
+      return ['o', ...(await this.encodeAll(Object.entries(value).flat()))];
     this.plain = false;
-    return { o: [], id, ...(await this.content(value)) };
+    if (value instanceof Map) return ['m', ...(await this.encodeAll([...value].flat()))];
+    if (value instanceof Set) return ['s', ...(await this.encodeAll(value))];
+    if (value instanceof Blob) {
+      const { type, name, lastModified } = /** @type {File} */ (value);
+      const b = toBase64(new Uint8Array(await value.arrayBuffer()));
+      return ['o', '__proto__', { blob: { b, type, name, lastModified } }];
+    }
+    this.lost.add(value.constructor.name);
+    return ['o'];
   }
 
   /** @param {Iterable<unknown>} values */
@@ -90,24 +98,12 @@ export class Encoder {
     const k = Object.keys(arrayTypes).find((k) => value.constructor === arrayTypes[k]);
     return k && { ta: { b: toBase64(new Uint8Array(value.buffer, value.byteOffset, value.byteLength)), k } };
   }
-
-  /** What Playwright leaves out of an object. @param {object} value */
-  async content(value) {
-    if (value instanceof Map) return { map: await this.encodeAll([...value].flat()) };
-    if (value instanceof Set) return { set: await this.encodeAll(value) };
-    if (value instanceof Blob) {
-      const { type, name, lastModified } = /** @type {File} */ (value);
-      return { blob: { b: toBase64(new Uint8Array(await value.arrayBuffer())), type, name, lastModified } };
-    }
-    this.lost.add(value.constructor.name);
-    return {};
-  }
 }
 
-/** @param {any} node @param {Map<number, unknown>} made the objects so far, by id @returns {any} */
+/** @param {any} node @param {unknown[]} made the containers so far @returns {any} */
 export function decode(node, made) {
   if (typeof node !== 'object' || node === null) return node;
-  if ('ref' in node) return made.get(node.ref);
+  if ('ref' in node) return made[node.ref - 1];
   if ('v' in node) return constants.get(node.v);
   if ('d' in node) return new Date(node.d ?? Number.NaN);
   if ('bi' in node) return BigInt(node.bi);
@@ -115,37 +111,40 @@ export function decode(node, made) {
   if (node.e) return Object.assign(new Error(node.e.m), { name: node.e.n, stack: node.e.s });
   if (node.ab) return fromBase64(node.ab.b).buffer;
   if (node.ta) return new arrayTypes[node.ta.k](fromBase64(node.ta.b).buffer);
-  return decodeObject(node, made);
+  return decodeContainer(Array.isArray(node) ? node : fromOlderFormat(node), made);
 }
 
-/** @param {any} node @param {Map<number, unknown>} made */
-function decodeObject(node, made) {
-  /** An object is known by its id before its content is read, which may refer to it. @type {<T>(object: T) => T} */
-  const begin = (object) => {
-    made.set(node.id, object);
-    return object;
+/** Older states, dowser's and Playwright's, have a container as an object with a tag. @param {any} node */
+function fromOlderFormat({ a, o, map, set, blob }) {
+  if (blob) return ['o', '__proto__', { blob }];
+  if (map) return ['m', ...map];
+  if (set) return ['s', ...set];
+  return a ? ['a', ...a] : ['o', ...o.flatMap((/** @type {any} */ { k, v }) => [k, v])];
+}
+
+/** @param {any[]} node @param {unknown[]} made */
+function decodeContainer([type, ...items], made) {
+  /** A container is numbered before its content is read, which may refer to it. @type {<T>(container: T) => T} */
+  const begin = (container) => {
+    made.push(container);
+    return container;
   };
-  if (node.blob) {
-    const parts = [fromBase64(node.blob.b)];
-    return begin('name' in node.blob ? new File(parts, node.blob.name, node.blob) : new Blob(parts, node.blob));
+  const blob = items[1]?.blob;
+  if (type === 'o' && items[0] === '__proto__' && blob) {
+    const parts = [fromBase64(blob.b)];
+    return begin('name' in blob ? new File(parts, blob.name, blob) : new Blob(parts, blob));
   }
-  if (node.map) {
-    const map = begin(new Map());
-    for (let i = 0; i < node.map.length; i += 2) map.set(decode(node.map[i], made), decode(node.map[i + 1], made));
-    return map;
-  }
-  if (node.set) {
-    const set = begin(new Set());
-    for (const item of node.set) set.add(decode(item, made));
-    return set;
-  }
-  const object = begin(node.a ? [] : {});
-  for (const [key, item] of node.a?.entries() ?? node.o.map((/** @type {any} */ { k, v }) => [k, v])) {
+  /** @type {any} */
+  const container = begin(type === 'a' ? [] : type === 's' ? new Set() : type === 'm' ? new Map() : {});
+  const values = items.map((item) => decode(item, made)).values();
+  for (const first of values) {
+    if (type === 'a') container.push(first);
+    else if (type === 's') container.add(first);
+    else if (type === 'm') container.set(first, values.next().value);
     // An assignment to "__proto__" would make no field.
-    const value = decode(item, made);
-    Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
+    else Object.defineProperty(container, first, { value: values.next().value, ...ordinaryField });
   }
-  return object;
+  return container;
 }
 
 /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
@@ -248,7 +247,7 @@ function makeStore(upgrade, { name, keyPath, keyPathArray, autoIncrement, indexe
 function fillStore(db, { name, records }) {
   const transaction = db.transaction(name, 'readwrite');
   for (const { key, keyEncoded, value, valueEncoded } of records) {
-    transaction.objectStore(name).put(value ?? decode(valueEncoded, new Map()), key ?? decode(keyEncoded, new Map()));
+    transaction.objectStore(name).put(value ?? decode(valueEncoded, []), key ?? decode(keyEncoded, []));
   }
   return new Promise((resolve, reject) => {
     transaction.oncomplete = resolve;
