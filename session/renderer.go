@@ -74,7 +74,7 @@ func (set *rendererSet) onAttached(parent *renderer, e *proto.TargetAttachedToTa
 	case info.Type == "page" && info.URL == storagePageURL:
 		rd.tab = newTab(s, 0, rd) // dowser's own, and never shown
 		set.byID[rd.id] = rd
-		rd.post(proto.RuntimeRunIfWaitingForDebugger{})
+		rd.conn.Go(rd.resume)
 		return
 	case info.Type == "page" && info.Subtype == "" && !strings.HasPrefix(info.URL, "devtools:"):
 		s.tabs.add(rd, info)
@@ -89,14 +89,16 @@ func (set *rendererSet) onAttached(parent *renderer, e *proto.TargetAttachedToTa
 	for _, request := range set.setUpRequests(info.Type == "page") {
 		rd.post(request)
 	}
-	rd.conn.Go(func() {
-		// Answered after all that was posted; a refusal means that the renderer has gone, which events report.
-		_ = rd.askBrowser(context.Background(), proto.RuntimeRunIfWaitingForDebugger{}, nil)
-		s.update(func() { rd.setUp = true })
-	})
+	rd.conn.Go(rd.resume)
 	if s.attached() && info.Type == "page" {
 		rd.conn.Go(rd.detectMissedLoad)
 	}
+}
+
+// resume lets a new renderer run. The answer comes after those to all that was posted.
+func (rd *renderer) resume() {
+	_ = rd.askBrowser(context.Background(), proto.RuntimeRunIfWaitingForDebugger{}, nil) // if it has gone, events say so
+	rd.tab.s.update(func() { rd.setUp = true })
 }
 
 func (set *rendererSet) setUpRequests(top bool) []proto.Request {

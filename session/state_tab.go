@@ -34,7 +34,8 @@ func (st *storage) inOrigins(ctx context.Context, origins []string, use func(i i
 	defer rd.conn.Post("", proto.TargetCloseTarget{TargetID: proto.TargetTargetID(rd.frame)})
 	rd.post(proto.NetworkSetBypassServiceWorker{Bypass: true})
 	rd.post(proto.PageEnable{})
-	if err := rd.askBrowser(ctx, proto.FetchEnable{}, nil); err != nil {
+	// A tab that is navigated while another tool still holds it at its start can crash.
+	if err := cmp.Or(rd.tab.awaitSetUp(ctx), rd.askBrowser(ctx, proto.FetchEnable{}, nil)); err != nil {
 		return err
 	}
 	for i, origin := range origins {
@@ -63,10 +64,11 @@ func (t storageTab) ask[T any](ctx context.Context, call inpage.Call[T]) (value 
 	function, args := call.Invocation()
 	text, err := json.Marshal(args)
 	var global, answer evaluation
-	if err = cmp.Or(err, t.askBrowser(ctx, proto.RuntimeEvaluate{Expression: "globalThis"}, &global)); err != nil {
+	timeout := max(t.tab.s.opts.LoadTimeout, t.tab.s.opts.answerTimeout())
+	if err = cmp.Or(err, t.callWithin(ctx, timeout, proto.RuntimeEvaluate{Expression: "globalThis"}, &global)); err != nil {
 		return value, err
 	}
-	err = t.askBrowser(ctx, command{"Runtime.callFunctionOn", map[string]any{
+	err = t.callWithin(ctx, timeout, command{"Runtime.callFunctionOn", map[string]any{
 		"functionDeclaration": run, "objectId": global.Result.ObjectID, "awaitPromise": true,
 		"arguments": []map[string]string{{"value": inpage.Storage}, {"value": function}, {"value": string(text)}},
 	}}, &answer)
