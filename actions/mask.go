@@ -13,9 +13,6 @@ import (
 	"dowser/session/page"
 )
 
-// SecretPrefix starts the name of the environment variable behind a $NAME.
-const SecretPrefix = secret.Prefix
-
 // unknownSecret stands for text that never reached a field that could say whether it is a secret.
 const unknownSecret = "TEXT"
 
@@ -48,11 +45,11 @@ type secretRule func(m *masker, text string, field *page.Element) (asker *page.E
 // checkSecrets refuses a $NAME that cannot be read.
 func (m *masker) checkSecrets(texts ...*Text) error {
 	for _, text := range texts {
-		switch _, set := os.LookupEnv(SecretPrefix + text.Value); {
+		switch _, set := os.LookupEnv(secret.Prefix + text.Value); {
 		case text.Secret && m.agent:
 			return page.Errorf(page.Forbidden, "an agent cannot use the user's secrets")
 		case text.Secret && !set:
-			return page.Errorf(page.InvalidArgument, "%s is a secret, and %s is not set", text, SecretPrefix+text.Value).
+			return page.Errorf(page.InvalidArgument, "%s is a secret, and %s is not set", text, secret.Prefix+text.Value).
 				Advise("set it, or put the word in quotes to mean it as it stands")
 		}
 	}
@@ -64,7 +61,7 @@ func (m *masker) value(text Text) string {
 	if !text.Secret || m.agent {
 		return text.Value
 	}
-	value := os.Getenv(SecretPrefix + text.Value)
+	value := os.Getenv(secret.Prefix + text.Value)
 	m.secrets.Add(text.Value, value, m.seen().list)
 	return value
 }
@@ -119,7 +116,7 @@ func (m *masker) hasSecretField(state page.States) bool {
 
 func (m *masker) text(text Text, rule secretRule, field *page.Element) Text {
 	if text.Secret && !m.agent {
-		return m.hide(os.Getenv(SecretPrefix+text.Value), text)
+		return m.hide(os.Getenv(secret.Prefix+text.Value), text)
 	}
 	if text.Secret || text.Value == "" {
 		return text

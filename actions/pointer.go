@@ -134,8 +134,8 @@ func (a *HoverClick) run(ctx context.Context, c *call, pick pick, clickTimeout t
 	})
 }
 
-// screenful is the share of the viewport that a scroll moves by; the rest stays to be read on from.
-const screenful = 0.8
+// Screenful is the share of the viewport that a scroll moves by; the rest stays to be read on from.
+const Screenful = 0.8
 
 // Scroll moves the page in a Direction, or with none brings Target into view.
 type Scroll struct {
@@ -172,7 +172,7 @@ func (a *Scroll) run(ctx context.Context, c *call) error {
 		return c.act(ctx, "Scrolled to "+e.String(), func(ctx context.Context) error { return c.tab.Mouse.ScrollTo(ctx, e) })
 	}
 	_, height := c.x.session.Viewport()
-	pixels := *cmp.Or(a.Pixels, new(screenful*float64(height)))
+	pixels := *cmp.Or(a.Pixels, new(Screenful*float64(height)))
 	if pixels < 0 {
 		return page.Errorf(page.InvalidArgument, "PIXELS must not be negative").Advise("up and down give the direction")
 	}

@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"dowser/actions"
+	"dowser/actions/secret"
 	"dowser/session/page"
 )
 
@@ -105,7 +106,7 @@ func (p *program) text(t actions.Text) string {
 	if !t.Secret {
 		return p.quote(t.Value)
 	}
-	return p.variable(actions.SecretPrefix + t.Value)
+	return p.variable(secret.Prefix + t.Value)
 }
 
 func (p *program) variable(name string) string {

@@ -36,9 +36,6 @@ type pointing struct{ element, text string }
 // refused starts what stands in place of a statement that a framework does not have: the reason.
 const refused = "refused: "
 
-// screenful is the share of the viewport that a scroll step moves by, as in package actions.
-const screenful = 0.8
-
 // values are an action's arguments as code, by the names that statements call them.
 type values map[string]string
 
@@ -108,7 +105,7 @@ func (p *program) statementFor(a *action, v values) string {
 		v["x"], v["y"], v["place"] = number(args.X), number(args.Y), p.quote(string(cmp.Or(args.Place, actions.ModeOn)))
 		return either(args.Place == actions.ModeBy, s.dragBy, s.drag)
 	case *actions.Scroll:
-		pixels := *cmp.Or(args.Pixels, new(float64(int(screenful*float64(a.size[1])))))
+		pixels := *cmp.Or(args.Pixels, new(float64(int(actions.Screenful*float64(a.size[1])))))
 		if args.Direction == actions.ModeUp {
 			pixels = -pixels
 		}

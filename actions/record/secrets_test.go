@@ -12,6 +12,7 @@ import (
 	"dowser/actions"
 	"dowser/actions/record"
 	"dowser/actions/script"
+	"dowser/actions/secret"
 	"dowser/session"
 	"dowser/session/page"
 )
@@ -61,7 +62,7 @@ func TestAnyRecordingReplaysToTheSamePageAndNoOutputHoldsASecret(t *testing.T) {
 			// Each name gets the text that was typed in its place, and so must stand for one text only.
 			for i, line := range regexp.MustCompile(`(?m)^type .*`).FindAllString(recorded, -1) {
 				if step, _ := actions.Parse(line); step.Texts()[0].Secret {
-					t.Setenv(actions.SecretPrefix+step.Texts()[0].Value, given[i])
+					t.Setenv(secret.Prefix+step.Texts()[0].Value, given[i])
 				}
 			}
 			r.ok("expect visible #use")

@@ -10,6 +10,7 @@ import (
 
 	"dowser/actions"
 	"dowser/actions/record"
+	"dowser/actions/secret"
 	"dowser/ui/line"
 )
 
@@ -92,7 +93,7 @@ func isScript(path, file string) bool {
 func stepsTopic() *cobra.Command {
 	lines := []string{
 		"One step a line. T is an element's number in the last list, or a selector: CSS, XPath,",
-		"or the syntax of Playwright or SeleniumBase. $NAME is a secret, read from " + actions.SecretPrefix + "NAME.",
+		"or the syntax of Playwright or SeleniumBase. $NAME is a secret, read from " + secret.Prefix + "NAME.",
 		"",
 	}
 	for _, verb := range actions.Verbs() {
