@@ -27,9 +27,9 @@ func TestAJourneyThroughNodeRED(t *testing.T) {
 	u := launch(t, flags("--timeout", "30s", first))
 	choose := func(words string) string { return "/" + ctrlU + words + enter }
 	u.sees("Visited").types(":wait text=inject" + enter).sees("is visible")
-	u.types(choose("inject draggable") + "d+250 -300" + enter).sees("appeared", `new text "timestamp`)
-	u.types(choose("function draggable") + "d+450 -250" + enter).sees("appeared", `new text "function 1`)
-	u.types(choose("debug draggable") + "d+650 -100" + enter).sees("appeared", `new text "debug 1`)
+	u.types(choose("inject draggable")+"d+250 -300"+enter).sees("appeared", `new text "timestamp`)
+	u.types(choose("function draggable")+"d+450 -250"+enter).sees("appeared", `new text "function 1`)
+	u.types(choose("debug draggable")+"d+650 -100"+enter).sees("appeared", `new text "debug 1`)
 	u.types(choose("timestamp output")+"d"+choose("function input")+enter).sees(`"timestamp · output" onto`, "appeared")
 	u.types(choose("function output")+"d"+choose("debug input")+enter).sees(`"function 1 · output" onto`, "appeared")
 	u.types(choose("function 1 draggable") + "C").sees("Double-clicked")
