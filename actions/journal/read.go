@@ -18,8 +18,8 @@ import (
 // ErrNotJournal is the error for a file that does not start as a journal does.
 var ErrNotJournal = errors.New("not a dowser journal")
 
-// maxLine is far above an entry with the screenshot of a large display.
-const maxLine = 64 << 20
+// maxLine is far above an entry with the screenshot of a large display, and maxHeader above a run's longest flags.
+const maxLine, maxHeader = 64 << 20, 256 << 10
 
 // Run is a journal as read back.
 type Run struct {
@@ -90,7 +90,7 @@ func scan(path string, more func(line []byte) bool) (Header, error) {
 	}
 	defer file.Close()
 	// A header is short, so a large file of another sort is turned down at once.
-	reader := bufio.NewReader(file)
+	reader := bufio.NewReaderSize(file, maxHeader)
 	first, err := reader.ReadSlice('\n')
 	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull) {
 		return header, err

@@ -152,6 +152,14 @@ func TestTheStartPageIsLeftOutOfARunThatNeverUsedIt(t *testing.T) {
 	}
 }
 
+func TestAHeaderMayBeLong(t *testing.T) {
+	long := strings.Repeat("v", 10_000)
+	run, err := journal.Read(writeFile(t, filepath.Join(t.TempDir(), "run.jsonl"), `{"dowser_journal":1,"dowser":"`+long+`"}`+"\n"+`{"kind":"bug"}`))
+	if err != nil || run.Dowser != long || len(run.Entries) != 1 {
+		t.Fatalf("got %.200v, %v", run, err)
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	const header = `{"dowser_journal":1}` + "\n"
 	f.Add(header + `{"kind":"begin","script":["click #a"]}` + "\n" + `{"kind":"bug","text":"x"}` + "\nnull\n{\n" + `{"kind":"step","shot":{}}`)
