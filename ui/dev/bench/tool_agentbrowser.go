@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strconv"
-	"strings"
 	"time"
 )
 
@@ -16,8 +14,11 @@ import (
 type agentBrowser func(ctx context.Context, args ...string) (string, error)
 
 func (b *bench) startAgentBrowser(context.Context) (tool, error) {
-	platform := runtime.GOOS + "-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
-	binary := filepath.Join(b.peers, "agent-browser/bin/agent-browser-"+platform)
+	binaries, _ := filepath.Glob(filepath.Join(b.peers, "@agent-browser/cli-*/bin/agent-browser")) // npm installs this platform's
+	if len(binaries) == 0 {
+		return nil, fmt.Errorf("its binary is not in %s", b.peers)
+	}
+	binary := binaries[0]
 	b.visits++
 	session := fmt.Sprintf("bench-%d-%d", os.Getpid(), b.visits)
 	return agentBrowser(func(ctx context.Context, args ...string) (string, error) {
