@@ -139,7 +139,7 @@ func (s *Session) callBrowser(ctx context.Context, request proto.Request, out an
 
 func (s *Session) callOn(ctx context.Context, c *chrome.Conn, id proto.TargetSessionID, request proto.Request, out any) error {
 	return s.pending(ctx, c.Obstacle, func(ctx context.Context, call *pendingCall) error {
-		defer time.AfterFunc(max(s.opts.answerTimeout(), s.opts.LoadTimeout), func() {
+		defer time.AfterFunc(s.opts.browserTimeout(), func() {
 			call.cancel(page.Errorf(page.Unresponsive, "the browser did not answer %s", request.ProtoReq()))
 		}).Stop()
 		return c.Call(ctx, id, request, out)

@@ -58,6 +58,9 @@ func (o Options) withDefaults() Options {
 // elements, and a healthy page can be busy for a second or two.
 func (o Options) answerTimeout() time.Duration { return max(o.Timeout, 3*time.Second) }
 
+// browserTimeout is how long the browser's own work, such as reading storage, may take.
+func (o Options) browserTimeout() time.Duration { return max(o.LoadTimeout, o.answerTimeout()) }
+
 // Session is one browser. Its methods, and those of its tabs, are safe for
 // concurrent use, but only one action may run at a time.
 //

@@ -64,7 +64,7 @@ func (t storageTab) ask[T any](ctx context.Context, call inpage.Call[T]) (value 
 	function, args := call.Invocation()
 	text, err := json.Marshal(args)
 	var global, answer evaluation
-	timeout := max(t.tab.s.opts.LoadTimeout, t.tab.s.opts.answerTimeout())
+	timeout := t.tab.s.opts.browserTimeout()
 	if err = cmp.Or(err, t.callWithin(ctx, timeout, proto.RuntimeEvaluate{Expression: "globalThis"}, &global)); err != nil {
 		return value, err
 	}
