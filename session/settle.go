@@ -165,7 +165,7 @@ func (act *action) settle(ctx context.Context) ([]string, error) {
 		} else if moved {
 			continue
 		}
-		waiting, waited, err := act.awaitBrowser(ctx, deadline)
+		waiting, idle, err := act.awaitBrowser(ctx, deadline)
 		if err != nil {
 			return nil, err
 		}
@@ -173,7 +173,7 @@ func (act *action) settle(ctx context.Context) ([]string, error) {
 			continue
 		}
 		pending = append(pending, waiting...)
-		quiet = quiet && !waited && before == s.locked(func() int { return act.loads + t.load.count })
+		quiet = quiet && idle && before == s.locked(func() int { return act.loads + t.load.count })
 		if quiet || !time.Now().Before(deadline) {
 			act.overdue = act.overdue || !time.Now().Before(deadline)
 			slices.Sort(pending)
@@ -263,30 +263,33 @@ func (act *action) followTabs(ctx context.Context, err error) (moved bool, _ err
 	return false, err
 }
 
-// awaitBrowser waits for the action's work that only the browser sees.
-func (act *action) awaitBrowser(ctx context.Context, deadline time.Time) (pending []string, waited bool, err error) {
+// awaitBrowser waits for the action's work that only the browser sees, and reports whether there was none all along.
+// A load counts even if it is over by the time that the caller looks: it may have turned into a download.
+func (act *action) awaitBrowser(ctx context.Context, deadline time.Time) (pending []string, idle bool, err error) {
 	s := act.s
-	for {
+	for idle = true; ; idle = false {
 		var until time.Time
 		var cause string
+		var loading bool
 		done := func() bool {
 			pending, until, cause = act.browserWork(), deadline, "the browser's request"
+			expecting := false
 			for what, due := range act.expected {
-				if time.Now().Before(due) && due.Before(until) {
-					until, cause = due, what
+				if time.Now().Before(due) {
+					expecting, cause = true, what
+					until = slices.MinFunc([]time.Time{until, due}, time.Time.Compare)
 				}
 			}
-			idle := len(pending) == 0 && until.Equal(deadline)
-			return idle || act.opened != nil || act.tab.load.busy() || act.tab.renderer.obstacle() != nil
+			loading = act.tab.load.busy()
+			return (len(pending) == 0 && !expecting) || loading || act.opened != nil || act.tab.renderer.obstacle() != nil
 		}
 		if s.locked(done) || !time.Now().Before(deadline) {
-			return pending, waited, nil
+			return pending, idle && !loading, nil
 		}
-		waited = true
 		began, planned, firstCause, firstPending := time.Now(), until, cause, pending
 		ok, err := s.waitFor(ctx, "", time.Until(planned), func() bool { return done() || until.Before(planned) })
 		if s.trace.Wait(time.Since(began), firstCause, strings.Join(firstPending, ", "), outcomeOf(ok, err)); err != nil {
-			return nil, true, err
+			return nil, false, err
 		}
 	}
 }
