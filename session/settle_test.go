@@ -38,6 +38,12 @@ func TestAStepWaitsForTheWorkThatItCaused(t *testing.T) {
 		"a database":                            `indexedDB.open('x' + Math.random()).onsuccess = () => setTimeout(done, 50)`,
 		"a worker's answer":                     `const w = new Worker(URL.createObjectURL(new Blob(['onmessage = () => setTimeout(postMessage, 150, 1)']))); w.onmessage = done; w.postMessage(1)`,
 		"an image that the page waits for":      `Object.assign(new Image(), {src: '/slow?ms=200', onload: done, onerror: done})`,
+		"a scroll that leads to another":        `box.style.height = '9999px'; onscroll = () => scrollY < 400 ? document.documentElement.scrollTop += 50 : done(); scrollTo(0, 50)`,
+		"a move through history":                `history.pushState(1, ''); onpopstate = () => get().then(done); history.back()`,
+		"a key that is derived":                 `const key = await crypto.subtle.importKey('raw', new Uint8Array(9), 'PBKDF2', false, ['deriveBits']); await crypto.subtle.deriveBits({name: 'PBKDF2', hash: 'SHA-256', salt: new Uint8Array(9), iterations: 5e5}, key, 256); done()`,
+		"a progress display":                    `let n = 0; const next = () => n++ < 8 ? get(5).then(draw) : done(), draw = () => { box.append('.'); requestAnimationFrame(next) }; next()`,
+		"a list drawn in slices":                `for (let i = 0; i < 40; i++) await sleep(0); done()`,
+		"a view transition":                     `await document.startViewTransition(() => box.append('x')).finished; done()`,
 		"a hash change":                         `onhashchange = () => get().then(done); location.hash = 'x'`,
 		"a frame that loads and reports":        `onmessage = () => setTimeout(done, 99); document.body.append(Object.assign(document.createElement('iframe'), {src: 'http://localhost:' + location.port + '/reporter'}))`,
 		"a redirect and the new page's request": `setTimeout(() => location = '/redirect', 99)`,
@@ -112,6 +118,40 @@ func TestAStepWaitsForNoBackgroundWork(t *testing.T) {
 					t.Errorf("the load came to %+v, and the click to %+v", loaded, d.settling)
 				}
 			})
+		}
+	}
+}
+
+func TestAStepWaitsForAChangeOfColourThatThePageListensTo(t *testing.T) {
+	t.Parallel()
+	d := drive(t, settleHelpers+`<button onclick="box.style.color = 'red'">Go</button>
+		<script>box.style.transition = 'color .3s'; box.addEventListener('transitionend', done)</script>`)
+	d.must(d.click("Go"))
+	d.lists("button Go", "button Done")
+}
+
+func TestAStepDoesNotWaitForAFetchedEventStream(t *testing.T) {
+	t.Parallel()
+	site := sessiontest.Serve(t, settleHelpers+`<button onclick="fetch('/events').then(async ({body}) => {
+		for (const reader = body.getReader(); ; done()) await reader.read() })">Go</button>`)
+	site.Mux.HandleFunc("/events", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/event-stream")
+		fmt.Fprint(w, "data: hello\n\n")
+		http.NewResponseController(w).Flush()
+		<-r.Context().Done()
+	})
+	d := driveSite(t, sessiontest.Start(t), site)
+	if d.must(d.click("Go")); !d.settling.Settled {
+		t.Errorf("settling is %+v", d.settling)
+	}
+}
+
+func TestASilentWorkerIsWaitedForOnlyOnce(t *testing.T) {
+	t.Parallel()
+	d := drive(t, `<button onclick="worker.postMessage(1)">Go</button><script>const worker = new Worker(URL.createObjectURL(new Blob([''])))</script>`)
+	for _, want := range []string{"a worker's answer", ""} {
+		if d.must(d.click("Go")); strings.Join(d.settling.Pending, ",") != want {
+			t.Errorf("settling is %+v, want %q pending", d.settling, want)
 		}
 	}
 }
