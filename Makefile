@@ -4,7 +4,7 @@
 CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/dowser-dev
 GOLANGCI_VERSION := v2.16.0
 GOLANGCI := $(CACHE)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
-PEER_VERSIONS := agent-browser@0.43.0 @playwright/mcp@0.0.88
+PEER_VERSIONS := agent-browser@0.45.0 @playwright/mcp@0.0.88
 PEERS := $(CACHE)/peers-$(firstword $(shell echo $(PEER_VERSIONS) | cksum))/node_modules
 NPM_PACKAGES := node_modules/.package-lock.json
 
