@@ -61,7 +61,7 @@ async function choose(field: Locator, ...options: string[]) {
 //- perform needs Routines
 /** Does what a routine in the page asks for, until it ends. */
 async function perform(page: Page, routine: JSHandle<AsyncGenerator>) {
-  for (let mayLeave = false; ; ) {
+  for (let mayLeave = false; ;) {
     const next = await routine
       .evaluateHandle(async (requests) => (await requests.next()).value)
       .catch((error) => {

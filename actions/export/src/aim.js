@@ -26,7 +26,7 @@ export function pause(ms) {
 
 /** Returns the first answer that is truthy, or the last. @template T @param {() => T} ask @param {number} ms */
 export async function poll(ask, ms) {
-  for (const deadline = Date.now() + ms; !ask() && Date.now() < deadline; ) await pause(pollInterval);
+  for (const deadline = Date.now() + ms; !ask() && Date.now() < deadline;) await pause(pollInterval);
   return ask();
 }
 

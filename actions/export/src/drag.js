@@ -51,7 +51,7 @@ function along(from, way, distance) {
 
 async function awaitRest() {
   const deadline = Date.now() + longestGlide;
-  for (let version = -1; (version !== pageVersion() || runningAnimations().length) && Date.now() < deadline; ) {
+  for (let version = -1; (version !== pageVersion() || runningAnimations().length) && Date.now() < deadline;) {
     version = pageVersion();
     await pause(quietTime);
   }

@@ -49,7 +49,7 @@ export function pathBounds(path, { left, top, right, bottom, width, height }) {
 /** Whether an element has been turned so that its back is to the viewer. @param {Element} el */
 function facesAway(el) {
   let turn = new DOMMatrix();
-  for (let at = /** @type {Element | null} */ (el); at; ) {
+  for (let at = /** @type {Element | null} */ (el); at;) {
     const { transform, rotate } = styleOf(at);
     turn = new DOMMatrix(transform).multiply(turn);
     const [, axis, angle] = /^([xy]) (\S+)$/.exec(rotate) ?? [];

@@ -73,7 +73,7 @@ export function encodeChanges(rows, old) {
   const lines = [];
   /** @type {Map<number, number> | undefined} */
   let places;
-  for (let i = 0, next = 0; i < rows.length; ) {
+  for (let i = 0, next = 0; i < rows.length;) {
     let from = next;
     if (old.length && (from >= old.length || rowKey(old[from]) !== rowKey(rows[i]))) {
       places ??= new Map(old.map((row, place) => [rowKey(row), place]));

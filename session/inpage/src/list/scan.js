@@ -28,7 +28,7 @@ let lastRows = [];
 
 /** Walks the document until no walk meets a shadow root that the one before did not know. @param {boolean} containers */
 function walkDocument(containers) {
-  for (let roots = allRoots(); ; ) {
+  for (let roots = allRoots(); ;) {
     pageVersion();
     for (const root of roots) tellMain('handlers', root);
     readSheets();

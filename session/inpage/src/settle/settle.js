@@ -113,7 +113,7 @@ async function followFrames(end) {
   const began = performance.now();
   /** @type {Set<unknown> | null} */
   let moving = null;
-  for (let more = true; more && performance.now() < end; ) {
+  for (let more = true; more && performance.now() < end;) {
     const seen = scrollsSeen;
     const changed = await animatedDuring(loadCounts ? Number.POSITIVE_INFINITY : actionBegan, nextFrame);
     moving = new Set([...changed].filter((facts) => moving?.has(facts) ?? true));
@@ -169,7 +169,7 @@ export async function settle(timeout, scrolled) {
  */
 export async function awaitKeyWork(wait) {
   const end = performance.now() + longestFrame;
-  for (let began = false; !runsNoScripts(); ) {
+  for (let began = false; !runsNoScripts();) {
     mainStatus = '00';
     tellMain('key-work');
     began ||= wait && mainStatus[0] === '1';
