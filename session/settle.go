@@ -273,12 +273,15 @@ func (act *action) awaitBrowser(ctx context.Context, deadline time.Time) (pendin
 		var loading bool
 		done := func() bool {
 			pending, until, cause = act.browserWork(), deadline, "the browser's request"
-			expecting := false
+			var earliest time.Time
 			for what, due := range act.expected {
-				if time.Now().Before(due) {
-					expecting, cause = true, what
-					until = slices.MinFunc([]time.Time{until, due}, time.Time.Compare)
+				if time.Now().Before(due) && (earliest.IsZero() || due.Before(earliest)) {
+					earliest, cause = due, what
 				}
+			}
+			expecting := !earliest.IsZero()
+			if expecting && earliest.Before(deadline) {
+				until = earliest
 			}
 			loading = act.tab.load.busy()
 			return (len(pending) == 0 && !expecting) || loading || act.opened != nil || act.tab.renderer.obstacle() != nil
